@@ -1,0 +1,87 @@
+"""Every text that a player reads. A language's catalogue is the JSON files in its folder, one for each area."""
+
+import json
+import locale
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+_FOLDER = Path(__file__).parent
+LANGUAGES = tuple(sorted(path.parent.name for path in _FOLDER.glob("*/language.json")))
+
+Entry: TypeAlias = str | dict[str, str]
+Param: TypeAlias = "str | int | float | Phrase | Sequence[Param]"
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Phrase:
+    """A text not yet put into a language. `count` picks the plural form, and a list is joined with "and"."""
+
+    key: str
+    params: Mapping[str, Param]
+
+    def __init__(self, key: str, /, **params: Param) -> None:
+        object.__setattr__(self, "key", key)
+        object.__setattr__(self, "params", params)
+
+    def say(self, language: str = "en") -> str:
+        entry = catalogue(language)[self.key]
+        if isinstance(entry, dict):
+            entry = entry["one" if self.params["count"] == 1 else "other"]
+        return entry.format_map({name: _say(param, language) for name, param in self.params.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        """The form in which the browser gets it, to say it in the language of the moment."""
+        return {"key": self.key, "params": {name: _to_json(param) for name, param in self.params.items()}}
+
+    def __str__(self) -> str:
+        return self.say()
+
+
+def text(language: str, key: str, /, **params: Param) -> str:
+    return Phrase(key, **params).say(language)
+
+
+@cache
+def area(language: str, name: str) -> dict[str, Entry]:
+    entries: dict[str, Entry] = json.loads((_FOLDER / language / f"{name}.json").read_text(encoding="utf-8"))
+    return entries
+
+
+@cache
+def catalogue(language: str) -> dict[str, Entry]:
+    if language not in LANGUAGES:
+        raise ValueError(f"there is no language {language!r}; there are: {', '.join(LANGUAGES)}")
+    files = sorted((_FOLDER / language).glob("*.json"))
+    return {key: entry for file in files for key, entry in area(language, file.stem).items()}
+
+
+def user_language() -> str:
+    """The language that the environment or the system asks for, or else English."""
+    asked = [os.environ.get(name) for name in ("BZZZ_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
+    wanted = next(filter(None, asked), None) or locale.getlocale()[0] or ""
+    # Windows gives names such as "Spanish_Spain" rather than codes.
+    code = locale.normalize(wanted.split("_")[0])[:2].lower()
+    return code if code in LANGUAGES else "en"
+
+
+def _say(param: Param, language: str) -> str:
+    if isinstance(param, Phrase):
+        return param.say(language)
+    if isinstance(param, float):
+        return str(param).replace(".", text(language, "language.decimal"))
+    if isinstance(param, str | int):
+        return str(param)
+    items = [_say(item, language) for item in param]
+    if len(items) < 2:
+        return "".join(items)
+    return text(language, "language.and", first=", ".join(items[:-1]), last=items[-1])
+
+
+def _to_json(param: Param) -> Any:
+    if isinstance(param, Phrase):
+        return param.to_json()
+    return param if isinstance(param, str | int | float) else [_to_json(item) for item in param]
