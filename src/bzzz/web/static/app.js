@@ -1,0 +1,58 @@
+// Starts the client, and shows the page that the address names.
+import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
+import { Notices } from "./lib/notices.js";
+import { Loading, Trouble } from "./lib/Page.js";
+import { route } from "./lib/router.js";
+import { useStore } from "./lib/store.js";
+import { html, render, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
+
+/** @type {Record<string, [module: string, component: string]>} */
+const PAGES = {
+  "": ["./lobby/Home.js", "Home"],
+  t: ["./lobby/TablePage.js", "TablePage"],
+  replay: ["./review/ReplayPage.js", "ReplayPage"],
+  rules: ["./rulebook/Rulebook.js", "Rulebook"],
+  workshop: ["./workshop/Workshop.js", "Workshop"],
+};
+
+function Broken() {
+  return html`
+    <${Trouble} title=${t("app.broken")}>
+      <p>${t("app.broken_help")}</p>
+      <div class="row"><button class="button" onClick=${() => location.reload()}>${t("app.reload")}</button></div>
+    <//>
+  `;
+}
+
+/** @param {{path: string, query: URLSearchParams, first: boolean}} props */
+function LazyPage({ path, query, first }) {
+  const [name, id] = path.split("/");
+  const [page, setPage] = useState({ Component: Loading });
+  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+  useEffect(() => {
+    const [module, component] = PAGES[name] ?? PAGES[""];
+    import(module).then(
+      (loaded) => setPage({ Component: loaded[component] }),
+      (failure) => {
+        console.error(failure);
+        setPage({ Component: Broken });
+      },
+    );
+  }, []);
+  useEffect(() => {
+    // No page load tells a screen reader that the page has changed.
+    if (!first) /** @type {HTMLElement | null} */ (document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+  }, [page]);
+  return error ? html`<${Broken} />` : html`<${page.Component} id=${id} query=${query} />`;
+}
+
+const firstRoute = route.value;
+
+function App() {
+  useStore(language);
+  const now = useStore(route);
+  return html`<${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${Notices} />`;
+}
+
+await loadLanguage(preferredLanguage());
+render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

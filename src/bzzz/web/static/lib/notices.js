@@ -1,0 +1,42 @@
+// Short messages that come and go, which a screen reader hears too.
+import { explain } from "./api.js";
+import { Store, useStore } from "./store.js";
+import { html, useLayoutEffect, useRef } from "./ui.js";
+
+/** @typedef {{id: number, text: string}} Notice */
+
+const shown = new Store(/** @type {Notice[]} */ ([]));
+const spoken = new Store(/** @type {Notice[]} */ ([]));
+let count = 0;
+
+/** @type {(store: Store<Notice[]>, text: string) => void} */
+function add(store, text) {
+  const id = ++count;
+  store.set([...store.value.filter((notice) => notice.text !== text), { id, text }]);
+  setTimeout(() => store.set(store.value.filter((notice) => notice.id !== id)), 3000 + 50 * text.length);
+}
+
+/** @param {string} text shown for a few seconds */
+export const toast = (text) => add(shown, text);
+
+/** @param {string} text said by a screen reader, and not shown */
+export const announce = (text) => add(spoken, text);
+
+/** @param {unknown} error */
+export const report = (error) => toast(explain(error));
+
+export function Notices() {
+  const toasts = useStore(shown);
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    // Only the newest popover lies over an open dialog.
+    ref.current?.togglePopover?.(false);
+    ref.current?.togglePopover?.(true);
+  }, [toasts]);
+  /** @param {Notice[]} notices */
+  const lines = (notices) => notices.map(({ id, text }) => html`<p key=${id}>${text}</p>`);
+  return html`
+    <div class="toasts" popover="manual" aria-hidden="true" ref=${ref}>${lines(toasts)}</div>
+    <div class="sr-only" aria-live="polite">${lines(toasts)}${lines(useStore(spoken))}</div>
+  `;
+}

@@ -1,0 +1,39 @@
+// The view library, in one import.
+import htm from "../vendor/htm/htm.js";
+import { h } from "../vendor/preact/preact.js";
+
+export { Fragment, createContext, h, render } from "../vendor/preact/preact.js";
+export {
+  useCallback,
+  useContext,
+  useEffect,
+  useErrorBoundary,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useReducer,
+  useRef,
+  useState,
+} from "../vendor/preact/hooks.js";
+
+/** @typedef {import("../vendor/preact/preact.js").ComponentChildren} Children */
+
+export const html = htm.bind(h);
+
+/**
+ * Joins the class names that apply: `classes("bee", chosen && "chosen")`.
+ * @param {...unknown} names
+ */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/**
+ * Adds a stylesheet. A module awaits it at its top, so that it never draws unstyled.
+ * @param {URL} url
+ * @returns {Promise<unknown>}
+ */
+export function stylesheet(url) {
+  if (document.querySelector(`link[href="${url}"]`)) return Promise.resolve();
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: url, onload, onerror }));
+  });
+}

@@ -1,0 +1,88 @@
+"""A real Chromium, the devices that it plays, and what every page is held to."""
+
+import re
+import shutil
+from urllib.parse import urlsplit
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+# Browsers trust 127.0.0.1 as they do https. Under this name it is plain http, as on a home network.
+INSECURE_HOST = "table.test"
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+
+DEVICES = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+    "tablet": {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True},
+    "desktop": {"viewport": {"width": 1440, "height": 900}},
+}
+
+# What Chromium itself logs when the network is down, or a request is refused.
+NETWORK_DOWN = r"net::ERR_|WebSocket connection to|status of 50[234]"
+REFUSED = r"status of 4\d\d"
+
+SMALL_TARGETS = """() => [...(document.querySelector("dialog:modal") ?? document).querySelectorAll(
+    "button, a[href], select, summary, input, [role=button]")]
+  .filter((control) => control.checkVisibility({visibilityProperty: true}) && !control.closest("[inert]"))
+  .filter((control) => !(control.matches("a") && getComputedStyle(control).display === "inline"))
+  .map((control) => control.closest("label") ?? control)
+  .filter((target) => !target.closest(".sr-only"))
+  .map((target) => [target, target.getBoundingClientRect()])
+  .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
+  .map(([target, box]) => `${box.width} x ${box.height}: ${target.outerHTML.slice(0, 120)}`)"""
+
+
+def launch(playwright):
+    """The Chromium on PATH, or else Playwright's own."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, names)), None), args=FLAGS)
+
+
+def insecure(url):
+    return url.replace("127.0.0.1", INSECURE_HOST)
+
+
+class Device:
+    """One person's browser, with storage of its own, which notes whatever goes wrong in its pages."""
+
+    def __init__(self, browser, url, kind, language, allow, **options):
+        self.context = browser.new_context(**DEVICES[kind], locale=language, **{"reduced_motion": "reduce", **options})
+        self.context.set_default_timeout(60_000)
+        self.problems = []
+        self._host = urlsplit(url).netloc
+        self._allowed = [re.compile(pattern) for pattern in allow]
+        self.context.on("console", lambda message: message.type == "error" and self._note(message.text))
+        self.context.on("weberror", lambda error: self._note(f"uncaught: {error.error.stack or error.error}"))
+        self.context.on("request", lambda request: self._check_host(request.url))
+        self.context.on("page", lambda page: page.on("websocket", lambda socket: self._check_host(socket.url)))
+
+    def _note(self, problem):
+        if not any(pattern.search(problem) for pattern in self._allowed):
+            self.problems.append(problem)
+
+    def _check_host(self, url):
+        address = urlsplit(url)
+        if address.scheme not in ("blob", "data") and address.netloc != self._host:
+            self.problems.append(f"request to another host: {url}")
+
+
+def assert_accessible(page):
+    """No axe-core violation, no target under 44 px, and nothing that scrolls sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then((all) => all.violations)")
+    found = [f"{rule['id']}: {node['html']}\n{node['failureSummary']}" for rule in violations for node in rule["nodes"]]
+    assert not found, "\n\n".join(found)
+    small = page.evaluate(SMALL_TARGETS)
+    assert not small, "targets under 44 px:\n" + "\n".join(small)
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], f"the page is {width} px wide, and scrolls sideways"
