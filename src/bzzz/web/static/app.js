@@ -11,7 +11,7 @@ const PAGES = {
   "": ["./lobby/Home.js", "Home"],
   t: ["./lobby/TablePage.js", "TablePage"],
   replay: ["./review/ReplayPage.js", "ReplayPage"],
-  rules: ["./rulebook/Rulebook.js", "Rulebook"],
+  rules: ["./rulebook/Rulebook.js", "RulebookPage"],
   workshop: ["./workshop/Workshop.js", "Workshop"],
 };
 
