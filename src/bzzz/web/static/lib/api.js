@@ -2,19 +2,19 @@
 import { has, say, t } from "./i18n.js";
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
-/** @typedef {{where: string, says?: Phrase, phrase?: Phrase, message?: string}} Fault */
+/** @typedef {{where: string, phrase: Phrase}} Fault */
 /** @typedef {{key?: string | null, signal?: AbortSignal, seconds?: number}} Options */
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if the server could not be reached
-   * @param {{code: string, message?: string, says?: Phrase, faults?: Fault[]}} error
+   * @param {{code: string, message?: string, phrase?: Phrase, faults?: Fault[]}} error
    */
   constructor(status, error) {
     super(error.message ?? error.code);
     this.status = status;
     this.code = error.code;
-    this.says = error.says;
+    this.phrase = error.phrase;
     this.faults = error.faults ?? [];
   }
 
@@ -33,7 +33,7 @@ export function explain(error) {
     console.error(error);
     return t("app.unexpected");
   }
-  if (error.says && has(error.says.key)) return say(error.says);
+  if (error.phrase && has(error.phrase.key)) return say(error.phrase);
   if (error.unreachable) return t("app.unreachable");
   return t(error.status === 413 ? "app.too_large" : "app.unexpected");
 }
