@@ -1,0 +1,128 @@
+"""Fixed flowers and cards: a head that bears the points, over a sign that shows the condition."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from bzzz.art import palette as colours
+from bzzz.art.numerals import numeral, points
+from bzzz.art.palette import CREAM, FOREST, GOLD, INK, LEAF, POPPY, TOKENS, WAX, WILTED
+from bzzz.art.scenery import blade
+from bzzz.art.signs import sign
+from bzzz.art.svg import Drawing, centred, circle, group, inked, moved, path, polygon, rect, ring, use
+from bzzz.art.tokens import petals
+
+if TYPE_CHECKING:
+    from bzzz.game.ruleset import Flower
+
+Mood: TypeAlias = Literal["waiting", "bloom", "droop"]
+
+_PETAL = "M0 0C-24-16-21-47 0-47S24-16 0 0Z"
+_MIXTURES = (("white", "yellow"), ("white", "lilac"), ("yellow", "lilac"), ("white", "yellow", "lilac"))
+
+
+def fixed_flower(flower: Flower, mood: Mood = "waiting") -> Drawing:
+    return Drawing(100, 124, _plant(flower, mood) + sign(flower).at(0, 72), ((80, 19),), 44)
+
+
+def card(flower: Flower, mood: Mood = "waiting") -> Drawing:
+    picture = moved(4, 8, _plant(flower, mood), scale=0.96) + sign(flower).at(4, 86, 0.92)
+    return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + picture, ((79, 24),), 42)
+
+
+def plant(flower: Flower, mood: Mood = "waiting") -> Drawing:
+    return Drawing(100, 90, _plant(flower, mood), ((80, 19),), 44)
+
+
+def _plant(flower: Flower, mood: Mood) -> str:
+    value = "?" if flower.kind == "variable" else flower.points
+    if mood == "droop":
+        return use("wilted", 0, 0, 100, 90) + numeral(value, 36, 36, 13, colour=CREAM, room=17)
+    head = centred(f"head-{_wears(flower)}", 42, 37, 74) + points(value, 42, 37, 35)
+    return (centred("glory", 42, 37, 84) if mood == "bloom" else "") + use("stem", 0, 0, 100, 90) + head
+
+
+def _wears(flower: Flower) -> str:
+    match flower.kind:
+        case "comparison":
+            return flower.more
+        case "range" | "variable":
+            return "-".join(colour for colour in TOKENS if colour in flower.colours)
+        case "most" | "least":
+            return flower.colour
+        case "direct":
+            return "poppy"
+
+
+def _round_head(fills: list[str]) -> str:
+    turns = (moved(50, 50, path(_PETAL, fill), turn=360 * index / len(fills)) for index, fill in enumerate(fills))
+    return inked(3, *turns)
+
+
+def _single_head(colour: str) -> str:
+    """The token's own petals, over a second row that makes it a fuller flower."""
+    turn, shade = {"white": (0, ""), "yellow": (36, "#f0a91c"), "lilac": (45, "#c5a8ea")}[colour]
+    behind = moved(50, 50, moved(-50, -50, petals(colour, 3).replace(TOKENS[colour], shade)), turn=turn, scale=0.86)
+    return (behind if shade else "") + petals(colour, 3)
+
+
+def _stem() -> str:
+    stalk = path("M42 50Q44 74 50 88")
+    leaves = blade(52, 78, -22, 1.15) + blade(44, 80, -128, 0.95)
+    return leaves + inked(7, stalk) + inked(3.5, stalk, colour=LEAF)
+
+
+def _wilted() -> str:
+    stalk = path("M60 88C72 50 70 14 50 14Q38 14 36 30")
+    hanging = (moved(36, 34, path(_PETAL, WILTED), turn=turn, scale=0.72) for turn in (125, 235, 152, 208, 180))
+    stem = inked(6.5, stalk) + inked(3, stalk, colour="#8f9560")
+    return blade(66, 52, 62, 0.8, "#8f9560") + stem + inked(3, *hanging) + inked(2, circle(36, 36, 13.5, "#6f5c45"))
+
+
+def _glory() -> str:
+    corners = zip(ring(50, 50, 50, 14), ring(50, 50, 39, 14, 360 / 28), strict=True)
+    rays = polygon((corner for pair in corners for corner in pair), "#fff3b0", stroke=GOLD, stroke_width=2)
+    pollen = (circle(x, y, 2.6, TOKENS["honey"]) for x, y in ring(50, 50, 47, 14, 360 / 28))
+    return rays + "".join(pollen)
+
+
+def _frame() -> str:
+    return rect(1.25, 1.25, 97.5, 137.5, "none", rx=8, stroke=INK, stroke_width=2.5)
+
+
+def _front() -> str:
+    ground = path("M2 76Q30 62 58 72T98 68V130Q98 138 90 138H10Q2 138 2 130Z", colours.HILL)
+    return rect(1, 1, 98, 138, colours.HAZE, rx=8) + ground + _frame()
+
+
+def _back() -> str:
+    centres = [
+        (14 + 18 * column + 9 * (row % 2), 15.4 + 15.6 * row) for row in range(8) for column in range(5 - row % 2)
+    ]
+    cells = group(*(polygon(ring(x, y, 9, 6), WAX) for x, y in centres), opacity=0.55)
+    medal = inked(2.5, polygon(ring(50, 62, 31, 6), CREAM)) + centred("bee-wild", 50, 61, 42)
+    return rect(1, 1, 98, 138, colours.STRAW, rx=8) + cells + medal + _frame()
+
+
+def _deck() -> str:
+    under = (rect(x, y, 91, 128, colours.PAPER, rx=8, stroke=INK, stroke_width=2) for x, y in ((8, 11), (4.5, 6)))
+    return "".join(under) + use("card-back", 0, 0, 93, 130) + inked(2.5, circle(50, 108, 17, CREAM))
+
+
+def _place() -> str:
+    outline = rect(2, 2, 96, 136, CREAM, rx=8, fill_opacity=0.35, stroke_dasharray="6 7")
+    return inked(2, outline, colour=FOREST)
+
+
+def pieces() -> dict[str, Drawing]:
+    heads = {colour: _single_head(colour) for colour in _MIXTURES[-1]}
+    heads |= {"-".join(mix): _round_head([TOKENS[colour] for colour in mix] * (6 // len(mix))) for mix in _MIXTURES}
+    heads["poppy"] = _round_head([POPPY] * 7)
+    cards = {"card-front": _front(), "card-back": _back(), "deck": _deck(), "card-place": _place()}
+    return {
+        **{f"head-{name}": Drawing(100, 100, body) for name, body in heads.items()},
+        **{name: Drawing(100, 140, body) for name, body in cards.items()},
+        "stem": Drawing(100, 90, _stem()),
+        "wilted": Drawing(100, 90, _wilted()),
+        "glory": Drawing(100, 100, _glory()),
+    }

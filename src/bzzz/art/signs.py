@@ -1,0 +1,58 @@
+"""A flower's condition in pictures: the tokens that are counted, and what their count must be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bzzz.art.numerals import numeral, points
+from bzzz.art.palette import FOREST, INK, PAPER
+from bzzz.art.svg import Drawing, centred, inked, path, rect
+
+if TYPE_CHECKING:
+    from bzzz.game.ruleset import Flower
+
+_COLOURS = ("white", "yellow", "lilac")
+
+
+def sign(flower: Flower) -> Drawing:
+    board = rect(1.25, 1.25, 97.5, 49.5, PAPER, rx=9, stroke=INK, stroke_width=2.5)
+    return Drawing(100, 52, board + _condition(flower))
+
+
+def _condition(flower: Flower) -> str:
+    match flower.kind:
+        case "comparison":
+            return _token(flower.more, 22, 26, 36) + numeral(">", 50.5, 26, 20) + _token(flower.than, 79, 26, 33)
+        case "range":
+            span = f"={flower.min}" if flower.min == flower.max else f"{flower.min}–{flower.max}"
+            if len(flower.colours) == 1:
+                return _token(flower.colours[0], 22, 26, 36) + numeral(span, 68, 26, 22, room=48)
+            return _total(flower.colours) + numeral(span, 50, 38.5, 15.5)
+        case "variable":
+            if len(flower.colours) == 1:
+                return _token(flower.colours[0], 22, 26, 36) + numeral("×", 51, 26, 18) + points(1, 78, 26, 31)
+            return _total(flower.colours) + numeral("×", 38, 38.5, 16) + points(1, 58, 38.5, 21)
+        case "direct":
+            return inked(7, path("M34 27 45 38 67 14"), colour=FOREST)
+        case "most":
+            return _against_the_others(flower.colour, ">")
+        case "least":
+            return _against_the_others(flower.colour, "<")
+
+
+def _token(colour: str, x: float, y: float, side: float) -> str:
+    return centred(f"token-{colour}", x, y, side)
+
+
+def _total(colours: Sequence[str]) -> str:
+    step = 34 if len(colours) == 3 else 38
+    places = [50 + step * (index - (len(colours) - 1) / 2) for index in range(len(colours))]
+    tokens = (_token(colour, x, 15.5, 25) for colour, x in zip(colours, places, strict=True))
+    return "".join(tokens) + "".join(numeral("+", x + step / 2, 15.5, 11) for x in places[:-1])
+
+
+def _against_the_others(colour: str, relation: str) -> str:
+    others = zip((other for other in _COLOURS if other != colour), (15, 37.5), strict=True)
+    rows = (numeral(relation, 55, y, 15) + _token(other, 79, y, 23) for other, y in others)
+    return _token(colour, 24, 26, 38) + "".join(rows)

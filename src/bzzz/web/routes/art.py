@@ -1,0 +1,35 @@
+"""The art, for the browser."""
+
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Response
+
+from bzzz import Ruleset, art
+
+router = APIRouter(prefix="/api/art", tags=["art"])
+
+RulesetJson = Annotated[dict[str, Any], Body()]
+
+
+class Svg(Response):
+    media_type = "image/svg+xml"
+
+
+@router.get("/{name}.svg", response_class=Svg)
+def fixed_art(name: Literal["pieces", "favicon", "logo", "landscape"]) -> Svg:
+    """The sprite of the pieces that are the same in every ruleset, or a picture that stands alone."""
+    return Svg(_fixed_art(name), headers={"Cache-Control": "max-age=3600"})
+
+
+@router.post("/sprite", response_class=Svg)
+def sprite(ruleset: RulesetJson) -> Svg:
+    """The sprite of a ruleset's flowers, cards, comb and branch."""
+    return Svg(art.ruleset_sprite(Ruleset.from_json(ruleset)))
+
+
+@cache
+def _fixed_art(name: str) -> str:
+    if name == "pieces":
+        return art.pieces_sprite()
+    return art.picture(art.pieces()["icon" if name == "favicon" else name])
