@@ -27,7 +27,7 @@ export function Page({ title, class: name, children }) {
   useTitle(title);
   return html`
     <header class="top-bar">
-      <a class="brand" href="./" aria-label=${t("app.home_link")}><img src="static/icon.svg" alt="" />BZZZ</a>
+      <a class="brand" href="./" aria-label=${t("app.home_link")}><img src="api/art/favicon.svg" alt="" />BZZZ</a>
       <${LanguageSwitch} />
     </header>
     <main class=${classes("page", name)}>
@@ -54,5 +54,5 @@ export function Trouble({ title, children }) {
 
 /** @param {{text?: string}} props */
 export function Loading({ text = t("app.loading") }) {
-  return html`<main class="loading"><img src="static/icon.svg" alt="" /><h1 aria-live="polite">${text}</h1></main>`;
+  return html`<main class="loading"><img src="api/art/favicon.svg" alt="" /><h1 aria-live="polite">${text}</h1></main>`;
 }
