@@ -23,6 +23,21 @@ export function load(name, fallback) {
 }
 
 /**
+ * Everything stored under a name that starts so.
+ * @param {string} start
+ * @returns {unknown[]}
+ */
+export function loadAll(start) {
+  const names = new Set(unstored.keys());
+  try {
+    for (const name of Object.keys(localStorage)) if (name.startsWith(prefix)) names.add(name.slice(prefix.length));
+  } catch {
+    // Storage is forbidden, so `unstored` is all there is.
+  }
+  return [...names].flatMap((name) => (name.startsWith(start) ? (load(name, null) ?? []) : []));
+}
+
+/**
  * @param {string} name
  * @param {unknown} value null forgets it
  */

@@ -1,0 +1,29 @@
+import { ApiError, explain } from "./api.js";
+import { say } from "./i18n.js";
+import { html, useLayoutEffect, useRef } from "./ui.js";
+
+/** @param {{faults: import("./api.js").Fault[]}} props */
+export function Faults({ faults }) {
+  return html`
+    <ul class="faults">
+      ${faults.map(({ where, phrase }) => html`<li>${where && html`<code>${where}</code>: `}${say(phrase)}</li>`)}
+    </ul>
+  `;
+}
+
+/**
+ * Says what went wrong, if anything did. For a file, that is every one of its faults.
+ * @param {{error: unknown, file?: string}} props
+ */
+export function Problem({ error, file }) {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => void ref.current?.scrollIntoView({ block: "nearest" }), [error]);
+  if (!error) return null;
+  const faults = error instanceof ApiError ? error.faults : [];
+  return html`
+    <div class="note bad" role="alert" ref=${ref}>
+      <p>${file && html`<b>${file}</b>: `}${explain(error)}</p>
+      ${faults.length > 0 && html`<${Faults} faults=${faults} />`}
+    </div>
+  `;
+}

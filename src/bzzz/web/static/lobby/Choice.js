@@ -1,0 +1,38 @@
+import { html, useId } from "../lib/ui.js";
+
+/**
+ * One of a few, all in view.
+ * @template T
+ * @param {{legend: string, options: [value: T, label: string][], value: T, onChange: (value: T) => void}} props
+ */
+export function Choice({ legend, options, value, onChange }) {
+  const name = useId();
+  return html`
+    <fieldset class="choice">
+      <legend>${legend}</legend>
+      <div>
+        ${options.map(
+          ([option, label]) => html`
+            <label key=${option}>
+              <input type="radio" name=${name} checked=${option === value} onChange=${() => onChange(option)} />${label}
+            </label>
+          `,
+        )}
+      </div>
+    </fieldset>
+  `;
+}
+
+/**
+ * One of many, in a list that drops down.
+ * @param {{label?: string, options: [value: string, label: string][], value: string, onChange: (value: string) => void}} props
+ */
+export function Select({ label, options, value, onChange }) {
+  /** @param {{currentTarget: HTMLSelectElement}} event */
+  const changed = (event) => onChange(event.currentTarget.value);
+  return html`
+    <select aria-label=${label} value=${value} onChange=${changed}>
+      ${options.map(([option, text]) => html`<option key=${option} value=${option}>${text}</option>`)}
+    </select>
+  `;
+}

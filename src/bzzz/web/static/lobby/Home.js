@@ -1,0 +1,108 @@
+import { useAction } from "../lib/async.js";
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { LanguageSwitch } from "../lib/Page.js";
+import { Piece } from "../lib/Piece.js";
+import { Problem } from "../lib/Problem.js";
+import { navigate, useTitle } from "../lib/router.js";
+import { useStored } from "../lib/storage.js";
+import { html, stylesheet, useState } from "../lib/ui.js";
+import { Choice } from "./Choice.js";
+import { GameList } from "./GameList.js";
+import { NameInput } from "./NameInput.js";
+import { SetUp } from "./SetUp.js";
+import { LEVELS, startTable } from "./start.js";
+
+await Promise.all(["home.css", "lobby.css"].map((name) => stylesheet(new URL(name, import.meta.url))));
+
+const STORY = {
+  share: ["token-honey", "token-queen", "token-workers"],
+  work: ["bee-1", "hive", "bee-0"],
+  bluff: ["token-white", "fist-closed", "token-lilac"],
+};
+
+/** @param {{query: URLSearchParams}} props */
+export function Home({ query }) {
+  useTitle("");
+  const [setUp, setSetUp] = useState(query.get("setup"));
+  const close = () => {
+    setSetUp(null);
+    if (query.has("setup")) navigate("./", { replace: true });
+  };
+  return html`
+    <div class="home">
+      <${Piece} name="sky" class="home-sky" />
+      <header class="top-bar"><${LanguageSwitch} /></header>
+      <main>
+        <div class="home-title">
+          <h1 tabindex="-1"><${Piece} name="logo" /><span class="sr-only">BZZZ</span></h1>
+          <p>${t("lobby.tagline")}</p>
+        </div>
+        <div class="home-cards">
+          <${Play} onSetUp=${setSetUp} />
+          <div class="home-side"><${GameList} /><${Story} /></div>
+        </div>
+        <nav class="home-more" aria-label=${t("lobby.more")}>
+          <a class="button" href="rules"><${Icon} name="book" />${t("lobby.rules")}</a>
+          <a class="button" href="replay"><${Icon} name="upload" />${t("lobby.open_record")}</a>
+          <a class="button" href="workshop"><${Icon} name="sliders" />${t("lobby.workshop")}</a>
+        </nav>
+      </main>
+      <footer>
+        <p>${t("lobby.unofficial")}</p>
+        <div class="home-flowers">
+          ${["lilac", "white", "poppy", "yellow", "white", "lilac", "yellow"].map((colour) => html`<${Piece} name="head-${colour}" />`)}
+        </div>
+      </footer>
+      ${setUp && html`<${SetUp} purpose=${setUp} onClose=${close} />`}
+    </div>
+  `;
+}
+
+/** @param {{onSetUp: (purpose: string) => void}} props */
+function Play({ onSetUp }) {
+  const [name, setName] = useStored("name", "");
+  const [level, setLevel] = useStored("level", LEVELS[0]);
+  const { run, busy, error } = useAction();
+  /** @param {Event} event */
+  const play = (event) => {
+    event.preventDefault();
+    run(startTable);
+  };
+  return html`
+    <form class="card stack home-play" onSubmit=${play} aria-busy=${busy}>
+      <label class="field">
+        ${t("lobby.your_name")}<${NameInput} value=${name} onChange=${setName} placeholder=${t("lobby.default_name")} />
+      </label>
+      <${Choice} legend=${t("lobby.level")} value=${level} onChange=${setLevel}
+        options=${LEVELS.map((bot) => [bot, t(`lobby.level.${bot}`)])} />
+      <button class="button primary large"><${Icon} name="play" />${t("lobby.play_bots")}</button>
+      <${Problem} error=${error} />
+      <div class="home-ways">
+        <button type="button" class="button" onClick=${() => run(() => startTable({ learn: true }))}>
+          <${Icon} name="hint" />${t("lobby.learn")}
+        </button>
+        <button type="button" class="button" onClick=${() => onSetUp("friends")}><${Icon} name="people" />${t("lobby.play_friends")}</button>
+      </div>
+      <button type="button" class="button quiet" onClick=${() => onSetUp("bots")}><${Icon} name="sliders" />${t("lobby.set_up")}</button>
+    </form>
+  `;
+}
+
+function Story() {
+  return html`
+    <section class="card stack home-story">
+      <h2>${t("lobby.story")}</h2>
+      <ol class="plain stack">
+        ${Object.entries(STORY).map(
+          ([part, pieces]) => html`
+            <li>
+              <div class="home-pieces">${pieces.map((name) => html`<${Piece} name=${name} />`)}</div>
+              <div><h3>${t(`lobby.story.${part}`)}</h3><p class="muted">${t(`lobby.story.${part}_more`)}</p></div>
+            </li>
+          `,
+        )}
+      </ol>
+    </section>
+  `;
+}

@@ -1,0 +1,55 @@
+import { post } from "../lib/api.js";
+import { useAction } from "../lib/async.js";
+import { FileButton } from "../lib/FileButton.js";
+import { has, t } from "../lib/i18n.js";
+import { Faults, Problem } from "../lib/Problem.js";
+import { html, useState } from "../lib/ui.js";
+import { Select } from "./Choice.js";
+import { keepRuleset, offerOf, ownRulesets } from "./start.js";
+
+/** @typedef {import("./start.js").Offer} Offer */
+
+/** @param {string} name */
+export const rulesetTitle = (name) => (has(`lobby.ruleset.${name}`) ? t(`lobby.ruleset.${name}`) : name);
+
+/** @param {Offer} offer */
+const idOf = ({ name, whole }) => (whole ? `own:${name}` : name);
+
+/** @param {Offer} offer */
+const labelOf = ({ name, whole }) => (whole ? t("lobby.ruleset_own", { name }) : rulesetTitle(name));
+
+/** @param {{bundled: Offer[], chosen: Offer, onChoose: (offer: Offer) => void}} props */
+export function RulesetPicker({ bundled, chosen, onChoose }) {
+  const [upload, setUpload] = useState({ file: "", warnings: [] });
+  const { run, error } = useAction();
+  const offers = [...bundled, ...ownRulesets().map(offerOf)];
+
+  /** @param {File} file */
+  async function check(file) {
+    setUpload({ file: file.name, warnings: [] });
+    const { ruleset, warnings } = await post("api/rulesets/check", file);
+    keepRuleset(ruleset);
+    setUpload({ file: file.name, warnings });
+    onChoose(offerOf(ruleset));
+  }
+
+  /** @param {string} id */
+  const choose = (id) =>
+    run(async () => {
+      setUpload({ file: "", warnings: [] });
+      onChoose(offers.find((offer) => idOf(offer) === id) ?? chosen);
+    });
+
+  return html`
+    <div class="beside">
+      <label class="field">
+        ${t("lobby.ruleset")}
+        <${Select} value=${idOf(chosen)} options=${offers.map((offer) => [idOf(offer), labelOf(offer)])} onChange=${choose} />
+      </label>
+      <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
+    </div>
+    <${Problem} error=${error} file=${upload.file} />
+    ${upload.warnings.length > 0 &&
+    html`<div class="note" role="status"><p>${t("lobby.ruleset_warnings", { file: upload.file })}</p><${Faults} faults=${upload.warnings} /></div>`}
+  `;
+}

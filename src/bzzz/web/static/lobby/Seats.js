@@ -1,0 +1,38 @@
+import { t } from "../lib/i18n.js";
+import { Piece } from "../lib/Piece.js";
+import { classes, html } from "../lib/ui.js";
+
+/** @typedef {import("./connection.js").TableView} TableView */
+
+/** @type {(view: TableView, seat: number) => string} */
+function describe({ seats, yours }, seat) {
+  const { open, bot, stand_in, present, host } = seats[seat];
+  if (open) return t("lobby.seat.waiting");
+  if (bot) return t(`lobby.bot.${bot}`);
+  const where = yours.includes(seat) ? "here" : present ? "present" : "away";
+  return [where, stand_in && "stand_in", host && "host"].flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : [])).join(" · ");
+}
+
+/**
+ * Who sits where and who is connected, with whatever this device may do about each seat.
+ * @param {{view: TableView, controls: (seat: number) => import("../lib/ui.js").Children}} props
+ */
+export function Seats({ view, controls }) {
+  return html`
+    <ol class="plain seats">
+      ${view.seats.map(
+        ({ name, open }, seat) => html`
+          <li key=${seat} class=${classes(open && "open")}>
+            <${Piece} name=${open ? "bee-ghost" : `bee-${seat}`} />
+            <span class="seat-words">
+              <b><bdi>${name ?? t("lobby.seat.open")}</bdi></b>
+              <span class="muted">${describe(view, seat)}</span>
+            </span>
+            ${controls(seat)}
+          </li>
+        `,
+      )}
+    </ol>
+    ${view.spectators > 0 && html`<p class="muted">${t("lobby.spectators", { count: view.spectators })}</p>`}
+  `;
+}

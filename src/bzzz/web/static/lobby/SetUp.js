@@ -1,0 +1,107 @@
+import { useAction, useFetched } from "../lib/async.js";
+import { Dialog } from "../lib/Dialog.js";
+import { t } from "../lib/i18n.js";
+import { Piece } from "../lib/Piece.js";
+import { Problem } from "../lib/Problem.js";
+import { navigate } from "../lib/router.js";
+import { load } from "../lib/storage.js";
+import { html, useState } from "../lib/ui.js";
+import { Choice, Select } from "./Choice.js";
+import { NameInput } from "./NameInput.js";
+import { createTable } from "./requests.js";
+import { RulesetPicker } from "./RulesetPicker.js";
+import { LEVELS, USUAL_PLAYERS, USUAL_RULESET, bundledRulesets, nearestCount, offerOf, ownName, ownRulesets } from "./start.js";
+import { botOptions, duration } from "./words.js";
+
+/** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
+
+const CLOCKS = [30, 60, 120, 300, 3600, 86400];
+
+/**
+ * The choice of seats, ruleset and clock.
+ * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the latest upload
+ */
+export function SetUp({ purpose, onClose }) {
+  const { value: bundled, error } = useFetched(bundledRulesets, []);
+  if (!bundled && !error) return null;
+  return html`
+    <${Dialog} title=${t(purpose === "friends" ? "lobby.play_friends" : "lobby.set_up")} onClose=${onClose}>
+      ${bundled ? html`<${Form} purpose=${purpose} bundled=${bundled} />` : html`<${Problem} error=${error} />`}
+    <//>
+  `;
+}
+
+/** @param {{purpose: string, bundled: import("./start.js").Offer[]}} props */
+function Form({ purpose, bundled }) {
+  const [offer, setOffer] = useState(() => {
+    const [own] = purpose === "own" ? ownRulesets() : [];
+    return own ? offerOf(own) : (bundled.find(({ name }) => name === USUAL_RULESET) ?? bundled[0]);
+  });
+  const [wanted, setWanted] = useState(purpose === "friends" ? 0 : USUAL_PLAYERS);
+  const [edited, setEdited] = useState(/** @type {Record<number, Plan>} */ ({ 0: { who: "here", name: load("name", "") } }));
+  const [clock, setClock] = useState("");
+  const [hints, setHints] = useState(false);
+  const { run, busy, error } = useAction();
+
+  const count = nearestCount(offer, wanted);
+  const others = purpose === "friends" ? "link" : load("level", LEVELS[0]);
+  const plans = Array.from({ length: count }, (_, seat) => edited[seat] ?? { who: others, name: "" });
+  const company = plans.filter(({ who }) => who === "here" || who === "link").length > 1;
+
+  /** @param {Event} event */
+  const start = (event) => {
+    event.preventDefault();
+    const options = company ? { hints, clock: Number(clock) || undefined } : {};
+    run(async () => navigate(`t/${await createTable({ seats: plans.map(seatOf), ruleset: offer.whole ?? offer.name, ...options })}`));
+  };
+
+  return html`
+    <form class="stack" onSubmit=${start} aria-busy=${busy}>
+      <${RulesetPicker} bundled=${bundled} chosen=${offer} onChoose=${setOffer} />
+      <${Choice} legend=${t("lobby.players")} value=${count} onChange=${setWanted} options=${offer.players.map((n) => [n, String(n)])} />
+      <ol class="plain seat-plans">
+        ${plans.map((plan, seat) => html`
+          <${SeatPlan} key=${seat} seat=${seat} plan=${plan} onChange=${(/** @type {Plan} */ next) => setEdited({ ...edited, [seat]: next })} />
+        `)}
+      </ol>
+      ${company &&
+      html`
+        <label class="field">
+          ${t("lobby.clock")}
+          <${Select} value=${clock} onChange=${setClock}
+            options=${[["", t("lobby.clock_none")], ...CLOCKS.map((seconds) => [String(seconds), t("lobby.clock_each", { time: duration(seconds) })])]} />
+        </label>
+        ${clock && html`<p class="muted">${t("lobby.clock_help")}</p>`}
+        <label class="check"><input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}</label>
+      `}
+      <${Problem} error=${error} />
+      <button class="button primary large">${t(plans.some(({ who }) => who === "link") ? "lobby.create_and_invite" : "lobby.start")}</button>
+    </form>
+  `;
+}
+
+/** @param {number} seat */
+const unnamed = (seat) => (seat === 0 ? ownName() : t("lobby.numbered_name", { number: seat + 1 }));
+
+/** @type {(plan: Plan, seat: number) => object} */
+function seatOf({ who, name }, seat) {
+  if (who === "here") return { name: name.trim() || unnamed(seat) };
+  return who === "link" ? { open: true } : { bot: who };
+}
+
+/** @param {{seat: number, plan: Plan, onChange: (plan: Plan) => void}} props */
+function SeatPlan({ seat, plan, onChange }) {
+  const number = seat + 1;
+  return html`
+    <li>
+      <${Piece} name="bee-${seat}" />
+      <${Select} label=${t("lobby.seat", { number })} value=${plan.who} onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
+        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...botOptions()]} />
+      ${plan.who === "here" &&
+      html`
+        <${NameInput} label=${t("lobby.seat_name", { number })} placeholder=${unnamed(seat)} value=${plan.name}
+          onChange=${(/** @type {string} */ name) => onChange({ ...plan, name })} />
+      `}
+    </li>
+  `;
+}

@@ -1,0 +1,84 @@
+// What the table's menu holds besides the game's own settings.
+import { useAction, useFetched } from "../lib/async.js";
+import { Dialog } from "../lib/Dialog.js";
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { LanguageSwitch } from "../lib/Page.js";
+import { Problem } from "../lib/Problem.js";
+import { html, useEffect, useState } from "../lib/ui.js";
+import { Invitation } from "./Invitation.js";
+import { NotificationSwitch } from "./notifications.js";
+import { Seats } from "./Seats.js";
+
+/** @typedef {import("./WaitingRoom.js").AtTable} AtTable */
+/** @typedef {import("../lib/types.js").Ruleset} Ruleset */
+
+/** @param {AtTable & {ruleset: Ruleset}} props */
+export function TableMenu({ view, ruleset, connection }) {
+  const [shown, show] = useState("");
+  const close = () => show("");
+  const elsewhere = view.seats.some(({ bot }, seat) => !bot && !view.yours.includes(seat));
+  return html`
+    ${elsewhere && view.yours.length > 0 && html`<${NotificationSwitch} />`}
+    <div class="menu-buttons">
+      <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
+      <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
+      <button class="button" onClick=${() => show("invite")}><${Icon} name="eye" />${t("lobby.invite_to_watch")}</button>
+      <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
+      <${LanguageSwitch} />
+    </div>
+    ${shown === "rules" && html`<${RulesDialog} ruleset=${ruleset} onClose=${close} />`}
+    ${shown === "company" && html`<${Dialog} title=${t("lobby.players")} onClose=${close}><${Company} view=${view} connection=${connection} /><//>`}
+    ${shown === "invite" &&
+    html`
+      <${Dialog} title=${t("lobby.invite_to_watch")} onClose=${close}>
+        <p>${t("lobby.watch_help")}</p>
+        <${Invitation} connection=${connection} />
+      <//>
+    `}
+  `;
+}
+
+/** @param {{ruleset: Ruleset, onClose: () => void}} props */
+function RulesDialog({ ruleset, onClose }) {
+  const { value, error } = useFetched(() => import("../rulebook/Rulebook.js"), []);
+  return html`
+    <${Dialog} title=${t("lobby.rules")} class="wide" onClose=${onClose}>
+      ${value ? html`<${value.Rulebook} ruleset=${ruleset} />` : html`<p>${t(error ? "app.unreachable" : "app.loading")}</p>`}
+    <//>
+  `;
+}
+
+/** @param {AtTable} props */
+function Company({ view, connection }) {
+  const [moving, setMoving] = useState(/** @type {number | null} */ (null));
+  const { run, error } = useAction();
+  // Having been waited for long enough is a change that nobody pushes.
+  useEffect(() => void connection.catchUp(), []);
+  useEffect(() => setMoving(null), [view.yours.join()]);
+
+  /** @param {number} seat */
+  const controls = (seat) => {
+    const { stand_in } = view.seats[seat];
+    const yours = view.yours.includes(seat);
+    /** @type {(label: string, onClick: () => void) => import("../lib/ui.js").Children} */
+    const button = (label, onClick) => html`<button class="button" onClick=${onClick}>${t(label)}</button>`;
+    /** @param {string} method */
+    const standIn = (method) => () => run(() => connection.change(method, `seats/${seat}/stand-in`));
+    if (yours && stand_in) return button("lobby.take_back", standIn("DELETE"));
+    if (yours) return button("lobby.move_seat", () => setMoving(seat));
+    if (stand_in && view.host) return button("lobby.new_link", () => setMoving(seat));
+    return view.can_stand_in.includes(seat) && button("lobby.hand_to_bot", standIn("POST"));
+  };
+  return html`
+    <${Seats} view=${view} controls=${controls} />
+    <${Problem} error=${error} />
+    ${moving !== null &&
+    html`
+      <${Dialog} title=${t("lobby.move_seat_title", { name: view.seats[moving].name ?? "" })} onClose=${() => setMoving(null)}>
+        <p>${t("lobby.move_seat_help")}</p>
+        <${Invitation} connection=${connection} seat=${moving} />
+      <//>
+    `}
+  `;
+}

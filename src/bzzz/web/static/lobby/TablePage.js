@@ -1,0 +1,101 @@
+// The page of one table: the waiting room until every seat is taken, and then the game.
+import { explain } from "../lib/api.js";
+import { useFetched } from "../lib/async.js";
+import { t } from "../lib/i18n.js";
+import { report, toast } from "../lib/notices.js";
+import { Loading, Trouble } from "../lib/Page.js";
+import { navigate } from "../lib/router.js";
+import { useStore } from "../lib/store.js";
+import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
+import { downloadRecord } from "../review/records.js";
+import { Table } from "../table/Table.js";
+import { Connection } from "./connection.js";
+import { useTurnNotification } from "./notifications.js";
+import { finishJoining, joinRematch, takeSeat } from "./requests.js";
+import { TableMenu } from "./TableMenu.js";
+import { tableNotice } from "./tableNotice.js";
+import { WaitingRoom } from "./WaitingRoom.js";
+
+await stylesheet(new URL("lobby.css", import.meta.url));
+
+/** @typedef {import("./connection.js").TableView} TableView */
+
+/** @param {{id: string, query: URLSearchParams}} props */
+export function TablePage({ id, query }) {
+  const connection = useMemo(() => new Connection(id), [id]);
+  const { view, entries, online, refusal } = useStore(connection.state);
+
+  // `query` is new at each navigation, as when a seat's link is pasted into a tab that is already at this table.
+  useEffect(() => {
+    let left = false;
+    collectSeat(id).catch(report).finally(() => left || connection.open());
+    return () => {
+      left = true;
+      connection.close();
+    };
+  }, [connection, query]);
+
+  const ruleset = useFetched(async () => connection.ask("GET", "ruleset"), [connection]);
+  useEffect(() => {
+    if (ruleset.error && view && online) ruleset.again();
+  }, [view]);
+  useSeatLoss(view);
+  useTurnNotification(view);
+
+  if (refusal) return html`<${Trouble} title=${t("lobby.cannot_open")}><p>${explain(refusal)}</p><//>`;
+  if (view && !view.position) return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} />`;
+  if (!view || !ruleset.value) return html`<${Loading} text=${t(online ? "app.loading" : "lobby.offline")} />`;
+  return html`
+    <${Table}
+      ruleset=${ruleset.value}
+      view=${view}
+      entries=${entries}
+      online=${online}
+      tutorial=${query.has("learn")}
+      actions=${actionsAt(view, connection)}
+      notice=${tableNotice(view, connection)}
+      menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}
+    />
+  `;
+}
+
+/**
+ * Takes the seat whose secret is in the address, or one that was asked for when the connection broke.
+ * @param {string} id
+ */
+async function collectSeat(id) {
+  const secret = new URLSearchParams(location.hash.slice(1)).get("seat");
+  if (!secret) return finishJoining(id);
+  await takeSeat(id, "claim", { secret });
+  history.replaceState(null, "", location.pathname + location.search);
+  toast(t("lobby.seat_arrived"));
+}
+
+/**
+ * @param {TableView} view
+ * @param {Connection} connection
+ */
+function actionsAt({ id, prompt }, connection) {
+  return {
+    move: (/** @type {import("../lib/types.js").Move} */ move) => connection.move(prompt, move),
+    undo: () => connection.change("POST", "undo", { prompt }),
+    hint: (/** @type {number} */ seat) => connection.ask("POST", "hint", { seat }),
+    rematch: async () => navigate(`t/${await joinRematch(id)}`),
+    review: async () => navigate(`replay?table=${id}&review`),
+    replay: async () => navigate(`replay?table=${id}`),
+    download: async () => downloadRecord(await connection.ask("GET", "record")),
+  };
+}
+
+/**
+ * Says so when this device is left with no seat.
+ * @param {TableView | null} view
+ */
+function useSeatLoss(view) {
+  const seated = useRef(false);
+  useEffect(() => {
+    if (!view) return;
+    if (seated.current && !view.yours.length) toast(t(view.position ? "lobby.seat_left" : "lobby.seat_gone"));
+    seated.current = view.yours.length > 0;
+  }, [view]);
+}

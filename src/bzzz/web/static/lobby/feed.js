@@ -1,0 +1,136 @@
+// News of one table: by a socket where that works, and by long polling whenever it does not.
+import { ApiError, get, requestId } from "../lib/api.js";
+import { pause } from "../lib/async.js";
+
+/**
+ * @typedef {object} Reader
+ * @property {() => number} after the version that it has
+ * @property {(message: any, after: number) => void} onMessage with the version that the message was asked after
+ * @property {(error: ApiError) => void} onFailure
+ */
+
+// The server says something at least every 15 seconds, and answers a greeting at once.
+const LONGEST_SILENCE = 25_000;
+const ANSWER_TIME = 3000;
+const POLL_SECONDS = 20;
+const SOCKET_RETRIES = [1000, 3000, 10_000, 30_000, 120_000];
+const POLL_RETRIES = [300, 1000, 2000, 4000];
+const WAKINGS = ["visibilitychange", "pageshow", "focus", "online", "offline"];
+
+/** @type {(delays: number[], failures: number) => number} Spread out, so that a restarted server is not rushed. */
+const backOff = (delays, failures) => delays[Math.min(failures, delays.length - 1)] * (0.75 + Math.random() / 2);
+
+export class Feed {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #socketFailures = 0;
+  /** When to turn to polling if the socket has said nothing, or else when to try a new one. */
+  #due = 0;
+  /** @type {AbortController | null} */
+  #polling = null;
+  #tab = requestId();
+  #ticker;
+
+  /**
+   * @param {string} path of the table
+   * @param {string | null} key
+   * @param {Reader} reader
+   */
+  constructor(path, key, reader) {
+    this.path = path;
+    this.key = key;
+    this.reader = reader;
+    // Timers stand still while a device sleeps, so the deadline is kept by the calendar.
+    this.#ticker = setInterval(() => this.#tick(), 500);
+    for (const event of WAKINGS) addEventListener(event, this.wake);
+    this.#openSocket();
+  }
+
+  close() {
+    clearInterval(this.#ticker);
+    for (const event of WAKINGS) removeEventListener(event, this.wake);
+    this.#closeSocket();
+    this.#stopPolling();
+  }
+
+  /** Makes sure that news still arrives: a socket that slept can look open and be dead. */
+  wake = () => {
+    if (document.hidden) return;
+    if (this.#polling) {
+      this.#stopPolling();
+      this.#poll();
+    } else if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.send("{}");
+      this.#due = Math.min(this.#due, Date.now() + ANSWER_TIME);
+    }
+  };
+
+  #tick() {
+    if (Date.now() < this.#due) return;
+    if (this.#socket) this.#loseSocket();
+    else this.#openSocket();
+  }
+
+  #openSocket() {
+    const socket = new WebSocket(new URL(`${this.path}/socket`, document.baseURI).href.replace(/^http/, "ws"));
+    let after = 0;
+    this.#socket = socket;
+    // While polling carries the news, a slow socket can be given longer.
+    this.#due = Date.now() + (this.#polling ? LONGEST_SILENCE : ANSWER_TIME);
+    socket.onopen = () => {
+      after = this.reader.after();
+      socket.send(JSON.stringify({ key: this.key, after }));
+    };
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      // Polling meets the same refusal, with a status that says whether it is for good.
+      if (message.error) return this.#loseSocket();
+      this.#stopPolling();
+      this.#socketFailures = 0;
+      this.#due = Date.now() + LONGEST_SILENCE;
+      if (message.view) this.reader.onMessage(message, after);
+    };
+    socket.onclose = () => this.#loseSocket();
+  }
+
+  #closeSocket() {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+  }
+
+  #loseSocket() {
+    this.#closeSocket();
+    this.#due = Date.now() + backOff(SOCKET_RETRIES, this.#socketFailures++);
+    if (!this.#polling) this.#poll();
+  }
+
+  #stopPolling() {
+    this.#polling?.abort();
+    this.#polling = null;
+  }
+
+  async #poll() {
+    const { signal } = (this.#polling = new AbortController());
+    let wait = 0;
+    let failures = 0;
+    while (!signal.aborted) {
+      const after = this.reader.after();
+      const path = `${this.path}/updates?after=${after}&wait=${wait}&tab=${this.#tab}`;
+      try {
+        const message = await get(path, { key: this.key, signal, seconds: wait + 8 });
+        if (signal.aborted) return;
+        // The sockets failed for want of a server, and it is back.
+        if (failures && !this.#socket) this.#due = 0;
+        [wait, failures] = [POLL_SECONDS, 0];
+        this.reader.onMessage(message, after);
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof ApiError)) throw error;
+        // A proxy that cuts a long poll short has not taken the page offline.
+        if (!wait) this.reader.onFailure(error);
+        wait = 0;
+        await pause(backOff(POLL_RETRIES, failures++));
+      }
+    }
+  }
+}

@@ -1,0 +1,63 @@
+// Ways to begin a game, for the home page and the workshop.
+import { get } from "../lib/api.js";
+import { t } from "../lib/i18n.js";
+import { navigate } from "../lib/router.js";
+import { load, save } from "../lib/storage.js";
+import { createTable } from "./requests.js";
+
+/** @typedef {import("../lib/types.js").Ruleset} Ruleset */
+/**
+ * A ruleset on offer: a bundled one, or one that this device keeps `whole`.
+ * @typedef {{name: string, players: number[], whole?: Ruleset}} Offer
+ */
+
+/** The levels offered in one tap, weakest first. The first never waits for the compiler. */
+export const LEVELS = ["easy", "medium", "hard"];
+export const USUAL_RULESET = "standard";
+export const USUAL_PLAYERS = 4;
+const RULESETS_KEPT = 5;
+
+export const ownName = () => load("name", "").trim() || t("lobby.default_name");
+
+/**
+ * The number of players that a ruleset allows which is nearest to the one wanted.
+ * @type {(offer: Offer, wanted: number) => number}
+ */
+export const nearestCount = ({ players }, wanted) =>
+  players.reduce((best, count) => (Math.abs(count - wanted) < Math.abs(best - wanted) ? count : best));
+
+/** @type {(whole: Ruleset) => Offer} */
+export const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
+
+/** @returns {Promise<Offer[]>} */
+export const bundledRulesets = async () => (await get("api/rulesets")).rulesets;
+
+/** The rulesets last uploaded on this device, the latest first. */
+export const ownRulesets = () => load("rulesets", /** @type {Ruleset[]} */ ([]));
+
+/** @param {Ruleset} ruleset */
+export function keepRuleset(ruleset) {
+  save("rulesets", [ruleset, ...ownRulesets().filter(({ name }) => name !== ruleset.name)].slice(0, RULESETS_KEPT));
+}
+
+/**
+ * Seats this device's player with bots, and goes to the table.
+ * @param {{ruleset?: Ruleset, learn?: boolean}} [options]
+ */
+export async function startTable({ ruleset, learn = false } = {}) {
+  const [offer] = ruleset ? [offerOf(ruleset)] : (await bundledRulesets()).filter(({ name }) => name === USUAL_RULESET);
+  const count = learn ? Math.min(...offer.players) : nearestCount(offer, USUAL_PLAYERS);
+  const bot = learn ? LEVELS[0] : load("level", LEVELS[0]);
+  const seats = [{ name: ownName() }, ...Array(count - 1).fill({ bot })];
+  const id = await createTable({ seats, ruleset: ruleset ?? offer.name });
+  navigate(learn ? `t/${id}?learn` : `t/${id}`);
+}
+
+/**
+ * Goes to the choice of seats, with this ruleset chosen.
+ * @param {Ruleset} ruleset
+ */
+export function setUpWith(ruleset) {
+  keepRuleset(ruleset);
+  navigate("./?setup=own");
+}
