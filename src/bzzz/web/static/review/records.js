@@ -1,0 +1,38 @@
+// Records: fetched from a finished table or opened from a file, and handed back as a download.
+import { get, post } from "../lib/api.js";
+import { download } from "../lib/download.js";
+
+/** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
+/**
+ * A record as the server replays it. `steps[n]` is what stands after `n` moves.
+ * @typedef {{players: string[], ruleset: import("../lib/types.js").Ruleset, steps: Step[], file: Blob}} Replay
+ */
+
+/**
+ * @param {BlobPart} bytes of a record's file
+ * @returns {Promise<Replay>}
+ */
+export async function replay(bytes) {
+  const file = new Blob([bytes]);
+  const { players, ruleset, entries } = await post("api/replay", file, { seconds: 120 });
+  return { players, ruleset, steps: entries, file };
+}
+
+/**
+ * The text of a finished table's record, with a move on each line.
+ * @param {string} id
+ */
+export async function recordOf(id) {
+  const { moves, ...rest } = await get(`api/tables/${id}/record`);
+  const head = Object.entries(rest).map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)},\n`);
+  const lines = moves.map((/** @type {unknown} */ move) => `    ${JSON.stringify(move)}`);
+  return `{\n${head.join("")}  "moves": [\n${lines.join(",\n")}\n  ]\n}\n`;
+}
+
+/** @param {BlobPart} record */
+export function downloadRecord(record) {
+  const now = new Date();
+  const parts = [now.getMonth() + 1, now.getDate(), now.getHours(), now.getMinutes()];
+  const [month, day, hour, minute] = parts.map((part) => String(part).padStart(2, "0"));
+  download(`bzzz-${now.getFullYear()}-${month}-${day}-${hour}${minute}.json`, record, "application/json");
+}
