@@ -1,0 +1,140 @@
+// The shapes of what the server sends. docs/formats.md and docs/api.md say what each key means.
+
+/** @typedef {import("./i18n.js").Phrase} Phrase */
+/** @typedef {"white" | "yellow" | "lilac"} Colour */
+/** @typedef {Colour | "honey" | "workers" | "queen"} Token */
+/** @typedef {Partial<Record<Token, number>>} Group */
+/** @typedef {"roll" | "assign" | "propose" | "respond" | "cut" | "choose" | "work" | "fist" | "leave" | "over"} Step */
+/** @typedef {"honey" | "fixed" | "seasonal" | "comb" | "branch"} Source */
+
+/**
+ * @typedef {object} Ruleset
+ * @property {string} name
+ * @property {Record<string, number>} bees
+ * @property {{cells: number, prizes: number[]}} comb
+ * @property {{spaces: number[]}} branch
+ * @property {{in_play: number, face_up: number}} season
+ * @property {{max_rounds: number}} game
+ * @property {{id: string, points?: number}[]} flowers
+ * @property {{id: string, points?: number}[]} cards
+ */
+
+/**
+ * @typedef {{move: "roll", seat?: undefined, dice: number[]}
+ *   | {move: "assign", seat: number, honey: number, workers: number}
+ *   | {move: "propose" | "trim" | "cut" | "fist", seat: number, group: Group}
+ *   | {move: "pass", seat: number}
+ *   | {move: "choose", seat: number, pile: number}
+ *   | {move: "place" | "leave", seat: number, from: string, to: string}} Move
+ */
+
+/** @typedef {{score: number, hive: number, puddle: number} & Group} Player */
+
+/**
+ * @typedef {object} Position
+ * @property {number} round
+ * @property {Step} step
+ * @property {number[]} to_move
+ * @property {number} starter
+ * @property {number | null} queen
+ * @property {number[] | null} dice
+ * @property {Group} sky
+ * @property {{seat: number, group: Group} | null} proposal
+ * @property {Group[] | null} piles
+ * @property {number[]} done
+ * @property {Group | null} played
+ * @property {Player[]} players
+ * @property {number[]} comb
+ * @property {number[]} branch
+ * @property {Record<string, number>} flowers
+ * @property {(string | null)[]} season
+ * @property {number} deck
+ * @property {"deck" | "round-limit" | null} ending
+ * @property {number[]} winners
+ * @property {boolean} last_round
+ * @property {number} harvests_left
+ * @property {Record<string, number> | null} yields
+ */
+
+/** @typedef {{event: "fists_opened", fists: Group[], played: Group, yields: Record<string, number>}} FistsOpened */
+/** @typedef {{event: "scored", seat: number, points: number, source: Source}} Scored */
+
+/**
+ * @typedef {({event: "moved", move: Move}
+ *   | {event: "fist_closed", seat: number}
+ *   | {event: "group_taken", seat: number, group: Group}
+ *   | Scored
+ *   | FistsOpened
+ *   | {event: "comb_finished"}
+ *   | {event: "card_drawn" | "deck_ran_out", place: string}
+ *   | {event: "round_began", round: number, starter: number, last: boolean}
+ *   | {event: "game_over", winners: number[]}
+ *   | {event: "game_began" | "undone" | "rematch"}
+ *   | {event: "joined" | "seat_freed" | "stood_in" | "returned", seat: number}) & {says: Phrase}} GameEvent
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {number} version
+ * @property {number} index
+ * @property {GameEvent[]} events
+ * @property {Position} [position]
+ * @property {"person" | "bot" | "forced" | "clock" | "dice"} [by]
+ */
+
+/**
+ * What one seat may do, from `bzzz.tables.guide`.
+ * @typedef {object} Options
+ * @property {number} seat
+ * @property {Move[]} moves all those that hold no group
+ * @property {Group | null} bounds the largest group that a move may hold
+ * @property {Group | null} even an even share of the sky
+ * @property {string | null} bee the bee to move next, where it cannot matter which
+ * @property {Move | null} unasked the move to make, where the answer cannot matter
+ */
+
+/**
+ * @typedef {object} Seat
+ * @property {string | null} name
+ * @property {string | null} bot
+ * @property {boolean} [open]
+ * @property {boolean} [host]
+ * @property {boolean} [present]
+ * @property {boolean} [stand_in]
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string | null} id null in a replay
+ * @property {Seat[]} seats
+ * @property {number[]} yours
+ * @property {number} version
+ * @property {number} prompt
+ * @property {Position | null} position
+ * @property {Options[] | null} [guide]
+ * @property {string} [ruleset]
+ * @property {number} [spectators]
+ * @property {number | null} [clock]
+ * @property {number | null} [deadline] in seconds since 1970, by this device's clock
+ * @property {boolean} [hints]
+ * @property {boolean} [compiling]
+ * @property {string | null} [rematch]
+ * @property {boolean} [host]
+ * @property {boolean} [can_undo]
+ * @property {boolean} [can_hint]
+ * @property {number[]} [can_stand_in]
+ */
+
+/** @typedef {{prompt: number, move: Move, says: Phrase}} Hint */
+
+/**
+ * What the table may ask of whoever shows it. It offers only those that it is given.
+ * @typedef {object} Actions
+ * @property {(move: Move) => Promise<unknown>} [move]
+ * @property {() => Promise<unknown>} [undo]
+ * @property {(seat: number) => Promise<Hint | {status: string}>} [hint]
+ * @property {() => unknown} [rematch]
+ * @property {() => unknown} [review]
+ */
+
+export {};

@@ -1,0 +1,86 @@
+// The round and its phases, and the way to the help, the log and the menu.
+import { Dialog } from "../lib/Dialog.js";
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { useTable } from "./context.js";
+import { Log } from "./Log.js";
+import { PACES } from "./playback.js";
+
+const PHASES = ["production", "share", "work", "flowers", "evening"];
+
+/** @type {Record<import("../lib/types.js").Step, string>} */
+export const PHASE_OF = {
+  roll: "production",
+  assign: "production",
+  propose: "share",
+  respond: "share",
+  cut: "share",
+  choose: "share",
+  work: "work",
+  fist: "flowers",
+  leave: "evening",
+  over: "over",
+};
+
+/** @typedef {{speed: keyof typeof PACES, sound: boolean}} Settings */
+
+/**
+ * @param {{asking: boolean, onAsk: (asking: boolean) => void, settings: Settings, onSettings: (settings: Settings) => void,
+ *   menu?: import("../lib/ui.js").Children}} props
+ */
+export function Bar({ asking, onAsk, settings, onSettings, menu }) {
+  const { view, position, tap } = useTable();
+  const [dialog, setDialog] = useState("");
+  const close = () => setDialog("");
+  const phase = PHASE_OF[position.step];
+  const ahead = position.last_round ? t("table.last_round") : t("table.harvests", { count: position.harvests_left });
+  const about = () => ({ title: t(`table.phase.${phase}`), text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")}` });
+  const phases = PHASES.map((name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`);
+  /** @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean) => unknown} */
+  const tool = (name, icon, act, pressed) => html`
+    <button type="button" class="button quiet round" data-tool=${name} aria-label=${t(`table.${name}`)} title=${t(`table.${name}`)} aria-pressed=${pressed} onClick=${act}>
+      <${Icon} name=${icon} />
+    </button>
+  `;
+  return html`
+    <div class="game-bar">
+      <h1>
+        <button type="button" class="round-sign" onClick=${tap(about)}>
+          <span>${t("table.round", { round: position.round })}<span class="round-phase"> · ${t(`table.phase.${phase}`)}</span></span>
+          ${phase !== "over" && html`<small class=${classes(position.last_round && "last")}>${ahead}</small>`}
+        </button>
+      </h1>
+      <ol class="phases" aria-hidden="true" onClick=${tap(about)}>${phases}</ol>
+      <div class="tools">
+        ${Boolean(view.spectators) && html`
+          <span class="watching" role="img" aria-label=${t("table.spectators", { count: view.spectators ?? 0 })}><${Icon} name="eye" />${view.spectators}</span>
+        `}
+        ${tool("explain", "help", () => onAsk(!asking), asking)}
+        ${tool("log", "list", () => setDialog("log"))}
+        ${tool("menu", "menu", () => setDialog("menu"))}
+      </div>
+      ${asking && html`<p class="asking-note">${t("table.explain.note")}</p>`}
+    </div>
+    ${dialog === "log" && html`<${Dialog} title=${t("table.log")} onClose=${close}><${Log} /><//>`}
+    ${dialog === "menu" && html`<${Dialog} title=${t("table.menu")} onClose=${close}><${Preferences} settings=${settings} onChange=${onSettings} />${menu}<//>`}
+  `;
+}
+
+/** @param {{settings: Settings, onChange: (settings: Settings) => void}} props */
+function Preferences({ settings, onChange }) {
+  const speeds = /** @type {Settings["speed"][]} */ (Object.keys(PACES)).map((speed) => html`
+    <label>
+      <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ ...settings, speed })} />
+      ${t(`table.speed.${speed}`)}
+    </label>
+  `);
+  return html`
+    <fieldset><legend>${t("table.speed")}</legend><div class="speeds">${speeds}</div></fieldset>
+    <label class="check">
+      <input type="checkbox" checked=${settings.sound} onChange=${() => onChange({ ...settings, sound: !settings.sound })} />
+      ${t("table.sound")}
+    </label>
+    <p class="muted keys-help">${t("table.keys")}</p>
+  `;
+}

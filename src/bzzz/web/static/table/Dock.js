@@ -1,0 +1,117 @@
+// The one line that says whose turn it is and what they are to do, and at most four buttons.
+import { say, t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { report } from "../lib/notices.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { Art } from "./art.js";
+import { useTable } from "./context.js";
+import { question } from "./question.js";
+
+/**
+ * @typedef {object} Props
+ * @property {import("../lib/types.js").Actions} actions
+ * @property {boolean} online
+ * @property {() => void} onSkip
+ * @property {{shown: boolean, toggle: () => void}} results
+ * @property {import("../lib/ui.js").Children} [controls]
+ * @property {import("../lib/ui.js").Children} [notice]
+ */
+
+/** @param {Props} props */
+export function Dock({ actions, online, onSkip, results, controls, notice }) {
+  const table = useTable();
+  const { view, position, beat, turn, active, names } = table;
+  const asked = turn && question(turn, position, names);
+  const over = !beat && position.step === "over";
+  const seat = turn?.seat ?? (over ? position.winners[0] : active[0]);
+
+  /** @type {(act: () => unknown) => () => void} */
+  const reporting = (act) => () => Promise.resolve(act()).catch(report);
+  /** @type {import("./question.js").Button[]} */
+  const buttons = asked?.buttons ?? [];
+  if (over) {
+    buttons.push({ name: results.shown ? "board" : "results", act: results.toggle });
+    if (actions.review) buttons.push({ name: "review", act: reporting(actions.review) });
+    if (actions.rematch && view.yours.length) buttons.push({ name: view.rematch ? "join_rematch" : "rematch", primary: true, act: reporting(actions.rematch) });
+  }
+  const answers = buttons.map(({ name, act, primary, advised, disabled }, index) => html`
+    <button
+      key=${buttons.length - index} type="button" class=${classes("button answer", primary && "primary", advised && "advised")}
+      data-answer=${name} aria-disabled=${disabled || turn?.sending} onClick=${() => turn?.sending || act()}
+    >
+      ${t(`table.button.${name}`)}
+    </button>
+  `);
+  const undo = !beat && view.can_undo && actions.undo;
+  const hint = turn && !turn.veiled && view.can_hint && turn.advise;
+  return html`
+    <section class=${classes("dock", turn && "yours")} aria-label=${t("table.dock")}>
+      <${Notice} online=${online}>${notice}<//>
+      <div class="prompt">
+        ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}
+        <p role="status">${!beat && (asked ? html`<${Addressed} text=${asked.text} />` : waiting(table))}</p>
+        ${beat && html`<p aria-hidden="true">${say(beat.says)}</p>`}
+        ${!beat && view.deadline && html`<${Clock} deadline=${view.deadline} />`}
+      </div>
+      <div class="dock-buttons">
+        ${beat && !controls && html`<button type="button" class="button aid" data-aid="skip" onClick=${onSkip}><${Icon} name="skip" />${t("table.button.skip")}</button>`}
+        ${undo && html`<${Aid} name="undo" act=${reporting(undo)} />`}
+        ${hint && html`<${Aid} name="hint" act=${hint} />`}
+        <span class="dock-gap" />
+        ${answers}
+      </div>
+      ${controls && html`<div class="dock-controls">${controls}</div>`}
+    </section>
+  `;
+}
+
+/** @param {{name: "undo" | "hint", act: () => void}} props */
+const Aid = ({ name, act }) => html`
+  <button type="button" class="button aid round" data-aid=${name} aria-label=${t(`table.button.${name}`)} title=${t(`table.button.${name}`)} onClick=${act}>
+    <${Icon} name=${name} />
+  </button>
+`;
+
+/** @param {{text: string}} props */
+function Addressed({ text }) {
+  const { view, turn, names } = useTable();
+  if (turn?.sending) return t("table.sending");
+  if (typeof turn?.hint === "string") return t(`table.hint.${turn.hint}`);
+  if (turn?.hint) return html`<strong>${t("table.hint")}</strong> ${say(turn.hint.says)}`;
+  const who = view.yours.length > 1 ? t("table.turn.named", { name: names[turn?.seat ?? 0] }) : t("table.turn.yours");
+  return html`<strong>${who}</strong> ${text}`;
+}
+
+/** @param {import("./context.js").Shared} table */
+function waiting({ view, position, names }) {
+  const { step, to_move, winners } = position;
+  if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
+  if (view.guide?.[0]?.unasked) return t(`table.unasked.${step}`);
+  const away = to_move.filter((seat) => !view.seats[seat].bot && !view.seats[seat].stand_in && view.seats[seat].present === false);
+  const line = t(`table.wait.${step}`, { count: to_move.length, names: to_move.map((seat) => names[seat]) });
+  return away.length ? `${line} ${t("table.wait.away", { count: away.length, names: away.map((seat) => names[seat]) })}` : line;
+}
+
+/** @param {{online: boolean, children?: import("../lib/ui.js").Children}} props */
+function Notice({ online, children }) {
+  const { view } = useTable();
+  const trouble = online
+    ? view.compiling && html`<p><${Icon} name="bot" />${t("table.compiling")}</p>`
+    : html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`;
+  return html`<div class="dock-notice" role="status">${trouble || children}</div>`;
+}
+
+/** @param {{deadline: number}} props */
+function Clock({ deadline }) {
+  const [, tick] = useState({});
+  useEffect(() => {
+    const timer = setInterval(() => tick({}), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.ceil(deadline - Date.now() / 1000));
+  const minutes = Math.floor(seconds / 60);
+  const time = minutes >= 100 ? t("table.clock.hours", { hours: Math.round(minutes / 60) }) : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  return html`
+    <span class=${classes("clock", seconds <= 10 && "urgent")} role="timer" aria-label=${t("table.clock", { time })}><${Icon} name="clock" />${time}</span>
+  `;
+}

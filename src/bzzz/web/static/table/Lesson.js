@@ -1,0 +1,66 @@
+// The guided first round: short lessons, each given on the real table at the moment that it is needed.
+import { say, t } from "../lib/i18n.js";
+import { useStored } from "../lib/storage.js";
+import { html } from "../lib/ui.js";
+import { Art } from "./art.js";
+import { useTable } from "./context.js";
+
+/** @typedef {{position: import("../lib/types.js").Position, asked: boolean, beat: import("./beats.js").Beat | null}} Moment */
+
+/** @type {(...steps: string[]) => (moment: Moment) => boolean} */
+const during = (...steps) => ({ position }) => steps.includes(position.step);
+/** @type {(step: string) => (moment: Moment) => boolean} */
+const whenAsked = (step) => ({ position, asked }) => asked && position.step === step;
+
+/** When each lesson is due. The stylesheet lights the part of the table that it is about. */
+const LESSONS = {
+  goal: () => true,
+  flowers: () => true,
+  production: during("assign"),
+  share: during("propose", "respond", "cut", "choose"),
+  propose: whenAsked("propose"),
+  respond: whenAsked("respond"),
+  cut: whenAsked("cut"),
+  choose: whenAsked("choose"),
+  work: during("work"),
+  places: during("work"),
+  fist: during("fist"),
+  /** @param {Moment} moment */
+  evening: ({ position, beat }) => position.step === "leave" && !beat?.fists,
+};
+const LAST = "end";
+
+/**
+ * @param {string | null} table its id
+ * @param {boolean} wanted
+ * @param {Moment} moment
+ */
+export function useLesson(table, wanted, moment) {
+  const [progress, setProgress] = useStored("lessons", { table, given: /** @type {string[]} */ ([]) });
+  const given = progress.table === table ? progress.given : [];
+  if (!wanted || given.includes(LAST)) return null;
+  const finished = moment.position.round > 1 || moment.position.step === "over";
+  const name = finished ? LAST : Object.entries(LESSONS).find(([name, due]) => !given.includes(name) && due(moment))?.[0];
+  if (!name) return null;
+  /** @param {string} lesson */
+  const learn = (lesson) => () => setProgress({ table, given: [...given, lesson] });
+  return { name, next: learn(name), leave: name === LAST ? null : learn(LAST) };
+}
+
+/** @param {{lesson: NonNullable<ReturnType<typeof useLesson>>}} props */
+export function Lesson({ lesson: { name, next, leave } }) {
+  const { ruleset, view, position, conditions } = useTable();
+  const example = say(conditions[ruleset.flowers[0]?.id ?? position.season.find(Boolean) ?? ruleset.cards[0].id]);
+  return html`
+    <section class="lesson" aria-labelledby="lesson-title">
+      <h2 id="lesson-title"><${Art} name="bee-${view.yours[0] ?? 0}" />${t(`table.lesson.${name}.title`)}</h2>
+      <p id="lesson-text">${t(`table.lesson.${name}`, { example, count: position.harvests_left })}</p>
+      <div class="row end">
+        ${leave && html`<button type="button" class="button quiet" onClick=${leave}>${t("table.lesson.leave")}</button>`}
+        <button key=${name} type="button" class="button primary" data-first aria-describedby="lesson-title lesson-text" onClick=${next}>
+          ${t(leave ? "table.lesson.next" : "table.lesson.finish")}
+        </button>
+      </div>
+    </section>
+  `;
+}

@@ -1,0 +1,45 @@
+// The game in sentences.
+import { say, t } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+import { Art } from "./art.js";
+import { useTable } from "./context.js";
+
+/** Enough entries for all that can happen between two turns, so that a skip hides nothing from a screen reader. */
+const SPOKEN = 40;
+const SHOWN = 4;
+
+/** @param {import("../lib/types.js").Entry[]} entries */
+const linesOf = (entries) =>
+  entries.flatMap(({ version, events, by }) =>
+    events.map((event, index) => ({
+      key: `${version}.${index}`,
+      text: by === "clock" && index === 0 ? t("table.log.clock", { sentence: event.says }) : say(event.says),
+      seat: event.event === "moved" ? event.move.seat : "seat" in event ? event.seat : undefined,
+      heading: event.event === "round_began" || event.event === "game_over",
+    })),
+  );
+
+/** @param {ReturnType<typeof linesOf>[number]} line */
+const item = ({ key, text, seat, heading }) => html`
+  <li key=${key} class=${heading ? "log-heading" : ""}>${seat !== undefined && html`<${Art} name="marker-${seat}" />`}<span>${text}</span></li>
+`;
+
+/** All of it, the latest first. */
+export function Log() {
+  const { history } = useTable();
+  return html`<ol class="log" reversed tabindex="0" aria-label=${t("table.log")}>${linesOf(history).reverse().map(item)}</ol>`;
+}
+
+/**
+ * The latest lines: told to a screen reader as they come, and shown where there is room.
+ * @param {{history: import("../lib/types.js").Entry[]}} props
+ */
+export function News({ history }) {
+  const lines = linesOf(history.slice(-SPOKEN));
+  return html`
+    <ol class="log news" aria-hidden="true">${lines.slice(-SHOWN).map(item)}</ol>
+    <div class="sr-only" role="log" aria-relevant="additions" aria-label=${t("table.log")}>
+      ${lines.map(({ key, text }) => html`<p key=${key}>${text}</p>`)}
+    </div>
+  `;
+}

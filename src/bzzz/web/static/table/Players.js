@@ -1,0 +1,74 @@
+// The score track, and each player's mat: score, bees and tokens, always in view.
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { classes, html } from "../lib/ui.js";
+import { Art } from "./art.js";
+import { useTable } from "./context.js";
+import { COLOURS, count, groupWords } from "./groups.js";
+
+/** @type {import("../lib/types.js").Token[]} */
+const KEPT = ["workers", ...COLOURS];
+
+export function Players() {
+  const { names } = useTable();
+  return html`
+    <section class="players" aria-label=${t("table.players")}>
+      <${Track} />
+      <ul class="mats" data-players=${names.length}>${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}</ul>
+    </section>
+  `;
+}
+
+function Track() {
+  const { position, tap } = useTable();
+  const scores = position.players.map((player) => player.score);
+  // The track grows with the scores, and always has five stretches.
+  const stretch = 10 * Math.max(1, Math.ceil(Math.max(...scores) / 50));
+  const posts = [0, 1, 2, 3, 4, 5].map((post) => html`<small style=${{ left: `${post * 20}%` }}>${post * stretch}</small>`);
+  const markers = scores.map((score, seat) => {
+    const behind = scores.slice(0, seat).filter((other) => other === score).length;
+    return html`<span style=${{ left: `${(score / stretch) * 20}%`, "--behind": behind }}><${Art} name="marker-${seat}" /></span>`;
+  });
+  const about = () => ({ title: t("table.about.track.title"), text: t("table.about.track") });
+  return html`<div class="track" aria-hidden="true" onClick=${tap(about)}><div>${posts}${markers}</div></div>`;
+}
+
+/** @param {{seat: number}} props */
+function Mat({ seat }) {
+  const { view, position, beat, active, names, tap } = useTable();
+  const player = position.players[seat];
+  const { bot, present, stand_in } = view.seats[seat];
+  const yours = view.yours.includes(seat);
+  const queen = position.queen === seat;
+  const gained = (beat?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
+  const status = stand_in ? "stand_in" : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
+  const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
+
+  const text = [
+    status && t(`table.mat.${status}`),
+    active.includes(seat) && !beat && t("table.mat.waited"),
+    t("table.mat.holds", { count: player.score, hive: player.hive, puddle: player.puddle, tokens: groupWords({ ...player, queen: Number(queen) }) }),
+  ].filter(Boolean).join(" ");
+  const tokens = KEPT.map((token) => html`
+    <span class=${classes("held", !count(player, token) && "none")}>
+      <${Art} name="token-${token}" spot="mat:${seat}:${token}" /><b key=${count(player, token)}>${count(player, token)}</b>
+    </span>
+  `);
+  return html`
+    <li>
+      <button
+        type="button" class=${classes("mat", `seat-${seat}`, active.includes(seat) && "active")}
+        aria-label="${names[seat]}. ${text}" onClick=${tap(() => ({ title: names[seat], text }))}
+      >
+        <span class="mat-name"><bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}</span>
+        <span class="mat-bees"><${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b></span>
+        <span class=${classes("mat-honey", !player.honey && "unseen")}><${Art} name="token-honey" spot="mat:${seat}:honey" /><b>${player.honey}</b></span>
+        <b class="mat-score" key=${player.score}>${player.score}</b>
+        <span class="mat-tokens">${tokens}</span>
+        <${Art} name="token-queen" class=${classes("mat-queen", !queen && "unseen")} spot="mat:${seat}:queen" />
+        ${tag && html`<span class="mat-tag ${status}">${tag}</span>`}
+        ${gained > 0 && html`<b class="gain" key="gain ${player.score}">+${gained}</b>`}
+      </button>
+    </li>
+  `;
+}

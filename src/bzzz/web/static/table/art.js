@@ -1,0 +1,79 @@
+// The server's drawings, which are put in the page once and used by name.
+import { get, post } from "../lib/api.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
+
+/** @typedef {{width: number, height: number, bee: number, anchors: number[][]}} Shape */
+
+/** @type {Map<string, Shape>} */
+const shapes = new Map();
+
+/** @type {(id: string, sprite: string) => void} */
+function install(id, sprite) {
+  const svg = new DOMParser().parseFromString(sprite, "image/svg+xml").documentElement;
+  svg.id = id;
+  svg.classList.add("sr-only");
+  document.getElementById(id)?.remove();
+  document.body.prepend(svg);
+  shapes.clear();
+}
+
+/**
+ * Loads a ruleset's drawings, and the words for its flowers.
+ * @param {import("../lib/types.js").Ruleset} ruleset
+ * @returns {import("./context.js").Shared["conditions"] | null} null until all can be drawn
+ */
+export function useArt(ruleset) {
+  const [conditions, setConditions] = useState(null);
+  const [failures, setFailures] = useState(0);
+  useEffect(() => {
+    let wanted = true;
+    const loads = [get("api/art/pieces.svg"), post("api/art/sprite", ruleset), post("api/guide/conditions", ruleset)];
+    Promise.all(loads).then(
+      ([pieces, own, words]) => {
+        if (!wanted) return;
+        install("table-pieces", pieces);
+        install("table-sprite", own);
+        setConditions(words);
+      },
+      () => setTimeout(() => wanted && setFailures(failures + 1), 1500),
+    );
+    return () => void (wanted = false);
+  }, [ruleset, failures]);
+  return conditions;
+}
+
+/**
+ * A drawing's size, and where bees sit on it.
+ * @param {string} name
+ * @returns {Shape}
+ */
+export function shape(name) {
+  const known = shapes.get(name);
+  if (known) return known;
+  const symbol = document.getElementById(`art-${name}`);
+  if (!symbol) throw new Error(`there is no drawing called ${name}`);
+  const [, , width, height] = (symbol.getAttribute("viewBox") ?? "").split(" ").map(Number);
+  const anchors = (symbol.dataset.anchors?.split(" ") ?? []).map((pair) => pair.split(",").map(Number));
+  const found = { width, height, anchors, bee: Number(symbol.dataset.bee) };
+  shapes.set(name, found);
+  return found;
+}
+
+/**
+ * A decoration: whatever holds it carries the words. `spot` names it as a place that things fly to and from.
+ * @param {{name: string, class?: string, spot?: string, children?: import("../lib/ui.js").Children}} props
+ */
+export function Art({ name, class: more, spot, children }) {
+  const { width, height } = shape(name);
+  return html`
+    <svg class=${classes("art", more)} viewBox="0 0 ${width} ${height}" aria-hidden="true" data-spot=${spot}>
+      <use href="#art-${name}" />${children}
+    </svg>
+  `;
+}
+
+/**
+ * A drawing that fills whatever holds it.
+ * @param {{name: string}} props
+ */
+export const Backdrop = ({ name }) => html`<svg class="backdrop" aria-hidden="true"><use href="#art-${name}" /></svg>`;

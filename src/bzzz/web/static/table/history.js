@@ -1,0 +1,74 @@
+// What can be read from the entries told so far.
+import { minus } from "./groups.js";
+
+/** @typedef {import("../lib/types.js").Entry} Entry */
+/** @typedef {import("../lib/types.js").Group} Group */
+/** @typedef {import("../lib/types.js").Source} Source */
+
+/** @type {Source[]} */
+export const SOURCES = ["honey", "fixed", "seasonal", "comb", "branch"];
+
+/** @param {Entry | undefined} entry */
+export const isUndo = (entry) => entry?.events[0]?.event === "undone";
+
+/**
+ * The entries that have not been taken back.
+ * @param {Entry[]} entries
+ */
+export function standing(entries) {
+  /** @type {Entry[]} */
+  const kept = [];
+  for (const entry of entries) {
+    while (isUndo(entry) && kept.length && kept[kept.length - 1].index > entry.index) kept.pop();
+    kept.push(entry);
+  }
+  return kept;
+}
+
+/**
+ * How the latest proposal has fared: who made it, then each answer, with what a trim removed.
+ * @param {Entry[]} history
+ * @returns {{seat: number, did: string, removed?: Group}[]}
+ */
+export function answers(history) {
+  const start = history.findLastIndex(({ events: [first] }) => first?.event === "moved" && first.move.move === "propose");
+  /** @type {Group} */
+  let proposal = {};
+  return history.slice(start).flatMap(({ events: [first] }) => {
+    if (first?.event !== "moved" || first.move.move === "roll") return [];
+    const { move } = first;
+    const removed = move.move === "trim" ? minus(proposal, move.group) : undefined;
+    if ("group" in move) proposal = move.group;
+    return [{ seat: move.seat, did: move.move, removed }];
+  });
+}
+
+/** @param {Entry[]} history */
+export function lastOpening(history) {
+  for (let index = history.length - 1; index >= 0; index--) {
+    for (const event of history[index].events) if (event.event === "fists_opened") return event;
+  }
+  return null;
+}
+
+/**
+ * By seat, the points from each source, and the score at the start and after each round.
+ * @param {Entry[]} history
+ * @param {number} players
+ */
+export function tally(history, players) {
+  const seats = Array.from({ length: players }, () => ({
+    sources: { honey: 0, fixed: 0, seasonal: 0, comb: 0, branch: 0 },
+    scores: [0, 0],
+  }));
+  for (const event of history.flatMap((entry) => entry.events)) {
+    if (event.event === "round_began" && event.round > 1) {
+      for (const { scores } of seats) scores.push(scores[scores.length - 1]);
+    } else if (event.event === "scored") {
+      const { sources, scores } = seats[event.seat];
+      sources[event.source] += event.points;
+      scores[scores.length - 1] += event.points;
+    }
+  }
+  return seats;
+}

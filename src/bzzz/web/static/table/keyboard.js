@@ -1,0 +1,48 @@
+// Playing by keyboard: the focus goes to what can be done, and the arrow keys walk through it.
+import { useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
+
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+/** @param {string} selector */
+const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+/**
+ * @param {string} question changes whenever there is something else to do
+ * @param {() => void} onEscape
+ */
+export function useKeyboard(question, onEscape) {
+  const latest = useRef({ onEscape, typing: false }).current;
+  latest.onEscape = onEscape;
+
+  useEffect(() => {
+    /** @param {KeyboardEvent} event */
+    function onKey(event) {
+      latest.typing = true;
+      if (document.querySelector("dialog[open]") || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.key === "Escape") return latest.onEscape();
+      const choices = all(".game .target, .dock-buttons .answer");
+      if (!Object.hasOwn(ARROWS, event.key) || !choices.length) return;
+      event.preventDefault();
+      const here = choices.findIndex((choice) => choice === document.activeElement);
+      choices.at(here < 0 ? 0 : (here + ARROWS[event.key]) % choices.length)?.focus();
+    }
+    const onPointer = () => (latest.typing = false);
+    addEventListener("keydown", onKey);
+    addEventListener("pointerdown", onPointer);
+    return () => {
+      removeEventListener("keydown", onKey);
+      removeEventListener("pointerdown", onPointer);
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    // Someone who is reading the players, the log or a dialog is left in peace.
+    const focused = document.activeElement;
+    const busyElsewhere = focused?.closest(".game-bar, .mats, dialog");
+    if (busyElsewhere || !(latest.typing || focused === document.body)) return;
+    const [first] = [".game [data-first]", ".meadow .target.destination", ".game .target", ".dock-buttons .answer"].flatMap(all);
+    // A screen reader is moved along too, but a finger or a mouse is shown no focus ring.
+    first?.focus(/** @type {FocusOptions} */ ({ preventScroll: !latest.typing, focusVisible: latest.typing }));
+  }, [question]);
+}

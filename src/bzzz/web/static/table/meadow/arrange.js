@@ -1,0 +1,33 @@
+// How to plant any number of flowers and cards in a bed of any shape, as large as they will go.
+
+/** A plot's height over its width. */
+const TALL = 1.27;
+/** Under this width in pixels a sign cannot be read or a flower tapped, so the meadow scrolls instead. */
+const SMALLEST = 48;
+const LARGEST = 190;
+/** Full rows keep a ruleset's families of flowers together, which is worth some size. */
+const FULL_ROWS_BONUS = 1.18;
+
+/**
+ * @param {{width: number, height: number}} bed
+ * @param {number} flowers
+ * @param {number} cards the seasonal places and the deck
+ * @returns {{size: number, columns: number, cardColumns: number, beside: boolean}} `beside`: the cards lie beside the
+ *   flowers rather than under them
+ */
+export function arrange({ width, height }, flowers, cards) {
+  const narrowest = Math.max(1, Math.floor(width / SMALLEST));
+  let best = { size: Math.min(LARGEST, width / narrowest), columns: narrowest, cardColumns: Math.min(cards, narrowest), beside: false };
+  let merit = 0;
+  for (let columns = 1; columns <= Math.max(flowers, 1); columns++) {
+    const rows = Math.ceil(flowers / columns);
+    for (const beside of rows ? [true, false] : [false]) {
+      const cardColumns = beside ? Math.ceil(cards / rows) : cards;
+      const across = beside ? columns + cardColumns + 0.25 : Math.max(columns, cards);
+      const size = Math.min(LARGEST, width / across, height / TALL / (beside ? rows : rows + 1));
+      const worth = size * (flowers % columns ? 1 : FULL_ROWS_BONUS);
+      if (size >= SMALLEST && worth > merit) [best, merit] = [{ size, columns, cardColumns, beside }, worth];
+    }
+  }
+  return { ...best, size: Math.floor(best.size) };
+}

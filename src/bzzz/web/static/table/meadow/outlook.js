@@ -1,0 +1,24 @@
+import { post } from "../../lib/api.js";
+import { useEffect, useState } from "../../lib/ui.js";
+import { useTable } from "../context.js";
+
+/**
+ * While a fist is being filled: by flower, the least and the most that it could pay.
+ * @returns {Record<string, number[]> | null}
+ */
+export function useOutlook() {
+  const { view, position, turn } = useTable();
+  const filling = position.step === "fist" && turn && !turn.veiled ? turn : null;
+  const [known, setKnown] = useState({ id: "", outlook: null });
+  useEffect(() => {
+    if (!filling) return;
+    let wanted = true;
+    const move = { move: "fist", seat: filling.seat, group: filling.draft };
+    post(`api/tables/${view.id}/outlook`, { move })
+      .catch(() => null)
+      .then((outlook) => wanted && setKnown({ id: filling.id, outlook }));
+    return () => void (wanted = false);
+  }, [filling?.id, filling?.draft]);
+  // One person's outlook would give their fist away to the next on the same device.
+  return known.id === filling?.id ? known.outlook : null;
+}

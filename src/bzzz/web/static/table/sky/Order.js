@@ -1,0 +1,23 @@
+import { classes, html } from "../../lib/ui.js";
+import { Art } from "../art.js";
+import { useTable } from "../context.js";
+
+/**
+ * Every seat, in order from one of them.
+ * @type {(first: number, players: number) => number[]}
+ */
+export const inOrder = (first, players) => Array.from({ length: players }, (_, offset) => (first + offset) % players);
+
+/**
+ * Players in the order of their turns, each with a word on what they have done.
+ * @param {{label: string, turns: {seat: number, note: import("../../lib/ui.js").Children, done?: boolean}[]}} props
+ */
+export function Order({ label, turns }) {
+  const { names, active } = useTable();
+  const items = turns.map(({ seat, note, done }) => html`
+    <li key=${seat} class=${classes(active.includes(seat) && "active", done && "done")}>
+      <${Art} name="bee-${seat}" /><bdi class="order-name">${names[seat]}</bdi> <span class="order-note">${note}</span>
+    </li>
+  `);
+  return html`<ol class="order" aria-label=${label}>${items}</ol>`;
+}

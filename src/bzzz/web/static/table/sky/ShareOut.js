@@ -1,0 +1,98 @@
+// The share-out: what is asked for lies on one cloud, and what that leaves on another.
+import { t } from "../../lib/i18n.js";
+import { classes, html } from "../../lib/ui.js";
+import { Art } from "../art.js";
+import { useTable } from "../context.js";
+import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../groups.js";
+import { answers } from "../history.js";
+import { Order, inOrder } from "./Order.js";
+import { Stack, Tray, TrayLabel } from "./Tray.js";
+
+/** @typedef {import("../../lib/types.js").Token} Token */
+
+/**
+ * How tokens move into and out of the group that is being made.
+ * @param {import("../turn.js").Turn | null} turn
+ * @param {{taking: string, giving: string}} spots
+ * @returns {{taking?: import("./Tray.js").Handling, giving?: import("./Tray.js").Handling}}
+ */
+export function handlings(turn, spots) {
+  if (!turn?.bounds || turn.sending) return {};
+  const { draft, bounds, set } = turn;
+  return {
+    taking: { to: spots.giving, movable: minus(bounds, draft), move: (token) => set({ draft: changed(draft, token, 1) }) },
+    giving: { to: spots.taking, movable: draft, move: (token) => set({ draft: changed(draft, token, -1) }) },
+  };
+}
+
+export function ShareOut() {
+  const { position, turn, names } = useTable();
+  const { step, proposal, sky, done, to_move } = position;
+  const group = turn?.draft ?? proposal?.group ?? {};
+  const { taking, giving } = handlings(turn, { taking: "sky", giving: "group" });
+  const trimming = turn && proposal && !isEmpty(minus(proposal.group, group));
+  const owner = proposal && !trimming ? proposal.seat : to_move[0];
+  const others = names.filter((_, seat) => seat !== owner && !done.includes(seat)).length;
+  const mine = turn?.seat === owner;
+  const labels =
+    step === "cut"
+      ? [t("table.tray.pile_1"), t("table.tray.pile_0")]
+      : [t("table.tray.left", { count: others }), mine ? t("table.tray.yours") : t("table.tray.proposal", { name: names[owner] })];
+  /** @param {Token} token */
+  const refused = (token) => ({ move: "trim", seat: turn?.seat, group: changed(group, token, 1) });
+  return html`
+    <div class="trays">
+      <${Tray} spot="sky" label=${labels[0]} group=${minus(sky, group)} handling=${taking && { ...taking, refused }} />
+      <${Tray} spot="group" class="claimed" label=${labels[1]} seat=${step === "cut" ? undefined : owner} group=${group} handling=${giving} />
+    </div>
+    <${Waiting} />
+  `;
+}
+
+export function Piles() {
+  const { position, beat, turn, tap } = useTable();
+  const chosen = beat?.move?.move === "choose" ? beat.move.pile : turn?.pile;
+  const about = () => ({ title: t("table.about.piles.title"), text: t("table.about.piles") });
+  const piles = ["sky", "group"].map((spot, place) => {
+    const pile = 1 - place;
+    const group = position.piles?.[pile] ?? {};
+    const label = t(`table.tray.pile_${pile}`);
+    const stacks = TOKENS.map((token) => html`
+      <span class=${classes("heap", !count(group, token) && "none")}><${Stack} spot=${spot} token=${token} held=${count(group, token)} /></span>
+    `);
+    return html`
+      <button
+        type="button" class=${classes("tray pile", turn && "target", chosen === pile && "chosen")}
+        aria-label="${label}: ${groupWords(group)}" aria-pressed=${chosen === pile}
+        onClick=${tap(about, { act: turn && (() => turn.set({ pile })) })}
+      >
+        <${TrayLabel} label=${label} seat=${chosen === pile ? position.to_move[0] : undefined} />
+        <span class="heaps">${stacks}</span>
+      </button>
+    `;
+  });
+  return html`<div class="trays">${piles}</div><${Waiting} />`;
+}
+
+/** Who is still without a group, and what each has said to the proposal. */
+function Waiting() {
+  const { position, history, names } = useTable();
+  const { step, starter, done, proposal } = position;
+  const given = step === "respond" ? answers(history) : [];
+  const waiting = inOrder(starter, names.length).filter((seat) => !done.includes(seat) || seat === proposal?.seat);
+  const turns = waiting.map((seat, place) => {
+    const answer = given.find((answer) => answer.seat === seat);
+    if (answer?.removed) return { seat, note: html`<${Removed} group=${answer.removed} />` };
+    if (answer) return { seat, note: t(`table.order.${answer.did}`), done: seat !== proposal?.seat };
+    if (step === "cut" || step === "choose") return { seat, note: t(place || waiting.length < 2 ? "table.order.chooses" : "table.order.cuts") };
+    return { seat, note: t(place ? "table.order.to_answer" : "table.order.proposes") };
+  });
+  return html`<${Order} label=${t("table.order.share")} turns=${turns} />`;
+}
+
+/** @param {{group: import("../../lib/types.js").Group}} props */
+const Removed = ({ group }) => html`
+  <span class="removed" role="img" aria-label=${t("table.order.removed", { tokens: groupWords(group) })}>
+    ${kinds(group).map((token) => html`<span>−${count(group, token)}<${Art} name="token-${token}" /></span>`)}
+  </span>
+`;

@@ -1,0 +1,89 @@
+// Tokens in counted stacks on a cloud. Between two trays they move by a tap or a drag.
+import { t } from "../../lib/i18n.js";
+import { classes, html } from "../../lib/ui.js";
+import { Art } from "../art.js";
+import { useTable } from "../context.js";
+import { TOKENS, count, tokenWords } from "../groups.js";
+import { fly, loosePiece } from "../motion.js";
+
+/** @typedef {import("../../lib/types.js").Token} Token */
+
+const DRAG_STARTS = 10;
+const HOP_MS = 180;
+
+/**
+ * @typedef {object} Handling
+ * @property {string} to the other tray's spot
+ * @property {import("../../lib/types.js").Group} movable
+ * @property {(token: Token) => void} move
+ * @property {(token: Token) => import("../../lib/types.js").Move} [refused]
+ */
+
+/**
+ * @param {{spot: string, label: string, seat?: number, group: import("../../lib/types.js").Group, tokens?: Token[],
+ *   handling?: Handling | null, class?: string}} props
+ */
+export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, class: more }) {
+  const { tap } = useTable();
+  const stacks = tokens.map((token) => {
+    const held = count(group, token);
+    const movable = handling && count(handling.movable, token) > 0 ? handling : null;
+    const about = () => ({ title: t(`table.about.${token}.title`), text: t(`table.about.${token}`) });
+    const hop = () => {
+      movable?.move(token);
+      fly([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable?.to}:${token}` }], HOP_MS);
+    };
+    return html`
+      <button
+        key=${token} type="button" class=${classes("heap", !held && "none", movable && "target")} tabindex=${held ? 0 : -1}
+        aria-label="${label}: ${tokenWords(token, held)}" data-token=${token}
+        onClick=${tap(about, { act: movable && hop, refused: held > 0 && handling?.refused?.(token) })}
+        onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
+      >
+        <${Stack} spot=${spot} token=${token} held=${held} />
+      </button>
+    `;
+  });
+  return html`
+    <div class=${classes("tray", more)} data-tray=${spot} role="group" aria-label=${label}>
+      <${TrayLabel} label=${label} seat=${seat} />
+      <div class="heaps">${stacks}</div>
+    </div>
+  `;
+}
+
+/** @param {{label: string, seat?: number}} props */
+export const TrayLabel = ({ label, seat }) => html`
+  <span class="tray-label" aria-hidden="true">${seat !== undefined && html`<${Art} name="bee-${seat}" />`}<span>${label}</span></span>
+`;
+
+/** @param {{spot: string, token: Token, held: number}} props */
+export const Stack = ({ spot, token, held }) => html`
+  ${held > 1 && html`<${Art} name="token-${token}" class="beneath" />`}
+  <${Art} key="top" name="token-${token}" spot="${spot}:${token}" />
+  ${held > 0 && html`<b key=${held} class="heap-count">${held}</b>`}
+`;
+
+/** @type {(down: PointerEvent, token: Token, handling: Handling) => void} */
+function drag(down, token, { to, move }) {
+  const stack = /** @type {HTMLElement} */ (down.currentTarget);
+  const ended = new AbortController();
+  /** @type {SVGElement | undefined} */
+  let piece;
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
+    if (Math.hypot(x, y) > DRAG_STARTS) piece ??= loosePiece(`token-${token}`, stack.getBoundingClientRect());
+    if (piece) piece.style.translate = `${x}px ${y}px`;
+  }
+  /** @param {PointerEvent} event */
+  function drop(event) {
+    ended.abort();
+    piece?.remove();
+    const tray = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-tray]");
+    if (piece && event.type === "pointerup" && tray?.getAttribute("data-tray") === to) move(token);
+  }
+  addEventListener("pointermove", follow, { signal: ended.signal });
+  addEventListener("pointerup", drop, { signal: ended.signal });
+  addEventListener("pointercancel", drop, { signal: ended.signal });
+}

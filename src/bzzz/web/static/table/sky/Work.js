@@ -1,0 +1,41 @@
+import { t } from "../../lib/i18n.js";
+import { classes, html } from "../../lib/ui.js";
+import { Art } from "../art.js";
+import { useTable } from "../context.js";
+import { flightsFrom } from "../turn.js";
+import { Order, inOrder } from "./Order.js";
+
+/** While the sky is empty, the bees that could go to work hover in it. */
+export function Work() {
+  const { position, turn, active, names, tap } = useTable();
+  const seat = active[0] ?? position.to_move[0];
+  const player = position.players[seat];
+  const homes = /** @type {const} */ (["hive", "puddle"]).filter((from) => player[from] > 0);
+  const bees = homes.map((from) => {
+    const ready = flightsFrom(turn, from).length > 0;
+    const chosen = turn?.from === from;
+    const about = () => ({ title: t(`table.about.${from}.title`), text: t(`table.about.${from}`) });
+    const act = ready && (() => turn?.set({ from: chosen ? null : from, passing: false }));
+    return html`
+      <button
+        key=${from} type="button" class=${classes("ready-bee", from, ready && "target", chosen && "chosen")} aria-pressed=${chosen}
+        onClick=${tap(about, { act, refused: turn && { move: "place", seat, from, to: "comb" } })}
+      >
+        <${Art} name="bee-${seat}" class="hovering" />
+        <span>
+          <strong>${t(`table.bees.${from}`, { count: player[from] })}</strong>
+          <span class="fare">${from === "hive" && html`<${Art} name="token-workers" />`}${t(`table.fare.${from}`)}</span>
+          ${from === "hive" && html`<small>${t("table.fare.held", { count: player.workers ?? 0 })}</small>`}
+        </span>
+      </button>
+    `;
+  });
+  const turns = inOrder(position.queen ?? 0, names.length).map((seat) => {
+    const done = position.done.includes(seat);
+    return { seat, done, note: t(done ? "table.order.passed" : "table.order.working") };
+  });
+  return html`
+    <div class="ready-bees">${bees}</div>
+    <${Order} label=${t("table.order.work")} turns=${turns} />
+  `;
+}

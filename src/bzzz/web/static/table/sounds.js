@@ -1,0 +1,38 @@
+// Quiet sounds, made on the spot from a few notes each.
+
+/** @typedef {keyof typeof TUNES} Sound */
+
+// The wave, the seconds from one note to the next, how long each rings, and the notes in hertz.
+const TUNES = /** @type {const} */ ({
+  turn: ["sine", 0.13, 0.45, [659, 880]],
+  token: ["triangle", 0.06, 0.07, [740, 620]],
+  dice: ["triangle", 0.08, 0.05, [300, 420, 260, 380, 330]],
+  bee: ["triangle", 0.05, 0.09, [196, 208, 196, 220]],
+  points: ["sine", 0.07, 0.25, [988, 1319]],
+  drum: ["triangle", 0.27, 0.14, [131, 131, 147]],
+  open: ["sine", 0.02, 0.5, [392, 523, 659]],
+  bloom: ["sine", 0.09, 0.5, [523, 659, 784, 1047]],
+  end: ["sine", 0.15, 0.7, [523, 659, 784, 659, 784, 1047]],
+});
+const VOLUME = 0.06;
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** @param {Sound} sound */
+export function play(sound) {
+  // Browsers allow no sound until the page has been touched.
+  if (navigator.userActivation?.hasBeenActive === false) return;
+  audio ??= new AudioContext();
+  if (audio.state === "suspended") audio.resume().catch(() => {});
+  const [type, gap, ring, notes] = TUNES[sound];
+  for (const [index, frequency] of notes.entries()) {
+    const start = audio.currentTime + index * gap;
+    const note = new OscillatorNode(audio, { type, frequency });
+    const envelope = new GainNode(audio, { gain: 0 });
+    envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(VOLUME, start + 0.01).exponentialRampToValueAtTime(0.001, start + ring);
+    note.connect(envelope).connect(audio.destination);
+    note.start(start);
+    note.stop(start + ring);
+  }
+}

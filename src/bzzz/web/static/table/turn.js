@@ -1,0 +1,107 @@
+// The question that this device is being asked, and its answer as it takes shape. Nothing is sent until `send`.
+import { report } from "../lib/notices.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
+
+/** @typedef {import("../lib/types.js").Move} Move */
+
+/**
+ * @typedef {object} Answer
+ * @property {import("../lib/types.js").Group} draft the group, pile or fist being made
+ * @property {string | null} from where the bee that is picked up sits
+ * @property {number | null} pile
+ * @property {boolean} veiled the curtain is drawn until the fist's owner has the device
+ * @property {boolean} passing a pass is waiting to be confirmed
+ * @property {boolean} sending
+ * @property {boolean} ask a move that would be made unasked is to be asked after all
+ * @property {import("../lib/types.js").Hint | "thinking" | "compiling" | null} hint
+ */
+
+/**
+ * @typedef {object} Controls
+ * @property {string} id changes with the question
+ * @property {Move | null} advice the hint's move
+ * @property {(changes: Partial<Answer>) => void} set
+ * @property {(move: Move) => void} send
+ * @property {() => void} advise
+ */
+
+/** @typedef {import("../lib/types.js").Options & Answer & Controls} Turn */
+
+/**
+ * @param {import("../lib/types.js").View} view
+ * @param {import("../lib/types.js").Actions} actions
+ * @param {{ready: boolean, undone: boolean}} screen whether it has caught up, and whether a move was just taken back
+ * @returns {Turn | null}
+ */
+export function useTurn(view, actions, { ready, undone }) {
+  const options = view.guide?.[0];
+  const id = `${view.id}:${view.prompt}:${options?.seat}`;
+  const held = useRef({ id: "", answer: /** @type {Answer} */ ({}) }).current;
+  const [, redraw] = useState({});
+  if (held.id !== id) {
+    const { step, proposal } = view.position ?? {};
+    const veiled = step === "fist" && view.yours.length > 1;
+    const draft = proposal?.group ?? {};
+    held.id = id;
+    held.answer = { draft, from: options?.bee ?? null, pile: null, veiled, passing: false, sending: false, ask: undone, hint: null };
+  }
+
+  /** @param {Partial<Answer>} changes */
+  function set(changes) {
+    if (held.id !== id) return;
+    held.answer = { ...held.answer, hint: null, ...changes };
+    redraw({});
+  }
+
+  /** @param {Move} move */
+  function send(move) {
+    if (held.id !== id || held.answer.sending) return;
+    set({ sending: true });
+    actions.move?.(move).catch((error) => {
+      set({ sending: false, ask: true });
+      report(error);
+    });
+  }
+
+  async function advise() {
+    if (!options || !actions.hint || typeof held.answer.hint === "string") return;
+    set({ hint: "thinking" });
+    try {
+      while (held.id === id) {
+        const hint = await actions.hint(options.seat);
+        if ("move" in hint) return hint.prompt === view.prompt ? set({ hint, ...laidOut(hint.move) }) : undefined;
+        set({ hint: "compiling" });
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+      }
+    } catch (error) {
+      set({ hint: null });
+      report(error);
+    }
+  }
+
+  /**
+   * A move as it lies on the board just before it is confirmed.
+   * @type {(move: Move) => Partial<Answer>}
+   */
+  const laidOut = (move) => ({
+    draft: "group" in move ? move.group : (view.position?.proposal?.group ?? {}),
+    from: "from" in move ? move.from : null,
+    pile: "pile" in move ? move.pile : null,
+    passing: false,
+  });
+
+  const { answer } = held;
+  const unasked = ready && !answer.ask ? options?.unasked : null;
+  useEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
+  useEffect(() => () => void (held.id = ""), []);
+  if (!options || !ready || unasked) return null;
+  const advice = typeof answer.hint === "object" ? (answer.hint?.move ?? null) : null;
+  return { ...options, ...answer, id, advice, set, send, advise };
+}
+
+/**
+ * The moves open to a bee, or to any bee.
+ * @type {(turn: Turn | null, from?: string | null) => Extract<Move, {from: string}>[]}
+ */
+export const flightsFrom = (turn, from) =>
+  turn?.moves.flatMap((move) => ("from" in move && (from === undefined || move.from === from) ? [move] : [])) ?? [];
