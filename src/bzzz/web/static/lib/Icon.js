@@ -31,6 +31,7 @@ const PATHS = {
   phone: "M7 3h10v18H7zM11 17.5h2",
   play: "M7 4l13 8-13 8z",
   plus: "M5 12h14M12 5v14",
+  print: "M7 8V3h10v5M7 17H4V8h16v9h-3M7 13h10v8H7z",
   skip: "M5 5l7 7-7 7M13 5l7 7-7 7",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
   sound: "M3 9h4l5-4v14l-5-4H3zM16 9c1.5 2 1.5 4 0 6M19 6c3 4 3 8 0 12",

@@ -26,14 +26,17 @@ export const html = htm.bind(h);
  */
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
+/** @type {Record<string, Promise<unknown>>} */
+const stylesheets = {};
+
 /**
- * Adds a stylesheet. A module awaits it at its top, so that it never draws unstyled.
+ * Adds a stylesheet, once. A module awaits it at its top, so that it never draws unstyled.
  * @param {URL} url
  * @returns {Promise<unknown>}
  */
 export function stylesheet(url) {
-  if (document.querySelector(`link[href="${url}"]`)) return Promise.resolve();
-  return new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: url, onload, onerror }));
-  });
+  const { href } = url;
+  return (stylesheets[href] ??= new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
+  }));
 }

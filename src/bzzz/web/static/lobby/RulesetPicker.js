@@ -3,9 +3,11 @@ import { useAction } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
 import { has, t } from "../lib/i18n.js";
 import { Faults, Problem } from "../lib/Problem.js";
-import { html, useState } from "../lib/ui.js";
+import { html, stylesheet, useState } from "../lib/ui.js";
 import { Select } from "./Choice.js";
 import { keepRuleset, offerOf, ownRulesets } from "./start.js";
+
+await stylesheet(new URL("lobby.css", import.meta.url));
 
 /** @typedef {import("./start.js").Offer} Offer */
 

@@ -3,9 +3,11 @@ import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
+import { report } from "../lib/notices.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { Problem } from "../lib/Problem.js";
 import { html, useEffect, useState } from "../lib/ui.js";
+import { downloadRecord, recordOf } from "../review/records.js";
 import { Invitation } from "./Invitation.js";
 import { NotificationSwitch } from "./notifications.js";
 import { Seats } from "./Seats.js";
@@ -21,6 +23,13 @@ export function TableMenu({ view, ruleset, connection }) {
   return html`
     ${elsewhere && view.yours.length > 0 && html`<${NotificationSwitch} />`}
     <div class="menu-buttons">
+      ${view.position?.step === "over" &&
+      html`
+        <a class="button" href="replay?table=${view.id}"><${Icon} name="play" />${t("review.step_through")}</a>
+        <button class="button" onClick=${() => recordOf(view.id).then(downloadRecord, report)}>
+          <${Icon} name="download" />${t("review.download")}
+        </button>
+      `}
       <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
       <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
       <button class="button" onClick=${() => show("invite")}><${Icon} name="eye" />${t("lobby.invite_to_watch")}</button>

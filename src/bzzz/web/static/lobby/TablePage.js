@@ -7,7 +7,6 @@ import { Loading, Trouble } from "../lib/Page.js";
 import { navigate } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
-import { downloadRecord, recordOf } from "../review/records.js";
 import { Table } from "../table/Table.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
@@ -82,8 +81,6 @@ function actionsAt({ id, prompt }, connection) {
     hint: (/** @type {number} */ seat) => connection.ask("POST", "hint", { seat }),
     rematch: async () => navigate(`t/${await joinRematch(id)}`),
     review: async () => navigate(`replay?table=${id}&review`),
-    replay: async () => navigate(`replay?table=${id}`),
-    download: async () => downloadRecord(await recordOf(id)),
   };
 }
 

@@ -6,7 +6,7 @@ import { Feed } from "./feed.js";
 import { keyFor, noteGame } from "./games.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
-/** @typedef {import("../lib/types.js").View & {id: string}} TableView */
+/** @typedef {Required<import("../lib/types.js").View> & {id: string}} TableView */
 /** @typedef {{view: TableView | null, entries: Entry[], online: boolean, refusal: ApiError | null}} TableState */
 
 const RESEND_AFTER = [300, 1000];

@@ -7,7 +7,7 @@ import { html } from "../lib/ui.js";
  * @param {import("./connection.js").TableView} view
  * @param {import("./connection.js").Connection} connection
  */
-export function tableNotice({ seats, yours, position, compiling, can_stand_in }, connection) {
+export function tableNotice({ seats, yours, position, can_stand_in }, connection) {
   if (position?.step === "over") return null;
   /** @type {(text: string, seat: number, label: string, method: string) => import("../lib/ui.js").Children} */
   const offer = (text, seat, label, method) => html`
@@ -20,6 +20,5 @@ export function tableNotice({ seats, yours, position, compiling, can_stand_in },
   if (awaited !== undefined) {
     return offer(seats[awaited].present ? "lobby.notice.slow" : "lobby.notice.away", awaited, "lobby.hand_to_bot", "POST");
   }
-  if (compiling) return html`<span>${t("lobby.notice.compiling")}</span>`;
   return yours.length ? null : html`<span>${t("lobby.notice.watching")}</span>`;
 }

@@ -32,11 +32,11 @@ export function Viewer({ game, links, from }) {
 
   const shown = useMemo(() => ({ entries: steps.slice(0, at + 1), view: watcherView(players, steps[at]) }), [game, at]);
   const finished = steps[last].position.step === "over";
-  const actions = { download: async () => downloadRecord(file), review: async () => navigate(links.review) };
+  const actions = { review: () => navigate(links.review) };
   const menu = html`
     <div class="menu-buttons">
       ${finished && html`<a class="button" href=${links.review}><${Icon} name="chart" />${t("review.title")}</a>`}
-      <button class="button" onClick=${actions.download}><${Icon} name="download" />${t("review.download")}</button>
+      <button class="button" onClick=${() => downloadRecord(file)}><${Icon} name="download" />${t("review.download")}</button>
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
