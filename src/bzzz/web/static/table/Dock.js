@@ -98,7 +98,7 @@ function Notice({ online, children }) {
   const trouble = online
     ? view.compiling && html`<p><${Icon} name="bot" />${t("table.compiling")}</p>`
     : html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`;
-  return html`<div class="dock-notice" role="status">${trouble || children}</div>`;
+  return html`<div class="dock-notice" role="status">${trouble || (children && html`<div>${children}</div>`)}</div>`;
 }
 
 /** @param {{deadline: number}} props */

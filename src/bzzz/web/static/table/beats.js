@@ -98,7 +98,7 @@ class Script {
       }
       case "propose":
       case "cut":
-        return this.show(after, handled(950, tokenFlights(move.group, "sky", "group")));
+        return this.show(after, handled(950, tokenFlights(after.piles?.[1] ?? move.group, "sky", "group")));
       case "trim": {
         const removed = minus(now.proposal?.group ?? {}, move.group);
         return this.show({ proposal: { seat: move.seat, group: move.group } }, handled(900, tokenFlights(removed, "group", "sky")));
@@ -175,7 +175,7 @@ class Script {
     const queen = group.queen ? seat : now.queen;
     const sky = minus(now.sky, group);
     const proposal = now.proposal && { seat, group: {} };
-    const flights = tokenFlights(group, pile === 1 ? "sky" : "group", `mat:${seat}`);
+    const flights = tokenFlights(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
     this.show({ sky, piles, proposal, players, queen, done: [...now.done, seat] }, { says, seat, flights, ms: 600, sound: "token" });
     const gains = this.gains("honey");
     if (gains.length && this.now.done.length === players.length) {

@@ -25,7 +25,7 @@ export const minus = (whole, part) => Object.fromEntries(TOKENS.map((token) => [
 export const changed = (group, token, change) => ({ ...group, [token]: count(group, token) + change });
 
 /** @type {(token: Token, count: number) => string} */
-export const tokenWords = (token, count) => t(`table.token.${token}`, { count });
+export const tokenWords = (token, count) => t(`token.${token}`, { count });
 
 /** @param {Group} group */
-export const groupWords = (group) => list(kinds(group).map((token) => tokenWords(token, count(group, token)))) || t("table.nothing");
+export const groupWords = (group) => list(kinds(group).map((token) => tokenWords(token, count(group, token)))) || t("token.none");

@@ -1,7 +1,7 @@
 // What the player is asked at each step, and the buttons that answer it.
 import { t } from "../lib/i18n.js";
 import { isEmpty, minus } from "./groups.js";
-import { flightsFrom } from "./turn.js";
+import { flightsFrom, switched } from "./turn.js";
 
 /** @typedef {{name: string, act: () => void, primary?: boolean, advised?: boolean, disabled?: boolean}} Button */
 
@@ -18,7 +18,7 @@ export function question(turn, { step, proposal, done }, names) {
   /** @type {(key: string, buttons?: Button[], params?: import("../lib/i18n.js").Params) => ReturnType<typeof question>} */
   const ask = (key, buttons = [], params = {}) => ({ text: t(`table.ask.${key}`, params), buttons });
   /** @type {(move: "propose" | "trim" | "cut" | "fist", name?: string) => Button} */
-  const confirm = (move, name = move) => ({ name, primary: true, act: () => send({ move, seat, group: draft }) });
+  const confirm = (move, name = move) => ({ name, primary: true, act: () => send({ move, seat, group: switched(move, draft, turn.bounds) }) });
   const clear = { name: "clear", act: () => set({ draft: proposal?.group ?? {} }) };
 
   switch (step) {

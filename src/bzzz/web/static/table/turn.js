@@ -1,12 +1,14 @@
 // The question that this device is being asked, and its answer as it takes shape. Nothing is sent until `send`.
 import { report } from "../lib/notices.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
+import { minus } from "./groups.js";
 
 /** @typedef {import("../lib/types.js").Move} Move */
+/** @typedef {import("../lib/types.js").Group} Group */
 
 /**
  * @typedef {object} Answer
- * @property {import("../lib/types.js").Group} draft the group, pile or fist being made
+ * @property {Group} draft the group, pile or fist being made
  * @property {string | null} from where the bee that is picked up sits
  * @property {number | null} pile
  * @property {boolean} veiled the curtain is drawn until the fist's owner has the device
@@ -84,7 +86,7 @@ export function useTurn(view, actions, { ready, undone }) {
    * @type {(move: Move) => Partial<Answer>}
    */
   const laidOut = (move) => ({
-    draft: "group" in move ? move.group : (view.position?.proposal?.group ?? {}),
+    draft: "group" in move ? switched(move.move, move.group, options?.bounds) : (view.position?.proposal?.group ?? {}),
     from: "from" in move ? move.from : null,
     pile: "pile" in move ? move.pile : null,
     passing: false,
@@ -105,3 +107,9 @@ export function useTurn(view, actions, { ready, undone }) {
  */
 export const flightsFrom = (turn, from) =>
   turn?.moves.flatMap((move) => ("from" in move && (from === undefined || move.from === from) ? [move] : [])) ?? [];
+
+/**
+ * A draft as its move's group, or the other way round. They differ only in a cut, whose move names the pile left behind.
+ * @type {(move: string, group: Group, bounds?: Group | null) => Group}
+ */
+export const switched = (move, group, bounds) => (move === "cut" ? minus(bounds ?? {}, group) : group);

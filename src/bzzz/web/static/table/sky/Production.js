@@ -26,8 +26,8 @@ export function Production() {
         ${gives && html`<${Art} name="token-${gives}" class="die-gives" />`}
         ${move && html`
           <span class="die-outcome">
-            <span><${Art} name="token-honey" />${t("table.token.honey", { count: honey })}</span>
-            <span><${Art} name="token-workers" />${t("table.token.workers", { count: workers })}</span>
+            <span><${Art} name="token-honey" />${t("token.honey", { count: honey })}</span>
+            <span><${Art} name="token-workers" />${t("token.workers", { count: workers })}</span>
           </span>
         `}
       </button>

@@ -36,7 +36,7 @@ export function ShareOut() {
   const mine = turn?.seat === owner;
   const labels =
     step === "cut"
-      ? [t("table.tray.pile_1"), t("table.tray.pile_0")]
+      ? [t("table.tray.pile_0"), t("table.tray.pile_1")]
       : [t("table.tray.left", { count: others }), mine ? t("table.tray.yours") : t("table.tray.proposal", { name: names[owner] })];
   /** @param {Token} token */
   const refused = (token) => ({ move: "trim", seat: turn?.seat, group: changed(group, token, 1) });
@@ -53,8 +53,7 @@ export function Piles() {
   const { position, beat, turn, tap } = useTable();
   const chosen = beat?.move?.move === "choose" ? beat.move.pile : turn?.pile;
   const about = () => ({ title: t("table.about.piles.title"), text: t("table.about.piles") });
-  const piles = ["sky", "group"].map((spot, place) => {
-    const pile = 1 - place;
+  const piles = ["sky", "group"].map((spot, pile) => {
     const group = position.piles?.[pile] ?? {};
     const label = t(`table.tray.pile_${pile}`);
     const stacks = TOKENS.map((token) => html`

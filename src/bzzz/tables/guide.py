@@ -1,0 +1,104 @@
+"""What the screen is told so that it need know no rules. All of it follows from what is public."""
+
+from collections.abc import Sequence
+from itertools import accumulate, product
+from typing import Any
+
+from bzzz import Choose, Fist, Game, Group, Leave, Move, Pass
+from bzzz.game.flowers import Flower
+from bzzz.game.position import Position
+from bzzz.locales import Phrase
+
+_GROUP_STEPS = ("propose", "respond", "cut", "fist")
+
+
+def guide(game: Game, seats: Sequence[int]) -> list[dict[str, Any]]:
+    """For each of these seats that is to move, what it may do: groups as bounds, and other moves as a list."""
+    return [_options(game, seat) for seat in game.to_move if seat in seats]
+
+
+def _options(game: Game, seat: int) -> dict[str, Any]:
+    step = game.step
+    bounds = game.group_bounds(seat) if step in _GROUP_STEPS else None
+    moves = list(game.legal_moves(seat)) if bounds is None else [Pass(seat)] if step == "respond" else []
+    sharing = step in ("propose", "cut")
+    even = even_share(game.position.sky, len(game.players) - len(game.position.done)) if sharing else None
+    unasked = _unasked(game, seat, moves)
+    return {
+        "seat": seat,
+        "moves": [move.to_json() for move in moves],
+        "bounds": None if bounds is None else bounds.to_json(),
+        "even": None if even is None else even.to_json(),
+        "bee": _any_bee(moves),
+        "unasked": unasked and unasked.to_json(),
+    }
+
+
+def even_share(sky: Group, players: int) -> Group:
+    """One player's part of each kind of token, with the remainders carried from kind to kind rather than dropped."""
+    # Starting from the queen, who cannot be split, means that she is never what makes up the numbers.
+    dealt = [(total + (players - 1) // 2) // players for total in accumulate(reversed(sky), initial=0)]
+    return Group(*(dealt[kind] - dealt[kind - 1] for kind in range(len(sky), 0, -1)))
+
+
+def _unasked(game: Game, seat: int, moves: Sequence[Move]) -> Move | None:
+    """The move to make where no answer could change anybody's points or choices."""
+    if game.step == "choose":
+        piles = game.position.piles
+        return Choose(seat, 0) if piles and piles[0] == piles[1] else None
+    homeward = [move for move in moves if isinstance(move, Leave) and move.target == "hive"]
+    # Flying home first delays a bee with no pollen, which matters only against a rival for the comb or the branch.
+    if homeward and (len(homeward) == len(moves) or not _rival_has_no_pollen(game.position, seat)):
+        return homeward[0]
+    return None
+
+
+def _rival_has_no_pollen(position: Position, seat: int) -> bool:
+    yields = position.yields or {}
+    return any(owner != seat and not yields[flower] for flower, owner in position.flowers.items())
+
+
+def _any_bee(moves: Sequence[Move]) -> str | None:
+    """When none of a seat's bees has pollen they are all alike, and only where they go is worth asking."""
+    leaves = [move for move in moves if isinstance(move, Leave)]
+    return leaves[0].origin if leaves and all(move.target != "hive" for move in leaves) else None
+
+
+def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
+    """By flower, the least and the most that it could pay with this fist, whatever the others hold in theirs."""
+    position, ruleset = game.position, game.ruleset
+    others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(position.players) if seat != fist.seat]
+    least = fist.group[:3]
+    totals = _telling_totals(least, [sum(counts) for counts in zip(least, *others, strict=True)])
+    on_show = [*(flower.id for flower in ruleset.flowers), *position.season]
+    prospects = {}
+    for place, flower_id in zip(ruleset.flower_places, on_show, strict=True):
+        if flower_id is not None:
+            flower = ruleset.flower(flower_id)
+            yields = [flower.yield_for(*played) for played in totals]
+            prospects[place] = min(yields), max(yields)
+    return prospects
+
+
+def _telling_totals(least: Sequence[int], most: Sequence[int]) -> set[tuple[int, ...]]:
+    """A few dozen of the thousands of possible totals, among which every kind of flower has its best and its worst.
+
+    The corners settle comparisons between colours. A walk from the least to the most, a token at a time, passes
+    through every sum that a range could ask for.
+    """
+    totals = set(product(*zip(least, most, strict=True)))
+    played = list(least)
+    for colour, top in enumerate(most):
+        while played[colour] < top:
+            played[colour] += 1
+            totals.add(tuple(played))
+    return totals
+
+
+def describe(flower: Flower) -> Phrase:
+    """What a flower pays and when, as a sentence."""
+    if flower.kind == "variable":
+        return Phrase("table.flower.variable", condition=flower.condition)
+    points = Phrase("points", count=flower.model_dump()["points"])
+    key = "table.flower.direct" if flower.kind == "direct" else "table.flower.conditional"
+    return Phrase(key, points=points, condition=flower.condition)

@@ -1,0 +1,43 @@
+"""What the screen asks while a player is making up their mind. Nothing here changes a table or reads a secret."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request
+
+from bzzz import Fist, Game, Ruleset
+from bzzz.game.moves import parse_move
+from bzzz.tables import guide
+from bzzz.tables.errors import Refused
+from bzzz.web.access import house_of
+
+router = APIRouter(tags=["guide"])
+
+MoveJson = Annotated[dict[str, Any], Body(embed=True)]
+
+
+@router.post("/api/guide/conditions")
+def conditions(ruleset: Annotated[dict[str, Any], Body()]) -> dict[str, Any]:
+    """By the id of each of a ruleset's flowers and cards, what it pays and when, as a phrase."""
+    read = Ruleset.from_json(ruleset)
+    return {flower.id: guide.describe(flower).to_json() for flower in (*read.flowers, *read.cards)}
+
+
+@router.post("/api/tables/{table_id}/why-not")
+async def why_not(table_id: str, move: MoveJson, request: Request) -> dict[str, Any]:
+    """`says` is why this move would be refused now, or null if it would not."""
+    refusal = (await _game(table_id, request)).refusal(parse_move(move))
+    return {"says": refusal and refusal.phrase.to_json()}
+
+
+@router.post("/api/tables/{table_id}/outlook")
+async def outlook(table_id: str, move: MoveJson, request: Request) -> dict[str, tuple[int, int]]:
+    """By flower, the least and the most that it could pay. Empty unless the move is a fist that could be closed now."""
+    game, fist = await _game(table_id, request), parse_move(move)
+    return guide.outlook(game, fist) if isinstance(fist, Fist) and game.refusal(fist) is None else {}
+
+
+async def _game(table_id: str, request: Request) -> Game:
+    game = (await house_of(request).hall.find(table_id)).table.game
+    if game is None:
+        raise Refused(409, "not_started")
+    return game
