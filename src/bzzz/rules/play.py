@@ -1,0 +1,84 @@
+"""Checking and making a move of any kind."""
+
+from bzzz.rules import evening, fists, production, sets, share_out, work
+from bzzz.rules.marking import jitable
+from bzzz.rules.reasons import Reason
+from bzzz.rules.seats import not_done
+from bzzz.rules.state import Log, Move, Numbers, Secrets, State
+from bzzz.rules.words import ASSIGN, CHOOSE, CUT, FIST, LEAVE, OVER, PASS, PLACE, PROPOSE, RESPOND, ROLL, TRIM, WORK
+
+
+@jitable
+def to_move(state: State) -> int:
+    """The set of seats that may move."""
+    if state.step == ROLL or state.step == OVER:
+        return 0
+    return not_done(state) if state.step == FIST else sets.only(state.turn)
+
+
+@jitable
+def _answers(kind: int, step: int) -> bool:
+    if step == RESPOND:
+        return kind == TRIM or kind == PASS
+    if step == WORK:
+        return kind == PLACE or kind == PASS
+    return kind == step
+
+
+@jitable
+def check(numbers: Numbers, state: State, move: Move) -> Reason:
+    """It needs no secrets, so a refusal can give none away."""
+    kind, seat, first, second = move
+    if state.step == OVER:
+        return Reason.GAME_OVER
+    if kind != ROLL and not 0 <= seat < state.players:
+        return Reason.NO_SUCH_SEAT
+    if not _answers(kind, state.step):
+        return Reason.WRONG_STEP
+    if kind == ROLL:
+        return production.check_roll(numbers, first, second)
+    if not sets.has(to_move(state), seat):
+        return Reason.FIST_CLOSED if kind == FIST else Reason.OUT_OF_TURN
+    if kind == ASSIGN:
+        return production.check_assign(state, first, second)
+    if kind == PROPOSE or kind == CUT:
+        return share_out.check_offer(state, first)
+    if kind == TRIM:
+        return share_out.check_trim(state, first)
+    if kind == CHOOSE:
+        return share_out.check_choose(first)
+    if kind == PLACE:
+        return work.check_place(numbers, state, first, second)
+    if kind == FIST:
+        return fists.check_fist(state, seat, first)
+    if kind == LEAVE:
+        return evening.check_leave(numbers, state, first, second)
+    return Reason.OK
+
+
+@jitable
+def apply(numbers: Numbers, state: State, secrets: Secrets, move: Move, log: Log | None) -> None:
+    """Makes a move that `check` accepts. `log` is left holding that move's events alone."""
+    kind, seat, first, second = move
+    if log is not None:
+        log.rows = 0
+    if kind == ROLL:
+        production.roll_dice(state, first, second)
+    elif kind == ASSIGN:
+        production.assign(state, first, second)
+    elif kind == PROPOSE or kind == CUT:
+        share_out.make_offer(state, first)
+    elif kind == TRIM:
+        share_out.trim(state, first, log)
+    elif kind == CHOOSE:
+        share_out.choose(state, first, log)
+    elif kind == PLACE:
+        work.place(numbers, state, first, second, log)
+    elif kind == FIST:
+        fists.close_fist(numbers, state, secrets, seat, first, log)
+    elif kind == LEAVE:
+        evening.leave(numbers, state, secrets, first, second, log)
+    elif state.step == RESPOND:
+        share_out.next_answer(state, log)
+    else:
+        work.stop_work(state)

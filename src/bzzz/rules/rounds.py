@@ -1,0 +1,64 @@
+"""How a game begins, goes from round to round, and ends."""
+
+from bzzz.rules import sets
+from bzzz.rules.marking import jitable
+from bzzz.rules.scoring import note, score
+from bzzz.rules.season import draw_card
+from bzzz.rules.state import Log, Numbers, Secrets, State
+from bzzz.rules.words import FROM_BRANCH, GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
+
+
+@jitable
+def set_up(numbers: Numbers, state: State, secrets: Secrets, players: int, start: int) -> None:
+    """Starts a game on the deck in `secrets`, whatever `state` held."""
+    state.players, state.round, state.step = players, 1, ROLL
+    state.turn = state.starter = state.queen = start
+    state.dice[0] = state.dice[1] = state.shown[0] = state.shown[1] = 0
+    state.offer = state.owner = state.done = state.played = state.paying = 0
+    state.in_comb = state.on_branch = state.ran_out = 0
+    state.sky = numbers.tokens
+    for seat in range(MAX_PLAYERS):
+        state.hive[seat] = numbers.bees[players] if seat < players else 0
+        state.score[seat] = state.puddle[seat] = state.flowers[seat] = 0
+        state.hand[seat] = state.workers[seat] = state.opened[seat] = 0
+    state.free = sets.first(numbers.fixed + numbers.face_up)
+    state.deck = numbers.in_play
+    for place in range(numbers.fixed, numbers.fixed + numbers.face_up):
+        draw_card(numbers, state, secrets, place, None)
+
+
+@jitable
+def is_last_round(numbers: Numbers, state: State) -> bool:
+    return state.ran_out == 1 or state.round == numbers.max_rounds
+
+
+@jitable
+def harvests_left(state: State) -> int:
+    """Drawing the deck's last card does not end the game: the harvest after it does."""
+    return 0 if state.ran_out else state.deck + 1
+
+
+@jitable
+def end_round(numbers: Numbers, state: State, log: Log | None) -> None:
+    if is_last_round(numbers, state):
+        for space in range(state.on_branch):
+            score(state, state.branch[space], numbers.space[space], FROM_BRANCH, log)
+        state.step = OVER
+        note(log, GAME_OVER, NOBODY, 0, 0)
+    else:
+        state.round += 1
+        state.step = ROLL
+        state.turn = state.starter = state.queen
+        note(log, ROUND_BEGAN, state.starter, state.round, 0)
+
+
+@jitable
+def leaders(state: State) -> int:
+    """The set of seats with the highest score: at OVER, the winners."""
+    seats, highest = 0, 0
+    for seat in range(state.players):
+        if state.score[seat] > highest:
+            seats, highest = 0, state.score[seat]
+        if state.score[seat] == highest:
+            seats |= sets.only(seat)
+    return seats

@@ -1,0 +1,58 @@
+"""Phase 3: to work!"""
+
+from bzzz.rules import sets
+from bzzz.rules.marking import jitable
+from bzzz.rules.places import arrive, shelters
+from bzzz.rules.reasons import Reason
+from bzzz.rules.seats import first_from, not_done
+from bzzz.rules.state import Log, Numbers, State
+from bzzz.rules.words import BRANCH, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
+
+
+@jitable
+def work_targets(numbers: Numbers, state: State, seat: int, origin: int) -> int:
+    """The set of places to which this seat could send a bee from `origin`."""
+    if origin == HIVE and state.hive[seat] > 0 and state.workers[seat] > 0:
+        return state.free | shelters(numbers, state)
+    if origin == PUDDLE and state.puddle[seat] > 0:
+        return (state.free | shelters(numbers, state)) & ~sets.only(PUDDLE)
+    return 0
+
+
+@jitable
+def check_place(numbers: Numbers, state: State, origin: int, target: int) -> Reason:
+    seat = state.turn
+    if origin == NOWHERE or target == NOWHERE:
+        return Reason.NO_SUCH_PLACE
+    targets = work_targets(numbers, state, seat, origin)
+    if sets.has(targets, target):
+        return Reason.OK
+    if origin != HIVE and origin != PUDDLE:
+        return Reason.WRONG_ORIGIN
+    if targets == 0:
+        return Reason.NO_WORKER if origin == HIVE and state.hive[seat] > 0 else Reason.NO_BEE_THERE
+    if target < FLOWER_PLACES:
+        return Reason.FLOWER_TAKEN
+    return Reason.BRANCH_FULL if target == BRANCH else Reason.WRONG_TARGET
+
+
+@jitable
+def place(numbers: Numbers, state: State, origin: int, target: int, log: Log | None) -> None:
+    seat = state.turn
+    if origin == HIVE:
+        state.hive[seat] -= 1
+        state.workers[seat] -= 1
+    else:
+        state.puddle[seat] -= 1
+    arrive(numbers, state, seat, target, log)
+    state.turn = first_from(seat + 1, not_done(state))
+
+
+@jitable
+def stop_work(state: State) -> None:
+    state.done |= sets.only(state.turn)
+    working = not_done(state)
+    if working:
+        state.turn = first_from(state.turn + 1, working)
+    else:
+        state.step, state.turn, state.done = FIST, 0, 0
