@@ -1,5 +1,6 @@
 """Every text that a player reads. A language's catalogue is the JSON files in its folder, one for each area."""
 
+import errno
 import json
 import locale
 import os
@@ -43,6 +44,12 @@ class Phrase:
 
 def text(language: str, key: str, /, **params: Param) -> str:
     return Phrase(key, **params).say(language)
+
+
+def system_error(error: OSError) -> Phrase:
+    """The system's own words are in English, so the usual ones have ours."""
+    key = f"system.{errno.errorcode.get(error.errno or 0, '')}"
+    return Phrase(key) if key in catalogue("en") else Phrase("system.other", cause=error.strerror or str(error))
 
 
 @cache

@@ -1,0 +1,104 @@
+"""Internal: between the API's words and the numbers that the rules work on."""
+
+from typing import TYPE_CHECKING, Any
+
+from bzzz import rules
+from bzzz.game.flowers import PLACES
+from bzzz.game.group import Group
+from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
+from bzzz.game.reading.spelling import composed, word
+from bzzz.game.ruleset import Ruleset
+from bzzz.rules import groups, sets, words
+
+if TYPE_CHECKING:
+    from bzzz.game.game import Game
+    from bzzz.game.public import Public
+
+STEPS = ("roll", "assign", "propose", "respond", "cut", "choose", "work", "fist", "leave", "over")
+SOURCES = ("honey", "fixed", "seasonal", "comb", "branch")
+
+_KINDS: dict[type, int] = {
+    Roll: words.ROLL,
+    Assign: words.ASSIGN,
+    Propose: words.PROPOSE,
+    Trim: words.TRIM,
+    Pass: words.PASS,
+    Cut: words.CUT,
+    Choose: words.CHOOSE,
+    Place: words.PLACE,
+    Fist: words.FIST,
+    Leave: words.LEAVE,
+}
+_CLASSES: dict[int, Any] = {kind: cls for cls, kind in _KINDS.items()}
+_PLACE_NAMES = {place: name for name, place in PLACES.items()}
+
+
+def state_of(public: "Public") -> rules.State:
+    """Shared with the game: copy it before changing it."""
+    return public._state
+
+
+def secrets_of(game: "Game") -> rules.Secrets:
+    """Shared with the game: copy them before changing them."""
+    return game._secrets
+
+
+def members(of: int) -> tuple[int, ...]:
+    return tuple(member for member in range(of.bit_length()) if sets.has(of, member))
+
+
+def pack(group: Group) -> int:
+    # No sky or hand holds as many as the limit, so a count cut down to it is refused all the same.
+    return sum(groups.of(token, min(count, groups.MAX_COUNT)) for token, count in enumerate(group))
+
+
+def unpack(group: int) -> Group:
+    return Group(*int(group).to_bytes(words.TOKENS, "little"))
+
+
+def place_number(ruleset: Ruleset, name: str) -> int:
+    places = ruleset.flower_places
+    for spelling in (name, composed(name)):
+        if spelling in places:
+            return places.index(spelling)
+    if word(name) in places[len(ruleset.flowers) :]:
+        return places.index(word(name))
+    return PLACES.get(word(name), words.NOWHERE)
+
+
+def place_name(ruleset: Ruleset, place: int) -> str:
+    return _PLACE_NAMES.get(place) or ruleset.flower_places[place]
+
+
+def to_core(ruleset: Ruleset, move: Move) -> rules.Move:
+    kind = _KINDS[type(move)]
+    match move:
+        case Roll(dice):
+            return rules.Move(kind, words.NOBODY, *dice)
+        case Assign(seat, honey, workers):
+            return rules.Move(kind, seat, honey, workers)
+        case Pass(seat):
+            return rules.Move(kind, seat, 0, 0)
+        case Choose(seat, pile):
+            return rules.Move(kind, seat, pile, 0)
+        case Place(seat, origin, target) | Leave(seat, origin, target):
+            return rules.Move(kind, seat, place_number(ruleset, origin), place_number(ruleset, target))
+    return rules.Move(kind, move.seat, pack(move.group), 0)
+
+
+def from_core(ruleset: Ruleset, move: tuple[int, int, int, int]) -> Move:
+    kind, seat, first, second = move
+    match kind:
+        case words.ROLL:
+            return Roll((first, second))
+        case words.ASSIGN:
+            return Assign(seat, first, second)
+        case words.PASS:
+            return Pass(seat)
+        case words.CHOOSE:
+            return Choose(seat, first)
+        case words.PLACE | words.LEAVE:
+            made: Move = _CLASSES[kind](seat, place_name(ruleset, first), place_name(ruleset, second))
+        case _:
+            made = _CLASSES[kind](seat, unpack(first))
+    return made

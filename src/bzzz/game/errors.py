@@ -1,0 +1,57 @@
+"""What can go wrong. Each error has a stable `code` and a `phrase` that can be said in any language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bzzz.locales import Phrase
+
+
+class BzzzError(Exception):
+    def __init__(self, code: str, phrase: Phrase) -> None:
+        super().__init__(code, phrase)
+        self.code, self.phrase = code, phrase
+
+    def say(self, language: str = "en") -> str:
+        return self.phrase.say(language)
+
+    def __str__(self) -> str:
+        return self.say()
+
+
+class IllegalMove(BzzzError, ValueError):
+    """A well-formed move that the rules refuse."""
+
+
+class MalformedMove(BzzzError, ValueError):
+    """Something that is not a move in any position."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong in a file. `path` leads to it by keys and indexes, and `where` says so for a reader."""
+
+    phrase: Phrase
+    path: tuple[str | int, ...] = ()
+    where: str = ""
+    line: int | None = None
+
+    def say(self, language: str = "en") -> str:
+        place = self.where if self.line is None else Phrase("fault.line", line=self.line).say(language)
+        return f"{place}: {self.phrase.say(language)}" if place else self.phrase.say(language)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"where": self.where, "path": list(self.path), "line": self.line, "phrase": self.phrase.to_json()}
+
+
+class BadFile(BzzzError):
+    """A ruleset or record with faults. `move` is the index of the first bad move, where that is the fault."""
+
+    def __init__(self, faults: Sequence[Fault], name: str = "", move: int | None = None) -> None:
+        super().__init__("bad_file", faults[0].phrase)
+        self.faults, self.name, self.move = tuple(faults), name, move
+        self.args = (self.faults, name, move)
+
+    def say(self, language: str = "en") -> str:
+        prefix = f"{self.name}: " if self.name else ""
+        return "\n".join(prefix + fault.say(language) for fault in self.faults)

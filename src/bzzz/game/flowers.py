@@ -1,0 +1,167 @@
+"""Flowers and cards, as a ruleset describes them."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
+
+from bzzz.game.group import COLOURS
+from bzzz.game.reading.fields import Part, Wrong, items, one_of, text, whole
+from bzzz.game.reading.spelling import shown, word
+from bzzz.locales import Phrase
+from bzzz.rules import Numbers, groups, sets, words
+from bzzz.rules.yields import yield_of
+
+KINDS = ("comparison", "range", "variable", "direct", "most", "least")
+PLACES = {"comb": words.COMB, "branch": words.BRANCH, "puddle": words.PUDDLE, "hive": words.HIVE}
+SEASON = "season-"
+
+
+def _not_a_place(flower_id: str) -> str:
+    if flower_id.casefold() in PLACES or flower_id.casefold().startswith(SEASON):
+        raise Wrong(Phrase("fault.reserved_id", found=shown(flower_id)))
+    return flower_id
+
+
+def _different(colours: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(colours)) < len(colours):
+        raise Wrong(Phrase("fault.repeated_colour"))
+    return colours
+
+
+Colour = Annotated[str, one_of(COLOURS)]
+Colours = Annotated[tuple[Colour, ...], items(1, len(COLOURS)), AfterValidator(_different)]
+Points = Annotated[int, whole(1, 99)]
+Total = Annotated[int, whole(0, 60)]
+
+
+class _Flower(Part):
+    id: Annotated[str, text(40), AfterValidator(_not_a_place)]
+    kind: str
+
+    def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
+        """What it pays when the fists together hold these tokens."""
+        played = groups.of(words.WHITE, white) + groups.of(words.YELLOW, yellow) + groups.of(words.LILAC, lilac)
+        return yield_of(self._alone, 0, played)
+
+    @cached_property
+    def _alone(self) -> Numbers:
+        numbers = Numbers(kind=[0], points=[0], colours=[0], against=[0], low=[0], high=[0])
+        write_flower(numbers, 0, self)
+        return numbers
+
+
+class Comparison(_Flower):
+    kind: Literal["comparison"]
+    more: Colour
+    than: Colour
+    points: Points
+
+    @field_validator("than")
+    @classmethod
+    def _another_colour(cls, than: str, info: ValidationInfo) -> str:
+        if than == info.data.get("more"):
+            raise Wrong(Phrase("fault.same_colour"))
+        return than
+
+    @property
+    def condition(self) -> Phrase:
+        return Phrase("condition.comparison", more=Phrase(f"colour.{self.more}"), than=Phrase(f"colour.{self.than}"))
+
+
+class Range(_Flower):
+    kind: Literal["range"]
+    colours: Colours
+    min: Total
+    max: Total
+    points: Points
+
+    @field_validator("max")
+    @classmethod
+    def _from_min(cls, high: int, info: ValidationInfo) -> int:
+        if high < info.data.get("min", 0):
+            raise Wrong(Phrase("fault.max_below_min", min=info.data["min"], max=high))
+        return high
+
+    @property
+    def condition(self) -> Phrase:
+        if len(self.colours) == len(COLOURS):
+            tokens = Phrase("condition.in_all", count=self.max)
+        elif len(self.colours) == 1:
+            tokens = Phrase(f"colour.{self.colours[0]}.counted", count=self.max)
+        else:
+            tokens = Phrase("condition.together", colours=[Phrase(f"colour.{colour}") for colour in self.colours])
+        key = "condition.exactly" if self.min == self.max else "condition.range"
+        return Phrase(key, min=self.min, max=self.max, tokens=tokens)
+
+
+class Variable(_Flower):
+    kind: Literal["variable"]
+    colours: Colours
+
+    @property
+    def condition(self) -> Phrase:
+        colours = [Phrase(f"colour.{colour}.counted", count=1) for colour in self.colours]
+        return Phrase(f"condition.variable.{len(colours)}", first=colours[0], second=colours[-1])
+
+
+class Direct(_Flower):
+    kind: Literal["direct"]
+    points: Points
+
+    @property
+    def condition(self) -> Phrase:
+        return Phrase("condition.direct", points=Phrase("points", count=self.points))
+
+
+class Extreme(_Flower):
+    kind: Literal["most", "least"]
+    colour: Colour
+    points: Points
+
+    @property
+    def condition(self) -> Phrase:
+        return Phrase(f"condition.{self.kind}", colour=Phrase(f"colour.{self.colour}"))
+
+
+class _OfNoKind(_Flower):
+    """Never valid: it reports the kind, and whatever else can be judged without knowing it."""
+
+    model_config = ConfigDict(extra="ignore")
+    kind: Annotated[str, one_of(KINDS)]
+
+
+Flower: TypeAlias = Comparison | Range | Variable | Direct | Extreme
+_CLASSES = dict(zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True))
+
+
+def class_of(flower: Any) -> type[Part]:
+    kind = flower.get("kind") if isinstance(flower, Mapping) else getattr(flower, "kind", None)
+    return _CLASSES.get(word(kind), _OfNoKind) if isinstance(kind, str) else _OfNoKind
+
+
+if TYPE_CHECKING:
+    AnyFlower: TypeAlias = Flower
+else:
+    AnyFlower = Annotated[
+        Annotated[Comparison, Tag("[Comparison]")]
+        | Annotated[Range, Tag("[Range]")]
+        | Annotated[Variable, Tag("[Variable]")]
+        | Annotated[Direct, Tag("[Direct]")]
+        | Annotated[Extreme, Tag("[Extreme]")]
+        | Annotated[_OfNoKind, Tag("[_OfNoKind]")],
+        Discriminator(lambda flower: f"[{class_of(flower).__name__}]"),
+    ]
+
+
+def write_flower(numbers: Numbers, index: int, flower: _Flower) -> None:
+    """Puts a flower into the form that the rules read."""
+    keys = flower.model_dump()
+    colours = keys.get("colours") or [keys[key] for key in ("colour", "more") if key in keys]
+    against = [keys["than"]] if "than" in keys else [colour for colour in COLOURS if colour not in colours]
+    numbers.kind[index] = KINDS.index(flower.kind)
+    numbers.points[index] = keys.get("points", 0)
+    numbers.colours[index] = sum(sets.only(COLOURS.index(colour)) for colour in colours)
+    numbers.against[index] = sum(sets.only(COLOURS.index(colour)) for colour in against)
+    numbers.low[index], numbers.high[index] = keys.get("min", 0), keys.get("max", 0)

@@ -1,0 +1,243 @@
+"""A game, and what one seat sees of it."""
+
+import operator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from secrets import randbits
+from typing import Any
+
+from bzzz import rules
+from bzzz.events import Event
+from bzzz.files import write_file
+from bzzz.game.core import from_core, members, pack, to_core, unpack
+from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMove
+from bzzz.game.happenings import Happening, events_of
+from bzzz.game.moves import Fist, Leave, Move, Place, parse_move
+from bzzz.game.public import Public, Trail, unwound
+from bzzz.game.reading.decoding import decode, read_bytes
+from bzzz.game.reading.fields import Wrong, read_text
+from bzzz.game.reading.parsing import parse_json
+from bzzz.game.record import FORMAT, LONGEST_NAME, Setting, check_players, read_record, record_text
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+from bzzz.rules import words
+from bzzz.rules.streams import SEED_MASK, bits
+
+
+class Game(Public):
+    """Immutable: `play` and `roll` give a new game. Start one with `new`, `load` or `from_record`."""
+
+    # Closed fists stay out of the trail until they open, so that a view can share it.
+    __slots__ = ("_closed", "_happening", "_secrets", "_seed")
+
+    def __init__(
+        self,
+        setting: Setting,
+        state: rules.State,
+        secrets: rules.Secrets,
+        seed: int,
+        trail: Trail = None,
+        closed: tuple[Fist, ...] = (),
+        happening: Happening | None = None,
+    ) -> None:
+        super().__init__(setting, state, trail)
+        self._secrets, self._seed, self._closed, self._happening = secrets, seed, closed, happening
+
+    @classmethod
+    def new(
+        cls,
+        players: int | Sequence[str] = 4,
+        ruleset: Ruleset | str | os.PathLike[str] = "standard",
+        seed: int | None = None,
+    ) -> "Game":
+        """`players` is how many, or their names. The seed decides the deck, the first starter and every roll."""
+        ruleset, seed = Ruleset.load(ruleset), _seed(seed)
+        if isinstance(players, str):
+            raise TypeError("players is a number or a list of names, not one text")
+        try:
+            count = len(players) if isinstance(players, Sequence) else operator.index(players)
+            check_players(ruleset, count)
+            given = players if isinstance(players, Sequence) else [f"Player {seat + 1}" for seat in range(count)]
+            names = tuple(read_text(name, LONGEST_NAME) for name in given)
+        except Wrong as wrong:
+            raise BzzzError("bad_players", Phrase("fault.at", key="players", fault=wrong.phrase)) from None
+        state, secrets = rules.State(), rules.Secrets()
+        rules.deal(ruleset.numbers, state, secrets, count, seed)
+        return cls(Setting(ruleset, names, state.starter), state, secrets, seed)
+
+    @classmethod
+    def from_record(cls, record: object, seed: int | None = None) -> "Game":
+        """The game after a record's last move. The seed decides the rolls still to come."""
+        setting, deck, moves = read_record(record)
+        game = _begun(setting, deck, _seed(seed))
+        for index, move in enumerate(moves):
+            try:
+                game = game.play(parse_move(move))
+            except (IllegalMove, MalformedMove) as error:
+                raise BadFile([Fault(error.phrase, ("moves", index), f"moves[{index}]")], move=index) from None
+        return game
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "", seed: int | None = None) -> "Game":
+        """The content of a record's file. `name` is for the messages."""
+        try:
+            content = decode(data)
+            if not content.lstrip().startswith(("{", "[")):
+                raise BadFile([Fault(Phrase("fault.not_a_record"))])
+            return cls.from_record(parse_json(content), seed)
+        except BadFile as error:
+            raise BadFile(error.faults, name, error.move) from None
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], seed: int | None = None) -> "Game":
+        return cls.from_bytes(read_bytes(path), os.fspath(path), seed)
+
+    def play(self, move: Move | Mapping[str, Any]) -> "Game":
+        """The game after this move. Raises `IllegalMove` or `MalformedMove`."""
+        ruleset, move = self.ruleset, parse_move(move)
+        core = to_core(ruleset, move)
+        if refusal := self._refusal(move, core):
+            raise refusal
+        if isinstance(move, Place | Leave):
+            move = from_core(ruleset, core)  # in the ruleset's own spelling
+        state, log = rules.copied(self._state), rules.Log()
+        secrets = rules.copied(self._secrets) if isinstance(move, Fist) else self._secrets
+        rules.apply(ruleset.numbers, state, secrets, core, log)
+        trail, closed = self._trail, self._closed
+        if isinstance(move, Fist) and state.step == words.FIST:
+            closed = (*closed, move)
+        else:
+            trail, closed = _wound((*closed, move), trail), ()
+        return Game(self._setting, state, secrets, self._seed, trail, closed, Happening(self._state, move, log))
+
+    def roll(self) -> "Game":
+        """The game after this round's roll, which depends on the seed and the round alone."""
+        return self.play(from_core(self.ruleset, rules.roll(self.ruleset.numbers, self._state, self._seed)))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """The latest move and all that it caused, in order."""
+        if self._happening is None:
+            return ()
+        return tuple(events_of(self.ruleset, self.players, self._happening, self._state))
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return (*unwound(self._trail), *self._closed)
+
+    @property
+    def last_move(self) -> Move | None:
+        return self._closed[-1] if self._closed else self._trail[0] if self._trail else None
+
+    def history(self) -> Iterator["Game"]:
+        """The game as it began, and after each move."""
+        game = _begun(self._setting, self._secrets.deck, self._seed)
+        yield game
+        for move in self.moves:
+            game = game.play(move)
+            yield game
+
+    def view(self, seat: int) -> "View":
+        """What this seat may see. It holds no secret but the seat's own fist."""
+        if not 0 <= seat < len(self.players):
+            raise BzzzError("no_such_seat", Phrase("refusal.no_such_seat", last=len(self.players) - 1))
+        drawn = tuple(self._secrets.deck[: self.ruleset.season.in_play - self._state.deck])
+        own = tuple(fist for fist in self._closed if fist.seat == seat)
+        return View(self._setting, self._state, self._trail, int(seat), drawn, own)
+
+    def record(self) -> dict[str, Any]:
+        """It holds the deck and any closed fists, so it is not for a player's eyes until the game is over."""
+        ruleset = self.ruleset
+        return {
+            "format": FORMAT,
+            "ruleset": ruleset.to_json(),
+            "players": list(self.players),
+            "start": self._setting.start,
+            "deck": [ruleset.cards[card].id for card in self._secrets.deck[: ruleset.season.in_play]],
+            "moves": [move.to_json() for move in self.moves],
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, record_text(self.record()))
+
+    def __eq__(self, other: object) -> bool:
+        """Games are equal when their records are."""
+        return isinstance(other, Game) and self.record() == other.record()
+
+    def __hash__(self) -> int:
+        return hash((self.players, self.moves))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game.from_record, (self.record(), self._seed)
+
+    def __repr__(self) -> str:
+        return f"<Game round {self.round}, {self.step}, scores {self.scores}>"
+
+
+class View(Public):
+    """One seat's view. Where a method takes a seat, the default is this one."""
+
+    __slots__ = ("_drawn", "_own", "_seat")
+
+    def __init__(
+        self,
+        setting: Setting,
+        state: rules.State,
+        trail: Trail,
+        seat: int,
+        drawn: tuple[int, ...],
+        own: tuple[Fist, ...],
+    ) -> None:
+        super().__init__(setting, state, trail)
+        self._seat, self._drawn, self._own = seat, drawn, own
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """All but the others' fists that have not yet opened."""
+        return (*unwound(self._trail), *self._own)
+
+    def imagine(self, seed: int | None = None) -> Game:
+        """A whole game that fits this view, with a made-up deck, closed fists and rolls: one to search in."""
+        secrets, stream = rules.Secrets(), rules.Stream(_seed(seed))
+        rules.imagine(self.ruleset.numbers, self._state, secrets, stream)
+        secrets.deck[: len(self._drawn)] = self._drawn
+        for fist in self._own:
+            secrets.fists[fist.seat] = pack(fist.group)
+        seats = members(self._state.done) if self._state.step == words.FIST else ()
+        closed = tuple(Fist(seat, unpack(secrets.fists[seat])) for seat in seats)
+        return Game(self._setting, self._state, secrets, bits(stream), self._trail, closed)
+
+    def _movers(self, seat: int | None) -> tuple[int, ...]:
+        return super()._movers(self._seat if seat is None else seat)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A long trail is nested too deeply to pickle as it is.
+        return _view, (self._setting, self._state, unwound(self._trail), self._seat, self._drawn, self._own)
+
+    def __repr__(self) -> str:
+        return f"<View of seat {self._seat}, round {self.round}, {self.step}>"
+
+
+def _view(setting: Setting, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
+    return View(setting, state, _wound(moves, None), *own)
+
+
+def _wound(moves: Iterable[Move], trail: Trail) -> Trail:
+    for move in moves:
+        trail = (move, trail)
+    return trail
+
+
+def _seed(seed: int | None) -> int:
+    return (randbits(64) if seed is None else operator.index(seed)) & SEED_MASK
+
+
+def _begun(setting: Setting, deck: Sequence[int], seed: int) -> Game:
+    state, secrets = rules.State(), rules.Secrets()
+    secrets.deck[: len(deck)] = deck
+    rules.set_up(setting.ruleset.numbers, state, secrets, len(setting.players), setting.start)
+    return Game(setting, state, secrets, seed)

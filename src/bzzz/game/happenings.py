@@ -1,0 +1,66 @@
+"""From the rows that the rules log to events."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bzzz import events, rules
+from bzzz.game.core import SOURCES, members, place_name, unpack
+from bzzz.game.group import tell_group
+from bzzz.game.moves import Fist, Move
+from bzzz.game.position import yields_of
+from bzzz.game.ruleset import Ruleset
+from bzzz.game.telling import tell_move
+from bzzz.locales import Phrase
+from bzzz.rules import words
+from bzzz.rules.rounds import is_last_round
+
+
+class Happening(NamedTuple):
+    before: rules.State
+    move: Move
+    log: rules.Log
+
+
+def events_of(
+    ruleset: Ruleset, players: Sequence[str], happening: Happening, after: rules.State
+) -> Iterator[events.Event]:
+    before, move, log = happening
+    if isinstance(move, Fist):
+        yield events.FistClosed(move.seat, phrase=Phrase("told.fist_closed", name=players[move.seat]))
+    else:
+        yield events.Moved(move, phrase=tell_move(ruleset, players, before, move))
+    for row in range(log.rows):
+        yield _event(ruleset, players, after, log.event[row], log.seat[row], log.first[row], log.second[row])
+
+
+def _event(
+    ruleset: Ruleset, players: Sequence[str], state: rules.State, event: int, seat: int, first: int, second: int
+) -> events.Event:
+    match event:
+        case words.GROUP_TAKEN:
+            group = unpack(first)
+            key = "told.taken" if group else "told.taken.nothing"
+            return events.GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=tell_group(group)))
+        case words.SCORED:
+            phrase = Phrase(f"told.scored.{SOURCES[second]}", name=players[seat], points=Phrase("points", count=first))
+            return events.Scored(seat, first, SOURCES[second], phrase=phrase)
+        case words.FISTS_OPENED:
+            fists, played = tuple(map(unpack, state.opened[: state.players])), unpack(first)
+            phrase = Phrase("told.opened" if played else "told.opened.empty", played=tell_group(played))
+            return events.FistsOpened(fists, played, yields_of(ruleset, state), phrase=phrase)
+        case words.COMB_FINISHED:
+            return events.CombFinished(phrase=Phrase("told.comb"))
+        case words.CARD_DRAWN:
+            card = ruleset.cards[second]
+            phrase = Phrase("told.card", condition=card.condition)
+            return events.CardDrawn(place_name(ruleset, first), card.id, phrase=phrase)
+        case words.DECK_RAN_OUT:
+            return events.DeckRanOut(place_name(ruleset, first), phrase=Phrase("told.ran_out"))
+        case words.ROUND_BEGAN:
+            last = is_last_round(ruleset.numbers, state)
+            phrase = Phrase("told.round.last" if last else "told.round", round=first, name=players[seat])
+            return events.RoundBegan(first, seat, last, phrase=phrase)
+    winners = members(rules.leaders(state))
+    points = Phrase("points", count=state.score[winners[0]])
+    names = [players[winner] for winner in winners]
+    return events.GameOver(winners, phrase=Phrase("told.over", names=names, count=len(names), points=points))

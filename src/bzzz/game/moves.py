@@ -1,0 +1,164 @@
+"""The moves, and how a record writes them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias, get_args
+
+from bzzz.game.errors import MalformedMove
+from bzzz.game.group import Group
+from bzzz.game.reading.faults import unknown_key
+from bzzz.game.reading.fields import Wrong, is_whole, read_list, read_word
+from bzzz.game.reading.spelling import REPEATED, shortened, shown, tidy_keys
+from bzzz.locales import Phrase
+
+# `from` is a keyword of Python.
+_KEYS = {"origin": "from", "target": "to"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Move:
+    def __post_init__(self) -> None:
+        for field in self.__match_args__:
+            try:
+                object.__setattr__(self, field, _READERS.get(field, _read_whole)(getattr(self, field)))
+            except Wrong as wrong:
+                raise _malformed(_KEYS.get(field, field), wrong.phrase) from None
+
+    def to_json(self) -> dict[str, Any]:
+        """As in a record."""
+        written: dict[str, Any] = {"move": type(self).__name__.lower()}
+        for field in self.__match_args__:
+            value = getattr(self, field)
+            if isinstance(value, Group):
+                value = {token: count for token, count in value.to_json().items() if count}
+            written[_KEYS.get(field, field)] = list(value) if isinstance(value, tuple) else value
+        return written
+
+
+@dataclass(frozen=True, slots=True)
+class Roll(_Move):
+    dice: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Assign(_Move):
+    seat: int
+    honey: int
+    workers: int
+
+
+@dataclass(frozen=True, slots=True)
+class Propose(_Move):
+    seat: int
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Trim(_Move):
+    """`group` is what remains of the proposal."""
+
+    seat: int
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Pass(_Move):
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cut(_Move):
+    """`group` is pile 0, and the rest of the sky is pile 1."""
+
+    seat: int
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Choose(_Move):
+    seat: int
+    pile: int
+
+
+@dataclass(frozen=True, slots=True)
+class Place(_Move):
+    seat: int
+    origin: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fist(_Move):
+    seat: int
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Leave(_Move):
+    seat: int
+    origin: str
+    target: str
+
+
+Move: TypeAlias = Roll | Assign | Propose | Trim | Pass | Cut | Choose | Place | Fist | Leave
+_BY_NAME: dict[str, type[Move]] = {kind.__name__.lower(): kind for kind in get_args(Move)}
+
+
+def parse_move(data: object) -> Move:
+    """A move as a record writes it. A move that is already one is given back."""
+    if isinstance(data, Move):
+        return data
+    if not isinstance(data, Mapping):
+        raise MalformedMove("malformed_move", Phrase("fault.move", found=shown(data)))
+    given = tidy_keys(data)
+    if "move" not in given:
+        raise _malformed("move", Phrase("fault.missing_key"))
+    try:
+        kind = _BY_NAME[read_word(given["move"], list(_BY_NAME))]
+    except Wrong as wrong:
+        raise _malformed("move", wrong.phrase) from None
+    keys = [_KEYS.get(field, field) for field in kind.__match_args__]
+    _only_keys(given, ["move", *keys], "")
+    for key in keys:
+        if key not in given:
+            raise _malformed(key, Phrase("fault.missing_key"))
+    return kind(*(given[key] for key in keys))
+
+
+def _malformed(key: str, fault: Phrase) -> MalformedMove:
+    return MalformedMove("malformed_move", Phrase("fault.at", key=shortened(key.rstrip(REPEATED)), fault=fault))
+
+
+def _only_keys(given: Mapping[str, Any], known: Sequence[str], prefix: str) -> None:
+    for key in given:
+        if key not in known:
+            raise _malformed(prefix + key, unknown_key(key, known))
+
+
+def _read_whole(value: Any) -> int:
+    if not is_whole(value) or value < 0:
+        raise Wrong(Phrase("fault.count", found=shown(value)))
+    return int(value)
+
+
+def _read_dice(value: object) -> tuple[int, ...]:
+    return tuple(map(_read_whole, read_list(value, 2, 2)))
+
+
+def _read_group(value: object) -> Group:
+    if isinstance(value, Mapping):
+        given = tidy_keys(value)
+        _only_keys(given, Group._fields, "group.")
+        value = Group(**given)
+    if not isinstance(value, Group):
+        raise Wrong(Phrase("fault.group", found=shown(value)))
+    return Group(*map(_read_whole, value))
+
+
+def _read_place(value: object) -> str:
+    if not isinstance(value, str):
+        raise Wrong(Phrase("fault.text", found=shown(value)))
+    return value
+
+
+_READERS = {"dice": _read_dice, "group": _read_group, "origin": _read_place, "target": _read_place}

@@ -1,0 +1,124 @@
+"""All that is public at one moment."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bzzz import rules
+from bzzz.game.core import STEPS, members, unpack
+from bzzz.game.group import COLOURS, Group
+from bzzz.game.ruleset import Ruleset
+from bzzz.rules import words
+from bzzz.rules.rounds import harvests_left, is_last_round
+from bzzz.rules.yields import flower_at, yield_at
+
+
+class Player(NamedTuple):
+    score: int
+    hive: int
+    puddle: int
+    white: int
+    yellow: int
+    lilac: int
+    honey: int
+    workers: int
+
+
+class Proposal(NamedTuple):
+    seat: int
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """docs/formats.md says what each field holds."""
+
+    round: int
+    step: str
+    to_move: tuple[int, ...]
+    starter: int
+    queen: int | None
+    dice: tuple[int, ...] | None
+    sky: Group
+    proposal: Proposal | None
+    piles: tuple[Group, Group] | None
+    done: tuple[int, ...]
+    played: Group | None
+    players: tuple[Player, ...]
+    comb: tuple[int, ...]
+    branch: tuple[int, ...]
+    flowers: dict[str, int]
+    season: tuple[str | None, ...]
+    deck: int
+    ending: str | None
+    winners: tuple[int, ...]
+    legal_moves: int
+    last_round: bool
+    harvests_left: int
+    yields: dict[str, int] | None
+
+    def to_json(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in self.__slots__}
+        values["played"] = None if self.played is None else dict(zip(COLOURS, self.played, strict=False))
+        return {name: plain(value) for name, value in values.items()}
+
+
+def plain(value: Any) -> Any:
+    """Named tuples as JSON's objects, and other tuples as its lists."""
+    if isinstance(value, tuple):
+        items = [plain(item) for item in value]
+        return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
+    return dict(value) if isinstance(value, dict) else value
+
+
+def count_all_moves(numbers: rules.Numbers, state: rules.State) -> int:
+    seats = (words.NOBODY,) if state.step == words.ROLL else members(rules.to_move(state))
+    return sum(rules.count_moves(numbers, state, seat) for seat in seats)
+
+
+def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
+    """What each flower on the board pays for the latest fists to open."""
+    return {
+        name: yield_at(ruleset.numbers, state, place, state.played)
+        for place, name in enumerate(ruleset.flower_places)
+        if flower_at(ruleset.numbers, state, place) != words.NO_CARD
+    }
+
+
+def position_of(ruleset: Ruleset, state: rules.State) -> Position:
+    numbers, step, seats = ruleset.numbers, state.step, range(state.players)
+    over = step == words.OVER
+    opened = over or step == words.LEAVE
+    owners = {place: seat for seat in seats for place in members(state.flowers[seat])}
+    return Position(
+        round=state.round,
+        step=STEPS[step],
+        to_move=members(rules.to_move(state)),
+        starter=state.starter,
+        queen=None if state.queen == words.NOBODY else state.queen,
+        dice=None if step == words.ROLL else tuple(state.dice),
+        sky=unpack(state.sky),
+        proposal=Proposal(state.owner, unpack(state.offer)) if step == words.RESPOND else None,
+        piles=(unpack(state.offer), unpack(state.sky - state.offer)) if step == words.CHOOSE else None,
+        done=members(state.done),
+        played=unpack(state.played) if opened else None,
+        players=tuple(_player(state, seat) for seat in seats),
+        comb=tuple(state.comb[: state.in_comb]),
+        branch=tuple(state.branch[: state.on_branch]),
+        flowers={ruleset.flower_places[place]: owners[place] for place in sorted(owners)},
+        season=tuple(
+            None if card == words.NO_CARD else ruleset.cards[card].id for card in state.season[: numbers.face_up]
+        ),
+        deck=state.deck,
+        ending=("deck" if state.ran_out else "round-limit") if over else None,
+        winners=members(rules.leaders(state)) if over else (),
+        legal_moves=count_all_moves(numbers, state),
+        last_round=is_last_round(numbers, state),
+        harvests_left=harvests_left(state),
+        yields=yields_of(ruleset, state) if opened else None,
+    )
+
+
+def _player(state: rules.State, seat: int) -> Player:
+    white, yellow, lilac, honey, *_ = unpack(state.hand[seat])
+    hive, puddle = state.hive[seat], state.puddle[seat]
+    return Player(state.score[seat], hive, puddle, white, yellow, lilac, honey, state.workers[seat])

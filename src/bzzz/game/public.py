@@ -1,0 +1,122 @@
+"""What a game and a seat's view of it have in common: all that needs no secret."""
+
+import random
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
+
+from bzzz import rules
+from bzzz.game.core import STEPS, from_core, members, to_core, unpack
+from bzzz.game.errors import BzzzError, IllegalMove
+from bzzz.game.group import Group
+from bzzz.game.moves import Move, parse_move
+from bzzz.game.position import Position, position_of
+from bzzz.game.record import Setting
+from bzzz.game.refusals import refuse
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+from bzzz.rules import legal, words
+
+# The latest move and those before it. Games share their common past, so a move costs the same however late it comes.
+Trail: TypeAlias = "tuple[Move, Trail] | None"
+
+
+def unwound(trail: Trail) -> tuple[Move, ...]:
+    moves = []
+    while trail:
+        move, trail = trail
+        moves.append(move)
+    return tuple(reversed(moves))
+
+
+class Public:
+    __slots__ = ("_position", "_setting", "_state", "_trail")
+
+    def __init__(self, setting: Setting, state: rules.State, trail: Trail) -> None:
+        self._setting, self._state, self._trail = setting, state, trail
+        self._position: Position | None = None
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self._setting.ruleset
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The names, by seat."""
+        return self._setting.players
+
+    @property
+    def position(self) -> Position:
+        if self._position is None:
+            self._position = position_of(self.ruleset, self._state)
+        return self._position
+
+    @property
+    def round(self) -> int:
+        return self._state.round
+
+    @property
+    def step(self) -> str:
+        """What is awaited: `roll`, `assign`, `propose`, `respond`, `cut`, `choose`, `work`, `fist`, `leave`, `over`."""
+        return STEPS[self._state.step]
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        """The seats that may move: one; at `fist`, all whose fist is open; none at `roll` and `over`."""
+        return members(rules.to_move(self._state))
+
+    @property
+    def over(self) -> bool:
+        return self._state.step == words.OVER
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(self._state.score[: self._state.players])
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Empty until the game is over."""
+        return members(rules.leaders(self._state)) if self.over else ()
+
+    def legal_moves(self, seat: int | None = None) -> Iterator[Move]:
+        """One at a time, since a sky can be split in millions of ways."""
+        numbers = self.ruleset.numbers
+        for mover in self._movers(seat):
+            for index in range(rules.count_moves(numbers, self._state, mover)):
+                yield from_core(self.ruleset, rules.nth_move(numbers, self._state, mover, index))
+
+    def count_moves(self, seat: int | None = None) -> int:
+        return sum(rules.count_moves(self.ruleset.numbers, self._state, mover) for mover in self._movers(seat))
+
+    def sample_move(self, rng: random.Random | None = None, seat: int | None = None) -> Move:
+        """Any legal move, each as likely as another. That is not how dice fall: for those, see `Game.roll`."""
+        count = self.count_moves(seat)
+        if count == 0:
+            raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+        index = (rng or random).randrange(count)
+        for mover in self._movers(seat):
+            moves = rules.count_moves(self.ruleset.numbers, self._state, mover)
+            if index < moves:
+                break
+            index -= moves
+        return from_core(self.ruleset, rules.nth_move(self.ruleset.numbers, self._state, mover, index))
+
+    def group_bounds(self, seat: int | None = None) -> Group | None:
+        """Where a group is asked for, every part of this one is an answer. A proposal left whole is a `Pass`."""
+        movers = self._movers(seat)
+        if not movers or not legal.asks_for_group(self._state.step):
+            return None
+        return unpack(legal.group_bounds(self._state, movers[0]))
+
+    def refusal(self, move: Move | Mapping[str, Any]) -> IllegalMove | None:
+        """Why a move cannot be made now, or None if it can."""
+        parsed = parse_move(move)
+        return self._refusal(parsed, to_core(self.ruleset, parsed))
+
+    def _refusal(self, move: Move, core: rules.Move) -> IllegalMove | None:
+        reason = rules.check(self.ruleset.numbers, self._state, core)
+        return refuse(self.ruleset, self.players, self._state, move, reason) if reason else None
+
+    def _movers(self, seat: int | None) -> tuple[int, ...]:
+        if seat is not None:
+            return (int(seat),) if seat in self.to_move else ()
+        return (words.NOBODY,) if self._state.step == words.ROLL else self.to_move

@@ -1,0 +1,89 @@
+"""Keys and fixed words in any letter case, with stray spaces, or in Spanish."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from bzzz.locales import Phrase
+
+# Marks the second use of a key in one table, so that it is reported with the file's other faults.
+REPEATED = "\0"
+
+_SYNONYMS = {
+    "white": "blanca blancas blanco blancos",
+    "yellow": "amarilla amarillas amarillo amarillos",
+    "lilac": "lila lilas",
+    "colour": "color",
+    "colours": "colors",
+    "comparison": "comparacion comparaciones",
+    "range": "margen margenes rango",
+    "variable": "variables",
+    "direct": "directa directas directo directos",
+    "most": "mayoria mas",
+    "least": "minoria menos",
+}
+_MEANINGS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
+_LONGEST_SHOWN = 60
+
+
+def composed(text: str) -> str:
+    # Normalising is slow on a long run of accents, and no valid text is this long.
+    return unicodedata.normalize("NFC", text) if len(text) < 1000 else text
+
+
+def word(text: str) -> str:
+    """The format's own spelling of a key or a fixed word."""
+    folded = "".join(text.split()).casefold()
+    if not folded.isascii() and len(folded) < _LONGEST_SHOWN:
+        letters = unicodedata.normalize("NFD", folded)
+        return _MEANINGS.get("".join(each for each in letters if not unicodedata.combining(each)), folded)
+    return _MEANINGS.get(folded, folded)
+
+
+def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        table[key + REPEATED if key in table else key] = value
+    return table
+
+
+def tidy_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
+    return without_clashes((word(str(key)), value) for key, value in table.items())
+
+
+def likely(wrong: str, words: Iterable[str]) -> str | None:
+    """The word that was probably meant."""
+    spellings = {each.casefold(): each for each in words}
+    spellings |= {synonym: synonym for synonym, meaning in _MEANINGS.items() if meaning in spellings}
+    close = difflib.get_close_matches(wrong[:_LONGEST_SHOWN].strip().casefold(), spellings, n=1)
+    return spellings[close[0]] if close else None
+
+
+def suggesting(phrase: Phrase, wrong: object, words: Iterable[str]) -> Phrase:
+    meant = likely(wrong, words) if isinstance(wrong, str) else None
+    return Phrase("fault.likely", fault=phrase, word=shown(meant)) if meant else phrase
+
+
+def printable(text: str) -> str:
+    """A user's text, unable to move a terminal's cursor or to fail to encode."""
+    unsafe = ("Cc", "Cs", "Zl", "Zp")
+    return "".join(ascii(each)[1:-1] if unicodedata.category(each) in unsafe else each for each in text)
+
+
+def shortened(text: str) -> str:
+    return printable(text[:_LONGEST_SHOWN]) + ("…" if len(text) > _LONGEST_SHOWN else "")
+
+
+def shown(value: object) -> str | Phrase:
+    """A value as a message quotes it."""
+    if isinstance(value, str):
+        return f'"{shortened(value)}"'
+    if isinstance(value, Mapping):
+        return Phrase("fault.a_table")
+    if isinstance(value, list | tuple):
+        return Phrase("fault.a_list")
+    if isinstance(value, int) and abs(value) >= 10**18:
+        return Phrase("fault.a_huge_number")
+    return json.dumps(value) if value is None or isinstance(value, bool) else shortened(str(value))

@@ -1,0 +1,140 @@
+"""The head of a record: all but its moves, which only the rules can judge."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from bzzz.game.errors import BadFile, Fault
+from bzzz.game.reading.faults import MAX_FAULTS, fault_at
+from bzzz.game.reading.fields import Wrong, is_whole, read_format, read_list, read_text
+from bzzz.game.reading.spelling import REPEATED, composed, likely, shown, suggesting, tidy_keys
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+from bzzz.rules import words
+
+FORMAT = 1
+LONGEST_NAME = 40
+_KEYS = ("format", "ruleset", "players", "start", "deck", "moves")
+
+T = TypeVar("T")
+
+
+class Setting(NamedTuple):
+    """What is public of how a game began."""
+
+    ruleset: Ruleset
+    players: tuple[str, ...]
+    start: int
+
+
+def check_players(ruleset: Ruleset, players: int) -> None:
+    if players not in ruleset.bees:
+        allowed = ", ".join(map(str, sorted(ruleset.bees)))
+        raise Wrong(Phrase("fault.players", ruleset=shown(ruleset.name), allowed=allowed, found=shown(players)))
+
+
+def read_record(data: object) -> tuple[Setting, list[int], Sequence[object]]:
+    """The setting, the deck as numbers of cards, and the moves still unread."""
+    if not isinstance(data, Mapping):
+        raise BadFile([Fault(Phrase("fault.not_a_record"))])
+    record = tidy_keys(data)
+    if "cards" in record and "ruleset" not in record:
+        raise BadFile([Fault(Phrase("fault.ruleset_for_record"))])
+    reader = _Reader(record)
+    reader.key("format", lambda value: read_format(_strictly_whole(value), FORMAT))
+    if reader.faults and reader.faults[0].phrase.key == "fault.newer_format":
+        raise BadFile(reader.faults)
+    ruleset = reader.key("ruleset", Ruleset.from_json)
+    players = reader.key("players", lambda value: reader.players(value, ruleset))
+    start = reader.key("start", lambda value: _read_start(value, len(players or range(words.MAX_PLAYERS))))
+    deck = reader.key("deck", lambda value: reader.deck(value, ruleset))
+    moves = reader.key("moves", lambda value: read_list(value, 0, 10**9))
+    if reader.faults or ruleset is None or players is None or start is None or deck is None or moves is None:
+        raise BadFile(reader.faults)
+    return Setting(ruleset, players, start), deck, moves
+
+
+def record_text(record: Mapping[str, Any]) -> str:
+    """JSON with a move on each line."""
+
+    def dumped(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    head = [f"  {dumped(key)}: {dumped(value)}," for key, value in record.items() if key != "moves"]
+    moves = ",\n".join(f"    {dumped(move)}" for move in record["moves"])
+    return "\n".join(["{", *head, '  "moves": [', *filter(None, [moves]), "  ]", "}", ""])
+
+
+def _strictly_whole(value: Any) -> int:
+    if not is_whole(value):
+        raise Wrong(Phrase("fault.count", found=shown(value)))
+    return int(value)
+
+
+def _read_start(value: Any, players: int) -> int:
+    if not is_whole(value) or not 0 <= value < players:
+        raise Wrong(Phrase("fault.whole", low=0, high=players - 1, found=shown(value)))
+    return int(value)
+
+
+class _Reader:
+    """Goes on after a fault, so that all of them are told at once."""
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        self.record = record
+        self.faults: list[Fault] = []
+
+    def fault(self, phrase: Phrase, *path: str | int) -> None:
+        self.faults.append(fault_at(self.record, path, phrase))
+
+    def key(self, key: str, read: Callable[[Any], T]) -> T | None:
+        if key + REPEATED in self.record:
+            self.fault(Phrase("fault.repeated_key"), key)
+        if key not in self.record:
+            others = [other for other in list(self.record)[:MAX_FAULTS] if other not in _KEYS]
+            self.fault(_missing(key, others), key)
+            return None
+        try:
+            return read(self.record[key])
+        except Wrong as wrong:
+            self.fault(wrong.phrase, key)
+        except BadFile as error:
+            self.faults += [
+                replace(fault, path=(key, *fault.path), where=f"{key}.{fault.where}".removesuffix("."))
+                for fault in error.faults
+            ]
+        return None
+
+    def players(self, value: object, ruleset: Ruleset | None) -> tuple[str, ...]:
+        names = list(read_list(value, 2, words.MAX_PLAYERS))
+        for seat, name in enumerate(names):
+            try:
+                names[seat] = read_text(name, LONGEST_NAME)
+            except Wrong as wrong:
+                self.fault(wrong.phrase, "players", seat)
+        if ruleset:
+            check_players(ruleset, len(names))
+        return tuple(names)
+
+    def deck(self, value: object, ruleset: Ruleset | None) -> list[int]:
+        if ruleset is None:
+            read_list(value, 1, words.MAX_CARDS)
+            return []
+        cards = {composed(card.id): number for number, card in enumerate(ruleset.cards)}
+        deck: list[int] = []
+        for index, card in enumerate(read_list(value, ruleset.season.in_play, ruleset.season.in_play)):
+            number = cards.get(composed(card)) if isinstance(card, str) else None
+            if number is None:
+                self.fault(suggesting(Phrase("fault.no_such_card", found=shown(card)), card, cards), "deck", index)
+            elif number in deck:
+                self.fault(Phrase("fault.repeated_card", found=shown(card)), "deck", index)
+            else:
+                deck.append(number)
+        return deck
+
+
+def _missing(key: str, others: Sequence[str]) -> Phrase:
+    """A record may hold keys of its own, so one of them is only worth a word when a like one is missing."""
+    typed = likely(key, others)
+    return Phrase("fault.missing_like", found=shown(typed)) if typed else Phrase("fault.missing_key")

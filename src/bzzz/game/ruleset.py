@@ -1,0 +1,234 @@
+"""A ruleset: every number of a game. docs/formats.md describes the keys."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError, model_validator
+
+from bzzz.game.errors import BadFile, Fault
+from bzzz.game.flowers import SEASON, AnyFlower, Flower, class_of, write_flower
+from bzzz.game.reading.decoding import decode, read_bytes
+from bzzz.game.reading.faults import MAX_FAULTS, fault_at, faults_of
+from bzzz.game.reading.fields import Part, Wrong, as_whole, items, read_format, text, whole
+from bzzz.game.reading.parsing import parse_json, parse_toml
+from bzzz.game.reading.spelling import composed, shown, suggesting, tidy_keys, word
+from bzzz.game.toml_writing import to_toml
+from bzzz.locales import Phrase
+from bzzz.rules import Numbers, groups, sets, words
+
+FORMAT = 1
+_FOLDER = Path(__file__).parents[1] / "rulesets"
+BUNDLED = tuple(sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != "standard", name)))
+
+
+def _read_bees(bees: object) -> object:
+    if isinstance(bees, Mapping):
+        players = [as_whole(key.rstrip("\0")) for key in bees]
+        if not players:
+            raise Wrong(Phrase("fault.no_players"))
+        if any(players.count(count) > 1 for count in range(words.MAX_PLAYERS + 1)):
+            raise Wrong(Phrase("fault.repeated_players"))
+    return bees
+
+
+Count = Annotated[int, whole(0, 20)]
+Prize = Annotated[int, whole(0, 99)]
+Players = Annotated[int, whole(2, words.MAX_PLAYERS)]
+Die = Annotated[tuple[Count, ...], items(1, words.MAX_FACES)]
+
+
+class Tokens(Part):
+    white: Count
+    yellow: Count
+    lilac: Count
+
+
+class Comb(Part):
+    cells: Annotated[int, whole(1, words.MAX_CELLS)]
+    prizes: Annotated[tuple[Prize, ...], items(0, words.MAX_PRIZES)]
+
+
+class Branch(Part):
+    spaces: Annotated[tuple[Prize, ...], items(0, words.MAX_SPACES)]
+
+
+class Season(Part):
+    in_play: Annotated[int, whole(1, words.MAX_CARDS)]
+    face_up: Annotated[int, whole(1, words.MAX_FACE_UP)]
+
+
+class Length(Part):
+    max_rounds: Annotated[int, whole(1, words.MAX_ROUNDS)]
+
+
+class Ruleset(Part):
+    """Immutable. `Ruleset.from_json(ruleset.to_json() | {...})` makes a variant."""
+
+    format: Annotated[int, BeforeValidator(lambda value: read_format(value, FORMAT))]
+    name: Annotated[str, text(60)]
+    bees: Annotated[dict[Players, Annotated[int, whole(1, 10)]], BeforeValidator(_read_bees)]
+    tokens: Tokens
+    dice: Annotated[tuple[Die, ...], items(2, 2)]
+    comb: Comb
+    branch: Branch
+    season: Season
+    game: Length
+    flowers: Annotated[tuple[AnyFlower, ...], items(0, words.MAX_FIXED)]
+    cards: Annotated[tuple[AnyFlower, ...], items(1, words.MAX_CARDS)]
+
+    @classmethod
+    def load(cls, source: "str | os.PathLike[str] | Ruleset" = "standard") -> "Ruleset":
+        """A bundled ruleset by its name, or a TOML or JSON file."""
+        if isinstance(source, Ruleset):
+            return source
+        name = os.fspath(source)
+        if isinstance(source, str) and name in BUNDLED:
+            return _bundled(name)
+        if name.isalnum() and len(name) < 60 and not Path(name).exists():
+            if word(name) in BUNDLED:
+                return _bundled(word(name))
+            unknown = Phrase("fault.no_such_ruleset", bundled=list(BUNDLED))
+            raise BadFile([Fault(suggesting(unknown, name, BUNDLED))], name)
+        return cls.from_bytes(read_bytes(name), name)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "") -> Self:
+        """The content of a TOML or JSON file. `name` is for the messages."""
+        try:
+            content = decode(data)
+            return cls.from_json(parse_json(content) if content.lstrip().startswith("{") else parse_toml(content))
+        except BadFile as error:
+            raise BadFile(error.faults, name) from None
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        return cls.model_validate(data)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def to_toml(self) -> str:
+        return to_toml(self.to_json())
+
+    def flower(self, flower_id: str) -> Flower:
+        """A fixed flower or a card."""
+        return self._by_id[flower_id]
+
+    @cached_property
+    def flower_places(self) -> tuple[str, ...]:
+        """Where a bee can sit on a flower: the fixed flowers' ids, then `season-1` and so on."""
+        seasonal = (f"{SEASON}{place + 1}" for place in range(self.season.face_up))
+        return (*(flower.id for flower in self.flowers), *seasonal)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """Internal: the form that the rules read."""
+        numbers = Numbers(
+            tokens=sum(groups.of(colour, count) for colour, (_, count) in enumerate(self.tokens)),
+            sides=[len(die) for die in self.dice],
+            different_faces=[sum(map(sets.only, set(die))) for die in self.dice],
+            cells=self.comb.cells,
+            prizes=len(self.comb.prizes),
+            spaces=len(self.branch.spaces),
+            in_play=self.season.in_play,
+            face_up=self.season.face_up,
+            max_rounds=self.game.max_rounds,
+            fixed=len(self.flowers),
+            cards=len(self.cards),
+        )
+        for players, bees in self.bees.items():
+            numbers.bees[players] = bees
+        for start, die in zip((0, words.MAX_FACES), self.dice, strict=True):
+            numbers.faces[start : start + len(die)] = die
+        numbers.prize[: numbers.prizes] = self.comb.prizes
+        numbers.space[: numbers.spaces] = self.branch.spaces
+        for index, flower in enumerate((*self.flowers, *self.cards)):
+            write_flower(numbers, index, flower)
+        return numbers
+
+    @cached_property
+    def _by_id(self) -> dict[str, Flower]:
+        return {flower.id: flower for flower in (*self.flowers, *self.cards)}
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        # Pydantic's own copy would skip the checks and keep what was cached for the old numbers.
+        return self.from_json({**self.to_json(), **(update or {})})
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.dice, self.comb, self.branch, self.season))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ruleset.from_json, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name!r}>"
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_all_faults(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(data, cls):
+            return data
+        if not isinstance(data, Mapping):
+            raise BadFile([Fault(Phrase("fault.table", found=shown(data)))])
+        data = _tidied(data, 3)
+        if "moves" in data and "ruleset" in data:
+            raise BadFile([Fault(Phrase("fault.record_for_ruleset"))])
+        faults = list(_across_keys(data))
+        try:
+            ruleset = validate(data)
+        except ValidationError as error:
+            faults[:0] = faults_of(error, data, lambda path: _keys_at(data, path))
+        if faults:
+            # A newer format may well have keys that this one lacks.
+            raise BadFile([fault for fault in faults if fault.phrase.key == "fault.newer_format"] or faults)
+        return ruleset
+
+
+@cache
+def _bundled(name: str) -> Ruleset:
+    return Ruleset.load(_FOLDER / f"{name}.toml")
+
+
+def _tidied(data: Any, depth: int) -> Any:
+    """Nothing valid is deep or long, so what is stays as it is, to be refused."""
+    if depth and isinstance(data, list | tuple) and len(data) <= words.MAX_CARDS:
+        return [_tidied(item, depth - 1) for item in data]
+    if not (depth and isinstance(data, Mapping)):
+        return data
+    if len(data) > MAX_FAULTS:
+        raise BadFile([Fault(Phrase("fault.too_many_items", most=MAX_FAULTS))])
+    table = {key: _tidied(value, depth - 1) for key, value in tidy_keys(data).items()}
+    if isinstance(table.get("kind"), str):
+        table["kind"] = word(table["kind"])
+    return table
+
+
+def _keys_at(data: Any, path: Sequence[str | int]) -> list[str]:
+    if len(path) == 2:
+        return list(class_of(data[path[0]][path[1]]).model_fields)
+    table: Any = Ruleset.model_fields[str(path[0])].annotation if path else Ruleset
+    return list(table.model_fields)
+
+
+def _across_keys(data: dict[str, Any]) -> Iterator[Fault]:
+    """Judged on the raw data, so that these are reported even when other keys are wrong."""
+    lists = {key: data[key] for key in ("flowers", "cards") if isinstance(data.get(key), list)}
+    seen = set()
+    for key, flowers in lists.items():
+        for index, flower in enumerate(flowers[: words.MAX_CARDS]):
+            flower_id = flower.get("id") if isinstance(flower, dict) else getattr(flower, "id", None)
+            if isinstance(flower_id, str):
+                if composed(flower_id) in seen:
+                    yield fault_at(data, (key, index, "id"), Phrase("fault.repeated_id", found=shown(flower_id)))
+                seen.add(composed(flower_id))
+    season = dict(data["season"]) if isinstance(data.get("season"), dict | Season) else {}
+    in_play, face_up = as_whole(season.get("in_play")), as_whole(season.get("face_up"))
+    if in_play is not None and 1 <= in_play <= words.MAX_CARDS:
+        if face_up is not None and in_play < face_up <= words.MAX_FACE_UP:
+            yield fault_at(data, ("season", "face_up"), Phrase("fault.face_up", face_up=face_up, in_play=in_play))
+        if 0 < len(lists.get("cards", ())) < in_play:
+            phrase = Phrase("fault.in_play", in_play=in_play, count=len(lists["cards"]))
+            yield fault_at(data, ("season", "in_play"), phrase)

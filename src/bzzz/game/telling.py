@@ -1,0 +1,59 @@
+"""Moves and places in words."""
+
+from collections.abc import Sequence
+
+from bzzz import rules
+from bzzz.game.core import place_number, unpack
+from bzzz.game.flowers import PLACES
+from bzzz.game.group import Group, tell_group
+from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+from bzzz.rules import words
+
+
+def tell_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
+    """A flower goes by what it asks for, since its id is in one language only."""
+    place = place_number(ruleset, name)
+    for known, number in PLACES.items():
+        if place == number:
+            return Phrase(f"place.{known}")
+    if place < len(ruleset.flowers):
+        return Phrase("place.fixed", condition=ruleset.flowers[place].condition)
+    card = state.season[place - len(ruleset.flowers)]
+    if card == words.NO_CARD:
+        return Phrase("place.empty")
+    return Phrase("place.seasonal", condition=ruleset.cards[card].condition)
+
+
+def tell_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
+    """A legal move, given the state before it. A fist is told with what it holds."""
+    if isinstance(move, Roll):
+        return Phrase("told.roll", name=players[state.starter], first=move.dice[0], second=move.dice[1])
+    name = players[move.seat]
+    match move:
+        case Assign(_, honey, workers):
+            return Phrase("told.assign", name=name, group=tell_group(Group(honey=honey, workers=workers, queen=1)))
+        case Propose(_, group):
+            return Phrase("told.propose", name=name, group=tell_group(group))
+        case Trim(_, group):
+            removed = _without(unpack(state.offer), group)
+            return Phrase("told.trim", name=name, removed=tell_group(removed), group=tell_group(group))
+        case Pass():
+            return Phrase("told.accept" if state.step == words.RESPOND else "told.pass", name=name)
+        case Cut(_, group):
+            rest = _without(unpack(state.sky), group)
+            return Phrase("told.cut", name=name, first=tell_group(group), second=tell_group(rest))
+        case Choose(_, pile):
+            return Phrase(f"told.choose.{pile}", name=name)
+        case Place(_, origin, target):
+            return Phrase(f"told.place.{origin}", name=name, target=tell_place(ruleset, state, target))
+        case Fist(_, group):
+            return Phrase("told.fist" if group else "told.fist.empty", name=name, group=tell_group(group))
+        case Leave(_, origin, target):
+            flower, to = tell_place(ruleset, state, origin), tell_place(ruleset, state, target)
+            return Phrase("told.home" if target == "hive" else "told.leave", name=name, flower=flower, target=to)
+
+
+def _without(whole: Group, part: Group) -> Group:
+    return Group(*(count - taken for count, taken in zip(whole, part, strict=True)))
