@@ -3,11 +3,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from tests.servers import Server
 
 from bzzz import Fist, Game, Group, Leave
 from bzzz.game.moves import parse_move
 from bzzz.tables.guide import describe, even_share, guide, outlook
-from tests.servers import Server
 
 RULESETS = Path(__file__).parents[1] / "data" / "rulesets"
 

@@ -133,7 +133,7 @@ class _OfNoKind(_Flower):
 
 
 Flower: TypeAlias = Comparison | Range | Variable | Direct | Extreme
-_CLASSES = dict(zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True))
+_CLASSES: dict[str, type[Part]] = dict(zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True))
 
 
 def class_of(flower: Any) -> type[Part]:

@@ -18,7 +18,7 @@ _KEYS = {"origin": "from", "target": "to"}
 @dataclass(frozen=True, slots=True)
 class _Move:
     def __post_init__(self) -> None:
-        for field in self.__match_args__:
+        for field in _fields(type(self)):
             try:
                 object.__setattr__(self, field, _READERS.get(field, _read_whole)(getattr(self, field)))
             except Wrong as wrong:
@@ -27,7 +27,7 @@ class _Move:
     def to_json(self) -> dict[str, Any]:
         """As in a record."""
         written: dict[str, Any] = {"move": type(self).__name__.lower()}
-        for field in self.__match_args__:
+        for field in _fields(type(self)):
             value = getattr(self, field)
             if isinstance(value, Group):
                 value = {token: count for token, count in value.to_json().items() if count}
@@ -117,12 +117,16 @@ def parse_move(data: object) -> Move:
         kind = _BY_NAME[read_word(given["move"], list(_BY_NAME))]
     except Wrong as wrong:
         raise _malformed("move", wrong.phrase) from None
-    keys = [_KEYS.get(field, field) for field in kind.__match_args__]
+    keys = [_KEYS.get(field, field) for field in _fields(kind)]
     _only_keys(given, ["move", *keys], "")
     for key in keys:
         if key not in given:
             raise _malformed(key, Phrase("fault.missing_key"))
     return kind(*(given[key] for key in keys))
+
+
+def _fields(kind: type[_Move]) -> tuple[str, ...]:
+    return kind.__match_args__
 
 
 def _malformed(key: str, fault: Phrase) -> MalformedMove:

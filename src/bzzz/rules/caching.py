@@ -1,4 +1,4 @@
-"""Where compiled code is kept. Numba notices only edits to a function's own file, so the folder is named by them all."""
+"""Where compiled code is kept. Numba sees only edits to a function's own file, so all of them name the folder."""
 
 import hashlib
 import os

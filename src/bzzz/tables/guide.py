@@ -1,10 +1,11 @@
 """What the screen is told so that it need know no rules. All of it follows from what is public."""
 
 from collections.abc import Sequence
-from itertools import accumulate, product
+from itertools import accumulate
 from typing import Any
 
 from bzzz import Choose, Fist, Game, Group, Leave, Move, Pass
+from bzzz.game.doubts import yield_bounds
 from bzzz.game.flowers import Flower
 from bzzz.game.position import Position
 from bzzz.locales import Phrase
@@ -69,30 +70,13 @@ def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
     position, ruleset = game.position, game.ruleset
     others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(position.players) if seat != fist.seat]
     least = fist.group[:3]
-    totals = _telling_totals(least, [sum(counts) for counts in zip(least, *others, strict=True)])
+    most = [sum(counts) for counts in zip(least, *others, strict=True)]
     on_show = [*(flower.id for flower in ruleset.flowers), *position.season]
-    prospects = {}
-    for place, flower_id in zip(ruleset.flower_places, on_show, strict=True):
-        if flower_id is not None:
-            flower = ruleset.flower(flower_id)
-            yields = [flower.yield_for(*played) for played in totals]
-            prospects[place] = min(yields), max(yields)
-    return prospects
-
-
-def _telling_totals(least: Sequence[int], most: Sequence[int]) -> set[tuple[int, ...]]:
-    """A few dozen of the thousands of possible totals, among which every kind of flower has its best and its worst.
-
-    The corners settle comparisons between colours. A walk from the least to the most, a token at a time, passes
-    through every sum that a range could ask for.
-    """
-    totals = set(product(*zip(least, most, strict=True)))
-    played = list(least)
-    for colour, top in enumerate(most):
-        while played[colour] < top:
-            played[colour] += 1
-            totals.add(tuple(played))
-    return totals
+    return {
+        place: yield_bounds(ruleset.flower(flower_id), least, most)
+        for place, flower_id in zip(ruleset.flower_places, on_show, strict=True)
+        if flower_id is not None
+    }
 
 
 def describe(flower: Flower) -> Phrase:

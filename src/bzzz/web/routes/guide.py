@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any
 
+from bzzz.tables.errors import Refused
+from bzzz.web.access import house_of
 from fastapi import APIRouter, Body, Request
 
 from bzzz import Fist, Game, Ruleset
 from bzzz.game.moves import parse_move
 from bzzz.tables import guide
-from bzzz.tables.errors import Refused
-from bzzz.web.access import house_of
 
 router = APIRouter(tags=["guide"])
 

@@ -1,0 +1,144 @@
+"""A position as one picture: the meadow with every piece where it stands, and the players' hands below it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from bzzz.art import flowers, places
+from bzzz.art.numerals import numeral, points
+from bzzz.art.palette import CREAM, GOLD, PAPER, TOKENS, WOOD
+from bzzz.art.sprites import pieces
+from bzzz.art.svg import Drawing, centred, inked, rect, use
+
+if TYPE_CHECKING:
+    from bzzz.game.flowers import Flower
+    from bzzz.game.ruleset import Ruleset
+
+_WIDTH, _HEIGHT = 1200, 900
+_HAND = ("white", "yellow", "lilac", "honey", "workers")
+
+
+def position_drawing(ruleset: Ruleset, position: Mapping[str, Any]) -> Drawing:
+    """Draw a position, given as its JSON. `bzzz.art.picture` makes a file of the result."""
+    ground = use("meadow", 0, 238, _WIDTH, 540) + use("sky", 0, 0, _WIDTH, 240)
+    parts = (_sky(position), _places(ruleset, position), _flowers(ruleset, position), _players(position))
+    return Drawing(_WIDTH, _HEIGHT, ground + "".join(parts))
+
+
+def _sky(position: Mapping[str, Any]) -> str:
+    body = numeral(position["round"], 1090, 26 + 14, 30, room=48)
+    for index, face in enumerate(position["dice"] or ()):
+        body += centred(f"die-{face}", 60 + 74 * index, 56, 66)
+    body += use("cloud", 290, 4, 620, 110) + _group(position["sky"], 600, 62, 88)
+    if proposal := position["proposal"]:
+        body += _tray(proposal["group"], 600, f"bee-{proposal['seat']}")
+    for x, pile in zip((315, 885), position["piles"] or (), strict=False):
+        body += _tray(pile, x)
+    if position["played"]:
+        body += _tray(position["played"], 600, "fist-open")
+    return body
+
+
+def _tray(group: Mapping[str, int], x: float, badge: str | None = None) -> str:
+    """Tokens set apart: a proposal, a pile, or those played."""
+    body = inked(3, rect(x - 270, 134, 540, 68, PAPER, rx=34)) + _group(group, x, 168, 80)
+    return body + (centred(badge, x - 274, 162, 72) if badge else "")
+
+
+def _group(group: Mapping[str, int], x: float, y: float, pitch: float) -> str:
+    kinds = [kind for kind in TOKENS if group.get(kind)]
+    left = x - pitch * (len(kinds) - 1) / 2
+    return "".join(_count(f"token-{kind}", group[kind], left + pitch * at, y, pitch) for at, kind in enumerate(kinds))
+
+
+def _count(piece: str, count: int, x: float, y: float, width: float) -> str:
+    number = numeral(count, x + width * 0.25, y, width * 0.26, room=width * 0.34)
+    return centred(piece, x - width * 0.2, y, width * 0.5) + number
+
+
+def _places(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
+    comb = places.comb(ruleset.comb.cells, ruleset.comb.prizes)
+    return (
+        _fitted(_crowded("hive", position), 20, 226, 220, 220)
+        + _fitted(_settled(comb, position["comb"]), 260, 246, 240, 200)
+        + _fitted(_crowded("puddle", position), 520, 246, 240, 200)
+        + _fitted(_settled(places.branch(ruleset.branch.spaces), position["branch"]), 780, 246, 400, 200)
+    )
+
+
+def _crowded(place: str, position: Mapping[str, Any]) -> Drawing:
+    """The hive or the puddle, where one bee and a number stand for all of a player's bees."""
+    drawing = pieces()[place]
+    body = drawing.body
+    for seat, (player, (x, y)) in enumerate(zip(position["players"], drawing.anchors, strict=False)):
+        if player[place]:
+            body += centred(f"bee-{seat}", x, y, drawing.bee)
+            body += inked(2, rect(x + 6, y + 6, 24, 22, CREAM, rx=11)) + numeral(player[place], x + 18, y + 17, 12)
+    return replace(drawing, body=body)
+
+
+def _settled(drawing: Drawing, seats: Sequence[int]) -> Drawing:
+    bees = (centred(f"bee-{seat}", x, y, drawing.bee) for seat, (x, y) in zip(seats, drawing.anchors, strict=False))
+    return replace(drawing, body=drawing.body + "".join(bees))
+
+
+def _flowers(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
+    def visited(draw: Callable[[Flower, flowers.Mood], Drawing], flower: Flower, place: str) -> Drawing:
+        mood: flowers.Mood = "waiting"
+        if position["step"] == "leave":
+            mood = "bloom" if flower.yield_for(**position["played"]) else "droop"
+        return _settled(draw(flower, mood), [position["flowers"][place]] if place in position["flowers"] else [])
+
+    deck = pieces()["deck"]
+    season = [
+        visited(flowers.card, ruleset.flower(card), f"season-{number}") if card else pieces()["card-place"]
+        for number, card in enumerate(position["season"], 1)
+    ]
+    season.append(replace(deck, body=deck.body + numeral(position["deck"], 50, 108, 17, room=24)))
+    fixed = [visited(flowers.fixed_flower, flower, flower.id) for flower in ruleset.flowers]
+    return _grid(fixed, 20, 456, 740, 308) + _grid(season, 790, 456, 390, 308)
+
+
+def _grid(drawings: Sequence[Drawing], x: float, y: float, width: float, height: float) -> str:
+    """Drawings of one size, in as many rows as lets them be largest."""
+    if not drawings:
+        return ""
+    count, first = len(drawings), drawings[0]
+    columns = max(
+        range(1, count + 1),
+        key=lambda across: min(width / across / first.width, height / math.ceil(count / across) / first.height),
+    )
+    rows, columns = places.even_rows(count, columns)
+    across, down = width / columns, height / rows
+    return "".join(
+        _fitted(drawing, x + across * (index % columns) + 3, y + down * (index // columns) + 3, across - 6, down - 6)
+        for index, drawing in enumerate(drawings)
+    )
+
+
+def _fitted(drawing: Drawing, x: float, y: float, width: float, height: float) -> str:
+    scale = min(width / drawing.width, height / drawing.height, 1.25)
+    return drawing.at(x + (width - drawing.width * scale) / 2, y + (height - drawing.height * scale) / 2, scale)
+
+
+def _players(position: Mapping[str, Any]) -> str:
+    body = rect(0, 772, _WIDTH, _HEIGHT - 772, WOOD)
+    pitch = _WIDTH / len(position["players"])
+    for seat, player in enumerate(position["players"]):
+        x = pitch * (seat + 0.5)
+        lit = seat in position["to_move"] or seat in position["winners"]
+        body += inked(3, rect(x - pitch / 2 + 6, 780, pitch - 12, 112, GOLD if lit else CREAM, rx=14))
+        body += centred(f"bee-{seat}", x - 82, 814, 52) + points(player["score"], x - 26, 814, 50)
+        if seat == position["queen"]:
+            body += centred("token-queen", x + 30, 814, 42)
+        if seat in position["winners"]:
+            body += centred("cup-1", x + 82, 814, 50)
+        if position["step"] == "fist" and seat in position["done"]:
+            body += centred("fist-closed", x + 82, 814, 50)
+        step = min((pitch - 22) / len(_HAND), 60)
+        for index, kind in enumerate(_HAND):
+            body += _count(f"token-{kind}", player[kind], x + step * (index - 2), 866, step)
+    return body

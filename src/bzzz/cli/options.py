@@ -1,0 +1,34 @@
+"""Flags that several commands share."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from bzzz.locales import LANGUAGES, user_language
+
+
+def _language(asked: str) -> str:
+    if not asked:
+        return user_language()
+    if asked.lower() not in LANGUAGES:
+        raise typer.BadParameter(f"the languages are {', '.join(LANGUAGES)}")
+    # So that an error on the way out, and any process that we start, speak it too.
+    os.environ["BZZZ_LANG"] = asked.lower()
+    return asked.lower()
+
+
+# Give it the default "": the command then gets the user's own language.
+Language = Annotated[
+    str,
+    typer.Option(
+        "--lang",
+        callback=_language,
+        is_eager=True,
+        show_default="the system's",
+        help=f"The language: {' or '.join(LANGUAGES)}.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Rules = Annotated[str, typer.Option("--rules", help="A bundled ruleset's name, or a file.")]
+RulesetArgument = Annotated[str, typer.Argument(metavar="[RULESET]", help="A bundled ruleset's name, or a file.")]

@@ -1,0 +1,67 @@
+"""`bzzz replay`."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from bzzz import BadFile, Fist, Game, events
+from bzzz.cli.options import Json, Language
+from bzzz.cli.output import complain, tell
+from bzzz.game.core import state_of
+from bzzz.game.reading.spelling import shown
+from bzzz.game.telling import tell_move
+from bzzz.locales import Phrase, text
+
+
+def command(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_json: Json = False, language: Language = ""
+) -> None:
+    """Tell recorded games in words, or give their last positions as JSON."""
+    failed = False
+    for file in files:
+        try:
+            game = Game.load(file)
+        except BadFile as error:
+            failed = True
+            if as_json:
+                print(json.dumps({"error": {"move": error.move, "message": error.say(language)}}))
+            else:
+                complain(error.say(language))
+            continue
+        if as_json:
+            print(json.dumps(game.position.to_json()))
+        else:
+            for line in _story(file, game, language):
+                tell(line)
+    raise typer.Exit(int(failed))
+
+
+def _story(file: str, game: Game, language: str) -> Iterator[str]:
+    ruleset, players = game.ruleset, game.players
+    yield text(language, "cli.replay.title", file=file, players=players, ruleset=shown(ruleset.name))
+    history = game.history()
+    start = next(history).position
+    yield from ("", text(language, "told.round", round=start.round, name=players[start.starter]))
+    for card in filter(None, start.season):
+        yield "  " + text(language, "told.card", condition=ruleset.flower(card).condition)
+    for moment in history:
+        for event in moment.events:
+            if isinstance(event, events.FistsOpened):
+                for seat, fist in enumerate(event.fists):
+                    yield "  " + tell_move(ruleset, players, state_of(moment), Fist(seat, fist)).say(language)
+            if isinstance(event, events.RoundBegan | events.GameOver):
+                yield from ("  " + _scores(moment, language), "", event.say(language))
+            elif not isinstance(event, events.FistClosed) or (game.step, game.round) == ("fist", moment.round):
+                yield "  " + event.say(language)
+    if not game.over:
+        awaited = Phrase(f"awaited.{game.step}")
+        yield from ("", text(language, "cli.replay.unfinished", round=game.round, awaited=awaited))
+        yield _scores(game, language)
+    yield ""
+
+
+def _scores(game: Game, language: str) -> str:
+    scores = [f"{name} {score}" for name, score in zip(game.players, game.scores, strict=True)]
+    return text(language, "cli.replay.scores", scores=scores)

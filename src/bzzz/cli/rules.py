@@ -1,0 +1,39 @@
+"""`bzzz rules show` and `bzzz rules check`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from bzzz import BadFile, Ruleset
+from bzzz.cli.options import Language, RulesetArgument
+from bzzz.cli.output import complain, tell
+from bzzz.game.doubts import doubts
+from bzzz.game.reading.spelling import shown
+from bzzz.locales import text
+
+command = typer.Typer(help="Show or check a ruleset.", no_args_is_help=True)
+
+
+@command.command()
+def show(ruleset: RulesetArgument = "standard", language: Language = "") -> None:
+    """Print a ruleset as clean TOML, to start editing from."""
+    # TOML is UTF-8, whatever the console uses.
+    sys.stdout.buffer.write(Ruleset.load(ruleset).to_toml().encode())
+
+
+@command.command()
+def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")], language: Language = "") -> None:
+    """Say what is wrong with a ruleset, and warn of what is legal but surely unmeant."""
+    failed = False
+    for file in files:
+        try:
+            ruleset = Ruleset.load(file)
+        except BadFile as error:
+            complain(error.say(language))
+            failed = True
+            continue
+        for doubt in doubts(ruleset):
+            tell(text(language, "cli.rules.warning", file=file, doubt=doubt.say(language)))
+        tell(text(language, "cli.rules.valid", file=file, name=shown(ruleset.name)))
+    raise typer.Exit(int(failed))

@@ -1,0 +1,68 @@
+"""What is legal in a ruleset but surely unmeant."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+
+from bzzz.game.errors import Fault
+from bzzz.game.flowers import Flower
+from bzzz.game.reading.faults import Path, fault_at
+from bzzz.game.reading.spelling import shown
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+
+
+def doubts(ruleset: Ruleset) -> list[Fault]:
+    data = ruleset.to_json()
+    return [fault_at(data, path, phrase) for path, phrase in (*_of_flowers(ruleset), *_of_numbers(ruleset))]
+
+
+def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
+    """The least and the most that a flower can pay when each colour's count lies between these bounds.
+
+    A few dozen of the thousands of totals are enough. The corners settle comparisons between colours, and a walk
+    from the least to the most, a token at a time, passes through every sum that a range could ask for.
+    """
+    totals = set(product(*zip(least, most, strict=True)))
+    played = list(least)
+    for colour, top in enumerate(most):
+        while played[colour] < top:
+            played[colour] += 1
+            totals.add(tuple(played))
+    yields = [flower.yield_for(*total) for total in totals]
+    return min(yields), max(yields)
+
+
+def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+    supply = [count for _, count in ruleset.tokens]
+    dead_cards = 0
+    ids: dict[str, str] = {}
+    for key, flowers in (("flowers", ruleset.flowers), ("cards", ruleset.cards)):
+        for index, flower in enumerate(flowers):
+            least, most = yield_bounds(flower, [0] * len(supply), supply)
+            if most == 0:
+                dead_cards += key == "cards"
+                yield (key, index), Phrase("doubt.never")
+            elif least > 0 and flower.kind != "direct":
+                yield (key, index), Phrase("doubt.always")
+            first = ids.setdefault("".join(flower.id.split()).casefold(), flower.id)
+            if first != flower.id:
+                yield (key, index, "id"), Phrase("doubt.alike", other=shown(first))
+    if dead_cards >= ruleset.season.face_up:
+        yield ("cards",), Phrase("doubt.stuck")
+
+
+def _of_numbers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+    comb, season = ruleset.comb, ruleset.season
+    if not any(face for die in ruleset.dice for face in die):
+        yield ("dice",), Phrase("doubt.no_workers")
+    for players, bees in ruleset.bees.items():
+        if players * bees < comb.cells:
+            yield ("comb", "cells"), Phrase("doubt.comb", players=players, bees=players * bees, cells=comb.cells)
+    ranks = min(comb.cells, max(ruleset.bees))
+    if len(comb.prizes) > ranks:
+        yield ("comb", "prizes"), Phrase("doubt.prizes", count=ranks)
+    if any(earlier < later for earlier, later in pairwise(comb.prizes)):
+        yield ("comb", "prizes"), Phrase("doubt.prize_order")
+    needed = season.in_play // season.face_up
+    if needed > ruleset.game.max_rounds:
+        yield ("game", "max_rounds"), Phrase("doubt.rounds", needed=needed)

@@ -1,0 +1,116 @@
+"""Estimates and intervals. Every figure is a ratio of two counts summed over deals, which are independent.
+
+The sums are whole numbers, so they come out the same in whatever batches, and wherever, the games were played.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+RISK = 0.05
+"""The chance of being wrong that is allowed for one interval, or for all the findings of a study together."""
+POWER = 0.8
+"""A difference "could have been seen" if it would be found this often."""
+ENOUGH_DEALS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    error: float
+    deals: int
+    is_share: bool = False
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        """The 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
+        if self.deals < 2:
+            return (0.0, 1.0) if self.is_share else (-math.inf, math.inf)
+        reach = student_quantile(1 - RISK / 2 / tests, self.deals - 1)
+        if self.is_share:
+            return self._wilson(reach)
+        return self.value - reach * self.error, self.value + reach * self.error
+
+    def detectable(self, tests: int = 1) -> float:
+        """The smallest true value that would usually have been told from zero."""
+        return self.interval(tests)[1] - self.value + NormalDist().inv_cdf(POWER) * self.error
+
+    def to_json(self) -> dict[str, float | None]:
+        low, high = (bound if math.isfinite(bound) else None for bound in self.interval())
+        return {"value": self.value, "low": low, "high": high}
+
+    def _wilson(self, reach: float) -> tuple[float, float]:
+        # Rounds of one game are not independent trials, so count as many trials as would give the error that was seen.
+        share = self.value
+        trials = share * (1 - share) / self.error**2 if self.error else self.deals
+        pull = reach**2 / trials
+        middle = (share + pull / 2) / (1 + pull)
+        half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return min(share, max(0.0, middle - half)), max(share, min(1.0, middle + half))
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """For each metric, all that its ratios need. A ratio is two counts in a row: its top, then its bottom."""
+
+    products: NDArray[Any]
+    totals: NDArray[Any]
+    deals: NDArray[Any]
+
+    @classmethod
+    def of(cls, counts: NDArray[np.int64]) -> Self:
+        """From `counts[deal, metric, count]`."""
+        series = np.ascontiguousarray(counts.transpose(1, 2, 0))
+        products = np.einsum("mid,mjd->mij", series, series)
+        # Python's own integers, which a long study cannot overflow.
+        return cls(products.astype(object), series.sum(2).astype(object), np.count_nonzero(series[:, 1::2], axis=2))
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.products + other.products, self.totals + other.totals, self.deals + other.deals)
+
+    def ratio(self, metric: int, is_share: bool, side: int = 0) -> Estimate | None:
+        """None if the thing counted had no chance to happen."""
+        deals = int(self.deals[metric, side])
+        if not deals:
+            return None
+        top, bottom = self.totals[metric, 2 * side : 2 * side + 2]
+        return Estimate(top / bottom, self._error(metric, self._slopes(metric, side), deals), deals, is_share)
+
+    def difference(self, metric: int) -> Estimate | None:
+        """The second ratio less the first, with the luck that they share taken out. None from too few deals."""
+        deals = int(self.deals[metric].min())
+        if deals < ENOUGH_DEALS:
+            return None
+        top_a, bottom_a, top_b, bottom_b = self.totals[metric]
+        slopes = {count: -slope for count, slope in self._slopes(metric, 0).items()} | self._slopes(metric, 1)
+        return Estimate(top_b / bottom_b - top_a / bottom_a, self._error(metric, slopes, deals), deals)
+
+    def _slopes(self, metric: int, side: int) -> dict[int, Fraction]:
+        """How far the ratio moves with each of its counts (the delta method)."""
+        top, bottom = self.totals[metric, 2 * side : 2 * side + 2]
+        return {2 * side: Fraction(1, bottom), 2 * side + 1: Fraction(-top, bottom**2)}
+
+    def _error(self, metric: int, slopes: dict[int, Fraction], deals: int) -> float:
+        variance = sum(slopes[i] * slopes[j] * self.products[metric, i, j] for i in slopes for j in slopes)
+        return math.sqrt(variance * deals / max(1, deals - 1))
+
+
+def student_quantile(chance: float, freedom: int) -> float:
+    """Of Student's t, by Fisher's expansion: SciPy has it, but a plain study must run without the lab extra."""
+    if freedom == 1:
+        return math.tan(math.pi * (chance - 0.5))
+    if freedom == 2:
+        return (2 * chance - 1) / math.sqrt(2 * chance * (1 - chance))
+    z = NormalDist().inv_cdf(chance)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return math.fsum(term / freedom**power for power, term in enumerate(terms))
