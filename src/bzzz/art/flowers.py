@@ -22,12 +22,12 @@ _MIXTURES = (("white", "yellow"), ("white", "lilac"), ("yellow", "lilac"), ("whi
 
 
 def fixed_flower(flower: Flower, mood: Mood = "waiting") -> Drawing:
-    return Drawing(100, 124, _plant(flower, mood) + sign(flower).at(0, 72), ((80, 19),), 44)
+    return Drawing(100, 124, _plant(flower, mood) + sign(flower).at(0, 72), ((84, 24),), 56)
 
 
 def card(flower: Flower, mood: Mood = "waiting") -> Drawing:
     picture = moved(4, 8, _plant(flower, mood), scale=0.96) + sign(flower).at(4, 86, 0.92)
-    return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + picture, ((79, 24),), 42)
+    return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + picture, ((84, 24),), 56)
 
 
 def plant(flower: Flower, mood: Mood = "waiting") -> Drawing:

@@ -11,7 +11,7 @@ from bzzz.art import flowers, places
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import CREAM, GOLD, PAPER, TOKENS, WOOD
 from bzzz.art.sprites import pieces
-from bzzz.art.svg import Drawing, centred, inked, rect, use
+from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
 
 if TYPE_CHECKING:
     from bzzz.game.flowers import Flower
@@ -29,7 +29,7 @@ def position_drawing(ruleset: Ruleset, position: Mapping[str, Any]) -> Drawing:
 
 
 def _sky(position: Mapping[str, Any]) -> str:
-    body = numeral(position["round"], 1090, 26 + 14, 30, room=48)
+    body = circle(1136, 72, 30, GOLD) + numeral(position["round"], 1136, 72, 28, room=44)
     for index, face in enumerate(position["dice"] or ()):
         body += centred(f"die-{face}", 60 + 74 * index, 56, 66)
     body += use("cloud", 290, 4, 620, 110) + _group(position["sky"], 600, 62, 88)

@@ -6,7 +6,7 @@ import { useTable } from "./context.js";
 
 /** Enough entries for all that can happen between two turns, so that a skip hides nothing from a screen reader. */
 const SPOKEN = 40;
-const SHOWN = 4;
+const SHOWN = 6;
 
 /** @param {import("../lib/types.js").Entry[]} entries */
 const linesOf = (entries) =>

@@ -8,6 +8,7 @@ import { useArt } from "./art.js";
 import { Bar, PHASE_OF } from "./Bar.js";
 import { TableContext } from "./context.js";
 import { Dock } from "./Dock.js";
+import { useDoubleTapGuard } from "./doubleTap.js";
 import { Explanation, useExplanations } from "./Explanation.js";
 import { isUndo } from "./history.js";
 import { useKeyboard } from "./keyboard.js";
@@ -64,6 +65,7 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
   const [boardWanted, setBoardWanted] = useState(false);
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
 
+  useDoubleTapGuard();
   useMetronome(playback, pace, Boolean(lesson));
   useLayoutEffect(() => void (beat?.flights && fly(beat.flights, beat.ms * pace * IN_FLIGHT)), [beat]);
   useEffect(() => void (settings.sound && beat?.sound && !document.hidden && play(beat.sound)), [beat]);
@@ -78,7 +80,9 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
   });
 
   const names = view.seats.map((seat) => seat.name ?? "");
-  const active = beat ? (beat.seat === undefined ? [] : [beat.seat]) : position.to_move;
+  const acting = beat ? [beat.seat ?? []].flat() : position.to_move;
+  // People who share a screen fill their fists one at a time.
+  const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const news = useMemo(() => html`<${News} history=${history} />`, [history, language.value]);
   return html`
     <${TableContext.Provider} value=${{ ruleset, view, position, beat, history, active, turn, names, conditions, tap }}>

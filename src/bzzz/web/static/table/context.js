@@ -11,7 +11,7 @@ import { createContext, useContext } from "../lib/ui.js";
  * @property {number[]} active the seats that are acting, or are waited for
  * @property {import("./turn.js").Turn | null} turn the question that this device is being asked
  * @property {string[]} names
- * @property {Record<string, import("../lib/i18n.js").Phrase>} conditions by the id of a flower or card
+ * @property {Record<string, {key: string, params: {condition: import("../lib/i18n.js").Phrase}}>} conditions by the id of a flower or card
  * @property {import("./Explanation.js").Tap} tap
  */
 

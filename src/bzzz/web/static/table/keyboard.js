@@ -21,7 +21,9 @@ export function useKeyboard(question, onEscape) {
       latest.typing = true;
       if (document.querySelector("dialog[open]") || event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key === "Escape") return latest.onEscape();
-      const choices = all(".game .target, .dock-buttons .answer");
+      // A key held down may run through a stack of tokens, but not through one question after another.
+      if (event.repeat && event.key === "Enter" && !document.activeElement?.matches(".heap")) return event.preventDefault();
+      const choices = all(".game .target, .dock-buttons .answer, .game .heap:focus");
       if (!Object.hasOwn(ARROWS, event.key) || !choices.length) return;
       event.preventDefault();
       const here = choices.findIndex((choice) => choice === document.activeElement);

@@ -1,6 +1,7 @@
 // The question that this device is being asked, and its answer as it takes shape. Nothing is sent until `send`.
 import { report } from "../lib/notices.js";
-import { useEffect, useRef, useState } from "../lib/ui.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { spendTap } from "./doubleTap.js";
 import { minus } from "./groups.js";
 
 /** @typedef {import("../lib/types.js").Move} Move */
@@ -59,6 +60,7 @@ export function useTurn(view, actions, { ready, undone }) {
   function send(move) {
     if (held.id !== id || held.answer.sending) return;
     set({ sending: true });
+    spendTap();
     actions.move?.(move).catch((error) => {
       set({ sending: false, ask: true });
       report(error);
@@ -93,8 +95,9 @@ export function useTurn(view, actions, { ready, undone }) {
   });
 
   const { answer } = held;
-  const unasked = ready && !answer.ask ? options?.unasked : null;
-  useEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
+  const unasked = answer.ask ? null : options?.unasked;
+  // It goes at once, so that nobody waits for this screen's telling, or for a hidden tab's timers.
+  useLayoutEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
   useEffect(() => () => void (held.id = ""), []);
   if (!options || !ready || unasked) return null;
   const advice = typeof answer.hint === "object" ? (answer.hint?.move ?? null) : null;

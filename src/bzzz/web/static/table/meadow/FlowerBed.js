@@ -24,7 +24,7 @@ export function FlowerBed() {
     return () => observer.disconnect();
   }, []);
 
-  const { size, columns, cardColumns, beside } = arrange(bed, ruleset.flowers.length, position.season.length + 1);
+  const { size, pitch, caption, columns, cardColumns, beside } = arrange(bed, ruleset.flowers.length, position.season.length + 1);
   const fixed = ruleset.flowers.map(({ id }, index) => html`
     <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
   `);
@@ -36,10 +36,11 @@ export function FlowerBed() {
       : html`<${Flower} key="${place}:${id}" place=${place} id=${id} drawing=${drawing} kind="seasonal" outlook=${at(outlook, place)} />`;
   });
   return html`
+    <p class="bed-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
     <div class="bed" ref=${ref}>
-      <div class=${classes("plots", beside && "abreast")} style=${{ "--plot": `${size}px` }}>
-        <div class="fixed-flowers" style=${{ "--columns": columns }}>${fixed}</div>
-        <div class="seasonal-flowers" style=${{ "--columns": cardColumns }}>${seasonal}<${Deck} /></div>
+      <div class=${classes("plots", beside && "abreast", caption && "captioned")} style=${{ "--plot": `${size}px` }}>
+        <div class="fixed-flowers" style=${{ "--columns": columns, "--pitch": `${pitch}px` }}>${fixed}</div>
+        <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>${seasonal}<${Deck} /></div>
       </div>
     </div>
   `;
@@ -69,6 +70,7 @@ function Flower({ place, id, drawing, kind, outlook }) {
       <${Art} name=${drawing + mood} class="lands">
         <${Perch} on=${drawing} at=${0} spot="flower:${place}" seat=${seat} />
       <//>
+      ${kind === "seasonal" && html`<span class="caption">${say(conditions[id].params.condition)}</span>`}
       ${prospect && html`<i class="outlook ${prospect}" />`}
       ${Boolean(pays) && seat !== undefined && html`<b class="pollen">+${pays}</b>`}
     <//>
@@ -91,10 +93,11 @@ function Deck() {
   const { position, tap } = useTable();
   const title = t("table.about.deck.title", { count: position.deck });
   return html`
-    <button type="button" class="place flower seasonal deck" aria-label=${title} onClick=${tap(() => ({ title, text: t("table.about.deck") }))}>
+    <button type="button" class="place flower seasonal deck" aria-label="${title}. ${t("table.deck.caption")}" onClick=${tap(() => ({ title, text: t("table.about.deck") }))}>
       <${Art} name=${position.deck ? "deck" : "card-place"} spot="deck">
         <text x="50" y="108" font-size="26" class="perch-count">${position.deck}</text>
       <//>
+      <span class="caption">${t("table.deck.caption")}</span>
     </button>
   `;
 }

@@ -7,13 +7,17 @@ const SMALLEST = 48;
 const LARGEST = 190;
 /** Full rows keep a ruleset's families of flowers together, which is worth some size. */
 const FULL_ROWS_BONUS = 1.18;
+/** In plots: the least and the most room for the words beside a card, and how far apart flowers may be spread. */
+const CAPTION = { least: 1.25, most: 1.5 };
+const WIDEST = 1.3;
 
 /**
  * @param {{width: number, height: number}} bed
  * @param {number} flowers
  * @param {number} cards the seasonal places and the deck
- * @returns {{size: number, columns: number, cardColumns: number, beside: boolean}} `beside`: the cards lie beside the
- *   flowers rather than under them
+ * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number}}
+ *   `beside`: the cards lie beside the flowers rather than under them. `pitch`: the width of a flower's plot.
+ *   `caption`: the width left for each card's condition in words, or 0
  */
 export function arrange({ width, height }, flowers, cards) {
   const narrowest = Math.max(1, Math.floor(width / SMALLEST));
@@ -29,5 +33,10 @@ export function arrange({ width, height }, flowers, cards) {
       if (size >= SMALLEST && worth > merit) [best, merit] = [{ size, columns, cardColumns, beside }, worth];
     }
   }
-  return { ...best, size: Math.floor(best.size) };
+  const size = Math.floor(best.size);
+  const spare = width - size * (best.beside ? best.columns + best.cardColumns + 0.25 : best.cardColumns);
+  const each = Math.floor(Math.min(spare / best.cardColumns, size * CAPTION.most));
+  const caption = each >= size * CAPTION.least ? each : 0;
+  const forFlowers = best.beside ? width - best.cardColumns * (size + caption) - size * 0.25 : width;
+  return { ...best, size, caption, pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)) };
 }

@@ -1,0 +1,27 @@
+// The next question can be on the screen before a double tap has ended. Its second tap must not answer that one.
+import { useEffect } from "../lib/ui.js";
+
+const WITHIN = { ms: 350, px: 24 };
+
+/** @type {MouseEvent | null} */
+let latest = null;
+/** @type {MouseEvent | null} */
+let spent = null;
+
+/** Notes that the tap of this moment has made a move. */
+export const spendTap = () => void (spent = latest);
+
+/** @param {MouseEvent} click */
+function guard(click) {
+  const again = spent && click.timeStamp - spent.timeStamp < WITHIN.ms && Math.hypot(click.x - spent.x, click.y - spent.y) < WITHIN.px;
+  // A click made by a key counts no taps.
+  if (again && click.detail > 0) click.stopPropagation();
+  else latest = click;
+}
+
+export function useDoubleTapGuard() {
+  useEffect(() => {
+    addEventListener("click", guard, true);
+    return () => removeEventListener("click", guard, true);
+  }, []);
+}
