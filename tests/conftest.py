@@ -33,3 +33,9 @@ def pytest_terminal_summary(terminalreporter, config):
 def pytest_sessionfinish(session):
     if os.environ.get("BZZZ_NO_SKIPS") and _skipped(session.config):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def fuzz_runs():
+    """Short by default. For a long run: BZZZ_FUZZ=20000 make test ARGS="-k fuzzed"."""
+    return int(os.environ.get("BZZZ_FUZZ", "400"))

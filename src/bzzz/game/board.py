@@ -1,0 +1,111 @@
+"""The board as plain text, for 80 columns and no colour."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from bzzz.game.flowers import Direct, Flower, Variable
+from bzzz.game.group import tell_group
+from bzzz.game.position import Player
+from bzzz.game.public import Public
+from bzzz.game.reading.spelling import printable
+from bzzz.locales import Phrase, text
+
+WIDTH = 79
+_NAME = 12
+_PHASES = {"roll": 1, "assign": 1, "work": 3, "fist": 4, "leave": 5, "over": 6}
+
+
+def board_text(game: Public, language: str = "en") -> str:
+    """A flower's number is its place in `Ruleset.flower_places`, from 1."""
+    parts = (_heading, _flowers, _places, _players, _sky)
+    return "\n\n".join("\n".join(part(game, language)) for part in parts)
+
+
+def wrapped(line: str, indent: int = 0) -> Iterator[str]:
+    """By the cells that a terminal gives each character, which `textwrap` does not know."""
+    words = [piece for word in printable(line).split(" ") for piece in chop_cells(word, WIDTH - indent) or [""]]
+    row = words[0]
+    for word in words[1:]:
+        if cell_len(row) + 1 + cell_len(word) > WIDTH:
+            yield row.rstrip()
+            row = " " * indent + word
+        else:
+            row += " " + word
+    yield row.rstrip()
+
+
+def _short(name: str) -> str:
+    name = printable(name)
+    return name if cell_len(name) <= _NAME else set_cell_size(name, _NAME - 1) + "."
+
+
+def _heading(game: Public, language: str) -> Iterator[str]:
+    position = game.position
+    phase = Phrase(f"board.phase.{_PHASES.get(position.step, 2)}")
+    left = Phrase("board.last") if position.last_round else Phrase("board.harvests", count=position.harvests_left)
+    title = text(language, "board.heading", round=position.round, phase=phase, left=left)
+    yield f"== {title} ".ljust(WIDTH, "=")
+
+
+def _flowers(game: Public, language: str) -> Iterator[str]:
+    ruleset, position = game.ruleset, game.position
+    ids = [*(flower.id for flower in ruleset.flowers), *position.season]
+    for index, (place, flower_id) in enumerate(zip(ruleset.flower_places, ids, strict=True)):
+        if index in (0, len(ruleset.flowers)):
+            yield text(language, "board.fixed" if index < len(ruleset.flowers) else "board.seasonal")
+        what = Phrase("board.empty") if flower_id is None else _terms(ruleset.flower(flower_id))
+        bee = ""
+        if place in position.flowers:
+            bee = f"[{_short(game.players[position.flowers[place]])}]"
+            if position.yields is not None:
+                pays = position.yields[place]
+                bee += " " + (f"+{pays}" if pays else text(language, "board.no_pollen"))
+        yield from wrapped(f"{index + 1:>3}  {what.say(language):<48} {bee}", 5)
+
+
+def _terms(flower: Flower) -> Phrase:
+    if isinstance(flower, Variable | Direct):
+        return flower.condition
+    return Phrase("board.terms", points=Phrase("points", count=flower.points), condition=flower.condition)
+
+
+def _places(game: Public, language: str) -> Iterator[str]:
+    ruleset, position = game.ruleset, game.position
+    names = [_short(name) for name in game.players]
+    cells = [f"[{names[seat]}]" for seat in position.comb] + ["[_]"] * (ruleset.comb.cells - len(position.comb))
+    prizes = list(ruleset.comb.prizes) or Phrase("token.none")
+    yield from wrapped(text(language, "board.comb", cells=" ".join(cells), prizes=prizes), 2)
+    owners = [names[seat] for seat in position.branch] + ["_"] * len(ruleset.branch.spaces)
+    spaces = [f"[{points}:{owner}]" for points, owner in zip(ruleset.branch.spaces, owners, strict=False)]
+    if spaces:
+        yield from wrapped(text(language, "board.branch", spaces=" ".join(spaces)), 2)
+
+
+def _players(game: Public, language: str) -> Iterator[str]:
+    position = game.position
+    titles = [text(language, f"board.column.{field}") for field in Player._fields]
+
+    def row(mark: str, name: str, cells: Sequence[object], note: str = "") -> str:
+        columns = (str(cell).rjust(len(title)) for cell, title in zip(cells, titles, strict=True))
+        return f"{mark:<2}{set_cell_size(name, _NAME)} {' '.join(columns)} {note}".rstrip()
+
+    yield row("", "", titles)
+    for seat, player in enumerate(position.players):
+        queen = text(language, "board.queen") if seat == position.queen else ""
+        yield row(">" if seat in position.to_move else "", _short(game.players[seat]), player, queen)
+
+
+def _sky(game: Public, language: str) -> Iterator[str]:
+    position = game.position
+    lines = [Phrase("board.sky", group=tell_group(position.sky))]
+    if position.step == "assign" and position.dice:
+        lines.append(Phrase("board.dice", dice=position.dice))
+    if proposal := position.proposal:
+        lines.append(Phrase("board.proposal", name=game.players[proposal.seat], group=tell_group(proposal.group)))
+    for number, pile in enumerate(position.piles or (), 1):
+        lines.append(Phrase("board.pile", number=number, group=tell_group(pile)))
+    if position.played is not None:
+        lines = [Phrase("board.played", group=tell_group(position.played))]
+    for line in lines:
+        yield from wrapped(line.say(language), 2)
