@@ -1,0 +1,38 @@
+"""Asking a compiled bot for one move, from Python."""
+
+import threading
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz.bots.lineup import Lineup, choose, line_up
+from bzzz.game.core import state_of
+from bzzz.game.game import Game
+from bzzz.rules import Move, Numbers, State, Stream
+from bzzz.rules.compiling import compiled, to_array
+
+_own = threading.local()
+
+
+@compiled
+def _ask(
+    lineup: Lineup, numbers: NDArray[np.void], state: NDArray[np.void], seat: int, stream: NDArray[np.void]
+) -> Move:
+    return choose(lineup, 0, numbers[0], state[0], seat, stream[0])
+
+
+def alone(level: tuple[str, int]) -> Lineup:
+    """This thread's lineup of that one bot."""
+    lineups: dict[tuple[str, int], Lineup] = vars(_own)  # type: ignore[assignment]
+    if level not in lineups:
+        lineups[level] = line_up([level])
+    return lineups[level]
+
+
+def ask(level: tuple[str, int], numbers: Numbers, state: State, seat: int, stream: Stream) -> Move:
+    return _ask(alone(level), to_array(numbers), to_array(state), seat, to_array(stream))
+
+
+def warm_up(level: tuple[str, int]) -> None:
+    game = Game.new(seed=0).roll()
+    ask((level[0], 1), game.ruleset.numbers, state_of(game), game.to_move[0], Stream())

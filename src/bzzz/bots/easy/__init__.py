@@ -1,0 +1,1 @@
+"""`easy`: rules of thumb, with no search."""

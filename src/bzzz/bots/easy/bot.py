@@ -1,0 +1,44 @@
+"""The move that `easy` makes, which is also how `medium` imagines everyone to play."""
+
+from dataclasses import dataclass
+
+from bzzz.bots.easy.bees import good_fist, list_leaves, list_work
+from bzzz.bots.easy.prices import Prices, set_prices
+from bzzz.bots.easy.shares import better_pile, fair_group, trimmed
+from bzzz.bots.memory import part
+from bzzz.bots.shortlist import Shortlist, best_from, move_at
+from bzzz.rules import Move, Numbers, State, Stream, jitable
+from bzzz.rules.legal import group_move
+from bzzz.rules.words import ASSIGN, CHOOSE, FIST, LEAVE, RESPOND, WORK
+
+
+@dataclass(slots=True)
+class Mind:
+    prices: Prices = part(Prices)
+    moves: Shortlist = part(Shortlist)
+
+
+def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
+    set_prices(numbers, state, mind.prices)
+    return by_thumb(numbers, state, seat, stream, mind)
+
+
+@jitable
+def by_thumb(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind) -> Move:
+    step, prices = state.step, mind.prices
+    if step == WORK or step == LEAVE:
+        if step == WORK:
+            list_work(numbers, state, prices, seat, mind.moves)
+        else:
+            list_leaves(numbers, state, prices, seat, mind.moves)
+        return move_at(mind.moves, best_from(mind.moves, 0), seat)
+    if step == FIST:
+        return Move(FIST, seat, good_fist(numbers, state, prices, seat, stream), 0)
+    if step == CHOOSE:
+        return Move(CHOOSE, seat, better_pile(state, prices, seat), 0)
+    if step == ASSIGN:
+        low, high = min(state.dice[0], state.dice[1]), max(state.dice[0], state.dice[1])
+        wants_workers = state.hive[seat] > state.workers[seat]
+        return Move(ASSIGN, seat, low, high) if wants_workers else Move(ASSIGN, seat, high, low)
+    group = trimmed(state, prices, seat) if step == RESPOND else fair_group(state, prices, seat, stream)
+    return group_move(state, seat, group)

@@ -1,0 +1,77 @@
+"""What things are worth, in points, by rule of thumb."""
+
+from dataclasses import dataclass
+
+from bzzz.bots.gauges import bees_of, comb_prize, comb_rate, mean_face, rounds_after, trip_worth
+from bzzz.rules import Numbers, State, jitable
+from bzzz.rules.comb import bees_in_comb
+from bzzz.rules.yields import total_of
+
+ALL_COLOURS = 0b111
+
+
+@dataclass(slots=True)
+class Prices:
+    trip: float = 0.0
+    rounds: float = 0.0  # after this one
+    token: float = 0.0  # in the share-out
+    control: float = 0.0  # more for each token of that colour already held
+    worker: float = 0.0
+    queen: float = 0.0
+    kept_token: float = 0.0  # for a later round
+    kept_worker: float = 0.0
+    bee: float = 0.0  # for the rest of the game, to a seat with just enough of them
+    enough_bees: float = 0.0
+    cell: float = 0.0  # a bee in a comb that is far from finished
+    greed: float = 0.0  # the part of an even share to ask for
+    content: float = 0.0  # the part of an even share that is worth a trim
+    trust: float = 0.0  # the chance that the others play just what their own bees need
+    spite: float = 0.0  # the chance that they play all they hold
+
+
+@jitable
+def set_prices(numbers: Numbers, state: State, prices: Prices) -> None:
+    trip, rounds = trip_worth(numbers, state.players), rounds_after(numbers, state)
+    future, tokens = min(1.0, rounds), max(6, total_of(numbers.tokens, ALL_COLOURS))
+    workers = mean_face(numbers)
+    prices.trip, prices.rounds = trip, rounds
+    prices.token = 0.4 * trip * min(workers, 10.0) / tokens
+    prices.control = 1.0 * prices.token / tokens
+    prices.worker = 0.8 * trip
+    prices.queen = 0.3 * trip
+    prices.kept_token = 0.7 * prices.token * future
+    prices.kept_worker = 0.6 * trip * future
+    prices.bee = 0.15 * trip * rounds
+    prices.enough_bees = 1.0 + workers / state.players
+    prices.cell = 0.9 * comb_rate(numbers, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * numbers.cells))
+    prices.greed, prices.content, prices.trust, prices.spite = 1.05, 1.0, 0.5, 0.2
+
+
+@jitable
+def bee_price(prices: Prices, bees: int) -> float:
+    """Of one of so many. The fewer are left, the more each is missed."""
+    scarcity = prices.enough_bees / max(bees, 1)
+    return prices.bee * min(scarcity * scarcity, 6.0)
+
+
+@jitable
+def comb_stake(numbers: Numbers, state: State, prices: Prices, seat: int, more: int) -> float:
+    """What the seat's bees in the comb would be worth with `more` of them there."""
+    filled, prize = state.in_comb + more, comb_prize(numbers, state, seat, more)
+    if filled == numbers.cells:
+        return float(prize)
+    settled = filled / numbers.cells * (0.9 if prices.rounds else 0.4)
+    return settled * prize + (1 - settled) * prices.cell * (bees_in_comb(state, seat) + more)
+
+
+@jitable
+def comb_worth(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
+    gain = comb_stake(numbers, state, prices, seat, 1) - 0.8 * comb_stake(numbers, state, prices, seat, 0)
+    if state.in_comb + 1 == numbers.cells:
+        return gain
+    return gain - 0.2 * bee_price(prices, bees_of(state, seat))
+
+
+@jitable
+def branch_worth(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
+    return numbers.space[state.on_branch] - bee_price(prices, bees_of(state, seat))

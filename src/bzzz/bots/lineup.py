@@ -1,0 +1,60 @@
+"""Built-in bots for compiled loops. Each is compiled once, alone, and called by its address."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from threading import Lock
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz.bots.machine import call, layout, signature
+from bzzz.rules import Move, Numbers, State, Stream, jitable, sample_move
+from bzzz.rules.compiling import compiled_callback
+
+# A row for each bot: the address of its code (0 for `random`), its budget, and then its mind.
+Lineup: TypeAlias = NDArray[np.int64]
+_CODE: Final = 0
+_BUDGET: Final = 1
+_MIND: Final = 2
+_WORD: Final = 8
+
+_compiling = Lock()
+
+
+def line_up(levels: Sequence[tuple[str, int]]) -> Lineup:
+    """Compiles or loads these bots, given as `making.level_of` gives them. It serves one thread of this process."""
+    minds = [0 if name == "random" else layout(_module(name).Mind).itemsize // _WORD for name, _ in levels]
+    lineup = np.zeros((len(levels), _MIND + max(minds)), np.int64)
+    for place, (name, budget) in enumerate(levels):
+        if name != "random":
+            with _compiling:
+                lineup[place, :_MIND] = _code(name).address, budget
+    return lineup
+
+
+def mind_of(lineup: Lineup, place: int, name: str) -> NDArray[np.void]:
+    """That bot's memory, as an array of one record."""
+    record = layout(_module(name).Mind)
+    return lineup[place, _MIND : _MIND + record.itemsize // _WORD].view(record)
+
+
+@jitable
+def choose(lineup: Lineup, place: int, numbers: Numbers, state: State, seat: int, stream: Stream) -> Move:
+    """The move of the bot at `place` for `seat`, which must be one that may move. For compiled code only."""
+    if lineup[place, _CODE] == 0:
+        return sample_move(numbers, state, seat, stream)
+    mind = np.int64(lineup.ctypes.data) + (place * lineup.shape[1] + _MIND) * _WORD
+    move: Move = call(lineup[place, _CODE], numbers, state, seat, stream, mind, lineup[place, _BUDGET])
+    return move
+
+
+def _module(name: str) -> Any:
+    return import_module(f"bzzz.bots.{name}.bot")
+
+
+@cache
+def _code(name: str) -> Any:
+    module = _module(name)
+    return compiled_callback(module.answer, signature(module.Mind))

@@ -1,0 +1,112 @@
+"""From a bot's name to the bot."""
+
+import importlib
+import random
+import sys
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from bzzz import rules
+from bzzz.bots.easy import bot as easy
+from bzzz.game.core import from_core, state_of
+from bzzz.game.errors import BzzzError
+from bzzz.game.game import View
+from bzzz.game.moves import Move
+from bzzz.game.reading.spelling import shown, suggesting, word
+from bzzz.locales import Phrase
+from bzzz.rules.streams import SEED_MASK
+
+NAMES = ("random", "easy", "medium", "hard")
+INSTANT = ("random", "easy")  # they play at once, uncompiled
+BUDGETS = {"medium": 80, "hard": 12_000}  # simulations a move
+MAX_BUDGET = 10_000_000
+
+
+class Bot(Protocol):
+    """A class that is made with no arguments."""
+
+    def choose(self, view: View, rng: random.Random) -> Move:
+        """A legal move for `view.seat`. All chance must come from `rng`, so that a seed repeats a game."""
+
+
+class Level(NamedTuple):
+    name: str
+    budget: int
+
+
+def level_of(spec: str) -> Level | None:
+    """The built-in bot that `name` or `name:BUDGET` means; None for `module:Class`."""
+    first, colon, budget = spec.strip().partition(":")
+    name = word(first)
+    if not colon and name in NAMES:
+        return Level(name, BUDGETS.get(name, 0))
+    if budget.isidentifier() and all(part.isidentifier() for part in first.split(".")):
+        return None
+    if name not in NAMES:
+        unknown = Phrase("bot.unknown", name=shown(spec), names=list(NAMES))
+        raise BzzzError("no_bot", suggesting(unknown, first, NAMES))
+    if name not in BUDGETS:
+        raise BzzzError("no_bot", Phrase("bot.no_budget", name=name))
+    if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
+        raise BzzzError("no_bot", Phrase("bot.bad_budget", name=shown(spec), most=MAX_BUDGET))
+    return Level(name, int(budget))
+
+
+def make_bot(spec: str) -> Bot:
+    """`spec` is one of `NAMES`, `name:BUDGET` or `module:Class`. The last runs that module, so trust its source."""
+    level = level_of(spec)
+    return _outsider(spec.strip()) if level is None else BuiltIn(level)
+
+
+def warm_up(name: str) -> None:
+    """Compiles a built-in bot, or loads it from the disk, so that its first move is as quick as any other."""
+    level = level_of(name)
+    if level is not None and level.name not in INSTANT:
+        from bzzz.bots.asking import warm_up
+
+        warm_up(level)
+
+
+def stream_from(rng: random.Random) -> rules.Stream:
+    return rules.Stream(rng.getrandbits(SEED_MASK.bit_length()))
+
+
+def check_turn(view: View) -> None:
+    # Compiled code checks no index, so it must never be asked out of turn.
+    if view.seat not in view.to_move:
+        raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+
+
+class BuiltIn:
+    """It remembers nothing between moves, so one can play any seats of any games."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    def choose(self, view: View, rng: random.Random) -> Move:
+        check_turn(view)
+        numbers, state, stream = view.ruleset.numbers, state_of(view), stream_from(rng)
+        if self.level.name == "random":
+            move = rules.sample_move(numbers, state, view.seat, stream)
+        elif self.level.name == "easy":
+            move = easy.answer(numbers, state, view.seat, stream, easy.Mind(), 0)
+        else:
+            from bzzz.bots.asking import ask
+
+            move = ask(self.level, numbers, state, view.seat, stream)
+        return from_core(view.ruleset, move)
+
+
+def _outsider(spec: str) -> Bot:
+    module, _, name = spec.partition(":")
+    # As `python -m` does, and an installed command does not.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        bot: Bot = getattr(importlib.import_module(module), name)()
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise BzzzError("no_bot", Phrase("bot.not_made", name=shown(spec), cause=cause)) from error
+    if not callable(getattr(bot, "choose", None)):
+        raise BzzzError("no_bot", Phrase("bot.no_choose", name=shown(spec)))
+    return bot

@@ -1,0 +1,1 @@
+"""`medium`: tries a few moves by playing out the round by rule of thumb."""

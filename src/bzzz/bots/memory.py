@@ -1,0 +1,23 @@
+"""A bot's scratch memory is a dataclass in Python and a record when compiled, like the rules' `State`."""
+
+from dataclasses import field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def reals(length: int) -> list[float]:
+    """A field that is a list of floats, of fixed length."""
+    return field(default_factory=lambda: [0.0] * length)
+
+
+def part(kind: type[T]) -> T:
+    """A field that is another such dataclass."""
+    return field(default_factory=kind)
+
+
+def overwrite(target: T, source: T) -> None:
+    """Makes one flat dataclass equal another. `machine` has the compiled form."""
+    for name in source.__slots__:  # type: ignore[attr-defined]
+        value = getattr(source, name)
+        setattr(target, name, value.copy() if type(value) is list else value)
