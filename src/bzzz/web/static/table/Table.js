@@ -23,7 +23,7 @@ import { Sky } from "./sky/Sky.js";
 import { play } from "./sounds.js";
 import { useTurn } from "./turn.js";
 
-const STYLES = ["table", "dock", "sky", "meadow", "players", "results"];
+const STYLES = ["table", "dock", "sky", "meadow", "players", "results", "small"];
 await Promise.all(STYLES.map((name) => stylesheet(new URL(`styles/${name}.css`, import.meta.url))));
 
 /** The part of a beat that pieces spend in the air. */

@@ -191,6 +191,8 @@ class Script {
     this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 850, sound: "drum" });
     this.show({ players: this.paid([]) }, { says: { key: "table.told.open" }, fists: "open", ms: 850, sound: "open" });
     this.show({ played: counted }, { says, fists: "counted", flights, ms: 900, sound: "token" });
-    this.show({ yields, step: "leave", done: [] }, { says: { key: "table.told.blooming" }, fists: "blooming", ms: 1500, sound: "bloom" });
+    const lucky = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
+    const bloomed = lucky ? { key: "table.told.blooming", params: { count: lucky } } : { key: "table.told.drooping" };
+    this.show({ yields, step: "leave", done: [] }, { says: bloomed, fists: "blooming", ms: 1500, sound: lucky ? "bloom" : "droop" });
   }
 }

@@ -24,7 +24,7 @@ export function FlowerBed() {
     return () => observer.disconnect();
   }, []);
 
-  const { size, pitch, caption, columns, cardColumns, beside } = arrange(bed, ruleset.flowers.length, position.season.length + 1);
+  const { size, pitch, caption, columns, cardColumns, beside, fits } = arrange(bed, ruleset.flowers.length, position.season.length + 1);
   const fixed = ruleset.flowers.map(({ id }, index) => html`
     <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
   `);
@@ -38,7 +38,7 @@ export function FlowerBed() {
   return html`
     <p class="bed-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
     <div class="bed" ref=${ref}>
-      <div class=${classes("plots", beside && "abreast", caption && "captioned")} style=${{ "--plot": `${size}px` }}>
+      <div class=${classes("plots", beside && "abreast", caption && "captioned", !fits && "overgrown")} style=${{ "--plot": `${size}px` }}>
         <div class="fixed-flowers" style=${{ "--columns": columns, "--pitch": `${pitch}px` }}>${fixed}</div>
         <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>${seasonal}<${Deck} /></div>
       </div>

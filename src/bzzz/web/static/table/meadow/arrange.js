@@ -3,7 +3,7 @@
 /** A plot's height over its width. */
 const TALL = 1.27;
 /** Under this width in pixels a sign cannot be read or a flower tapped, so the meadow scrolls instead. */
-const SMALLEST = 48;
+const SMALLEST = 46;
 const LARGEST = 190;
 /** Full rows keep a ruleset's families of flowers together, which is worth some size. */
 const FULL_ROWS_BONUS = 1.18;
@@ -15,7 +15,7 @@ const WIDEST = 1.3;
  * @param {{width: number, height: number}} bed
  * @param {number} flowers
  * @param {number} cards the seasonal places and the deck
- * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number}}
+ * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number, fits: boolean}}
  *   `beside`: the cards lie beside the flowers rather than under them. `pitch`: the width of a flower's plot.
  *   `caption`: the width left for each card's condition in words, or 0
  */
@@ -38,5 +38,5 @@ export function arrange({ width, height }, flowers, cards) {
   const each = Math.floor(Math.min(spare / best.cardColumns, size * CAPTION.most));
   const caption = each >= size * CAPTION.least ? each : 0;
   const forFlowers = best.beside ? width - best.cardColumns * (size + caption) - size * 0.25 : width;
-  return { ...best, size, caption, pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)) };
+  return { ...best, size, caption, fits: merit > 0, pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)) };
 }
