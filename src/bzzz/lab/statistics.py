@@ -6,6 +6,7 @@ The sums are whole numbers, so they come out the same in whatever batches, and w
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, Self
 
@@ -17,6 +18,8 @@ RISK = 0.05
 POWER = 0.8
 """A difference "could have been seen" if it would be found this often."""
 ENOUGH_DEALS = 10
+"""Nothing is claimed from fewer."""
+_FEW = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,13 @@ class Estimate:
         if self.is_share:
             return self._wilson(reach)
         return self.value - reach * self.error, self.value + reach * self.error
+
+    def above(self, limit: float, tests: int) -> bool:
+        """Whether the evidence holds, when it is one of so many tests."""
+        return self.deals >= ENOUGH_DEALS and self.interval(tests)[0] > limit
+
+    def below(self, limit: float, tests: int) -> bool:
+        return self.deals >= ENOUGH_DEALS and self.interval(tests)[1] < limit
 
     def detectable(self, tests: int = 1) -> float:
         """The smallest true value that would usually have been told from zero."""
@@ -62,9 +72,8 @@ class Sums:
     deals: NDArray[Any]
 
     @classmethod
-    def of(cls, counts: NDArray[np.int64]) -> Self:
-        """From `counts[deal, metric, count]`."""
-        series = np.ascontiguousarray(counts.transpose(1, 2, 0))
+    def of(cls, series: NDArray[np.int64]) -> Self:
+        """From `series[metric, count, deal]`."""
         products = np.einsum("mid,mjd->mij", series, series)
         # Python's own integers, which a long study cannot overflow.
         return cls(products.astype(object), series.sum(2).astype(object), np.count_nonzero(series[:, 1::2], axis=2))
@@ -81,13 +90,15 @@ class Sums:
         return Estimate(top / bottom, self._error(metric, self._slopes(metric, side), deals), deals, is_share)
 
     def difference(self, metric: int) -> Estimate | None:
-        """The second ratio less the first, with the luck that they share taken out. None from too few deals."""
+        """The second ratio less the first, with the luck that they share taken out. None from a single deal."""
         deals = int(self.deals[metric].min())
-        if deals < ENOUGH_DEALS:
+        if deals < 2:
             return None
         top_a, bottom_a, top_b, bottom_b = self.totals[metric]
         slopes = {count: -slope for count, slope in self._slopes(metric, 0).items()} | self._slopes(metric, 1)
-        return Estimate(top_b / bottom_b - top_a / bottom_a, self._error(metric, slopes, deals), deals)
+        # That no deal has differed so far does not show that none would, so allow for one that does.
+        error = math.hypot(self._error(metric, slopes, deals), 1 / deals)
+        return Estimate(top_b / bottom_b - top_a / bottom_a, error, deals)
 
     def _slopes(self, metric: int, side: int) -> dict[int, Fraction]:
         """How far the ratio moves with each of its counts (the delta method)."""
@@ -99,12 +110,16 @@ class Sums:
         return math.sqrt(variance * deals / max(1, deals - 1))
 
 
+@lru_cache(maxsize=1024)
 def student_quantile(chance: float, freedom: int) -> float:
-    """Of Student's t, by Fisher's expansion: SciPy has it, but a plain study must run without the lab extra."""
-    if freedom == 1:
-        return math.tan(math.pi * (chance - 0.5))
-    if freedom == 2:
-        return (2 * chance - 1) / math.sqrt(2 * chance * (1 - chance))
+    """Of Student's t, for a chance above a half. SciPy has it, but a study must run without the lab extra."""
+    if freedom < _FEW:
+        low, high = 0.0, math.pi / 2
+        for _ in range(50):
+            middle = (low + high) / 2
+            low, high = (middle, high) if _within(middle, freedom) < 2 * chance - 1 else (low, middle)
+        return math.sqrt(freedom) * math.tan(low)
+    # Fisher's expansion.
     z = NormalDist().inv_cdf(chance)
     terms = (
         z,
@@ -114,3 +129,13 @@ def student_quantile(chance: float, freedom: int) -> float:
         (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
     return math.fsum(term / freedom**power for power, term in enumerate(terms))
+
+
+def _within(angle: float, freedom: int) -> float:
+    """The chance that t is nearer to zero than sqrt(freedom) * tan(angle)."""
+    odd = freedom % 2
+    total, term = 0.0, math.cos(angle) if odd else 1.0
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total

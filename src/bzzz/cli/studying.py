@@ -1,0 +1,176 @@
+"""The flags of the lab's commands, and the run that `simulate`, `compare` and `arena` share."""
+
+import json
+import os
+import secrets
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from bzzz import BzzzError, Ruleset
+from bzzz.cli.output import complain, tell
+from bzzz.extras import need
+from bzzz.files import write_file
+from bzzz.game.record import record_text
+from bzzz.locales import Phrase, text
+
+if TYPE_CHECKING:
+    from bzzz.lab.plan import Plan
+    from bzzz.lab.played import Failure
+    from bzzz.lab.presenting import Presenter
+    from bzzz.lab.running import Progress
+
+Players = Annotated[int | None, typer.Option(help="How many play.", show_default="as many as --bots, or 4")]
+Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play.")]
+Bots = Annotated[
+    str,
+    typer.Option(
+        metavar="A,B,...",
+        help="One bot for every seat, or one for each: random, easy, medium, hard, NAME:BUDGET or module:Class.",
+    ),
+]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=1024, metavar="N", help="How many cores to use.", show_default="all")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")]
+Records = Annotated[Path | None, typer.Option(metavar="DIR", help="Write each game's record into this folder.")]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each game.")]
+Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with every figure, and charts.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a value, as in comb.cells=5. It can be repeated."),
+]
+Stronger = Annotated[
+    str | None,
+    typer.Option(
+        metavar="BOT",
+        help="Measure skill by seating this bot among the others.",
+        show_default="one of --bots among the level below",
+    ),
+]
+
+_FIRST_NEWS = 5.0
+
+
+@dataclass(frozen=True)
+class Flags:
+    players: int | None
+    games: int
+    bots: str
+    seed: int | None
+    jobs: int | None
+    scheduler: str | None
+    as_json: bool
+    records: Path | None
+    csv: Path | None
+    report: Path | None
+    language: str
+    stronger: str | None = None
+    seed_b: int | None = None
+
+
+def any_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**6) if seed is None else seed
+
+
+def conduct(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -> None:
+    """Plays, writes the files and prints the result, also of a study that was stopped."""
+    # Whatever a Python bot prints must not get into the JSON.
+    with redirect_stdout(sys.stderr):
+        plan, skill = _plans(presenter, rulesets, flags)
+        progress, stop = _play(presenter, plan, skill, flags)
+    study, language = progress.study, flags.language
+    failure = _failure(progress.failure, flags) if progress.failure else None
+    if flags.as_json:
+        result = presenter.to_json(study, language) | {"finished": not (stop or failure)}
+        print(json.dumps(result | ({"failure": failure} if failure else {})))
+    elif study.games:
+        for line in presenter.tell(study, language):
+            tell(line)
+    if flags.report and study.games:
+        write_file(flags.report, presenter.page(study, language))
+    if failure:
+        complain(failure["message"])
+    if stop:
+        complain(text(language, "lab.stopped", count=study.games, total=plan.deals * plan.turns))
+    if isinstance(stop, BzzzError):
+        raise stop
+    if stop:
+        leave_interrupted()
+    raise typer.Exit(int(bool(failure)))
+
+
+def leave_interrupted() -> NoReturn:
+    """Python would wait for threads that are deep in a game, or in the compiler."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(130)
+
+
+def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -> "tuple[Plan, Plan | None]":
+    from bzzz.lab.outputs import check_writable
+    from bzzz.lab.plan import Plan, Side, lineup_for
+    from bzzz.lab.running import skill_plan
+
+    if flags.report:
+        need("lab", "jinja2")
+        check_writable(flags.report)
+        if flags.csv and flags.csv.resolve() == flags.report.resolve():
+            raise BzzzError("same_file", Phrase("lab.error.same_file", file=str(flags.csv)))
+    seed = any_seed(flags.seed)
+    sides = tuple(map(Side, rulesets, (seed, seed if flags.seed_b is None else flags.seed_b)))
+    lineup, arena = lineup_for(rulesets, flags.bots, flags.players), presenter.is_arena
+    plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records))
+    # No level lies below `random`, and only a report is worth compiling the one above.
+    above = "easy" if flags.report and plan.bots == ("random",) else None
+    return plan, None if arena else skill_plan(plan, flags.stronger or above)
+
+
+def _play(
+    presenter: "Presenter", plan: "Plan", skill: "Plan | None", flags: Flags
+) -> "tuple[Progress, BzzzError | bool]":
+    """How far it got, and what stopped it, if anything did."""
+    from bzzz.lab.outputs import keeping
+    from bzzz.lab.running import run
+    from bzzz.lab.watching import interruption, progress_bar
+    from bzzz.lab.workers import workers_for
+
+    began, due, news = time.monotonic(), _FIRST_NEWS, list[str]()
+    with (
+        keeping(plan, flags.csv, flags.records) as keep,
+        workers_for((skill or plan).has_guests, flags.jobs, flags.scheduler) as workers,
+        interruption() as interrupted,
+        progress_bar(flags.language, "lab.waiting.cluster" if flags.scheduler else "lab.waiting") as show,
+    ):
+        try:
+            for progress in run(plan, workers, skill, keep):
+                if interrupted.is_set():
+                    break
+                if (spent := time.monotonic() - began) > due and progress.study.games:
+                    due, news = spent * 1.5, presenter.news(progress.study, flags.language)
+                    if flags.report and flags.report.is_file() == flags.report.exists():
+                        write_file(flags.report, presenter.page(progress.study, flags.language))
+                show(progress.games, progress.total, news)
+        except BzzzError as error:
+            return progress, error
+    return progress, interrupted.is_set()
+
+
+def _failure(failure: "Failure", flags: Flags) -> dict[str, Any]:
+    """Saves the record where the others go, or else in the current folder."""
+    file = (flags.records or Path()) / f"failure-{secrets.token_hex(3)}.json"
+    try:
+        write_file(file, record_text(failure.record))
+        where = Phrase("lab.failure.saved", file=str(file))
+    except OSError:
+        where = Phrase("lab.failure.unsaved", record=json.dumps(failure.record))
+    about = {"bot": failure.bot, "game": failure.game + 1, "seat": failure.seat}
+    message = Phrase("lab.failure", cause=failure.cause, where=where, **about).say(flags.language)  # type: ignore[arg-type]
+    return about | {"message": message, "file": str(file) if file.exists() else None, "record": failure.record}
