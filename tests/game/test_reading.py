@@ -109,6 +109,7 @@ def test_what_is_wrong_or_ambiguous_gets_one_message(clean, typed, told):
     ("content", "told"),
     [
         (b"", "empty"),
+        (b"```toml\nformat = 1\n```", "Remove that line"),
         (b"\x89PNG\0\0\0", "not a text file"),
         (b'{"a": "\xc3\xb1\xf1"}', "line 1: A character here is damaged"),
         (b" " * (5 * 2**20 + 1), "larger than the limit of 5 MB"),
@@ -117,7 +118,7 @@ def test_what_is_wrong_or_ambiguous_gets_one_message(clean, typed, told):
         (b'{"a": [' + b"0," * 2_000_000 + b"0]}", "more than 500000 keys or values"),
         (RECORD[:5000].encode(), "line "),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_not_a_file_of_ours_is_refused_by_both_readers(content, told):
     assert told in faults(content)[0]

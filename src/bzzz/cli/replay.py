@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
-from bzzz import BadFile, Fist, Game, events
+from bzzz import BadFile, Game, events
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import complain, tell
-from bzzz.game.core import state_of
 from bzzz.game.reading.spelling import shown
-from bzzz.game.telling import tell_move
+from bzzz.game.telling import tell_fist
 from bzzz.locales import Phrase, text
 
 
@@ -49,8 +48,8 @@ def _story(file: str, game: Game, language: str) -> Iterator[str]:
     for moment in history:
         for event in moment.events:
             if isinstance(event, events.FistsOpened):
-                for seat, fist in enumerate(event.fists):
-                    yield "  " + tell_move(ruleset, players, state_of(moment), Fist(seat, fist)).say(language)
+                for name, fist in zip(players, event.fists, strict=True):
+                    yield "  " + tell_fist(name, fist).say(language)
             if isinstance(event, events.RoundBegan | events.GameOver):
                 yield from ("  " + _scores(moment, language), "", event.say(language))
             elif not isinstance(event, events.FistClosed) or (game.step, game.round) == ("fist", moment.round):

@@ -42,7 +42,7 @@ def read_record(data: object) -> tuple[Setting, list[int], Sequence[object]]:
     if "cards" in record and "ruleset" not in record:
         raise BadFile([Fault(Phrase("fault.ruleset_for_record"))])
     reader = _Reader(record)
-    reader.key("format", lambda value: read_format(_strictly_whole(value), FORMAT))
+    reader.key("format", _read_format)
     if reader.faults and reader.faults[0].phrase.key == "fault.newer_format":
         raise BadFile(reader.faults)
     ruleset = reader.key("ruleset", Ruleset.from_json)
@@ -66,10 +66,10 @@ def record_text(record: Mapping[str, Any]) -> str:
     return "\n".join(["{", *head, '  "moves": [', *filter(None, [moves]), "  ]", "}", ""])
 
 
-def _strictly_whole(value: Any) -> int:
+def _read_format(value: Any) -> int:
     if not is_whole(value):
-        raise Wrong(Phrase("fault.count", found=shown(value)))
-    return int(value)
+        raise Wrong(Phrase("fault.format", newest=FORMAT, found=shown(value)))
+    return read_format(value, FORMAT)
 
 
 def _read_start(value: Any, players: int) -> int:

@@ -49,10 +49,14 @@ def tell_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move
         case Place(_, origin, target):
             return Phrase(f"told.place.{origin}", name=name, target=tell_place(ruleset, state, target))
         case Fist(_, group):
-            return Phrase("told.fist" if group else "told.fist.empty", name=name, group=tell_group(group))
+            return tell_fist(name, group)
         case Leave(_, origin, target):
             flower, to = tell_place(ruleset, state, origin), tell_place(ruleset, state, target)
             return Phrase("told.home" if target == "hive" else "told.leave", name=name, flower=flower, target=to)
+
+
+def tell_fist(name: str, fist: Group) -> Phrase:
+    return Phrase("told.fist" if fist else "told.fist.empty", name=name, group=tell_group(fist))
 
 
 def _without(whole: Group, part: Group) -> Group:

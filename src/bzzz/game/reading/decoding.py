@@ -40,6 +40,8 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise BadFile([Fault(Phrase("fault.not_text"))])
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if text.lstrip().startswith("```"):
+        raise BadFile([Fault(Phrase("fault.fence"))])
     if not text.strip():
         raise BadFile([Fault(Phrase("fault.empty"))])
     return text

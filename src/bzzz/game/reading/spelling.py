@@ -33,12 +33,16 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text) if len(text) < 1000 else text
 
 
+def unaccented(text: str) -> str:
+    """And in lower case."""
+    return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
+
+
 def word(text: str) -> str:
     """The format's own spelling of a key or a fixed word."""
     folded = "".join(text.split()).casefold()
     if not folded.isascii() and len(folded) < _LONGEST_SHOWN:
-        letters = unicodedata.normalize("NFD", folded)
-        return _MEANINGS.get("".join(each for each in letters if not unicodedata.combining(each)), folded)
+        return _MEANINGS.get(unaccented(folded), folded)
     return _MEANINGS.get(folded, folded)
 
 
@@ -73,6 +77,7 @@ def printable(text: str) -> str:
 
 
 def shortened(text: str) -> str:
+    text = composed(text)
     return printable(text[:_LONGEST_SHOWN]) + ("…" if len(text) > _LONGEST_SHOWN else "")
 
 

@@ -1,0 +1,104 @@
+"""`bzzz play`."""
+
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bzzz import BzzzError, Game, Ruleset
+from bzzz.cli.options import Language, Rules
+from bzzz.cli.output import tell
+from bzzz.game.reading.spelling import composed, shown
+from bzzz.game.record import LONGEST_NAME
+from bzzz.locales import Phrase, text
+
+_USUAL_PLAYERS = 4
+_USUAL_BOT = "easy"
+
+
+def command(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A record to go on from.")] = None,
+    players: Annotated[int | None, typer.Option(show_default="4", help="How many play, bots included.")] = None,
+    names: Annotated[str, typer.Option(metavar="A,B,...", help="The people at this terminal.")] = "",
+    bots: Annotated[
+        str, typer.Option(metavar="A,B,...", show_default=_USUAL_BOT, help="The other seats. One bot fills them all.")
+    ] = "",
+    rules: Rules = "standard",
+    seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save the record.")] = None,
+    language: Language = "",
+) -> None:
+    """Play in the terminal, against bots or with friends. Ctrl-C saves the game."""
+    from bzzz.terminal import saving
+    from bzzz.terminal.screen import Screen
+    from bzzz.terminal.sitting import Sitting
+
+    people, specs = ([composed(each.strip()) for each in given.split(",") if each.strip()] for given in (names, bots))
+    if file:
+        saved = saving.load(file, seed)
+        saved = saved._replace(bots=_seats_again(saved.game, saved.bots, people, specs))
+    else:
+        saved = saving.Saved(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
+    sitting = Sitting(saved.game, saved.bots, Screen(language), seed)
+    _prepare_terminal()
+    try:
+        with suppress(KeyboardInterrupt, EOFError):
+            sitting.play()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        news = list(saving.save(saved._replace(game=sitting.game), out or file))
+        tell()
+        for phrase in news:
+            tell(phrase.say(language))
+    raise typer.Exit(int(news[-1].key == "play.not_saved"))
+
+
+def _new_game(
+    ruleset: Ruleset, players: int | None, people: list[str], specs: list[str], seed: int | None, language: str
+) -> tuple[Game, list[str | None]]:
+    people = people or [text(language, "play.person")]
+    if players is None:
+        # Friends who are enough by themselves get no bot that they did not ask for.
+        wanted = len(people) + len(specs) if len(people) > 1 or len(specs) > 1 else _USUAL_PLAYERS
+        players = min((count for count in ruleset.bees if count >= wanted), default=max(ruleset.bees))
+    Game.new(players, ruleset)  # refuses a number that the ruleset does not allow
+    bots = _fill(players, len(people), specs)
+    titles = [text(language, "play.bot", number=number, level=bot)[:LONGEST_NAME] for number, bot in enumerate(bots, 1)]
+    return Game.new([*people, *titles], ruleset, seed), [*(None for _ in people), *bots]
+
+
+def _seats_again(game: Game, before: Sequence[str | None], people: list[str], specs: list[str]) -> list[str | None]:
+    """As they were, unless the flags say otherwise. A record that does not say has a person in its first seat."""
+    if before and not people and not specs:
+        return list(before)
+    for name in people:
+        if name not in game.players:
+            raise BzzzError("bad_players", Phrase("play.no_such_player", found=shown(name), players=game.players))
+    seats = range(len(game.players))
+    taken = [seat for seat in seats if game.players[seat] in people]
+    taken = taken or [seat for seat, bot in enumerate(before) if bot is None] or [0]
+    bots = iter(_fill(len(seats), len(taken), specs))
+    return [None if seat in taken else next(bots) for seat in seats]
+
+
+def _fill(players: int, people: int, specs: list[str]) -> list[str]:
+    bots = specs if len(specs) > 1 else (specs or [_USUAL_BOT]) * (players - people)
+    if people + len(bots) != players:
+        raise BzzzError("bad_players", Phrase("play.seats", players=players, people=people, bots=len(bots)))
+    return bots
+
+
+def _prepare_terminal() -> None:
+    with suppress(ImportError):
+        import readline  # noqa: F401 - importing it gives `input` arrow keys and a history
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    # Closing the window saves the game, as Ctrl-C does.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)

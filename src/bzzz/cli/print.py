@@ -1,0 +1,31 @@
+"""`bzzz print`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bzzz import Ruleset
+from bzzz.cli.options import Language, RulesetArgument
+from bzzz.cli.output import tell
+from bzzz.files import write_file
+from bzzz.locales import text
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
+def command(
+    ruleset: RulesetArgument = "standard",
+    out: Annotated[Path, typer.Option(metavar="FILE.pdf", help="Where to write the kit.")] = Path("bzzz.pdf"),
+    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the sheets.")] = Paper.A4,
+    language: Language = "",
+) -> None:
+    """Make a print-and-play kit: the board, cards, tokens, bees, dice and rulebook."""
+    from bzzz.kit.pdf import kit_pdf
+
+    write_file(out, kit_pdf(Ruleset.load(ruleset), language, paper.value))
+    tell(text(language, "kit.written", path=str(out)))

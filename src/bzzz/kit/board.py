@@ -1,0 +1,122 @@
+"""The board, in millimetres. It is one size for all rulesets: the largest still has room for every piece."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bzzz import Ruleset
+from bzzz.art import flowers, pieces, places
+from bzzz.art.numerals import numeral
+from bzzz.art.palette import CREAM, INK, STRAW
+from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
+
+WIDTH, HEIGHT = 510, 380
+CARD = (63, 88)
+
+_ACROSS, _DOWN = 28, 24  # round such a grid there are a hundred spaces
+_SPACE = (WIDTH / _ACROSS, HEIGHT / _DOWN)
+_LEFT, _INNER = _SPACE[0] + 4, WIDTH - 2 * _SPACE[0] - 8
+_CARDS_TOP = HEIGHT - _SPACE[1] - CARD[1] - 5
+_PLACES_HEIGHT = 94
+_FLOWERS_IN_A_ROW = 12
+
+
+class Label(NamedTuple):
+    """A name for the printer to set, centred on a point, since the art holds no text."""
+
+    key: str
+    x: float
+    y: float
+
+
+def board(ruleset: Ruleset) -> tuple[Drawing, list[Label]]:
+    bed, bed_top = _flower_bed(ruleset)
+    # Clear of the join between the upper and the lower sheets.
+    places_top = min(bed_top, HEIGHT / 2) - _PLACES_HEIGHT - 10
+    horizon = places_top + 30
+    ground = use("meadow", 0, horizon - 1, WIDTH, HEIGHT - horizon + 1) + use("sky", 0, 0, WIDTH, horizon)
+    row, place_labels = _places(ruleset, places_top)
+    cards, card_labels = _card_places(ruleset)
+    logo = _fitted(pieces()["logo"], _LEFT + 4, _SPACE[1] + 4, 80, 34)
+    labels = [Label("kit.board.sky", WIDTH * 0.4, _SPACE[1] + 9), *place_labels, *card_labels]
+    return Drawing(WIDTH, HEIGHT, ground + logo + row + bed + cards + _track(ruleset.game.max_rounds)), labels
+
+
+def _fitted(drawing: Drawing, x: float, y: float, width: float, height: float) -> str:
+    """Standing on the foot of a box."""
+    scale = min(width / drawing.width, height / drawing.height)
+    return drawing.at(x + (width - drawing.width * scale) / 2, y + height - drawing.height * scale, scale)
+
+
+def _spread(widths: Sequence[float]) -> Iterator[float]:
+    """The left edges of things in a row, with equal gaps."""
+    gap = (_INNER - sum(widths)) / (len(widths) + 1)
+    x = _LEFT + gap
+    for width in widths:
+        yield x
+        x += width + gap
+
+
+def _places(ruleset: Ruleset, top: float) -> tuple[str, list[Label]]:
+    drawings = {
+        "hive": pieces()["hive"],
+        "comb": places.comb(ruleset.comb.cells, ruleset.comb.prizes),
+        "puddle": pieces()["puddle"],
+    }
+    if ruleset.branch.spaces:
+        drawings["branch"] = places.branch(ruleset.branch.spaces)
+    widths = [each.width * min(0.45, _PLACES_HEIGHT / each.height) for each in drawings.values()]
+    squeeze = min(1, (_INNER - 20) / sum(widths))
+    widths = [width * squeeze for width in widths]
+    body, labels = "", []
+    for (name, drawing), x, width in zip(drawings.items(), _spread(widths), widths, strict=True):
+        body += _fitted(drawing, x, top, width, _PLACES_HEIGHT)
+        labels.append(Label(f"kit.board.{name}", x + width / 2, top + _PLACES_HEIGHT + 4.5))
+    return body, labels
+
+
+def _flower_bed(ruleset: Ruleset) -> tuple[str, float]:
+    """The fixed flowers, and how far up the board they reach."""
+    drawings = [flowers.fixed_flower(flower) for flower in ruleset.flowers]
+    if not drawings:
+        return "", _CARDS_TOP - 20
+    rows, columns = places.even_rows(len(drawings), _FLOWERS_IN_A_ROW)
+    scale = min(_INNER / columns / 108, 0.5 if rows == 1 else 0.36)
+    width, pitch = drawings[0].width * scale, drawings[0].height * scale + 3
+    top = _CARDS_TOP - (3 if rows > 1 else 8) - rows * pitch
+    body = ""
+    for row in range(rows):
+        in_row = drawings[row * columns : (row + 1) * columns]
+        for drawing, x in zip(in_row, _spread([width] * len(in_row)), strict=True):
+            body += drawing.at(x, top + row * pitch, scale)
+    return body, top
+
+
+def _card_places(ruleset: Ruleset) -> tuple[str, list[Label]]:
+    names = ["deck", *["season"] * ruleset.season.face_up, "discards"]
+    width, height = CARD
+    body, labels = "", []
+    for name, x in zip(names, _spread([width] * len(names)), strict=True):
+        body += use("card-place", x, _CARDS_TOP, width, height)
+        if name != "discards":
+            body += centred("deck" if name == "deck" else "head-poppy", x + width / 2, _CARDS_TOP + 36, 30)
+        labels.append(Label(f"kit.board.{name}", x + width / 2, _CARDS_TOP + height - 20))
+    return body, labels
+
+
+def _track(last_round: int) -> str:
+    right, bottom = _ACROSS - 1, _DOWN - 1
+    spaces = [
+        *((column, 0) for column in range(right)),
+        *((right, row) for row in range(bottom)),
+        *((column, bottom) for column in range(right, 0, -1)),
+        *((0, row) for row in range(bottom, 0, -1)),
+    ]
+    width, height = _SPACE
+    body = ""
+    for points, (column, row) in enumerate(spaces):
+        x, y = column * width, row * height
+        body += inked(0.4, rect(x, y, width, height, CREAM if points % 5 else STRAW))
+        body += numeral(points, x + width / 2, y + height / 2, 5.5, colour=INK)
+        if points == last_round % len(spaces):
+            body += circle(x + width - 3, y + 3, 2.8, INK) + centred("sun", x + width - 3, y + 3, 5)
+    return body

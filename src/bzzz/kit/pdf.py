@@ -1,0 +1,76 @@
+"""The kit as a PDF. Texts reach Typst as data, never as its markup, so a user's names stay text."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any, Literal
+
+from bzzz import Ruleset
+from bzzz.art import picture, pieces
+from bzzz.art.svg import Drawing
+from bzzz.extras import need
+from bzzz.game.reading.spelling import printable
+from bzzz.kit.blocks import written
+from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
+from bzzz.kit.counters import card_front, counters
+from bzzz.kit.rulebook import player_counts, rulebook, terms
+from bzzz.locales import Param, Phrase, text
+
+Paper = Literal["a4", "letter"]
+
+_FOLDER = Path(__file__).parent
+_SHEETS = (2, 2)  # across and down; a quarter of the board fits on either paper
+
+
+def kit_pdf(ruleset: Ruleset, language: str, paper: Paper) -> bytes:
+    need("lab", "typst")
+    import typst
+
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        (root / "kit.json").write_text(json.dumps(_contents(ruleset, language) | {"paper": paper}), encoding="utf-8")
+        for template in _FOLDER.glob("*.typ"):
+            (root / template.name).write_bytes(template.read_bytes())
+        return typst.compile(str(root / "kit.typ"), font_paths=[str(_FOLDER / "fonts")])
+
+
+def _contents(ruleset: Ruleset, language: str) -> dict[str, Any]:
+    def say(phrase: Phrase) -> str:
+        return phrase.say(language)
+
+    def kit(key: str, **params: Param) -> str:
+        return text(language, f"kit.{key}", **params)
+
+    def drawn(drawing: Drawing) -> dict[str, Any]:
+        return {"svg": picture(drawing), "width": drawing.width, "height": drawing.height}
+
+    whole, labels = board(ruleset)
+    sheets = _SHEETS[0] * _SHEETS[1]
+    how = {
+        "board": kit("how.board", count=sheets, width=WIDTH // 10, height=HEIGHT // 10),
+        "cards": kit("how.cards", count=len(ruleset.cards)),
+        "tokens": kit("how.tokens"),
+        "rules": kit("how.rules"),
+    }
+    return {
+        "language": language,
+        "words": {key: kit(key) for key in ("title", "how", "how.scale", "how.track", "pages", "ruler", "backs")},
+        "ruleset": kit("ruleset", name=printable(ruleset.name)),
+        "players": kit("players", players=player_counts(ruleset)),
+        "logo": drawn(pieces()["logo"]),
+        "parts": {part: {"title": kit(f"part.{part}"), "how": advice} for part, advice in how.items()},
+        "board": {
+            "picture": drawn(whole),
+            "labels": [{"text": text(language, key), "x": x, "y": y} for key, x, y in labels],
+            "sheets": _SHEETS,
+            "titles": [kit("sheet", number=sheet + 1, count=sheets) for sheet in range(sheets)],
+        },
+        "card_size": CARD,
+        "cards": [{"picture": drawn(card_front(card)), "text": say(terms(card))} for card in ruleset.cards],
+        "back": drawn(pieces()["card-back"]),
+        "counters": [{"picture": drawn(drawing), "text": say(title)} for drawing, title in counters(ruleset)],
+        "rulebook": {
+            "title": text(language, "rulebook.title"),
+            "blocks": [written(block, say, drawn) for block in rulebook(ruleset)],
+        },
+    }

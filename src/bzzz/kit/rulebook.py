@@ -1,0 +1,211 @@
+"""The rulebook of a ruleset, with the house rules marked."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from bzzz import Group, Ruleset
+from bzzz.art import flowers, pieces, places
+from bzzz.art.svg import Drawing
+from bzzz.game.flowers import KINDS, Direct, Flower, Variable
+from bzzz.game.group import tell_group
+from bzzz.kit import illustrations
+from bzzz.kit.blocks import Block, Figures, Heading, Sentence, Steps
+from bzzz.kit.board import board
+from bzzz.locales import Param, Phrase
+
+
+def rulebook(ruleset: Ruleset) -> list[Block]:
+    chapters = (_idea, _pieces, _set_up, _production, _share_out, _work, _fists, _evening, _places, _flowers, _end)
+    return [block for chapter in chapters for block in chapter(ruleset)]
+
+
+def player_counts(ruleset: Ruleset) -> Param:
+    """As in: 3, 4 or 5."""
+    *others, last = sorted(ruleset.bees)
+    return Phrase("rulebook.or", first=", ".join(map(str, others)), last=last) if others else last
+
+
+def terms(flower: Flower) -> Phrase:
+    """What a flower pays and when, short enough for a card."""
+    if isinstance(flower, Variable):
+        return _say("flower.variable", condition=flower.condition)
+    key = "flower.direct" if isinstance(flower, Direct) else "flower.conditional"
+    return _say(key, points=Phrase("points", count=flower.points), condition=flower.condition)
+
+
+def _say(key: str, **params: Param) -> Phrase:
+    return Phrase(f"rulebook.{key}", **params)
+
+
+def _rule(key: str, **params: Param) -> Sentence:
+    return Sentence(_say(key, **params), house=False)
+
+
+def _house(key: str, **params: Param) -> Sentence:
+    return Sentence(_say(key, **params), house=True)
+
+
+def _idea(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("idea")
+    yield [_rule("idea.game", players=player_counts(ruleset))]
+    yield [_rule("idea.source"), _house("idea.house")]
+
+
+def _pieces(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("pieces")
+    counts = [_say("pieces.bees_with", count=bees, players=players) for players, bees in sorted(ruleset.bees.items())]
+    yield [_rule("pieces.bees"), _house("pieces.bees_each", counts=counts)]
+    yield [_rule("pieces.tokens"), _house("pieces.supply")]
+    supply = dict(ruleset.tokens)
+    tokens = [(pieces()[f"token-{name}"], _say(f"pieces.{name}", count=supply.get(name, 0))) for name in Group._fields]
+    yield Figures(tokens, "small")
+    yield [_rule("pieces.dice")]
+    yield Figures(
+        [
+            (illustrations.row(*(f"die-{face}" for face in die[:6])), _say("pieces.die", number=number, faces=die))
+            for number, die in enumerate(ruleset.dice, 1)
+        ]
+    )
+
+
+def _set_up(ruleset: Ruleset) -> Iterator[Block]:
+    season = ruleset.season
+    yield Heading("setup")
+    cards = [_rule("setup.cards", count=len(ruleset.cards), kept=season.in_play)]
+    cards += [_house("setup.unseen")] if len(ruleset.cards) > season.in_play else []
+    deck = season.in_play - season.face_up
+    cards += [
+        _rule("setup.face_up", count=season.face_up),
+        _rule("setup.deck" if deck else "setup.no_deck", count=deck),
+    ]
+    yield Steps([[_rule("setup.board")], cards, [_rule("setup.queen")]], numbered=True)
+    yield Figures([(board(ruleset)[0], _say("setup.picture"))], "whole")
+
+
+def _production(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("round")
+    yield [_rule("round.phases"), _house("round.order")]
+    yield Heading("production", 2)
+    yield [_rule("production.roll")]
+    first, second = min(ruleset.dice[0]), max(ruleset.dice[1])
+    yield Figures([(illustrations.production(first, second), _say("production.example", first=first, second=second))])
+
+
+def _share_out(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("share", 2)
+    yield [_rule("share.all"), _house("share.group")]
+    if max(ruleset.bees) > 2:
+        yield [_rule("share.while")]
+        proposing = [_rule("share.propose"), _house("share.next_proposer")]
+        yield Steps([proposing, [_rule("share.trim"), _house("share.once")], [_rule("share.take")]], numbered=True)
+        proposal, trimmed = Group(white=1, lilac=1, honey=2, workers=1), Group(white=1, lilac=1, honey=1, workers=1)
+        example = ((0, proposal, "propose"), (1, trimmed, "trim"), (1, trimmed, "take"))
+        yield Figures(
+            [(illustrations.held(seat, group), _say(f"share.example_{step}")) for seat, group, step in example]
+        )
+    yield [_rule("share.cut"), _house("share.cutter")]
+    piles = illustrations.piles(Group(yellow=2, honey=1, workers=2), Group(white=1, honey=2, workers=1, queen=1))
+    yield Figures([(piles, _say("share.example_cut"))])
+    yield [_rule("share.honey")]
+
+
+def _on_show(ruleset: Ruleset) -> Sequence[tuple[Flower, Callable[[Flower, flowers.Mood], Drawing]]]:
+    return [(each, flowers.fixed_flower) for each in ruleset.flowers] + [(each, flowers.card) for each in ruleset.cards]
+
+
+def _work(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("work", 2)
+    yield [_rule("work.turns")]
+    yield Steps([[_rule("work.pay")], [_rule("work.free"), _house("work.free_where")], [_rule("work.pass")]])
+    flower, draw = _on_show(ruleset)[0]
+    paid = illustrations.flight(pieces()["hive"], draw(flower, "waiting"), "token-workers")
+    free = illustrations.flight(pieces()["puddle"], draw(flower, "waiting"))
+    yield Figures([(paid, _say("work.example_pay")), (free, _say("work.example_free"))])
+    yield [_rule("work.keep"), _house("work.no_limit")]
+
+
+def _fists(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("fists", 2)
+    yield [_rule("fists.close"), _house("fists.empty")]
+    yield [_rule("fists.open")]
+    tokens = ruleset.tokens
+    played = Group(white=tokens.white // 2, yellow=tokens.yellow // 4, lilac=tokens.lilac * 2 // 3)
+    yield [_rule("fists.example", tokens=tell_group(played))]
+    shown, examples = _on_show(ruleset), []
+    for flower, draw in shown[:: max(1, len(shown) // 5)][:5]:
+        pays = flower.yield_for(played.white, played.yellow, played.lilac)
+        examples.append(
+            (draw(flower, "bloom" if pays else "droop"), _say("fists.pays" if pays else "fists.fails", count=pays))
+        )
+    yield Figures(examples, "small")
+
+
+def _evening(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("evening", 2)
+    yield [_rule("evening.turns"), _house("evening.order")]
+    yield Steps([[_rule("evening.pollen")], [_rule("evening.none"), _house("evening.free")]])
+    flower, draw = _on_show(ruleset)[0]
+    home = illustrations.flight(draw(flower, "bloom"), pieces()["hive"])
+    elsewhere = illustrations.flight(draw(flower, "droop"), pieces()["puddle"])
+    yield Figures([(home, _say("evening.example_pollen")), (elsewhere, _say("evening.example_none"))])
+    yield [_rule("evening.harvest"), _house("evening.at_once")]
+
+
+def _places(ruleset: Ruleset) -> Iterator[Block]:
+    comb, spaces = ruleset.comb, ruleset.branch.spaces
+    yield Heading("places")
+    yield Heading("puddle", 2)
+    yield [_rule("puddle.use"), _house("puddle.room")]
+    yield Heading("comb", 2)
+    prizes = _house("comb.prizes" if comb.prizes else "comb.no_prizes", count=len(comb.prizes), prizes=comb.prizes)
+    yield [_rule("comb.contest"), _house("comb.cells", count=comb.cells), _house("comb.rank"), prizes]
+    yield [_house("comb.again")]
+    yield Heading("branch", 2)
+    yield [_rule("branch.colony"), _house("branch.spaces" if spaces else "branch.no_spaces", spaces=spaces)]
+    drawings = {"puddle": pieces()["puddle"], "comb": places.comb(comb.cells, comb.prizes)}
+    drawings |= {"branch": places.branch(spaces)} if spaces else {}
+    yield Figures([(drawing, _say(name)) for name, drawing in drawings.items()])
+
+
+def _flowers(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("flowers")
+    yield [_rule("flowers.read"), _house("flowers.room")]
+    used = {flower.kind for flower, _ in _on_show(ruleset)}
+    yield Steps([_kind(kind) for kind in KINDS if kind in used])
+    if ruleset.flowers:
+        yield Heading("fixed", 2)
+        yield _gallery(ruleset.flowers, flowers.fixed_flower)
+    yield Heading("cards", 2)
+    yield _gallery(ruleset.cards, flowers.card)
+
+
+def _kind(kind: str) -> list[Sentence]:
+    if kind in ("most", "least"):
+        return [_house(f"kind.{kind}")]
+    return [_rule(f"kind.{kind}")] + ([] if kind == "direct" else [_house(f"kind.{kind}_house")])
+
+
+def _gallery(listed: Sequence[Flower], draw: Callable[[Flower], Drawing]) -> Figures:
+    """Flowers that are alike are shown once."""
+    drawings = [draw(flower) for flower in listed]
+    copies, captions = Counter(drawings), dict(zip(drawings, map(terms, listed), strict=True))
+    return Figures(
+        [
+            (drawing, says if copies[drawing] == 1 else _say("copies", count=copies[drawing], says=says))
+            for drawing, says in captions.items()
+        ],
+        "small",
+    )
+
+
+def _end(ruleset: Ruleset) -> Iterator[Block]:
+    yield Heading("end")
+    harvests = ruleset.season.in_play - ruleset.season.face_up + 1
+    yield [
+        _rule("end.deck"),
+        _house("end.harvests", count=harvests),
+        _house("end.limit", round=ruleset.game.max_rounds),
+    ]
+    yield [_rule("end.winner"), _house("end.tie")]
+    yield Heading("secrets")
+    yield [_rule("secrets.hidden"), _house("secrets.rest")]

@@ -1,0 +1,92 @@
+"""People and bots round one terminal."""
+
+import random
+from collections.abc import Sequence
+from functools import cache
+
+from bzzz import BzzzError, Game, Group, Move, View
+from bzzz.bots import INSTANT, make_bot
+from bzzz.game.core import state_of
+from bzzz.game.group import tell_group
+from bzzz.game.moves import parse_move
+from bzzz.game.telling import tell_move
+from bzzz.locales import Phrase
+from bzzz.tables.guide import guide
+from bzzz.terminal.entries import parse_entry
+from bzzz.terminal.screen import Screen
+
+
+class Sitting:
+    """`game` is always the game so far, whatever interrupts it."""
+
+    def __init__(self, game: Game, bots: Sequence[str | None], screen: Screen, seed: int | None) -> None:
+        self.game, self._screen, self._people = game, screen, list(bots).count(None)
+        self._bots = {seat: (spec, make_bot(spec)) for seat, spec in enumerate(bots) if spec}
+        self._rng = random.Random(seed)
+        self._warn_of_compiling = cache(lambda: screen.say(Phrase("play.compiling")))
+
+    def play(self) -> None:
+        """Until the game ends or somebody quits."""
+        self._screen.say(Phrase("play.welcome", players=self.game.players))
+        while not self.game.over:
+            if self.game.step == "roll":
+                self.game = self.game.roll()
+            elif move := self._next_move():
+                self.game = self.game.play(move)
+            else:
+                return
+            self._screen.note_events(self.game)
+        self._screen.board(self.game)
+
+    def _next_move(self) -> Move | None:
+        view = self.game.view(self.game.to_move[0])
+        if view.count_moves() == 1:
+            return next(view.legal_moves())
+        if view.seat in self._bots:
+            spec, bot = self._bots[view.seat]
+            if spec not in INSTANT:
+                self._warn_of_compiling()
+            return bot.choose(view, self._rng)
+        unasked = guide(self.game, [view.seat])[0]["unasked"]
+        return parse_move(unasked) if unasked else self._ask(view)
+
+    def _ask(self, view: View) -> Move | None:
+        screen, step = self._screen, view.step
+        unseen = step == "fist" and self._people > 1
+        first, second = view.position.dice or (0, 0)
+        screen.board(self.game)
+        while True:
+            screen.say(Phrase(f"play.ask.{step}", name=view.players[view.seat], first=first, second=second), "bold")
+            if unseen:
+                screen.say(Phrase("play.unseen"))
+            try:
+                entry = parse_entry(screen.ask(unseen), view, screen.language)
+            except BzzzError as wrong:
+                # The usual explanation would show the others what was typed.
+                discreet = Phrase("play.wrong.fist", group=tell_group(view.group_bounds() or Group()))
+                screen.say(discreet if unseen else wrong.phrase, "red")
+                continue
+            if not isinstance(entry, str):
+                return entry
+            if entry == "quit":
+                return None
+            self._answer(entry, view)
+
+    def _answer(self, request: str, view: View) -> None:
+        screen = self._screen
+        if request == "board":
+            screen.board(self.game)
+        elif request == "rules":
+            screen.rules(self.game)
+        elif request == "help":
+            screen.say(Phrase(f"play.help.{view.step}"))
+            screen.say(Phrase("play.help.always"))
+        elif self._people > 1:
+            screen.say(Phrase("play.no_hints"))
+        else:
+            self._warn_of_compiling()
+            from bzzz.bots.coach import hint
+
+            move, reason = hint(view, len(view.moves))
+            screen.say(tell_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
+            screen.say(reason, bullet="  ")

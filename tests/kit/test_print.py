@@ -1,0 +1,74 @@
+import io
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image, ImageOps
+from pypdf import PdfReader
+
+from bzzz import Ruleset
+from bzzz.kit.blocks import written
+from bzzz.kit.pdf import kit_pdf
+from bzzz.kit.rulebook import rulebook
+from tests.commands import bzzz
+from tests.data import DUEL, SPRAWL, STANDARD
+from tests.rules.scenes import ruleset
+from tests.strategies import largest_ruleset
+
+BAREST = {
+    "tokens": {"white": 0, "yellow": 0, "lilac": 0},
+    "dice": [[0], [1, 2, 3, 4, 5]],
+    "comb": {"cells": 1, "prizes": []},
+    "branch": {"spaces": []},
+    "season": {"in_play": 1, "face_up": 1},
+    "flowers": [],
+    "cards": [{"id": "a", "kind": "least", "colour": "white", "points": 1}],
+}
+
+
+def words(pdf):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split())
+
+
+@pytest.mark.parametrize(("paper", "language", "size"), [("a4", "en", [210, 297]), ("Letter", "es", [216, 279])])
+def test_the_command_writes_a_kit_on_either_paper_in_either_language(paper, language, size, tmp_path):
+    assert bzzz("print", STANDARD, "--out", tmp_path / "kit.pdf", "--paper", paper, "--lang", language).returncode == 0
+    for page in PdfReader(tmp_path / "kit.pdf").pages:
+        assert sorted(round(side * 25.4 / 72) for side in (page.mediabox.width, page.mediabox.height)) == size
+    assert {"en": "The share-out", "es": "Reparto"}[language] in words((tmp_path / "kit.pdf").read_bytes())
+
+
+def test_cards_are_63_by_88_mm_and_each_back_is_behind_a_front(tmp_path):
+    if not shutil.which("pdftoppm"):
+        pytest.skip("THE KIT WAS NOT RENDERED: install pdftoppm (poppler-utils)")
+    (tmp_path / "kit.pdf").write_bytes(kit_pdf(ruleset(**BAREST), "en", "a4"))
+    # 254 dots an inch are ten a millimetre. The crop leaves out the cut marks.
+    subprocess.run(
+        ["pdftoppm", "-gray", "-r", "254", "-f", "6", "-l", "7", "kit.pdf", "page"], cwd=tmp_path, check=True
+    )
+    front, back = (Image.open(page).crop((100, 160, 2000, 2810)) for page in sorted(tmp_path.glob("page*")))
+    left, top, right, bottom = ImageOps.invert(front).getbbox()
+    assert (right - left, bottom - top) == pytest.approx((630, 880), abs=3)
+    assert ImageOps.invert(ImageOps.mirror(back)).getbbox() == pytest.approx((left, top, right, bottom), abs=3)
+
+
+@pytest.mark.parametrize(
+    "source", [DUEL, SPRAWL, largest_ruleset(), ruleset(**BAREST)], ids=["duel", "sprawl", "largest", "barest"]
+)
+def test_any_ruleset_is_printed_with_its_own_numbers_and_a_cover_of_one_page(source):
+    chosen = Ruleset.load(source)
+    pdf = kit_pdf(chosen, "en", "letter")
+    assert f"Round {chosen.game.max_rounds} is the last in any case" in words(pdf)
+    assert "Board, sheet 1 of 4" in PdfReader(io.BytesIO(pdf)).pages[1].extract_text()
+
+
+def test_a_name_that_holds_markup_stays_text():
+    name = '=1+1 #panic("x") *b* <i>$x$</i> @r \\'
+    assert name in words(kit_pdf(ruleset(name=name), "en", "a4"))
+
+
+def test_the_rulebook_marks_the_house_rules():
+    blocks = [written(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
+    house = {each["text"]: each["house"] for block in blocks for each in block.get("sentences", ())}
+    assert house["Round 7 is the last in any case."]
+    assert not house["When a new card is needed and the deck is empty, this round is the last."]

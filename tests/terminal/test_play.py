@@ -1,0 +1,91 @@
+"""`bzzz play`, through pipes and on a real terminal."""
+
+import json
+import os
+import pty
+import select
+import signal
+import sys
+
+import pytest
+
+from bzzz import Fist, Game, Group, Ruleset
+from tests.commands import bzzz
+from tests.data import STANDARD
+from tests.strategies import random_play
+
+# Whatever is asked, one of these answers it.
+ANYTHING = {"en": "pass\neven\nall\ncomb\n", "es": "paso\nigual\ntodo\npanal\n"}
+NUMBERS = "".join(f"{number}\n" for number in range(1, 12))
+
+
+@pytest.fixture
+def short(tmp_path):
+    (tmp_path / "short.toml").write_text(Ruleset.load(STANDARD).to_toml().replace("max_rounds = 20", "max_rounds = 3"))
+    return tmp_path / "short.toml"
+
+
+@pytest.mark.parametrize(("language", "seats"), [("en", ["--bots", "easy"]), ("es", ["--names", "Ana,Luis,Begoña"])])
+def test_a_whole_game_is_played_in_80_columns_without_colour(language, seats, short, tmp_path):
+    answers = "?\nrules\n" + (NUMBERS + ANYTHING[language]) * 200
+    done = bzzz("play", *seats, "--rules", short, "--seed", 1, "--lang", language, input=answers, cwd=tmp_path)
+    game = Game.load(tmp_path / "bzzz-game-1.json")
+    assert (done.returncode, game.over) == (0, True)
+    assert game.events[-1].say(language) in done.stdout
+    assert max(map(len, done.stdout.splitlines())) < 80
+    assert "\x1b" not in done.stdout
+
+
+def test_a_saved_game_goes_on_with_the_same_seats_and_loses_no_key(short, tmp_path):
+    bzzz("play", "--names", "Ana", "--bots", "random,easy", "--rules", short, input="even\npass\n", cwd=tmp_path)
+    file = tmp_path / "bzzz-game-1.json"
+    saved = json.loads(file.read_text())
+    file.write_text(json.dumps(saved | {"date": "today"}))
+    bzzz("play", file, input=(NUMBERS + ANYTHING["en"]) * 100)
+    resumed = json.loads(file.read_text())
+    assert (resumed["bots"], resumed["date"]) == ([None, "random", "easy"], "today")
+    assert resumed["moves"][: len(saved["moves"])] == saved["moves"]
+    assert Game.load(file).over
+
+
+def test_a_record_cannot_name_code_to_run(tmp_path):
+    (tmp_path / "trap.py").write_text("open('sprung', 'w')")
+    (tmp_path / "game.json").write_text(json.dumps(Game.new(3).record() | {"bots": [None, "trap:Bot", "easy"]}))
+    assert bzzz("play", "game.json", input="", cwd=tmp_path).returncode == 0
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_a_game_that_cannot_be_saved_where_asked_is_saved_elsewhere(tmp_path):
+    done = bzzz("play", "--out", tmp_path / "no" / "game.json", input="", env={"HOME": str(tmp_path)})
+    assert "could not be written" in done.stdout
+    assert Game.load(tmp_path / "bzzz-game-1.json").round == 1
+
+
+def read_until(terminal, ending):
+    seen = b""
+    while ending.encode() not in seen:
+        assert select.select([terminal], [], [], 120)[0], seen.decode()
+        seen += os.read(terminal, 4096)
+    return seen.decode()
+
+
+@pytest.mark.filterwarnings("ignore:.*forkpty")
+def test_fists_are_typed_unseen_and_ctrl_c_saves(tmp_path):
+    games = random_play(Game.new(["Ana", "Luis", "Marta"], STANDARD, 1))
+    game = next(game for game in games if game.step == "fist" and all(hand.lilac for hand in game.position.players))
+    game.save(file := tmp_path / "game.json")
+    child, terminal = pty.fork()
+    if child == 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.execv(sys.executable, [sys.executable, "-m", "bzzz", "play", file, "--names", "Ana,Luis,Marta"])
+    seen = read_until(terminal, "shown.\r\n> ")
+    for entry in (b"1 LILAK\n", b"1 LILAC\n"):
+        os.write(terminal, entry)
+        seen += read_until(terminal, "shown.\r\n> ")
+    os.write(terminal, b"\x03")
+    seen += read_until(terminal, "To go on")
+    assert os.waitpid(child, 0)[1] == 0
+    os.close(terminal)
+    assert "LILA" not in seen
+    assert "lilak" not in seen
+    assert Game.load(file).last_move == Fist(0, Group(lilac=1))
