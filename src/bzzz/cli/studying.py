@@ -87,7 +87,7 @@ def conduct(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -
         plan, skill = _plans(presenter, rulesets, flags)
         progress, stop = _play(presenter, plan, skill, flags)
     study, language = progress.study, flags.language
-    failure = _failure(progress.failure, flags) if progress.failure else None
+    failure = save_failure(progress.failure, flags.records, language) if progress.failure else None
     if flags.as_json:
         result = presenter.to_json(study, language) | {"finished": not (stop or failure)}
         print(json.dumps(result | ({"failure": failure} if failure else {})))
@@ -147,7 +147,7 @@ def _play(
         keeping(plan, flags.csv, flags.records) as keep,
         workers_for((skill or plan).has_guests, flags.jobs, flags.scheduler) as workers,
         interruption() as interrupted,
-        progress_bar(flags.language, "lab.waiting.cluster" if flags.scheduler else "lab.waiting") as show,
+        progress_bar(flags.language, bool(flags.scheduler)) as show,
     ):
         try:
             for progress in run(plan, workers, skill, keep):
@@ -163,14 +163,14 @@ def _play(
     return progress, interrupted.is_set()
 
 
-def _failure(failure: "Failure", flags: Flags) -> dict[str, Any]:
+def save_failure(failure: "Failure", folder: Path | None, language: str) -> dict[str, Any]:
     """Saves the record where the others go, or else in the current folder."""
-    file = (flags.records or Path()) / f"failure-{secrets.token_hex(3)}.json"
+    file = (folder or Path()) / f"failure-{secrets.token_hex(3)}.json"
     try:
         write_file(file, record_text(failure.record))
         where = Phrase("lab.failure.saved", file=str(file))
     except OSError:
         where = Phrase("lab.failure.unsaved", record=json.dumps(failure.record))
     about = {"bot": failure.bot, "game": failure.game + 1, "seat": failure.seat}
-    message = Phrase("lab.failure", cause=failure.cause, where=where, **about).say(flags.language)  # type: ignore[arg-type]
+    message = Phrase("lab.failure", cause=failure.cause, where=where, **about).say(language)  # type: ignore[arg-type]
     return about | {"message": message, "file": str(file) if file.exists() else None, "record": failure.record}

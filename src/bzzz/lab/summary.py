@@ -8,6 +8,7 @@ from bzzz.lab.changes import changes
 from bzzz.lab.comparison import Comparison
 from bzzz.lab.findings import Finding, findings
 from bzzz.lab.ladder import rankings, standings
+from bzzz.lab.plan import Plan
 from bzzz.lab.study import Study
 from bzzz.locales import Phrase
 
@@ -23,11 +24,15 @@ def introduction(study: Study) -> list[Phrase]:
     said = [Phrase(key, a=names[0], b=names[-1], count=study.games, players=plan.players, seed=seed)]
     if plan.sides[-1].seed != seed:
         said.append(Phrase("lab.about.other_seed", seed=plan.sides[-1].seed))
-    said.append(Phrase("lab.about.bots", bots=plan.bots if len(plan.bots) == 1 else plan.lineup, count=len(plan.bots)))
+    said.append(whose_games(plan))
     if skill := study.skill:
         stronger, weaker = skill.plan.bots
         said.append(Phrase("lab.about.skill", stronger=stronger, weaker=weaker, count=skill.games))
     return said
+
+
+def whose_games(plan: Plan) -> Phrase:
+    return Phrase("lab.about.bots", bots=plan.bots if len(plan.bots) == 1 else plan.lineup, count=len(plan.bots))
 
 
 def tell_study(study: Study, language: str) -> Iterator[str]:

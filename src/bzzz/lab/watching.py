@@ -34,9 +34,9 @@ def interruption() -> Iterator[threading.Event]:
 
 
 @contextmanager
-def progress_bar(language: str, waiting: str) -> Iterator[Show]:
-    """`waiting` is the key of what to say if the first game is long in coming."""
-    began = time.monotonic()
+def progress_bar(language: str, on_cluster: bool) -> Iterator[Show]:
+    """It says why, if the first game is long in coming."""
+    began, waiting = time.monotonic(), "lab.waiting.cluster" if on_cluster else "lab.waiting"
 
     def slow(games: int) -> list[str]:
         return [text(language, waiting)] if not games and time.monotonic() - began > _SLOW_START else []

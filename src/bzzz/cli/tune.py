@@ -1,0 +1,108 @@
+"""`bzzz tune`."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bzzz import BzzzError, Ruleset
+from bzzz.cli import studying
+from bzzz.cli.options import Json, Language, Rules
+from bzzz.cli.output import complain, tell
+from bzzz.extras import need
+from bzzz.files import write_file
+from bzzz.game.reading.spelling import shown
+from bzzz.locales import Phrase, text
+
+if TYPE_CHECKING:
+    from bzzz.lab.tuning import Tuning
+
+_VARY = "A value that may change, as in comb.cells=3..6 or 'comb.prizes=[8,4]|[10,4]'. It can be repeated."
+_AIM = "A figure and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
+
+
+def command(
+    vary: Annotated[list[str], typer.Option(metavar="KEY=LOW..HIGH", help=_VARY)],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the best ruleset.")],
+    ruleset: Annotated[str | None, typer.Argument(metavar="[RULESET]", help="The same as --rules.")] = None,
+    aim: Annotated[
+        list[str] | None,
+        typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="those four, and rounds=7..10"),
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="N,M,...", help="The numbers of players to suit.", show_default="all")
+    ] = None,
+    trials: Annotated[int, typer.Option(min=1, max=10**5, metavar="N", help="How many rulesets to try.")] = 30,
+    games: Annotated[
+        int, typer.Option(min=2, max=10**9, metavar="N", help="Games in a trial, for each number of players.")
+    ] = 200,
+    bots: studying.Bots = "medium",
+    seed: studying.Seed = None,
+    rules: Rules = "standard",
+    settings: studying.Settings = None,
+    jobs: studying.Jobs = None,
+    scheduler: studying.Scheduler = None,
+    as_json: Json = False,
+    language: Language = "",
+) -> None:
+    """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
+    need("lab", "optuna")
+    from bzzz.lab import tuned
+    from bzzz.lab.aims import USUAL, read_aims
+    from bzzz.lab.changes import with_settings
+    from bzzz.lab.knobs import read_knobs
+    from bzzz.lab.outputs import check_writable
+    from bzzz.lab.plan import Plan, Side, lineup_for
+    from bzzz.lab.tuning import Tuning
+
+    original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
+    check_writable(out)
+    sides = (Side(original, studying.any_seed(seed)),)
+    with redirect_stdout(sys.stderr):
+        plans = [Plan(sides, lineup_for([original], bots, count), games) for count in _counts(original, bots, players)]
+        tuning = Tuning(plans, [read_aims(aim or USUAL, plan) for plan in plans], read_knobs(original, vary), trials)
+        interrupted = _search(tuning, jobs, scheduler, language)
+    if best := tuning.best:
+        if as_json:
+            print(json.dumps(tuned.to_json(tuning, best) | {"file": str(out)}))
+        else:
+            for line in tuned.tell(tuning, best, language):
+                tell(line)
+        write_file(out, best.ruleset.to_toml())
+    complain(text(language, "lab.tuned.written" if best else "lab.tuned.nothing", file=str(out)))
+    if interrupted:
+        studying.leave_interrupted()
+
+
+def _counts(ruleset: Ruleset, bots: str, players: str | None) -> list[int | None]:
+    if players is None:
+        return [None] if "," in bots else [*sorted(ruleset.bees)]
+    try:
+        return [*dict.fromkeys(map(int, players.split(",")))]
+    except ValueError:
+        raise BzzzError("bad_players", Phrase("lab.error.players", found=shown(players))) from None
+
+
+def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language: str) -> bool:
+    """Whether it was interrupted."""
+    from bzzz.lab.played import BotFailed
+    from bzzz.lab.watching import interruption, progress_bar
+    from bzzz.lab.workers import workers_for
+
+    with (
+        workers_for(tuning.plans[0].has_guests, jobs, scheduler) as workers,
+        interruption() as interrupted,
+        progress_bar(language, bool(scheduler)) as show,
+    ):
+        try:
+            for _ in tuning.steps(workers):
+                if interrupted.is_set():
+                    break
+                show(tuning.games, tuning.total, ())
+        except BotFailed as error:
+            complain(studying.save_failure(error.failure, None, language)["message"])
+            raise typer.Exit(1) from None
+    return interrupted.is_set()

@@ -1,0 +1,99 @@
+"""What a designer wants of a ruleset: figures that are to lie within bounds."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+from bzzz import BzzzError
+from bzzz.game.reading.spelling import shown, suggesting
+from bzzz.lab.amounts import amount
+from bzzz.lab.changes import matching
+from bzzz.lab.metrics import Metric
+from bzzz.lab.plan import Plan
+from bzzz.lab.statistics import Estimate
+from bzzz.lab.study import Study
+from bzzz.locales import Phrase
+
+_NAMED = {
+    "fair-seats": ["order.*.wins={par_low}..{par_high}"],
+    "no-dead-flower": ["flower.*.used=20%..", "card.*.used=20%.."],
+    "every-source": ["source.*.share=8%.."],
+    "ends": ["round_limit=..1%"],
+}
+USUAL = (*_NAMED, "rounds=7..10")
+_BOUND = r"\s*(\d{1,9}(?:[.,]\d+)?)?\s*(%?)\s*"
+_FAIR = 0.03
+_NEVER_MEASURED = 5.0
+
+
+@dataclass(frozen=True)
+class Aim:
+    metric: Metric
+    low: float
+    high: float
+
+    @property
+    def bounds(self) -> Phrase:
+        key = "lab.aim.at_most" if self.low == -math.inf else "lab.aim.at_least"
+        low, high = (amount(bound, self.metric.is_share) for bound in (self.low, self.high))
+        return Phrase("lab.interval" if math.isfinite(self.high - self.low) else key, low=low, high=high)
+
+    def miss(self, study: Study) -> float:
+        """How far outside it can be expected to lie, where 1 is five points of a share, or a tenth of a bound."""
+        figure = study.figures.get(self.metric.name)
+        if figure is None:
+            return _NEVER_MEASURED
+        gaps = {self.low: self.low - figure.value, self.high: figure.value - self.high}
+        return sum(
+            _expected_excess(gap, figure.error) / (0.05 if figure.is_share else max(bound, 1) / 10)
+            for bound, gap in (gaps.items() if self.low < self.high else [(self.low, abs(figure.value - self.low))])
+            if math.isfinite(bound)
+        )
+
+    def verdict(self, figure: Estimate | None) -> str:
+        """`met` and `missed` hold for the whole interval; `likely` and `unlikely` go by the estimate alone."""
+        if figure is None:
+            return "missed"
+        low, high = figure.interval()
+        if self.low <= figure.value <= self.high:
+            return "met" if self.low <= low and high <= self.high else "likely"
+        return "missed" if high < self.low or low > self.high else "unlikely"
+
+    def to_json(self) -> dict[str, Any]:
+        low, high = (bound if math.isfinite(bound) else None for bound in (self.low, self.high))
+        return {"metric": self.metric.name, "at_least": low, "at_most": high}
+
+
+def _expected_excess(gap: float, error: float) -> float:
+    """So that of two rulesets within bounds, the one further from the edge is preferred."""
+    if not error:
+        return max(gap, 0)
+    return gap * NormalDist().cdf(gap / error) + error * NormalDist().pdf(gap / error)
+
+
+def read_aims(asked: Sequence[str], plan: Plan) -> list[Aim]:
+    return [aim for each in asked for aim in _read(each.strip(), plan)]
+
+
+def _read(asked: str, plan: Plan) -> Iterator[Aim]:
+    metrics, par = {metric.name: metric for metric in plan.metrics(0)}, 1 / plan.players
+    for each in _NAMED.get(asked) or [asked]:
+        each = each.format(par_low=par - _FAIR, par_high=par + _FAIR) if asked in _NAMED else each
+        pattern, _, bounds = each.rpartition("=")
+        found = re.fullmatch(rf"{_BOUND}\.\.{_BOUND}", bounds)
+        if not pattern or not found or not (found[1] or found[3]):
+            phrase = Phrase("lab.error.aim", found=shown(asked), named=list(_NAMED))
+            raise BzzzError("bad_aim", suggesting(phrase, asked, _NAMED))
+        names = matching(pattern, metrics)
+        if not names and asked not in _NAMED:
+            raise BzzzError("bad_aim", suggesting(Phrase("lab.error.metric", found=shown(pattern)), pattern, metrics))
+        scale = 100 if found[2] or found[4] else 1
+        low, high = (float((found[n] or end).replace(",", ".")) / scale for n, end in ((1, "-inf"), (3, "inf")))
+        for name in names:
+            beyond = metrics[name].is_share and (low > 1 or 1 < high < math.inf)
+            if low > high or beyond or (scale > 1 and not metrics[name].is_share):
+                raise BzzzError("bad_aim", Phrase("lab.error.bounds", found=shown(asked)))
+            yield Aim(metrics[name], low, high)

@@ -1,0 +1,53 @@
+"""The values that a search may change."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+from bzzz import BzzzError, Ruleset
+from bzzz.game.reading.spelling import shown
+from bzzz.lab.changes import Path, read_value, split_setting
+from bzzz.locales import Phrase
+
+
+@dataclass(frozen=True)
+class Knob:
+    key: str
+    paths: Sequence[Path]  # they all take the same value
+    values: Sequence[Any]  # a `range`, or choices in no order
+    original: int | None  # the index of the ruleset's own value
+
+    def distance(self, index: int) -> float:
+        """From the ruleset's own value: 0 to 1."""
+        if self.original is None:
+            return 0
+        if isinstance(self.values, range):
+            return abs(index - self.original) / len(self.values)
+        return float(index != self.original)
+
+
+def read_knobs(ruleset: Ruleset, asked: Sequence[str]) -> list[Knob]:
+    """From `KEY=LOW..HIGH` or `KEY=A|B|C`."""
+    knobs: list[Knob] = []
+    for each in asked:
+        key, paths, choices = split_setting(ruleset, each)
+        values: Sequence[Any] = [read_value(key, choice.strip()) for choice in choices.split("|")]
+        if found := re.fullmatch(r"(\d{1,3})\s*\.\.\s*(\d{1,3})", choices):
+            values = range(int(found[1]), int(found[2]) + 1)
+        if len(values) < 2:
+            raise BzzzError("bad_range", Phrase("lab.error.range", found=shown(each)))
+        if any(_overlap(path, other) for knob in knobs for other in knob.paths for path in paths):
+            raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=shown(key)))
+        try:
+            original = values.index(reduce(getitem, paths[0], ruleset.to_json()))  # type: ignore[arg-type]
+        except (ValueError, KeyError):
+            original = None
+        knobs.append(Knob(key, paths, values, original))
+    return knobs
+
+
+def _overlap(first: Path, second: Path) -> bool:
+    return first[: len(second)] == second[: len(first)]

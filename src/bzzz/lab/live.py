@@ -1,0 +1,66 @@
+"""`python -m bzzz.lab.live`: a comparison for the workshop page, which shows it sharpening.
+
+It reads {"a", "b", "players", "language"} on its input, and optionally "games", "bots" and "seed". Whenever it has
+news it prints a line of {"status", "games", "total", "html", "findings"}. A fault gives {"status": "error", "message"}.
+"""
+
+import json
+import os
+import secrets
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from bzzz import BzzzError, Ruleset
+from bzzz.extras import need
+from bzzz.lab.plan import Plan, Side, lineup_for
+from bzzz.lab.presenting import ComparisonPresenter
+from bzzz.lab.running import Progress, run, skill_plan
+from bzzz.lab.statistics import ENOUGH_DEALS
+from bzzz.lab.workers import workers_for
+
+_SECONDS_BETWEEN_NEWS = 2.0
+
+
+def news(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    need("lab", "jinja2")
+    language, seed = request["language"], request.get("seed", secrets.randbelow(10**6))
+    rulesets = [Ruleset.from_json(request[side]) for side in "ab"]
+    lineup = lineup_for(rulesets, request.get("bots", "medium"), request.get("players"))
+    plan = Plan(tuple(Side(ruleset, seed) for ruleset in rulesets), lineup, request.get("games", 1000))
+    due, told = 0.0, -1
+    with workers_for(plan.has_guests) as workers:
+        for progress in run(plan, workers, skill_plan(plan)):
+            if progress.games > told and time.monotonic() > due:
+                yield _line(progress, "running" if progress.games else "compiling", language)
+                due, told = time.monotonic() + _SECONDS_BETWEEN_NEWS, progress.games
+    yield _line(progress, "done", language)
+
+
+def _line(progress: Progress, status: str, language: str) -> dict[str, Any]:
+    presenter, study = ComparisonPresenter(), progress.study
+    ready = status == "done" or study.games >= ENOUGH_DEALS
+    return {
+        "status": status,
+        "games": progress.games,
+        "total": progress.total,
+        "html": presenter.page(study, language) if ready else None,
+        "findings": [finding.phrase.say(language) for finding in presenter.findings(study)],
+    }
+
+
+def main() -> None:
+    request = json.loads(sys.stdin.buffer.read())
+    try:
+        for line in news(request):
+            print(json.dumps(line), flush=True)
+    except BzzzError as error:
+        print(json.dumps({"status": "error", "message": error.say(request["language"])}))
+        sys.exit(1)
+    except BrokenPipeError:
+        os._exit(1)  # nobody is listening, so do not wait for the games under way
+
+
+if __name__ == "__main__":
+    main()
