@@ -113,9 +113,10 @@ def _grid(drawings: Sequence[Drawing], x: float, y: float, width: float, height:
     )
     rows, columns = places.even_rows(count, columns)
     across, down = width / columns, height / rows
+    # Last first, since a bee hangs over the edge of its flower's box and must not go under the next.
     return "".join(
         _fitted(drawing, x + across * (index % columns) + 3, y + down * (index // columns) + 3, across - 6, down - 6)
-        for index, drawing in enumerate(drawings)
+        for index, drawing in reversed(list(enumerate(drawings)))
     )
 
 

@@ -1,0 +1,11 @@
+"""Environments for research: `bzzz.envs.bzzz_v0` and `bzzz.envs.openspiel`. docs/research.md describes them."""
+
+from bzzz.extras import need
+
+need("research", "gymnasium", "pettingzoo")
+
+import gymnasium  # noqa: E402
+import pettingzoo  # noqa: E402
+
+pettingzoo.register("aec", "bzzz-v0", "bzzz.envs.bzzz_v0:env")
+gymnasium.register("bzzz-v0", "bzzz.envs.bzzz_v0:gym_env")

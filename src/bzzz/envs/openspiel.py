@@ -1,0 +1,151 @@
+"""Importing this module registers `python_bzzz` with OpenSpiel. It has the actions and observations of `bzzz_v0`."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+
+from bzzz.envs.v0.actions import most_moves
+from bzzz.envs.v0.encoding import Encoding
+from bzzz.envs.v0.observations import most_points
+from bzzz.envs.v0.rewards import final_reward, is_margin
+from bzzz.envs.v0.tree import Chance, Node
+from bzzz.extras import need
+from bzzz.rules import words
+
+need("research", "pyspiel")
+
+import pyspiel  # noqa: E402
+
+__all__: list[str] = []
+
+# A parameter cannot be None, so 0 players and the ruleset "v0" stand for the defaults of `bzzz_v0`.
+_DEFAULTS: dict[str, Any] = {"players": 0, "ruleset": "v0", "reward": "win"}
+_TYPE = pyspiel.GameType(
+    short_name="python_bzzz",
+    long_name="Python BZZZ",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=words.MAX_PLAYERS,
+    min_num_players=2,
+    provides_information_state_string=True,
+    provides_information_state_tensor=False,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_DEFAULTS,
+)
+
+
+class BzzzGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        params = _DEFAULTS | (params or {})
+        encoding = Encoding(params["players"] or None, None if params["ruleset"] == "v0" else params["ruleset"])
+        ruleset, players, margin = encoding.ruleset, encoding.players, is_margin(params["reward"])
+        chance, best = Chance(encoding), float(most_points(ruleset)) if margin else 1.0
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(encoding.actions),
+            max_chance_outcomes=len(chance.names),
+            num_players=players,
+            min_utility=-best if margin else -1 / (players - 1),
+            max_utility=best,
+            utility_sum=0.0,
+            max_game_length=words.TOKENS * most_moves(ruleset, players),
+        )
+        super().__init__(_TYPE, info, params | {"players": players})
+        self.encoding, self._root, self._margin = encoding, Node(encoding, chance), margin
+
+    def new_initial_state(self) -> "BzzzState":
+        return BzzzState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return 1 + self.encoding.ruleset.season.in_play + self.encoding.ruleset.game.max_rounds
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        if isinstance(iig_obs_type, dict):  # OpenSpiel leaves the type out when it asks for the default
+            iig_obs_type, params = None, iig_obs_type
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            raise ValueError("python_bzzz observes all that one player knows, and takes no observation parameters")
+        return _Observer(self.encoding, kind.perfect_recall)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BzzzGame, (self.get_parameters(),)
+
+
+class BzzzState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: BzzzGame) -> None:
+        super().__init__(game)
+        self._node, self._margin = game._root, game._margin
+
+    def current_player(self) -> int:
+        if self._node.seat != words.NOBODY:
+            return self._node.seat
+        return int(pyspiel.PlayerId.TERMINAL if self._node.over else pyspiel.PlayerId.CHANCE)
+
+    def is_terminal(self) -> bool:
+        return self._node.over
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(self._node.odds().items())
+
+    def returns(self) -> list[float]:
+        node = self._node
+        seats = range(node.encoding.players)
+        return [final_reward(node.state, seat, self._margin) if node.over else 0.0 for seat in seats]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "BzzzState":
+        """A state that this player cannot tell from this one: the others' unopened fists are made up, evenly."""
+        hidden = self._node.hidden
+        if all(seat == player for seat, _ in hidden):
+            return cast(BzzzState, self.clone())
+        # OpenSpiel keeps the history itself, and only actions can write it.
+        state = BzzzState(self.get_game())
+        for action in self.history()[: -len(hidden)]:
+            state.apply_action(action)
+        for seat, action in hidden:
+            legal = state.legal_actions()
+            state.apply_action(action if seat == player else legal[min(int(sampler() * len(legal)), len(legal) - 1)])
+        return state
+
+    def record(self) -> dict[str, Any]:
+        """The game so far, as `bzzz replay` and the table read it."""
+        return self._node.record()
+
+    def _legal_actions(self, player: int) -> list[int]:
+        actions: list[int] = self._node.mask.nonzero()[0].tolist()
+        return actions
+
+    def _apply_action(self, action: int) -> None:
+        self._node = self._node.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return (self._node.chance.names if player == pyspiel.PlayerId.CHANCE else self._node.encoding.actions)[action]
+
+    def __str__(self) -> str:
+        return self._node.known_to(None)
+
+
+class _Observer:
+    """With perfect recall there is only a string: a tensor with room for the longest game would be mostly padding."""
+
+    def __init__(self, encoding: Encoding, perfect_recall: bool) -> None:
+        self._encoding, self._perfect_recall = encoding, perfect_recall
+        self.tensor = None if perfect_recall else np.zeros_like(encoding.high)
+        self.dict = {} if self.tensor is None else encoding.split(self.tensor)
+
+    def set_from(self, state: BzzzState, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = state._node.observation(player)
+
+    def string_from(self, state: BzzzState, player: int) -> str:
+        if self._perfect_recall:
+            return f"seat {player}\n{state._node.known_to(player)}"
+        observation = state._node.observation(player)
+        fields = (f"{name} {observation[part].tolist()}\n" for name, part in self._encoding.fields.items())
+        return f"seat {player}\n{''.join(fields)}"
+
+
+pyspiel.register_game(_TYPE, BzzzGame)

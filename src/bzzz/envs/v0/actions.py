@@ -1,0 +1,181 @@
+"""Moves as small actions. A group takes one action for each kind of token on offer; any other move takes one.
+
+A draft is a group being built: an int that holds the group so far and, above it, how many kinds are settled.
+It is 0 between moves.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz.game.core import place_name
+from bzzz.game.group import Group
+from bzzz.game.ruleset import Ruleset
+from bzzz.rules import Move, Numbers, State, groups, jitable, sets
+from bzzz.rules.evening import leave_targets
+from bzzz.rules.legal import asks_for_group, group_bounds, group_move
+from bzzz.rules.state import zeros
+from bzzz.rules.words import (
+    ASSIGN,
+    CHOOSE,
+    COMB,
+    HIVE,
+    LEAVE,
+    PASS,
+    PLACE,
+    PUDDLE,
+    RESPOND,
+    TOKENS,
+    WORK,
+)
+from bzzz.rules.work import work_targets
+
+_PASS: Final = 0
+_MORE_HONEY: Final = 1
+_MORE_WORKERS: Final = 2
+_PILES: Final = 3
+# The places that are not flowers are numbered in a row: comb, branch, puddle, hive.
+_EXITS: Final = HIVE - COMB + 1
+_SETTLED: Final = 8 * TOKENS
+
+
+@dataclass(slots=True)
+class Runs:
+    """Where each run of actions starts."""
+
+    tokens: list[int] = zeros(TOKENS)
+    from_hive: int = 0
+    from_puddle: int = 0
+    leave: int = 0
+
+
+def most_tokens(ruleset: Ruleset) -> Group:
+    """The most of each kind that a group can hold."""
+    face = max(map(max, ruleset.dice))
+    return Group(**dict(ruleset.tokens), honey=face, workers=face, queen=1)
+
+
+def most_moves(ruleset: Ruleset, players: int) -> int:
+    """No game has more moves, rolls apart. A worker pays for two at most, and so does a bee that leaves a flower."""
+    share_out, work = players * (players + 1) // 2, 2 * most_tokens(ruleset).workers + players
+    return (1 + share_out + work + players + 2 * len(ruleset.flower_places)) * ruleset.game.max_rounds
+
+
+def number_actions(ruleset: Ruleset) -> tuple[Runs, tuple[str, ...]]:
+    """The runs, and the name of every action."""
+    runs, names = Runs(), ["pass", "assign more honey", "assign more workers", "choose 0", "choose 1"]
+    for token, (kind, most) in enumerate(most_tokens(ruleset).to_json().items()):
+        runs.tokens[token] = len(names)
+        names += [f"{kind} {count}" for count in range(most + 1)]
+    flowers, exits = ruleset.flower_places, [place_name(ruleset, COMB + index) for index in range(_EXITS)]
+    runs.from_hive = len(names)
+    names += [f"place hive {target}" for target in (*flowers, *exits[: HIVE - COMB])]
+    runs.from_puddle = len(names)
+    names += [f"place puddle {target}" for target in (*flowers, *exits[: PUDDLE - COMB])]
+    runs.leave = len(names)
+    names += [f"leave {flower} {target}" for flower in flowers for target in exits]
+    return runs, tuple(names)
+
+
+@jitable
+def group_of(draft: int) -> int:
+    return draft & ((1 << _SETTLED) - 1)
+
+
+@jitable
+def asked_token(bounds: int, draft: int) -> int:
+    """The first kind on offer that is not settled, or TOKENS if there is none."""
+    settled = 8 * (draft >> _SETTLED)
+    left = bounds >> settled << settled
+    return sets.nth(left, 0) // 8 if left else TOKENS
+
+
+@jitable
+def mark_legal(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, mask: NDArray[np.int8]) -> None:
+    """Sets the legal actions of a seat that may move, in a mask of zeros."""
+    step = state.step
+    if asks_for_group(step):
+        bounds = group_bounds(state, seat)
+        token = asked_token(bounds, draft)
+        mask[_PASS] = bounds == 0 or (step == RESPOND and draft == 0)
+        if token < TOKENS:
+            most = groups.count(bounds, token)
+            # A proposal left whole is a pass, and that has its own action.
+            if step == RESPOND and group_of(draft) + groups.of(token, most) == bounds:
+                most -= 1
+            for count in range(most + 1):
+                mask[runs.tokens[token] + count] = 1
+    elif step == WORK:
+        mask[_PASS] = 1
+        for origin, start in ((HIVE, runs.from_hive), (PUDDLE, runs.from_puddle)):
+            targets = work_targets(numbers, state, seat, origin)
+            while targets:
+                mask[start + _slot(numbers, sets.nth(targets, 0))] = 1
+                targets &= targets - 1
+    elif step == LEAVE:
+        flowers = state.flowers[seat]
+        while flowers:
+            flower = sets.nth(flowers, 0)
+            targets = leave_targets(numbers, state, flower)
+            for index in range(_EXITS):
+                mask[runs.leave + flower * _EXITS + index] = sets.has(targets, COMB + index)
+            flowers &= flowers - 1
+    elif step == ASSIGN:
+        mask[_MORE_HONEY] = 1
+        mask[_MORE_WORKERS] = state.dice[0] != state.dice[1]
+    elif step == CHOOSE:
+        mask[_PILES] = mask[_PILES + 1] = 1
+
+
+@jitable
+def follow(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, action: int) -> tuple[int, Move]:
+    """The draft after a legal action. If that is 0, the move is whole."""
+    if action == _PASS:
+        return 0, Move(PASS, seat, 0, 0) if state.step == WORK else group_move(state, seat, group_bounds(state, seat))
+    if action >= runs.leave:
+        index = action - runs.leave
+        return 0, Move(LEAVE, seat, index // _EXITS, COMB + index % _EXITS)
+    if action >= runs.from_puddle:
+        return 0, Move(PLACE, seat, PUDDLE, _place(numbers, action - runs.from_puddle))
+    if action >= runs.from_hive:
+        return 0, Move(PLACE, seat, HIVE, _place(numbers, action - runs.from_hive))
+    if action >= runs.tokens[0]:
+        bounds = group_bounds(state, seat)
+        token = asked_token(bounds, draft)
+        group = group_of(draft) + groups.of(token, action - runs.tokens[token])
+        draft = group + ((token + 1) << _SETTLED)
+        return draft if asked_token(bounds, draft) < TOKENS else 0, group_move(state, seat, group)
+    if action >= _PILES:
+        return 0, Move(CHOOSE, seat, action - _PILES, 0)
+    low, high = min(state.dice[0], state.dice[1]), max(state.dice[0], state.dice[1])
+    return 0, Move(ASSIGN, seat, high, low) if action == _MORE_HONEY else Move(ASSIGN, seat, low, high)
+
+
+def actions_for(numbers: Numbers, runs: Runs, state: State, move: Move) -> list[int]:
+    """The actions that make a legal move."""
+    kind, seat, first, second = move
+    if kind == LEAVE:
+        return [runs.leave + first * _EXITS + second - COMB]
+    if kind == PLACE:
+        return [(runs.from_hive if first == HIVE else runs.from_puddle) + _slot(numbers, second)]
+    if kind == CHOOSE:
+        return [_PILES + first]
+    if kind == ASSIGN:
+        return [_MORE_HONEY if first >= second else _MORE_WORKERS]
+    bounds = 0 if kind == PASS else group_bounds(state, seat)
+    offered = [token for token in range(TOKENS) if groups.count(bounds, token)]
+    return [runs.tokens[token] + groups.count(first, token) for token in offered] or [_PASS]
+
+
+@jitable
+def _slot(numbers: Numbers, place: int) -> int:
+    """A place's position in a run of `place` actions, where the comb follows the ruleset's last flower."""
+    return place if place < COMB else place - COMB + numbers.fixed + numbers.face_up
+
+
+@jitable
+def _place(numbers: Numbers, slot: int) -> int:
+    flowers = numbers.fixed + numbers.face_up
+    return slot if slot < flowers else slot - flowers + COMB

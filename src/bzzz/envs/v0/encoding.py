@@ -1,0 +1,121 @@
+"""One ruleset's actions and observations."""
+
+import operator
+import os
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz import rules
+from bzzz.envs.v0.actions import actions_for, follow, mark_legal, number_actions
+from bzzz.envs.v0.observations import describe, field_limits, field_slices
+from bzzz.game.core import from_core, state_of, to_core
+from bzzz.game.errors import BzzzError, IllegalMove
+from bzzz.game.game import Game, View
+from bzzz.game.moves import Move, parse_move
+from bzzz.game.ruleset import Ruleset
+from bzzz.locales import Phrase
+
+RulesetSource: TypeAlias = Ruleset | str | os.PathLike[str] | None
+Observation: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.int8]
+
+
+class Encoding:
+    """`actions` names each action, and `fields` gives each field's slice of an observation.
+
+    `ruleset` is a bundled name, a file or a `Ruleset`; None is this version's own. `players` is 4 if it can be.
+    """
+
+    def __init__(self, players: int | None = None, ruleset: RulesetSource = None) -> None:
+        self.ruleset = _own_ruleset() if ruleset is None else Ruleset.load(ruleset)
+        if players is None:
+            players = min(self.ruleset.bees, key=lambda count: (abs(count - 4), count))
+        self.players = len(Game.new(players, self.ruleset).players)
+        self._runs, self.actions = number_actions(self.ruleset)
+        self._limits = field_limits(self.ruleset, self.players)
+        self._starts, self.fields = field_slices(self._limits)
+        self.high: Observation = np.concatenate([limit.ravel() for limit in self._limits.values()])
+        self.high.flags.writeable = False
+
+    def split(self, observation: Observation) -> dict[str, Observation]:
+        """Each field in its own shape, sharing the observation's memory. Leading dimensions are kept."""
+        leading = observation.shape[:-1]
+        return {
+            name: observation[..., part].reshape(leading + self._limits[name].shape)
+            for name, part in self.fields.items()
+        }
+
+    def choose(self, view: View, policy: Callable[[Observation, Mask], Any]) -> Move:
+        """The move that a policy makes from this view. It is called for each action, with an observation and a mask."""
+        state, seat, draft = self._state_of(view), view.seat, 0
+        if seat not in view.to_move:
+            raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+        while True:
+            mask = self._mask(state, seat, draft)
+            action = self._checked(policy(self._observation(state, seat, draft), mask.copy()), mask)
+            draft, move = follow(self.ruleset.numbers, self._runs, state, seat, draft, action)
+            if not draft:
+                return from_core(self.ruleset, move)
+
+    def actions_for(self, view: View, move: Move | Mapping[str, Any]) -> list[int]:
+        """The one sequence of actions that makes a move of this view's seat."""
+        state, move = self._state_of(view), parse_move(move)
+        if refusal := view.refusal(move):
+            raise refusal
+        core = to_core(self.ruleset, move)
+        if core.seat != view.seat:
+            raise IllegalMove("out_of_turn", Phrase("env.not_own_move", seat=view.seat))
+        return actions_for(self.ruleset.numbers, self._runs, state, core)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoding, (self.players, self.ruleset)
+
+    def _state_of(self, view: View) -> rules.State:
+        if len(view.players) != self.players or view.ruleset.numbers != self.ruleset.numbers:
+            raise ValueError("this encoding is for another ruleset or number of players than the view's")
+        return state_of(view)
+
+    def _observation(self, state: rules.State, seat: int, own: int) -> Observation:
+        observation = np.zeros_like(self.high)
+        describe(self.ruleset.numbers, self._starts, state, seat, own, observation)
+        return observation
+
+    def _mask(self, state: rules.State, seat: int, draft: int) -> Mask:
+        mask = np.zeros(len(self.actions), np.int8)
+        mark_legal(self.ruleset.numbers, self._runs, state, seat, draft, mask)
+        return mask
+
+    def _checked(self, action: Any, mask: Mask) -> int:
+        number = action_number(action)
+        if not (0 <= number < len(mask) and mask[number]):
+            raise IllegalMove("illegal_action", self._refusal(number, mask))
+        return number
+
+    def _refusal(self, action: int, mask: Mask) -> Phrase:
+        if not 0 <= action < len(self.actions):
+            return Phrase("env.no_such_action", action=action, last=len(self.actions) - 1)
+        legal = [f"{each} ({self.actions[each]})" for each in np.flatnonzero(mask)]
+        return Phrase("env.illegal_action", action=action, name=self.actions[action], legal=legal)
+
+
+def action_number(action: Any) -> int:
+    """Takes any whole number, NumPy's and a tensor's too, but never rounds."""
+    if type(action) is not bool:
+        try:
+            return operator.index(action)
+        except TypeError:
+            pass
+    raise TypeError(f"an action is a whole number, not {action!r}")
+
+
+@cache
+def _own_ruleset() -> Ruleset:
+    return Ruleset.load(Path(__file__).with_name("standard.toml"))

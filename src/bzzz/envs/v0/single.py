@@ -1,0 +1,89 @@
+"""What the PettingZoo and Gymnasium environments share: one game, its record and its picture."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from bzzz.art import picture
+from bzzz.art.position import position_drawing
+from bzzz.envs.v0.encoding import Encoding, action_number
+from bzzz.envs.v0.stepping import ALL_LEGAL
+from bzzz.envs.v0.tables import Step, Tables, Unshared
+from bzzz.extras import need
+from bzzz.game.board import board_text
+from bzzz.game.errors import IllegalMove
+from bzzz.game.game import Game
+
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+RENDER_FPS = 2
+
+
+class Single(Unshared):
+    def __init__(self, encoding: Encoding, bots: Mapping[int, str], reward: str, render_mode: str | None) -> None:
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise ValueError(f"render_mode is None or one of {RENDER_MODES}, not {render_mode!r}")
+        self.encoding, self.render_mode = encoding, render_mode
+        self._tables = Tables(encoding, 1, bots, reward, restarts=False, records=True)
+        self._action = np.zeros(1, np.int64)
+        self._out = self._tables.blank()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _action=np.zeros(1, np.int64))
+        self._out = Step(*map(np.array, self._out))._replace(action_mask=self._tables.masks)
+
+    @property
+    def game(self) -> Game:
+        """The game after the latest whole move, secrets and all."""
+        return self._tables.current_game()
+
+    def record(self) -> dict[str, Any]:
+        """The game so far, as `bzzz replay` and the table read it."""
+        return self.game.record()
+
+    def render(self) -> Any:
+        """Shows only what is public."""
+        if self.render_mode == "ansi":
+            return board_text(self.game)
+        if self.render_mode == "rgb_array":
+            return _pixels(self.game)
+        if self.render_mode == "human":
+            print(board_text(self.game), end="\n\n")
+        else:
+            warnings.warn("render() does nothing without a render_mode", stacklevel=2)
+        return None
+
+    def close(self) -> None:
+        """There is no window or process to close."""
+
+    def _observation_box(self) -> "spaces.Box[np.float32]":
+        return spaces.Box(np.zeros_like(self.encoding.high), self.encoding.high.copy(), dtype=np.float32)
+
+    def _deal(self, seed: int | None) -> None:
+        self._tables.deal(None if seed is None else [seed], self._out)
+        if self.render_mode == "human":
+            self.render()
+
+    def _act(self, action: Any) -> None:
+        number = action_number(action)
+        self._action[0] = number if abs(number) < 1 << 63 else -1
+        before = self.game if self.render_mode == "human" else None
+        if self._tables.step(self._action, self._out) != ALL_LEGAL:
+            raise IllegalMove("illegal_action", self.encoding._refusal(number, self._out.action_mask[0]))
+        if before is not None and self.game is not before:
+            self.render()
+
+
+def _pixels(game: Game) -> NDArray[np.uint8]:
+    need("research", "resvg_py", "PIL")
+    import resvg_py
+    from PIL import Image
+
+    svg = picture(position_drawing(game.ruleset, game.position.to_json()))
+    # The art draws its own digits, so it needs no font.
+    png = resvg_py.svg_to_bytes(svg_string=svg, background="white", skip_system_fonts=True)
+    return np.array(Image.open(io.BytesIO(png)).convert("RGB"))

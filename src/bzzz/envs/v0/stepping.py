@@ -1,0 +1,148 @@
+"""The compiled loop under the PettingZoo, Gymnasium and batched environments."""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz.bots.lineup import Lineup, choose
+from bzzz.envs.v0.actions import Runs, follow, mark_legal
+from bzzz.envs.v0.observations import Starts, describe, own_group
+from bzzz.envs.v0.rewards import final_reward
+from bzzz.rules import Move, Numbers, Secrets, State, Stream, apply, deal, jitable, roll
+from bzzz.rules.compiling import compiled
+from bzzz.rules.state import zeros
+from bzzz.rules.streams import derive
+from bzzz.rules.words import MAX_PLAYERS, NOBODY, OVER, ROLL
+
+Records: TypeAlias = NDArray[Any]
+
+ALL_LEGAL: Final = -1
+NEXT_GAME: Final = -4  # with `derive`; `rules.chance` has the numbers above it
+_BOTS: Final = 0
+
+# A journal has two pages for each table. A page holds a game's seed, how many moves it has, and the moves.
+CURRENT: Final = 0
+FINISHED: Final = 1
+SEED: Final = 0
+LENGTH: Final = 1
+MOVES: Final = 2
+
+
+@dataclass(slots=True)
+class Setup:
+    """What all the tables share."""
+
+    numbers: Numbers = field(default_factory=Numbers)
+    runs: Runs = field(default_factory=Runs)
+    starts: Starts = field(default_factory=Starts)
+    players: int = 0
+    bots: list[int] = zeros(MAX_PLAYERS)  # each seat's place in the lineup, or NOBODY for an agent
+    margin: int = 0
+    restarts: int = 0
+    moves: int = 0  # how many the agents have made
+
+
+@dataclass(slots=True)
+class Table:
+    draft: int = 0
+    seed: int = 0
+    stream: Stream = field(default_factory=Stream)  # the bots' own, so that they cannot change the dice
+    state: State = field(default_factory=State)
+    secrets: Secrets = field(default_factory=Secrets)
+
+
+@compiled
+def advance(
+    setups: Records,
+    tables: Records,
+    lineup: Lineup,
+    journal: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    observations: NDArray[np.float32],
+    masks: NDArray[np.int8],
+    seats: NDArray[np.int64],
+    rewards: NDArray[np.float64],
+    terminated: NDArray[np.bool_],
+    scores: NDArray[np.int64],
+) -> int:
+    """Takes an action at each table or, given none, deals each a game. `masks` must hold the latest masks.
+
+    If an action is illegal, changes nothing and gives the number of its table.
+    """
+    for index in range(len(actions)):
+        if not (0 <= actions[index] < masks.shape[1] and masks[index, actions[index]]):
+            return index
+    setup = setups[0]
+    numbers, dealing = setup.numbers, len(actions) == 0
+    for index in range(len(tables)):
+        table = tables[index]
+        state = table.state
+        if dealing:
+            _deal(setup, table, lineup, journal, index)
+        else:
+            table.draft, move = follow(numbers, setup.runs, state, state.turn, table.draft, actions[index])
+            if not table.draft:
+                setup.moves += 1
+                _play_on(setup, table, lineup, journal, index, move)
+        over = terminated[index] = state.step == OVER
+        for seat in range(setup.players):
+            scores[index, seat] = state.score[seat]
+            rewards[index, seat] = final_reward(state, seat, setup.margin == 1) if over else 0.0
+        if over and setup.restarts:
+            for line in range(journal.shape[2]):
+                journal[index, FINISHED, line] = journal[index, CURRENT, line]
+            table.seed = derive(table.seed, NEXT_GAME)
+            _deal(setup, table, lineup, journal, index)
+        seats[index] = state.turn
+        observation, mask = observations[index], masks[index]
+        observation[:] = 0
+        mask[:] = 0
+        describe(numbers, setup.starts, state, state.turn, table.draft, observation)
+        mark_legal(numbers, setup.runs, state, state.turn, table.draft, mask)
+    return ALL_LEGAL
+
+
+@compiled
+def look(setups: Records, tables: Records, index: int, seat: int, observation: NDArray[np.float32]) -> None:
+    """Any seat's observation, in an array of zeros."""
+    setup, table = setups[0], tables[index]
+    own = own_group(table.state, seat, table.draft, table.secrets.fists[seat])
+    describe(setup.numbers, setup.starts, table.state, seat, own, observation)
+
+
+@jitable
+def _deal(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
+    table.draft = 0
+    table.stream.seed = derive(table.seed, _BOTS)
+    deal(setup.numbers, table.state, table.secrets, setup.players, table.seed)
+    if journal.size:
+        journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = table.seed, 0
+    _play_on(setup, table, lineup, journal, index, roll(setup.numbers, table.state, table.seed))
+
+
+@jitable
+def _play_on(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
+    """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
+    numbers, state = setup.numbers, table.state
+    while True:
+        if journal.size and move.kind != ROLL:
+            journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
+            journal[index, CURRENT, LENGTH] += 1
+        apply(numbers, state, table.secrets, move, None)
+        if state.step == ROLL:
+            move = roll(numbers, state, table.seed)
+        elif state.step == OVER or setup.bots[state.turn] == NOBODY:
+            return
+        else:
+            move = choose(lineup, setup.bots[state.turn], numbers, state, state.turn, table.stream)
+
+
+@jitable
+def _packed(move: Move) -> int:
+    return move.kind | move.seat << 4 | move.second << 8 | move.first << 16
+
+
+def unpacked(move: int) -> Move:
+    return Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255)
