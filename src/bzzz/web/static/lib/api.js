@@ -43,7 +43,7 @@ export function explain(error) {
  * @param {string} path such as `api/tables`
  * @param {unknown} [body] a Blob or File goes as it is, anything else as JSON
  * @param {Options} [options]
- * @returns {Promise<any>} JSON if the answer is JSON, and otherwise its text
+ * @returns {Promise<any>} JSON if the answer is JSON, a Blob if it is a PDF, and otherwise its text
  */
 export async function request(method, path, body, { key, signal, seconds = 30 } = {}) {
   const headers = new Headers();
@@ -57,7 +57,8 @@ export async function request(method, path, body, { key, signal, seconds = 30 } 
   try {
     const sent = body instanceof Blob ? body : JSON.stringify(body);
     response = await fetch(path, { method, headers, body: sent, signal: stop.signal });
-    answer = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
+    const type = response.headers.get("Content-Type") ?? "";
+    answer = await (type.includes("json") ? response.json() : type.includes("pdf") ? response.blob() : response.text());
   } catch {
     throw new ApiError(0, { code: "unreachable" });
   } finally {
