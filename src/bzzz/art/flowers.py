@@ -30,8 +30,8 @@ def card(flower: Flower, mood: Mood = "waiting") -> Drawing:
     return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + picture, ((84, 24),), 56)
 
 
-def plant(flower: Flower, mood: Mood = "waiting") -> Drawing:
-    return Drawing(100, 90, _plant(flower, mood), ((80, 19),), 44)
+def plant(flower: Flower) -> Drawing:
+    return Drawing(100, 90, _plant(flower, "waiting"))
 
 
 def _plant(flower: Flower, mood: Mood) -> str:

@@ -80,10 +80,8 @@ def pieces() -> dict[str, Drawing]:
     depth = inked(4, path("M19 48 34 22H62"), colour=CREAM)
     leaf = inked(3.2, path("M50 92C8 80 6 30 50 3 94 30 92 80 50 92Z", "#7dbb5c"))
     veins = inked(2.2, path("M50 98V22M50 72 31 56M50 72 69 56M50 52 36 39M50 52 64 39"), colour=FOREST)
-    bough = path("M10 24Q120 10 220 17T390 13")
     return {
         "cell": Drawing(100, 100, cell + depth),
         "leaf": Drawing(100, 100, leaf + veins),
-        "bough": Drawing(400, 34, inked(15, bough) + inked(10, bough, colour=WOOD), fit="none"),
         **{f"cup-{rank}": _cup(rank) for rank in range(1, 6)},
     }

@@ -59,23 +59,6 @@ def grass(width: float, height: float) -> str:
     return rect(0, 0, width, height, GRASS) + blades + inked(5, path("".join(specks)), colour="#e3efbd")
 
 
-def _landscape() -> Drawing:
-    chance = Random(3)
-    heads = ("head-white", "head-lilac", "head-poppy", "head-yellow")
-    border = []
-    for index in range(17):
-        x, y, side = 20 + index * 73 + chance.randint(-14, 14), chance.randint(670, 765), chance.randint(56, 84)
-        stem = inked(5, path(f"M{x} {y}Q{x + 12} {y + 60} {x - 4} 810"), colour=FOREST)
-        leaf = blade(x + 4, y + 66, -15 if index % 2 else -115)
-        border += [stem, leaf, centred(heads[index % 4], x, y, side), circle(x, y, side / 7, AMBER)]
-    flight = inked(3, path("M250 410C330 330 400 440 350 440S350 300 440 274"), stroke_dasharray="1 11", opacity=0.5)
-    bees = (("bee-0", 470, 262, 15), ("bee-2", 930, 560, -15), ("bee-3", 90, 610, 10))
-    swarm = "".join(moved(x, y, centred(bee, 0, 0, 56), turn=turn) for bee, x, y, turn in bees)
-    ground = rect(0, 0, 1200, 100, colours.SKY) + use("sky", 0, 90, 1200, 300) + moved(0, 389, grass(1200, 411))
-    places = use("hive", 70, 340, 210) + use("puddle", 940, 420, 220, 143)
-    return Drawing(1200, 800, ground + places + flight + swarm + "".join(border), fit="xMidYMid slice")
-
-
 def _cloud() -> Drawing:
     outline = (
         "M22 90C2 90-2 62 11 54-2 36 12 14 32 19 38 2 62 0 73 11 84-1 112-1 122 11 136 0 160 3 166 19"
@@ -114,13 +97,6 @@ def _puddle() -> Drawing:
     return Drawing(200, 130, water + ripples + lily + stalks + heads + pebbles, anchors, 48)
 
 
-def _track() -> Drawing:
-    stones = inked(4, path("M30 30H970"), colour=STRAW, stroke_dasharray="1 19")
-    return Drawing(
-        1000, 60, rect(2, 4, 996, 52, colours.PAPER, rx=26, stroke=WOOD, stroke_width=3) + stones, fit="none"
-    )
-
-
 def _logo() -> Drawing:
     letters = (
         "M30 44V134H56C90 134 90 87 54 87H30 50C82 87 82 44 50 44Z",
@@ -138,16 +114,12 @@ def _logo() -> Drawing:
 def pieces() -> dict[str, Drawing]:
     return {
         "sun": Drawing(100, 100, _sun()),
-        "tree": Drawing(100, 100, _tree(50, 96, 1.9)),
-        "tuft": Drawing(100, 100, inked(9, path("M32 86 14 40M50 86V20M68 86 86 40"), colour=HILL)),
         "hills": Drawing(1200, 160, moved(0, 160, _hills()), fit="xMidYMax slice"),
         "sky": _sky(),
         "meadow": Drawing(1200, 800, grass(1200, 800), fit="xMidYMin slice"),
-        "landscape": _landscape(),
         "cloud": _cloud(),
         "hive": _hive(),
         "puddle": _puddle(),
-        "track": _track(),
         "logo": _logo(),
         "icon": Drawing(100, 100, rect(0, 0, 100, 100, colours.SKY, rx=22) + centred("bee-wild", 50, 49, 90)),
     }

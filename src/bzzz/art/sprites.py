@@ -7,7 +7,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from bzzz.art import bees, flowers, numerals, places, scenery, tokens
-from bzzz.art.signs import sign
 from bzzz.art.svg import Drawing, Value, pairs, tag
 
 if TYPE_CHECKING:
@@ -33,8 +32,7 @@ def ruleset_sprite(ruleset: Ruleset) -> str:
     """A ruleset's own drawings, which use those of `pieces_sprite`. Flowers go by index: an id is a user's text."""
     drawings = {
         "comb": places.comb(ruleset.comb.cells, ruleset.comb.prizes),
-        "branch": places.branch(ruleset.branch.spaces),
-        "branch-narrow": places.branch(ruleset.branch.spaces, 4),
+        "branch": places.branch(ruleset.branch.spaces, 4),
     }
     for name, draw, listed in (
         ("flower", flowers.fixed_flower, ruleset.flowers),
@@ -43,8 +41,6 @@ def ruleset_sprite(ruleset: Ruleset) -> str:
         for index, flower in enumerate(listed):
             for suffix, mood in _MOODS.items():
                 drawings[f"{name}-{index}{suffix}"] = draw(flower, mood)
-                drawings[f"{name}-{index}-plant{suffix}"] = flowers.plant(flower, mood)
-            drawings[f"{name}-{index}-sign"] = sign(flower)
     return _sprite(*(_symbol(name, drawing) for name, drawing in drawings.items()))
 
 

@@ -17,8 +17,8 @@ class Svg(Response):
 
 
 @router.get("/{name}.svg", response_class=Svg)
-def fixed_art(name: Literal["pieces", "favicon", "logo", "landscape"]) -> Svg:
-    """The sprite of the pieces that are the same in every ruleset, or a picture that stands alone."""
+def fixed_art(name: Literal["pieces", "favicon"]) -> Svg:
+    """The sprite of the pieces that are the same in every ruleset, or the tab's icon."""
     return Svg(_fixed_art(name), headers={"Cache-Control": "max-age=3600"})
 
 
@@ -30,6 +30,4 @@ def sprite(ruleset: RulesetJson) -> Svg:
 
 @cache
 def _fixed_art(name: str) -> str:
-    if name == "pieces":
-        return art.pieces_sprite()
-    return art.picture(art.pieces()["icon" if name == "favicon" else name])
+    return art.pieces_sprite() if name == "pieces" else art.picture(art.pieces()["icon"])

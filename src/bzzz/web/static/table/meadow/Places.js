@@ -5,12 +5,12 @@ import { Art } from "../art.js";
 import { useTable } from "../context.js";
 import { Perch, Place } from "./Place.js";
 
-/** @param {{place: string, drawing?: string, state: string, text: string, children?: import("../../lib/ui.js").Children}} props */
-function Landmark({ place, drawing = place, state, text, children }) {
+/** @param {{place: string, state: string, text: string, children?: import("../../lib/ui.js").Children}} props */
+function Landmark({ place, state, text, children }) {
   const title = t(`table.about.${place}.title`);
   return html`
     <${Place} place=${place} class="landmark ${place}" label="${title}. ${state}" about=${() => ({ title, text: `${text} ${state}` })}>
-      <${Art} name=${drawing}>${children}<//>
+      <${Art} name=${place}>${children}<//>
       <span class="landmark-name">${title}</span>
     <//>
   `;
@@ -55,8 +55,8 @@ export function Branch() {
   const next = spaces.at(position.branch.length);
   const state = `${next === undefined ? t("table.branch.full") : t("table.branch.next", { count: next })} ${inTurn(position.branch, names)}`;
   return html`
-    <${Landmark} place="branch" drawing="branch-narrow" state=${state} text=${t("table.about.branch")}>
-      ${spaces.map((_, space) => html`<${Perch} on="branch-narrow" at=${space} spot="branch:${space}" seat=${position.branch[space]} />`)}
+    <${Landmark} place="branch" state=${state} text=${t("table.about.branch")}>
+      ${spaces.map((_, space) => html`<${Perch} on="branch" at=${space} spot="branch:${space}" seat=${position.branch[space]} />`)}
     <//>
   `;
 }
