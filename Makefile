@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test check bench soak picture
+.PHONY: play test check bench soak picture pages
 
 play: .venv/.play
 	$(BIN)/bzzz $(ARGS)
@@ -22,6 +22,9 @@ bench: .venv/.all
 
 soak: .venv/.all
 	BZZZ_KILLS=100 $(BIN)/python -m pytest -m soak -s $(ARGS)
+
+pages: .venv/.play
+	$(BIN)/python -m tests.manual.rules_pages
 
 picture: .venv/.all
 	$(BIN)/python -m tests.browser.pictures --readme

@@ -92,7 +92,7 @@ def test_all_faults_come_at_once_each_with_its_key_and_the_likely_word():
         ("cells = 4", 'cells = "4.000"', "comb.cells: Expected a whole number"),
         ("cells = 4", "cells = true", "but found true."),
         ("cells = 4", "cells = nan", "but found nan."),
-        ("cells = 4", "cells = 0x" + "f" * 9000, "but found a huge number."),
+        ("cells = 4", "cells = 0x" + "f" * 900, "but found a huge number."),
         ("cells = 4", "cells = " + "9" * 9000, "thousands of digits"),
         ("[8, 4]", "[8 4]", "line 9: This is not valid TOML at column"),
         ('"Año – 1"', "“Año”", "line 3: There is a curly quotation mark"),

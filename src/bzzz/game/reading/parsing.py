@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -15,12 +16,14 @@ MAX_TOML_ITEMS = 20_000
 MAX_JSON_ITEMS = 500_000
 
 _JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_TOML_TEXT = re.compile(
-    r"""#[^\n]*+|"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}"""
+_TOML_GAP_OR_TEXT = re.compile(
+    r"(?P<gap>(?:#[^\n]*+|\n)(?:[ \t\n]++|#[^\n]*+)*+)"
+    r"""|"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|'{3}(?:[^']++|'(?!''))*+'{0,5}"""
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?""",
     re.DOTALL,
 )
-_DOTTED_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{MAX_DEPTH}}}")
+_DOTTED_KEY = re.compile(rf"(?:\.[^.=,\]]*+){{{MAX_DEPTH}}}")
+_HUGE_NUMBER = re.compile(r"(?<![0-9a-fA-F_])[0-9a-fA-F_]{1000}")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _TOML_TWICE = re.compile("Cannot (overwrite|declare|mutate|redefine)|Duplicate")
@@ -36,10 +39,15 @@ def parse_json(text: str) -> Any:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    bare = _TOML_TEXT.sub("", text)
-    _guard(bare, MAX_TOML_ITEMS)
+    bare, removed = _TOML_GAP_OR_TEXT.subn("", text)
+    _guard(bare, MAX_TOML_ITEMS, removed)
     if _DOTTED_KEY.search(bare):
         raise _too_deep()
+    if _HUGE_NUMBER.search(bare):
+        raise BadFile([Fault(Phrase("fault.huge_number"))])
+    # Megabytes of comments and empty lines would take the parser seconds. They matter only to a fault's line.
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(_TOML_GAP_OR_TEXT.sub(lambda found: "\n" if found["gap"] else found[0], text))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -49,16 +57,14 @@ def parse_toml(text: str) -> dict[str, Any]:
         if _TOML_TWICE.match(str(error)):
             raise BadFile([Fault(Phrase("fault.repeated_key"), line=line)]) from None
         raise _syntax("TOML", text, line, column) from None
-    except ValueError:
-        raise BadFile([Fault(Phrase("fault.huge_number"))]) from None
 
 
-def _guard(bare: str, most_items: int) -> None:
-    """`bare` is the text without its strings and comments."""
+def _guard(bare: str, most_items: int, removed: int = 0) -> None:
+    """`bare` is the text without its strings and comments, of which there were `removed`."""
     brackets = bare.encode(errors="replace").translate(None, _NOT_BRACKETS)[: 2 * most_items]
     if max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0) > MAX_DEPTH:
         raise _too_deep()
-    if sum(map(bare.count, ",=[{")) > most_items:
+    if max(removed, sum(map(bare.count, ",=[{"))) > most_items:
         raise BadFile([Fault(Phrase("fault.too_many_items", most=most_items))])
 
 

@@ -1,0 +1,12 @@
+import { html } from "../lib/ui.js";
+
+/** @typedef {{box: string, body: string}} Drawn */
+
+/**
+ * A drawing made by the server. Its markup is safe to set, since the art holds no text.
+ * @param {{drawn: Drawn, label?: string}} props
+ */
+export function Picture({ drawn, label }) {
+  const named = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
+  return html`<svg viewBox=${drawn.box} ...${named} dangerouslySetInnerHTML=${{ __html: drawn.body }} />`;
+}

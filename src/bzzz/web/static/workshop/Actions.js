@@ -1,0 +1,77 @@
+// What can be done with a draft: play it, download it, print it, or compare it with the original.
+import { get, post } from "../lib/api.js";
+import { useAction, useFetched } from "../lib/async.js";
+import { Dialog } from "../lib/Dialog.js";
+import { download } from "../lib/download.js";
+import { language, t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { toast } from "../lib/notices.js";
+import { Problem } from "../lib/Problem.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { setUpWith } from "../lobby/start.js";
+import { Comparison } from "./Comparison.js";
+import { judge } from "./preview.js";
+
+/** @typedef {import("../lib/types.js").Ruleset} Ruleset */
+
+/** @type {(ruleset: Ruleset, ending: string) => string} */
+const fileName = ({ name }, ending) => `${name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "bzzz"}.${ending}`;
+
+export function showFirstFault() {
+  const fault = document.querySelector(".workshop .fault");
+  fault?.scrollIntoView({ block: "center" });
+  /** @type {HTMLElement | null | undefined} */ (fault?.closest(".entry")?.querySelector("input, select"))?.focus({ preventScroll: true });
+}
+
+/** @param {{draft: import("./draft.js").Draft, original: Ruleset}} props */
+export function Actions({ draft, original }) {
+  const { run, error } = useAction();
+  const [dialog, setDialog] = useState(/** @type {{name: string, ruleset: Ruleset} | null} */ (null));
+  const local = useFetched(() => get("api/server"), []).value?.local;
+  const close = () => setDialog(null);
+
+  /** @type {(name: string, icon: string, act: (valid: import("./preview.js").Valid) => void) => unknown} */
+  function button(name, icon, act) {
+    // Judged afresh, since the picture may be a keystroke behind.
+    const onClick = () =>
+      run(async () => {
+        const { valid } = await judge(draft);
+        if (valid) return act(valid);
+        toast(t("workshop.mend_first"));
+        showFirstFault();
+      });
+    return html`<button class=${classes("button", name === "play" && "primary")} onClick=${onClick}><${Icon} name=${icon} />${t(`workshop.${name}`)}</button>`;
+  }
+
+  return html`
+    <div class="actions">
+      ${button("play", "play", ({ ruleset }) => setUpWith(ruleset))}
+      ${button("download", "download", ({ ruleset, toml }) => download(fileName(ruleset, "toml"), toml))}
+      ${button("print", "print", ({ ruleset }) => setDialog({ name: "print", ruleset }))}
+      ${button("compare", "chart", ({ ruleset }) => (local ? setDialog({ name: "compare", ruleset }) : toast(t("workshop.compare.not_here"))))}
+    </div>
+    <${Problem} error=${error} />
+    ${dialog?.name === "print" && html`<${Print} ruleset=${dialog.ruleset} onClose=${close} />`}
+    ${dialog?.name === "compare" && html`<${Comparison} original=${original} variant=${dialog.ruleset} onClose=${close} />`}
+  `;
+}
+
+/** @param {{ruleset: Ruleset, onClose: () => void}} props */
+function Print({ ruleset, onClose }) {
+  const { run, busy, error } = useAction();
+  const make = (/** @type {string} */ paper) =>
+    run(async () => {
+      const pdf = await post("api/workshop/kit", { ruleset, paper, language: language.value }, { seconds: 120 });
+      download(fileName(ruleset, "pdf"), pdf, "application/pdf");
+      onClose();
+    });
+  return html`
+    <${Dialog} title=${t("workshop.print.title")} onClose=${onClose}>
+      <p role="status">${t(busy ? "workshop.print.making" : "workshop.print.help")}</p>
+      <${Problem} error=${error} />
+      <div class="row even">
+        ${["a4", "letter"].map((paper) => html`<button class="button" aria-disabled=${busy} onClick=${() => make(paper)}>${t(`workshop.print.${paper}`)}</button>`)}
+      </div>
+    <//>
+  `;
+}

@@ -1,0 +1,87 @@
+// The designer's page: a form for any ruleset beside a picture of its board.
+import { get, post } from "../lib/api.js";
+import { useAction, useFetched } from "../lib/async.js";
+import { Confirm } from "../lib/Dialog.js";
+import { FileButton } from "../lib/FileButton.js";
+import { t } from "../lib/i18n.js";
+import { Page } from "../lib/Page.js";
+import { Problem } from "../lib/Problem.js";
+import { useStored } from "../lib/storage.js";
+import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
+import { rulesetTitle } from "../lobby/RulesetPicker.js";
+import { USUAL_RULESET, bundledRulesets, ownRulesets } from "../lobby/start.js";
+import { Picture } from "../rulebook/Picture.js";
+import { Actions, showFirstFault } from "./Actions.js";
+import { changed, toDraft } from "./draft.js";
+import { EditingContext } from "./fields.js";
+import { Form } from "./Form.js";
+import { usePreview } from "./preview.js";
+
+await stylesheet(new URL("workshop.css", import.meta.url));
+
+/** @typedef {import("../lib/types.js").Ruleset} Ruleset */
+/** @typedef {{original: Ruleset, draft: import("./draft.js").Draft, edited: boolean}} Bench */
+
+export function Workshop() {
+  // Kept on the device, so that a reload or a trial game loses nothing.
+  const [bench, setBench] = useStored("workshop", /** @type {Bench | null} */ (null));
+  const [waiting, setWaiting] = useState(/** @type {Ruleset | null} */ (null));
+  const bundled = useFetched(bundledRulesets, []).value ?? [];
+  const { run, error } = useAction();
+
+  /** @param {Ruleset} original */
+  function begin(original) {
+    setBench({ original, draft: toDraft(original), edited: false });
+    setWaiting(null);
+  }
+  /** @param {() => Promise<Ruleset>} fetched */
+  const open = (fetched) => run(async () => (bench?.edited ? setWaiting : begin)(await fetched()));
+  const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
+  const openFile = (/** @type {File} */ file) => open(async () => (await post("api/rulesets/check", file)).ruleset);
+  useEffect(() => void (bench || openBundled(USUAL_RULESET)), []);
+
+  return html`
+    <${Page} title=${t("workshop.title")} class="workshop">
+      <p>${t("workshop.intro")}</p>
+      <div class="row" role="group" aria-labelledby="start-from">
+        <b id="start-from">${t("workshop.start_from")}</b>
+        ${bundled.map(({ name }) => html`<button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>`)}
+        ${ownRulesets().map((own) => html`<button class="button own" onClick=${() => open(async () => own)}>${t("lobby.ruleset_own", { name: own.name })}</button>`)}
+        <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
+      </div>
+      <${Problem} error=${error} />
+      ${bench && html`<${Editor} bench=${bench} onChange=${setBench} />`}
+      ${waiting &&
+      html`<${Confirm} title=${t("workshop.discard")} yes=${t("workshop.discard.yes")} onYes=${() => begin(waiting)} onClose=${() => setWaiting(null)}>${t("workshop.discard.help")}<//>`}
+    <//>
+  `;
+}
+
+/** @param {{bench: Bench, onChange: (bench: Bench) => void}} props */
+function Editor({ bench, onChange }) {
+  const { draft, original } = bench;
+  const { faults, doubts, shown, error } = usePreview(draft);
+  /** @type {import("./fields.js").Editing["set"]} */
+  const set = (path, value) => onChange({ original, draft: changed(draft, path, value), edited: true });
+  const verdict = faults.length ? "faults" : doubts.length ? "doubts" : "valid";
+  return html`
+    <div class="bench">
+      <div class="bench-side">
+        <div class="bench-board">${shown && html`<${Picture} drawn=${shown.board} label=${t("workshop.board")} />`}</div>
+        <div class="bench-tools stack">
+          <p role="status" class="verdict ${verdict}">
+            ${shown || faults.length ? t(`workshop.${verdict}`, { count: faults.length || doubts.length }) : t("app.loading")}
+            ${faults.length > 0 && html`<button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>`}
+          </p>
+          <${Problem} error=${error} />
+          <${Actions} draft=${draft} original=${original} />
+        </div>
+      </div>
+      <div class="stack">
+        <${EditingContext.Provider} value=${{ draft, set, remarks: [...faults, ...doubts] }}>
+          <${Form} shown=${new Map(shown?.flowers.map((flower) => [flower.id, flower]))} />
+        <//>
+      </div>
+    </div>
+  `;
+}
