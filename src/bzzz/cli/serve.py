@@ -1,0 +1,154 @@
+"""`bzzz serve`, which plain `bzzz` means too."""
+
+import logging
+import os
+import re
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from ipaddress import ip_network
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urlsplit
+
+import typer
+
+from bzzz import BzzzError
+from bzzz.cli.options import Language
+from bzzz.cli.output import complain, tell
+from bzzz.locales import system_error, text
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+USUAL_PORT = 8277
+_SPARE_PORTS = 20
+
+Database = Annotated[
+    str,
+    typer.Option(
+        metavar="URL",
+        envvar="BZZZ_DATABASE",
+        show_default="SQLite in your data folder",
+        help="sqlite:///FILE, a file's path, or postgresql://USER:PASSWORD@HOST/NAME.",
+    ),
+]
+
+
+def _root_path(given: str) -> str:
+    path = "/".join(["", *filter(None, given.split("/"))])
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII):
+        raise typer.BadParameter("expected a path such as /games/bzzz, of letters, digits and . _ ~ -")
+    return path
+
+
+def _public_url(given: str) -> str:
+    with suppress(ValueError):
+        url = urlsplit(given)
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not (url.query or url.fragment):
+            usual = ":443" if url.scheme == "https" else ":80"
+            return f"{url.scheme}://{url.netloc.lower().removesuffix(usual)}{_root_path(url.path)}"
+    if given:
+        raise typer.BadParameter("expected an address such as https://example.org/games/bzzz")
+    return ""
+
+
+def _limit(what: str) -> Any:
+    return typer.Option(min=0, rich_help_panel="Limits for one address (0 lifts them)", help=what)
+
+
+def command(
+    host: Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 opens the table to your network.")] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, show_default=f"{USUAL_PORT}, or the next free", help="The port.")
+    ] = None,
+    database: Database = "",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the browser.")] = False,
+    public_url: Annotated[
+        str, typer.Option(metavar="URL", callback=_public_url, help="The address that a proxy or tunnel gives it.")
+    ] = "",
+    root_path: Annotated[
+        str, typer.Option(metavar="PATH", callback=_root_path, help="The sub-path under which a proxy serves it.")
+    ] = "",
+    proxy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NETWORK", help="A proxy on another machine, whose X-Forwarded-For is believed."),
+    ] = None,
+    max_requests: Annotated[int, _limit("Requests a second.")] = 150,
+    max_tables: Annotated[int, _limit("New tables an hour.")] = 200,
+    max_sockets: Annotated[int, _limit("Open sockets and long polls.")] = 300,
+    language: Language = "",
+) -> None:
+    """Start the table, and open it in your browser."""
+    from bzzz.web import network
+    from bzzz.web.house import House
+    from bzzz.web.server import Server
+    from bzzz.web.settings import Settings
+
+    try:
+        proxies = tuple(ip_network(each, strict=False) for each in proxy or ())
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--proxy") from None
+    root_path = root_path or urlsplit(public_url).path
+    if public_url and not urlsplit(public_url).path:
+        public_url += root_path
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    with _listen(host, port, language) as listener:
+        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets)
+        house = House(settings, _prepared(database, language), *listener.getsockname()[:2])
+        own = network.url_of("127.0.0.1" if house.listens_everywhere else house.host, house.port) + f"{root_path}/"
+        unsaid = [own]
+
+        def announce() -> None:
+            if unsaid:
+                tell(text(language, "cli.serve.ready", url=unsaid.pop()))
+                if not no_browser:
+                    threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
+            for url in house.reachable_at():
+                tell(text(language, "cli.serve.others", url=f"{url}/"))
+            sys.stdout.flush()
+
+        # Somebody who is about to play will soon want the stronger bots, so they are compiled meanwhile.
+        with suppress(KeyboardInterrupt):
+            Server(house, compile_bots=not no_browser, announce=announce).run([socket.socket(fileno=listener.detach())])
+
+
+def _listen(host: str, port: int | None, language: str) -> socket.socket:
+    from bzzz.web.network import listen
+
+    if port is not None:
+        return listen(host, port)
+    for spare in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS):
+        try:
+            listener = listen(host, spare)
+        except BzzzError as error:
+            if error.code != "port_in_use":
+                raise
+        else:
+            if spare != USUAL_PORT:
+                complain(text(language, "cli.serve.other_port", usual=USUAL_PORT, port=spare))
+            return listener
+    return listen(host, USUAL_PORT)
+
+
+def _prepared(given: str, language: str) -> "URL":
+    from bzzz.tables.storage import database
+
+    url = database.locate(given or database.default_file())
+    try:
+        database.prepare(url)
+    except OSError as error:
+        if given:
+            raise
+        wanted, url = database.name_of(url), database.locate(database.spare_file())
+        database.prepare(url)
+        cause = system_error(error)
+        complain(text(language, "cli.serve.spare_folder", wanted=wanted, cause=cause, file=database.name_of(url)))
+    return url
+
+
+def _open_browser(url: str) -> None:
+    # With no display, Python would start a text browser in this very terminal.
+    if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        webbrowser.open(url)

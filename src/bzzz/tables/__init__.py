@@ -1,0 +1,1 @@
+"""Games in progress: seats, keys, prompts, clocks and storage. Nothing here knows of HTTP."""

@@ -1,0 +1,66 @@
+"""A table's history as its clients read it. It is kept as JSON, since it is written once and sent many times."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import to_json
+
+from bzzz import Game
+from bzzz.locales import Phrase
+from bzzz.tables.changes import Change
+from bzzz.tables.table import Table
+
+# The latest entries keep their position, so that a client can show the moves one by one.
+POSITIONS_KEPT = 80
+
+
+class Entries:
+    def __init__(self) -> None:
+        self._heads: list[bytes] = []
+        self._positions: deque[bytes | None] = deque(maxlen=POSITIONS_KEPT)
+
+    def add(self, change: Change, table: Table, with_position: bool = True) -> None:
+        entry = {"version": table.version, "index": table.index, **_told(change, table)}
+        self._heads.append(to_json(entry)[:-1])
+        self._positions.append(to_json(table.game.position.to_json()) if with_position and table.game else None)
+
+    @property
+    def position(self) -> bytes:
+        return self._positions[-1] or b"null"
+
+    def since(self, version: int) -> bytes:
+        heads = self._heads[version:]
+        entries = [head + b"}" for head in heads[:-POSITIONS_KEPT]]
+        for back in range(min(len(heads), POSITIONS_KEPT), 0, -1):
+            position = self._positions[-back]
+            entries.append(b'%b,"position":%b}' % (heads[-back], position) if position else heads[-back] + b"}")
+        return b"[%b]" % b",".join(entries)
+
+
+def entries_of(game: Game) -> Iterator[dict[str, Any]]:
+    """A record's game as a table would have told it, with every position."""
+    for index, step in enumerate(game.history(), -1):
+        events = [event.to_json() for event in step.events] or [_began(step)]
+        yield {"version": index + 2, "index": index, "events": events, "position": step.position.to_json()}
+
+
+def _told(change: Change, table: Table) -> dict[str, Any]:
+    kind = change["change"]
+    if kind == "moved":
+        return {"events": [event.to_json() for event in table.started().events], "by": change["by"]}
+    if kind == "began":
+        return {"events": [_began(table.started())]}
+    if kind in ("undone", "rematch"):
+        return {"events": [{"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}]}
+    if kind in ("seated", "stood_in", "returned"):
+        name = table.seats[change["seat"]].name
+        event = kind if kind != "seated" else "joined" if name else "seat_freed"
+        says = Phrase(f"told.table.{event}", name=name) if name else Phrase("told.table.seat_freed")
+        return {"events": [{"event": event, "seat": change["seat"], "says": says.to_json()}]}
+    return {"events": []}
+
+
+def _began(game: Game) -> dict[str, Any]:
+    says = Phrase("told.table.game_began", name=game.players[game.position.starter])
+    return {"event": "game_began", "says": says.to_json()}

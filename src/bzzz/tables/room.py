@@ -1,0 +1,119 @@
+"""One table as this process has it in memory, with those who follow it. The database has the last word."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic_core import to_json
+
+from bzzz import Move
+from bzzz.tables import seating, turns
+from bzzz.tables.changes import Change
+from bzzz.tables.entries import Entries
+from bzzz.tables.guide import guide
+from bzzz.tables.table import Table
+
+
+class Room:
+    table: Table
+
+    def __init__(self, table_id: str) -> None:
+        self.id = table_id
+        self.lock = asyncio.Lock()
+        self.used_at = time.monotonic()
+        # The digests of the keys, and the marks of the spectators, that are connected to this process and to others.
+        self.here: Counter[str] = Counter()
+        self.elsewhere: frozenset[str] = frozenset()
+        self.compiling = False
+        self._bells: set[asyncio.Event] = set()
+        self._public: bytes | None = None
+        self.forget()
+
+    def forget(self) -> None:
+        self.version = 0
+        self.entries = Entries()
+        self.answers: dict[tuple[int, int], Move] = {}
+        # Whether this process made the latest change, and so owes the bots' replies to it.
+        self.ours = False
+        # It has been deleted or found damaged; it is half way through being read.
+        self.gone = self.replaying = False
+
+    def advance(self, change: Change, table: Table, with_position: bool = True) -> None:
+        if change.get("by") == "person" and (move := table.started().last_move):
+            self.answers[self.table.prompt, change["move"]["seat"]] = move
+        self.entries.add(change, table, with_position)
+        self.table, self.version, self._public = table, table.version, None
+
+    def ring(self) -> None:
+        """Tells the followers that the view has changed."""
+        self._public = None
+        for bell in self._bells:
+            bell.set()
+
+    @contextmanager
+    def bell(self) -> Iterator[asyncio.Event]:
+        bell = asyncio.Event()
+        self._bells.add(bell)
+        try:
+            yield bell
+        finally:
+            self._bells.discard(bell)
+
+    @property
+    def present(self) -> set[str]:
+        return self.here.keys() | self.elsewhere
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self.here or self._bells or self.lock.locked())
+
+    def view(self, key: str | None) -> bytes:
+        """As JSON. `key` is a digest."""
+        table = self.table
+        yours = table.held_by(key)
+        own = {
+            "yours": yours,
+            "host": key == table.host,
+            "can_undo": turns.can_undo(table, key),
+            "can_hint": turns.can_hint(table, key),
+            "can_stand_in": seating.replaceable(table, key, self.present, time.time()),
+            "guide": table.game and guide(table.game, yours),
+        }
+        self._public = self._public or self._public_view()
+        return b"%b,%b" % (self._public, to_json(own)[1:])
+
+    def news(self, view: bytes, after: int) -> bytes:
+        return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.entries.since(after), time.time())
+
+    def record(self) -> bytes:
+        return to_json(self.table.finished().record())
+
+    def _public_view(self) -> bytes:
+        table, present = self.table, self.present
+        seats = [
+            {
+                "name": seat.name,
+                "bot": seat.bot,
+                "open": seat.open,
+                "host": seat.key == table.host,
+                "present": seat.key in present,
+                "stand_in": seat.stand_in,
+            }
+            for seat in table.seats
+        ]
+        public = {
+            "id": table.id,
+            "ruleset": table.ruleset.name,
+            "seats": seats,
+            "version": table.version,
+            "prompt": table.prompt,
+            "spectators": len(present - table.devices),
+            "clock": table.clock,
+            "deadline": table.deadline,
+            "hints": table.hints,
+            "compiling": self.compiling,
+            "rematch": table.rematch,
+        }
+        return b'%b,"position":%b' % (to_json(public)[:-1], self.entries.position)

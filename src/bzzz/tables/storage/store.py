@@ -1,0 +1,168 @@
+"""The database, for a running server. Statements run in threads, and writes that arrive together share a commit."""
+
+import asyncio
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from bzzz.tables.errors import Refused
+from bzzz.tables.storage import database, notices, pages
+from bzzz.tables.storage.pages import Write
+from bzzz.tables.storage.schema import presence, tables
+
+T = TypeVar("T")
+
+_READERS = 4
+# Ids in one statement.
+_CHUNK = 500
+_IDS = sa.bindparam("ids", expanding=True)
+_DUE = sa.select(tables.c.id).where(tables.c.due_at <= sa.bindparam("now")).order_by(tables.c.due_at.desc())
+_VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
+_OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
+    presence.c.table_id.in_(_IDS),
+    presence.c.process != sa.bindparam("own"),
+    presence.c.lapses_at > sa.bindparam("now"),
+)
+
+_log = logging.getLogger(__name__)
+
+
+class Store:
+    def __init__(self, url: sa.URL) -> None:
+        self._url, self._process = url, secrets.token_hex(8)
+        self._reading = database.connect(url, pool_size=_READERS, isolation_level="AUTOCOMMIT")
+        self._writing = database.connect(url, pool_size=1)
+        self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
+        self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
+        self._flushing: asyncio.Task[None] | None = None
+        self._stop = threading.Event()
+        self._complained_at = float("-inf")
+
+    def listen(self, hear: Callable[[str, int], None]) -> None:
+        """Has `hear` called with the id and version of what other processes change, where the database can tell."""
+        loop = asyncio.get_running_loop()
+
+        def pass_on(table_id: str, version: int) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(hear, table_id, version)
+
+        if database.file_of(self._url) is None:
+            arguments = (self._url, self._process, pass_on, self._stop)
+            threading.Thread(target=notices.listen, args=arguments, daemon=True).start()
+
+    async def close(self) -> None:
+        self._stop.set()
+        with suppress(Refused):
+            await self._change(lambda link: link.execute(presence.delete().where(presence.c.process == self._process)))
+        for threads, engine in ((self._readers, self._reading), (self._writer, self._writing)):
+            threads.shutdown(cancel_futures=True)
+            engine.dispose()
+
+    async def check(self) -> None:
+        await self._ask(lambda link: link.execute(sa.select(tables.c.id).limit(1)).all())
+
+    async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
+        return await self._ask(lambda link: pages.read(link, table_id, after))
+
+    async def write(self, write: Write) -> bool:
+        """False if another writer came first."""
+        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiting.append((write, stored))
+        if self._flushing is None:
+            self._flushing = asyncio.create_task(self._flush())
+        return await stored
+
+    async def due(self, now: float, most: int) -> Sequence[str]:
+        """The latest first: a heap of old debts must not keep a clock from being seen to."""
+        return await self._ask(lambda link: link.scalars(_DUE.limit(most), {"now": now}).all())
+
+    async def put_off(self, table_id: str, until: float) -> None:
+        await self._change(lambda link: link.execute(tables.update().where(tables.c.id == table_id), {"due_at": until}))
+
+    async def versions(self, ids: Sequence[str]) -> dict[str, int]:
+        return dict(await self._for_each(_VERSIONS, ids))
+
+    async def others_at(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """By table, who is connected to the other processes."""
+        found: dict[str, list[str]] = {}
+        for table_id, who in await self._for_each(_OTHERS, ids, own=self._process, now=time.time()):
+            found.setdefault(table_id, []).extend(who.split())
+        return found
+
+    async def announce(self, here: Mapping[str, Sequence[str]], changed: Collection[str], until: float) -> None:
+        """By table, who is connected to this process."""
+        own = {"process": self._process, "lapses_at": until}
+        rows = [{"table_id": table_id, "who": " ".join(who), **own} for table_id, who in here.items() if who]
+        replaced = presence.delete().where(presence.c.process == self._process, presence.c.table_id.in_(_IDS))
+
+        def announce(link: sa.Connection) -> None:
+            for ids in _chunks(list(here)):
+                link.execute(replaced, {"ids": ids})
+            if rows:
+                link.execute(presence.insert(), rows)
+            if len(here) > len(changed):
+                link.execute(presence.delete().where(presence.c.lapses_at < time.time() - 3600))
+            notices.send(link, self._process, ((table_id, 0) for table_id in changed))
+
+        await self._change(announce)
+
+    async def _flush(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            outcomes: Sequence[bool | Exception]
+            try:
+                outcomes = await self._write_all([write for write, _ in batch])
+            except Exception as error:
+                outcomes = [error] * len(batch)
+            for (_, future), outcome in zip(batch, outcomes, strict=True):
+                if future.done():
+                    continue
+                if isinstance(outcome, Exception):
+                    future.set_exception(outcome)
+                else:
+                    future.set_result(outcome)
+        self._flushing = None
+
+    async def _write_all(self, writes: Sequence[Write]) -> list[bool]:
+        def write_all(link: sa.Connection) -> list[bool]:
+            stored = pages.write(link, writes)
+            notices.send(link, self._process, ((each.table_id, each.version) for each in writes))
+            return stored
+
+        return await self._change(write_all)
+
+    async def _for_each(self, query: sa.Executable, ids: Sequence[str], **values: Any) -> list[Any]:
+        def for_each(link: sa.Connection) -> list[Any]:
+            return [tuple(row) for some in _chunks(ids) for row in link.execute(query, {"ids": some, **values}).all()]
+
+        return await self._ask(for_each) if ids else []
+
+    async def _ask(self, work: Callable[[sa.Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self._run, self._reading, work)
+
+    async def _change(self, work: Callable[[sa.Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._writer, self._run, self._writing, work)
+
+    def _run(self, engine: sa.Engine, work: Callable[[sa.Connection], T], again: bool = True) -> T:
+        try:
+            with engine.begin() as link:
+                return work(link)
+        except sa.exc.SQLAlchemyError as error:
+            # The first use of a connection after the database has restarted fails. No write can count twice.
+            if again and getattr(error, "connection_invalidated", False):
+                return self._run(engine, work, again=False)
+            if time.monotonic() - self._complained_at > 30:
+                self._complained_at = time.monotonic()
+                _log.warning("The database failed: %s", database.cause_of(error))
+            raise Refused("disk_full" if database.is_full(error) else "database_away") from None
+
+
+def _chunks(ids: Sequence[str]) -> list[Sequence[str]]:
+    return [ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK)]

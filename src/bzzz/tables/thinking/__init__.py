@@ -1,0 +1,1 @@
+"""Work that would hold up the server, done in processes of low priority."""

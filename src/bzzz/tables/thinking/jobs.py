@@ -1,0 +1,89 @@
+"""What the workers do. What is compiled is imported only when it is asked for."""
+
+import gzip
+import io
+import json
+import random
+import secrets
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from bzzz import Game, Move, Ruleset, View, rules
+from bzzz.bots import Bot, make_bot, warm_up
+from bzzz.game.core import state_of
+from bzzz.game.doubts import doubts
+from bzzz.game.record import Setting
+from bzzz.tables.changes import ruleset_from
+from bzzz.tables.entries import entries_of
+
+
+class Question(NamedTuple):
+    """All that a bot is told: the public state. Unlike a view, it does not grow with the game."""
+
+    ruleset: str
+    players: tuple[str, ...]
+    state: rules.State
+    seat: int
+
+    @classmethod
+    def of(cls, game: Game, seat: int) -> "Question":
+        return cls(_text_of(game.ruleset), game.players, state_of(game), seat)
+
+    def view(self) -> View:
+        setting = Setting(ruleset_from(self.ruleset), self.players, self.state.starter)
+        return View(setting, self.state, None, self.seat, (), ())
+
+
+@lru_cache(maxsize=64)
+def _text_of(ruleset: Ruleset) -> str:
+    return json.dumps(ruleset.to_json())
+
+
+@cache
+def _bot(name: str) -> Bot:
+    return make_bot(name)
+
+
+def prepare(bot: str) -> None:
+    warm_up(bot)
+
+
+def choose(bot: str, question: Question) -> Move:
+    view = question.view()
+    move = _bot(bot).choose(view, random.Random())
+    if refusal := view.refusal(move):
+        raise RuntimeError(f"{bot} chose {move}: {refusal}")
+    return move
+
+
+def hint(question: Question) -> dict[str, Any]:
+    from bzzz.bots import coach
+
+    move, says = coach.hint(question.view(), secrets.randbits(32))
+    return {"move": move.to_json(), "says": says.to_json()}
+
+
+def review(record: bytes) -> bytes:
+    game = Game.from_bytes(record)
+    from bzzz.bots import review
+
+    return to_json(review.review(game).to_json())
+
+
+def replay(record: bytes) -> bytes:
+    """JSON, compressed as it is made: a long game's positions would fill hundreds of megabytes."""
+    game, packed = Game.from_bytes(record), io.BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5, mtime=0) as file:
+        file.write(to_json({"players": game.players, "ruleset": game.ruleset.to_json()})[:-1] + b',"entries":[')
+        for entry in entries_of(game):
+            file.write((b"," if entry["index"] >= 0 else b"") + to_json(entry))
+        file.write(b"]}")
+    return packed.getvalue()
+
+
+def check_ruleset(content: bytes) -> dict[str, Any]:
+    ruleset = Ruleset.from_bytes(content)
+    warnings = [doubt.to_json() for doubt in doubts(ruleset)]
+    return {"ruleset": ruleset.to_json(), "toml": ruleset.to_toml(), "warnings": warnings}

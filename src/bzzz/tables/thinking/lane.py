@@ -1,0 +1,135 @@
+"""A queue of jobs, and the processes that work through it. A process starts when it is first needed."""
+
+import asyncio
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, TypeVar
+
+from bzzz.tables.errors import Refused
+from bzzz.tables.thinking import worker
+
+T = TypeVar("T")
+
+# Seconds after which a job is given up, and its process ended.
+LONGEST_JOB = 300
+LONGEST_COMPILING = 1800
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(order=True)
+class _Job:
+    rank: tuple[int, int]
+    message: bytes = field(compare=False)
+    outcome: asyncio.Future[Any] = field(compare=False)
+    on_compiling: Callable[[], None] = field(compare=False)
+
+
+class Lane:
+    def __init__(self, niceness: int, compiles: bool = False, most_workers: int = 1) -> None:
+        self._niceness, self._compiles, self._most_workers = niceness, compiles, most_workers
+        self._queue: asyncio.PriorityQueue[_Job] = asyncio.PriorityQueue()
+        self._tickets = count()
+        self._jobs: dict[int, _Job] = {}
+        self._workers: list[asyncio.Task[None]] = []
+        self._compiling = 0
+
+    def __len__(self) -> int:
+        return len(self._jobs)
+
+    async def run(
+        self, function: Callable[..., T], *arguments: Any, rank: int = 0, on_compiling: Callable[[], None] = bool
+    ) -> T:
+        """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler."""
+        ticket, outcome = next(self._tickets), asyncio.get_running_loop().create_future()
+        job = self._jobs[ticket] = _Job((rank, ticket), worker.framed((function, arguments)), outcome, on_compiling)
+        self._queue.put_nowait(job)
+        if self._compiling:
+            on_compiling()  # a second process would only compile the same again
+        elif len(self._workers) < min(len(self._jobs), self._most_workers):
+            self._workers.append(asyncio.create_task(self._work()))
+        try:
+            result: T = await outcome
+            return result
+        finally:
+            del self._jobs[ticket]
+
+    async def stop(self) -> None:
+        for task in self._workers:
+            task.cancel()
+        await asyncio.gather(*self._workers, return_exceptions=True)
+
+    async def _work(self) -> None:
+        process = None
+        try:
+            while True:
+                job = await self._queue.get()
+                if job.outcome.done():
+                    continue
+                try:
+                    if process is None or process.returncode is not None:
+                        process = await self._start()
+                    kind, value = await self._ask(process, job)
+                except (OSError, EOFError, RuntimeError) as error:
+                    kind, value = "failed", repr(error)
+                    await _end(process)
+                _finish(job, kind, value)
+        finally:
+            await _end(process)
+
+    async def _start(self) -> asyncio.subprocess.Process:
+        command = [sys.executable, "-P", "-m", worker.__name__, *(["--compiles"] if self._compiles else [])]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        if sys.platform == "win32":
+            return await asyncio.create_subprocess_exec(
+                *command, **pipes, creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS
+            )
+        process = await asyncio.create_subprocess_exec(*command, **pipes)
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
+        return process
+
+    async def _ask(self, process: asyncio.subprocess.Process, job: _Job) -> tuple[str, Any]:
+        assert process.stdin and process.stdout
+        process.stdin.write(job.message)
+        kind, value = await _reply(process.stdout, LONGEST_JOB)
+        if kind != "compiling":
+            return kind, value
+        self._compiling += 1
+        try:
+            for waiting in self._jobs.values():
+                waiting.on_compiling()
+            return await _reply(process.stdout, LONGEST_COMPILING)
+        finally:
+            self._compiling -= 1
+
+
+async def _reply(source: asyncio.StreamReader, seconds: float) -> tuple[str, Any]:
+    async with asyncio.timeout(seconds):
+        (length,) = worker.LENGTH.unpack(await source.readexactly(worker.LENGTH.size))
+        reply: tuple[str, Any] = pickle.loads(await source.readexactly(length))
+        return reply
+
+
+def _finish(job: _Job, kind: str, value: Any) -> None:
+    if kind == "failed":
+        _log.error("A worker failed: %s", value)
+    if job.outcome.done():
+        return
+    if kind == "done":
+        job.outcome.set_result(value)
+    else:
+        job.outcome.set_exception(value if kind == "refused" else Refused("worker_failed"))
+
+
+async def _end(process: asyncio.subprocess.Process | None) -> None:
+    if process:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()

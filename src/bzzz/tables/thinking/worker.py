@@ -1,0 +1,69 @@
+"""A process that does one job at a time. Jobs come pickled from its parent, each after its length."""
+
+import os
+import pickle
+import queue
+import signal
+import struct
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from bzzz import BzzzError
+
+LENGTH = struct.Struct("!I")
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(data)) + data
+
+
+def _listen(source: BinaryIO, jobs: queue.SimpleQueue[bytes]) -> None:
+    while len(length := source.read(LENGTH.size)) == LENGTH.size:
+        jobs.put(source.read(*LENGTH.unpack(length)))
+    os._exit(0)  # the server has gone, however it ended and whatever this process is in the middle of
+
+
+def _on_compiling(tell: Callable[[], None]) -> None:
+    from numba.core import event
+
+    methods = {"on_start": lambda self, event: tell(), "on_end": lambda self, event: None}
+    event.register("numba:run_pass", type("Listener", (event.Listener,), methods)())
+
+
+def main(compiles: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, jobs), daemon=True).start()
+    said: set[str] = set()
+
+    def reply(kind: str, value: Any = None) -> None:
+        if kind not in said:
+            said.add(kind)
+            try:
+                replies.write(framed((kind, value)))
+                replies.flush()
+            except BrokenPipeError:
+                os._exit(0)
+
+    if compiles:
+        _on_compiling(lambda: reply("compiling"))
+    while True:
+        job = jobs.get()
+        said.clear()
+        try:
+            function, arguments = pickle.loads(job)
+            reply("done", function(*arguments))
+        except BzzzError as error:
+            reply("refused", error)
+        except Exception:
+            reply("failed", traceback.format_exc())
+
+
+if __name__ == "__main__":
+    main("--compiles" in sys.argv)

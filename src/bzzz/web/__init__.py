@@ -1,0 +1,1 @@
+"""The HTTP and WebSocket layer, and the client that it serves."""

@@ -1,0 +1,67 @@
+"""The routes, put together behind the guard."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp
+
+import bzzz
+from bzzz.web import errors, shapes
+from bzzz.web.guard import Guard
+from bzzz.web.house import House
+from bzzz.web.routes import art, client, coach, company, feed, files, guide, links, tables
+
+_UNSTABLE = (feed, client, guide, company, links, coach, files, art)
+_TAGS = [
+    {"name": "promised", "description": "These stay as they are."},
+    {"name": "unstable", "description": "These serve our own client, and may change with any release."},
+]
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"model": shapes.Error, "description": description}
+    for status, description in {
+        403: "Not yours to do.",
+        404: "No such table.",
+        409: "Not now: an old prompt, a full table, a game that is not over.",
+        413: "The body is too large.",
+        422: "Malformed or illegal.",
+        429: "Past a limit. See Retry-After.",
+        503: "The database is away. Repeating the request is safe.",
+    }.items()
+}
+# A view is smaller than this, and is not worth the time.
+_COMPRESS_FROM = 4096
+
+
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{}, {"key": []}]
+        return schema
+
+
+def application(house: House) -> ASGIApp:
+    app = _Api(
+        title="BZZZ",
+        summary="The table API. docs/api.md describes it, with its WebSocket.",
+        version=bzzz.__version__,
+        servers=[{"url": house.settings.root_path or "/"}],
+        openapi_tags=_TAGS,
+        responses=_ERRORS,
+        exception_handlers=dict.fromkeys(
+            (bzzz.BzzzError, RequestValidationError, HTTPException, Exception), errors.handle
+        ),
+        generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,
+        # Their pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.house = house
+    app.include_router(tables.router, tags=["promised"])
+    for module in _UNSTABLE:
+        app.include_router(module.router, tags=["unstable"])
+    return Guard(GZipMiddleware(app, _COMPRESS_FROM, compresslevel=3), house.settings, house.limits)

@@ -1,0 +1,86 @@
+"""The client: its page, its files, its texts, and what it needs to know of this server."""
+
+import html
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic_core import to_json
+
+import bzzz
+from bzzz.bots import NAMES
+from bzzz.locales import LANGUAGES, catalogue
+from bzzz.tables.errors import Refused
+from bzzz.web.access import house_of, visitor_of
+from bzzz.web.responses import JSON, Asset
+
+router = APIRouter()
+
+_STATIC = Path(__file__).parents[1] / "static"
+_PAGES = ("/", "/t/{table_id}", "/replay", "/rules", "/workshop")
+# Not from `mimetypes`, which on Windows asks the registry and may call a script plain text.
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".json": JSON,
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".woff2": "font/woff2",
+    "": "text/plain",
+}
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """Only what is listed here is served, so no path can lead elsewhere."""
+    found = (path for path in _STATIC.rglob("*") if path.suffix in _TYPES and path.is_file())
+    return {path.relative_to(_STATIC).as_posix(): path for path in found}
+
+
+@lru_cache(maxsize=512)
+def _file(path: Path, modified: int) -> Asset:
+    return Asset.of(path.read_bytes(), _TYPES[path.suffix])
+
+
+@cache
+def _page(root_path: str) -> Asset:
+    page = (_STATIC / "index.html").read_text(encoding="utf-8")
+    return Asset.of(page.replace('<base href="/">', f'<base href="{html.escape(root_path)}/">').encode(), "text/html")
+
+
+@cache
+def _catalogue(language: str) -> Asset:
+    return Asset.of(to_json(catalogue(language)), JSON)
+
+
+async def page(request: Request) -> Response:
+    return _page(house_of(request).settings.root_path).response(request)
+
+
+for _path in _PAGES:
+    router.add_api_route(_path, page, methods=["GET", "HEAD"], include_in_schema=False)
+
+
+@router.api_route("/static/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)
+async def static(name: str, request: Request) -> Response:
+    if name not in _files():
+        raise Refused("not_found")
+    path = _files()[name]
+    return _file(path, path.stat().st_mtime_ns).response(request)
+
+
+@router.get("/locales/{language}.json", response_model=dict[str, Any])
+async def texts(language: str, request: Request) -> Response:
+    """A language's catalogue."""
+    if language not in LANGUAGES:
+        raise Refused("not_found")
+    return _catalogue(language).response(request)
+
+
+@router.get("/api/server")
+async def server(request: Request) -> dict[str, Any]:
+    """`local` says whether you are on the server's own machine."""
+    visitor = visitor_of(request)
+    about = {"version": bzzz.__version__, "bots": NAMES, "languages": LANGUAGES}
+    return {**about, "local": visitor.local, "can_open": house_of(request).can_open(visitor)}

@@ -1,0 +1,74 @@
+"""Running a house under uvicorn."""
+
+import asyncio
+import gc
+import socket
+import sys
+from collections.abc import Callable
+
+import uvicorn
+
+from bzzz.tables.errors import Refused
+from bzzz.web import network
+from bzzz.web.app import application
+from bzzz.web.house import House
+
+_LARGEST_MESSAGE = 4096
+
+
+class Server(uvicorn.Server):
+    """`announce` is called whenever the server has begun to listen somewhere new."""
+
+    def __init__(self, house: House, compile_bots: bool, announce: Callable[[], None]) -> None:
+        config = uvicorn.Config(
+            application(house),
+            lifespan="off",
+            ws="websockets-sansio",
+            ws_max_size=_LARGEST_MESSAGE,
+            ws_per_message_deflate=False,  # it would take more memory than all else that a socket needs
+            proxy_headers=False,
+            server_header=False,
+            log_config=None,
+            log_level="error",
+            access_log=False,  # a table's address is its invitation
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+        self._house, self._compile_bots, self._announce = house, compile_bots, announce
+        self._moving = asyncio.Lock()
+        house.open_up = self._open_up
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        network.allow_many_sockets()
+        # The database's threads should not wait long for a busy loop, nor every table for a full collection.
+        sys.setswitchinterval(0.001)
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
+        await super().startup(sockets)
+        self._house.steward.start()
+        self._preparing = asyncio.create_task(self._house.thinkers.prepare(self._compile_bots))
+        self._announce()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._house.dismiss()
+        await super().shutdown()
+        self._preparing.cancel()
+        await self._house.close()
+
+    async def _open_up(self) -> None:
+        house = self._house
+        async with self._moving:
+            if house.listens_everywhere:
+                return
+            # The port must be let go before it can be taken on every address. Open connections stay.
+            for server in self.servers:
+                server.close()
+            await asyncio.sleep(0)
+            try:
+                listener, house.host = network.listen(network.EVERYWHERE, house.port), network.EVERYWHERE
+            except Refused:
+                await super().startup([network.listen(house.host, house.port)])
+                raise Refused("no_network") from None
+            await super().startup([listener])
+            self._announce()

@@ -1,0 +1,20 @@
+"""How a server is set up."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`root_path` and `public_url` have no final slash. The limits are for one address, and 0 lifts them."""
+
+    root_path: str
+    public_url: str
+    proxies: tuple[IPv4Network | IPv6Network, ...]
+    max_requests: int
+    max_tables: int
+    max_sockets: int
+
+    @property
+    def behind_proxy(self) -> bool:
+        return bool(self.root_path or self.public_url or self.proxies)

@@ -1,0 +1,167 @@
+"""The bodies of requests, which are checked against these, and of answers, which the OpenAPI describes with them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, WithJsonSchema, model_validator
+from pydantic_core import CoreSchema
+
+from bzzz import Group
+from bzzz.bots import NAMES
+from bzzz.game.record import LONGEST_NAME
+from bzzz.rules.words import MAX_PLAYERS
+from bzzz.tables.table import Seat
+
+LONGEST_CLOCK = 7 * 24 * 3600
+UNSTABLE = "Unstable."
+
+
+def _object(**properties: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+_COUNT = {"type": "integer", "minimum": 0}
+_GROUP = {**_object(**dict.fromkeys(Group._fields, _COUNT)), "required": []}
+_MOVES = {
+    ("assign",): {"honey": _COUNT, "workers": _COUNT},
+    ("propose", "trim", "cut", "fist"): {"group": _GROUP},
+    ("pass",): {},
+    ("choose",): {"pile": _COUNT},
+    ("place", "leave"): {"from": {"type": "string"}, "to": {"type": "string"}},
+}
+_NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+_SEATS = {"name": _NAME, "bot": {"enum": list(NAMES)}, "open": {"const": True}}
+
+# The game and the table judge moves and names themselves, since they can say what is wrong in any language.
+MoveJson = Annotated[
+    dict[str, Any],
+    WithJsonSchema(
+        {"oneOf": [_object(move={"enum": list(kinds)}, seat=_COUNT, **keys) for kinds, keys in _MOVES.items()]}
+    ),
+]
+Name = Annotated[str, WithJsonSchema(_NAME)]
+RequestId = Annotated[
+    str | None,
+    Field(min_length=20, max_length=512, description="128 or more random bits, which make it safe to repeat."),
+]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class WantedSeat(_Body):
+    name: str | None = None
+    bot: str | None = None
+    open: bool = False
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> "WantedSeat":
+        if (self.name is not None) + (self.bot is not None) + self.open != 1:
+            raise ValueError("a seat has one of name, bot and open")
+        return self
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler, /) -> dict[str, Any]:
+        return {"oneOf": [_object(**{key: value}) for key, value in _SEATS.items()]}
+
+    def seat(self) -> Seat:
+        return Seat(self.name, self.bot)
+
+
+class NewTable(_Body):
+    seats: list[WantedSeat] = Field(min_length=2, max_length=MAX_PLAYERS)
+    ruleset: str | dict[str, Any] | None = Field(None, description="A bundled name, or a whole one as in a record.")
+    request: RequestId = None
+    clock: int | None = Field(None, ge=1, le=LONGEST_CLOCK, description=f"{UNSTABLE} Seconds a turn.")
+    hints: bool = Field(False, description=f"{UNSTABLE} Allows hints among several people.")
+
+
+class Joining(_Body):
+    name: Name
+    request: RequestId = None
+
+
+class Prompted(_Body):
+    prompt: int
+
+
+class Moving(Prompted):
+    move: MoveJson
+
+
+class OneSeat(_Body):
+    seat: int
+
+
+class Linking(_Body):
+    seat: int | None = None
+
+
+class Claiming(_Body):
+    secret: str
+    request: RequestId = None
+
+
+class Greeting(_Body):
+    """A socket's first message."""
+
+    key: str | None = None
+    after: int = Field(0, ge=0)
+
+
+class Opened(BaseModel):
+    id: str
+    key: str
+    url: str
+
+
+class Joined(BaseModel):
+    key: str
+    seat: int
+
+
+class SeatView(BaseModel):
+    """Any other key is unstable."""
+
+    name: str | None
+    bot: str | None
+    open: bool
+
+
+class View(BaseModel):
+    """Any other key is unstable."""
+
+    seats: list[SeatView]
+    yours: list[int]
+    version: int
+    prompt: int
+    position: dict[str, Any] | None = Field(description="As in docs/formats.md; null while a seat is open.")
+
+
+class Events(BaseModel):
+    version: int
+    events: list[dict[str, Any]] = Field(description="An entry for each version. What an entry holds is unstable.")
+
+
+class Record(BaseModel):
+    format: int
+    ruleset: dict[str, Any]
+    players: list[str]
+    start: int
+    deck: list[str]
+    moves: list[dict[str, Any]]
+
+
+class Waiting(BaseModel):
+    status: Literal["compiling", "working"]
+
+
+class Cause(BaseModel):
+    """Any other key is unstable."""
+
+    code: str
+    message: str
+
+
+class Error(BaseModel):
+    error: Cause

@@ -1,0 +1,188 @@
+"""Real servers for the tests and the measures: BZZZ, nginx in front of it, and PostgreSQL behind it."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import httpx
+import pytest
+
+ROOT_PATH = "/games/bzzz"
+NGINX_CONFIGURATION = Path(__file__).parents[1] / "deploy" / "nginx.conf"
+PATIENCE = 120
+
+_held = []
+
+
+def free_port():
+    """On Linux it stays ours, through restarts too: a port that is bound is given to nobody who asks for any."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":
+        _held.append(holder)
+    else:
+        holder.close()
+    return port
+
+
+def eventually(look, seconds=PATIENCE, every=0.05):
+    """The first true thing that `look` gives."""
+    give_up = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < give_up, f"still not so after {seconds} s"
+        time.sleep(every)
+    return found
+
+
+def _client(url):
+    return httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False, verify=False)
+
+
+class _Process:
+    """`url` has no final slash. Leaving the block stops it, and fails if it has printed a traceback."""
+
+    process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *raised):
+        self.stop()
+        self.http.close()
+        assert "Traceback" not in self.output, self.output
+
+    @property
+    def output(self):
+        return self.log.read_text(encoding="utf-8")
+
+    def _launch(self, command, **options):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options)
+
+    def wait(self):
+        def answers():
+            assert self.process.poll() is None, self.output
+            with suppress(httpx.TransportError):
+                return self.http.get("/healthz")
+
+        eventually(answers, every=0.02)
+        return self
+
+    def stop(self):
+        if self.process:
+            self.process.terminate()
+            self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Server(_Process):
+    """`bzzz serve` with these flags. After `stop` or `kill`, `start` brings it back on the same port and database.
+
+    `database=False` leaves the choice to the server, and `options` go to `subprocess.Popen`.
+    """
+
+    def __init__(self, folder, *flags, database=None, env=None, **options):
+        self.port, self.flags, self._options = free_port(), [str(flag) for flag in flags], options
+        self.database = f"sqlite:///{Path(folder) / 'tables.sqlite'}" if database is None else database
+        self.log = Path(folder) / f"server-{self.port}.log"
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = _client(self.url)
+        self._env = os.environ | {"PYTHONUTF8": "1", "BZZZ_DATABASE": ""} | (env or {})
+
+    def start(self, wait=True):
+        where = ["--port", str(self.port), *(["--database", str(self.database)] if self.database else [])]
+        command = [sys.executable, "-m", "bzzz", "serve", "--no-browser", *where, *self.flags]
+        self._launch(command, env=self._env, **self._options)
+        return self.wait() if wait else self
+
+    def restart(self):
+        self.kill()
+        return self.start()
+
+
+class Nginx(_Process):
+    """The documented configuration, in front of servers that were given `--root-path ROOT_PATH`."""
+
+    def __init__(self, folder, *servers, websockets=True):
+        self._program = shutil.which("nginx", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+        if not self._program:
+            pytest.skip("NO PROXY TEST RAN: install nginx")
+        self.port = free_port()
+        self._folder = Path(folder) / f"nginx-{self.port}"
+        self._folder.mkdir()
+        self.log = self._folder / "nginx.log"
+        self.url = f"http://127.0.0.1:{self.port}{ROOT_PATH}"
+        self.http = _client(self.url)
+        changes = {
+            "listen 80;": f"listen 127.0.0.1:{self.port};",
+            "server 127.0.0.1:8277;": " ".join(f"server 127.0.0.1:{server.port};" for server in servers),
+        }
+        if not websockets:
+            changes["proxy_set_header Upgrade $http_upgrade;"] = ""
+        site = NGINX_CONFIGURATION.read_text(encoding="utf-8")
+        for documented, ours in changes.items():
+            assert documented in site
+            site = site.replace(documented, ours)
+        scratch = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        whole = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+        (self._folder / "nginx.conf").write_text(whole, encoding="utf-8")
+
+    def start(self):
+        self._launch([self._program, "-p", self._folder, "-c", "nginx.conf", "-e", "stderr"])
+        return self.wait()
+
+
+class Postgres:
+    """A cluster of its own, in a temporary folder."""
+
+    def __init__(self):
+        found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
+        initdb = next(filter(None, found), None)
+        if not initdb:
+            pytest.skip("NO POSTGRESQL TEST RAN: install PostgreSQL")
+        self._programs, self.port, self._names = Path(initdb).resolve().parent, free_port(), count()
+        # It refuses to run as root.
+        self._user = {"user": "nobody"} if os.geteuid() == 0 else {}
+
+    def __enter__(self):
+        self._folder = tempfile.mkdtemp(prefix="bzzz-postgres-")
+        if self._user:
+            shutil.chown(self._folder, **self._user)
+        command = [self._programs / "initdb", "-D", "data", "-U", "bzzz", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        subprocess.run([*command, "--no-locale"], cwd=self._folder, check=True, capture_output=True, **self._user)
+        return self.start()
+
+    def __exit__(self, *raised):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.process = subprocess.Popen(command, cwd=self._folder, stderr=subprocess.DEVNULL, **self._user)
+        ready = [self._programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
+        eventually(lambda: subprocess.run(ready, check=False).returncode == 0)
+        return self
+
+    def crash(self):
+        """Stops it with no checkpoint, so that starting again is a recovery."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(PATIENCE)
+
+    def new_database(self):
+        name = f"tables_{next(self._names)}"
+        command = [self._programs / "createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "bzzz", name]
+        subprocess.run(command, check=True)
+        return f"postgresql://bzzz@127.0.0.1:{self.port}/{name}"
