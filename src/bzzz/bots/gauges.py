@@ -47,7 +47,9 @@ def rounds_after(numbers: Numbers, state: State) -> float:
     """About how many rounds will follow this one."""
     if is_last_round(numbers, state):
         return 0.0
-    return min(float(numbers.max_rounds - state.round), max(0.3, harvests_left(state) / (0.8 * numbers.face_up) - 0.7))
+    harvested = numbers.in_play - numbers.face_up - state.deck
+    pace = (harvested + 2.0 * numbers.face_up) / (state.round + 3)
+    return min(float(numbers.max_rounds - state.round), max(0.5, harvests_left(state) / pace - 0.7))
 
 
 @jitable

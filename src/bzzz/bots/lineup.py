@@ -26,11 +26,13 @@ _compiling = Lock()
 def line_up(levels: Sequence[tuple[str, int]]) -> Lineup:
     """Compiles or loads these bots, given as `making.level_of` gives them. It serves one thread of this process."""
     minds = [0 if name == "random" else layout(_module(name).Mind).itemsize // _WORD for name, _ in levels]
-    lineup = np.zeros((len(levels), _MIND + max(minds)), np.int64)
+    lineup = np.zeros((len(levels), _MIND + max(minds, default=0)), np.int64)
     for place, (name, budget) in enumerate(levels):
         if name != "random":
             with _compiling:
                 lineup[place, :_MIND] = _code(name).address, budget
+        if name == "hard":
+            _module(name).equip(mind_of(lineup, place, name).view(np.recarray)[0])
     return lineup
 
 

@@ -1,4 +1,4 @@
-"""What compiled bots need that Python cannot say: the layout of their memory, copying, and calling by address."""
+"""What compiled bots need that Python cannot say: their memory's layout, calls by address, copies and vectors."""
 
 import dataclasses
 from functools import cache
@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from bzzz.bots.memory import overwrite
+from bzzz.bots.memory import add_rows, overwrite
 from bzzz.rules import Move, Numbers, State, Stream
 
 _MOVE = numba.typeof(Move(0, 0, 0, 0))
@@ -24,7 +24,7 @@ def layout(kind: type) -> np.dtype[np.void]:
     for field in dataclasses.fields(blank):
         value = getattr(blank, field.name)
         sample, shape = (value[0], (len(value),)) if isinstance(value, list) else (value, ())
-        item = np.dtype(f"{type(sample).__name__}64") if isinstance(sample, int | float) else layout(type(sample))
+        item = np.dtype(f"{type(sample).__name__}64") if isinstance(sample, int | float) else layout(sample.__class__)
         fields.append((field.name, item, shape))
     return np.dtype(fields, align=True)
 
@@ -52,16 +52,38 @@ def _copy(_: Any, target: Any, source: Any) -> Any:
     return (numba.void(target, source), generate) if target == source else None
 
 
+def _add(_: Any, target: Any, source: Any, rows: Any, factors: Any, start: Any, stop: Any) -> Any:
+    # Numba leaves a loop this short unvectorised. Each column is summed in Python's order, so the two agree exactly.
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = ir.VectorType(ir.DoubleType(), source.shape[0])
+        arrays = zip(signature.args[:4], values, strict=False)
+        *vectors, factor_at = (context.make_array(kind)(context, builder, value).data for kind, value in arrays)
+        target_at, source_at, row_at = (builder.bitcast(data, vector.as_pointer()) for data in vectors)
+        total = cgutils.alloca_once_value(builder, builder.load(source_at, align=8))
+        with cgutils.for_range(builder, values[5], start=values[4]) as loop:
+            factor = builder.load(builder.gep(factor_at, [loop.index]))
+            first = builder.insert_element(vector(None), factor, ir.IntType(32)(0))
+            everywhere = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+            row = builder.load(builder.gep(row_at, [loop.index]), align=8)
+            builder.store(builder.fadd(builder.load(total), builder.fmul(row, everywhere)), total)
+        builder.store(builder.load(total), target_at, align=8)
+
+    return numba.void(target, source, rows, factors, numba.int64, numba.int64), generate
+
+
 # `call(address, *arguments)` runs a compiled `answer`, with the address of its mind in the mind's place.
 call = intrinsic(_call)
 _copy_record = intrinsic(_copy)
+_add_vectors = intrinsic(_add)
 
 
 def _overwrite(target: Any, source: Any) -> Any:
-    def copy(target: Any, source: Any) -> None:
-        _copy_record(target, source)
-
-    return copy
+    return lambda target, source: _copy_record(target, source)
 
 
-overload(overwrite)(_overwrite)
+def _add_rows(target: Any, source: Any, rows: Any, factors: Any, start: Any, stop: Any) -> Any:
+    return lambda target, source, rows, factors, start, stop: _add_vectors(target, source, rows, factors, start, stop)
+
+
+overload(overwrite, strict=False)(_overwrite)
+overload(add_rows, strict=False)(_add_rows)

@@ -84,7 +84,7 @@ def list_work(numbers: Numbers, state: State, prices: Prices, seat: int, moves: 
     add(moves, PLACE, origin, COMB, comb_worth(numbers, state, prices, seat))
     if sets.has(targets, BRANCH):
         add(moves, PLACE, origin, BRANCH, branch_worth(numbers, state, prices, seat))
-    consolation = 0.7 * max(moves.worth[moves.size - 1], moves.worth[1], prices.kept_worker)
+    consolation = 1.1 * max(moves.worth[moves.size - 1], moves.worth[1], prices.kept_worker)
     needed, held = _of_others(numbers, state, seat)
     before, own, places = _needed(numbers, state, seat), state.flowers[seat], state.free
     already = _pollen(numbers, state, own, before + needed, consolation)
@@ -97,7 +97,7 @@ def list_work(numbers: Numbers, state: State, prices: Prices, seat: int, moves: 
         if fist != before:
             worth += _pollen(numbers, state, own, fist + needed, consolation) - already
         half = needed + _half(held - needed)
-        for others, chance in ((needed, prices.trust), (held, prices.spite), (half, 1 - prices.trust - prices.spite)):
+        for others, chance in ((needed, prices.trust), (half, 1 - prices.trust)):
             points = yield_of(numbers, flower, fist + others)
             worth += chance * (points if points else consolation)
         add(moves, PLACE, origin, place, worth)
@@ -126,7 +126,7 @@ def good_fist(numbers: Numbers, state: State, prices: Prices, seat: int, stream:
         return 0
     needed, held = _of_others(numbers, state, seat)
     others = needed + _half(random_part(stream, held - needed))
-    fist, consolation = _needed(numbers, state, seat), 0.5 * prices.kept_worker
+    fist, consolation = _needed(numbers, state, seat), 1.4 * prices.kept_worker
     for colour in range(COLOURS):
         if not groups.count(hand, colour):
             continue

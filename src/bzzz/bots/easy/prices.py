@@ -26,7 +26,6 @@ class Prices:
     greed: float = 0.0  # the part of an even share to ask for
     content: float = 0.0  # the part of an even share that is worth a trim
     trust: float = 0.0  # the chance that the others play just what their own bees need
-    spite: float = 0.0  # the chance that they play all they hold
 
 
 @jitable
@@ -35,23 +34,23 @@ def set_prices(numbers: Numbers, state: State, prices: Prices) -> None:
     future, tokens = min(1.0, rounds), max(6, total_of(numbers.tokens, ALL_COLOURS))
     workers = mean_face(numbers)
     prices.trip, prices.rounds = trip, rounds
-    prices.token = 0.4 * trip * min(workers, 10.0) / tokens
-    prices.control = 1.0 * prices.token / tokens
-    prices.worker = 0.8 * trip
-    prices.queen = 0.3 * trip
-    prices.kept_token = 0.7 * prices.token * future
-    prices.kept_worker = 0.6 * trip * future
-    prices.bee = 0.15 * trip * rounds
-    prices.enough_bees = 1.0 + workers / state.players
-    prices.cell = 0.9 * comb_rate(numbers, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * numbers.cells))
-    prices.greed, prices.content, prices.trust, prices.spite = 1.05, 1.0, 0.5, 0.2
+    prices.token = 2.6 * trip / tokens
+    prices.control = 0.3 * prices.token / tokens
+    prices.worker = 0.35 * trip
+    prices.queen = 0.06 * trip
+    prices.kept_token = 1.25 * prices.token * future
+    prices.kept_worker = 0.22 * trip * future
+    prices.bee = 0.43 * trip * rounds
+    prices.enough_bees = 1.2 + workers / state.players
+    prices.cell = 0.2 * comb_rate(numbers, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * numbers.cells))
+    prices.greed, prices.content, prices.trust = 1.1, 1.05, 0.9
 
 
 @jitable
 def bee_price(prices: Prices, bees: int) -> float:
     """Of one of so many. The fewer are left, the more each is missed."""
     scarcity = prices.enough_bees / max(bees, 1)
-    return prices.bee * min(scarcity * scarcity, 6.0)
+    return prices.bee * min(scarcity * scarcity, 10.0)
 
 
 @jitable
@@ -60,13 +59,13 @@ def comb_stake(numbers: Numbers, state: State, prices: Prices, seat: int, more: 
     filled, prize = state.in_comb + more, comb_prize(numbers, state, seat, more)
     if filled == numbers.cells:
         return float(prize)
-    settled = filled / numbers.cells * (0.9 if prices.rounds else 0.4)
+    settled = filled / numbers.cells * (0.45 if prices.rounds else 0.35)
     return settled * prize + (1 - settled) * prices.cell * (bees_in_comb(state, seat) + more)
 
 
 @jitable
 def comb_worth(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
-    gain = comb_stake(numbers, state, prices, seat, 1) - 0.8 * comb_stake(numbers, state, prices, seat, 0)
+    gain = comb_stake(numbers, state, prices, seat, 1) - 0.7 * comb_stake(numbers, state, prices, seat, 0)
     if state.in_comb + 1 == numbers.cells:
         return gain
     return gain - 0.2 * bee_price(prices, bees_of(state, seat))

@@ -100,13 +100,13 @@ def _play_out(numbers: Numbers, state: State, move: Move, luck: int, mind: Mind)
 def _assets(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
     """All that the seat has besides its score."""
     bees = bees_of(state, seat)
-    worth = branch_points(numbers, state, seat) + comb_stake(numbers, state, prices, seat, 0)
-    worth += prices.kept_worker * (min(state.workers[seat], state.hive[seat]) + state.puddle[seat])
-    worth += prices.kept_token * total_of(state.hand[seat], ALL_COLOURS)
+    worth = branch_points(numbers, state, seat) + 0.6 * comb_stake(numbers, state, prices, seat, 0)
+    worth += 2.4 * prices.kept_worker * (min(state.workers[seat], state.hive[seat]) + state.puddle[seat])
+    worth += 0.75 * prices.kept_token * total_of(state.hand[seat], ALL_COLOURS)
     for cell in range(state.in_comb):
         bees += state.comb[cell] == seat
     for count in range(bees):
-        worth += bee_price(prices, count + 1)
+        worth += 0.5 * bee_price(prices, count + 1)
     return worth
 
 
