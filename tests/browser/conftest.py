@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.pages import Device, launch
+from tests.servers import Server
 
 expect.set_options(timeout=60_000)
 
@@ -18,6 +19,12 @@ def browser():
             pytest.skip("NO BROWSER TEST RAN: put chromium on PATH, or run `playwright install chromium`")
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
 
 
 @pytest.fixture

@@ -75,6 +75,19 @@ class Device:
             self.problems.append(f"request to another host: {url}")
 
 
+class Inspector:
+    """A `Player`'s `look`, which holds the screen to `assert_accessible` the first time that each moment comes."""
+
+    def __init__(self, page):
+        self.page = page
+        self.seen = set()
+
+    def __call__(self, moment):
+        if moment not in self.seen:
+            self.seen.add(moment)
+            assert_accessible(self.page)
+
+
 def assert_accessible(page):
     """No axe-core violation, no target under 44 px, and nothing that scrolls sideways."""
     if not page.evaluate("'axe' in window"):

@@ -1,8 +1,8 @@
 """Someone who plays by what the screen shows, with a mouse, a finger or a keyboard. They know no rules."""
 
 import random
-
-from playwright.sync_api import expect
+import time
+from math import dist
 
 ASKED = ".game[data-turn]"
 LESSON = ".lesson .primary"
@@ -14,26 +14,43 @@ KEPT = "[data-tray=kept] .target"
 BEE = ".ready-bee.target"
 DESTINATION = ".place.destination"
 
+# Where a finger would touch it, or null while something else is in the way.
+MIDDLE = """(target) => {
+  target.scrollIntoView({block: "nearest"});
+  const {x, y, width, height} = target.getBoundingClientRect();
+  const middle = [x + width / 2, y + height / 2];
+  return target.contains(document.elementFromPoint(...middle)) ? middle : null;
+}"""
+DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 25
+
 
 def answer(name):
     return f"[data-answer={name}]"
 
 
-def sit_down(page, site, seats, ruleset=None, speed="instant", query="", **options):
-    """Opens a table through the API and takes this page, which is on the site, to it. Returns its id and key."""
-    body = {"seats": [{"bot": "easy"} if seat is None else {"name": seat} for seat in seats], **options}
-    opened = site.http.post("/api/tables", json=body | ({"ruleset": ruleset} if ruleset else {}))
-    table = opened.raise_for_status().json()
-    page.evaluate(
-        """async ([{id, key}, speed]) => {
-          (await import("./static/lobby/games.js")).keepKey(id, key);
-          (await import("./static/lib/storage.js")).save("table", {speed, sound: true});
-        }""",
-        [table, speed],
-    )
-    page.goto(f"{site.url}/t/{table['id']}{query}")
-    expect(page.locator(".game")).to_be_visible()
-    return table
+def taps_for(move, options):
+    kind, bounds = move["move"], options["bounds"]
+    if kind == "assign":
+        return [f".die.target:has([href='#art-die-{move['honey']}'])"]
+    if kind == "choose":
+        return [f".pile:nth-child({move['pile'] + 1})", answer("choose")]
+    if kind == "pass":
+        return [answer("accept")] if bounds else [answer("pass"), answer("pass_anyway")]
+    if kind in ("place", "leave"):
+        picked_up = kind == "leave" and options["bee"] == move["from"]
+        places = [] if picked_up else [move["from"]]
+        return [f"[data-place='{place}']" for place in [*places, move["to"]] if (kind, place) != ("leave", "hive")]
+
+    def steps(start):
+        sky, group = ("kept", "fist") if kind == "fist" else ("sky", "group")
+        changes = {token: move["group"].get(token, 0) - start.get(token, 0) for token in bounds}
+        trays = {token: sky if change > 0 else group for token, change in changes.items()}
+        return [f"[data-tray={trays[t]}] [data-token={t}]" for t, change in changes.items() for _ in range(abs(change))]
+
+    ways = [steps(bounds if kind == "trim" else {})]
+    if options["even"]:
+        ways.append([answer("even"), *steps(options["even"])])
+    return [*min(ways, key=len), ".answer:last-child"]
 
 
 class Player:
@@ -45,20 +62,29 @@ class Player:
         self.look = look
         self.random = random.Random(seed)
         self.taps = 0
+        self.pause = 0
+        self._touched = self._answered = ((0, 0), 0)
 
     def sees(self, selector):
         return self.page.locator(selector).count()
 
     def tap(self, selector, index=0):
         self.taps += 1
+        time.sleep(self.pause)
         target = self.page.locator(selector).nth(index)
         if self.hand == "keyboard":
             self._reach(target)
-            self.page.keyboard.press("Enter")
-        elif self.hand == "touch":
-            target.tap()
-        else:
-            target.click()
+            return self.page.keyboard.press("Enter")
+        if not (middle := target.evaluate(MIDDLE)):
+            # It is still moving into place. This waits for that, and fails if it stays covered.
+            target.click(trial=True)
+            middle = target.evaluate(MIDDLE)
+        place, moment = self._answered
+        if dist(place, middle) < DOUBLE_TAP_PIXELS:
+            time.sleep(max(0, moment + DOUBLE_TAP_SECONDS - time.monotonic()))
+        (self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click)(*middle)
+        self._touched = middle, time.monotonic()
+        return None
 
     def tap_any(self, selector):
         self.page.locator(selector).first.wait_for()
@@ -106,21 +132,45 @@ class Player:
         return self.page.locator(".game").get_attribute("data-step")
 
     def move(self):
-        """Answers the question on the screen, and waits for the server to take the answer."""
+        """Answers the question on the screen at random."""
+        self._answer(lambda step: getattr(self, f"_{step}")())
+
+    def make(self, move, options):
+        """Makes this move in the fewest taps. `options` are the view's for its seat."""
+        self._answer(lambda step: [self.tap(selector) for selector in taps_for(move, options)])
+
+    def follow_hint(self):
+        """Taps what wears the hint's star, or else confirms what the hint has laid out."""
+
+        def gesture(step):
+            passing = self.sees(answer("pass") + ".advised")
+            self.tap(".advised" if self.sees(".advised") else ".answer:last-child")
+            if passing:
+                self.tap(answer("pass_anyway"))
+
+        self._answer(gesture)
+
+    def _answer(self, gesture):
         turn, step = self.page.locator(".game").evaluate("({dataset}) => [dataset.turn, dataset.step]")
         if step == "fist" and self.sees(".curtain"):
             self.look("curtain")
             self.tap(".curtain button")
         self.look(step)
-        getattr(self, f"_{step}")()
+        gesture(step)
+        self._answered = self._touched
         self.page.locator(f'.game:not(.sending, [data-turn="{turn}"])').wait_for()
+
+    def move_if_asked(self):
+        if self.sees(ASKED):
+            self.move()
 
     def _assign(self):
         self.tap_any(".die.target")
 
     def _propose(self, name="propose"):
         self.tap(answer("even"))
-        self.tap_any(SKY if self.sees(SKY) else GROUP)
+        if self.sees(SKY):
+            self.tap_any(SKY)
         self.look(f"{name}-made")
         self.tap(f"{answer(name)}, {answer(name + '_nothing')}")
 
@@ -164,13 +214,3 @@ class Player:
             self.tap_any(".flower.target")
         self.look("leave-to")
         return self.tap_any(DESTINATION)
-
-
-def take_turn(page):
-    """Makes one move by clicks if this page is asked for one, without waiting to be asked."""
-    page.evaluate("(skip) => document.querySelector(skip)?.click()", SKIP)
-    player = Player(page, seed=page.evaluate("document.querySelector('.game')?.dataset.turn"))
-    if not player.sees(ASKED):
-        return False
-    player.move()
-    return True

@@ -3,11 +3,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from tests.servers import Server
 
 from bzzz import Fist, Game, Group, Leave
 from bzzz.game.moves import parse_move
 from bzzz.tables.guide import describe, even_share, guide, outlook
+from tests.servers import Server
 
 RULESETS = Path(__file__).parents[1] / "data" / "rulesets"
 
@@ -71,7 +71,7 @@ def test_the_outlook_says_nothing_of_a_fist_that_is_already_closed():
 
 
 def endings(game, seat):
-    """Every way in which the day can end for the scores, the comb and the branch, if the others take their first move."""
+    """Every way that the day can end for scores, comb and branch, if the others take their first move."""
     if game.step != "leave":
         return {(game.scores, game.position.comb, game.position.branch)}
     moves = list(game.legal_moves())

@@ -40,7 +40,9 @@ def _hills() -> str:
 def _sky() -> Drawing:
     puffs = ((60, 110, 1.1), (330, 62, 0.7), (470, 150, 0.6), (690, 84, 0.9), (900, 140, 0.7))
     clouds = group(*(moved(x, y, path(_PUFF, WHITE), scale=scale) for x, y, scale in puffs), opacity=0.75)
-    body = rect(0, 0, 1200, 300, colours.SKY) + use("hills", 0, 140, 1200, 160) + centred("sun", 1136, 132, 100) + clouds
+    body = (
+        rect(0, 0, 1200, 300, colours.SKY) + use("hills", 0, 140, 1200, 160) + centred("sun", 1136, 132, 100) + clouds
+    )
     return Drawing(1200, 300, body, fit="xMidYMax slice")
 
 

@@ -2,13 +2,12 @@
 
 from typing import Annotated, Any
 
-from bzzz.tables.errors import Refused
-from bzzz.web.access import house_of
 from fastapi import APIRouter, Body, Request
 
 from bzzz import Fist, Game, Ruleset
 from bzzz.game.moves import parse_move
 from bzzz.tables import guide
+from bzzz.web.access import house_of
 
 router = APIRouter(tags=["guide"])
 
@@ -37,7 +36,4 @@ async def outlook(table_id: str, move: MoveJson, request: Request) -> dict[str, 
 
 
 async def _game(table_id: str, request: Request) -> Game:
-    game = (await house_of(request).hall.find(table_id)).table.game
-    if game is None:
-        raise Refused(409, "not_started")
-    return game
+    return (await house_of(request).hall.find(table_id)).table.started()

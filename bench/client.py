@@ -1,0 +1,108 @@
+"""The table in a real browser: what a first visit loads, how soon a tap shows, and what a round asks of a player."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from bench.report import figure
+from tests.browser.pages import Device, launch
+from tests.browser.player import ASKED, RESULTS, Player
+from tests.browser.tables import BOT, Table, rules
+from tests.servers import Server
+
+GAMES = 3
+SLOWDOWN = 4
+
+# The browser's own measure, from the finger to the next frame on the screen. It reports none under 16 ms.
+TIME_TAPS = """() => {
+  window.taps = {};
+  new PerformanceObserver((events) => {
+    for (const {interactionId: id, duration} of events.getEntries()) if (id) taps[id] = Math.max(taps[id] ?? 0, duration);
+  }).observe({type: "event", durationThreshold: 16});
+}"""
+
+# All the time in which the screen asks nothing: the server's, the bots' and the telling's.
+TIME_WAITING = """(asked) => {
+  let [since, idle] = [performance.now(), !document.querySelector(asked)];
+  window.waited = 0;
+  new MutationObserver(() => {
+    if (idle) waited += performance.now() - since;
+    [since, idle] = [performance.now(), !document.querySelector(asked)];
+  }).observe(document.querySelector(".game"), {attributes: true});
+}"""
+
+
+def phone(browser: Browser, site: Any) -> Page:
+    page: Page = Device(browser, site.url, "phone", "es", (), reduced_motion="no-preference").context.new_page()
+    return page
+
+
+def first_visit(browser: Browser, site: Any) -> None:
+    page, sizes = phone(browser, site), []
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    network.on("Network.loadingFinished", lambda answer: sizes.append(answer["encodedDataLength"]))
+    page.goto(site.url, wait_until="networkidle")
+    home = sum(sizes) / 1000
+    page.tap(".home-play > .primary")
+    Player(page).wait()
+    whole = sum(sizes) / 1000
+    figure("first visit: the home page, with headers", f"{home:.0f} KB")
+    figure("first visit: on to the first move of a game", f"{whole:.0f} KB", "under 300 KB", whole < 300)
+    page.context.close()
+
+
+def seated(browser: Browser, site: Any, speed: str, **changes: Any) -> tuple[Table, Player]:
+    page = phone(browser, site)
+    page.goto(site.url)
+    table = Table.open(site, ["Ana", BOT, BOT, BOT], rules(**changes))
+    return table, Player(table.show(page, speed=speed), "touch")
+
+
+def taps(browser: Browser, site: Any) -> None:
+    # A person looks before they tap, so the screen is at rest.
+    _, player = seated(browser, site, "fast", game={"max_rounds": 3})
+    player.pause = 0.25
+    player.page.context.new_cdp_session(player.page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    player.page.evaluate(TIME_TAPS)
+    while player.wait(skip=False):
+        player.move()
+    slow = player.page.evaluate("Object.values(taps)")
+    times = sorted([16] * (player.taps - len(slow)) + slow)
+    name = f"tap to screen, CPU slowed {SLOWDOWN} times"
+    figure(f"{name}: median of {len(times)}", f"{statistics.median(times):.0f} ms")
+    figure(f"{name}: slowest", f"{times[-1]:.0f} ms", "within 100 ms", times[-1] <= 100)
+    player.page.context.close()
+
+
+def rounds(browser: Browser, site: Any) -> None:
+    """Whole games at the default speed, side by side, never skipping. The player makes the coach's moves."""
+    Table.open(site, ["Ana", BOT, BOT, BOT]).hint()
+    games = [seated(browser, site, "normal") for _ in range(GAMES)]
+    for _, player in games:
+        player.page.evaluate(TIME_WAITING, f"{ASKED}, {RESULTS}")
+    while not all(player.sees(RESULTS) for _, player in games):
+        for table, player in games:
+            if player.sees(ASKED):
+                player.make(table.hint(), table.view()["guide"][0])
+        time.sleep(0.05)
+    count = sum(table.position()["round"] for table, _ in games)
+    tapped = sum(player.taps for _, player in games) / count
+    waited = sum(player.page.evaluate("waited") for _, player in games) / count / 1000
+    figure(f"taps a round against three bots, mean of {count} rounds", f"{tapped:.1f}", "at most 20", tapped <= 20)
+    figure("waiting a round, at the default speed", f"{waited:.1f} s", "at most 25 s", waited <= 25)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as site, sync_playwright() as playwright:
+        browser = launch(playwright)
+        for measure in (first_visit, taps, rounds):
+            measure(browser, site)
+
+
+if __name__ == "__main__":
+    main()
