@@ -21,6 +21,7 @@ from bzzz.game.game import Game
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2
+_PICTURE_WIDTH = 800
 
 
 class Single(Unshared):
@@ -85,5 +86,5 @@ def _pixels(game: Game) -> NDArray[np.uint8]:
 
     svg = picture(position_drawing(game.ruleset, game.position.to_json()))
     # The art draws its own digits, so it needs no font.
-    png = resvg_py.svg_to_bytes(svg_string=svg, background="white", skip_system_fonts=True)
+    png = resvg_py.svg_to_bytes(svg_string=svg, background="white", width=_PICTURE_WIDTH, skip_system_fonts=True)
     return np.array(Image.open(io.BytesIO(png)).convert("RGB"))

@@ -53,6 +53,42 @@ class Table:
     secrets: Secrets = field(default_factory=Secrets)
 
 
+@jitable
+def _deal(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
+    table.draft = 0
+    table.stream.seed = derive(table.seed, _BOTS)
+    deal(setup.numbers, table.state, table.secrets, setup.players, table.seed)
+    if journal.size:
+        journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = table.seed, 0
+    _play_on(setup, table, lineup, journal, index, roll(setup.numbers, table.state, table.seed))
+
+
+@jitable
+def _play_on(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
+    """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
+    numbers, state = setup.numbers, table.state
+    while True:
+        if journal.size and move.kind != ROLL:
+            journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
+            journal[index, CURRENT, LENGTH] += 1
+        apply(numbers, state, table.secrets, move, None)
+        if state.step == ROLL:
+            move = roll(numbers, state, table.seed)
+        elif state.step == OVER or setup.bots[state.turn] == NOBODY:
+            return
+        else:
+            move = choose(lineup, setup.bots[state.turn], numbers, state, state.turn, table.stream)
+
+
+@jitable
+def _packed(move: Move) -> int:
+    return move.kind | move.seat << 4 | move.second << 8 | move.first << 16
+
+
+def unpacked(move: int) -> Move:
+    return Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255)
+
+
 @compiled
 def advance(
     setups: Records,
@@ -110,39 +146,3 @@ def look(setups: Records, tables: Records, index: int, seat: int, observation: N
     setup, table = setups[0], tables[index]
     own = own_group(table.state, seat, table.draft, table.secrets.fists[seat])
     describe(setup.numbers, setup.starts, table.state, seat, own, observation)
-
-
-@jitable
-def _deal(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
-    table.draft = 0
-    table.stream.seed = derive(table.seed, _BOTS)
-    deal(setup.numbers, table.state, table.secrets, setup.players, table.seed)
-    if journal.size:
-        journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = table.seed, 0
-    _play_on(setup, table, lineup, journal, index, roll(setup.numbers, table.state, table.seed))
-
-
-@jitable
-def _play_on(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
-    """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
-    numbers, state = setup.numbers, table.state
-    while True:
-        if journal.size and move.kind != ROLL:
-            journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
-            journal[index, CURRENT, LENGTH] += 1
-        apply(numbers, state, table.secrets, move, None)
-        if state.step == ROLL:
-            move = roll(numbers, state, table.seed)
-        elif state.step == OVER or setup.bots[state.turn] == NOBODY:
-            return
-        else:
-            move = choose(lineup, setup.bots[state.turn], numbers, state, state.turn, table.stream)
-
-
-@jitable
-def _packed(move: Move) -> int:
-    return move.kind | move.seat << 4 | move.second << 8 | move.first << 16
-
-
-def unpacked(move: int) -> Move:
-    return Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255)

@@ -63,7 +63,7 @@ class Tables:
         self._start_process()
 
     def _start_process(self) -> None:
-        self._lineup = line_up(self._levels) if self._levels else np.zeros((0, 0), np.int64)
+        self._lineup = line_up(self._levels)
         self._latest: tuple[Game, int] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
