@@ -62,7 +62,7 @@ def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printe
     assert "Reglamento: <b>Mío</b>" in PdfReader(downloaded(page, "A4", tmp_path)).pages[0].extract_text()
     button(page, "Jugar").click()
     with page.expect_response(lambda response: response.url.endswith("/api/tables")) as made:
-        page.locator("form button.primary").click()
+        page.locator("dialog button.primary").click()
     assert server.http.get(f"/api/tables/{made.value.json()['id']}/ruleset").json() == mine.to_json()
 
 

@@ -61,7 +61,7 @@ function Print({ ruleset, onClose }) {
   const { run, busy, error } = useAction();
   const make = (/** @type {string} */ paper) =>
     run(async () => {
-      const pdf = await post("api/workshop/kit", { ruleset, paper, language: language.value }, { seconds: 120 });
+      const pdf = await post(`api/workshop/kit?paper=${paper}&language=${language.value}`, ruleset, { seconds: 120 });
       download(fileName(ruleset, "pdf"), pdf, "application/pdf");
       onClose();
     });

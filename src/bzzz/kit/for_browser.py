@@ -1,0 +1,47 @@
+"""What the rulebook and workshop pages ask for. Each takes a request's body and gives the answer's, in a worker."""
+
+import json
+from typing import Any
+
+from bzzz import BadFile, Ruleset
+from bzzz.art import flowers
+from bzzz.art.svg import Drawing
+from bzzz.game.doubts import doubts
+from bzzz.kit.blocks import written
+from bzzz.kit.board import board
+from bzzz.kit.pdf import Paper, kit_pdf
+from bzzz.kit.rulebook import rulebook, terms
+from bzzz.locales import Phrase
+
+
+def rulebook_json(content: bytes) -> bytes:
+    blocks = rulebook(Ruleset.from_bytes(content))
+    return json.dumps([written(block, Phrase.to_json, _drawn) for block in blocks]).encode()
+
+
+def preview_json(content: bytes) -> bytes:
+    """A draft with faults is an everyday thing in a form, so they are an answer and not an error."""
+    answer: dict[str, Any] = {"faults": [], "warnings": [], "valid": None}
+    try:
+        ruleset = Ruleset.from_bytes(content)
+    except BadFile as error:
+        return json.dumps(answer | {"faults": [fault.to_json() for fault in error.faults]}).encode()
+    shown = [(each, flowers.fixed_flower(each)) for each in ruleset.flowers]
+    shown += [(each, flowers.card(each)) for each in ruleset.cards]
+    answer["warnings"] = [doubt.to_json() for doubt in doubts(ruleset)]
+    answer["valid"] = {
+        "ruleset": ruleset.to_json(),
+        "toml": ruleset.to_toml(),
+        "board": _drawn(board(ruleset)[0]),
+        "flowers": [{"id": each.id, "picture": _drawn(art), "terms": terms(each).to_json()} for each, art in shown],
+    }
+    return json.dumps(answer).encode()
+
+
+def kit(content: bytes, language: str, paper: Paper) -> bytes:
+    return kit_pdf(Ruleset.from_bytes(content), language, paper)
+
+
+def _drawn(drawing: Drawing) -> dict[str, str]:
+    """The pieces that it uses stay in the sprite, which the browser already has."""
+    return {"box": drawing.view_box, "body": drawing.body.replace('href="#', 'href="api/art/pieces.svg#')}
