@@ -3,15 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from bzzz.lab.amounts import amount, change, interval
+from bzzz.lab.amounts import amount, change, interval, rough
 from bzzz.lab.comparison import Difference
 from bzzz.lab.metrics import Metric
 from bzzz.lab.study import Study
 from bzzz.locales import Phrase
 
 _MOST_COLUMNS = 20
+_MOST_BANDS = 12  # their labels are wider
 
 
 class Bar(NamedTuple):
@@ -28,6 +30,7 @@ class Cell(NamedTuple):
 
     label: Phrase
     bars: list[Bar]
+    drawn: bool  # a lone bar with no natural scale would say nothing
     par: float | None
     change: Phrase | None
     significant: bool
@@ -73,13 +76,14 @@ class Charts:
     def histogram(self, name: str) -> list[Column]:
         spreads = [side.spreads[name] for side in self.sides]
         least, most = min(min(spread) for spread in spreads), max(max(spread) for spread in spreads)
-        width = -(-(most - least + 1) // _MOST_COLUMNS)
+        width = 1 if most - least < _MOST_COLUMNS else -(-(most - least + 1) // _MOST_BANDS)
         binned = [_binned(spread, least, width) for spread in spreads]
+        told = rough if len(binned) > 1 else partial(amount, is_share=True)
         tallest = max(max(bins.values()) for bins in binned)
         return [
             Column(
                 str(start) if width == 1 else f"{start}–{start + width - 1}",
-                [amount(bins[start] / bins.total(), True) for bins in binned],
+                [told(bins[start] / bins.total()) for bins in binned],
                 [round(100 * bins[start] / tallest, 1) for bins in binned],
             )
             for start in range(least, most + 1, width)
@@ -104,7 +108,8 @@ class Charts:
         par = along(1 / self.sides[0].plan.players) if metric.measure == "wins" else None
         difference = self.differences.get(metric.name)
         changed = change_interval(difference) if difference else None
-        return Cell(metric.measure_label, bars, par, changed, bool(difference and difference.significant))
+        drawn = metric.is_share or len(figures) > 1
+        return Cell(metric.measure_label, bars, drawn, par, changed, bool(difference and difference.significant))
 
     def _notes(self, metric: Metric) -> list[Phrase]:
         """What a flower asks for, or a branch space is worth; twice if A and B differ."""

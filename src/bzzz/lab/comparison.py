@@ -70,10 +70,7 @@ class Comparison:
         ]
 
     def findings(self) -> list[Finding]:
-        """The headline figures first, and then the clearest."""
-        significant = [each for each in self.differences if each.significant]
-        significant.sort(key=lambda each: (not each.metric.is_headline, -abs(each.b - each.a) / each.estimate.error))
-        return [each.finding() for each in significant]
+        return [each.finding() for each in sorted(self.differences, key=_interest) if each.significant]
 
     def to_json(self) -> dict[str, Any]:
         a, b = self.sides
@@ -85,6 +82,12 @@ class Comparison:
             "a": first,
             "b": second,
         }
+
+
+def _interest(difference: Difference) -> tuple[bool, bool, float]:
+    """Headlines first, then the clearest. What a flower pays when it pays mostly repeats the edit, so it is last."""
+    metric, estimate = difference.metric, difference.estimate
+    return not metric.is_headline, metric.measure == "prize", -abs(estimate.value) / estimate.error
 
 
 def _estimates(study: Study) -> dict[Metric, Estimate]:

@@ -1,0 +1,140 @@
+"""The lab: what counting costs, how soon a comparison answers, and how studies scale in time, memory and workers."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from multiprocessing import get_context
+from statistics import median
+
+from bench.report import figure
+from bzzz import Ruleset
+from bzzz.lab import built_in
+from bzzz.lab.batch import play_batch
+from bzzz.lab.changes import with_settings
+from bzzz.lab.plan import Plan, Side
+from bzzz.lab.running import run
+from bzzz.lab.workers import Workers, workers_for
+
+_REPEATS = 3
+
+
+def _random(games: int) -> Plan:
+    return Plan((Side(Ruleset.load(), 1),), ("random",) * 4, games)
+
+
+def _seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    began = clock()
+    work()
+    return clock() - began
+
+
+def _alone(games: int) -> None:
+    play_batch(_random(games), range(games))
+
+
+def _shared(games: int, workers: Workers) -> None:
+    for _ in run(_random(games), workers):
+        pass
+
+
+def counting() -> None:
+    plan, chunks = _random(1), [range(first, first + 256) for first in range(0, 25_600, 256)]
+
+    def uncounted() -> None:
+        for chunk in chunks:
+            built_in.play(plan, plan.sides[0], chunk, tallied=False)
+
+    def counted() -> None:
+        _alone(chunks[-1].stop)
+
+    kept = median(_seconds(uncounted, time.process_time) / _seconds(counted, time.process_time) for _ in range(5))
+    figure("random play's speed that is left while counting", f"{kept:.0%}", "at least 50%", kept >= 0.5)
+
+
+def against_processes(name: str, workers: Workers, games: int, target: float) -> None:
+    """Everyone has started and loaded the compiled code before the clock runs."""
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+
+        def apart(each: int = games // 2) -> None:
+            list(processes.map(_alone, (each, each)))
+
+        apart(30_000)
+        _shared(30_000, workers)
+        ratio = median(_seconds(apart) / _seconds(lambda: _shared(games, workers)) for _ in range(_REPEATS))
+    figure(f"{name}, against two separate processes", f"{ratio:.0%}", f"at least {target:.0%}", ratio >= target)
+
+
+def scaling() -> None:
+    import distributed
+
+    with workers_for(guests=False, jobs=2) as threads:
+        against_processes("two threads", threads, 200_000, 0.9)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        workers_for(guests=False, scheduler=cluster.scheduler_address) as workers,
+    ):
+        against_processes("two Dask workers", workers, 400_000, 0.85)
+
+
+def _simulate(games: int) -> tuple[float, float]:
+    """The whole command's seconds, and its peak megabytes."""
+    command = [sys.executable, "-m", "bzzz", "simulate", "--bots", "random", "--games", str(games), "--json"]
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        assert json.load(process.stdout)["games"] == games
+        usage = os.wait4(process.pid, 0)[2]
+    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def growth() -> None:
+    _simulate(1)
+    (start, _), (few, small), (many, large) = (_simulate(games) for games in (1, 100_000, 1_000_000))
+    times = (many - start) / (few - start)
+    figure("ten times the games: time, less start-up", f"{times:.1f} times", "at most 11", times <= 11)
+    figure("ten times the games: memory", f"{large / small:.2f} times", "at most 1.05", large <= 1.05 * small)
+    figure("a million games", f"{large:.0f} MB", "under 400 MB", large < 400)
+
+
+def first_answers(name: str, environment: dict[str, str], wait_for: int) -> list[dict[str, int]]:
+    """Of the default comparison, as the workshop gets it. Gives the first `wait_for` lines that have a report."""
+    a = Ruleset.load()
+    request = {"a": a.to_json(), "b": with_settings(a, ["comb.prizes=[10,4]"]).to_json(), "language": "en"}
+    command, lines = [sys.executable, "-m", "bzzz.lab.live"], []
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | environment) as live:
+        assert live.stdin and live.stdout
+        with closing(live.stdin):
+            live.stdin.write(json.dumps(request).encode())
+        for line in filter(lambda line: line["html"], map(json.loads, live.stdout)):
+            lines.append(line)
+            if len(lines) == 1:
+                took = time.perf_counter() - began
+                figure(f"a default comparison's first answers, {name}", f"{took:.1f} s", "under 60 s", took < 60)
+            if len(lines) == wait_for:
+                break
+        live.terminate()
+    return lines
+
+
+def comparing() -> None:
+    with tempfile.TemporaryDirectory() as empty:
+        first_answers("compiling first", {"BZZZ_CACHE": empty}, 1)
+        first, *_, last = first_answers("already compiled", {"BZZZ_CACHE": empty}, 4)
+    sharpens = last["games"] > first["games"]
+    figure("games behind its first report, and its fourth", f"{first['games']}, {last['games']}", "more", sharpens)
+
+
+if __name__ == "__main__":
+    # First, since a child's peak memory starts from that of the process that made it.
+    growth()
+    counting()
+    scaling()
+    comparing()

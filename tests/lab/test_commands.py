@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from bzzz import Game
+from tests.commands import bzzz
+from tests.data import DUEL, STANDARD
+from tests.lab.studies import variant
+
+QUICK = ("--bots", "random", "--games", 200, "--seed", 3, "--jobs", 1)
+
+
+def test_a_study_says_whose_games_these_are_and_how_much_a_stronger_bot_wins():
+    told = bzzz("simulate", "--rules", DUEL, *QUICK, "--stronger", "easy", "--lang", "es").stdout
+    assert "200 partidas de «duel» con 2 jugadores, con la semilla 3." in told
+    assert "Son partidas de bots, con random en todos los asientos" in told
+    skill = next(line for line in told.splitlines() if line.startswith("Victorias de un bot más fuerte"))
+    assert float(skill.split()[6].replace(",", ".")) > 90
+
+
+def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
+    flags = ("--set", "comb.prizes=[10,4]", *QUICK, "--games", 30, "--json", "--records", tmp_path)
+    result = json.loads(bzzz("compare", STANDARD, *flags).stdout)
+    assert result["changes"] == [{"key": "comb.prizes", "a": [8, 4], "b": [10, 4]}]
+    for each in result["differences"]:
+        assert each["low"] < each["b"] - each["a"] < each["high"]
+        assert each["significant"] == (each["low"] > 0 or each["high"] < 0)
+    changed = {each["metric"] for each in result["differences"] if each["significant"]}
+    assert "comb.pay" in changed
+    assert "rounds" not in changed
+    assert changed == {finding["metric"] for finding in result["findings"]}
+    a, b = (Game.load(tmp_path / f"{side}-0000030.json") for side in "ab")
+    assert a.moves == b.moves
+    assert b.ruleset.comb.prizes == (10, 4)
+
+
+def test_a_comparison_says_what_it_could_not_tell_apart():
+    told = bzzz("compare", DUEL, "--rules", DUEL, *QUICK).stdout
+    assert "These games show no difference between A and B." in told
+    assert "Smallest visible change" in told
+
+
+@pytest.mark.parametrize("command", ["simulate", "arena"])
+def test_a_plain_install_simulates_and_names_the_extra_that_a_report_needs(tmp_path, command):
+    hide = "import sys; sys.modules.update(dict.fromkeys(['jinja2', 'optuna', 'distributed', 'scipy', 'matplotlib']))"
+    program = [sys.executable, "-c", f"{hide}; from bzzz.cli import main; main()", command, *map(str, QUICK)]
+    plain = subprocess.run([*program, "--games", "4", "--json"], capture_output=True, text=True, check=True)
+    assert sum(json.loads(plain.stdout)["wins"]) == pytest.approx(4)
+    report = subprocess.run([*program, "--report", tmp_path / "x.html"], capture_output=True, text=True, check=False)
+    assert "bzzz[lab]" in report.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["simulate", "--bots", "easy,random", "--players", 3], "2 bots for 3 players"),
+        (["simulate", "--bots", "eazy"], '"easy"'),
+        (["simulate", "--rules", DUEL, "--players", 4], '"duel"'),
+        (["simulate", "--csv", "missing/games.csv"], "missing/games.csv"),
+        (["simulate", "--report", "."], "folder"),
+        (["simulate", "--bots", "easy,random,easy", "--stronger", "hard"], "--stronger"),
+        (["compare"], "--set"),
+        (["compare", STANDARD, DUEL], '"duel"'),
+    ],
+)
+def test_a_mistake_is_told_before_any_game_is_played(tmp_path, arguments, message):
+    done = bzzz(*arguments, "--games", 10**9, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_workshops_comparison_ends_with_a_report_and_its_findings():
+    request = {"a": variant().to_json(), "b": variant("comb.prizes=[20,4]").to_json(), "players": 3, "language": "es"}
+    asked = json.dumps(request | {"bots": "random", "games": 100})
+    done = subprocess.run(
+        [sys.executable, "-m", "bzzz.lab.live"], input=asked, capture_output=True, text=True, check=True
+    )
+    first, *_, last = map(json.loads, done.stdout.splitlines())
+    assert (first["status"], first["games"], first["html"]) == ("compiling", 0, None)
+    assert (last["status"], last["games"], last["total"]) == ("done", 100, 100)
+    assert any(finding.startswith("Panal (parte de los puntos): sube") for finding in last["findings"])
+    assert last["findings"][0] in last["html"]

@@ -1,0 +1,70 @@
+import csv
+import json
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+
+from bzzz.lab.presenting import ArenaPresenter, ComparisonPresenter, Presenter
+from bzzz.locales import LANGUAGES
+from tests.commands import bzzz
+from tests.data import STANDARD
+from tests.lab.studies import study_of
+from tests.strategies import largest_ruleset, rulesets
+
+NAME = '=1+1</title><script src="x">[b]{a}'
+FLOWER = '<img src=x>{{7*7}}"'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_names_stay_text_and_the_report_needs_no_other_file(tmp_path, command):
+    names = ("--set", f"name='{NAME}'", "--set", f"flowers.0.id='{FLOWER}'", "--set", "flowers.0.points=90")
+    files = ("--report", tmp_path / "report.html", "--csv", tmp_path / "games.csv")
+    done = bzzz(command, "--rules", STANDARD, *names, "--bots", "random", "--games", 40, *files)
+    page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert NAME in done.stdout
+    assert NAME in page.text
+    assert FLOWER in page.text
+    assert "svg" in page.tags
+    assert not page.tags & {"script", "img", "link"}
+    assert not page.attributes & {"src", "href"}
+    with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
+        assert list(csv.DictReader(file))[-1]["ruleset"] == f"'{NAME}"
+
+
+def told_every_way(ruleset, games):
+    bots = ("easy", *["random"] * (max(ruleset.bees) - 1))
+    for presenter, study in (
+        (Presenter(), study_of(ruleset, bots=bots, games=games)),
+        (ComparisonPresenter(), study_of(ruleset, ruleset, bots=bots, games=games, seeds=(1, 2))),
+        (ArenaPresenter(), study_of(ruleset, bots=bots, games=games, rotate=True, timed=True)),
+    ):
+        for language in LANGUAGES:
+            words = Page(presenter.page(study, language)).text.split()
+            words += " ".join(presenter.tell(study, language)).split()
+            assert not {"nan", "inf", "-inf", "None", "nan%"} & set(words)
+            json.dumps(presenter.to_json(study, language), allow_nan=False)
+
+
+@settings(max_examples=12)
+@given(rulesets())
+def test_any_ruleset_can_be_told_every_way(ruleset):
+    told_every_way(ruleset, 30)
+
+
+def test_so_can_one_game_of_the_largest():
+    told_every_way(largest_ruleset(), 1)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from bzzz import BzzzError, Ruleset
+from bzzz.lab.aims import USUAL, read_aims
+from bzzz.lab.changes import changes
+from bzzz.lab.knobs import read_knobs
+from bzzz.lab.plan import Plan, Side
+from bzzz.lab.statistics import Estimate
+from tests.commands import bzzz
+from tests.data import STANDARD
+from tests.lab.studies import study_of, variant
+
+PLAN = Plan((Side(variant(), 0),), ("random",) * 4, 1)
+QUICK = (STANDARD, "--bots", "random", "--players", 4, "--games", 100, "--seed", 2)
+
+
+def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
+    # Some of these values do not go together, and the search must step over them.
+    flags = ("--vary", "season.in_play=2..10", "--vary", "season.face_up=2|3", "--aim", "rounds=8..10", "--trials", 12)
+    one, two = (bzzz("tune", *QUICK, *flags, "--json", "--jobs", jobs, "--out", tmp_path / "x.toml") for jobs in (1, 2))
+    result, tuned = json.loads(one.stdout), Ruleset.load(tmp_path / "x.toml")
+    assert one.stdout == two.stdout
+    assert {change.key for change in changes(variant(), tuned)} <= {"season.in_play", "season.face_up"}
+    assert result["met"]
+    assert result["confirmed"]
+    (aim,), confirmation = result["aims"], result["confirmation"]
+    assert aim["before"]["low"] > 10
+    assert confirmation["seed"] != result["seed"]
+    again = study_of(tuned, games=confirmation["games"], seeds=[confirmation["seed"]])
+    assert 8 <= again.figures["rounds"].value == aim["after"]["value"] <= 10
+
+
+def test_an_aim_that_cannot_be_met_is_said_to_be_missed(tmp_path):
+    done = bzzz("tune", *QUICK, "--vary", "comb.cells=3..5", "--aim", "rounds=..2", "--out", tmp_path / "x.toml")
+    assert "Rulesets tried: 3." in done.stdout
+    assert "missed" in done.stdout
+    assert "0 of 1" in done.stdout
+
+
+def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
+    done = bzzz("tune", *QUICK, "--vary", "comb.cells=30..32", "--out", tmp_path / "x.toml")
+    assert done.returncode == 1
+    assert "--vary: comb.cells" in done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_named_aims_cover_every_seat_source_and_flower():
+    aims = {aim.metric.name: (aim.low, aim.high) for aim in read_aims(USUAL, PLAN)}
+    assert len(aims) == 4 + 5 + 9 + 16 + 2
+    assert aims["order.4.wins"] == pytest.approx((0.22, 0.28))
+    assert aims["round_limit"][1] == 0.01
+
+
+def test_a_verdict_goes_by_the_whole_interval():
+    (aim,) = read_aims(["rounds=8..10"], PLAN)
+    verdicts = [aim.verdict(Estimate(value, 0.1, 100)) for value in (9, 9.9, 10.1, 11)]
+    assert verdicts == ["met", "likely", "unlikely", "missed"]
+
+
+@pytest.mark.parametrize(
+    "aim", ["fair", "rounds", "rounds=..", "rounds=10..8", "ronds=1..2", "round_limit=..5", "rounds=5%.."]
+)
+def test_a_bad_aim_is_refused(aim):
+    with pytest.raises(BzzzError, match=aim.split("=")[0]):
+        read_aims([aim], PLAN)
+
+
+@pytest.mark.parametrize(
+    "asked", [["comb.cells=4"], ["comb.cells=6..3"], ["comb.prizes=[1]|[2]", "comb.prizes.0=1..3"]]
+)
+def test_a_bad_range_is_refused(asked):
+    with pytest.raises(BzzzError, match="comb"):
+        read_knobs(variant(), asked)
