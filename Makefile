@@ -1,45 +1,46 @@
 # Needs only make and Python 3.11 or later. Each target makes the environment that it needs, in .venv.
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: play test check bench soak picture pages
 
-play: .venv/.play
+play: $(VENV)/.play
 	$(BIN)/bzzz $(ARGS)
 
-test: .venv/.all
+test: $(VENV)/.all
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-check: .venv/.all node_modules
+check: $(VENV)/.all node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/tsc
 
-bench: .venv/.all
+bench: $(VENV)/.all
 	$(BIN)/python -m bench $(ARGS)
 
-soak: .venv/.all
+soak: $(VENV)/.all
 	BZZZ_KILLS=100 $(BIN)/python -m pytest -m soak -s $(ARGS)
 
-pages: .venv/.play
+pages: $(VENV)/.play
 	$(BIN)/python -m tests.manual.rules_pages
 
-picture: .venv/.all
+picture: $(VENV)/.all
 	$(BIN)/python -m tests.browser.pictures --readme
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "BZZZ needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.play: pyproject.toml | $(BIN)/pip
+$(VENV)/.play: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[lab]"
 	@touch $@
 
-.venv/.all: pyproject.toml | $(BIN)/pip
+$(VENV)/.all: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[lab,research,postgres,dev]"
-	@touch $@ .venv/.play
+	@touch $@ $(VENV)/.play
 
 node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund

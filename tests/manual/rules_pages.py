@@ -11,8 +11,8 @@ from bzzz.locales import text
 ROOT = Path(__file__).parents[2]
 PAGES = {"en": ROOT / "docs" / "rules.md", "es": ROOT / "docs" / "es" / "rules.md"}
 OPENINGS = {
-    "en": "[En español](es/rules.md). These are the numbers of the ruleset `standard`. The table shows the same with pictures.",
-    "es": "[In English](../rules.md). Son los números del reglamento `standard`. La mesa muestra lo mismo con dibujos.",
+    "en": "[En español](es/rules.md). These are the numbers of the ruleset `standard`.",
+    "es": "[In English](../rules.md). Son los números del reglamento `standard`.",
 }
 # Elsewhere a figure is an example, which says little without its picture.
 LISTED = ("pieces", "fixed", "cards")

@@ -69,7 +69,7 @@ function Editor({ bench, onChange }) {
       <div class="bench-side">
         <div class="bench-board">${shown && html`<${Picture} drawn=${shown.board} label=${t("workshop.board")} />`}</div>
         <div class="bench-tools stack">
-          <p role="status" class="verdict ${verdict}">
+          <p role="status" class="verdict has-${verdict}">
             ${shown || faults.length ? t(`workshop.${verdict}`, { count: faults.length || doubts.length }) : t("app.loading")}
             ${faults.length > 0 && html`<button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>`}
           </p>
