@@ -2,8 +2,10 @@
 
 import json
 import random
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from bzzz import Ruleset
@@ -22,6 +24,11 @@ def answer(view, rng):
         return rng.choice(options["moves"])
     group = options["even"] or {token: rng.randint(0, most) for token, most in options["bounds"].items()}
     return {"move": step, "seat": options["seat"], "group": {token: count for token, count in group.items() if count}}
+
+
+def at_once(*acts):
+    with ThreadPoolExecutor(len(acts)) as threads:
+        return list(threads.map(lambda act: act(), acts))
 
 
 def refusal(response):
@@ -85,7 +92,8 @@ class Device:
     def socket(self, after=0, **options):
         url = f"ws{self.site.url.removeprefix('http')}/api/tables/{self.table}/socket"
         with connect(url, proxy=None, max_size=None, max_queue=None, open_timeout=PATIENCE, **options) as socket:
-            socket.send(json.dumps({"key": self.key, "after": after}))
+            with suppress(ConnectionClosed):  # a refusal may come first, and can still be read
+                socket.send(json.dumps({"key": self.key, "after": after}))
             yield socket
 
 

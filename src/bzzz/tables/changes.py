@@ -32,7 +32,10 @@ class Draft:
         return draft
 
     def add(self, kind: str, **fields: Any) -> None:
-        if kind not in ("moved", "began", "returned") and self.table.version - self.table.index > MOST_SIDE_CHANGES:
+        if (
+            kind not in ("moved", "began", "returned", "rematch")
+            and self.table.version - self.table.index > MOST_SIDE_CHANGES
+        ):
             raise Refused("too_many_changes")
         change = _change(kind, fields)
         self.table = apply(self.table, change)

@@ -50,7 +50,7 @@ class Hall:
         """Stores a new table, or finds the one that has its id."""
         room = self._room(draft.table.id)
         async with room.lock:
-            if room.version or not await self._commit(room, draft):
+            if not await self._commit(room, draft):
                 await self._catch_up(room)
         return room
 
@@ -94,9 +94,11 @@ class Hall:
         made = [change for change, _ in draft.steps]
         if not await self.store.write(Write(table.id, table.version - len(made), made, due, table.over)):
             return False
+        if table.version == len(made):
+            room.forget()  # any table that had this id has been deleted
         for change, after in draft.steps:
             room.advance(change, after)
-        room.ours = True
+        room.ours, room.gone = True, False
         room.ring()
         self.on_change(room)
         return True

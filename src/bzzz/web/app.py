@@ -12,9 +12,9 @@ import bzzz
 from bzzz.web import errors, shapes
 from bzzz.web.guard import Guard
 from bzzz.web.house import House
-from bzzz.web.routes import art, client, coach, company, feed, files, guide, links, tables
+from bzzz.web.routes import art, client, coach, company, feed, files, guide, links, tables, workshop
 
-_UNSTABLE = (feed, client, guide, company, links, coach, files, art)
+_UNSTABLE = (feed, client, guide, company, links, coach, files, art, workshop)
 _TAGS = [
     {"name": "promised", "description": "These stay as they are."},
     {"name": "unstable", "description": "These serve our own client, and may change with any release."},

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _READERS = 4
 # Ids in one statement.
 _CHUNK = 500
-_IDS = sa.bindparam("ids", expanding=True)
+_IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
 _DUE = sa.select(tables.c.id).where(tables.c.due_at <= sa.bindparam("now")).order_by(tables.c.due_at.desc())
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
@@ -116,18 +116,16 @@ class Store:
     async def _flush(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            outcomes: Sequence[bool | Exception]
             try:
-                outcomes = await self._write_all([write for write, _ in batch])
+                stored = await self._write_all([write for write, _ in batch])
             except Exception as error:
-                outcomes = [error] * len(batch)
-            for (_, future), outcome in zip(batch, outcomes, strict=True):
-                if future.done():
-                    continue
-                if isinstance(outcome, Exception):
-                    future.set_exception(outcome)
-                else:
-                    future.set_result(outcome)
+                for _, future in batch:
+                    if not future.done():
+                        future.set_exception(error)
+            else:
+                for (_, future), outcome in zip(batch, stored, strict=True):
+                    if not future.done():
+                        future.set_result(outcome)
         self._flushing = None
 
     async def _write_all(self, writes: Sequence[Write]) -> list[bool]:

@@ -65,7 +65,7 @@ def _copy(reading: sa.Connection, target: sa.URL, revision: str, shown: sa.URL |
                 columns = (sa.column(column.name, column.type.as_generic()) for column in table.columns)
                 rows = reading.execute(sa.table(name, *columns).select().execution_options(yield_per=_BATCH))
                 for batch in rows.mappings().partitions():
-                    writing.execute(table.insert(), batch)
+                    writing.execute(table.insert(), [dict(row) for row in batch])
         copied = writing.execute(count).scalar_one()
         writing.commit()
         if file_of(target):

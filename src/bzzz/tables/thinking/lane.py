@@ -45,7 +45,11 @@ class Lane:
         return len(self._jobs)
 
     async def run(
-        self, function: Callable[..., T], *arguments: Any, rank: int = 0, on_compiling: Callable[[], None] = bool
+        self,
+        function: Callable[..., T],
+        *arguments: Any,
+        rank: int = 0,
+        on_compiling: Callable[[], None] = lambda: None,
     ) -> T:
         """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler."""
         ticket, outcome = next(self._tickets), asyncio.get_running_loop().create_future()

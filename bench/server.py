@@ -1,0 +1,192 @@
+"""The server: how soon it starts, 500 live tables, and whether a move costs more late in a game or in a full database."""
+
+import asyncio
+import gc
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any, NamedTuple
+
+import psutil
+import uvloop
+
+from bench.report import figure
+from bench.server_load import Caller, Company, Played, Stored, played, store, store_finished, turns_of
+from bzzz import Ruleset
+from bzzz.web.network import allow_many_sockets
+
+servers: Any = import_module("tests.servers")
+
+TABLES = 500
+PERIOD = 2
+MOVES_EACH = 12
+STORED_GAMES = 100_000
+# "The same" allows for the noise between two medians.
+SAME = 1.15
+
+EMPTY_ROUTE = """
+import sys, fastapi, uvicorn
+app = fastapi.FastAPI()
+@app.post("/")
+async def empty():
+    return {}
+uvicorn.run(app, port=int(sys.argv[1]), log_level="error", timeout_keep_alive=75)
+"""
+
+
+class Load(NamedTuple):
+    seconds: list[float]
+    rate: float
+    cpu_each: float
+
+    @property
+    def p99(self) -> float:
+        return quantiles(self.seconds, n=100)[98] * 1000
+
+    def report(self, name: str, unit: str) -> None:
+        figure(f"{name}: median", f"{median(self.seconds) * 1000:.1f} ms")
+        figure(f"{name}: server's CPU, at {self.rate:.0f} a second", f"{self.cpu_each * 1000:.2f} ms a {unit}")
+
+
+async def paced(pid: int, acts: Sequence[Callable[[], Awaitable[float]]]) -> Load:
+    """Each acts every PERIOD seconds, at a phase of its own. Time lost by starting late counts too."""
+    seconds: list[float] = []
+    process, began = psutil.Process(pid), time.perf_counter()
+
+    async def keep_acting(act: Callable[[], Awaitable[float]], phase: float) -> None:
+        for turn in range(MOVES_EACH):
+            due = began + phase + turn * PERIOD
+            await asyncio.sleep(due - time.perf_counter())
+            seconds.append(max(time.perf_counter() - due, 0) + await act())
+
+    cpu, rng = sum(process.cpu_times()[:2]), random.Random(2)
+    gc.disable()  # the clients' pauses are not the server's
+    await asyncio.gather(*(keep_acting(act, rng.random() * PERIOD) for act in acts))
+    gc.enable()
+    rate = len(seconds) / (time.perf_counter() - began)
+    return Load(seconds, rate, (sum(process.cpu_times()[:2]) - cpu) / len(seconds))
+
+
+def first_page(folder: Path) -> None:
+    seconds = []
+    for run in range(5):
+        server = servers.Server(folder, database=folder / f"new-{run}.sqlite")
+        began = time.perf_counter()
+        with server:
+            for path in ("/", "/static/app.js", "/locales/en.json"):
+                server.http.get(path).raise_for_status()
+            seconds.append(time.perf_counter() - began)
+    figure(
+        "from the command to the first page, with a new database",
+        f"{median(seconds):.2f} s",
+        "under 2 s",
+        median(seconds) < 2,
+    )
+
+
+async def empty_route() -> None:
+    async def call(caller: Caller) -> float:
+        began = time.perf_counter()
+        await caller.post("/", "", {})
+        return time.perf_counter() - began
+
+    port = servers.free_port()
+    with subprocess.Popen([sys.executable, "-c", EMPTY_ROUTE, str(port)]) as process:
+        try:
+            servers.eventually(lambda: any(each.laddr for each in psutil.Process(process.pid).net_connections()))
+            await asyncio.sleep(0.5)
+            callers = [await Caller().open(port) for _ in range(TABLES)]
+            load = await paced(process.pid, [partial(call, caller) for caller in callers])
+        finally:
+            process.terminate()
+    figure("an empty FastAPI route: 99% answered within", f"{load.p99:.1f} ms")
+    load.report("an empty FastAPI route", "request")
+
+
+async def seated(port: int, tables: Sequence[Stored], rng: random.Random) -> list[Company]:
+    return [await Company(table, rng).sit(port) for table in tables]
+
+
+async def live_tables(name: str, folder: Path, url: str, games: Sequence[Played], rng: random.Random) -> None:
+    """The tables are at every stage of their games, as they would be."""
+    stages = [(game, rng.choice(turns_of(game)[: -4 * MOVES_EACH])) for game in rng.choices(games, k=TABLES)]
+    tables = store(url, stages)
+    with servers.Server(folder, database=url) as server:
+        companies = await seated(server.port, tables, rng)
+        load = await paced(server.process.pid, [company.move for company in companies])
+        process = psutil.Process(server.process.pid)
+        megabytes = sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
+        for company in companies:
+            company.leave()
+    name = f"{TABLES} tables, {name}"
+    figure(f"{name}: 99% of moves reach everyone within", f"{load.p99:.1f} ms", "under 100 ms", load.p99 < 100)
+    figure(f"{name}: memory, with its worker", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500)
+    load.report(name, "move")
+
+
+async def compared(name: str, first: Sequence[Company], second: Sequence[Company]) -> None:
+    """A round at each table, taking turns between the two kinds so that both meet the same noise."""
+    seconds: tuple[list[float], list[float]] = ([], [])
+    for pair in zip(first, second, strict=True):
+        rounds = [company.position["round"] for company in pair]
+        while all(
+            each.position["to_move"] and each.position["round"] == at for each, at in zip(pair, rounds, strict=True)
+        ):
+            for times, company in zip(seconds, pair, strict=True):
+                times.append(await company.move())
+        for company in pair:
+            company.leave()
+    before, after = (median(times) * 1000 for times in seconds)
+    figure(name, f"{after:.2f} / {before:.2f} ms", f"at most {SAME} times", after / before <= SAME)
+
+
+async def late_and_full(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
+    rules = Ruleset.load().to_json()
+    season = rules["season"] | {"in_play": len(rules["cards"])}
+    lasting = Ruleset.from_json(rules | {"season": season, "game": {"max_rounds": 13}})
+    long_games: list[Played] = []
+    while len(long_games) < 8:
+        long_games += [game for game in [played(lasting, rng)] if turns_of(game, 12)]
+    first, twelfth = ([(game, turns_of(game, number)[0]) for game in long_games] * 3 for number in (1, 12))
+    few, many = (f"sqlite:///{folder / name}.sqlite" for name in ("few", "many"))
+    store_finished(few, games[0], 10)
+    size = store_finished(many, games[0], STORED_GAMES)
+    with servers.Server(folder, database=few) as small, servers.Server(folder, database=many) as large:
+        early, late = [await seated(small.port, store(few, stages), rng) for stages in (first, twelfth)]
+        await compared("a move in round 12 / in round 1", early, late)
+        ten, full = [await seated(server.port, store(server.database, first), rng) for server in (small, large)]
+        await compared(f"a move with {STORED_GAMES:,} stored games / with ten", ten, full)
+    on_disk = (folder / "many.sqlite").stat().st_size / STORED_GAMES
+    figure(
+        f"a finished game of {games[0].draft.table.index + 1} moves: stored / on disk",
+        f"{size:,} / {on_disk:,.0f} bytes",
+    )
+
+
+async def main(folder: Path) -> None:
+    allow_many_sockets()
+    rng = random.Random(1)
+    games = [played(Ruleset.load(), rng) for _ in range(10)]
+    first_page(folder)
+    await empty_route()
+    await live_tables("SQLite", folder, f"sqlite:///{folder / 'live.sqlite'}", games, rng)
+    try:
+        cluster = servers.Postgres()
+    except servers.pytest.skip.Exception:
+        figure(f"{TABLES} tables, PostgreSQL", "not installed", met=False)
+    else:
+        with cluster:
+            await live_tables("PostgreSQL", folder, cluster.new_database(), games, rng)
+    await late_and_full(folder, games, rng)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        uvloop.run(main(Path(scratch)))

@@ -1,0 +1,148 @@
+"""Stored games for a server to start from, and light clients to play them: they share the machine with it."""
+
+import asyncio
+import json
+import random
+import time
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from websockets.asyncio.client import ClientConnection, connect
+
+from bzzz import Ruleset
+from bzzz.tables import keys, seating, turns
+from bzzz.tables.changes import Draft
+from bzzz.tables.storage import database, pages, schema
+from bzzz.tables.table import Seat
+
+PLAYERS = 4
+
+
+class Played(NamedTuple):
+    draft: Draft
+    keys: list[str]
+
+
+class Stored(NamedTuple):
+    id: str
+    version: int
+    keys: list[str]
+
+
+def played(ruleset: Ruleset, rng: random.Random) -> Played:
+    """A whole game of four people on a device each, who move at random."""
+    draft, _ = seating.open_table(keys.new_secret(), [Seat()] * PLAYERS, ruleset, None, False)
+    held = [seating.join(draft, f"Player {seat + 1}", keys.new_secret(), None)[0] for seat in range(PLAYERS)]
+    turns.settle(draft)
+    while not draft.table.over:
+        seat = draft.table.to_move[0]
+        turns.play(draft, keys.digest(held[seat]), draft.table.prompt, draft.table.started().sample_move(rng, seat), {})
+        turns.settle(draft)
+    return Played(draft, held)
+
+
+def turns_of(game: Played, in_round: int | None = None) -> list[int]:
+    """The versions at which the game waited for a person."""
+    steps = game.draft.steps
+    return [
+        table.version
+        for (_, table), (following, _) in zip(steps, steps[1:], strict=False)
+        if following.get("by") == "person" and in_round in (None, table.started().round)
+    ]
+
+
+def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
+    """A table for each game, as it stood at that version."""
+    tables = [Stored(keys.table_id(keys.new_secret()), version, game.keys) for game, version in games]
+    writes = [
+        pages.Write(table.id, 0, [change for change, _ in game.draft.steps[:version]], None, False)
+        for table, (game, version) in zip(tables, games, strict=True)
+    ]
+    database.prepare(database.locate(url))
+    with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
+        pages.write(connection, writes)
+    return tables
+
+
+def store_finished(url: str, game: Played, copies: int) -> int:
+    """The bytes of one."""
+    page = zlib.compress("\n".join(json.dumps(change, separators=",:") for change, _ in game.draft.steps).encode())
+    ids, version = sorted(keys.table_id(keys.new_secret()) for _ in range(copies)), game.draft.table.version
+    database.prepare(database.locate(url))
+    with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
+        rows = [{"id": each, "version": version, "changed_at": time.time(), "finished": True} for each in ids]
+        connection.execute(schema.tables.insert(), rows)
+        connection.execute(
+            schema.pages.insert(), [{"table_id": each, "version": version, "changes": page} for each in ids]
+        )
+    return len(page)
+
+
+class Caller:
+    """One connection that is kept alive."""
+
+    async def open(self, port: int) -> "Caller":
+        self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
+        return self
+
+    async def post(self, path: str, key: str, body: object) -> None:
+        content = json.dumps(body).encode()
+        head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n"
+        self._writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
+        answer = (await self._reader.readuntil(b"\r\n\r\n")).lower()
+        said = await self._reader.readexactly(int(answer.partition(b"content-length:")[2].split()[0]))
+        if not answer.startswith(b"http/1.1 200"):
+            raise RuntimeError(said)
+
+    def close(self) -> None:
+        self._writer.close()
+
+
+class Company:
+    """A table's four players, each with a socket."""
+
+    def __init__(self, table: Stored, rng: random.Random) -> None:
+        self._table, self._rng, self._path = table, rng, f"/api/tables/{table.id}"
+        self._sockets: list[ClientConnection] = []
+        self._views: list[dict[str, Any]] = [{}] * PLAYERS
+
+    async def sit(self, port: int) -> "Company":
+        self._caller = await Caller().open(port)
+        for seat, key in enumerate(self._table.keys):
+            url = f"ws://127.0.0.1:{port}{self._path}/socket"
+            self._sockets.append(await connect(url, proxy=None, ping_interval=None, open_timeout=None, max_queue=None))
+            await self._sockets[seat].send(json.dumps({"key": key, "after": self._table.version}))
+            await self._hear(seat, self._table.version)
+        return self
+
+    @property
+    def position(self) -> dict[str, Any]:
+        position: dict[str, Any] = self._views[0]["position"]
+        return position
+
+    async def move(self) -> float:
+        """Seconds from sending a move until every player's socket has brought it."""
+        seat = self.position["to_move"][0]
+        view = self._views[seat]
+        options = view["guide"][0]
+        if options["moves"]:
+            move = self._rng.choice(options["moves"])
+        else:
+            group = {token: self._rng.randint(0, most) for token, most in options["bounds"].items()}
+            move = {"move": self.position["step"], "seat": seat, "group": group}
+        body, began = {"prompt": view["prompt"], "move": move}, time.perf_counter()
+        await self._caller.post(f"{self._path}/moves", self._table.keys[seat], body)
+        for each in range(PLAYERS):
+            await self._hear(each, view["version"] + 1)
+        return time.perf_counter() - began
+
+    async def _hear(self, seat: int, version: int) -> None:
+        while self._views[seat].get("version", 0) < version:
+            self._views[seat] = json.loads(await self._sockets[seat].recv(decode=False)).get("view", self._views[seat])
+
+    def leave(self) -> None:
+        self._caller.close()
+        for socket in self._sockets:
+            socket.transport.abort()
