@@ -1,10 +1,8 @@
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.pages import Device, launch
 from tests.servers import Server
-
-expect.set_options(timeout=60_000)
 
 
 # Not for the whole session: while Playwright runs, no other test in the process can start an event loop.

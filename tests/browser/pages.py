@@ -5,6 +5,10 @@ import shutil
 from urllib.parse import urlsplit
 
 from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import expect
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 # Browsers trust 127.0.0.1 as they do https. Under this name it is plain http, as on a home network.
 INSECURE_HOST = "table.test"
@@ -56,7 +60,7 @@ class Device:
 
     def __init__(self, browser, url, kind, language, allow, **options):
         self.context = browser.new_context(**DEVICES[kind], locale=language, **{"reduced_motion": "reduce", **options})
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(PATIENCE_MS)
         self.problems = []
         self._host = urlsplit(url).netloc
         self._allowed = [re.compile(pattern) for pattern in allow]

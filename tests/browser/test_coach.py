@@ -45,7 +45,7 @@ def test_several_people_get_hints_only_if_the_table_allows_them(site, visit):
 
 
 def test_a_first_run_says_that_its_bots_are_being_compiled(visit, tmp_path):
-    with Server(tmp_path, env={"NUMBA_CACHE_DIR": str(tmp_path / "cold")}) as site:
+    with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cold")}) as site:
         table = Table.open(site, ["Ana", {"bot": "medium"}, {"bot": "medium"}])
         while table.view()["guide"]:
             table.play()

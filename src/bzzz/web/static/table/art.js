@@ -11,7 +11,6 @@ const shapes = new Map();
 function install(id, sprite) {
   const svg = new DOMParser().parseFromString(sprite, "image/svg+xml").documentElement;
   svg.id = id;
-  svg.classList.add("sr-only");
   document.getElementById(id)?.remove();
   document.body.prepend(svg);
   shapes.clear();
