@@ -61,6 +61,7 @@ def test_a_plain_install_simulates_and_names_the_extra_that_a_report_needs(tmp_p
         (["simulate", "--csv", "missing/games.csv"], "missing/games.csv"),
         (["simulate", "--report", "."], "folder"),
         (["simulate", "--bots", "easy,random,easy", "--stronger", "hard"], "--stronger"),
+        (["simulate", "--scheduler", "tcp://127.0.0.1:port"], "No Dask scheduler"),
         (["compare"], "--set"),
         (["compare", STANDARD, DUEL], '"duel"'),
     ],

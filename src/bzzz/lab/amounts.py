@@ -12,8 +12,6 @@ def number(value: float, digits: int, signed: bool = False) -> Phrase | str:
 
 
 def amount(value: float, is_share: bool) -> Phrase | str:
-    if not math.isfinite(value):
-        return "?"
     if is_share:
         return Phrase("lab.percent", value=number(100 * value, 1))
     return number(value, 2 if abs(value) < 10 else 1)
@@ -30,8 +28,10 @@ def change(value: float, is_share: bool, signed: bool = True) -> Phrase | str:
     return number(value, 2 if abs(value) < 10 else 1, signed)
 
 
-def interval(figure: Estimate) -> Phrase:
+def interval(figure: Estimate) -> Phrase | str:
     low, high = figure.interval()
+    if not math.isfinite(high):
+        return "–"
     return Phrase("lab.interval", low=amount(low, figure.is_share), high=amount(high, figure.is_share))
 
 

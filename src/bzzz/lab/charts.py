@@ -19,7 +19,7 @@ _MOST_BANDS = 12  # their labels are wider
 class Bar(NamedTuple):
     side: str
     text: Phrase | str
-    interval: Phrase
+    interval: Phrase | str
     length: float
     low: float
     high: float

@@ -5,7 +5,6 @@ The sums are whole numbers, so they come out the same in whatever batches, and w
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, Self
@@ -81,33 +80,29 @@ class Sums:
     def __add__(self, other: Self) -> Self:
         return type(self)(self.products + other.products, self.totals + other.totals, self.deals + other.deals)
 
-    def ratio(self, metric: int, is_share: bool, side: int = 0) -> Estimate | None:
+    def ratio(self, metric: int, is_share: bool) -> Estimate | None:
         """None if the thing counted had no chance to happen."""
-        deals = int(self.deals[metric, side])
+        deals = int(self.deals[metric, 0])
         if not deals:
             return None
-        top, bottom = self.totals[metric, 2 * side : 2 * side + 2]
-        return Estimate(top / bottom, self._error(metric, self._slopes(metric, side), deals), deals, is_share)
+        top, bottom = self.totals[metric]
+        return Estimate(top / bottom, self._error(metric, [bottom, -top], bottom**2, deals), deals, is_share)
 
     def difference(self, metric: int) -> Estimate | None:
         """The second ratio less the first, with the luck that they share taken out. None from a single deal."""
         deals = int(self.deals[metric].min())
         if deals < 2:
             return None
-        top_a, bottom_a, top_b, bottom_b = self.totals[metric]
-        slopes = {count: -slope for count, slope in self._slopes(metric, 0).items()} | self._slopes(metric, 1)
+        top_a, a, top_b, b = self.totals[metric]
+        slopes = [-a * b**2, top_a * b**2, b * a**2, -top_b * a**2]
         # That no deal has differed so far does not show that none would, so allow for one that does.
-        error = math.hypot(self._error(metric, slopes, deals), 1 / deals)
-        return Estimate(top_b / bottom_b - top_a / bottom_a, error, deals)
+        error = math.hypot(self._error(metric, slopes, (a * b) ** 2, deals), 1 / deals)
+        return Estimate(top_b / b - top_a / a, error, deals)
 
-    def _slopes(self, metric: int, side: int) -> dict[int, Fraction]:
-        """How far the ratio moves with each of its counts (the delta method)."""
-        top, bottom = self.totals[metric, 2 * side : 2 * side + 2]
-        return {2 * side: Fraction(1, bottom), 2 * side + 1: Fraction(-top, bottom**2)}
-
-    def _error(self, metric: int, slopes: dict[int, Fraction], deals: int) -> float:
-        variance = sum(slopes[i] * slopes[j] * self.products[metric, i, j] for i in slopes for j in slopes)
-        return math.sqrt(variance * deals / max(1, deals - 1))
+    def _error(self, metric: int, slopes: list[int], divisor: int, deals: int) -> float:
+        """By the delta method: the figure moves with each count by its slope over `divisor`. Nothing is rounded."""
+        exact = np.array(slopes, object)
+        return math.sqrt(exact @ self.products[metric] @ exact * deals / (divisor**2 * max(1, deals - 1)))
 
 
 @lru_cache(maxsize=1024)

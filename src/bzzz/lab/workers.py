@@ -114,8 +114,10 @@ def _cluster(address: str) -> Iterator[Workers]:
     import distributed
 
     try:
+        # Checked first, since a client that is given a malformed address hangs as Python exits.
+        distributed.comm.get_address_host_port(address)
         client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise BzzzError("no_scheduler", Phrase("lab.error.scheduler", address=address, cause=str(error))) from None
     with client:
         # The scheduler itself hands a dead worker's batches to another.
