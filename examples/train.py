@@ -1,7 +1,7 @@
 """Trains an agent from nothing against three `easy` bots, with PPO in NumPy, and lets it play as a bot.
 
     OMP_NUM_THREADS=1 python examples/train.py
-    bzzz arena examples.train:Agent easy easy easy
+    bzzz arena --bots examples.train:Agent,easy,easy,easy
 
 The weights are kept in agent.npz, in the current folder.
 """
@@ -143,7 +143,7 @@ class Agent:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train an agent, and keep it in agent.npz.")
-    parser.add_argument("--updates", type=int, default=1500)
+    parser.add_argument("--updates", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     np.savez(WEIGHTS, *train(arguments.updates, arguments.seed))

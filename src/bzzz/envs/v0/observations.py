@@ -12,7 +12,6 @@ from bzzz.game.ruleset import Ruleset
 from bzzz.rules import Numbers, State, groups, jitable, sets, to_move
 from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rounds import harvests_left, is_last_round
-from bzzz.rules.season import was_shown
 from bzzz.rules.words import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
 from bzzz.rules.yields import yield_at
 
@@ -158,8 +157,12 @@ def describe(numbers: Numbers, starts: Starts, state: State, seat: int, own: int
     for place in range(numbers.face_up):
         if state.season[place] != NO_CARD:
             out[starts.season + place * numbers.cards + state.season[place]] = 1
-    for card in range(numbers.cards):
-        out[starts.shown + card] = was_shown(state, card)
+    # Asking `was_shown` of every card would slow a batch by a sixth.
+    for odd in range(2):
+        cards = state.shown[odd]
+        while cards:
+            out[starts.shown + 2 * sets.nth(cards, 0) + odd] = 1
+            cards &= cards - 1
 
 
 @jitable

@@ -1,0 +1,22 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.commands import bzzz
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_short_training_learns_and_its_agent_plays_in_the_arena(tmp_path):
+    settings = {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, ROOT / "examples" / "train.py", "--updates", "100"]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | settings, capture_output=True, text=True, check=True)
+    early, late = map(float, re.findall(r"won ([\d.]+)%", done.stdout))
+    assert late > early + 10
+    bots = "examples.train:Agent,random,random,random"
+    arena = bzzz("arena", "--bots", bots, "--games", 12, "--seed", 1, "--jobs", 1, "--json", cwd=tmp_path, env=settings)
+    assert arena.returncode == 0, arena.stderr
+    assert json.loads(arena.stdout)["wins"][0] >= 9
