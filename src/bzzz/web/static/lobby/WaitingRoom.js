@@ -3,6 +3,7 @@ import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Page } from "../lib/Page.js";
+import { Piece } from "../lib/Piece.js";
 import { Problem } from "../lib/Problem.js";
 import { load, save } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
@@ -43,6 +44,7 @@ export function WaitingRoom({ view, online, connection }) {
 
   return html`
     <${Page} title=${t(seated || view.host ? "lobby.waiting_room" : "lobby.invited")} class="waiting-room">
+      <${Piece} name="sky" class="page-sky" />
       ${!online && html`<p class="note bad" role="alert">${t("lobby.offline")}</p>`}
       <div class="columns">
         ${!seated && html`<section class="card"><${JoinForm} view=${view} connection=${connection} /></section>`}

@@ -1,8 +1,8 @@
 // The one line that says whose turn it is and what they are to do, and at most four buttons.
-import { say, t } from "../lib/i18n.js";
+import { language, say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { report } from "../lib/notices.js";
-import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
 import { question } from "./question.js";
@@ -42,12 +42,13 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
       ${t(`table.button.${name}`)}
     </button>
   `);
+  const prompt = useFitted([asked?.text, turn?.hint, turn?.sending, beat, view, language.value]);
   const undo = !beat && view.can_undo && actions.undo;
   const hint = turn && !turn.veiled && view.can_hint && turn.advise;
   return html`
     <section class=${classes("dock", turn && "yours")} aria-label=${t("table.dock")}>
-      <${Notice} online=${online}>${notice}<//>
-      <div class="prompt">
+      <div class="offline-sign" role="status">${!online && html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`}</div>
+      <div class="prompt" ref=${prompt}>
         ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}
         <p role="status">${!beat && (asked ? html`<${Addressed} text=${asked.text} />` : waiting(table))}</p>
         ${beat && html`<p aria-hidden="true">${say(beat.says)}</p>`}
@@ -57,7 +58,7 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
         ${beat && !controls && html`<button type="button" class="button aid" data-aid="skip" onClick=${onSkip}><${Icon} name="skip" />${t("table.button.skip")}</button>`}
         ${undo && html`<${Aid} name="undo" act=${reporting(undo)} />`}
         ${hint && html`<${Aid} name="hint" act=${hint} />`}
-        <span class="dock-gap" />
+        <div class="dock-notice" role="status">${!turn && online && (view.compiling ? html`<span>${t("table.compiling")}</span>` : notice)}</div>
         ${answers}
       </div>
       ${controls && html`<div class="dock-controls">${controls}</div>`}
@@ -92,13 +93,18 @@ function waiting({ view, position, names }) {
   return away.length ? `${line} ${t("table.wait.away", { count: away.length, names: away.map((seat) => names[seat]) })}` : line;
 }
 
-/** @param {{online: boolean, children?: import("../lib/ui.js").Children}} props */
-function Notice({ online, children }) {
-  const { view } = useTable();
-  const trouble = online
-    ? view.compiling && html`<p><${Icon} name="bot" />${t("table.compiling")}</p>`
-    : html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`;
-  return html`<div class="dock-notice" role="status">${trouble || (children && html`<div>${children}</div>`)}</div>`;
+/**
+ * Sets a long sentence smaller, since a prompt that grew would move the flowers from under the player's finger.
+ * @param {unknown[]} sources whatever the sentence follows from
+ */
+function useFitted(sources) {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    const prompt = /** @type {HTMLElement} */ (ref.current);
+    prompt.classList.remove("long");
+    prompt.classList.toggle("long", prompt.offsetHeight > parseFloat(getComputedStyle(prompt).minHeight) + 1);
+  }, sources);
+  return ref;
 }
 
 /** @param {{deadline: number}} props */
