@@ -90,6 +90,7 @@ def main() -> None:
     aec, batch, against_easy = bzzz_v0.env(), Batch({}), Batch(dict.fromkeys((1, 2, 3), "easy"))
     loops = [
         aec_moves(pettingzoo.make("aec", "classic/connect_four-v3")),
+        aec_moves(pettingzoo.make("aec", "classic/connect_four-v3").unwrapped),
         aec_moves(aec, lambda: aec._tables.moves),
         batch.moves(),
         against_easy.moves(),
@@ -99,12 +100,13 @@ def main() -> None:
         timed(loop)  # leaves the opening, where all games are in step
     batch.picking = 0.0
     made, spent = np.sum([[timed(loop) for loop in loops] for _ in range(TURNS)], axis=0).T
-    four, single, batched, learner = made / spent
-    alone = made[2] / (spent[2] - batch.picking)
+    four, bare, single, batched, learner = made / spent
+    alone = made[3] / (spent[3] - batch.picking)
     longest = longest_move()
     figure("Connect Four, moves a second", f"{four:,.0f}")
+    figure("Connect Four without its wrappers, moves a second", f"{bare:,.0f} ({bare / four:.1f}×)")
     figure("AEC, whole moves a second", f"{single:,.0f} ({single / four:.1f}×)", "over 1×", single > four)
-    for name, rate in (("with the choice of actions", batched), ("`step` alone", alone)):
+    for name, rate in (("choosing actions too", batched), ("`step` alone", alone)):
         value = f"{rate:,.0f} ({rate / four:.0f}×)"
         figure(f"batch of {GAMES}, whole moves a second, {name}", value, "100× or more", rate >= 100 * four)
     figure("batch against three easy bots, the learner's moves a second", f"{learner:,.0f}")

@@ -69,7 +69,7 @@ class GymEnv(Single, gymnasium.Env[Observation, np.int64]):
             if not 0 <= action < len(self.encoding.actions):
                 raise
             if not self._warned:
-                _log.warning("%s The learner forfeits the game, as it will again: use action_masks().", error)
+                _log.warning("%s A masked action forfeits the game: use action_masks(). Said only once.", error)
             self._playing, self._warned = False, True
             return self._end(self._forfeit, illegal_action=str(error))
         if self._out.terminated.item():
