@@ -5,7 +5,7 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.lineup import Lineup, choose, line_up
+from bzzz.bots.lineup import BUDGET, Lineup, choose, line_up
 from bzzz.game.core import state_of
 from bzzz.game.game import Game
 from bzzz.rules import Move, Numbers, State, Stream
@@ -23,10 +23,12 @@ def _ask(
 
 def alone(level: tuple[str, int]) -> Lineup:
     """This thread's lineup of that one bot."""
-    lineups: dict[tuple[str, int], Lineup] = vars(_own)  # type: ignore[assignment]
-    if level not in lineups:
-        lineups[level] = line_up([level])
-    return lineups[level]
+    name, budget = level
+    lineups: dict[str, Lineup] = vars(_own)
+    if name not in lineups:
+        lineups[name] = line_up([level])
+    lineups[name][0, BUDGET] = budget
+    return lineups[name]
 
 
 def ask(level: tuple[str, int], numbers: Numbers, state: State, seat: int, stream: Stream) -> Move:

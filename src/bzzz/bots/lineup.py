@@ -16,7 +16,7 @@ from bzzz.rules.compiling import compiled_callback
 # A row for each bot: the address of its code (0 for `random`), its budget, and then its mind.
 Lineup: TypeAlias = NDArray[np.int64]
 _CODE: Final = 0
-_BUDGET: Final = 1
+BUDGET: Final = 1
 _MIND: Final = 2
 _WORD: Final = 8
 
@@ -48,7 +48,7 @@ def choose(lineup: Lineup, place: int, numbers: Numbers, state: State, seat: int
     if lineup[place, _CODE] == 0:
         return sample_move(numbers, state, seat, stream)
     mind = np.int64(lineup.ctypes.data) + (place * lineup.shape[1] + _MIND) * _WORD
-    move: Move = call(lineup[place, _CODE], numbers, state, seat, stream, mind, lineup[place, _BUDGET])
+    move: Move = call(lineup[place, _CODE], numbers, state, seat, stream, mind, lineup[place, BUDGET])
     return move
 
 

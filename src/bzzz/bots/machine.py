@@ -57,16 +57,21 @@ def _add(_: Any, target: Any, source: Any, rows: Any, factors: Any, start: Any, 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(ir.DoubleType(), source.shape[0])
         arrays = zip(signature.args[:4], values, strict=False)
-        *vectors, factor_at = (context.make_array(kind)(context, builder, value).data for kind, value in arrays)
-        target_at, source_at, row_at = (builder.bitcast(data, vector.as_pointer()) for data in vectors)
-        total = cgutils.alloca_once_value(builder, builder.load(source_at, align=8))
+        target_at, source_at, rows_at, factor_at = (
+            context.make_array(kind)(context, builder, value).data for kind, value in arrays
+        )
+
+        def load(at: Any) -> Any:
+            return builder.load(builder.bitcast(at, vector.as_pointer()), align=8)
+
+        total = cgutils.alloca_once_value(builder, load(source_at))
         with cgutils.for_range(builder, values[5], start=values[4]) as loop:
             factor = builder.load(builder.gep(factor_at, [loop.index]))
             first = builder.insert_element(vector(None), factor, ir.IntType(32)(0))
             everywhere = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
-            row = builder.load(builder.gep(row_at, [loop.index]), align=8)
+            row = load(builder.gep(rows_at, [builder.mul(loop.index, loop.index.type(vector.count))]))
             builder.store(builder.fadd(builder.load(total), builder.fmul(row, everywhere)), total)
-        builder.store(builder.load(total), target_at, align=8)
+        builder.store(builder.load(total), builder.bitcast(target_at, vector.as_pointer()), align=8)
 
     return numba.void(target, source, rows, factors, numba.int64, numba.int64), generate
 

@@ -1,0 +1,61 @@
+"""How long the bots and the coach take, on one core. `python -m bench.strength` checks how well they play."""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from bench.report import figure
+from bench.strength.ladder import SPRAWL
+from bench.strength.playing import played
+from bzzz import Game
+from bzzz.bots import make_bot, warm_up
+from bzzz.bots.review import review
+
+_MEDIUM_GAMES = 40
+
+
+def _seconds_a_move(rules: str, games: int) -> list[float]:
+    """Of one `hard` among three `medium`, leaving out the moves that are forced."""
+    hard, medium, seconds = make_bot("hard"), make_bot("medium"), []
+    for seed in range(games):
+        game, rng = Game.new(4, rules, seed), random.Random(seed)
+        while not game.over:
+            if not game.to_move:
+                game = game.roll()
+                continue
+            view, start = game.view(game.to_move[0]), time.perf_counter()
+            game = game.play((medium if view.seat else hard).choose(view, rng))
+            if not view.seat and view.count_moves() > 1:
+                seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+def _cold_start(bot: str) -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        start, code = time.perf_counter(), f"from bzzz.bots import warm_up; warm_up({bot!r})"
+        subprocess.run([sys.executable, "-c", code], env=os.environ | {"BZZZ_CACHE": empty}, check=True)
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    for bot in ("medium", "hard"):
+        figure(f"compiling {bot}, on a first run", f"{_cold_start(bot):.0f} s")
+        warm_up(bot)
+    start = time.perf_counter()
+    ends = [played(["medium"] * 4, seed)[-1] for seed in range(_MEDIUM_GAMES)]
+    rate = _MEDIUM_GAMES / (time.perf_counter() - start)
+    figure("games a second of four medium, through the Python API", f"{rate:.1f}", "5 or more", rate >= 5)
+    for name, rules, games in (("standard", "standard", 2), ("sprawl", SPRAWL, 1)):
+        slow = statistics.quantiles(_seconds_a_move(rules, games), n=20)[-1]
+        figure(f"95% of hard's moves on {name} take under", f"{slow:.2f} s", "under 1 s", slow < 1)
+    start = time.perf_counter()
+    review(ends[0])
+    figure(f"reviewing a game of {len(ends[0].moves)} moves", f"{time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main()

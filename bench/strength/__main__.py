@@ -1,0 +1,26 @@
+"""`python -m bench.strength CHECK`, with `--games` and `--bot` to spend more or less time."""
+
+import argparse
+from importlib import import_module
+
+# The games and the bot that each check takes by default.
+CHECKS = {
+    "ladder": (600, "hard:500"),
+    "habits": (100, "hard:30"),
+    "fists": (200, "hard"),
+    "chances": (1000, "medium"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.strength", description=__doc__)
+    parser.add_argument("check", choices=CHECKS)
+    parser.add_argument("--games", type=int, help="for `fists`, positions")
+    parser.add_argument("--bot")
+    asked = parser.parse_args()
+    games, bot = CHECKS[asked.check]
+    import_module(f"bench.strength.{asked.check}").check(asked.games or games, asked.bot or bot)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Games for the checks."""
+
+import json
+import random
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bzzz import Game
+from bzzz.bots import make_bot
+
+SEED = 1
+
+
+class Rate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+
+def one_against_the_rest(one: str, rest: str, games: int, players: int = 4, rules: str = "standard") -> Rate:
+    bots = ",".join([one] + [rest] * (players - 1))
+    flags = ["--bots", bots, "--games", str(games), "--rules", rules, "--seed", str(SEED), "--jobs", "1", "--json"]
+    done = subprocess.run([sys.executable, "-m", "bzzz", "arena", *flags], stdout=subprocess.PIPE, check=True)
+    standing = next(each for each in json.loads(done.stdout)["standings"] if each["bot"] == one)
+    return Rate(standing["win_rate"], standing["low"], standing["high"])
+
+
+def played(specs: Sequence[str], seed: int) -> list[Game]:
+    """Every moment of one game of `standard`."""
+    bots, rng, moments = [make_bot(spec) for spec in specs], random.Random(seed), [Game.new(len(specs), seed=seed)]
+    while not (game := moments[-1]).over:
+        seats = game.to_move
+        moments.append(game.play(bots[seats[0]].choose(game.view(seats[0]), rng)) if seats else game.roll())
+    return moments

@@ -1,0 +1,109 @@
+"""Sequential halving over the policy's candidates, which all meet the same luck."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Final
+
+from bzzz.bots.hard.candidates import list_candidates
+from bzzz.bots.hard.equilibrium import draw
+from bzzz.bots.hard.fists import Stakes, mix_fists
+from bzzz.bots.hard.playout import UNFORCED, Playout, play_out, prepare
+from bzzz.bots.hard.standing import FOR_POINTS, utility
+from bzzz.bots.hard.weights import bundled, install
+from bzzz.bots.memory import overwrite, part, reals
+from bzzz.bots.shortlist import Shortlist, halvings, keep_best, move_at
+from bzzz.rules import Move, Numbers, State, Stream, apply, groups, imagine, jitable
+from bzzz.rules.streams import bits
+from bzzz.rules.words import FIST, MAX_PLAYERS
+
+_TRUST: Final = 8  # the policy's opinion of a move counts as so many playouts
+
+
+@dataclass(slots=True)
+class Appraisal:
+    """The coach's question: how do the moves in `Mind.moves` compare? Each figure is a sum over the playouts."""
+
+    asked: int = 0
+    chance: list[float] = reals(MAX_PLAYERS)  # after the first move
+    gain: float = 0.0  # in the mover's chance, of the last move over the first
+    gain_squared: float = 0.0
+
+
+@dataclass(slots=True)
+class Mind:
+    moves: Shortlist = part(Shortlist)
+    appraisal: Appraisal = part(Appraisal)
+    playout: Playout = part(Playout)
+    stakes: Stakes = part(Stakes)
+    k: list[float] = reals(8)
+
+
+def equip(mind: Mind) -> None:
+    install(bundled(), mind.playout)
+    mind.stakes.k[:] = 1
+
+
+def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
+    moves, playout = mind.moves, mind.playout
+    prepare(numbers, state, playout)
+    if state.step == FIST:
+        mix_fists(numbers, state, playout, mind.stakes, budget)
+    if mind.appraisal.asked:
+        _appraise(numbers, state, seat, stream, mind, budget)
+    elif state.step == FIST:
+        return Move(FIST, seat, groups.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, stream)), 0)
+    else:
+        list_candidates(numbers, state, playout, moves, min(48, 4 + int(sqrt(budget) / (2 + mind.k[1]))), stream)
+        _search(numbers, state, seat, stream, mind, budget)
+    return move_at(moves, 0, seat)
+
+
+@jitable
+def _search(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> None:
+    moves, playout = mind.moves, mind.playout
+    stages, standing = halvings(moves.size), playout.standing
+    # Two moves are told apart sooner than twelve.
+    budget = min(budget, budget * moves.size // 6)
+    # What a trip does for the utility here, so that the policy's opinions and the playouts can be added.
+    slope = FOR_POINTS + 0.2 / sqrt(1 + playout.survey.rounds)
+    for _ in range(stages):
+        laps = budget // (stages * moves.size)
+        for _ in range(laps):
+            imagine(numbers, state, playout.secrets, stream)
+            luck = bits(stream)
+            for index in range(moves.size):
+                _try(numbers, state, move_at(moves, index, seat), luck, mind)
+                moves.worth[index] += utility(standing, seat) / (slope * (_TRUST + mind.k[0]))
+        keep_best(moves, (moves.size + 1) // 2)
+
+
+@jitable
+def _appraise(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> None:
+    appraisal, standing = mind.appraisal, mind.playout.standing
+    for _ in range(budget):
+        imagine(numbers, state, mind.playout.secrets, stream)
+        luck, first = bits(stream), 0.0
+        for index in range(mind.moves.size):
+            _try(numbers, state, move_at(mind.moves, index, seat), luck, mind)
+            if index == 0:
+                first = standing.chance[seat]
+                for other in range(state.players):
+                    appraisal.chance[other] += standing.chance[other]
+        gain = standing.chance[seat] - first
+        appraisal.gain += gain
+        appraisal.gain_squared += gain * gain
+
+
+@jitable
+def _try(numbers: Numbers, state: State, move: Move, luck: int, mind: Mind) -> None:
+    playout = mind.playout
+    overwrite(playout.state, state)
+    if state.step == FIST:
+        playout.state.done, playout.luck.seed = 0, luck
+        for seat in range(state.players):
+            fist = groups.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, playout.luck))
+            if move.kind == FIST and move.seat == seat:
+                fist = move.first
+            apply(numbers, playout.state, playout.secrets, Move(FIST, seat, fist, 0), None)
+        move = Move(UNFORCED, move.seat, 0, 0)
+    play_out(numbers, playout, move, luck)

@@ -1,0 +1,127 @@
+"""Going over a game: everyone's chance of winning move by move, and each player's costliest decisions."""
+
+from dataclasses import dataclass
+from math import hypot
+from typing import Any, NamedTuple
+
+from bzzz import rules
+from bzzz.bots.appraising import Gain, chances_of, gain_of
+from bzzz.bots.asking import ask
+from bzzz.game.core import from_core, state_of, to_core
+from bzzz.game.game import Game
+from bzzz.game.moves import Roll
+from bzzz.game.telling import tell_move
+from bzzz.locales import Phrase
+from bzzz.rules.streams import derive
+
+_SHOWN = 3
+PLAYOUTS = 200  # for a position, in a game of up to so many moves:
+_USUAL_LENGTH = 400
+# More playouts never show the errors of the evaluation itself, so no margin is narrower than this.
+_LEAST_MARGIN = 0.01
+_LEAST_LOSS = 0.0005
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    move: int  # its index in the record
+    round: int
+    played: Phrase
+    better: Phrase
+    loss: float  # of the chance of winning
+    margin: float  # of that figure, at 95%
+
+    @property
+    def within_noise(self) -> bool:
+        return self.loss <= self.margin
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "move": self.move,
+            "round": self.round,
+            "played": self.played.to_json(),
+            "better": self.better.to_json(),
+            "loss": round(self.loss, 4),
+            "margin": round(self.margin, 4),
+            "within_noise": self.within_noise,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    chances: tuple[tuple[float, ...], ...]  # as the game began and after each move, by seat
+    decisions: tuple[tuple[Decision, ...], ...]  # by seat, the costliest first
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "chances": [[round(chance, 4) for chance in chances] for chances in self.chances],
+            "decisions": [[decision.to_json() for decision in decisions] for decisions in self.decisions],
+        }
+
+
+class _Doubt(NamedTuple):
+    at: int
+    state: rules.State
+    played: rules.Move
+    better: rules.Move
+
+
+def review(game: Game, seed: int = 0) -> Review:
+    """Only what was public at each moment is used, so nobody is blamed for a fist or a card they could not see."""
+    states = [state_of(moment) for moment in game.history()]
+    doubts = _doubts(game, states, seed)
+    decisions = (
+        _costliest(game, [doubt for doubt in doubts if doubt.played.seat == seat], seed)
+        for seat in range(len(game.players))
+    )
+    return Review(chances(game, seed), tuple(decisions))
+
+
+def chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
+    found: list[tuple[float, ...]] = []
+    playouts = _playouts(game)
+    for moment in game.history():
+        state = state_of(moment)
+        if moment.over:
+            found.append(tuple((seat in moment.winners) / len(moment.winners) for seat in range(state.players)))
+        elif moment.step == "fist" and state.done:
+            found.append(found[-1])  # a closed fist tells nothing
+        else:
+            found.append(chances_of(game.ruleset.numbers, state, playouts, derive(seed, state.round)))
+    return tuple(found)
+
+
+def _playouts(game: Game) -> int:
+    return max(8, PLAYOUTS * _USUAL_LENGTH // max(_USUAL_LENGTH, len(game.moves)))
+
+
+def _doubts(game: Game, states: list[rules.State], seed: int) -> list[_Doubt]:
+    numbers, level, doubts = game.ruleset.numbers, ("hard", 5 * _playouts(game)), []
+    for at, (state, move) in enumerate(zip(states, game.moves, strict=False)):
+        if not isinstance(move, Roll) and rules.count_moves(numbers, state, move.seat) > 1:
+            played = to_core(game.ruleset, move)
+            better = ask(level, numbers, state, move.seat, rules.Stream(derive(derive(seed, -1), at)))
+            if better != played:
+                doubts.append(_Doubt(at, state, played, better))
+    return doubts
+
+
+def _costliest(game: Game, doubts: list[_Doubt], seed: int) -> tuple[Decision, ...]:
+    def loss(doubt: _Doubt, playouts: int) -> Gain:
+        # Fresh luck each time, or the moves that were picked for a lucky figure would keep it.
+        luck = derive(derive(seed, -playouts), doubt.at)
+        return gain_of(game.ruleset.numbers, doubt.state, doubt.better, doubt.played, playouts, luck)
+
+    playouts = _playouts(game)
+    likeliest = sorted(doubts, key=lambda doubt: -loss(doubt, playouts).mean)[: 2 * _SHOWN]
+    decisions = [_decision(game, doubt, loss(doubt, 10 * playouts)) for doubt in likeliest]
+    decisions.sort(key=lambda decision: -decision.loss)
+    return tuple(decision for decision in decisions[:_SHOWN] if decision.loss >= _LEAST_LOSS)
+
+
+def _decision(game: Game, doubt: _Doubt, loss: Gain) -> Decision:
+    played, better = (
+        tell_move(game.ruleset, game.players, doubt.state, from_core(game.ruleset, move))
+        for move in (doubt.played, doubt.better)
+    )
+    return Decision(doubt.at, doubt.state.round, played, better, loss.mean, hypot(1.96 * loss.error, _LEAST_MARGIN))

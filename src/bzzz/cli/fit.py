@@ -1,0 +1,33 @@
+"""`bzzz fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bzzz.cli.options import Language
+from bzzz.cli.output import complain, tell
+from bzzz.files import replacing
+from bzzz.locales import text
+
+
+def command(
+    out: Annotated[Path, typer.Option(help="The file to write. `hard` reads bzzz/bots/hard/weights.json.")] = Path(
+        "weights.json"
+    ),
+    generations: Annotated[int, typer.Option(min=1, help="How many times to play and then learn.")] = 30,
+    games: Annotated[int, typer.Option(min=1, max=20_000, help="How many games to play each time.")] = 2000,
+    seed: Annotated[int, typer.Option(help="Decides the rulesets, the games and the first weights.")] = 0,
+    language: Language = "",
+) -> None:
+    """Make the weights of the hard bot again, by self-play over many rulesets."""
+    with replacing(out) as draft:
+        complain(text(language, "cli.fit.starting"))
+        from bzzz.bots.fitting import course
+        from bzzz.bots.hard.weights import as_text
+
+        for number, generation in enumerate(course.generations(generations, games, seed), 1):
+            losses = [f"{name} {loss:.3f}" for name, loss in generation.losses.items()]
+            complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
+        draft.write_text(as_text(generation.weights), encoding="utf-8")
+    tell(text(language, "cli.fit.written", file=str(out)))

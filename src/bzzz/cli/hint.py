@@ -1,0 +1,61 @@
+"""`bzzz hint`."""
+
+import json
+import random
+from typing import Annotated
+
+import typer
+
+from bzzz import BadFile, BzzzError, Game, Move
+from bzzz.bots import Bot, make_bot
+from bzzz.bots.coach import reason
+from bzzz.cli.options import Json, Language
+from bzzz.cli.output import complain, tell
+from bzzz.cli.waiting import make_ready
+from bzzz.game.moves import parse_move
+from bzzz.locales import Phrase, text
+
+
+def command(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    bot: Annotated[str, typer.Option(help="A built-in bot, name:BUDGET or module:Class.")] = "hard",
+    seed: Annotated[int, typer.Option(help="The same seed gives the same move.")] = 0,
+    as_json: Json = False,
+    language: Language = "",
+) -> None:
+    """Give, for each record, the move that the first seat to move would make."""
+    adviser, failed = make_bot(bot), False
+    for file in files:
+        try:
+            game = Game.load(file)
+            make_ready(bot, language)
+            move = _advice(game, adviser, bot, seed)
+        except BzzzError as error:
+            failed, bad_file = True, error if isinstance(error, BadFile) else None
+            message = error.say(language) if bad_file else f"{file}: {error.say(language)}"
+            if as_json:
+                print(json.dumps({"error": {"move": bad_file and bad_file.move, "message": message}}))
+            else:
+                complain(message)
+            continue
+        if as_json:
+            print(json.dumps(move.to_json()))
+        else:
+            seat = game.to_move[0]
+            tell(
+                text(language, "cli.hint.line", file=file, name=game.players[seat], hint=reason(game.view(seat), move))
+            )
+    raise typer.Exit(int(failed))
+
+
+def _advice(game: Game, adviser: Bot, name: str, seed: int) -> Move:
+    if not game.to_move:
+        raise BzzzError("no_legal_move", Phrase(f"cli.hint.{game.step}"))
+    view = game.view(game.to_move[0])
+    try:
+        move = parse_move(adviser.choose(view, random.Random(seed)))
+    except Exception as error:
+        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=repr(error))) from error
+    if refusal := game.refusal(move):
+        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=refusal.phrase))
+    return move

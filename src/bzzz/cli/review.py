@@ -1,0 +1,64 @@
+"""`bzzz review`."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bzzz import Game
+from bzzz.cli.options import Json, Language
+from bzzz.cli.output import tell
+from bzzz.cli.waiting import make_ready
+from bzzz.locales import text
+
+if TYPE_CHECKING:
+    from bzzz.bots.review import Review
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_WIDTH = 60
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE")],
+    seed: Annotated[int, typer.Option(help="The same seed gives the same review.")] = 0,
+    as_json: Json = False,
+    language: Language = "",
+) -> None:
+    """Show everyone's chance of winning through a recorded game, and each player's costliest decisions."""
+    game = Game.load(file)
+    make_ready("hard", language)
+    from bzzz.bots.review import review
+
+    findings = review(game, seed)
+    if as_json:
+        print(json.dumps(findings.to_json()))
+    else:
+        for line in (*_chances(game, findings, language), *_decisions(game, findings, language)):
+            tell(line)
+
+
+def _chances(game: Game, findings: "Review", language: str) -> Iterator[str]:
+    last, names = len(findings.chances) - 1, [name[:16] for name in game.players]
+    width = max(5, *map(len, names))
+    drawn = [findings.chances[round(column * last / (_WIDTH - 1))] for column in range(_WIDTH)]
+    yield text(language, "cli.review.chart")
+    for seat, name in enumerate(names):
+        yield f"  {name:<{width}} |{''.join(_BARS[round(chances[seat] * (len(_BARS) - 1))] for chances in drawn)}|"
+    yield from ("", text(language, "cli.review.rounds"), " " * 8 + "".join(f"  {name:>{width}}" for name in names))
+    rows = {str(moment.round): at for at, moment in enumerate(game.history()) if moment.step == "roll"}
+    for label, at in (rows | {text(language, "cli.review.end" if game.over else "cli.review.now"): last}).items():
+        yield f"{label:>8}" + "".join(f"  {chance:>{width}.0%}" for chance in findings.chances[at])
+
+
+def _decisions(game: Game, findings: "Review", language: str) -> Iterator[str]:
+    for name, decisions in zip(game.players, findings.decisions, strict=True):
+        yield from ("", text(language, "cli.review.costliest" if decisions else "cli.review.flawless", name=name))
+        for decision in decisions:
+            kind = "noise" if decision.within_noise else "cost"
+            loss, margin = round(100 * decision.loss, 1), round(100 * decision.margin, 1)
+            yield "  " + text(
+                language, "cli.review.played", round=decision.round, move=decision.move, told=decision.played
+            )
+            yield "    " + text(language, f"cli.review.better.{kind}", told=decision.better)
+            yield "    " + text(language, f"cli.review.{kind}", loss=loss, margin=margin)
