@@ -1,7 +1,8 @@
-"""The server: how soon it starts, 500 live tables, and whether a move costs more late in a game or in a full database."""
+"""The server: how soon it starts, 500 live tables, and a move's cost late in a game and in a full database."""
 
 import asyncio
 import gc
+import json
 import random
 import subprocess
 import sys
@@ -14,7 +15,6 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
-import psutil
 import uvloop
 
 from bench.report import figure
@@ -23,10 +23,11 @@ from bzzz import Ruleset
 from bzzz.web.network import allow_many_sockets
 
 servers: Any = import_module("tests.servers")
+psutil: Any = import_module("psutil")
 
 TABLES = 500
 PERIOD = 2
-MOVES_EACH = 12
+MOVES_EACH = 10
 STORED_GAMES = 100_000
 # "The same" allows for the noise between two medians.
 SAME = 1.15
@@ -55,13 +56,13 @@ class Load(NamedTuple):
         figure(f"{name}: server's CPU, at {self.rate:.0f} a second", f"{self.cpu_each * 1000:.2f} ms a {unit}")
 
 
-async def paced(pid: int, acts: Sequence[Callable[[], Awaitable[float]]]) -> Load:
+async def paced(pid: int, acts: Sequence[Callable[[], Awaitable[float]]], times: int = MOVES_EACH) -> Load:
     """Each acts every PERIOD seconds, at a phase of its own. Time lost by starting late counts too."""
     seconds: list[float] = []
     process, began = psutil.Process(pid), time.perf_counter()
 
     async def keep_acting(act: Callable[[], Awaitable[float]], phase: float) -> None:
-        for turn in range(MOVES_EACH):
+        for turn in range(times):
             due = began + phase + turn * PERIOD
             await asyncio.sleep(due - time.perf_counter())
             seconds.append(max(time.perf_counter() - due, 0) + await act())
@@ -131,6 +132,34 @@ async def live_tables(name: str, folder: Path, url: str, games: Sequence[Played]
     load.report(name, "move")
 
 
+async def beside_a_nuisance(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
+    """The nuisance is on the server's own machine, so no limit by address holds it back."""
+    largest = import_module("tests.strategies").largest_ruleset().to_json()
+    faulty = largest | {"cards": [{"kind": "direct"} | {f"point-{key}": 1 for key in range(120)}] * 100}
+    bots = {"seats": [{"bot": "easy"}] * 5, "ruleset": largest}
+    upload = json.dumps(bots | {"ruleset": faulty}).encode()
+    url = f"sqlite:///{folder / 'nuisance.sqlite'}"
+    tables = store(url, [(game, turns_of(game)[0]) for game in [*games] * 10])
+
+    async def keep_uploading(caller: Caller) -> None:
+        while True:
+            await caller.post("/api/tables", "", upload, 422)
+
+    with servers.Server(folder, database=url) as server:
+        companies, caller = await seated(server.port, tables, rng), await Caller().open(server.port)
+        for _ in range(200):
+            await caller.post("/api/tables", "", bots, 201)
+        uploading = asyncio.create_task(keep_uploading(caller))
+        load = await paced(server.process.pid, [company.move for company in companies], times=5)
+        if not uploading.cancel():
+            uploading.result()
+        for company in companies:
+            company.leave()
+    figure(
+        "beside 200 tables of bots and huge uploads: 99% within", f"{load.p99:.1f} ms", "under 100 ms", load.p99 < 100
+    )
+
+
 async def compared(name: str, first: Sequence[Company], second: Sequence[Company]) -> None:
     """A round at each table, taking turns between the two kinds so that both meet the same noise."""
     seconds: tuple[list[float], list[float]] = ([], [])
@@ -184,6 +213,7 @@ async def main(folder: Path) -> None:
     else:
         with cluster:
             await live_tables("PostgreSQL", folder, cluster.new_database(), games, rng)
+    await beside_a_nuisance(folder, games, rng)
     await late_and_full(folder, games, rng)
 
 

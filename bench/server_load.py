@@ -6,6 +6,7 @@ import random
 import time
 import zlib
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -45,10 +46,9 @@ def played(ruleset: Ruleset, rng: random.Random) -> Played:
 
 def turns_of(game: Played, in_round: int | None = None) -> list[int]:
     """The versions at which the game waited for a person."""
-    steps = game.draft.steps
     return [
         table.version
-        for (_, table), (following, _) in zip(steps, steps[1:], strict=False)
+        for (_, table), (following, _) in pairwise(game.draft.steps)
         if following.get("by") == "person" and in_round in (None, table.started().round)
     ]
 
@@ -68,7 +68,9 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
 
 def store_finished(url: str, game: Played, copies: int) -> int:
     """The bytes of one."""
-    page = zlib.compress("\n".join(json.dumps(change, separators=",:") for change, _ in game.draft.steps).encode())
+    page = zlib.compress(
+        "\n".join(json.dumps(change, separators=(",", ":")) for change, _ in game.draft.steps).encode()
+    )
     ids, version = sorted(keys.table_id(keys.new_secret()) for _ in range(copies)), game.draft.table.version
     database.prepare(database.locate(url))
     with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
@@ -87,13 +89,13 @@ class Caller:
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         return self
 
-    async def post(self, path: str, key: str, body: object) -> None:
-        content = json.dumps(body).encode()
+    async def post(self, path: str, key: str, body: object, status: int = 200) -> None:
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
         head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n"
         self._writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
         answer = (await self._reader.readuntil(b"\r\n\r\n")).lower()
         said = await self._reader.readexactly(int(answer.partition(b"content-length:")[2].split()[0]))
-        if not answer.startswith(b"http/1.1 200"):
+        if not answer.startswith(b"http/1.1 %d" % status):
             raise RuntimeError(said)
 
     def close(self) -> None:

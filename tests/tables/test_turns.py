@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_the_prompt_rises_with_every_move_but_for_the_fists_of_one_round():
     while not draft.table.over:
         step(draft, rng)
     tables = [table for _, table in draft.steps if table.game]
-    for before, after in zip(tables, tables[1:], strict=False):
+    for before, after in pairwise(tables):
         same_question = isinstance(after.game.last_move, Fist) and after.game.step == "fist"
         assert (after.version, after.prompt) == (before.version + 1, before.prompt + (not same_question))
 

@@ -89,6 +89,7 @@ def test_inviting_phones_opens_the_server_at_an_address_that_they_can_use(tmp_pa
 def test_a_body_past_its_limit_is_refused_however_it_is_sent(site):
     assert refusal(site.http.post("/api/tables", content=b" " * 300_000)) == (413, "too_large")
     assert refusal(site.http.post("/api/tables", content=iter([b" " * 100_000] * 3))) == (413, "too_large")
+    assert refusal(Device.host(site, "Ana", OPEN, OPEN).post("join", name="a" * 20_000)) == (413, "too_large")
     for route in ("replay", "review", "rulesets/check"):
         assert refusal(site.http.post(f"/api/{route}", content=b" " * (5 * 2**20 + 1))) == (413, "too_large")
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bzzz.tables.storage import database, schema
+from bzzz.tables.storage import database, pages, schema
 from tests.commands import bzzz
 from tests.servers import Server, eventually
 from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, heard, ok, play_until, refusal
@@ -76,6 +76,24 @@ def test_the_migrations_make_the_schema_that_the_code_expects(kind, tmp_path, re
     with connected(url) as connection:
         context = MigrationContext.configure(connection, opts={"version_table": database.VERSION_TABLE})
         assert compare_metadata(context, schema.metadata) == []
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_write_that_comes_second_fails_alone(kind, tmp_path, request):
+    url = tmp_path / "new.sqlite" if kind == "sqlite" else request.getfixturevalue("postgres").new_database()
+    database.prepare(database.locate(url))
+    first, second, third = (store_table(url, [{"n": 1}, {"n": 2}]) for _ in range(3))
+    afters = {first: 2, second: 1, third: 0, "new": 0}
+    writes = [pages.Write(table, after, [{"n": 3}], None, finished=True) for table, after in afters.items()]
+    with database.connect(database.locate(url), poolclass=sa.NullPool).connect() as connection:
+        assert pages.write(connection, writes) == [writes[0], writes[3]]
+        connection.commit()
+    assert [[change["n"] for change in stored_changes(url, table)] for table in afters] == [
+        [1, 2, 3],
+        [1, 2],
+        [1, 2],
+        [3],
+    ]
 
 
 def test_a_running_server_is_backed_up_to_postgresql_and_back_and_restored(tmp_path, postgres):

@@ -1,6 +1,5 @@
 """What the workers do: bots, hints, reviews and uploaded files."""
 
-
 import psutil
 
 from bzzz import Game, Ruleset
@@ -45,8 +44,8 @@ def test_a_game_goes_on_when_a_worker_dies(tmp_path):
     with Server(tmp_path) as server:
         ana = Device.host(server, "Ana", EASY, EASY)
         play_until([ana], at_step("work"))
-        (worker,) = psutil.Process(server.process.pid).children()
-        worker.kill()
+        for worker in psutil.Process(server.process.pid).children():
+            worker.kill()
         play_until([ana], at_step("over"))
 
 
@@ -87,7 +86,7 @@ def test_an_uploaded_ruleset_is_read_as_people_write_it_and_all_its_faults_come_
     text = SPRAWL.read_text(encoding="utf-8")
     checked = ok(site.http.post("/api/rulesets/check", content=text.replace("\n", "\r\n").encode("utf-16")))
     assert Ruleset.from_json(checked["ruleset"]) == Ruleset.from_bytes(checked["toml"].encode()) == Ruleset.load(SPRAWL)
-    wrong = text.replace("cells", "cels").replace("max_rounds =", "max_rounds = 0 #").encode()
+    wrong = text.replace("cells", "cels").replace("max_rounds = ", "max_rounds = -").encode()
     answer = site.http.post("/api/rulesets/check", content=wrong)
     assert refusal(answer) == (422, "bad_file")
     assert [fault["where"] for fault in answer.json()["error"]["faults"]] == ["comb.cels", "game.max_rounds"]

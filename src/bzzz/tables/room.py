@@ -87,9 +87,6 @@ class Room:
     def news(self, view: bytes, after: int) -> bytes:
         return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.entries.since(after), time.time())
 
-    def record(self) -> bytes:
-        return to_json(self.table.finished().record())
-
     def _public_view(self) -> bytes:
         table, present = self.table, self.present
         seats = [

@@ -95,7 +95,7 @@ class Steward:
     async def _keep_sweeping(self) -> None:
         for sweep in count():
             with suppress(Refused):
-                for table_id in await self._hall.store.due(time.time(), _MOST_ADOPTED):
+                for table_id in await self._hall.store.due(time.time(), len(self._playing) + _MOST_ADOPTED):
                     if table_id not in self._playing:
                         await self._adopt(table_id)
                 if sweep % _COMPARE_EVERY == 0:

@@ -4,8 +4,11 @@ from starlette.requests import HTTPConnection
 
 from bzzz.tables import keys
 from bzzz.tables.errors import Refused
+from bzzz.tables.room import Room
 from bzzz.web.house import House
 from bzzz.web.visitors import Visitor
+
+_ENTRIES_FOR_ONE = 50
 
 
 def house_of(connection: HTTPConnection) -> House:
@@ -26,6 +29,12 @@ def bearer_of(connection: HTTPConnection) -> str | None:
 def key_of(connection: HTTPConnection) -> str | None:
     """The digest of the request's key."""
     return keys.digest_of(bearer_of(connection))
+
+
+def charge_history(connection: HTTPConnection, room: Room, after: int) -> None:
+    """Sending a long game's past takes as long as answering many other requests."""
+    entries = max(room.version - after, 0)
+    house_of(connection).limits.requests.spend(visitor_of(connection).address, entries // _ENTRIES_FOR_ONE)
 
 
 async def local_only(connection: HTTPConnection) -> None:

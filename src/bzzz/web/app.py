@@ -39,6 +39,12 @@ class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
         schema = super().openapi()
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        # FastAPI would say that a route that gives a picture gives its errors as pictures too.
+        error = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+        for methods in schema["paths"].values():
+            for operation in methods.values():
+                for status in _ERRORS:
+                    operation["responses"][str(status)]["content"] = error
         schema["security"] = [{}, {"key": []}]
         return schema
 

@@ -14,6 +14,7 @@ from bzzz.web.settings import Settings
 
 # The largest valid ruleset fits with room to spare. Only the routes that hand a file to a worker take more.
 LARGEST_BODY = 256 * 1024
+LARGEST_AT_TABLE = 16 * 1024
 _UPLOADS = ("/api/replay", "/api/review", "/api/rulesets/check")
 _BODY_SECONDS = 120
 # What a request counts for against its address's rate. A page is dozens of the client's files.
@@ -73,7 +74,8 @@ class Guard:
         self._limits.requests.spend(visitor.address, _FILE_COST if scope["path"].startswith("/static/") else 1)
         if scope.get("method") not in ("POST", "PUT"):
             return receive
-        largest = MAX_BYTES if scope["path"] in _UPLOADS else LARGEST_BODY
+        at_table = scope["path"].startswith("/api/tables/")
+        largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"] in _UPLOADS else LARGEST_BODY
         body = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:
             self._limits.requests.spend(visitor.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)

@@ -25,6 +25,8 @@ _READ = (
     .where(tables.c.id == sa.bindparam("table"))
     .order_by(pages.c.version)
 )
+# Binding a game that is longer still would hold up other tables' writes.
+_MOST_BOUND = 3000
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -42,25 +44,42 @@ class Write(NamedTuple):
         return self.after + len(self.changes)
 
 
-def write(connection: sa.Connection, writes: Sequence[Write]) -> list[bool]:
-    """Whether each was stored."""
-    stored, now = [False] * len(writes), time.time()
-    new_pages = []
-    # Every process locks rows in the same order, so none can wait for another that waits for it.
-    for index, each in sorted(enumerate(writes), key=lambda pair: pair[1].table_id):
-        row = {"version": each.version, "changed_at": now, "due_at": each.due_at, "finished": each.finished}
-        if each.after:
-            result = connection.execute(_ADVANCE, {"table": each.table_id, "after": each.after, **row})
-        else:
-            result = connection.execute(_OPEN[connection.dialect.name], {"id": each.table_id, **row})
-        if result.rowcount == 1:
-            stored[index] = True
-            lines = "\n".join(map(_encode, each.changes)).encode()
-            lines = _bound(connection, each.table_id, lines) if each.finished else lines
-            new_pages.append({"table_id": each.table_id, "version": each.version, "changes": zlib.compress(lines)})
-    if new_pages:
-        connection.execute(_ADD_PAGES, new_pages)
+def write(connection: sa.Connection, writes: Sequence[Write]) -> list[Write]:
+    """Gives those that were stored. It must come first in its transaction."""
+    # Every process locks rows in the same order, so none waits for another that waits for it.
+    ordered = sorted(writes, key=lambda each: each.table_id)
+    stored = _advance(connection, [each for each in ordered if each.after])
+    for each in ordered:
+        if not each.after and connection.execute(_OPEN[connection.dialect.name], _row(each, id=each.table_id)).rowcount:
+            stored.append(each)
+    if stored:
+        connection.execute(_ADD_PAGES, [_page(connection, each) for each in stored])
     return stored
+
+
+def _row(write: Write, **more: object) -> dict[str, object]:
+    return {
+        "version": write.version,
+        "changed_at": time.time(),
+        "due_at": write.due_at,
+        "finished": write.finished,
+        **more,
+    }
+
+
+def _advance(connection: sa.Connection, writes: list[Write]) -> list[Write]:
+    rows = [_row(each, table=each.table_id, after=each.after) for each in writes]
+    # Nearly always no other writer has come first, and one exchange with the database does for them all.
+    if not writes or connection.execute(_ADVANCE, rows).rowcount == len(rows):
+        return writes
+    connection.rollback()
+    return [each for each, row in zip(writes, rows, strict=True) if connection.execute(_ADVANCE, row).rowcount]
+
+
+def _page(connection: sa.Connection, write: Write) -> dict[str, object]:
+    lines = "\n".join(map(_encode, write.changes)).encode()
+    lines = _bound(connection, write.table_id, lines) if write.finished and write.version <= _MOST_BOUND else lines
+    return {"table_id": write.table_id, "version": write.version, "changes": zlib.compress(lines)}
 
 
 def _bound(connection: sa.Connection, table_id: str, last: bytes) -> bytes:

@@ -117,21 +117,21 @@ class Store:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                stored = await self._write_all([write for write, _ in batch])
+                stored = set(map(id, await self._write_all([write for write, _ in batch])))
             except Exception as error:
                 for _, future in batch:
                     if not future.done():
                         future.set_exception(error)
             else:
-                for (_, future), outcome in zip(batch, stored, strict=True):
+                for write, future in batch:
                     if not future.done():
-                        future.set_result(outcome)
+                        future.set_result(id(write) in stored)
         self._flushing = None
 
-    async def _write_all(self, writes: Sequence[Write]) -> list[bool]:
-        def write_all(link: sa.Connection) -> list[bool]:
+    async def _write_all(self, writes: Sequence[Write]) -> list[Write]:
+        def write_all(link: sa.Connection) -> list[Write]:
             stored = pages.write(link, writes)
-            notices.send(link, self._process, ((each.table_id, each.version) for each in writes))
+            notices.send(link, self._process, ((each.table_id, each.version) for each in stored))
             return stored
 
         return await self._change(write_all)
@@ -150,8 +150,10 @@ class Store:
 
     def _run(self, engine: sa.Engine, work: Callable[[sa.Connection], T], again: bool = True) -> T:
         try:
-            with engine.begin() as link:
-                return work(link)
+            with engine.connect() as link:
+                outcome = work(link)
+                link.commit()
+                return outcome
         except sa.exc.SQLAlchemyError as error:
             # The first use of a connection after the database has restarted fails. No write can count twice.
             if again and getattr(error, "connection_invalidated", False):

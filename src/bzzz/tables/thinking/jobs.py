@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from bzzz import Game, Move, Ruleset, View, rules
+from bzzz import Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.game.core import state_of
 from bzzz.game.doubts import doubts
 from bzzz.game.record import Setting
 from bzzz.tables.changes import ruleset_from
 from bzzz.tables.entries import entries_of
+from bzzz.tables.guide import describe
 
 
 class Question(NamedTuple):
@@ -59,17 +60,17 @@ def choose(bot: str, question: Question) -> Move:
 
 
 def hint(question: Question) -> dict[str, Any]:
-    from bzzz.bots import coach
+    from bzzz.bots.coach import hint
 
-    move, says = coach.hint(question.view(), secrets.randbits(32))
+    move, says = hint(question.view(), secrets.randbits(32))
     return {"move": move.to_json(), "says": says.to_json()}
 
 
 def review(record: bytes) -> bytes:
     game = Game.from_bytes(record)
-    from bzzz.bots import review
+    from bzzz.bots.review import review
 
-    return to_json(review.review(game).to_json())
+    return to_json(review(game).to_json())
 
 
 def replay(record: bytes) -> bytes:
@@ -81,6 +82,19 @@ def replay(record: bytes) -> bytes:
             file.write((b"," if entry["index"] >= 0 else b"") + to_json(entry))
         file.write(b"]}")
     return packed.getvalue()
+
+
+def tidy_ruleset(content: bytes) -> str:
+    return _text_of(Ruleset.from_bytes(content))
+
+
+def sprite(content: bytes) -> str:
+    return art.ruleset_sprite(Ruleset.from_bytes(content))
+
+
+def conditions(content: bytes) -> dict[str, Any]:
+    ruleset = Ruleset.from_bytes(content)
+    return {flower.id: describe(flower).to_json() for flower in (*ruleset.flowers, *ruleset.cards)}
 
 
 def check_ruleset(content: bytes) -> dict[str, Any]:

@@ -41,9 +41,6 @@ class Lane:
         self._workers: list[asyncio.Task[None]] = []
         self._compiling = 0
 
-    def __len__(self) -> int:
-        return len(self._jobs)
-
     async def run(
         self,
         function: Callable[..., T],

@@ -2,14 +2,16 @@
 
 import asyncio
 import hashlib
+import json
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from bzzz import Move
+from bzzz import Move, Ruleset
 from bzzz.bots import INSTANT, NAMES
+from bzzz.game.ruleset import BUNDLED
 from bzzz.tables.errors import Refused
 from bzzz.tables.table import Table
 from bzzz.tables.thinking import jobs
@@ -19,7 +21,9 @@ from bzzz.tables.turns import STAND_IN, Owed
 T = TypeVar("T")
 
 MOST_ERRANDS = 32
-_ERRANDS_KEPT = 64
+MOST_UNREAD = 64 * 2**20
+_LIGHTEST_FILE = 64 * 2**10
+_ANSWERS_KEPT = 64
 _HINT_WAIT = 5
 _REVIEW_WAIT = 1
 # Ranks. Tables of bots alone get only the time that nobody else wants.
@@ -44,6 +48,8 @@ class Thinkers:
         self._reviews = Lane(niceness=15, compiles=True)
         self._files = Lane(niceness=10)
         self._errands: OrderedDict[Hashable, _Errand] = OrderedDict()
+        self._known: OrderedDict[Hashable, Any] = OrderedDict()
+        self._unread = 0
 
     async def prepare(self, compile_bots: bool) -> None:
         with suppress(Refused):
@@ -77,9 +83,29 @@ class Thinkers:
         return await self._errand(hashlib.sha256(record).digest(), self._reviews, jobs.review, record, _REVIEW_WAIT)
 
     async def read_file(self, job: Callable[[bytes], T], content: bytes) -> T:
-        if len(self._files) >= MOST_ERRANDS:
+        """The smallest go first."""
+        weight = max(len(content), _LIGHTEST_FILE)
+        if self._unread + weight > MOST_UNREAD:
             raise Refused("too_many_requests")
-        return await self._files.run(job, content, rank=len(content).bit_length())
+        self._unread += weight
+        try:
+            return await self._files.run(job, content, rank=len(content).bit_length())
+        finally:
+            self._unread -= weight
+
+    async def of_ruleset(self, job: Callable[[bytes], T], ruleset: dict[str, Any]) -> T:
+        """Many ask the same of the same few rulesets, so the latest answers are kept."""
+        content = json.dumps(ruleset).encode()
+        if (job, content) in self._known:
+            self._known.move_to_end((job, content))
+        else:
+            # The first game should not have to wait for another worker to start.
+            bundled = any(ruleset == Ruleset.load(name).to_json() for name in BUNDLED)
+            self._known[job, content] = await (self._quick.run if bundled else self.read_file)(job, content)
+            if len(self._known) > _ANSWERS_KEPT:
+                self._known.popitem(last=False)
+        answer: T = self._known[job, content]
+        return answer
 
     async def _errand(
         self, name: Hashable, lane: Lane, job: Callable[[Any], T], argument: object, seconds: float
@@ -99,7 +125,7 @@ class Thinkers:
         done = [each for each, errand in self._errands.items() if errand.task.done()]
         if len(self._errands) - len(done) >= MOST_ERRANDS:
             raise Refused("too_many_requests")
-        for each in done[:-_ERRANDS_KEPT]:
+        for each in done[:-_ANSWERS_KEPT]:
             del self._errands[each]
         compiling = asyncio.Event()
         task = asyncio.create_task(lane.run(job, argument, rank=_ASKED_FOR, on_compiling=compiling.set))

@@ -3,9 +3,11 @@
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Body, Request, Response
 
-from bzzz import Ruleset, art
+from bzzz import art
+from bzzz.tables.thinking import jobs
+from bzzz.web.access import house_of
 
 router = APIRouter(prefix="/api/art", tags=["art"])
 
@@ -23,9 +25,9 @@ def fixed_art(name: Literal["pieces", "favicon"]) -> Svg:
 
 
 @router.post("/sprite", response_class=Svg)
-def sprite(ruleset: RulesetJson) -> Svg:
+async def sprite(ruleset: RulesetJson, request: Request) -> Svg:
     """The sprite of a ruleset's flowers, cards, comb and branch."""
-    return Svg(art.ruleset_sprite(Ruleset.from_json(ruleset)))
+    return Svg(await house_of(request).thinkers.of_ruleset(jobs.sprite, ruleset))
 
 
 @cache

@@ -12,6 +12,7 @@ from bzzz.web import shapes
 from bzzz.web.access import house_of, key_of
 from bzzz.web.responses import ask_again, raw_json
 from bzzz.web.routes.files import FILE_BODY
+from bzzz.web.routes.tables import record_of
 
 router = APIRouter(prefix="/api", responses={202: {"model": shapes.Waiting, "description": "Ask again in a second."}})
 
@@ -34,7 +35,7 @@ async def hint(table_id: str, body: shapes.OneSeat, request: Request) -> Respons
 @router.get("/tables/{table_id}/review", response_model=dict[str, Any])
 async def review_table(table_id: str, request: Request) -> Response:
     """The review of a finished game."""
-    return await _review((await house_of(request).hall.find(table_id)).record(), request)
+    return await _review(await record_of(table_id, request), request)
 
 
 @router.post("/review", response_model=dict[str, Any], openapi_extra=FILE_BODY)

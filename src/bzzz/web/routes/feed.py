@@ -13,7 +13,7 @@ from bzzz.locales import Phrase
 from bzzz.tables import keys
 from bzzz.tables.errors import Refused
 from bzzz.tables.room import Room
-from bzzz.web.access import house_of, key_of, visitor_of
+from bzzz.web.access import charge_history, house_of, key_of, visitor_of
 from bzzz.web.errors import error_json
 from bzzz.web.responses import raw_json
 from bzzz.web.shapes import Greeting
@@ -38,6 +38,7 @@ async def updates(
     house, key = house_of(request), key_of(request)
     with house.limits.socket(visitor_of(request).address):
         room = await house.hall.find(table_id)
+        charge_history(request, room, after)
         async with house.presence.attending(room, key, tab):
             if wait and room.version == after and not house.closing:
                 await _news_or_silence(room, request, wait)
@@ -74,6 +75,7 @@ async def socket(websocket: WebSocket, table_id: str) -> None:
             with house.limits.socket(visitor_of(websocket).address):
                 greeting = await _greeting(websocket)
                 room, key = await house.hall.find(table_id), keys.digest_of(greeting.key)
+                charge_history(websocket, room, greeting.after)
                 async with house.presence.attending(room, key, secrets.token_hex(8)):
                     await _follow(websocket, room, key, greeting.after)
         except Refused as refusal:

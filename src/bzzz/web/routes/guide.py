@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
 
-from bzzz import Fist, Game, Ruleset
+from bzzz import Fist, Game
 from bzzz.game.moves import parse_move
 from bzzz.tables import guide
+from bzzz.tables.thinking import jobs
 from bzzz.web.access import house_of
 
 router = APIRouter(tags=["guide"])
@@ -15,10 +16,9 @@ MoveJson = Annotated[dict[str, Any], Body(embed=True)]
 
 
 @router.post("/api/guide/conditions")
-def conditions(ruleset: Annotated[dict[str, Any], Body()]) -> dict[str, Any]:
+async def conditions(ruleset: Annotated[dict[str, Any], Body()], request: Request) -> dict[str, Any]:
     """By the id of each of a ruleset's flowers and cards, what it pays and when, as a phrase."""
-    read = Ruleset.from_json(ruleset)
-    return {flower.id: guide.describe(flower).to_json() for flower in (*read.flowers, *read.cards)}
+    return await house_of(request).thinkers.of_ruleset(jobs.conditions, ruleset)
 
 
 @router.post("/api/tables/{table_id}/why-not")

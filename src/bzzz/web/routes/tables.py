@@ -3,15 +3,18 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic_core import to_json
 
 from bzzz import Ruleset
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset import BUNDLED
 from bzzz.tables import keys, seating, turns
+from bzzz.tables.changes import ruleset_from
 from bzzz.tables.errors import Refused
 from bzzz.tables.room import Room
+from bzzz.tables.thinking import jobs
 from bzzz.web import shapes
-from bzzz.web.access import bearer_of, house_of, key_of, visitor_of
+from bzzz.web.access import bearer_of, charge_history, house_of, key_of, visitor_of
 from bzzz.web.responses import raw_json
 
 router = APIRouter()
@@ -20,6 +23,13 @@ router = APIRouter()
 async def view_with_replies(room: Room, request: Request) -> Response:
     await house_of(request).steward.quick_replies(room)
     return raw_json(room.view(key_of(request)))
+
+
+async def record_of(table_id: str, request: Request) -> bytes:
+    room = await house_of(request).hall.find(table_id)
+    game = room.table.finished()
+    charge_history(request, room, 0)
+    return to_json(game.record())
 
 
 @router.post("/api/tables/{table_id}/moves", response_model=shapes.View)
@@ -45,6 +55,7 @@ async def view(table_id: str, request: Request) -> Response:
 async def events(table_id: str, request: Request, after: Annotated[int, Query(ge=0)] = 0) -> Response:
     """What has happened since a version."""
     room = await house_of(request).hall.find(table_id)
+    charge_history(request, room, after)
     return raw_json(b'{"version":%d,"events":%b}' % (room.version, room.entries.since(after)))
 
 
@@ -53,7 +64,7 @@ async def create(body: shapes.NewTable, request: Request) -> shapes.Opened:
     """The key holds every named seat, and is the host's. The url holds no key."""
     house, visitor = house_of(request), visitor_of(request)
     seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
-    draft, key = seating.open_table(asked, seats, _ruleset(body.ruleset), body.clock, body.hints)
+    draft, key = seating.open_table(asked, seats, await _ruleset(body.ruleset, request), body.clock, body.hints)
     if draft.table.id not in house.hall.rooms:
         house.limits.tables.spend(visitor.address)
     room = await house.hall.open(draft)
@@ -63,9 +74,10 @@ async def create(body: shapes.NewTable, request: Request) -> shapes.Opened:
     return shapes.Opened(id=room.id, key=key, url=house.table_url(visitor, room.id))
 
 
-def _ruleset(given: str | dict[str, Any] | None) -> Ruleset:
+async def _ruleset(given: str | dict[str, Any] | None, request: Request) -> Ruleset:
     if isinstance(given, dict):
-        return Ruleset.from_json(given)
+        # A valid ruleset is quick to read, but finding all the faults of a bad one is not.
+        return ruleset_from(await house_of(request).thinkers.of_ruleset(jobs.tidy_ruleset, given))
     if given is not None and given not in BUNDLED:  # any other name would be read as a file's
         raise Refused("unknown_ruleset", bundled=list(BUNDLED))
     return Ruleset.load(given or "standard")
@@ -84,7 +96,7 @@ async def join(table_id: str, body: shapes.Joining, request: Request) -> shapes.
 @router.get("/api/tables/{table_id}/record", response_model=shapes.Record)
 async def record(table_id: str, request: Request) -> Response:
     """Only once the game is over, since it holds the deck."""
-    return raw_json((await house_of(request).hall.find(table_id)).record())
+    return raw_json(await record_of(table_id, request))
 
 
 @router.get("/healthz")
