@@ -4,6 +4,8 @@ import random
 import time
 from math import dist
 
+from tests.servers import eventually
+
 ASKED = ".game[data-turn]"
 LESSON = ".lesson .primary"
 SKIP = "[data-aid=skip]"
@@ -14,12 +16,31 @@ KEPT = "[data-tray=kept] .target"
 BEE = ".ready-bee.target"
 DESTINATION = ".place.destination"
 
-# Where a finger would touch it, or null while something else is in the way.
-MIDDLE = """(target) => {
+# Asking the page itself costs a fraction of what a locator does, and a game is hundreds of taps.
+COUNT = "(selector) => document.querySelectorAll(selector).length"
+# Where a finger would touch it, or null while it is not there or something else is in the way.
+MIDDLE = """([selector, index]) => {
+  const target = document.querySelectorAll(selector)[index];
+  if (!target) return null;
   target.scrollIntoView({block: "nearest"});
   const {x, y, width, height} = target.getBoundingClientRect();
   const middle = [x + width / 2, y + height / 2];
   return target.contains(document.elementFromPoint(...middle)) ? middle : null;
+}"""
+# The key to press next: the arrows reach every move, and Tab the rest.
+WAY_TO = """([selector, index]) => {
+  const target = document.querySelectorAll(selector)[index];
+  if (!target || target === document.activeElement) return target && "Enter";
+  if (!target.matches(".target, .answer")) return "Tab";
+  const behind = document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING;
+  return behind ? "ArrowLeft" : "ArrowRight";
+}"""
+# Skipping is pressed from here, since its button goes by itself when the telling ends.
+AWAITED = """(skip) => {
+  const game = document.querySelector(".game");
+  if (game?.dataset.lesson) return `lesson-${game.dataset.lesson}`;
+  if (skip) document.querySelector(skip)?.click();
+  return game?.dataset.turn ? "asked" : game?.matches(".ended") && "over";
 }"""
 DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 25
 
@@ -66,55 +87,41 @@ class Player:
         self._touched = self._answered = ((0, 0), 0)
 
     def sees(self, selector):
-        return self.page.locator(selector).count()
+        return self.page.evaluate(COUNT, selector)
+
+    def _until(self, script, argument):
+        return eventually(lambda: self.page.evaluate(script, argument), every=0.03)
 
     def tap(self, selector, index=0):
         self.taps += 1
         time.sleep(self.pause)
-        target = self.page.locator(selector).nth(index)
         if self.hand == "keyboard":
-            self._reach(target)
-            return self.page.keyboard.press("Enter")
-        if not (middle := target.evaluate(MIDDLE)):
-            # It is still moving into place. This waits for that, and fails if it stays covered.
-            target.click(trial=True)
-            middle = target.evaluate(MIDDLE)
+            self._reach(selector, index)
+            self.page.keyboard.press("Enter")
+            return
+        middle = self._until(MIDDLE, [selector, index])
         place, moment = self._answered
         if dist(place, middle) < DOUBLE_TAP_PIXELS:
             time.sleep(max(0, moment + DOUBLE_TAP_SECONDS - time.monotonic()))
         (self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click)(*middle)
         self._touched = middle, time.monotonic()
-        return None
 
     def tap_any(self, selector):
-        self.page.locator(selector).first.wait_for()
-        self.tap(selector, self.random.randrange(self.sees(selector)))
+        self.tap(selector, self.random.randrange(self._until(COUNT, selector)))
 
-    def _reach(self, target):
-        """The arrow keys reach every move; Tab reaches the rest."""
-        is_move = target.evaluate("(target) => target.matches('.target, .answer')")
+    def _reach(self, selector, index):
         for _ in range(80):
-            if target.evaluate("(target) => target === document.activeElement"):
+            if (key := self._until(WAY_TO, [selector, index])) == "Enter":
                 return
-            self.page.keyboard.press("ArrowRight" if is_move else "Tab")
-        raise AssertionError(f"the keyboard cannot reach {target}")
+            self.page.keyboard.press(key)
+        raise AssertionError(f"the keyboard cannot reach {selector}")
 
     def wait(self, skip=True):
         """Waits to be asked something, reading any lessons. False if the game ended instead."""
-        while True:
-            self.page.locator(f"{ASKED}, {LESSON}, {RESULTS}" + f", {SKIP}:visible" * skip).first.wait_for()
-            lesson, asked, over = self.page.evaluate(
-                """() => ((game) => [game.dataset.lesson, game.dataset.turn, game.matches(".ended")])(
-                  document.querySelector(".game"))"""
-            )
-            if lesson:
-                self.look(f"lesson-{lesson}")
-                self.tap(LESSON)
-            elif asked or over:
-                return not over
-            elif skip:
-                # The button goes by itself when the telling ends, so a click that waits for it could wait for ever.
-                self.page.evaluate("(skip) => document.querySelector(skip)?.click()", SKIP)
+        while (awaited := self._until(AWAITED, skip and SKIP)).startswith("lesson-"):
+            self.look(awaited)
+            self.tap(LESSON)
+        return awaited == "asked"
 
     def play_until(self, step):
         """Plays on until asked at this step. False if the game ended first."""
@@ -129,7 +136,7 @@ class Player:
         self.look("over")
 
     def step(self):
-        return self.page.locator(".game").get_attribute("data-step")
+        return self.page.evaluate("document.querySelector('.game').dataset.step")
 
     def move(self):
         """Answers the question on the screen at random."""
@@ -151,14 +158,14 @@ class Player:
         self._answer(gesture)
 
     def _answer(self, gesture):
-        turn, step = self.page.locator(".game").evaluate("({dataset}) => [dataset.turn, dataset.step]")
+        turn, step = self.page.evaluate("document.querySelector('.game').dataset.turn"), self.step()
         if step == "fist" and self.sees(".curtain"):
             self.look("curtain")
             self.tap(".curtain button")
         self.look(step)
         gesture(step)
         self._answered = self._touched
-        self.page.locator(f'.game:not(.sending, [data-turn="{turn}"])').wait_for()
+        self._until(COUNT, f'.game:not(.sending, [data-turn="{turn}"])')
 
     def move_if_asked(self):
         if self.sees(ASKED):

@@ -20,7 +20,7 @@ def test_a_tablet_two_phones_a_bot_and_a_spectator_play_through_a_reload_a_spell
     with Server(tmp_path) as site:
         tablet = visit(insecure(site.url), "tablet", allow=[NETWORK_DOWN])
         assert not tablet.evaluate("isSecureContext")
-        table = Table.open(site, ["Ana", "Luis", OPEN, OPEN, BOT], short(3))
+        table = Table.open(site, ["Ana", "Luis", OPEN, OPEN, BOT], short(2))
         table.show(tablet)
         link = tablet.get_by_label("Link", exact=True).input_value()
         assert table.key not in link

@@ -103,17 +103,18 @@ def test_a_game_is_started_in_one_tap_and_played_by_touch_on_a_phone_in_spanish(
 
 def test_a_game_is_played_by_keyboard_alone_in_english(site, visit):
     page = visit(site.url)
-    set_speed(page, "instant")
     inspect = Inspector(page)
     player = Player(page, "keyboard", inspect)
     player.tap(".home-play > .primary")
-    table = Table.on(page, site)
+    assert player.wait()
+    table = Table.open(site, ["Ana", "Luis", BOT], short(3))
+    table.show(page)
     player.play_to_the_end()
     assert_told_truly(page, table)
     player.tap("[data-tool=log]")
     expect(page.get_by_role("dialog")).to_contain_text(re.compile("wins with|share the win"))
     assert_accessible(page)
-    assert inspect.seen >= {"work", "fist", "over"}
+    assert inspect.seen >= {"respond", "work", "curtain", "fist", "over"}
 
 
 def test_an_uploaded_sprawl_is_played_to_its_end_on_a_phone(site, visit):
@@ -135,14 +136,15 @@ def test_the_guided_round_teaches_every_phase_and_the_game_goes_on_after_it(site
     set_speed(page, "fast")
     page.get_by_role("button", name="Learn to play").tap()
     table, inspect = Table.on(page, site), Inspector(page)
-    player = Player(page, "touch", inspect)
+    player, given = Player(page, "touch", inspect), []
     while player.wait(skip=False) and "lesson-end" not in inspect.seen:
         player.move()
     assert inspect.seen >= {f"lesson-{name}" for name in ("goal", "flowers", "production", "share", "work", "fist")}
     assert table.position()["round"] == 2
     page.reload()
+    player.look = given.append
     player.wait()
-    expect(page.locator(".lesson")).to_have_count(0)
+    assert not inspect.seen & set(given)
 
 
 def test_the_guide_can_be_left_at_once(site, visit):

@@ -28,7 +28,10 @@ const LESSONS = {
   /** @param {Moment} moment */
   evening: ({ position, beat }) => position.step === "leave" && !beat?.fists,
 };
+/** A first round does not ask every question of the share-out, so these are also given later, when first needed. */
+const GESTURES = ["propose", "respond", "cut", "choose"];
 const LAST = "end";
+const LEFT = "left";
 
 /**
  * @param {string | null} table its id
@@ -38,13 +41,14 @@ const LAST = "end";
 export function useLesson(table, wanted, moment) {
   const [progress, setProgress] = useStored("lessons", { table, given: /** @type {string[]} */ ([]) });
   const given = progress.table === table ? progress.given : [];
-  if (!wanted || given.includes(LAST)) return null;
+  if (!wanted || given.includes(LEFT)) return null;
   const finished = moment.position.round > 1 || moment.position.step === "over";
-  const name = finished ? LAST : Object.entries(LESSONS).find(([name, due]) => !given.includes(name) && due(moment))?.[0];
+  const due = Object.entries(LESSONS).flatMap(([name, isDue]) => (isDue(moment) ? name : []));
+  const name = (finished ? [LAST, ...due.filter((name) => GESTURES.includes(name))] : due).find((name) => !given.includes(name));
   if (!name) return null;
   /** @param {string} lesson */
   const learn = (lesson) => () => setProgress({ table, given: [...given, lesson] });
-  return { name, next: learn(name), leave: name === LAST ? null : learn(LAST) };
+  return { name, next: learn(name), leave: name === LAST ? null : learn(LEFT) };
 }
 
 /** @param {{lesson: NonNullable<ReturnType<typeof useLesson>>}} props */

@@ -7,12 +7,17 @@ import { classes, html, useEffect, useState } from "../lib/ui.js";
 /** @type {Map<string, Shape>} */
 const shapes = new Map();
 
-/** @type {(id: string, sprite: string) => void} */
-function install(id, sprite) {
-  const svg = new DOMParser().parseFromString(sprite, "image/svg+xml").documentElement;
-  svg.id = id;
-  document.getElementById(id)?.remove();
-  document.body.prepend(svg);
+/** @param {string} svg */
+const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml");
+
+/** The sprite in the page, and the ruleset's drawings that have yet to join it: most of them are never shown. */
+let sprite = /** @type {{shown: Element, spare: Document} | null} */ (null);
+
+/** @type {(pieces: string, own: string) => void} */
+function install(pieces, own) {
+  sprite?.shown.remove();
+  sprite = { shown: parse(pieces).documentElement, spare: parse(own) };
+  document.body.prepend(sprite.shown);
   shapes.clear();
 }
 
@@ -30,8 +35,7 @@ export function useArt(ruleset) {
     Promise.all(loads).then(
       ([pieces, own, words]) => {
         if (!wanted) return;
-        install("table-pieces", pieces);
-        install("table-sprite", own);
+        install(pieces, own);
         setConditions(words);
       },
       () => setTimeout(() => wanted && setFailures(failures + 1), 1500),
@@ -49,6 +53,8 @@ export function useArt(ruleset) {
 export function shape(name) {
   const known = shapes.get(name);
   if (known) return known;
+  const spare = sprite?.spare.getElementById(`art-${name}`);
+  if (spare) sprite?.shown.append(spare);
   const symbol = document.getElementById(`art-${name}`);
   if (!symbol) throw new Error(`there is no drawing called ${name}`);
   const [, , width, height] = (symbol.getAttribute("viewBox") ?? "").split(" ").map(Number);
