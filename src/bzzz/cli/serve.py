@@ -1,5 +1,6 @@
 """`bzzz serve`, which plain `bzzz` means too."""
 
+import gc
 import logging
 import os
 import re
@@ -81,10 +82,14 @@ def command(
     language: Language = "",
 ) -> None:
     """Start the table, and open it in your browser."""
+    gc.disable()  # importing makes little garbage, and looking for it would delay the first page
     from bzzz.web import network
     from bzzz.web.house import House
     from bzzz.web.server import Server
     from bzzz.web.settings import Settings
+
+    gc.freeze()
+    gc.enable()
 
     try:
         proxies = tuple(ip_network(each, strict=False) for each in proxy or ())
@@ -98,11 +103,10 @@ def command(
         settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets)
         house = House(settings, _prepared(database, language), *listener.getsockname()[:2])
         own = network.url_of("127.0.0.1" if house.listens_everywhere else house.host, house.port) + f"{root_path}/"
-        unsaid = [own]
 
-        def announce() -> None:
-            if unsaid:
-                tell(text(language, "cli.serve.ready", url=unsaid.pop()))
+        def announce(first: bool) -> None:
+            if first:
+                tell(text(language, "cli.serve.ready", url=own))
                 if not no_browser:
                     threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
             for url in house.reachable_at():

@@ -21,9 +21,10 @@ T = TypeVar("T")
 
 # Seconds that a process has to make a bot's move before any other may.
 GRACE = 3
-# Tables that nobody follows stay in memory for these seconds, up to this many versions among them all.
-IDLE_SECONDS = 600
-IDLE_VERSIONS = 150_000
+# How many versions in all, of tables that nobody follows, stay in memory; and how many while they are being asked for.
+IDLE_VERSIONS = 30_000
+BUSY_VERSIONS = 400_000
+_BUSY_SECONDS = 30
 # Changes replayed before other tables get their turn.
 _SLICE = 10
 
@@ -41,7 +42,7 @@ class Hall:
         if not TABLE_ID.fullmatch(table_id):
             raise Refused("no_table")
         room = self._room(table_id)
-        async with room.lock:
+        async with room:
             if fresh or not room.version:
                 await self._catch_up(room)
         return room
@@ -49,14 +50,14 @@ class Hall:
     async def open(self, draft: Draft) -> Room:
         """Stores a new table, or finds the one that has its id."""
         room = self._room(draft.table.id)
-        async with room.lock:
+        async with room:
             if not await self._commit(room, draft):
                 await self._catch_up(room)
         return room
 
     async def change(self, room: Room, decide: Callable[[Draft], T]) -> T:
         """Stores what `decide` adds to a draft. It is asked again whenever the table turns out to have moved on."""
-        async with room.lock:
+        async with room:
             if not room.version:
                 await self._catch_up(room)
             while True:
@@ -74,11 +75,11 @@ class Hall:
 
     def tidy(self) -> None:
         """Lets go of the rooms that have been idle longest."""
-        kept, too_old = 0, time.monotonic() - IDLE_SECONDS
+        kept, lately = 0, time.monotonic() - _BUSY_SECONDS
         for room in reversed(list(self.rooms.values())):
             if not room.in_use:
                 kept += room.version + POSITIONS_KEPT
-                if kept > IDLE_VERSIONS or room.used_at < too_old or not room.version:
+                if kept > (BUSY_VERSIONS if room.used_at > lately else IDLE_VERSIONS) or not room.version:
                     del self.rooms[room.id]
 
     def _room(self, table_id: str) -> Room:

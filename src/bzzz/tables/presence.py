@@ -46,10 +46,16 @@ class Presence:
         """Learns who is on the other processes."""
         found = await self._hall.store.others_at([room.id for room in rooms])
         for room in rooms:
+            room.looked_at = time.monotonic()
             elsewhere = frozenset(found.get(room.id, ()))
             if elsewhere != room.elsewhere:
                 room.elsewhere = elsewhere
                 room.ring()
+
+    async def glance(self, room: Room) -> None:
+        """As `look`, unless what is known is recent enough to show."""
+        if not room.here and time.monotonic() - room.looked_at > LINGER:
+            await self.look([room])
 
     async def keep_announcing(self) -> None:
         renewed = time.monotonic()

@@ -21,15 +21,29 @@ class Room:
 
     def __init__(self, table_id: str) -> None:
         self.id = table_id
-        self.lock = asyncio.Lock()
+        self._lock, self._wanted = asyncio.Lock(), 0
         self.used_at = time.monotonic()
         # The digests of the keys, and the marks of the spectators, that are connected to this process and to others.
         self.here: Counter[str] = Counter()
         self.elsewhere: frozenset[str] = frozenset()
+        self.looked_at = float("-inf")
         self.compiling = False
         self._bells: set[asyncio.Event] = set()
         self._public: bytes | None = None
         self.forget()
+
+    async def __aenter__(self) -> None:
+        """One at a time may change the room."""
+        self._wanted += 1
+        try:
+            await self._lock.acquire()
+        except asyncio.CancelledError:
+            self._wanted -= 1
+            raise
+
+    async def __aexit__(self, *raised: object) -> None:
+        self._wanted -= 1
+        self._lock.release()
 
     def forget(self) -> None:
         self.version = 0
@@ -67,7 +81,7 @@ class Room:
 
     @property
     def in_use(self) -> bool:
-        return bool(self.here or self._bells or self.lock.locked())
+        return bool(self.here or self._bells or self._wanted)
 
     def view(self, key: str | None) -> bytes:
         """As JSON. `key` is a digest."""

@@ -17,9 +17,9 @@ _LARGEST_MESSAGE = 4096
 
 
 class Server(uvicorn.Server):
-    """`announce` is called whenever the server has begun to listen somewhere new."""
+    """`announce` is called whenever the server has begun to listen somewhere, with whether it is the first time."""
 
-    def __init__(self, house: House, compile_bots: bool, announce: Callable[[], None]) -> None:
+    def __init__(self, house: House, compile_bots: bool, announce: Callable[[bool], None]) -> None:
         config = uvicorn.Config(
             application(house),
             lifespan="off",
@@ -43,12 +43,11 @@ class Server(uvicorn.Server):
         network.allow_many_sockets()
         # The database's threads should not wait long for a busy loop, nor every table for a full collection.
         sys.setswitchinterval(0.001)
-        gc.freeze()
         gc.set_threshold(20_000, 20, 100)
         await super().startup(sockets)
         self._house.steward.start()
         self._preparing = asyncio.create_task(self._house.thinkers.prepare(self._compile_bots))
-        self._announce()
+        self._announce(True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._house.dismiss()
@@ -71,4 +70,4 @@ class Server(uvicorn.Server):
                 await super().startup([network.listen(house.host, house.port)])
                 raise Refused("no_network") from None
             await super().startup([listener])
-            self._announce()
+            self._announce(False)

@@ -24,6 +24,7 @@ _READERS = 4
 _CHUNK = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
 _DUE = sa.select(tables.c.id).where(tables.c.due_at <= sa.bindparam("now")).order_by(tables.c.due_at.desc())
+_VERSION = sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id"))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
     presence.c.table_id.in_(_IDS),
@@ -39,6 +40,7 @@ class Store:
         self._url, self._process = url, secrets.token_hex(8)
         self._reading = database.connect(url, pool_size=_READERS, isolation_level="AUTOCOMMIT")
         self._writing = database.connect(url, pool_size=1)
+        self._at_hand = self._reading.connect() if database.file_of(url) else None
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
         self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
         self._flushing: asyncio.Task[None] | None = None
@@ -61,6 +63,8 @@ class Store:
         self._stop.set()
         with suppress(Refused):
             await self._change(lambda link: link.execute(presence.delete().where(presence.c.process == self._process)))
+        if self._at_hand:
+            self._at_hand.close()
         for threads, engine in ((self._readers, self._reading), (self._writer, self._writing)):
             threads.shutdown(cancel_futures=True)
             engine.dispose()
@@ -69,6 +73,11 @@ class Store:
         await self._ask(lambda link: link.execute(sa.select(tables.c.id).limit(1)).all())
 
     async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
+        # Mostly nothing is new. SQLite's readers wait for no writer, and say so sooner than a thread could be woken.
+        if after and self._at_hand:
+            with suppress(sa.exc.SQLAlchemyError):
+                if self._at_hand.scalar(_VERSION, {"id": table_id}) == after:
+                    return after, []
         return await self._ask(lambda link: pages.read(link, table_id, after))
 
     async def write(self, write: Write) -> bool:

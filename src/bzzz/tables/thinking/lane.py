@@ -78,7 +78,7 @@ class Lane:
                     if process is None or process.returncode is not None:
                         process = await self._start()
                     kind, value = await self._ask(process, job)
-                except (OSError, EOFError, RuntimeError) as error:
+                except Exception as error:  # it has died, or taken too long
                     kind, value = "failed", repr(error)
                     await _end(process)
                 _finish(job, kind, value)

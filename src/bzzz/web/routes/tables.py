@@ -46,8 +46,7 @@ async def view(table_id: str, request: Request) -> Response:
     """With no key, a spectator's."""
     house = house_of(request)
     room = await house.hall.find(table_id)
-    if not room.here:
-        await house.presence.look([room])
+    await house.presence.glance(room)
     return raw_json(room.view(key_of(request)))
 
 
