@@ -21,7 +21,9 @@ SLOWDOWN = 4
 TIME_TAPS = """() => {
   window.taps = {};
   new PerformanceObserver((events) => {
-    for (const {interactionId: id, duration} of events.getEntries()) if (id) taps[id] = Math.max(taps[id] ?? 0, duration);
+    for (const {interactionId: id, duration} of events.getEntries()) {
+      if (id) taps[id] = Math.max(taps[id] ?? 0, duration);
+    }
   }).observe({type: "event", durationThreshold: 16});
 }"""
 

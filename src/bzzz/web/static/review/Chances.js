@@ -60,9 +60,9 @@ function Chart({ chances, roundStarts, at, onPoint }) {
   }, []);
 
   const last = chances.length - 1;
-  const span = width - MARGIN.left - MARGIN.right;
+  const span = Math.max(1, width - MARGIN.left - MARGIN.right);
   const x = (/** @type {number} */ move) => MARGIN.left + (span * move) / last;
-  const y = (/** @type {number} */ chance) => MARGIN.top + (height - MARGIN.top - MARGIN.bottom) * (1 - chance);
+  const y = (/** @type {number} */ chance) => MARGIN.top + Math.max(1, height - MARGIN.top - MARGIN.bottom) * (1 - chance);
   const seats = [...chances[0].keys()];
   const lines = useMemo(
     () => seats.map((seat) => chances.map((now, move) => `${x(move).toFixed(1)},${y(now[seat]).toFixed(1)}`).join(" ")),

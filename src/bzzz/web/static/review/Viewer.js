@@ -78,6 +78,6 @@ export function MoveSlider({ at, last, onChange }) {
 
 /** @type {(players: string[], step: import("./records.js").Step) => object} */
 function watcherView(players, { version, position }) {
-  const seats = players.map((name) => ({ name, bot: null, open: false, present: true }));
+  const seats = players.map((name) => ({ name, bot: null }));
   return { id: null, seats, yours: [], version, prompt: version, position, guide: null, deadline: null, spectators: 0 };
 }

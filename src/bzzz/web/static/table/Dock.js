@@ -5,6 +5,7 @@ import { report } from "../lib/notices.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
+import { seatOf } from "./history.js";
 import { question } from "./question.js";
 
 /**
@@ -23,7 +24,9 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
   const { view, position, beat, turn, active, names } = table;
   const asked = turn && question(turn, position, names);
   const over = !beat && position.step === "over";
-  const seat = turn?.seat ?? (over ? position.winners[0] : active[0]);
+  // Someone stepping through a record wants to know what the move was, not who is thinking.
+  const recalled = controls && !over && table.history.at(-1)?.events[0];
+  const seat = turn?.seat ?? (over ? position.winners[0] : recalled && !beat ? seatOf(recalled) : active[0]);
 
   /** @type {(act: () => unknown) => () => void} */
   const reporting = (act) => () => Promise.resolve(act()).catch(report);
@@ -50,7 +53,7 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
       <div class="offline-sign" role="status">${!online && html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`}</div>
       <div class="prompt" ref=${prompt}>
         ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}
-        <p role="status">${!beat && (asked ? html`<${Addressed} text=${asked.text} />` : waiting(table))}</p>
+        <p role="status">${!beat && (asked ? html`<${Addressed} text=${asked.text} />` : recalled ? say(recalled.says) : waiting(table))}</p>
         ${beat && html`<p aria-hidden="true">${say(beat.says)}</p>`}
         ${!beat && view.deadline && html`<${Clock} deadline=${view.deadline} />`}
       </div>

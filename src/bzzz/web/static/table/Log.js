@@ -3,6 +3,7 @@ import { say, t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
+import { seatOf } from "./history.js";
 
 /** Enough entries for all that can happen between two turns, so that a skip hides nothing from a screen reader. */
 const SPOKEN = 40;
@@ -14,7 +15,7 @@ const linesOf = (entries) =>
     events.map((event, index) => ({
       key: `${version}.${index}`,
       text: by === "clock" && index === 0 ? t("table.log.clock", { sentence: event.says }) : say(event.says),
-      seat: event.event === "moved" ? event.move.seat : "seat" in event ? event.seat : undefined,
+      seat: seatOf(event),
       heading: event.event === "round_began" || event.event === "game_over",
     })),
   );

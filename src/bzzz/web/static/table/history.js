@@ -11,6 +11,9 @@ export const SOURCES = ["honey", "fixed", "seasonal", "comb", "branch"];
 /** @param {Entry | undefined} entry */
 export const isUndo = (entry) => entry?.events[0]?.event === "undone";
 
+/** @param {import("../lib/types.js").GameEvent} event */
+export const seatOf = (event) => (event.event === "moved" ? event.move.seat : "seat" in event ? event.seat : undefined);
+
 /**
  * The entries that have not been taken back.
  * @param {Entry[]} entries
