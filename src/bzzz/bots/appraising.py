@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bzzz.bots.asking import alone, ask
+from bzzz.bots.hard.plans import kept_worth
 from bzzz.bots.hard.playout import UNFORCED
+from bzzz.bots.hard.survey import OUTCOMES, outcome_of
 from bzzz.bots.lineup import mind_of
 from bzzz.rules import Move, Numbers, State, Stream, groups
 
@@ -30,18 +32,26 @@ def gain_of(numbers: Numbers, state: State, move: Move, over: Move, playouts: in
     return Gain(mean, sqrt(max(0.0, float(sums["gain_squared"]) / playouts - mean * mean) / playouts))
 
 
-def mixed_fists(numbers: Numbers, state: State, budget: int) -> list[dict[int, float]]:
-    """For each seat, the chance that `hard` would play each of its fists."""
-    level = ("hard", budget)
-    ask(level, numbers, state, state.turn, Stream())
-    contest = mind_of(alone(level), 0, "hard")[0]["stakes"]["contest"]
-    return [
-        {
-            groups.nth_part(hand, index): float(contest["mix"][first + index])
-            for index in range(groups.count_parts(hand))
-        }
-        for hand, first in zip(state.hand[: state.players], contest["first"], strict=False)
-    ]
+class MixedFists:
+    """How `hard` would play every seat's fist, and what it takes to be at stake."""
+
+    def __init__(self, numbers: Numbers, state: State, budget: int) -> None:
+        level = ("hard", budget)
+        ask(level, numbers, state, state.turn, Stream())
+        mind = mind_of(alone(level), 0, "hard").copy().view(np.recarray)[0]
+        self._contest, self._survey, self._hands = mind.stakes.contest, mind.playout.survey, state.hand
+        self.mixes = [
+            {
+                groups.nth_part(hand, index): float(self._contest.mix[first + index])
+                for index in range(groups.count_parts(hand))
+            }
+            for hand, first in zip(state.hand[: state.players], self._contest.first, strict=False)
+        ]
+
+    def worth(self, seat: int, fist: int, played: int) -> float:
+        """In points, as the round ends, counting all that the seats keep."""
+        payoff = self._contest.payoff[seat * OUTCOMES + outcome_of(self._survey, played)]
+        return float((payoff + kept_worth(self._survey, self._hands[seat] - fist)) / self._survey.point)
 
 
 def _appraise(numbers: Numbers, state: State, moves: list[Move], playouts: int, seed: int) -> np.void:

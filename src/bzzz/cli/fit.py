@@ -16,7 +16,7 @@ def command(
         "weights.json"
     ),
     generations: Annotated[int, typer.Option(min=1, help="How many times to play and then learn.")] = 30,
-    games: Annotated[int, typer.Option(min=1, max=20_000, help="How many games to play each time.")] = 2000,
+    games: Annotated[int, typer.Option(min=1, max=20_000, help="How many games to play each time.")] = 2400,
     seed: Annotated[int, typer.Option(help="Decides the rulesets, the games and the first weights.")] = 0,
     language: Language = "",
 ) -> None:

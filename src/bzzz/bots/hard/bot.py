@@ -9,14 +9,18 @@ from bzzz.bots.hard.equilibrium import draw
 from bzzz.bots.hard.fists import Stakes, mix_fists
 from bzzz.bots.hard.playout import UNFORCED, Playout, play_out, prepare
 from bzzz.bots.hard.standing import FOR_POINTS, utility
+from bzzz.bots.hard.survey import Survey
 from bzzz.bots.hard.weights import bundled, install
 from bzzz.bots.memory import overwrite, part, reals
 from bzzz.bots.shortlist import Shortlist, halvings, keep_best, move_at
-from bzzz.rules import Move, Numbers, State, Stream, apply, groups, imagine, jitable
+from bzzz.rules import Move, Numbers, State, Stream, apply, groups, imagine, jitable, sets
 from bzzz.rules.streams import bits
 from bzzz.rules.words import FIST, MAX_PLAYERS
 
 _TRUST: Final = 8  # the policy's opinion of a move counts as so many playouts
+_USUAL_WORK: Final = 160
+# In one playout of so many the others follow rules of thumb: of two sound moves, one often punishes such play more.
+_NAIVE_EVERY: Final = 3
 
 
 @dataclass(slots=True)
@@ -35,12 +39,10 @@ class Mind:
     appraisal: Appraisal = part(Appraisal)
     playout: Playout = part(Playout)
     stakes: Stakes = part(Stakes)
-    k: list[float] = reals(8)
 
 
 def equip(mind: Mind) -> None:
     install(bundled(), mind.playout)
-    mind.stakes.k[:] = 1
 
 
 def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
@@ -53,9 +55,19 @@ def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind
     elif state.step == FIST:
         return Move(FIST, seat, groups.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, stream)), 0)
     else:
-        list_candidates(numbers, state, playout, moves, min(48, 4 + int(sqrt(budget) / (2 + mind.k[1]))), stream)
+        budget = _affordable(numbers, state, playout.survey, budget)
+        list_candidates(numbers, state, playout, moves, min(48, 4 + int(sqrt(budget) / 2)), stream)
         _search(numbers, state, seat, stream, mind, budget)
     return move_at(moves, 0, seat)
+
+
+@jitable
+def _affordable(numbers: Numbers, state: State, survey: Survey, budget: int) -> int:
+    """A playout with many bees and many flowers counts as several simulations."""
+    trips = state.players * (1 + min(survey.workers, numbers.bees[state.players]))
+    return int(
+        budget * min(1.0, _USUAL_WORK / (trips * (numbers.fixed + numbers.face_up + numbers.bees[state.players])))
+    )
 
 
 @jitable
@@ -68,13 +80,15 @@ def _search(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Min
     slope = FOR_POINTS + 0.2 / sqrt(1 + playout.survey.rounds)
     for _ in range(stages):
         laps = budget // (stages * moves.size)
-        for _ in range(laps):
+        for lap in range(laps):
+            playout.naive = ~sets.only(seat) if lap % _NAIVE_EVERY == 1 else 0
             imagine(numbers, state, playout.secrets, stream)
             luck = bits(stream)
             for index in range(moves.size):
                 _try(numbers, state, move_at(moves, index, seat), luck, mind)
-                moves.worth[index] += utility(standing, seat) / (slope * (_TRUST + mind.k[0]))
+                moves.worth[index] += utility(standing, seat) / (slope * _TRUST)
         keep_best(moves, (moves.size + 1) // 2)
+    playout.naive = 0
 
 
 @jitable

@@ -71,7 +71,7 @@ def _expect(contest: Contest, seat: int, mix: list[float]) -> float:
 
 
 @jitable
-def exploitability(contest: Contest, mix: list[float]) -> float:
+def _exploitability(contest: Contest, mix: list[float]) -> float:
     """The mean over the seats of what the best reply would gain."""
     gain = 0.0
     for seat in range(contest.players):
@@ -119,7 +119,7 @@ def solve(contest: Contest, effort: int) -> None:
             contest.mean[fist] = contest.total[fist]
         for seat in range(contest.players):
             _normalise(contest, seat, contest.mean)
-        gain = exploitability(contest, contest.mean)
+        gain = _exploitability(contest, contest.mean)
         if gain < least:
             least = gain
             for fist in range(fists):

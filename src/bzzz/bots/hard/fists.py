@@ -3,35 +3,28 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.hard.equilibrium import Contest, exploitability, solve
+from bzzz.bots.hard.equilibrium import Contest, solve
 from bzzz.bots.hard.plans import kept_worth
 from bzzz.bots.hard.playout import UNFORCED, Playout, play_out
 from bzzz.bots.hard.survey import OUTCOMES, outcome_of, pollen_at
-from bzzz.bots.memory import overwrite, part, reals
-from bzzz.rules import Move, Numbers, State, apply, groups, jitable, sets
-from bzzz.rules.chance import imagine
+from bzzz.bots.memory import overwrite, part
+from bzzz.rules import Move, Numbers, State, apply, groups, imagine, jitable, sets
 from bzzz.rules.state import zeros
 from bzzz.rules.streams import derive
-from bzzz.rules.words import FIST, MAX_PLAYERS, OVER
+from bzzz.rules.words import FIST, OVER
 
 _REMEMBERED: Final = 1 << 10
-_WIN: Final = 4.0  # trips
+_WIN: Final = 4.0  # in trips, beside the lead itself
 _EFFORT: Final = 2_000  # for each simulation of the budget
 _LEAST_EFFORT: Final = 400_000
-# In points of this round's margin: the most that a seat may leave on the table, in the mean, for what comes later.
-_PATIENCE: Final = 0.4
-_RETREATS: Final = 5
 
 
 @dataclass(slots=True)
 class Stakes:
     contest: Contest = part(Contest)
-    margin: list[float] = reals(MAX_PLAYERS * OUTCOMES)  # in pollen, over the mean of the others
-    later: list[float] = reals(MAX_PLAYERS * OUTCOMES)  # all else that follows from it
     # Many outcomes pay the same, and are played out once.
     harvest: list[int] = zeros(_REMEMBERED)
     example: list[int] = zeros(_REMEMBERED)
-    k: list[float] = reals(4)
 
 
 @jitable
@@ -40,49 +33,38 @@ def mix_fists(numbers: Numbers, state: State, playout: Playout, stakes: Stakes, 
     contest, survey = stakes.contest, playout.survey
     contest.players = state.players
     for seat in range(state.players):
-        contest.first[seat + 1] = contest.first[seat] + groups.count_parts(state.hand[seat])
-        for index in range(groups.count_parts(state.hand[seat])):
-            contest.outcome[contest.first[seat] + index] = outcome_of(survey, groups.nth_part(state.hand[seat], index))
-    _find_stakes(numbers, state, playout, stakes)
-    for seat in range(state.players):
-        for index in range(seat * OUTCOMES, seat * OUTCOMES + survey.outcomes):
-            contest.payoff[index] = (
-                stakes.margin[index] + (stakes.k[0] if survey.rounds else stakes.k[2]) * stakes.later[index]
-            )
-        hand = state.hand[seat]
+        hand, first = state.hand[seat], contest.first[seat]
+        contest.first[seat + 1] = first + groups.count_parts(hand)
         for index in range(groups.count_parts(hand)):
-            kept = kept_worth(survey, hand - groups.nth_part(hand, index))
-            contest.own[contest.first[seat] + index] = stakes.k[1] * kept
+            fist = groups.nth_part(hand, index)
+            contest.outcome[first + index] = outcome_of(survey, fist)
+            contest.own[first + index] = kept_worth(survey, hand - fist)
+    _find_payoffs(numbers, state, playout, stakes)
     solve(contest, max(_LEAST_EFFORT, _EFFORT * budget))
 
 
 @jitable
-def _find_stakes(numbers: Numbers, state: State, playout: Playout, stakes: Stakes) -> None:
+def _find_payoffs(numbers: Numbers, state: State, playout: Playout, stakes: Stakes) -> None:
+    payoff, standing, occupied = stakes.contest.payoff, playout.standing, 0
+    for seat in range(state.players):
+        occupied |= state.flowers[seat]
     for slot in range(_REMEMBERED):
         stakes.harvest[slot] = -1
     for outcome in range(playout.survey.outcomes):
-        harvest, total = 0, 0.0
-        for seat in range(state.players):
-            pollen, places = 0.0, state.flowers[seat]
-            while places:
-                paid = pollen_at(playout.survey, sets.nth(places, 0), outcome)
-                pollen, harvest = pollen + paid, derive(harvest, int(paid / playout.survey.point + 0.5))
-                places &= places - 1
-            stakes.margin[seat * OUTCOMES + outcome] = pollen
-            total += pollen
+        harvest, places = 0, occupied
+        while places:
+            points = pollen_at(playout.survey, sets.nth(places, 0), outcome) / playout.survey.point
+            harvest = derive(harvest, int(points + 0.5))
+            places &= places - 1
         slot = harvest % _REMEMBERED
-        known = stakes.harvest[slot] == harvest
-        if not known:
+        if stakes.harvest[slot] != harvest:
             stakes.harvest[slot], stakes.example[slot] = harvest, outcome
             _play_evening(numbers, state, playout, groups.nth_part(numbers.tokens, outcome))
+            win = _WIN if playout.state.step == OVER else _WIN / 2
+            for seat in range(state.players):
+                payoff[seat * OUTCOMES + outcome] = standing.lead[seat] + win * standing.chance[seat]
         for seat in range(state.players):
-            index = seat * OUTCOMES + outcome
-            stakes.margin[index] -= (total - stakes.margin[index]) / (state.players - 1)
-            if known:
-                stakes.later[index] = stakes.later[seat * OUTCOMES + stakes.example[slot]]
-            else:
-                won = playout.standing.chance[seat] * (_WIN if playout.state.step == OVER else _WIN / 2)
-                stakes.later[index] = playout.standing.lead[seat] + won - stakes.margin[index]
+            payoff[seat * OUTCOMES + outcome] = payoff[seat * OUTCOMES + stakes.example[slot]]
 
 
 @jitable
@@ -91,9 +73,9 @@ def _play_evening(numbers: Numbers, state: State, playout: Playout, played: int)
     trial = playout.state
     overwrite(trial, state)
     playout.luck.seed = 0
-    trial.step = OVER  # so that no fist is imagined
+    trial.done = 0
     imagine(numbers, trial, playout.secrets, playout.luck)
-    trial.step, trial.done = FIST, sets.first(state.players) - 1
+    trial.done = sets.first(state.players) - 1
     trial.hand[0] += played
     apply(numbers, trial, playout.secrets, Move(FIST, 0, played, 0), None)
     trial.sky = 0

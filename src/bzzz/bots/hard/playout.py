@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Final
 
+from bzzz.bots.easy import bot as easy
+from bzzz.bots.easy.prices import set_prices
 from bzzz.bots.hard.bargaining import TRIES, ask_for, pick_pile, respond, whim
 from bzzz.bots.hard.bees import prime_bees, target_worth
 from bzzz.bots.hard.net import Net
@@ -50,6 +52,8 @@ class Playout:
     standing: Standing = part(Standing)
     shares: Shares = part(Shares)
     survey: Survey = part(Survey)
+    naive: int = 0  # the set of seats that follow rules of thumb instead
+    thumb: easy.Mind = part(easy.Mind)
 
 
 @jitable
@@ -58,6 +62,7 @@ def prepare(numbers: Numbers, state: State, playout: Playout) -> None:
     take_survey(numbers, state, playout.survey)
     price_keeping(numbers, state, playout.survey, playout.standing)
     forget(playout.shares)
+    set_prices(numbers, state, playout.thumb.prices)
 
 
 @jitable
@@ -175,5 +180,7 @@ def play_out(numbers: Numbers, playout: Playout, first: Move, luck: int) -> None
         move = first if forced and state.step < WORK else policy(numbers, playout)
         if forced and state.turn == first.seat:
             move, forced = first, False
+        elif sets.has(playout.naive, state.turn):
+            move = easy.by_thumb(numbers, state, state.turn, playout.luck, playout.thumb)
         make_move(numbers, playout, move)
     weigh(numbers, state, playout.survey, playout.standing)
