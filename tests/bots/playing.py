@@ -1,0 +1,29 @@
+"""Games between bots."""
+
+import random
+
+from bzzz.bots import make_bot
+
+# Small budgets reach the same code.
+QUICK = ("random", "easy", "medium:20", "hard:20")
+
+
+def moments(game, specs, seed=0):
+    """Every moment from this one to the end. The bots take the seats in turn."""
+    bots = [make_bot(specs[seat % len(specs)]) for seat in range(len(game.players))]
+    rng = random.Random(seed)
+    yield game
+    while not game.over:
+        seats = game.to_move
+        game = game.play(bots[seats[0]].choose(game.view(seats[0]), rng)) if seats else game.roll()
+        yield game
+
+
+def finished(game, specs, seed=0):
+    *_, end = moments(game, specs, seed)
+    return end
+
+
+def one_of_each_step(game, specs=("easy",)):
+    """For each step, the last moment at which there was a choice."""
+    return {each.step: each for each in moments(game, specs) if each.to_move and each.count_moves(each.to_move[0]) > 1}

@@ -1,0 +1,83 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bzzz import Game, Ruleset, rules
+from bzzz.bots import make_bot
+from bzzz.bots.asking import ask
+from bzzz.bots.easy import bot as easy
+from bzzz.bots.hard import bot as hard
+from bzzz.bots.medium import bot as medium
+from bzzz.game.core import state_of
+from tests.bots.playing import QUICK, finished, moments, one_of_each_step
+from tests.data import DUEL, STANDARD
+from tests.strategies import largest_ruleset, random_play, rulesets
+
+THINKERS = {"easy": easy, "medium": medium, "hard": hard}
+
+
+def uncompiled(name, game, seed, budget):
+    """Python checks every index and every division, which compiled code does not."""
+    mind = THINKERS[name].Mind()
+    if name == "hard":
+        hard.equip(mind)
+    return THINKERS[name].answer(
+        game.ruleset.numbers, state_of(game), game.to_move[0], rules.Stream(seed), mind, budget
+    )
+
+
+def compiled(name, game, seed, budget):
+    return ask((name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Stream(seed))
+
+
+@settings(max_examples=25)
+@given(rulesets(max_rounds=3), st.integers(0, 100))
+def test_every_game_between_bots_is_legal_and_ends(ruleset, seed):
+    game = Game.new(random.Random(seed).choice(sorted(ruleset.bees)), ruleset, seed)
+    assert finished(game, QUICK[::-1], seed).over
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_bots_play_at_the_limits_of_the_format(players):
+    ruleset = Ruleset.from_json(largest_ruleset().to_json() | {"game": {"max_rounds": 3}})
+    assert finished(Game.new(players, ruleset, seed=1), QUICK[::-1]).round == 3
+
+
+@pytest.mark.parametrize("spec", QUICK)
+def test_bots_play_when_there_is_nothing_to_win(spec):
+    bare = {
+        "bees": {"3": 1},
+        "tokens": {"white": 0, "yellow": 0, "lilac": 0},
+        "dice": [[0], [0]],
+        "comb": {"cells": 1, "prizes": []},
+        "branch": {"spaces": []},
+        "flowers": [],
+    }
+    ruleset = Ruleset.from_json(Ruleset.load(STANDARD).to_json() | bare)
+    assert finished(Game.new(3, ruleset, seed=1), [spec]).scores == (0, 0, 0)
+
+
+@pytest.mark.parametrize("spec", QUICK)
+def test_a_bot_can_take_over_any_position_and_any_open_fist(spec):
+    for game in random_play(Game.new(5, STANDARD, seed=4)):
+        for seat in game.to_move if game.round <= 6 else ():
+            assert game.refusal(make_bot(spec).choose(game.view(seat), random.Random(0))) is None
+
+
+@pytest.mark.parametrize("name", THINKERS)
+@pytest.mark.parametrize(("players", "ruleset"), [(4, STANDARD), (2, DUEL)], ids=["standard", "duel"])
+def test_a_bot_makes_the_same_move_compiled_and_uncompiled(name, players, ruleset):
+    for seed, game in enumerate(one_of_each_step(Game.new(players, ruleset, seed=6)).values()):
+        assert compiled(name, game, seed, 16) == uncompiled(name, game, seed, 16)
+
+
+@pytest.mark.parametrize("name", THINKERS)
+@settings(max_examples=6)
+@given(ruleset=rulesets(most=4, max_rounds=2))
+def test_they_also_agree_on_random_rulesets(name, ruleset):
+    game = Game.new(max(ruleset.bees), ruleset, seed=0)
+    asked = [each for each in moments(game, ["easy"]) if each.to_move]
+    for seed, moment in enumerate(random.Random(0).sample(asked, 3)):
+        assert compiled(name, moment, seed, 12) == uncompiled(name, moment, seed, 12)
