@@ -142,6 +142,8 @@ def _play(
     from bzzz.lab.watching import interruption, progress_bar
     from bzzz.lab.workers import workers_for
 
+    # A pipe can take only one page.
+    redrawn = None if flags.report and flags.report.exists() and not flags.report.is_file() else flags.report
     began, due, news = time.monotonic(), _FIRST_NEWS, list[str]()
     with (
         keeping(plan, flags.csv, flags.records) as keep,
@@ -155,8 +157,8 @@ def _play(
                     break
                 if (spent := time.monotonic() - began) > due and progress.study.games:
                     due, news = spent * 1.5, presenter.news(progress.study, flags.language)
-                    if flags.report and flags.report.is_file() == flags.report.exists():
-                        write_file(flags.report, presenter.page(progress.study, flags.language))
+                    if redrawn:
+                        write_file(redrawn, presenter.page(progress.study, flags.language))
                 show(progress.games, progress.total, news)
         except BzzzError as error:
             return progress, error

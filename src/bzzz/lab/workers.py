@@ -1,5 +1,6 @@
 """Where batches are played: in threads, in processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -113,6 +114,8 @@ def _cluster(address: str) -> Iterator[Workers]:
     need("lab", "distributed")
     import distributed
 
+    # What goes wrong is told once, in plain words, rather than in its tracebacks.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         # Checked first, since a client that is given a malformed address hangs as Python exits.
         distributed.comm.get_address_host_port(address)
