@@ -108,7 +108,7 @@ def company(site, people=3, **terms):
     return [host, *map(host.invite, ("Luis", "Marta", "Pepe", "Sol")[: people - 1])]
 
 
-def play_until(devices, reached):
+def play_until(devices, reached, seconds=PATIENCE):
     """Makes the devices' moves until a view, one of theirs, is as wanted."""
 
     def step():
@@ -121,7 +121,7 @@ def play_until(devices, reached):
             assert view["position"]["step"] != "over"
         return None
 
-    return eventually(step, every=0.005)
+    return eventually(step, seconds, every=0.02)
 
 
 def at_step(step):

@@ -3,11 +3,13 @@
 import psutil
 
 from bzzz import Game, Ruleset
+from bzzz.bots import warm_up
 from tests.data import SPRAWL
 from tests.servers import Server, eventually
-from tests.web.playing import EASY, Device, at_step, heard, ok, play_until, refusal
+from tests.web.playing import EASY, RULES, Device, at_step, heard, ok, play_until, refusal
 
-COMPILER_SECONDS = 900
+# Workers give way to everything else, other tests included.
+WORKER_SECONDS = 900
 
 
 def has_numba(process):
@@ -20,7 +22,7 @@ def finished(ask):
         assert answer.status_code == 200 or answer.json()["status"] in ("compiling", "working")
         return answer.status_code == 200 and answer.json()
 
-    return eventually(done, COMPILER_SECONDS)
+    return eventually(done, WORKER_SECONDS)
 
 
 def test_on_a_first_run_a_table_says_that_its_bot_is_compiling_and_no_other_table_waits(tmp_path):
@@ -50,16 +52,15 @@ def test_a_game_goes_on_when_a_worker_dies(tmp_path):
 
 
 def test_a_compiled_bot_plays_and_the_coach_hints_and_reviews(site):
-    ana = Device.host(
-        site, "Ana", {"bot": "hard"}, EASY, ruleset=Ruleset.load(SPRAWL).to_json() | {"game": {"max_rounds": 1}}
-    )
-    view = eventually(lambda: (view := ana.view())["guide"] and view, COMPILER_SECONDS, every=0.5)
+    warm_up("hard")  # here, since a worker of low priority would get little of a busy machine
+    ana = Device.host(site, "Ana", {"bot": "hard"}, EASY, ruleset=RULES | {"game": {"max_rounds": 1}})
+    view = eventually(lambda: (view := ana.view())["guide"] and view, WORKER_SECONDS, every=0.5)
     assert refusal(ana.post("hint", seat=1)) == (403, "not_your_seat")
     assert refusal(ana.get("review")) == (409, "not_over")
     hint = finished(lambda: ana.post("hint", seat=0))
     assert (hint["prompt"], hint["says"]["key"] in site.http.get("/locales/es.json").json()) == (view["prompt"], True)
     ok(ana.post("moves", prompt=hint["prompt"], move=hint["move"]))
-    play_until([ana], at_step("over"))
+    play_until([ana], at_step("over"), WORKER_SECONDS)
     assert refusal(ana.post("hint", seat=0)) == (409, "not_your_turn")
     review, record = finished(lambda: ana.get("review")), ana.get("record")
     assert (len(review["chances"]), len(review["decisions"])) == (len(record.json()["moves"]) + 1, 3)
