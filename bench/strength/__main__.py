@@ -5,7 +5,7 @@ from importlib import import_module
 
 # The games and the bot that each check takes by default.
 CHECKS = {
-    "ladder": (600, "hard:500"),
+    "ladder": (600, "hard:200"),
     "habits": (100, "hard:30"),
     "fists": (200, "hard"),
     "chances": (1000, "medium"),

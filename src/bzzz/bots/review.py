@@ -1,12 +1,13 @@
 """Going over a game: everyone's chance of winning move by move, and each player's costliest decisions."""
 
 from dataclasses import dataclass
-from math import hypot
+from math import exp, hypot
 from typing import Any, NamedTuple
 
 from bzzz import rules
 from bzzz.bots.appraising import Gain, chances_of, gain_of
 from bzzz.bots.asking import ask
+from bzzz.bots.gauges import trip_worth
 from bzzz.game.core import from_core, state_of, to_core
 from bzzz.game.game import Game
 from bzzz.game.moves import Roll
@@ -20,6 +21,10 @@ _USUAL_LENGTH = 400
 # More playouts never show the errors of the evaluation itself, so no margin is narrower than this.
 _LEAST_MARGIN = 0.01
 _LEAST_LOSS = 0.0005
+# Not everyone makes of a position what `hard` would, so its chances are softened and points in hand count for more.
+# Fitted to games among equals at each of the three levels that think.
+_FAITH = 0.62
+_FOR_THE_SCORE = 0.19  # for each trip's worth
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +79,10 @@ def review(game: Game, seed: int = 0) -> Review:
         _costliest(game, [doubt for doubt in doubts if doubt.played.seat == seat], seed)
         for seat in range(len(game.players))
     )
-    return Review(chances(game, seed), tuple(decisions))
+    return Review(_chances(game, seed), tuple(decisions))
 
 
-def chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
+def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
     found: list[tuple[float, ...]] = []
     playouts = _playouts(game)
     for moment in game.history():
@@ -87,8 +92,17 @@ def chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
         elif moment.step == "fist" and state.done:
             found.append(found[-1])  # a closed fist tells nothing
         else:
-            found.append(chances_of(game.ruleset.numbers, state, playouts, derive(seed, state.round)))
+            found.append(chances_at(game.ruleset.numbers, state, playouts, derive(seed, state.round)))
     return tuple(found)
+
+
+def chances_at(numbers: rules.Numbers, state: rules.State, playouts: int, seed: int) -> tuple[float, ...]:
+    trip = trip_worth(numbers, state.players)
+    odds = [
+        chance**_FAITH * exp(_FOR_THE_SCORE * max(-100, (score - max(state.score)) / trip))
+        for chance, score in zip(chances_of(numbers, state, playouts, seed), state.score, strict=False)
+    ]
+    return tuple(each / sum(odds) for each in odds)
 
 
 def _playouts(game: Game) -> int:
