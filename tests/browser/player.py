@@ -9,6 +9,7 @@ from tests.servers import eventually
 ASKED = ".game[data-turn]"
 LESSON = ".lesson .primary"
 SKIP = "[data-aid=skip]"
+EVEN = "[data-answer=even], [data-answer=halves]"
 RESULTS = ".results"
 SKY = "[data-tray=sky] .target"
 GROUP = "[data-tray=group] .target"
@@ -70,7 +71,7 @@ def taps_for(move, options):
 
     ways = [steps(bounds if kind == "trim" else {})]
     if options["even"]:
-        ways.append([answer("even"), *steps(options["even"])])
+        ways.append([EVEN, *steps(options["even"])])
     return [*min(ways, key=len), ".answer:last-child"]
 
 
@@ -175,7 +176,7 @@ class Player:
         self.tap_any(".die.target")
 
     def _propose(self, name="propose"):
-        self.tap(answer("even"))
+        self.tap(EVEN)
         if self.sees(SKY):
             self.tap_any(SKY)
         self.look(f"{name}-made")

@@ -50,7 +50,8 @@ def grass(width: float, height: float) -> str:
     """Tufts and specks of blossom, quiet enough for pieces to lie on."""
     chance = Random(0)
     tufts, specks = [], []
-    for row in range(int(height // 70)):
+    # The horizon lies over the first row.
+    for row in range(1, int(height // 70)):
         for column in range(int(width // 100)):
             x, y = round((column + chance.random()) * 100), round((row + chance.random()) * 70 + 14)
             if chance.random() < 0.7:

@@ -9,16 +9,16 @@ import { html } from "../lib/ui.js";
  */
 export function tableNotice({ seats, yours, position, can_stand_in }, connection) {
   if (position?.step === "over") return null;
-  /** @type {(text: string, seat: number, label: string, method: string) => import("../lib/ui.js").Children} */
+  /** @type {(text: string | false, seat: number, label: string, method: string) => import("../lib/ui.js").Children} */
   const offer = (text, seat, label, method) => html`
-    <span>${t(text, { name: seats[seat].name ?? "" })}</span>
+    ${text && html`<span>${t(text, { name: seats[seat].name ?? "" })}</span>`}
     <button class="button" onClick=${() => connection.change(method, `seats/${seat}/stand-in`).catch(report)}>${t(label)}</button>
   `;
   const replaced = yours.find((seat) => seats[seat].stand_in);
   if (replaced !== undefined) return offer("lobby.notice.stand_in", replaced, "lobby.take_back", "DELETE");
   const awaited = can_stand_in.find((seat) => position?.to_move.includes(seat) && !yours.includes(seat));
   if (awaited !== undefined) {
-    return offer(seats[awaited].present ? "lobby.notice.slow" : "lobby.notice.away", awaited, "lobby.hand_to_bot", "POST");
+    return offer(Boolean(seats[awaited].present) && "lobby.notice.slow", awaited, "lobby.hand_to_bot", "POST");
   }
   return yours.length ? null : html`<span>${t("lobby.notice.watching")}</span>`;
 }

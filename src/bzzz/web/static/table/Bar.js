@@ -30,12 +30,13 @@ export const PHASE_OF = {
  *   menu?: import("../lib/ui.js").Children}} props
  */
 export function Bar({ asking, onAsk, settings, onSettings, menu }) {
-  const { view, position, tap } = useTable();
+  const { ruleset, view, position, tap } = useTable();
   const [dialog, setDialog] = useState("");
   const close = () => setDialog("");
   const phase = PHASE_OF[position.step];
   const ahead = position.last_round ? t("table.last_round") : t("table.harvests", { count: position.harvests_left });
-  const about = () => ({ title: t(`table.phase.${phase}`), text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")}` });
+  const limit = t("table.about.limit", { round: ruleset.game.max_rounds });
+  const about = () => ({ title: t(`table.phase.${phase}`), text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")} ${limit}` });
   const phases = PHASES.map((name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`);
   /** @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean) => unknown} */
   const tool = (name, icon, act, pressed) => html`

@@ -92,8 +92,8 @@ function waiting({ view, position, names }) {
   if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
   if (view.guide?.[0]?.unasked) return t(`table.unasked.${step}`);
   const away = to_move.filter((seat) => !view.seats[seat].bot && !view.seats[seat].stand_in && view.seats[seat].present === false);
-  const line = t(`table.wait.${step}`, { count: to_move.length, names: to_move.map((seat) => names[seat]) });
-  return away.length ? `${line} ${t("table.wait.away", { count: away.length, names: away.map((seat) => names[seat]) })}` : line;
+  const awaited = away.length ? away : to_move;
+  return t(`table.wait.${away.length ? "away" : step}`, { count: awaited.length, names: awaited.map((seat) => names[seat]) });
 }
 
 /**

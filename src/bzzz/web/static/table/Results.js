@@ -23,7 +23,7 @@ export function Results() {
   return html`
     <section class="results" aria-labelledby="results-title" tabindex="0" data-first>
       <div class="podium">
-        ${winners.map((seat) => html`<span><${Art} name="token-queen" class="crown" /><${Art} name="bee-${seat}" class="hovering" /></span>`)}
+        ${winners.map((seat) => html`<span><${Art} name="cup-1" class="trophy" /><${Art} name="bee-${seat}" class="hovering" /></span>`)}
         <div>
           <h2 id="results-title">${alone ? t("table.won.you") : t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) })}</h2>
           <p>${t(`table.ending.${ending}`, { count: round })}</p>

@@ -6,7 +6,7 @@ import { useStored } from "../lib/storage.js";
 import { classes, html, stylesheet, useEffect, useLayoutEffect, useMemo, useState } from "../lib/ui.js";
 import { useArt } from "./art.js";
 import { Bar, PHASE_OF } from "./Bar.js";
-import { TableContext } from "./context.js";
+import { Steady, TableContext } from "./context.js";
 import { Dock } from "./Dock.js";
 import { useDoubleTapGuard } from "./doubleTap.js";
 import { Explanation, useExplanations } from "./Explanation.js";
@@ -15,6 +15,7 @@ import { useKeyboard } from "./keyboard.js";
 import { Lesson, useLesson } from "./Lesson.js";
 import { News } from "./Log.js";
 import { Meadow } from "./meadow/Meadow.js";
+import { useOutlook } from "./meadow/outlook.js";
 import { fly } from "./motion.js";
 import { PACES, useMetronome, usePlayback, useSettled } from "./playback.js";
 import { Players } from "./Players.js";
@@ -61,6 +62,7 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
   const lesson = useLesson(view.id, tutorial, { position, beat, asked: owed && !beat });
   const ready = !beat && !lesson && !(view.version < (entries.at(-1)?.version ?? 0));
   const turn = useTurn(view, actions, { ready, undone: isUndo(entries.at(-1)) });
+  const outlook = useOutlook(view, turn);
   const { bubble, tap, asking, setAsking, close } = useExplanations(view.id, `${turn?.id} ${language.value}`);
   const [boardWanted, setBoardWanted] = useState(false);
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
@@ -83,21 +85,24 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
   const acting = beat ? [beat.seat ?? []].flat() : position.to_move;
   // People who share a screen fill their fists one at a time.
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
+  const shown = [view, position, beat, history, asking, language.value];
   const news = useMemo(() => html`<${News} history=${history} />`, [history, language.value]);
   return html`
-    <${TableContext.Provider} value=${{ ruleset, view, position, beat, history, active, turn, names, conditions, tap }}>
+    <${TableContext.Provider} value=${{ ruleset, view, position, beat, history, active, turn, outlook, names, conditions, tap }}>
       <main
         class=${classes("game", asking && "asking", results.shown && "ended", turn?.sending && "sending")} style=${{ "--pace": pace }}
         data-phase=${PHASE_OF[position.step]} data-step=${position.step} data-lesson=${lesson?.name}
         data-turn=${turn && !turn.sending ? turn.id : undefined} data-telling=${beat ? (beat.fists ?? "move") : undefined}
       >
-        <${Bar} asking=${asking} onAsk=${setAsking} settings=${settings} onSettings=${setSettings} menu=${menu} />
+        <${Steady} inputs=${[...shown, settings, menu]}>
+          <${Bar} asking=${asking} onAsk=${setAsking} settings=${settings} onSettings=${setSettings} menu=${menu} />
+        <//>
         <${Sky} />
         ${results.shown && html`<${Results} />`}
         <${Dock} actions=${actions} online=${online} onSkip=${playback.skip} results=${results} controls=${controls} notice=${notice} />
         ${lesson && html`<${Lesson} lesson=${lesson} />`}
-        <${Meadow} />
-        <${Players} />
+        <${Steady} inputs=${[...shown, outlook, turn?.id, turn?.from, turn?.advice]}><${Meadow} /><//>
+        <${Steady} inputs=${[...shown, active.join()]}><${Players} /><//>
         ${news}
         ${beat?.banner && html`<p class="banner" key=${beat.banner.key} aria-hidden="true">${say(beat.banner)}</p>`}
         ${bubble && html`<${Explanation} bubble=${bubble} onClose=${close} />`}

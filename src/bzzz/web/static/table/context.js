@@ -1,5 +1,5 @@
 // What every part of the table may know.
-import { createContext, useContext } from "../lib/ui.js";
+import { createContext, html, useContext, useMemo } from "../lib/ui.js";
 
 /**
  * @typedef {object} Shared
@@ -10,6 +10,7 @@ import { createContext, useContext } from "../lib/ui.js";
  * @property {import("../lib/types.js").Entry[]} history the entries told so far, less those taken back
  * @property {number[]} active the seats that are acting, or are waited for
  * @property {import("./turn.js").Turn | null} turn the question that this device is being asked
+ * @property {Record<string, number[]> | null} outlook while a fist is filled, the least and most that each flower could pay
  * @property {string[]} names
  * @property {Record<string, {key: string, params: {condition: import("../lib/i18n.js").Phrase}}>} conditions by the id of a flower or card
  * @property {import("./Explanation.js").Tap} tap
@@ -18,3 +19,12 @@ import { createContext, useContext } from "../lib/ui.js";
 export const TableContext = createContext(/** @type {Shared | null} */ (null));
 
 export const useTable = () => /** @type {Shared} */ (useContext(TableContext));
+
+/**
+ * A part of the table that is drawn again only when `inputs` change, so that a tap on a token costs no more than the sky.
+ * @param {{inputs: unknown[], children?: import("../lib/ui.js").Children}} props
+ */
+export function Steady({ inputs, children }) {
+  const table = useTable();
+  return useMemo(() => html`<${TableContext.Provider} value=${table}>${children}<//>`, inputs);
+}

@@ -24,7 +24,7 @@ export function question(turn, { step, proposal, done }, names) {
   switch (step) {
     case "propose":
     case "cut": {
-      const even = { name: "even", act: () => set({ draft: turn.even ?? {} }) };
+      const even = { name: step === "cut" ? "halves" : "even", act: () => set({ draft: turn.even ?? {} }) };
       const name = names.find((_, other) => other !== seat && !done.includes(other)) ?? "";
       return ask(step, isEmpty(draft) ? [even, { ...confirm(step, `${step}_nothing`), primary: false }] : [clear, confirm(step)], { name });
     }

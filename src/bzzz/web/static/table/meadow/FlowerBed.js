@@ -4,15 +4,13 @@ import { classes, html, useLayoutEffect, useRef, useState } from "../../lib/ui.j
 import { Art } from "../art.js";
 import { useTable } from "../context.js";
 import { arrange } from "./arrange.js";
-import { useOutlook } from "./outlook.js";
 import { Perch, Place } from "./Place.js";
 
 /** @type {<T>(map: Record<string, T> | null, place: string) => T | undefined} */
 const at = (map, place) => (map && Object.hasOwn(map, place) ? map[place] : undefined);
 
 export function FlowerBed() {
-  const { ruleset, position } = useTable();
-  const outlook = useOutlook();
+  const { ruleset, position, outlook } = useTable();
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const [bed, setBed] = useState({ width: 320, height: 260 });
   useLayoutEffect(() => {
@@ -71,8 +69,9 @@ function Flower({ place, id, drawing, kind, outlook }) {
         <${Perch} on=${drawing} at=${0} spot="flower:${place}" seat=${seat} />
       <//>
       ${kind === "seasonal" && html`<span class="caption">${say(conditions[id].params.condition)}</span>`}
-      ${prospect && html`<i class="outlook ${prospect}" />`}
-      ${Boolean(pays) && seat !== undefined && html`<b class="pollen">+${pays}</b>`}
+      ${fresh && html`<b class="pollen fresh">${t("table.flower.fresh")}</b>`}
+      ${prospect && (prospect !== "maybe" || seat !== undefined) && html`<i class="outlook ${prospect}" />`}
+      ${pays !== undefined && pays > 0 && seat !== undefined && html`<b class="pollen">${t("table.flower.due", { count: pays })}</b>`}
     <//>
   `;
 }

@@ -12,6 +12,7 @@ function Landmark({ place, state, text, children }) {
     <${Place} place=${place} class="landmark ${place}" label="${title}. ${state}" about=${() => ({ title, text: `${text} ${state}` })}>
       <${Art} name=${place}>${children}<//>
       <span class="landmark-name">${title}</span>
+      ${place !== "hive" && html`<span class="landmark-use">${t(`table.use.${place}`)}</span>`}
     <//>
   `;
 }

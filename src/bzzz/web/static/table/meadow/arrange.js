@@ -8,7 +8,7 @@ const LARGEST = 190;
 /** Full rows keep a ruleset's families of flowers together, which is worth some size. */
 const FULL_ROWS_BONUS = 1.18;
 /** In plots: the least and the most room for the words beside a card, and how far apart flowers may be spread. */
-const CAPTION = { least: 1.25, most: 1.5 };
+const CAPTION = { least: 1.25, most: 1.8 };
 const WIDEST = 1.3;
 
 /**

@@ -1,14 +1,14 @@
 import { post } from "../../lib/api.js";
 import { useEffect, useState } from "../../lib/ui.js";
-import { useTable } from "../context.js";
 
 /**
  * While a fist is being filled: by flower, the least and the most that it could pay.
+ * @param {import("../../lib/types.js").View} view
+ * @param {import("../turn.js").Turn | null} turn
  * @returns {Record<string, number[]> | null}
  */
-export function useOutlook() {
-  const { view, position, turn } = useTable();
-  const filling = position.step === "fist" && turn && !turn.veiled ? turn : null;
+export function useOutlook(view, turn) {
+  const filling = view.position?.step === "fist" && turn && !turn.veiled ? turn : null;
   const [known, setKnown] = useState({ id: "", outlook: null });
   useEffect(() => {
     if (!filling) return;

@@ -6,7 +6,7 @@ import { useTable } from "../context.js";
 import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../groups.js";
 import { answers } from "../history.js";
 import { Order, inOrder } from "./Order.js";
-import { Stack, Tray, TrayLabel } from "./Tray.js";
+import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
 
 /** @typedef {import("../../lib/types.js").Token} Token */
 
@@ -43,7 +43,7 @@ export function ShareOut() {
   return html`
     <div class="trays">
       <${Tray} spot="sky" label=${labels[0]} group=${minus(sky, group)} handling=${taking && { ...taking, refused }} />
-      <${Tray} spot="group" class="claimed" label=${labels[1]} seat=${step === "cut" ? undefined : owner} group=${group} handling=${giving} />
+      <${Tray} spot="group" class=${step === "cut" ? "" : "claimed"} priced label=${labels[1]} seat=${step === "cut" ? undefined : owner} group=${group} handling=${giving} />
     </div>
     <${Waiting} />
   `;
@@ -57,7 +57,9 @@ export function Piles() {
     const group = position.piles?.[pile] ?? {};
     const label = t(`table.tray.pile_${pile}`);
     const stacks = TOKENS.map((token) => html`
-      <span class=${classes("heap", !count(group, token) && "none")}><${Stack} spot=${spot} token=${token} held=${count(group, token)} /></span>
+      <span class=${classes("heap", !count(group, token) && "none")}>
+        <${Stack} spot=${spot} token=${token} held=${count(group, token)} />${pile === 1 && html`<${Worth} token=${token} />`}
+      </span>
     `);
     return html`
       <button

@@ -3,7 +3,7 @@ import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { Art } from "../art.js";
 import { useTable } from "../context.js";
-import { TOKENS, count, tokenWords } from "../groups.js";
+import { COLOURS, TOKENS, count, tokenWords } from "../groups.js";
 import { fly, loosePiece } from "../motion.js";
 
 /** @typedef {import("../../lib/types.js").Token} Token */
@@ -21,9 +21,9 @@ const HOP_MS = 180;
 
 /**
  * @param {{spot: string, label: string, seat?: number, group: import("../../lib/types.js").Group, tokens?: Token[],
- *   handling?: Handling | null, class?: string}} props
+ *   handling?: Handling | null, priced?: boolean, class?: string}} props `priced` says under each token what it is for
  */
-export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, class: more }) {
+export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, priced, class: more }) {
   const { tap } = useTable();
   const stacks = tokens.map((token) => {
     const held = count(group, token);
@@ -41,6 +41,7 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, clas
         onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
       >
         <${Stack} spot=${spot} token=${token} held=${held} />
+        ${priced && html`<${Worth} token=${token} />`}
       </button>
     `;
   });
@@ -61,8 +62,11 @@ export const TrayLabel = ({ label, seat }) => html`
 export const Stack = ({ spot, token, held }) => html`
   ${held > 1 && html`<${Art} name="token-${token}" class="beneath" />`}
   <${Art} key="top" name="token-${token}" spot="${spot}:${token}" />
-  ${held > 0 && html`<b key=${held} class="heap-count">${held}</b>`}
+  ${held > 0 && html`<b class="heap-count">${held}</b>`}
 `;
+
+/** @param {{token: Token}} props */
+export const Worth = ({ token }) => !COLOURS.includes(token) && html`<small class="worth">${t(`table.worth.${token}`)}</small>`;
 
 /** @type {(down: PointerEvent, token: Token, handling: Handling) => void} */
 function drag(down, token, { to, move }) {
