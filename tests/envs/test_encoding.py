@@ -243,9 +243,9 @@ def fingerprint(options):
 @pytest.mark.parametrize(
     ("options", "golden"),
     [
-        ({"players": 3}, (115, 198, "f4964dd3ea81be54")),
-        ({"players": 4}, (115, 230, "0bc755b98ce9641a")),
-        ({"players": 5, "reward": "margin"}, (115, 262, "f16f516642057021")),
+        ({"players": 3}, (120, 198, "d95f30679a1b3e92")),
+        ({"players": 4}, (120, 230, "1d1e85af4bd1ebca")),
+        ({"players": 5, "reward": "margin"}, (120, 262, "3aae280bfe468f55")),
         ({"players": 5, "ruleset": SPRAWL}, (260, 471, "94329ad03bf46744")),
     ],
 )
