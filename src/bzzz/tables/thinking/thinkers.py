@@ -47,21 +47,25 @@ class Thinkers:
         self._deep = Lane(niceness=10, compiles=True, most_workers=min(max((os.cpu_count() or 1) - 1, 1), 8))
         self._reviews = Lane(niceness=15, compiles=True)
         self._files = Lane(niceness=10)
+        self._compiler = Lane(niceness=15, compiles=True)
         self._errands: OrderedDict[Hashable, _Errand] = OrderedDict()
         self._known: OrderedDict[Hashable, Any] = OrderedDict()
         self._unread = 0
 
     async def prepare(self, compile_bots: bool) -> None:
+        """Compiling has a process of its own, so that a game with one bot does not wait for the next."""
         with suppress(Refused):
             await self._quick.run(jobs.prepare, STAND_IN)
             for bot in NAMES:
                 if compile_bots and bot not in INSTANT:
-                    await self._deep.run(jobs.prepare, bot, rank=_UNAWAITED)
+                    await self._compiler.run(jobs.prepare, bot)
+        await self._compiler.stop()
 
     async def stop(self) -> None:
         for errand in self._errands.values():
             errand.task.cancel()
-        await asyncio.gather(*(lane.stop() for lane in (self._quick, self._deep, self._reviews, self._files)))
+        lanes = (self._quick, self._deep, self._reviews, self._files, self._compiler)
+        await asyncio.gather(*(lane.stop() for lane in lanes))
 
     async def move(self, table: Table, debt: Owed, on_compiling: Callable[[], None]) -> Move:
         question = jobs.Question.of(table.started(), debt.seat)
