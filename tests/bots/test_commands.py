@@ -47,6 +47,13 @@ def test_hint_reports_an_outside_bot_that_fails(tmp_path, answer, said):
     assert said in done.stderr
 
 
+def test_hint_refuses_a_fist_closed_for_another_seat(tmp_path):
+    (tmp_path / "mine.py").write_text("from bzzz import *\nclass Bot:\n  def choose(*_): return Fist(1, Group())")
+    done = bzzz("hint", *saved(tmp_path, {"game": matching_pennies()}), "--bot", "mine:Bot", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "another seat" in done.stderr
+
+
 def test_hint_and_review_speak_spanish(tmp_path):
     game = matching_pennies()
     before, after = saved(tmp_path, {"before": game, "after": finished(game, ["easy"])})

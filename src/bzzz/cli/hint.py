@@ -58,4 +58,6 @@ def _advice(game: Game, adviser: Bot, name: str, seed: int) -> Move:
         raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=repr(error))) from error
     if refusal := game.refusal(move):
         raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=refusal.phrase))
+    if getattr(move, "seat", None) != view.seat:
+        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=Phrase("cli.hint.other_seat")))
     return move
