@@ -99,7 +99,9 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
     expect(page.locator(".flower.taken")).to_have_count(len(before["flowers"]))
     assert table.position() == before
 
+    table = Table.open(site, PEOPLE)
     table.play_until("fist")
+    expect(table.show(page).locator(UNDO)).to_be_visible()
     page.click(".curtain button")
     page.click(answer("fist_nothing"))
     expect(page.locator(".curtain button")).to_have_text("I am Luis")
@@ -112,12 +114,13 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
 
 
 def test_bots_moves_are_told_one_by_one_with_pieces_in_the_air_unless_skipped(site, visit):
-    table = Table.open(site, ["Ana", BOT, BOT, BOT])
+    table = Table.open(site, ["Ana", BOT, BOT, BOT], short(9))
     table.play_until("fist")
     page = table.show(visit(site.url, reduced_motion="no-preference"), speed="slow")
     expect(page).to_have_title(re.compile("Your turn"))
     page.evaluate("""() => new MutationObserver(() => {
       (window.told ??= new Set()).add(document.querySelector(".game").dataset.telling);
+      window.bloomed ||= Boolean(document.querySelector("[data-telling=blooming] .flower.bloom"));
       window.flew ||= Boolean(document.querySelector(".loose"));
     }).observe(document.body, {subtree: true, childList: true, attributes: true})""")
     page.locator("[data-tray=kept] .target").first.click()
@@ -129,8 +132,7 @@ def test_bots_moves_are_told_one_by_one_with_pieces_in_the_air_unless_skipped(si
         "counted",
         "blooming",
     ]
-    assert page.evaluate("flew")
-    expect(page.locator(".flower.bloom")).not_to_have_count(0)
+    assert page.evaluate("flew && bloomed")
     Player(page).wait(skip=True)
     expect(page.locator(SKIP)).to_have_count(0)
     expect_scores(page, table.position())
@@ -165,7 +167,7 @@ def test_the_language_changes_in_mid_game_with_the_log_and_is_remembered(site, v
 
 
 def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_position(site, visit):
-    table = Table.open(site, ["Ana", OPEN, BOT])
+    table = Table.open(site, ["Ana", OPEN, "Marta"])
     luis = table.join("Luis")
     while not (table.position()["step"] == "work" and table.view(luis)["guide"]):
         table.play(luis if table.view(luis)["guide"] else None)

@@ -16,7 +16,7 @@ function guard(click) {
   const again = spent && click.timeStamp - spent.timeStamp < WITHIN.ms && Math.hypot(click.x - spent.x, click.y - spent.y) < WITHIN.px;
   // A click made by a key counts no taps.
   if (again && click.detail > 0) click.stopPropagation();
-  else latest = click;
+  else [latest, spent] = [click, null];
 }
 
 export function useDoubleTapGuard() {
