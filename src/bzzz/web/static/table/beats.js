@@ -83,10 +83,10 @@ class Script {
     const told = { move, says, seat: move.seat };
     // Your own tokens already lie where you put them.
     /** @type {(ms: number, flights: Flight[]) => Omit<Beat, "position">} */
-    const handled = (ms, flights) => (own ? { ...told, ms: 300 } : { ...told, ms, flights, sound: "token" });
+    const handled = (ms, flights) => (own ? { ...told, ms: 200 } : { ...told, ms, flights, sound: "token" });
     switch (move.move) {
       case "roll":
-        return this.show(after, { ...told, seat: now.starter, ms: 750, sound: "dice" });
+        return this.show(after, { ...told, seat: now.starter, ms: 650, sound: "dice" });
       case "assign": {
         const die = now.dice?.indexOf(move.honey) ?? 0;
         const flights = [
@@ -94,27 +94,27 @@ class Script {
           { art: "token-workers", from: `die:${1 - die}`, to: "sky:workers", copies: move.workers },
           { art: "token-queen", from: `mat:${move.seat}:queen`, to: "sky:queen" },
         ];
-        return this.show({ sky: after.sky, queen: after.queen }, { ...told, ms: 800, flights, sound: "token" });
+        return this.show({ sky: after.sky, queen: after.queen }, { ...told, ms: 650, flights, sound: "token" });
       }
       case "propose":
       case "cut":
-        return this.show(after, handled(950, tokenFlights(after.piles?.[1] ?? move.group, "sky", "group")));
+        return this.show(after, handled(800, tokenFlights(after.piles?.[1] ?? move.group, "sky", "group")));
       case "trim": {
         const removed = minus(now.proposal?.group ?? {}, move.group);
-        return this.show({ proposal: { seat: move.seat, group: move.group } }, handled(900, tokenFlights(removed, "group", "sky")));
+        return this.show({ proposal: { seat: move.seat, group: move.group } }, handled(750, tokenFlights(removed, "group", "sky")));
       }
       case "pass":
-        return this.show(now.step === "work" ? { done: [...now.done, move.seat] } : {}, { ...told, ms: 330 });
+        return this.show(now.step === "work" ? { done: [...now.done, move.seat] } : {}, { ...told, ms: 260 });
       case "choose":
-        return this.show({}, { ...told, ms: own ? 150 : 450 });
+        return this.show({}, { ...told, ms: own ? 100 : 300 });
       case "place":
       case "leave":
-        return this.fly(move, told);
+        return this.fly(move, told, own || move.move === "leave" ? 400 : 520);
     }
   }
 
-  /** @type {(move: {seat: number, from: string, to: string}, told: {says: Phrase}) => void} */
-  fly({ seat, from, to }, told) {
+  /** @type {(move: {seat: number, from: string, to: string}, told: {says: Phrase}, ms: number) => void} */
+  fly({ seat, from, to }, told, ms) {
     const { now, after } = this;
     const comb = to === "comb" ? [...now.comb, seat] : now.comb;
     /** @type {Record<string, number>} */
@@ -127,7 +127,7 @@ class Script {
     const players = this.paid(gains).map((player, owner) => ({ ...player, hive: player.hive - sentHome.filter((bee) => bee === owner).length }));
     const flights = [{ art: `bee-${seat}`, from: spot(from), to: spot(to) }];
     const says = gains[0]?.says ?? told.says;
-    this.show({ players, comb, branch: after.branch, flowers: after.flowers }, { ...told, says, flights, gains, ms: 560, sound: gains.length ? "points" : "bee" });
+    this.show({ players, comb, branch: after.branch, flowers: after.flowers }, { ...told, says, flights, gains, ms, sound: gains.length ? "points" : "bee" });
   }
 
   /** @param {GameEvent} event */
@@ -149,11 +149,11 @@ class Script {
         const { season, deck, harvests_left, last_round } = after;
         const flights = event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
         const banner = last_round && !now.last_round ? { key: "table.last_round" } : undefined;
-        return this.show({ season, deck, harvests_left, last_round }, { says, flights, banner, ms: banner ? 1600 : 650, sound: "token" });
+        return this.show({ season, deck, harvests_left, last_round }, { says, flights, banner, ms: banner ? 1600 : 550, sound: "token" });
       }
       case "round_began": {
         const banner = event.last ? { key: "table.last_round" } : { key: "table.round", params: { round: event.round } };
-        return this.show(after, { says, banner, seat: event.starter, ms: event.last ? 1600 : 700 });
+        return this.show(after, { says, banner, seat: event.starter, ms: event.last ? 1600 : 600 });
       }
       case "game_over": {
         const gains = this.gains("branch");
@@ -176,10 +176,10 @@ class Script {
     const sky = minus(now.sky, group);
     const proposal = now.proposal && { seat, group: {} };
     const flights = tokenFlights(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
-    this.show({ sky, piles, proposal, players, queen, done: [...now.done, seat] }, { says, seat, flights, ms: 600, sound: "token" });
+    this.show({ sky, piles, proposal, players, queen, done: [...now.done, seat] }, { says, seat, flights, ms: 480, sound: "token" });
     const gains = this.gains("honey");
     if (gains.length && this.now.done.length === players.length) {
-      this.show(after, { says: { key: "table.told.honey" }, gains, ms: 750, sound: "points" });
+      this.show(after, { says: { key: "table.told.honey" }, gains, ms: 600, sound: "points" });
     }
   }
 
@@ -189,10 +189,10 @@ class Script {
     const flights = fists.flatMap((fist, seat) => tokenFlights(fist, `hand:${seat}`, "sky"));
     const counted = Object.fromEntries(COLOURS.map((colour) => [colour, count(played, colour)]));
     this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 850, sound: "drum" });
-    this.show({ players: this.paid([]) }, { says: { key: "table.told.open" }, fists: "open", ms: 850, sound: "open" });
-    this.show({ played: counted }, { says, fists: "counted", flights, ms: 900, sound: "token" });
+    this.show({ players: this.paid([]) }, { says: { key: "table.told.open" }, fists: "open", ms: 750, sound: "open" });
+    this.show({ played: counted }, { says, fists: "counted", flights, ms: 850, sound: "token" });
     const lucky = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
     const bloomed = lucky ? { key: "table.told.blooming", params: { count: lucky } } : { key: "table.told.drooping" };
-    this.show({ yields, step: "leave", done: [] }, { says: bloomed, fists: "blooming", ms: 1500, sound: lucky ? "bloom" : "droop" });
+    this.show({ yields, step: "leave", done: [] }, { says: bloomed, fists: "blooming", ms: 1400, sound: lucky ? "bloom" : "droop" });
   }
 }
