@@ -143,7 +143,7 @@ class Agent:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train an agent, and keep it in agent.npz.")
-    parser.add_argument("--updates", type=int, default=1000)
+    parser.add_argument("--updates", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     np.savez(WEIGHTS, *train(arguments.updates, arguments.seed))
