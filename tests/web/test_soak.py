@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 import httpx
@@ -36,7 +36,7 @@ class Company:
             self.tally["repeated requests"] += 1
             return None
 
-        return eventually(attempt, every=0.1)
+        return eventually(attempt, every=0.2)
 
     def ask(self, device, route, **body):
         if body:
@@ -54,13 +54,14 @@ class Company:
         made = ok(self.insist(lambda server: server.http.post("/api/tables", json=body)))
         joined = ok(self.ask(Device(None, made["id"]), "join", name="Luis", request=secrets.token_hex(16)))
         devices, acknowledged, newest = [Device(None, made["id"], each["key"]) for each in (made, joined)], {}, 0
-        give_up = time.monotonic() + 600
+        give_up = time.monotonic() + 300
         while True:
-            assert time.monotonic() < give_up, "the game does not finish"
+            assert time.monotonic() < give_up, "the game stands still"
             devices.reverse()
             view = ok(self.ask(devices[0], ""))
             assert view["version"] >= newest
-            newest = view["version"]
+            if view["version"] > newest:
+                newest, give_up = view["version"], time.monotonic() + 300
             if view["position"]["step"] == "over":
                 return devices[0], view, acknowledged
             if view["guide"]:
@@ -69,7 +70,8 @@ class Company:
                 if not (clock and answered.status_code == 409):
                     newest = ok(answered)["version"]
                     acknowledged[view["prompt"], move["seat"]] = move
-            time.sleep(0.02)
+                    self.tally["acknowledged"] += 1
+            time.sleep(0.02 if view["guide"] else 0.05)
 
     def check(self, device, end, acknowledged):
         """The record replays, and the people's moves in it are exactly those acknowledged, each at its prompt."""
@@ -95,17 +97,27 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, t
         servers = [stack.enter_context(Server(tmp_path, database=url)) for _ in range(2 if cluster else 1)]
         threads = stack.enter_context(ThreadPoolExecutor(COMPANIES))
         stack.callback(done.set)
-        companies = [threads.submit(Company(servers, seed).play, done) for seed in range(COMPANIES)]
+        companies = [Company(servers, seed) for seed in range(COMPANIES)]
+        playing = [threads.submit(company.play, done) for company in companies]
+
+        def answered():
+            for each in filter(Future.done, playing):
+                each.result()
+            return sum(company.tally["acknowledged"] for company in companies)
+
         restarts = 0
         for kill in range(KILLS):
-            time.sleep(rng.uniform(0.2, 2))
+            # Counted in moves, so that however slow the machine, each kill falls among games that are going on.
+            wanted = answered() + rng.randint(1, 30)
+            eventually(lambda wanted=wanted: answered() >= wanted, every=0.01)
+            time.sleep(rng.uniform(0, 0.05))
             rng.choice(servers).restart()
             if cluster and kill % 10 == 1:
                 cluster.crash()
                 cluster.start()
                 restarts += 1
         done.set()
-        tally = sum((company.result() for company in companies), Counter())
+        tally = sum((each.result() for each in playing), Counter())
     print(f"\n{kind}: {KILLS} kills, {restarts} restarts of the database, {dict(tally)}")
     assert tally["games"] >= COMPANIES
     assert tally["repeated requests"]

@@ -12,7 +12,7 @@ from typing import Any
 from bzzz.bots import INSTANT
 from bzzz.tables import turns
 from bzzz.tables.errors import Refused
-from bzzz.tables.hall import Hall
+from bzzz.tables.hall import GRACE, Hall
 from bzzz.tables.presence import Presence
 from bzzz.tables.room import Room
 from bzzz.tables.thinking.thinkers import Thinkers
@@ -95,7 +95,9 @@ class Steward:
     async def _keep_sweeping(self) -> None:
         for sweep in count():
             with suppress(Refused):
-                for table_id in await self._hall.store.due(time.time(), len(self._playing) + _MOST_ADOPTED):
+                # A process that has just started may well be taking the place of the one that owed these moves.
+                until = time.time() + (0 if sweep else GRACE)
+                for table_id in await self._hall.store.due(until, len(self._playing) + _MOST_ADOPTED):
                     if table_id not in self._playing:
                         await self._adopt(table_id)
                 if sweep % _COMPARE_EVERY == 0:
