@@ -1,5 +1,5 @@
 // The server makes bots' moves at once. Here they are let out at a pace that a person can follow.
-import { useEffect, useMemo, useRef, useState } from "../lib/ui.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { beatsOf } from "./beats.js";
 import { standing } from "./history.js";
 
@@ -65,7 +65,7 @@ export function usePlayback(entries, { yours, pace, stepping }) {
  * @type {(playback: ReturnType<typeof usePlayback>, pace: number, paused: boolean) => void}
  */
 export function useMetronome({ beat, next }, pace, paused) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!beat || paused) return;
     const timer = setTimeout(next, beat.ms * pace);
     return () => clearTimeout(timer);
