@@ -2,7 +2,8 @@ import os
 import subprocess
 import sys
 
-from bzzz.rules import caching
+from bzzz.rules import caching, jitable
+from bzzz.rules.compiling import compiled
 
 
 def test_compiled_rules_agree_with_uncompiled_ones_and_never_index_out_of_bounds(tmp_path):
@@ -14,6 +15,20 @@ def test_compiled_rules_agree_with_uncompiled_ones_and_never_index_out_of_bounds
         check=False,
     )
     assert done.stdout == "agreed\n", done.stderr
+
+
+@compiled
+def quadrupled(number):
+    return doubled(doubled(number))
+
+
+@jitable
+def doubled(number):
+    return 2 * number
+
+
+def test_compiled_code_can_call_a_function_that_is_marked_below_it():
+    assert quadrupled(3) == 12
 
 
 def test_an_edit_to_an_imported_module_gives_compiled_code_a_new_folder(tmp_path, monkeypatch):

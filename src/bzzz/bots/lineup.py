@@ -9,9 +9,9 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.machine import call, layout, signature
+from bzzz.bots.machine import call, signature
 from bzzz.rules import Move, Numbers, State, Stream, jitable, sample_move
-from bzzz.rules.compiling import compiled_callback
+from bzzz.rules.compiling import compiled_callback, dtype_of
 
 # A row for each bot: the address of its code (0 for `random`), its budget, and then its mind.
 Lineup: TypeAlias = NDArray[np.int64]
@@ -25,7 +25,7 @@ _compiling = Lock()
 
 def line_up(levels: Sequence[tuple[str, int]]) -> Lineup:
     """Compiles or loads these bots, given as `making.level_of` gives them. It serves one thread of this process."""
-    minds = [0 if name == "random" else layout(_module(name).Mind).itemsize // _WORD for name, _ in levels]
+    minds = [0 if name == "random" else dtype_of(_module(name).Mind).itemsize // _WORD for name, _ in levels]
     lineup = np.zeros((len(levels), _MIND + max(minds, default=0)), np.int64)
     for place, (name, budget) in enumerate(levels):
         if name != "random":
@@ -38,7 +38,7 @@ def line_up(levels: Sequence[tuple[str, int]]) -> Lineup:
 
 def mind_of(lineup: Lineup, place: int, name: str) -> NDArray[np.void]:
     """That bot's memory, as an array of one record."""
-    record = layout(_module(name).Mind)
+    record = dtype_of(_module(name).Mind)
     return lineup[place, _MIND : _MIND + record.itemsize // _WORD].view(record)
 
 

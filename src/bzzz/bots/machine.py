@@ -1,37 +1,22 @@
-"""What compiled bots need that Python cannot say: their memory's layout, calls by address, copies and vectors."""
+"""What compiled bots need that Python cannot say: calls by address, copies and vectors."""
 
-import dataclasses
-from functools import cache
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
 from bzzz.bots.memory import add_rows, overwrite
 from bzzz.rules import Move, Numbers, State, Stream
+from bzzz.rules.compiling import dtype_of
 
 _MOVE = numba.typeof(Move(0, 0, 0, 0))
 
 
-@cache
-def layout(kind: type) -> np.dtype[np.void]:
-    """The record for a dataclass of ints, floats, lists of them, and other such dataclasses."""
-    blank = kind()
-    fields: list[Any] = []
-    for field in dataclasses.fields(blank):
-        value = getattr(blank, field.name)
-        sample, shape = (value[0], (len(value),)) if isinstance(value, list) else (value, ())
-        item = np.dtype(f"{type(sample).__name__}64") if isinstance(sample, int | float) else layout(sample.__class__)
-        fields.append((field.name, item, shape))
-    return np.dtype(fields, align=True)
-
-
 def signature(mind: type) -> Any:
     """Of every bot's `answer(numbers, state, seat, stream, mind, budget)`."""
-    numbers, state, stream, memory = (numba.from_dtype(layout(kind)) for kind in (Numbers, State, Stream, mind))
+    numbers, state, stream, memory = (numba.from_dtype(dtype_of(kind)) for kind in (Numbers, State, Stream, mind))
     return _MOVE(numbers, state, numba.int64, stream, memory, numba.int64)
 
 

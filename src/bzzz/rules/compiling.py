@@ -20,6 +20,8 @@ T = TypeVar("T")
 # No division here is by zero, and testing each one costs time.
 _OPTIONS = {"error_model": "numpy"}
 
+marking.register_with(lambda function: register_jitable(**_OPTIONS)(function))
+
 
 def compiled(function: F) -> F:
     """Machine code that lets other threads run, and is kept on disk until a source that it imports changes."""
@@ -35,8 +37,6 @@ def compiled_callback(function: Callable[..., Any], signature: Any) -> Any:
 
 @contextmanager
 def _preparing(function: Callable[..., Any]) -> Iterator[dict[str, Any]]:
-    while marking.unregistered:
-        register_jitable(**_OPTIONS)(marking.unregistered.pop())
     folder = cache_folder(function.__code__.co_filename, f"{numba.__version__} {numba.config.BOUNDSCHECK}")
     # Numba has one setting for the whole process, and reads it as a function is decorated.
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
@@ -48,11 +48,14 @@ def _preparing(function: Callable[..., Any]) -> Iterator[dict[str, Any]]:
 
 @cache
 def dtype_of(cls: type) -> np.dtype[np.void]:
-    """The record with the fields of a dataclass of ints, floats and fixed-length lists of them."""
-    fields = []
-    for name, value in dataclasses.asdict(cls()).items():
+    """The record with the fields of a dataclass of ints, floats, fixed-length lists of them, and other such."""
+    blank = cls()
+    fields: list[Any] = []
+    for field in dataclasses.fields(blank):
+        value = getattr(blank, field.name)
         sample, shape = (value[0], (len(value),)) if isinstance(value, list) else (value, ())
-        fields.append((name, np.float64 if isinstance(sample, float) else np.int64, shape))
+        number = np.float64 if isinstance(sample, float) else np.int64
+        fields.append((field.name, number if isinstance(sample, int | float) else dtype_of(sample.__class__), shape))
     return np.dtype(fields, align=True)
 
 

@@ -5,10 +5,19 @@ from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-unregistered: list[Callable[..., Any]] = []
+_waiting: list[Callable[..., Any]] = []
+_register: Callable[[Callable[..., Any]], object] = _waiting.append
 
 
 def jitable(function: F) -> F:
-    """Leaves a function as plain Python, and lets any `compiled` function defined later call it too."""
-    unregistered.append(function)
+    """Leaves a function as plain Python, and lets any `compiled` function call it too."""
+    _register(function)
     return function
+
+
+def register_with(register: Callable[[Callable[..., Any]], object]) -> None:
+    """Hands over the functions marked so far, and each later one as it is marked."""
+    global _register
+    _register = register
+    while _waiting:
+        register(_waiting.pop())

@@ -11,8 +11,7 @@ from bzzz.bots.fitting.learning import Learner, differences, surprise
 from bzzz.bots.fitting.variants import variant
 from bzzz.bots.hard.playout import Playout
 from bzzz.bots.hard.weights import Weights, install
-from bzzz.bots.machine import layout
-from bzzz.rules.compiling import to_array
+from bzzz.rules.compiling import dtype_of, to_array
 from bzzz.rules.streams import derive
 from bzzz.rules.words import TOKENS
 
@@ -30,7 +29,7 @@ def generations(count: int, games: int, seed: int) -> Iterator[Generation]:
     rng, noise = random.Random(seed), np.random.default_rng(derive(seed, 0))
     losses = {"bees": differences, "shares": differences, "future": differences, "certainty": surprise}
     learners = {name: Learner(loss, noise) for name, loss in losses.items()}
-    playouts, benches = np.zeros(1, layout(Playout)), np.zeros(1, layout(Bench))
+    playouts, benches = np.zeros(1, dtype_of(Playout)), np.zeros(1, dtype_of(Bench))
     benches["stream"]["seed"] = derive(seed, 1)
     for generation in range(count):
         install(_weights(learners), playouts.view(np.recarray)[0])

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.lineup import line_up
-from bzzz.bots.machine import layout
 from bzzz.bots.making import NAMES, Level, level_of
 from bzzz.envs.v0 import stepping
 from bzzz.envs.v0.actions import most_moves
@@ -19,6 +18,7 @@ from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.rewards import is_margin
 from bzzz.game.core import from_core
 from bzzz.game.game import Game
+from bzzz.rules.compiling import dtype_of
 from bzzz.rules.streams import SEED_MASK, derive
 from bzzz.rules.words import MAX_PLAYERS, NOBODY
 
@@ -55,8 +55,8 @@ class Tables:
         setup = stepping.Setup(
             encoding.ruleset.numbers, encoding._runs, encoding._starts, players, places, is_margin(reward), restarts
         )
-        self._setups = np.array([dataclasses.astuple(setup)], layout(stepping.Setup))
-        self._tables = np.zeros(count, layout(stepping.Table))
+        self._setups = np.array([dataclasses.astuple(setup)], dtype_of(stepping.Setup))
+        self._tables = np.zeros(count, dtype_of(stepping.Table))
         self.masks = np.zeros((count, len(encoding.actions)), np.int8)
         page = stepping.MOVES + most_moves(encoding.ruleset, players) if records else 0
         self._journal = np.zeros((count, 1 + restarts, page), np.int64)
