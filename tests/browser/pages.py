@@ -13,7 +13,14 @@ expect.set_options(timeout=PATIENCE_MS)
 # Browsers trust 127.0.0.1 as they do https. Under this name it is plain http, as on a home network.
 INSECURE_HOST = "table.test"
 
+# Chromium would draw its own toolbar for every device, at a second each. This list replaces Playwright's.
+UNWANTED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
+    "SpareRendererForSitePerProcess,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,DestroyProfileOnBrowserClose,"
+    "PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,LensOverlay,AimEnabled"
+)
 FLAGS = [
+    f"--disable-features={UNWANTED_FEATURES}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

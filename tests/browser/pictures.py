@@ -38,7 +38,9 @@ def readme_picture(page, site):
     page.wait_for_load_state("networkidle")
     page.locator(".flower .outlook").first.wait_for()
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(method=Image.Quantize.MEDIANCUT, kmeans=2, dither=Image.Dither.NONE).save(README_PICTURE, optimize=True)
+    picture.quantize(method=Image.Quantize.MEDIANCUT, kmeans=2, dither=Image.Dither.NONE).save(
+        README_PICTURE, optimize=True
+    )
     print(f"{README_PICTURE}: {README_PICTURE.stat().st_size // 1000} KB")
 
 
