@@ -1,7 +1,7 @@
 """What a move can cause, as `Game.events` gives it. All of it is public."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from bzzz.game.group import Group
@@ -32,7 +32,7 @@ class Event:
         return self.phrase.say(language)
 
     def to_json(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in self.__match_args__}
+        values = {each.name: getattr(self, each.name) for each in fields(self) if not each.kw_only}
         return {
             "event": re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower(),
             **{name: value.to_json() if isinstance(value, Move) else plain(value) for name, value in values.items()},
