@@ -9,6 +9,7 @@ from bzzz.bots.review import PLAYOUTS, chances_at
 from bzzz.game.core import state_of
 
 _EVERY = 30  # moves
+_FIRST_SEED = 20_000  # lower seeds were used to fit the chances
 _BANDS = 10
 _TARGET = 0.05
 
@@ -25,7 +26,7 @@ def _from_scores(scores: NDArray[np.float64], rounds: NDArray[np.int64], won: ND
 
 def check(games: int, bot: str) -> None:
     rows = []
-    for seed in range(games):
+    for seed in range(_FIRST_SEED, _FIRST_SEED + games):
         *moments, end = played([bot] * 4, seed)
         result = [(seat in end.winners) / len(end.winners) for seat in range(len(end.players))]
         for game in moments[seed % _EVERY :: _EVERY]:

@@ -23,7 +23,7 @@ _LEAST_MARGIN = 0.01
 _LEAST_LOSS = 0.0005
 # Not everyone makes of a position what `hard` would, so its chances are softened and points in hand count for more.
 # Fitted to games among equals at each of the three levels that think.
-_FAITH = 0.62
+_FAITH = 0.68
 _FOR_THE_SCORE = 0.19  # for each trip's worth
 
 
