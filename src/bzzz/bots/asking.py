@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.lineup import BUDGET, Lineup, choose, line_up
+from bzzz.bots.machine import compiled
 from bzzz.game.core import state_of
 from bzzz.game.game import Game
 from bzzz.rules import Move, Numbers, State, Stream
-from bzzz.rules.compiling import compiled, to_array
+from bzzz.rules.compiling import to_array
 
 _own = threading.local()
 

@@ -9,9 +9,9 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.machine import call, signature
+from bzzz.bots.machine import call, compiled_callback, signature
 from bzzz.rules import Move, Numbers, State, Stream, jitable, sample_move
-from bzzz.rules.compiling import compiled_callback, dtype_of
+from bzzz.rules.compiling import dtype_of
 
 # A row for each bot: the address of its code (0 for `random`), its budget, and then its mind.
 Lineup: TypeAlias = NDArray[np.int64]

@@ -9,7 +9,10 @@ from numba.extending import intrinsic, overload
 
 from bzzz.bots.memory import add_rows, overwrite
 from bzzz.rules import Move, Numbers, State, Stream
-from bzzz.rules.compiling import dtype_of
+from bzzz.rules.compiling import compiled, compiled_callback, dtype_of
+
+# Bots take the compiler from here, so that the compiled forms of `memory` are always registered before it runs.
+__all__ = ["call", "compiled", "compiled_callback", "signature"]
 
 _MOVE = numba.typeof(Move(0, 0, 0, 0))
 

@@ -13,10 +13,10 @@ from bzzz.bots.hard.plans import Plans
 from bzzz.bots.hard.playout import UNFORCED, Playout, list_targets, make_move, play_out, policy, prepare
 from bzzz.bots.hard.shares import find_rows, prime_share, tokens_worth
 from bzzz.bots.hard.standing import banked, future_of, weigh
+from bzzz.bots.machine import compiled
 from bzzz.bots.memory import overwrite, part
 from bzzz.bots.shortlist import Shortlist, add, keep_best, move_at
 from bzzz.rules import Move, Numbers, State, Stream, deal, groups, jitable, leaders, roll, sets
-from bzzz.rules.compiling import compiled
 from bzzz.rules.seats import first_from, not_done
 from bzzz.rules.streams import below, bits, random_part, uniform
 from bzzz.rules.words import (
