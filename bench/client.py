@@ -16,6 +16,7 @@ from tests.servers import Server
 
 GAMES = 3
 SLOWDOWN = 4
+ONE_BUTTON = '<meta name="viewport" content="width=device-width"><button onclick="this.textContent++">0</button>'
 
 # The browser's own measure, from the finger to the next frame on the screen. It reports none under 16 ms.
 TIME_TAPS = """() => {
@@ -65,20 +66,38 @@ def seated(browser: Browser, site: Any, speed: str, **changes: Any) -> tuple[Tab
     return table, Player(table.show(page, speed=speed), "touch")
 
 
-def taps(browser: Browser, site: Any) -> None:
+def slow_down(player: Player) -> None:
     # A person looks before they tap, so the screen is at rest.
-    _, player = seated(browser, site, "fast", game={"max_rounds": 3})
     player.pause = 0.25
     player.page.context.new_cdp_session(player.page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     player.page.evaluate(TIME_TAPS)
+
+
+def tap_times(player: Player) -> list[float]:
+    slow: list[float] = player.page.evaluate("Object.values(taps)")
+    player.page.context.close()
+    return sorted([16] * (player.taps - len(slow)) + slow)
+
+
+def taps(browser: Browser, site: Any) -> None:
+    _, player = seated(browser, site, "fast", game={"max_rounds": 3})
+    slow_down(player)
     while player.wait(skip=False):
         player.move()
-    slow = player.page.evaluate("Object.values(taps)")
-    times = sorted([16] * (player.taps - len(slow)) + slow)
+    times = tap_times(player)
     name = f"tap to screen, CPU slowed {SLOWDOWN} times"
     figure(f"{name}: median of {len(times)}", f"{statistics.median(times):.0f} ms")
     figure(f"{name}: slowest", f"{times[-1]:.0f} ms", "within 100 ms", times[-1] <= 100)
-    player.page.context.close()
+
+    player = Player(phone(browser, site), "touch")
+    player.page.set_content(ONE_BUTTON)
+    slow_down(player)
+    for _ in times:
+        player.tap("button")
+    floor = tap_times(player)
+    figure(
+        "the same on a page of one button: median, slowest", f"{statistics.median(floor):.0f} and {floor[-1]:.0f} ms"
+    )
 
 
 def rounds(browser: Browser, site: Any) -> None:

@@ -83,9 +83,10 @@ function drag(down, token, { to, move }) {
   /** @param {PointerEvent} event */
   function drop(event) {
     ended.abort();
-    piece?.remove();
+    if (!piece) return;
+    piece.remove();
     const tray = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-tray]");
-    if (piece && event.type === "pointerup" && tray?.getAttribute("data-tray") === to) move(token);
+    if (event.type === "pointerup" && tray?.getAttribute("data-tray") === to) move(token);
   }
   addEventListener("pointermove", follow, { signal: ended.signal });
   addEventListener("pointerup", drop, { signal: ended.signal });
