@@ -4,7 +4,7 @@ import random
 import time
 from math import dist
 
-from tests.servers import eventually
+from tests.servers import PATIENCE, eventually
 
 ASKED = ".game[data-turn]"
 LESSON = ".lesson .primary"
@@ -85,13 +85,14 @@ class Player:
         self.random = random.Random(seed)
         self.taps = 0
         self.pause = 0
+        self.patience = PATIENCE
         self._touched = self._answered = ((0, 0), 0)
 
     def sees(self, selector):
         return self.page.evaluate(COUNT, selector)
 
     def _until(self, script, argument):
-        return eventually(lambda: self.page.evaluate(script, argument), every=0.03)
+        return eventually(lambda: self.page.evaluate(script, argument), self.patience, every=0.03)
 
     def tap(self, selector, index=0):
         self.taps += 1
