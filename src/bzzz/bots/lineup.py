@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from inspect import getfile
 from threading import Lock
 from typing import Any, Final, TypeAlias
 
@@ -59,4 +60,5 @@ def _module(name: str) -> Any:
 @cache
 def _code(name: str) -> Any:
     module = _module(name)
-    return compiled_callback(module.answer, signature(module.Mind))
+    # A bot imports `memory`, whose compiled forms are in `machine`.
+    return compiled_callback(module.answer, signature(module.Mind), getfile(signature))

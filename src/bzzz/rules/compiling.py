@@ -1,18 +1,20 @@
-"""The compiled way of running the rules. Importing this module loads Numba; nothing else in `bzzz.rules` does."""
+"""The compiled way of running the rules. Importing this module loads Numba, which importing `bzzz.rules` does not."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import NullCache
+from numba.core.ccallback import CFunc
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from bzzz.rules import marking
 from bzzz.rules.caching import cache_folder
+from bzzz.rules.checked_cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -25,25 +27,26 @@ marking.register_with(lambda function: register_jitable(**_OPTIONS)(function))
 
 def compiled(function: F) -> F:
     """Machine code that lets other threads run, and is kept on disk until a source that it imports changes."""
-    with _preparing(function) as options:
-        return cast(F, numba.njit(nogil=True, **options)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _cache_for(function)
+    return cast(F, dispatcher)
 
 
-def compiled_callback(function: Callable[..., Any], signature: Any) -> Any:
-    """Compiles now, and gives a `cfunc` that other compiled code can call without compiling it again."""
-    with _preparing(function) as options:
-        return numba.cfunc(signature, **options)(function)
+def compiled_callback(function: Callable[..., Any], signature: Any, *other_sources: str) -> Any:
+    """Compiles now, and gives a `cfunc` that other compiled code can call without compiling it again.
+
+    `other_sources` are files that shape its code although its module does not import them.
+    """
+    callback = CFunc(function, (signature.args, signature.return_type), locals={}, options=dict(_OPTIONS))
+    callback._cache = _cache_for(function, *other_sources)
+    callback.compile()
+    return callback
 
 
-@contextmanager
-def _preparing(function: Callable[..., Any]) -> Iterator[dict[str, Any]]:
-    folder = cache_folder(function.__code__.co_filename, f"{numba.__version__} {numba.config.BOUNDSCHECK}")
-    # Numba has one setting for the whole process, and reads it as a function is decorated.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-    try:
-        yield {"cache": folder is not None, **_OPTIONS}
-    finally:
-        numba.config.CACHE_DIR = before
+def _cache_for(function: Callable[..., Any], *other_sources: str) -> Any:
+    settings = f"{numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK}"
+    folder = cache_folder(function.__code__.co_filename, settings, __file__, *other_sources)
+    return CheckedCache(function, folder) if folder else NullCache()
 
 
 @cache
