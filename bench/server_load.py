@@ -15,7 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from bzzz import Ruleset
 from bzzz.tables import keys, seating, turns
 from bzzz.tables.changes import Draft
-from bzzz.tables.storage import database, pages, schema
+from bzzz.tables.storage import database, location, pages, schema
 from bzzz.tables.table import Seat
 
 PLAYERS = 4
@@ -60,8 +60,8 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
         pages.Write(table.id, 0, [change for change, _ in game.draft.steps[:version]], None, False)
         for table, (game, version) in zip(tables, games, strict=True)
     ]
-    database.prepare(database.locate(url))
-    with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
+    database.prepare(location.locate(url))
+    with database.connect(location.locate(url), poolclass=sa.NullPool).begin() as connection:
         pages.write(connection, writes)
     return tables
 
@@ -72,8 +72,8 @@ def store_finished(url: str, game: Played, copies: int) -> int:
         "\n".join(json.dumps(change, separators=(",", ":")) for change, _ in game.draft.steps).encode()
     )
     ids, version = sorted(keys.table_id(keys.new_secret()) for _ in range(copies)), game.draft.table.version
-    database.prepare(database.locate(url))
-    with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
+    database.prepare(location.locate(url))
+    with database.connect(location.locate(url), poolclass=sa.NullPool).begin() as connection:
         rows = [{"id": each, "version": version, "changed_at": time.time(), "finished": True} for each in ids]
         connection.execute(schema.tables.insert(), rows)
         connection.execute(

@@ -19,6 +19,8 @@ ROOT_PATH = "/games/bzzz"
 NGINX_CONFIGURATION = Path(__file__).parents[1] / "deploy" / "nginx.conf"
 PATIENCE = 120
 
+# PostgreSQL and PgBouncer refuse to run as root.
+_NOT_ROOT = {"user": "nobody"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
 _held = []
 
 
@@ -145,6 +147,44 @@ class Nginx(_Process):
         return self.wait()
 
 
+class PgBouncer:
+    """In transaction mode, with fewer connections to the cluster than one server asks for."""
+
+    def __init__(self, cluster):
+        self._program = shutil.which("pgbouncer", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+        if not self._program:
+            pytest.skip("NO POOLER TEST RAN: install pgbouncer")
+        self._cluster, self.port = cluster, free_port()
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="bzzz-pgbouncer-"))
+        self._folder.chmod(0o755)
+        (self._folder / "users").write_text('"bzzz" ""', encoding="utf-8")
+        settings = (
+            f"[databases]\n* = host=127.0.0.1 port={self._cluster.port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+            f"listen_port = {self.port}\nunix_socket_dir =\nauth_type = trust\nauth_file = users\n"
+            "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n"
+        )
+        (self._folder / "pgbouncer.ini").write_text(settings, encoding="utf-8")
+        self.process = subprocess.Popen([self._program, "-q", "pgbouncer.ini"], cwd=self._folder, **_NOT_ROOT)
+
+        def listens():
+            assert self.process.poll() is None
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+        eventually(listens)
+        return self
+
+    def __exit__(self, *raised):
+        self.process.kill()
+        self.process.wait()
+        shutil.rmtree(self._folder)
+
+    def new_database(self):
+        return self._cluster.new_database().replace(f":{self._cluster.port}/", f":{self.port}/")
+
+
 class Postgres:
     """A cluster of its own, in a temporary folder."""
 
@@ -154,15 +194,13 @@ class Postgres:
         if not initdb:
             pytest.skip("NO POSTGRESQL TEST RAN: install PostgreSQL")
         self._programs, self.port, self._names = Path(initdb).resolve().parent, free_port(), count()
-        # It refuses to run as root.
-        self._user = {"user": "nobody"} if os.geteuid() == 0 else {}
 
     def __enter__(self):
         self._folder = tempfile.mkdtemp(prefix="bzzz-postgres-")
-        if self._user:
-            shutil.chown(self._folder, **self._user)
+        if _NOT_ROOT:
+            shutil.chown(self._folder, **_NOT_ROOT)
         command = [self._programs / "initdb", "-D", "data", "-U", "bzzz", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*command, "--no-locale"], cwd=self._folder, check=True, capture_output=True, **self._user)
+        subprocess.run([*command, "--no-locale"], cwd=self._folder, check=True, capture_output=True, **_NOT_ROOT)
         return self.start()
 
     def __exit__(self, *raised):
@@ -171,7 +209,7 @@ class Postgres:
 
     def start(self):
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        self.process = subprocess.Popen(command, cwd=self._folder, stderr=subprocess.DEVNULL, **self._user)
+        self.process = subprocess.Popen(command, cwd=self._folder, stderr=subprocess.DEVNULL, **_NOT_ROOT)
         ready = [self._programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         eventually(lambda: subprocess.run(ready, check=False).returncode == 0)
         return self
@@ -180,6 +218,9 @@ class Postgres:
         """Stops it with no checkpoint, so that starting again is a recovery."""
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait(PATIENCE)
+
+    def file(self, relative):
+        return Path(self._folder, "data", relative)
 
     def new_database(self):
         name = f"tables_{next(self._names)}"

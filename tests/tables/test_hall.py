@@ -5,7 +5,7 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.tables import hall, keys, seating, turns
-from bzzz.tables.storage import database
+from bzzz.tables.storage import database, location
 from bzzz.tables.storage.store import Store
 from bzzz.tables.table import Seat
 from tests.data import STANDARD
@@ -15,7 +15,7 @@ from tests.web.storing import connected
 @pytest.fixture
 def with_halls(tmp_path):
     """Runs a test with two halls on one database, as two processes would have."""
-    url = database.locate(tmp_path / "tables.sqlite")
+    url = location.locate(tmp_path / "tables.sqlite")
     database.prepare(url)
 
     async def run(test):

@@ -1,16 +1,18 @@
 """Looking into a server's database, and putting things there."""
 
-from contextlib import contextmanager
+import sqlite3
+import zlib
+from contextlib import closing, contextmanager
 
 import sqlalchemy as sa
 
 from bzzz.tables import keys
-from bzzz.tables.storage import database, pages
+from bzzz.tables.storage import database, location, pages, schema
 
 
 @contextmanager
 def connected(url):
-    with database.connect(database.locate(url), poolclass=sa.NullPool).begin() as connection:
+    with database.connect(location.locate(url), poolclass=sa.NullPool).begin() as connection:
         yield connection
 
 
@@ -26,3 +28,19 @@ def store_table(url, changes):
     with connected(url) as connection:
         pages.write(connection, [pages.Write(table, 0, changes, None, False)])
     return table
+
+
+def store_old_tables(url, count):
+    """Finished in 1970, so that any `prune` takes them."""
+    ids = [keys.table_id(keys.new_secret()) for _ in range(count)]
+    page = zlib.compress(keys.new_secret().encode() * 4)
+    with connected(url) as connection:
+        rows = [{"id": table, "version": 1, "changed_at": 0, "finished": True} for table in ids]
+        connection.execute(schema.tables.insert(), rows)
+        connection.execute(schema.pages.insert(), [{"table_id": table, "version": 1, "changes": page} for table in ids])
+    return ids
+
+
+def integrity(file):
+    with closing(sqlite3.connect(file)) as connection:
+        return [line for (line,) in connection.execute("PRAGMA integrity_check")]

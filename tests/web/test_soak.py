@@ -1,8 +1,10 @@
-"""Servers are killed at random moments while many games are played. BZZZ_KILLS says how many times."""
+"""Servers, `prune` and `backup` are killed at random while many games are played. BZZZ_KILLS says how many times."""
 
 import os
 import random
 import secrets
+import subprocess
+import sys
 import threading
 import time
 from collections import Counter
@@ -11,13 +13,18 @@ from contextlib import ExitStack, suppress
 
 import httpx
 import pytest
+import sqlalchemy as sa
 
 from bzzz import Game
+from bzzz.tables.storage import schema
+from tests.commands import bzzz
 from tests.servers import Postgres, Server, eventually
 from tests.web.playing import EASY, OPEN, SHORT, Device, answer, ok
+from tests.web.storing import connected, integrity, store_old_tables
 
 KILLS = int(os.environ.get("BZZZ_KILLS", "3"))
 COMPANIES = 6
+OLD_TABLES = 100_000 if KILLS >= 100 else 10_000
 
 pytestmark = pytest.mark.soak
 
@@ -27,6 +34,7 @@ class Company:
 
     def __init__(self, servers, seed):
         self.servers, self.rng, self.tally = servers, random.Random(seed), Counter()
+        self.records = {}
 
     def insist(self, ask):
         def attempt():
@@ -86,6 +94,57 @@ class Company:
             prompt += not (move["move"] == "fist" and after.step == "fist")
         assert stored == acknowledged
         self.tally.update(["games", *(f"moves by {by}" for by in made_by)])
+        self.records[device.table] = record
+
+    def check_again(self):
+        """After all the later kills."""
+        assert {table: ok(self.ask(Device(None, table), "record")) for table in self.records} == self.records
+
+
+class Maintenance:
+    """Keeps a `prune` and a `backup` at work on the servers' database."""
+
+    def __init__(self, url, folder):
+        self.url, self.copy, self.tally, self.running = url, folder / "copy.sqlite", Counter(), {}
+        self.commands = {"prune": ["--older-than", "1", "--yes"], "backup": [self.copy, "--overwrite"]}
+
+    def old_tables(self):
+        with connected(self.url) as connection:
+            return connection.scalar(sa.select(sa.func.count()).where(schema.tables.c.changed_at == 0))
+
+    def keep_busy(self):
+        for name, flags in self.commands.items():
+            if name in self.running and self.running[name].poll() is not None:
+                assert self.running.pop(name).returncode == 0
+                self.tally[f"{name}s finished"] += 1
+            if name not in self.running:
+                if name == "prune" and not self.old_tables():
+                    store_old_tables(self.url, OLD_TABLES)
+                command = [sys.executable, "-m", "bzzz", name, *flags, "--database", self.url]
+                self.running[name] = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+
+    def kill(self, *names):
+        for name in self.running.keys() & names:
+            process = self.running.pop(name)
+            process.kill()
+            process.wait()
+            self.tally[f"{name}s killed"] += 1
+
+    def finish(self):
+        self.kill(*self.commands)
+        for name, flags in self.commands.items():
+            assert bzzz(name, *flags, "--database", self.url).returncode == 0
+        assert (self.old_tables(), integrity(self.copy)) == (0, ["ok"])
+
+
+def check_integrity(url):
+    with connected(url) as connection:
+        if connection.dialect.name == "sqlite":
+            assert connection.exec_driver_sql("PRAGMA integrity_check").scalars().all() == ["ok"]
+        else:
+            connection.exec_driver_sql("CREATE EXTENSION amcheck")
+            for index in ("bzzz_tables_pkey", "bzzz_tables_due", "bzzz_pages_pkey"):
+                connection.exec_driver_sql(f"SELECT bt_index_check('{index}', heapallindexed => true)")
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
@@ -95,6 +154,8 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, t
         cluster = stack.enter_context(Postgres()) if kind == "postgresql" else None
         url = cluster and cluster.new_database()
         servers = [stack.enter_context(Server(tmp_path, database=url)) for _ in range(2 if cluster else 1)]
+        maintenance = Maintenance(servers[0].database, tmp_path)
+        stack.callback(maintenance.kill, "prune", "backup")
         threads = stack.enter_context(ThreadPoolExecutor(COMPANIES))
         stack.callback(done.set)
         companies = [Company(servers, seed) for seed in range(COMPANIES)]
@@ -107,17 +168,25 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, t
 
         restarts = 0
         for kill in range(KILLS):
+            maintenance.keep_busy()
             # Counted in moves, so that however slow the machine, each kill falls among games that are going on.
             wanted = answered() + rng.randint(1, 30)
             eventually(lambda wanted=wanted: answered() >= wanted, every=0.01)
             time.sleep(rng.uniform(0, 0.05))
             rng.choice(servers).restart()
+            if kill % 5 == 2:
+                maintenance.kill(rng.choice(["prune", "backup"]))
             if cluster and kill % 10 == 1:
+                maintenance.kill("prune", "backup")
                 cluster.crash()
                 cluster.start()
                 restarts += 1
         done.set()
-        tally = sum((each.result() for each in playing), Counter())
+        tally = sum((each.result() for each in playing), maintenance.tally)
+        maintenance.finish()
+        for company in companies:
+            company.check_again()
+        check_integrity(servers[0].database)
     print(f"\n{kind}: {KILLS} kills, {restarts} restarts of the database, {dict(tally)}")
     assert tally["games"] >= COMPANIES
     assert tally["repeated requests"]

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from bzzz.cli import main, serve
-from bzzz.tables.storage import database
+from bzzz.tables.storage import database, location
 from tests.commands import bzzz
 from tests.servers import Server, eventually, free_port
 from tests.web.playing import EASY, OPEN, Device, heard
@@ -57,7 +57,7 @@ def test_a_missing_postgres_extra_says_what_to_install(monkeypatch, capsys):
 @pytest.mark.parametrize("url", ["mysql://name", "sqlite://", "sqlite:///:memory:", "://", "postgresql://a:b:c"])
 def test_what_is_no_database_of_ours_is_refused(url):
     with pytest.raises(Exception, match="A database is a file’s path"):
-        database.locate(url)
+        location.locate(url)
 
 
 def test_a_file_that_is_no_database_or_a_newer_releases_is_left_as_it_is(tmp_path):
@@ -65,7 +65,7 @@ def test_a_file_that_is_no_database_or_a_newer_releases_is_left_as_it_is(tmp_pat
     notes.write_text("Buy honey. " * 100)
     assert "file is not a database" in refused("--port", 0, "--database", notes)
     assert notes.read_text() == "Buy honey. " * 100
-    database.prepare(database.locate(newer))
+    database.prepare(location.locate(newer))
     with connected(newer) as connection:
         connection.exec_driver_sql(f"UPDATE {database.VERSION_TABLE} SET version_num = '9999'")
     assert "made by a newer BZZZ" in refused("--port", 0, "--database", newer)

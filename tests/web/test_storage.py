@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bzzz.tables.storage import database, pages, schema
+from bzzz.tables.storage import database, location, pages, schema
 from tests.commands import bzzz
 from tests.servers import Server, eventually
 from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, heard, ok, play_until, refusal
@@ -72,7 +72,7 @@ def test_a_full_disk_refuses_a_move_plainly_and_the_game_goes_on_once_there_is_r
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_the_migrations_make_the_schema_that_the_code_expects(kind, tmp_path, request):
     url = tmp_path / "new.sqlite" if kind == "sqlite" else request.getfixturevalue("postgres").new_database()
-    database.prepare(database.locate(url))
+    database.prepare(location.locate(url))
     with connected(url) as connection:
         context = MigrationContext.configure(connection, opts={"version_table": database.VERSION_TABLE})
         assert compare_metadata(context, schema.metadata) == []
@@ -81,11 +81,11 @@ def test_the_migrations_make_the_schema_that_the_code_expects(kind, tmp_path, re
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_a_write_that_comes_second_fails_alone(kind, tmp_path, request):
     url = tmp_path / "new.sqlite" if kind == "sqlite" else request.getfixturevalue("postgres").new_database()
-    database.prepare(database.locate(url))
+    database.prepare(location.locate(url))
     first, second, third = (store_table(url, [{"n": 1}, {"n": 2}]) for _ in range(3))
     afters = {first: 2, second: 1, third: 0, "new": 0}
     writes = [pages.Write(table, after, [{"n": 3}], None, finished=True) for table, after in afters.items()]
-    with database.connect(database.locate(url), poolclass=sa.NullPool).connect() as connection:
+    with database.connect(location.locate(url), poolclass=sa.NullPool).connect() as connection:
         assert pages.write(connection, writes) == [writes[0], writes[3]]
         connection.commit()
     assert [[change["n"] for change in stored_changes(url, table)] for table in afters] == [
@@ -118,7 +118,7 @@ def test_a_backup_that_cannot_be_made_says_why_and_leaves_no_file(tmp_path):
     copies.mkdir()
     assert "is not a database of BZZZ" in bzzz("backup", copies / "copy.sqlite", "--database", source).stderr
     assert not source.exists()
-    database.prepare(database.locate(source))
+    database.prepare(location.locate(source))
     store_table(source, [{"change": os.urandom(200_000).hex()}])
     done = bzzz(
         *("backup", copies / "copy.sqlite", "--database", source),

@@ -91,3 +91,27 @@ def test_an_uploaded_ruleset_is_read_as_people_write_it_and_all_its_faults_come_
     answer = site.http.post("/api/rulesets/check", content=wrong)
     assert refusal(answer) == (422, "bad_file")
     assert [fault["where"] for fault in answer.json()["error"]["faults"]] == ["comb.cels", "game.max_rounds"]
+
+
+def test_somebody_who_is_there_gets_a_hint_before_abandoned_tables_get_their_moves(tmp_path):
+    warm_up("hard")
+    with Server(tmp_path) as server:
+        abandoned = [Device.host(server, "Ana", *[{"bot": "hard"}] * 4, ruleset=RULES, clock=1) for _ in range(12)]
+        ana = Device.host(server, "Ana", "Luis", "Marta", hints=True)
+        eventually(lambda: all(len(table.spectator().entries()) > 4 for table in abandoned), WORKER_SECONDS, every=0.5)
+        finished(lambda: ana.post("hint", seat=ana.view()["position"]["to_move"][0]))
+        assert all(table.spectator().view()["position"]["round"] < 3 for table in abandoned)
+
+
+def test_a_table_says_when_another_bot_had_to_move_for_one_of_its_own(tmp_path):
+    with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
+        table = Device.host(server, *[{"bot": "medium"}] * 3)
+        view = eventually(lambda: (view := table.view())["compiling"] and view, WORKER_SECONDS)
+        assert [seat["substitute"] for seat in view["seats"]] == [None] * 3
+        for worker in filter(has_numba, psutil.Process(server.process.pid).children()):
+            worker.kill()
+        (seat,) = view["position"]["to_move"]
+        eventually(lambda: table.view()["seats"][seat]["substitute"] == "easy")
+        server.restart()
+        assert table.view()["seats"][seat]["substitute"] == "easy"
+        assert [entry.get("substitute") for entry in table.entries() if entry.get("by") == "bot"] == ["easy"]

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language
-from bzzz.cli.output import tell
+from bzzz.cli.output import complain, tell
 from bzzz.cli.serve import Database
 from bzzz.locales import text
 
@@ -17,8 +17,16 @@ def command(
     language: Language = "",
 ) -> None:
     """Copy every table to a file or to another database. The server can go on running."""
-    from bzzz.tables.storage.database import default_file, locate, name_of
+    from bzzz.tables.storage.location import default_file, locate, name_of
     from bzzz.tables.storage.upkeep import back_up
 
-    copied = back_up(locate(database or default_file()), locate(target), overwrite)
-    tell(text(language, "cli.backup.done", count=copied, database=name_of(locate(target))))
+    source, copy = locate(database or default_file()), locate(target)
+    backup = back_up(source, copy, overwrite)
+    tell(text(language, "cli.backup.done", count=backup.whole, database=name_of(copy)))
+    if backup.earlier:
+        tell(text(language, "cli.backup.earlier", file=str(backup.earlier)))
+    if backup.found_damage:
+        complain(text(language, "cli.backup.damaged", database=name_of(source)))
+        if backup.damaged:
+            complain("\n".join([text(language, "cli.backup.incomplete", count=len(backup.damaged)), *backup.damaged]))
+        raise typer.Exit(1)

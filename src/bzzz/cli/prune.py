@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language
-from bzzz.cli.output import tell
+from bzzz.cli.output import complain, tell
 from bzzz.cli.serve import Database
 from bzzz.locales import text
 
@@ -21,8 +21,11 @@ def command(
     language: Language = "",
 ) -> None:
     """Delete old tables. The server can go on running."""
-    from bzzz.tables.storage.database import default_file, locate
+    from bzzz.tables.storage.location import default_file, locate
     from bzzz.tables.storage.upkeep import prune
 
-    count = prune(locate(database or default_file()), time.time() - older_than * _DAY, unfinished, yes)
+    count, damaged = prune(locate(database or default_file()), time.time() - older_than * _DAY, unfinished, yes)
     tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))
+    if damaged:
+        complain("\n".join([text(language, "cli.prune.damaged", count=len(damaged)), *damaged]))
+        raise typer.Exit(1)

@@ -137,18 +137,18 @@ def _listen(host: str, port: int | None, language: str) -> socket.socket:
 
 
 def _prepared(given: str, language: str) -> "URL":
-    from bzzz.tables.storage import database
+    from bzzz.tables.storage import database, location
 
-    url = database.locate(given or database.default_file())
+    url = location.locate(given or location.default_file())
     try:
         database.prepare(url)
     except OSError as error:
         if given:
             raise
-        wanted, url = database.name_of(url), database.locate(database.spare_file())
+        wanted, url = location.name_of(url), location.locate(location.spare_file())
         database.prepare(url)
         cause = system_error(error)
-        complain(text(language, "cli.serve.spare_folder", wanted=wanted, cause=cause, file=database.name_of(url)))
+        complain(text(language, "cli.serve.spare_folder", wanted=wanted, cause=cause, file=location.name_of(url)))
     return url
 
 

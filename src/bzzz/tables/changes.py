@@ -112,6 +112,8 @@ def _move(table: Table, change: Change) -> None:
         table.undoable = None
     elif by_person:
         table.undoable = (before, table.index, table.undoable)
+    if change["by"] == "bot" and table.seats[seat := change["move"]["seat"]].substitute != change.get("substitute"):
+        _alter(table, [seat], substitute=change.get("substitute"))
     table.index += 1
     if not still_closed:
         _ask(table, change)

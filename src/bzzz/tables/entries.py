@@ -48,7 +48,8 @@ def entries_of(game: Game) -> Iterator[dict[str, Any]]:
 def _told(change: Change, table: Table) -> dict[str, Any]:
     kind = change["change"]
     if kind == "moved":
-        return {"events": [event.to_json() for event in table.started().events], "by": change["by"]}
+        mover: dict[str, Any] = {key: change[key] for key in ("by", "substitute") if key in change}
+        return {"events": [event.to_json() for event in table.started().events], **mover}
     if kind == "began":
         return {"events": [_began(table.started())]}
     if kind in ("undone", "rematch"):

@@ -16,6 +16,7 @@ from bzzz.tables.keys import TABLE_ID
 from bzzz.tables.room import Room
 from bzzz.tables.storage.pages import Write, read_page
 from bzzz.tables.storage.store import Store
+from bzzz.tables.table import Table
 
 T = TypeVar("T")
 
@@ -29,6 +30,12 @@ _BUSY_SECONDS = 30
 _SLICE = 10
 
 _log = logging.getLogger(__name__)
+
+
+def due_at(table: Table) -> float | None:
+    """When any process may make the table's next automatic move."""
+    now = time.time()
+    return now + GRACE if turns.owed(table, now) else table.deadline
 
 
 class Hall:
@@ -45,12 +52,20 @@ class Hall:
         async with room:
             if fresh or not room.version:
                 await self._catch_up(room)
+            room.correct_clock()
         return room
 
-    async def open(self, draft: Draft) -> Room:
-        """Stores a new table, or finds the one that has its id."""
+    async def open(self, draft: Draft, admit: Callable[[], None] = lambda: None) -> Room:
+        """Finds the table that has the draft's id, or else stores it, unless `admit` raises."""
         room = self._room(draft.table.id)
         async with room:
+            try:
+                await self._catch_up(room)
+                return room
+            except Refused as refusal:
+                if refusal.code != "no_table":
+                    raise
+            admit()
             if not await self._commit(room, draft):
                 await self._catch_up(room)
         return room
@@ -90,10 +105,8 @@ class Hall:
 
     async def _commit(self, room: Room, draft: Draft) -> bool:
         turns.settle(draft)
-        table, now = draft.table, time.time()
-        due = now + GRACE if turns.owed(table, now) else table.deadline
-        made = [change for change, _ in draft.steps]
-        if not await self.store.write(Write(table.id, table.version - len(made), made, due, table.over)):
+        table, made = draft.table, [change for change, _ in draft.steps]
+        if not await self.store.write(Write(table.id, table.version - len(made), made, due_at(table), table.over)):
             return False
         if table.version == len(made):
             room.forget()  # any table that had this id has been deleted

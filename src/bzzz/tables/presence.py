@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from bzzz.tables import keys, seating
 from bzzz.tables.errors import Refused
 from bzzz.tables.hall import Hall
-from bzzz.tables.room import Room
+from bzzz.tables.room import CLOCK_TOLERANCE, Room
 
 # Seconds that someone still counts as present: long enough for a reload, or for the gap between two polls.
 LINGER = 3
@@ -44,7 +44,7 @@ class Presence:
 
     async def look(self, rooms: Collection[Room]) -> None:
         """Learns who is on the other processes."""
-        found = await self._hall.store.others_at([room.id for room in rooms])
+        found = await self._hall.store.others_at([room.id for room in rooms], LAPSE + CLOCK_TOLERANCE)
         for room in rooms:
             room.looked_at = time.monotonic()
             elsewhere = frozenset(found.get(room.id, ()))

@@ -5,6 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from enum import IntEnum
 
 from pydantic_core import to_json
 
@@ -14,6 +16,18 @@ from bzzz.tables.changes import Change
 from bzzz.tables.entries import Entries
 from bzzz.tables.guide import guide
 from bzzz.tables.table import Table
+
+# Seconds by which a stored time may lie in the future before the system's clock counts as set back.
+CLOCK_TOLERANCE = 2
+_VISIT_SECONDS = 5
+
+
+class Priority(IntEnum):
+    """Who is waiting for a job. The lowest goes first."""
+
+    PLAYER = 0
+    SPECTATOR = 1
+    NOBODY = 2
 
 
 class Room:
@@ -28,6 +42,7 @@ class Room:
         self.elsewhere: frozenset[str] = frozenset()
         self.looked_at = float("-inf")
         self.compiling = False
+        self._visited_at = float("-inf")
         self._bells: set[asyncio.Event] = set()
         self._public: bytes | None = None
         self.forget()
@@ -79,6 +94,24 @@ class Room:
     def present(self) -> set[str]:
         return self.here.keys() | self.elsewhere
 
+    def visited_by(self, key: str | None) -> None:
+        """A program that plays by plain requests has no connection, but is waiting all the same."""
+        if self.table.held_by(key):
+            self._visited_at = time.monotonic()
+
+    def priority(self) -> Priority:
+        """How soon this table's bots get a worker."""
+        present = self.present
+        if present & self.table.devices or time.monotonic() - self._visited_at < _VISIT_SECONDS:
+            return Priority.PLAYER
+        return Priority.SPECTATOR if present else Priority.NOBODY
+
+    def correct_clock(self) -> None:
+        """Starts the turn again if it seems to begin in the future, as it does when the system's clock is set back."""
+        if self.version and self.table.asked_at > time.time() + CLOCK_TOLERANCE:
+            self.table = replace(self.table, asked_at=time.time())
+            self.ring()
+
     @property
     def in_use(self) -> bool:
         return bool(self.here or self._bells or self._wanted)
@@ -111,6 +144,7 @@ class Room:
                 "host": seat.key == table.host,
                 "present": seat.key in present,
                 "stand_in": seat.stand_in,
+                "substitute": seat.substitute,
             }
             for seat in table.seats
         ]

@@ -171,6 +171,6 @@ def ask_rematch(draft: Draft, key: str | None) -> Draft:
     next_id = table.rematch or keys.table_id(keys.new_secret())
     if table.rematch is None:
         draft.add("rematch", table=next_id)
-    seats = [_stored(seat._replace(requests=(), link=None)) for seat in table.seats]
+    seats = [_stored(seat._replace(requests=(), link=None, substitute=None)) for seat in table.seats]
     ruleset = table.ruleset.to_json()
     return Draft.opening(next_id, ruleset=ruleset, seats=seats, host=table.host, clock=table.clock, hints=table.hints)

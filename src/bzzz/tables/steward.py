@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -12,9 +12,9 @@ from typing import Any
 from bzzz.bots import INSTANT
 from bzzz.tables import turns
 from bzzz.tables.errors import Refused
-from bzzz.tables.hall import GRACE, Hall
+from bzzz.tables.hall import GRACE, Hall, due_at
 from bzzz.tables.presence import Presence
-from bzzz.tables.room import Room
+from bzzz.tables.room import CLOCK_TOLERANCE, Room
 from bzzz.tables.thinking.thinkers import Thinkers
 
 SWEEP_EVERY = 1
@@ -31,6 +31,8 @@ class Steward:
     def __init__(self, hall: Hall, presence: Presence, thinkers: Thinkers) -> None:
         self._hall, self._presence, self._thinkers = hall, presence, thinkers
         self._playing: set[str] = set()
+        # By damaged table, when to try it again. The database may well refuse to store that.
+        self._retry_at: dict[str, float] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         hall.on_change = self._play
 
@@ -74,9 +76,11 @@ class Steward:
         try:
             with room.bell():  # keeps the room in memory
                 while debts := turns.owed(room.table, time.time()):
-                    move = await self._thinkers.move(room.table, debts[0], partial(_say_compiling, room, True))
+                    on_compiling = partial(_say_compiling, room, True)
+                    move, substitute = await self._thinkers.move(room.table, debts[0], room.priority, on_compiling)
                     _say_compiling(room, False)
-                    await self._hall.change(room, partial(turns.pay, debt=debts[0], move=move, now=time.time()))
+                    pay = partial(turns.pay, debt=debts[0], move=move, now=time.time(), substitute=substitute)
+                    await self._hall.change(room, pay)
                     if not room.ours:
                         return
         finally:
@@ -94,33 +98,50 @@ class Steward:
 
     async def _keep_sweeping(self) -> None:
         for sweep in count():
-            with suppress(Refused):
-                # A process that has just started may well be taking the place of the one that owed these moves.
-                until = time.time() + (0 if sweep else GRACE)
-                for table_id in await self._hall.store.due(until, len(self._playing) + _MOST_ADOPTED):
-                    if table_id not in self._playing:
-                        await self._adopt(table_id)
-                if sweep % _COMPARE_EVERY == 0:
-                    await self._compare()
+            # A process that has just started may well be taking the place of the one that owed these moves.
+            await _attempt(self._adopt_all(partial(self._hall.store.due, time.time() + (0 if sweep else GRACE))))
+            if sweep % _COMPARE_EVERY == 0:
+                await _attempt(self._adopt_all(partial(self._hall.store.changed_after, time.time() + CLOCK_TOLERANCE)))
+                await _attempt(self._compare())
             self._hall.tidy()
             await asyncio.sleep(SWEEP_EVERY)
+
+    async def _adopt_all(self, find: Callable[[int], Awaitable[Sequence[str]]]) -> None:
+        self._retry_at = {table_id: at for table_id, at in self._retry_at.items() if at > time.monotonic()}
+        for table_id in await find(len(self._playing) + len(self._retry_at) + _MOST_ADOPTED):
+            if table_id not in self._playing and table_id not in self._retry_at:
+                await self._adopt(table_id)
 
     async def _adopt(self, table_id: str) -> None:
         """Takes on a table whose clock has run out, or whose process has not made its bots' moves."""
         try:
-            self._play(await self._hall.find(table_id))
+            room = await self._hall.find(table_id)
+            self._play(room)
+            if table_id not in self._playing:  # its stored time is wrong, as after the system's clock was set back
+                await self._hall.store.reschedule(table_id, room.version, due_at(room.table))
         except Refused as refusal:
-            if refusal.code not in ("table_damaged", "no_table"):
+            if refusal.code not in ("table_damaged", "database_damaged", "no_table"):
                 raise
-            await self._hall.store.put_off(table_id, time.time() + _DAMAGED_REST)
+            self._retry_at[table_id] = time.monotonic() + _DAMAGED_REST
 
     async def _compare(self) -> None:
         followed = [room for room in self._hall.rooms.values() if room.here]
         versions = await self._hall.store.versions([room.id for room in followed])
         for room in followed:
+            room.correct_clock()
             if versions.get(room.id) != room.version:
                 self._spawn(self._refresh(room))
         await self._presence.look(followed)
+
+
+async def _attempt(work: Awaitable[None]) -> None:
+    """Sweeping must outlast any fault, or no clock would run out again."""
+    try:
+        await work
+    except Refused:
+        pass  # as when the database is away: the next sweep tries again
+    except Exception:
+        _log.exception("A sweep failed")
 
 
 def _say_compiling(room: Room, compiling: bool) -> None:

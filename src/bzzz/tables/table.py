@@ -17,6 +17,8 @@ class Seat(NamedTuple):
     requests: Sequence[str] = ()
     link: str | None = None
     stand_in: bool = False
+    # The bot that made this bot's latest move, because its own worker failed.
+    substitute: str | None = None
 
     @property
     def open(self) -> bool:

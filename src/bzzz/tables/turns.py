@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bzzz import Move, Roll
 from bzzz.bots import INSTANT
+from bzzz.game.core import to_core
 from bzzz.tables import seating
 from bzzz.tables.changes import Draft
 from bzzz.tables.errors import Refused
@@ -50,7 +51,7 @@ def play(draft: Draft, key: str | None, prompt: int, move: Move, answers: Mappin
     game = table.started()
     if not isinstance(move, Roll):
         earlier = answers.get((prompt, move.seat))
-        if earlier == move:
+        if earlier and to_core(table.ruleset, earlier) == to_core(table.ruleset, move):  # however it is spelled
             return
         if earlier or (game.step == "fist" and move.seat not in game.to_move):
             raise Refused("old_prompt")
@@ -95,7 +96,7 @@ def owed(table: Table, now: float) -> list[Owed]:
     return sorted(moves, key=lambda move: move.bot not in INSTANT)
 
 
-def pay(draft: Draft, debt: Owed, move: Move, now: float) -> None:
+def pay(draft: Draft, debt: Owed, move: Move, now: float, substitute: str | None = None) -> None:
     """Makes a bot's move, unless the table has moved on while it thought."""
     if debt in owed(draft.table, now):
-        draft.add("moved", move=move.to_json(), by=debt.by)
+        draft.add("moved", move=move.to_json(), by=debt.by, **({"substitute": substitute} if substitute else {}))

@@ -1,6 +1,7 @@
 """Every error as the API writes it."""
 
 import math
+import re
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -23,15 +24,28 @@ _CODES = {
     413: "too_large",
     429: "too_many_requests too_many_tables too_many_sockets",
     500: "server_fault",
-    503: "database_away disk_full worker_failed",
+    503: "database_away database_damaged disk_full worker_failed",
 }
 # Any other error is in what was sent: 422.
 STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}
+_LANGUAGE_RANGE = re.compile(r"([a-z]+|\*)([-_][\w-]+)?(?:\s*;\s*q\s*=\s*(0?\.[0-9]+|0\.?|1(?:\.0*)?))?")
 
 
 def language_of(connection: HTTPConnection) -> str:
-    asked = (part.strip()[:2].lower() for part in connection.headers.get("accept-language", "").split(","))
-    return next((code for code in asked if code in LANGUAGES), "en")
+    """Ours of greatest weight in Accept-Language, the first among equals. Malformed entries are passed over."""
+    ranks: dict[str, tuple[float, int]] = {}
+    for place, entry in enumerate(",".join(connection.headers.getlist("accept-language")).lower().split(",")):
+        if match := _LANGUAGE_RANGE.fullmatch(entry.strip()):
+            code, region, weight = match[1], match[2], float(match[3] or 1)
+            if weight or not region:  # to refuse one region's is not to refuse the language
+                ranks[code] = max((weight, -place), ranks.get(code, (0, -place)))
+
+    def preference(code: str) -> tuple[float, int, bool]:
+        weight, place = ranks.get(code, ranks.get("*", (0, 0)))
+        # One that is not named is better than one that is refused.
+        return weight, place if weight else code not in ranks, code == "en"
+
+    return max(LANGUAGES, key=preference)
 
 
 def error_json(error: BzzzError, connection: HTTPConnection) -> dict[str, Any]:

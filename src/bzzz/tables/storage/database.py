@@ -1,69 +1,29 @@
-"""Finding the database, connecting to it, and bringing its schema up to date."""
+"""Connecting to the database, and bringing its schema up to date.
 
-import getpass
+Nothing but SQLite may open an SQLite file that exists: closing any descriptor of it drops all the process's POSIX locks
+on it, after which other processes corrupt it.
+"""
+
+import errno
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
-from bzzz.extras import need
 from bzzz.tables.errors import Refused
+from bzzz.tables.storage.location import file_of, name_of
 
 VERSION_TABLE = "bzzz_schema"
-FILE_NAME = "tables.sqlite"
 _MIGRATING = 0x425A5A5A
 _BUSY_SECONDS = 10
-_POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "15000"}
-
-
-def default_file() -> Path:
-    return platformdirs.user_data_path("bzzz", appauthor=False) / FILE_NAME
-
-
-def spare_file() -> Path:
-    """For a user whose home cannot be written."""
-    user = str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
-    folder = Path(tempfile.gettempdir()) / f"bzzz-{user}"
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, exist_ok=True)
-        if not hasattr(os, "getuid") or folder.lstat().st_uid == os.getuid():
-            return folder / FILE_NAME
-    return Path(tempfile.mkdtemp(prefix="bzzz-")) / FILE_NAME
-
-
-def locate(given: str | Path) -> sa.URL:
-    """A URL, or the path of an SQLite file."""
-    if isinstance(given, str) and "://" in given:
-        try:
-            url = sa.make_url(given)
-        except (sa.exc.ArgumentError, ValueError):
-            raise Refused("bad_database") from None
-        if url.get_backend_name() in ("postgresql", "postgres"):
-            need("postgres", "psycopg")
-            return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **url.query})
-        if url.get_backend_name() != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-            raise Refused("bad_database")
-        given = str(url.database)
-    return sa.URL.create("sqlite", database=str(Path(given).expanduser().absolute()))
-
-
-def file_of(url: sa.URL) -> Path | None:
-    return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
-
-
-def name_of(url: sa.URL) -> str:
-    """With no password."""
-    return str(file_of(url) or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
 
 
 def cause_of(error: sa.exc.SQLAlchemyError) -> str:
@@ -78,6 +38,16 @@ def is_full(error: sa.exc.SQLAlchemyError) -> bool:
     return getattr(cause, "sqlite_errorname", "") in full or getattr(cause, "sqlstate", "") == "53100"
 
 
+def is_damaged(error: sa.exc.SQLAlchemyError) -> bool:
+    """Whether the statement came upon a page of the database that cannot be read."""
+    cause = getattr(error, "orig", None)
+    if getattr(cause, "sqlite_errorname", "").startswith(
+        ("SQLITE_CORRUPT", "SQLITE_IOERR_READ", "SQLITE_IOERR_CORRUPT")
+    ):
+        return True
+    return getattr(cause, "sqlstate", "") in ("XX001", "XX002")
+
+
 @contextmanager
 def explained(url: sa.URL) -> Iterator[None]:
     try:
@@ -87,11 +57,14 @@ def explained(url: sa.URL) -> Iterator[None]:
         raise Refused(code, database=name_of(url), cause=cause_of(error)) from None
 
 
-def connect(url: sa.URL, **options: Any) -> sa.Engine:
+def connect(url: sa.URL, writes: bool = True, **options: Any) -> sa.Engine:
+    """Unless it `writes`, an SQLite file keeps its journal mode, and may be read-only."""
     if file_of(url) is None:
-        return sa.create_engine(url, hide_parameters=True, **options)
+        # A pooler gives each transaction any of its connections, where a prepared statement would be missing.
+        return sa.create_engine(url, hide_parameters=True, connect_args={"prepare_threshold": None}, **options)
     engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS}, **options)
-    sa.event.listen(engine, "connect", _set_up_sqlite)
+    if writes:
+        sa.event.listen(engine, "connect", _set_up_sqlite)
     return engine
 
 
@@ -106,13 +79,23 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
                 raise
             time.sleep(0.05)
     connection.execute("PRAGMA synchronous = FULL")  # an acknowledged move outlasts a power cut
+    connection.execute("PRAGMA fullfsync = ON")  # on macOS too, whose plain fsync stops at the drive's cache
+
+
+def _create(file: Path) -> None:
+    """Only its owner may read it, since it holds decks and closed fists."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        file.resolve().touch(0o600, exist_ok=False)
+    if file.is_dir() or not os.access(file, os.R_OK | os.W_OK):
+        code = errno.EISDIR if file.is_dir() else errno.EACCES
+        raise OSError(code, os.strerror(code), str(file))
 
 
 def prepare(url: sa.URL, revision: str = "head") -> None:
     """Makes or migrates the database. Processes that start together take turns."""
     if file := file_of(url):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        os.close(os.open(file, os.O_RDWR | os.O_CREAT, 0o600))  # it holds decks and closed fists
+        _create(file)
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     with explained(url), connect(url, poolclass=sa.NullPool).begin() as connection:

@@ -21,6 +21,12 @@ def send(connection: sa.Connection, process: str, versions: Iterable[tuple[str, 
         connection.execute(_SEND, {"notices": notices})
 
 
+def ignore_strays(engine: sa.Engine) -> None:
+    """A pooler passes notifications to whoever uses the listener's connection next, and psycopg would keep them all."""
+    if engine.dialect.name == "postgresql":
+        sa.event.listen(engine, "connect", lambda connection, _: connection.add_notify_handler(lambda notice: None))
+
+
 def listen(url: sa.URL, process: str, hear: Callable[[str, int], object], stop: threading.Event) -> None:
     """Runs until stopped, through any number of lost connections."""
     import psycopg

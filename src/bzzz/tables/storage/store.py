@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import secrets
 import threading
 import time
@@ -14,7 +15,9 @@ import sqlalchemy as sa
 
 from bzzz.tables.errors import Refused
 from bzzz.tables.storage import database, notices, pages
+from bzzz.tables.storage.location import file_of
 from bzzz.tables.storage.pages import Write
+from bzzz.tables.storage.salvage import Salvage
 from bzzz.tables.storage.schema import presence, tables
 
 T = TypeVar("T")
@@ -24,15 +27,20 @@ _READERS = 4
 _CHUNK = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
 _DUE = sa.select(tables.c.id).where(tables.c.due_at <= sa.bindparam("now")).order_by(tables.c.due_at.desc())
+_CHANGED_AFTER = sa.select(tables.c.id).where(tables.c.due_at.is_not(None), tables.c.changed_at > sa.bindparam("now"))
 _VERSION = sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id"))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
     presence.c.table_id.in_(_IDS),
     presence.c.process != sa.bindparam("own"),
-    presence.c.lapses_at > sa.bindparam("now"),
+    presence.c.lapses_at.between(sa.bindparam("now"), sa.bindparam("latest")),
 )
 
 _log = logging.getLogger(__name__)
+
+
+class Damaged(Refused):
+    """A statement came upon a page that cannot be read."""
 
 
 class Store:
@@ -40,7 +48,11 @@ class Store:
         self._url, self._process = url, secrets.token_hex(8)
         self._reading = database.connect(url, pool_size=_READERS, isolation_level="AUTOCOMMIT")
         self._writing = database.connect(url, pool_size=1)
-        self._at_hand = self._reading.connect() if database.file_of(url) else None
+        notices.ignore_strays(self._reading)
+        notices.ignore_strays(self._writing)
+        self._file = file_of(url)
+        self._at_hand = self._reading.connect() if self._file else None
+        self._opened = self._file.stat() if self._file else None
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
         self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
         self._flushing: asyncio.Task[None] | None = None
@@ -55,7 +67,7 @@ class Store:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(hear, table_id, version)
 
-        if database.file_of(self._url) is None:
+        if self._file is None:
             arguments = (self._url, self._process, pass_on, self._stop)
             threading.Thread(target=notices.listen, args=arguments, daemon=True).start()
 
@@ -70,7 +82,8 @@ class Store:
             engine.dispose()
 
     async def check(self) -> None:
-        await self._ask(lambda link: link.execute(sa.select(tables.c.id).limit(1)).all())
+        with suppress(Damaged):
+            await self._ask(lambda link: link.execute(sa.select(tables.c.id).limit(1)).all())
 
     async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
         # Mostly nothing is new. SQLite's readers wait for no writer, and say so sooner than a thread could be woken.
@@ -78,7 +91,11 @@ class Store:
             with suppress(sa.exc.SQLAlchemyError):
                 if self._at_hand.scalar(_VERSION, {"id": table_id}) == after:
                     return after, []
-        return await self._ask(lambda link: pages.read(link, table_id, after))
+        try:
+            return await self._ask(lambda link: pages.read(link, table_id, after))
+        except Damaged:
+            _log.warning("Table %s is damaged: the database cannot read its rows", table_id)
+            raise Refused("table_damaged") from None
 
     async def write(self, write: Write) -> bool:
         """False if another writer came first."""
@@ -86,22 +103,33 @@ class Store:
         self._waiting.append((write, stored))
         if self._flushing is None:
             self._flushing = asyncio.create_task(self._flush())
-        return await stored
+        try:
+            return await stored
+        except Damaged:
+            await self.read(write.table_id, 0)  # which says so if the damage is this table's own
+            raise
 
     async def due(self, now: float, most: int) -> Sequence[str]:
         """The latest first: a heap of old debts must not keep a clock from being seen to."""
-        return await self._ask(lambda link: link.scalars(_DUE.limit(most), {"now": now}).all())
+        return await self._waiting_tables(_DUE, now, most)
 
-    async def put_off(self, table_id: str, until: float) -> None:
-        await self._change(lambda link: link.execute(tables.update().where(tables.c.id == table_id), {"due_at": until}))
+    async def changed_after(self, now: float, most: int) -> Sequence[str]:
+        """Tables with a move to come that were changed in the future, as the system's clock now has it."""
+        return await self._waiting_tables(_CHANGED_AFTER, now, most)
+
+    async def reschedule(self, table_id: str, version: int, due_at: float | None) -> None:
+        row = tables.update().where(tables.c.id == table_id, tables.c.version == version)
+        await self._change(lambda link: link.execute(row, {"due_at": due_at, "changed_at": time.time()}))
 
     async def versions(self, ids: Sequence[str]) -> dict[str, int]:
+        """It leaves out tables that are gone or cannot be read."""
         return dict(await self._for_each(_VERSIONS, ids))
 
-    async def others_at(self, ids: Sequence[str]) -> dict[str, list[str]]:
-        """By table, who is connected to the other processes."""
+    async def others_at(self, ids: Sequence[str], lapse: float) -> dict[str, list[str]]:
+        """By table, who is connected to the other processes. What lasts past `lapse` was stored under another clock."""
         found: dict[str, list[str]] = {}
-        for table_id, who in await self._for_each(_OTHERS, ids, own=self._process, now=time.time()):
+        now = time.time()
+        for table_id, who in await self._for_each(_OTHERS, ids, own=self._process, now=now, latest=now + lapse):
             found.setdefault(table_id, []).extend(who.split())
         return found
 
@@ -122,20 +150,35 @@ class Store:
 
         await self._change(announce)
 
+    async def _waiting_tables(self, query: sa.Select[Any], now: float, most: int) -> Sequence[str]:
+        def salvaged(link: sa.Connection) -> list[str]:
+            assert query.whereclause is not None
+            batches = Salvage(link).rows(tables, query.whereclause.params(now=now))
+            return [row["id"] for rows in batches for row in rows][-most:]
+
+        with suppress(Damaged):
+            return await self._ask(lambda link: link.scalars(query.limit(most), {"now": now}).all())
+        return await self._ask(salvaged)
+
     async def _flush(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            try:
-                stored = set(map(id, await self._write_all([write for write, _ in batch])))
-            except Exception as error:
-                for _, future in batch:
-                    if not future.done():
-                        future.set_exception(error)
-            else:
-                for write, future in batch:
-                    if not future.done():
-                        future.set_result(id(write) in stored)
+            await self._commit(batch)
         self._flushing = None
+
+    async def _commit(self, batch: Sequence[tuple[Write, asyncio.Future[bool]]]) -> None:
+        try:
+            stored = set(map(id, await self._write_all([write for write, _ in batch])))
+        except Exception as error:
+            for write, future in batch:
+                if isinstance(error, Damaged) and len(batch) > 1:  # one table's damage must not fail the others
+                    await self._commit([(write, future)])
+                elif not future.done():
+                    future.set_exception(error)
+        else:
+            for write, future in batch:
+                if not future.done():
+                    future.set_result(id(write) in stored)
 
     async def _write_all(self, writes: Sequence[Write]) -> list[Write]:
         def write_all(link: sa.Connection) -> list[Write]:
@@ -149,7 +192,10 @@ class Store:
         def for_each(link: sa.Connection) -> list[Any]:
             return [tuple(row) for some in _chunks(ids) for row in link.execute(query, {"ids": some, **values}).all()]
 
-        return await self._ask(for_each) if ids else []
+        with suppress(Damaged):
+            return await self._ask(for_each) if ids else []
+        halves = (ids[::2], ids[1::2]) if len(ids) > 1 else ()
+        return [row for half in halves for row in await self._for_each(query, half, **values)]
 
     async def _ask(self, work: Callable[[sa.Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, self._run, self._reading, work)
@@ -158,6 +204,7 @@ class Store:
         return await asyncio.get_running_loop().run_in_executor(self._writer, self._run, self._writing, work)
 
     def _run(self, engine: sa.Engine, work: Callable[[sa.Connection], T], again: bool = True) -> T:
+        self._check_file()
         try:
             with engine.connect() as link:
                 outcome = work(link)
@@ -167,10 +214,24 @@ class Store:
             # The first use of a connection after the database has restarted fails. No write can count twice.
             if again and getattr(error, "connection_invalidated", False):
                 return self._run(engine, work, again=False)
-            if time.monotonic() - self._complained_at > 30:
-                self._complained_at = time.monotonic()
-                _log.warning("The database failed: %s", database.cause_of(error))
+            if database.is_damaged(error):
+                self._complain(f"{database.cause_of(error)}. `bzzz backup` saves all that can be read")
+                raise Damaged("database_damaged") from None
+            self._complain(database.cause_of(error))
             raise Refused("disk_full" if database.is_full(error) else "database_away") from None
+
+    def _check_file(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, and pair a new one with the old one's log."""
+        with suppress(OSError):
+            if self._file is None or self._opened is None or os.path.samestat(self._file.stat(), self._opened):
+                return
+        self._complain("its file has been moved, deleted or replaced. Put it back, or restart the server")
+        raise Refused("database_away")
+
+    def _complain(self, cause: str) -> None:
+        if time.monotonic() - self._complained_at > 30:
+            self._complained_at = time.monotonic()
+            _log.warning("The database failed: %s", cause)
 
 
 def _chunks(ids: Sequence[str]) -> list[Sequence[str]]:

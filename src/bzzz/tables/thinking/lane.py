@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ T = TypeVar("T")
 # Seconds after which a job is given up, and its process ended.
 LONGEST_JOB = 300
 LONGEST_COMPILING = 1800
+# Ranks change while jobs wait, but asking every job before every start would swamp a long queue.
+_RANK_EVERY = 0.25
 
 _log = logging.getLogger(__name__)
 
@@ -30,6 +33,7 @@ class _Job:
     message: bytes = field(compare=False)
     outcome: asyncio.Future[Any] = field(compare=False)
     on_compiling: Callable[[], None] = field(compare=False)
+    current_rank: Callable[[], int] = field(compare=False)
 
 
 class Lane:
@@ -40,17 +44,19 @@ class Lane:
         self._jobs: dict[int, _Job] = {}
         self._workers: list[asyncio.Task[None]] = []
         self._compiling = 0
+        self._ranked_at = float("-inf")
 
     async def run(
         self,
         function: Callable[..., T],
         *arguments: Any,
-        rank: int = 0,
+        rank: Callable[[], int] = lambda: 0,
         on_compiling: Callable[[], None] = lambda: None,
     ) -> T:
         """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler."""
         ticket, outcome = next(self._tickets), asyncio.get_running_loop().create_future()
-        job = self._jobs[ticket] = _Job((rank, ticket), worker.framed((function, arguments)), outcome, on_compiling)
+        message = worker.framed((function, arguments))
+        job = self._jobs[ticket] = _Job((rank(), ticket), message, outcome, on_compiling, rank)
         self._queue.put_nowait(job)
         if self._compiling:
             on_compiling()  # a second process would only compile the same again
@@ -71,6 +77,7 @@ class Lane:
         process = None
         try:
             while True:
+                self._rank_again()
                 job = await self._queue.get()
                 if job.outcome.done():
                     continue
@@ -84,6 +91,13 @@ class Lane:
                 _finish(job, kind, value)
         finally:
             await _end(process)
+
+    def _rank_again(self) -> None:
+        if time.monotonic() - self._ranked_at > _RANK_EVERY:
+            self._ranked_at = time.monotonic()
+            for job in [self._queue.get_nowait() for _ in range(self._queue.qsize())]:
+                job.rank = job.current_rank(), job.rank[1]
+                self._queue.put_nowait(job)
 
     async def _start(self) -> asyncio.subprocess.Process:
         command = [sys.executable, "-P", "-m", worker.__name__, *(["--compiles"] if self._compiles else [])]

@@ -26,8 +26,6 @@ _LIGHTEST_FILE = 64 * 2**10
 _ANSWERS_KEPT = 64
 _HINT_WAIT = 5
 _REVIEW_WAIT = 1
-# Ranks. Tables of bots alone get only the time that nobody else wants.
-_AWAITED, _ASKED_FOR, _UNAWAITED = range(3)
 
 
 class Unfinished(NamedTuple):
@@ -67,17 +65,18 @@ class Thinkers:
         lanes = (self._quick, self._deep, self._reviews, self._files, self._compiler)
         await asyncio.gather(*(lane.stop() for lane in lanes))
 
-    async def move(self, table: Table, debt: Owed, on_compiling: Callable[[], None]) -> Move:
+    async def move(
+        self, table: Table, debt: Owed, rank: Callable[[], int], on_compiling: Callable[[], None]
+    ) -> tuple[Move, str | None]:
+        """The move, and the bot that chose it if that is not the one that was asked."""
         question = jobs.Question.of(table.started(), debt.seat)
-        awaited = any(seat.key and not seat.stand_in for seat in table.seats)
-        rank = _AWAITED if awaited else _UNAWAITED
         if debt.bot in INSTANT:
-            return await self._quick.run(jobs.choose, debt.bot, question, rank=rank)
+            return await self._quick.run(jobs.choose, debt.bot, question, rank=rank), None
         try:
-            return await self._deep.run(jobs.choose, debt.bot, question, rank=rank, on_compiling=on_compiling)
+            return await self._deep.run(jobs.choose, debt.bot, question, rank=rank, on_compiling=on_compiling), None
         except Refused:
             # It is in the log. A weaker move is better than a game that stands still.
-            return await self._quick.run(jobs.choose, STAND_IN, question, rank=rank)
+            return await self._quick.run(jobs.choose, STAND_IN, question, rank=rank), STAND_IN
 
     async def hint(self, table: Table, seat: int) -> dict[str, Any] | Unfinished:
         question = jobs.Question.of(table.started(), seat)
@@ -93,7 +92,7 @@ class Thinkers:
             raise Refused("too_many_requests")
         self._unread += weight
         try:
-            return await self._files.run(job, content, rank=len(content).bit_length())
+            return await self._files.run(job, content, rank=len(content).bit_length)
         finally:
             self._unread -= weight
 
@@ -132,6 +131,6 @@ class Thinkers:
         for each in done[:-_ANSWERS_KEPT]:
             del self._errands[each]
         compiling = asyncio.Event()
-        task = asyncio.create_task(lane.run(job, argument, rank=_ASKED_FOR, on_compiling=compiling.set))
+        task = asyncio.create_task(lane.run(job, argument, on_compiling=compiling.set))
         task.add_done_callback(lambda task: task.cancelled() or task.exception())  # nobody may come back for it
         return self._errands.setdefault(name, _Errand(task, compiling))

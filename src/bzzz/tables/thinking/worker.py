@@ -38,8 +38,13 @@ def main(compiles: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # On Windows, NumPy never loads while a thread waits on standard input: https://github.com/numpy/numpy/issues/24290
+    source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    null = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(null, sys.stdin.fileno())
+    os.close(null)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, jobs), daemon=True).start()
+    threading.Thread(target=_listen, args=(source, jobs), daemon=True).start()
     said: set[str] = set()
 
     def reply(kind: str, value: Any = None) -> None:
@@ -48,7 +53,7 @@ def main(compiles: bool) -> None:
             try:
                 replies.write(framed((kind, value)))
                 replies.flush()
-            except BrokenPipeError:
+            except OSError:  # on Windows a broken pipe is EINVAL
                 os._exit(0)
 
     if compiles:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
@@ -59,11 +60,13 @@ async def rematch(table_id: str, request: Request) -> shapes.Opened:
     """The next table, with the same seats, and your key to it."""
     house, visitor, key = house_of(request), visitor_of(request), key_of(request)
     room = await house.hall.find(table_id)
-    if room.table.over and room.table.rematch is None and room.table.knows(key):
-        house.limits.tables.spend(visitor.address)
+    spend = partial(house.limits.tables.spend, visitor.address)
+    # The first to ask pays before anybody is told of the next table. Later, only making a pruned one again costs.
+    if first := room.table.over and room.table.rematch is None and room.table.knows(key):
+        spend()
     # If the server stops between these two, whoever asks next opens the table.
     draft = await house.hall.change(room, lambda draft: seating.ask_rematch(draft, key))
-    following = await house.hall.open(draft)
+    following = await house.hall.open(draft, (lambda: None) if first else spend)
     if not following.table.knows(key):
         raise Refused("seat_moved")
     return shapes.Opened(id=following.id, key=bearer_of(request) or "", url=house.table_url(visitor, following.id))

@@ -21,6 +21,7 @@ router = APIRouter()
 
 
 async def view_with_replies(room: Room, request: Request) -> Response:
+    room.visited_by(key_of(request))
     await house_of(request).steward.quick_replies(room)
     return raw_json(room.view(key_of(request)))
 
@@ -46,6 +47,7 @@ async def view(table_id: str, request: Request) -> Response:
     """With no key, a spectator's."""
     house = house_of(request)
     room = await house.hall.find(table_id)
+    room.visited_by(key_of(request))
     await house.presence.glance(room)
     return raw_json(room.view(key_of(request)))
 
@@ -54,6 +56,7 @@ async def view(table_id: str, request: Request) -> Response:
 async def events(table_id: str, request: Request, after: Annotated[int, Query(ge=0)] = 0) -> Response:
     """What has happened since a version."""
     room = await house_of(request).hall.find(table_id)
+    room.visited_by(key_of(request))
     charge_history(request, room, after)
     return raw_json(b'{"version":%d,"events":%b}' % (room.version, room.entries.since(after)))
 
@@ -64,11 +67,10 @@ async def create(body: shapes.NewTable, request: Request) -> shapes.Opened:
     house, visitor = house_of(request), visitor_of(request)
     seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
     draft, key = seating.open_table(asked, seats, await _ruleset(body.ruleset, request), body.clock, body.hints)
-    if draft.table.id not in house.hall.rooms:
-        house.limits.tables.spend(visitor.address)
-    room = await house.hall.open(draft)
+    room = await house.hall.open(draft, lambda: house.limits.tables.spend(visitor.address))
     if not room.table.knows(keys.digest(key)):
         raise Refused("seat_moved")
+    room.visited_by(keys.digest(key))
     await house.steward.quick_replies(room)
     return shapes.Opened(id=room.id, key=key, url=house.table_url(visitor, room.id))
 
@@ -88,6 +90,7 @@ async def join(table_id: str, body: shapes.Joining, request: Request) -> shapes.
     house, asked = house_of(request), body.request or keys.new_secret()
     room = await house.hall.find(table_id, fresh=False)
     key, seat = await house.hall.change(room, lambda draft: seating.join(draft, body.name, asked, bearer_of(request)))
+    room.visited_by(keys.digest(key))
     await house.steward.quick_replies(room)
     return shapes.Joined(key=key, seat=seat)
 
