@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import socket
 import sys
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from bzzz.web.app import application
 from bzzz.web.house import House
 
 _LARGEST_MESSAGE = 4096
+# How long requests that are under way may take to finish once the server is told to stop.
+_GRACE_SECONDS = 5
 
 
 class Server(uvicorn.Server):
@@ -32,12 +35,20 @@ class Server(uvicorn.Server):
             log_level="error",
             access_log=False,  # a table's address is its invitation
             timeout_keep_alive=75,
-            timeout_graceful_shutdown=5,
         )
         super().__init__(config)
         self._house, self._compile_bots, self._announce = house, compile_bots, announce
         self._moving = asyncio.Lock()
         house.open_up = self._open_up
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        if sys.platform == "win32":
+            from bzzz.web.proactor import EventLoop
+
+            with asyncio.Runner(loop_factory=EventLoop) as runner:
+                runner.run(self.serve(sockets))
+        else:
+            super().run(sockets)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         network.allow_many_sockets()
@@ -51,9 +62,26 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._house.dismiss()
+        connections = self.server_state.connections
+        # uvicorn raises if it is to close a WebSocket whose peer has closed it but reads nothing more.
+        for connection in [each for each in connections if each.transport.is_closing()]:
+            connection.transport.abort()
+            connections.discard(connection)
+        deadline = asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._abort_requests)
         await super().shutdown()
+        deadline.cancel()
+        await self._abort_requests()  # after a second Ctrl-C, uvicorn has not waited for them
         self._preparing.cancel()
         await self._house.close()
+
+    def _abort_requests(self) -> asyncio.Future[list[BaseException | None]]:
+        if self.server_state.tasks:
+            logging.getLogger("uvicorn.error").disabled = True  # it would report each as a fault of ours
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        for task in self.server_state.tasks:
+            task.cancel()
+        return asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
     async def _open_up(self) -> None:
         house = self._house
