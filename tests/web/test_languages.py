@@ -1,0 +1,46 @@
+"""The language of the server's messages."""
+
+import pytest
+
+from bzzz.locales import text
+
+NO_TABLE = f"/api/tables/{'a' * 22}"
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("", "en"),
+        ("fr", "en"),
+        ("es, en", "es"),
+        ("en, es", "en"),
+        ("en;q=0.1, es;q=0.9", "es"),
+        ("es;q=0.999, en", "en"),
+        ("es;q=0.5, en;q=0.5", "es"),
+        ("en-GB;q=0.2, es-419;q=0.4, en;q=0.3", "es"),
+        ("en;q=0.5, es;q=0.1, es-MX;q=0.9", "es"),
+        ("EN-us ;\tQ=0.1 ,, ES-mx ; q=.8", "es"),
+        ("es_ES", "es"),
+        ("est, en;q=0.5", "en"),
+        ("es;q=0", "en"),
+        ("es;q=0.000, fr", "en"),
+        ("en;q=0", "es"),
+        ("en;q=0, es;q=0", "en"),
+        ("es-MX;q=0, es;q=0.5, en;q=0.1", "es"),
+        ("en-GB;q=0", "en"),
+        ("*", "en"),
+        ("en;q=0.1, *", "es"),
+        ("es;q=0.1, *;q=0.5", "en"),
+        ("*;q=0, es;q=0.1", "es"),
+        *((f"en;q={weight}, es;q=0.1", "es") for weight in ("", "high", "nan", "inf", "-1", "2", "1e0", "0.5.5")),
+        (";;,=,q=1,-", "en"),
+    ],
+)
+def test_a_message_is_in_the_language_of_greatest_weight(site, header, language):
+    answer = site.http.get(NO_TABLE, headers={"Accept-Language": header})
+    assert answer.json()["error"]["message"] == text(language, "error.no_table")
+
+
+def test_a_header_on_several_lines_is_one_list(site):
+    answer = site.http.get(NO_TABLE, headers=[("Accept-Language", "en;q=0.1"), ("Accept-Language", "es")])
+    assert answer.json()["error"]["message"] == text("es", "error.no_table")
