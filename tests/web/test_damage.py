@@ -93,8 +93,6 @@ def test_whichever_page_is_lost_a_backup_saves_the_rest_and_names_what_it_could_
     with closing(sqlite3.connect(whole)) as connection:
         roots = dict(connection.execute("SELECT rootpage - 1, name FROM sqlite_schema"))
     for number in range(1, whole.stat().st_size // PAGE):
-        if roots.get(number) == database.VERSION_TABLE:
-            continue
         shutil.copyfile(whole, file)
         overwrite(file, number)
         copy.unlink(missing_ok=True)

@@ -26,8 +26,6 @@ _READERS = 4
 # Ids in one statement.
 _CHUNK = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
-_DUE = sa.select(tables.c.id).where(tables.c.due_at <= sa.bindparam("now")).order_by(tables.c.due_at.desc())
-_CHANGED_AFTER = sa.select(tables.c.id).where(tables.c.due_at.is_not(None), tables.c.changed_at > sa.bindparam("now"))
 _VERSION = sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id"))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
@@ -111,11 +109,11 @@ class Store:
 
     async def due(self, now: float, most: int) -> Sequence[str]:
         """The latest first: a heap of old debts must not keep a clock from being seen to."""
-        return await self._waiting_tables(_DUE, now, most)
+        return await self._waiting_tables(tables.c.due_at <= now, most)
 
     async def changed_after(self, now: float, most: int) -> Sequence[str]:
         """Tables with a move to come that were changed in the future, as the system's clock now has it."""
-        return await self._waiting_tables(_CHANGED_AFTER, now, most)
+        return await self._waiting_tables(tables.c.due_at.is_not(None) & (tables.c.changed_at > now), most)
 
     async def reschedule(self, table_id: str, version: int, due_at: float | None) -> None:
         row = tables.update().where(tables.c.id == table_id, tables.c.version == version)
@@ -150,15 +148,12 @@ class Store:
 
         await self._change(announce)
 
-    async def _waiting_tables(self, query: sa.Select[Any], now: float, most: int) -> Sequence[str]:
-        def salvaged(link: sa.Connection) -> list[str]:
-            assert query.whereclause is not None
-            batches = Salvage(link).rows(tables, query.whereclause.params(now=now))
-            return [row["id"] for rows in batches for row in rows][-most:]
-
+    async def _waiting_tables(self, condition: sa.ColumnElement[bool], most: int) -> Sequence[str]:
+        query = sa.select(tables.c.id).where(condition).order_by(tables.c.due_at.desc()).limit(most)
         with suppress(Damaged):
-            return await self._ask(lambda link: link.scalars(query.limit(most), {"now": now}).all())
-        return await self._ask(salvaged)
+            return await self._ask(lambda link: link.scalars(query).all())
+        rows = await self._ask(lambda link: [row for rows in Salvage(link).rows(tables, condition) for row in rows])
+        return [row["id"] for row in sorted(rows, key=lambda row: -row["due_at"])[:most]]
 
     async def _flush(self) -> None:
         while self._waiting:

@@ -60,14 +60,13 @@ def back_up(source: sa.URL, target: sa.URL, overwrite: bool) -> Backup:
             reading.exec_driver_sql("BEGIN")
         else:
             reading.execution_options(isolation_level="REPEATABLE READ")
-        revision = reading.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar_one()
         if file is None:
-            return _copy(reading, target, revision, target)
+            return _copy(reading, target, target)
         _check_unused(file, source)
         with replacing(file) as draft:
             draft.chmod(0o600)
             try:
-                backup = _copy(reading, locate(draft), revision, target)
+                backup = _copy(reading, locate(draft), target)
             finally:
                 for journal in _JOURNALS:
                     Path(f"{draft}{journal}").unlink(missing_ok=True)
@@ -88,9 +87,10 @@ def _check_unused(file: Path, source: sa.URL) -> None:
         raise Refused("backup_not_empty", database=str(file))
 
 
-def _copy(reading: sa.Connection, target: sa.URL, revision: str, shown: sa.URL) -> Backup:
-    prepare(target, revision)
+def _copy(reading: sa.Connection, target: sa.URL, shown: sa.URL) -> Backup:
     salvage = Salvage(reading)
+    revisions = salvage.read(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    prepare(target, revisions[0]["version_num"] if revisions else "head")
     with explained(shown), connect(target, poolclass=sa.NullPool).connect() as writing:
         if writing.scalar(sa.select(sa.func.count()).select_from(tables)):
             raise Refused("backup_not_empty", database=name_of(target))
