@@ -9,7 +9,7 @@ FROM python:3.12-slim
 
 COPY pyproject.toml README.md LICENSE /source/
 COPY src /source/src
-RUN pip install --no-cache-dir "/source[postgres]" && rm -r /source \
+RUN pip install --no-cache-dir "/source[lab,postgres]" && rm -r /source \
     && useradd --create-home bzzz && install -d -o bzzz /data
 
 USER bzzz

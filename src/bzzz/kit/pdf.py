@@ -1,14 +1,16 @@
 """The kit as a PDF. Texts reach Typst as data, never as its markup, so a user's names stay text."""
 
 import json
+import platform
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 from bzzz import Ruleset
 from bzzz.art import picture, pieces
 from bzzz.art.svg import Drawing
-from bzzz.extras import need
+from bzzz.extras import MissingExtra, need
 from bzzz.game.reading.spelling import printable
 from bzzz.kit.blocks import written
 from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
@@ -23,6 +25,8 @@ _SHEETS = (2, 2)  # across and down; a quarter of the board fits on either paper
 
 
 def kit_pdf(ruleset: Ruleset, language: str, paper: Paper) -> bytes:
+    if (platform.system(), platform.machine()) == ("Windows", "ARM64") and not find_spec("typst"):
+        raise MissingExtra("missing_extra", Phrase("cli.print.no_typst"))
     need("lab", "typst")
     import typst
 
