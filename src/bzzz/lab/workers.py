@@ -21,6 +21,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bzzz import BzzzError
+from bzzz.cores import usable_cores
 from bzzz.extras import need
 from bzzz.lab.batch import Batch, play_batch
 from bzzz.lab.plan import Plan
@@ -69,14 +70,10 @@ def _room(flying: list[tuple[Future[Batch], int]], hands: int) -> bool:
     return len(flying) < 8 * hands and sum(not future.done() for future, _ in flying) < 2 * hands
 
 
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def workers_for(guests: bool, jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
     """Compiled games let other threads run. Python bots do not, so they get processes."""
-    count = jobs or all_cores()
+    count = jobs or usable_cores()
     if scheduler:
         with _cluster(scheduler) as workers:
             yield workers

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import json
-import os
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bzzz import Move, Ruleset
 from bzzz.bots import INSTANT, NAMES
+from bzzz.cores import usable_cores
 from bzzz.game.ruleset import BUNDLED
 from bzzz.tables.errors import Refused
 from bzzz.tables.table import Table
@@ -42,7 +42,7 @@ class _Errand(NamedTuple):
 class Thinkers:
     def __init__(self) -> None:
         self._quick = Lane(niceness=5)
-        self._deep = Lane(niceness=10, compiles=True, most_workers=min(max((os.cpu_count() or 1) - 1, 1), 8))
+        self._deep = Lane(niceness=10, compiles=True, most_workers=min(max(usable_cores() - 1, 1), 8))
         self._reviews = Lane(niceness=15, compiles=True)
         self._files = Lane(niceness=10)
         self._compiler = Lane(niceness=15, compiles=True)
