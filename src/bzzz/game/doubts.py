@@ -6,14 +6,15 @@ from itertools import pairwise, product
 from bzzz.game.errors import Fault
 from bzzz.game.flowers import Flower
 from bzzz.game.reading.faults import Path, fault_at
-from bzzz.game.reading.spelling import shown
+from bzzz.game.reading.spelling import shown, shows_nothing
 from bzzz.game.ruleset import Ruleset
 from bzzz.locales import Phrase
 
 
 def doubts(ruleset: Ruleset) -> list[Fault]:
     data = ruleset.to_json()
-    return [fault_at(data, path, phrase) for path, phrase in (*_of_flowers(ruleset), *_of_numbers(ruleset))]
+    found = (*_of_name(ruleset), *_of_flowers(ruleset), *_of_numbers(ruleset))
+    return [fault_at(data, path, phrase) for path, phrase in found]
 
 
 def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
@@ -30,6 +31,11 @@ def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> t
             totals.add(tuple(played))
     yields = [flower.yield_for(*total) for total in totals]
     return min(yields), max(yields)
+
+
+def _of_name(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+    if shows_nothing(ruleset.name):
+        yield ("name",), Phrase("fault.blank_name")
 
 
 def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:

@@ -15,7 +15,7 @@ from bzzz.game.happenings import Happening, events_of
 from bzzz.game.moves import Fist, Leave, Move, Place, parse_move
 from bzzz.game.public import Public, Trail, unwound
 from bzzz.game.reading.decoding import decode, read_bytes
-from bzzz.game.reading.fields import Wrong, read_text
+from bzzz.game.reading.fields import Wrong, read_new_name
 from bzzz.game.reading.parsing import parse_json
 from bzzz.game.record import FORMAT, LONGEST_NAME, Setting, check_players, read_record, record_text
 from bzzz.game.ruleset import Ruleset
@@ -58,7 +58,7 @@ class Game(Public):
             count = len(players) if isinstance(players, Sequence) else operator.index(players)
             check_players(ruleset, count)
             given = players if isinstance(players, Sequence) else [f"Player {seat + 1}" for seat in range(count)]
-            names = tuple(read_text(name, LONGEST_NAME) for name in given)
+            names = tuple(read_new_name(name, LONGEST_NAME) for name in given)
         except Wrong as wrong:
             raise BzzzError("bad_players", Phrase("fault.at", key="players", fault=wrong.phrase)) from None
         state, secrets = rules.State(), rules.Secrets()

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from bzzz import rules
@@ -48,7 +49,9 @@ class Public:
     def position(self) -> Position:
         if self._position is None:
             self._position = position_of(self.ruleset, self._state)
-        return self._position
+        # With dictionaries of its own, so that a caller who changes them changes nothing here.
+        kept = self._position
+        return replace(kept, flowers=dict(kept.flowers), yields=None if kept.yields is None else dict(kept.yields))
 
     @property
     def round(self) -> int:

@@ -1,7 +1,8 @@
 """A ruleset: every number of a game. docs/formats.md describes the keys."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import FrozenInstanceError
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -14,7 +15,7 @@ from bzzz.game.reading.decoding import decode, read_bytes
 from bzzz.game.reading.faults import MAX_FAULTS, fault_at, faults_of
 from bzzz.game.reading.fields import Part, Wrong, as_whole, items, read_format, text, whole
 from bzzz.game.reading.parsing import parse_json, parse_toml
-from bzzz.game.reading.spelling import composed, shown, suggesting, tidy_keys, word
+from bzzz.game.reading.spelling import composed, shown, shows_nothing, suggesting, tidy_keys, word
 from bzzz.game.toml_writing import to_toml
 from bzzz.locales import Phrase
 from bzzz.rules import Numbers, groups, sets, words
@@ -62,6 +63,28 @@ class Season(Part):
 
 class Length(Part):
     max_rounds: Annotated[int, whole(1, words.MAX_ROUNDS)]
+
+
+class _FrozenNumbers(Numbers):
+    """Every game of a ruleset shares them, and they are read too often to be copied."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, numbers: Numbers) -> Self:
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value := getattr(numbers, name), list) else value
+            for name in Numbers.__slots__
+        }
+        return cls(**values)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, name):
+            raise FrozenInstanceError(f"cannot assign to field {name!r}")
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
 
 
 class Ruleset(Part):
@@ -147,7 +170,7 @@ class Ruleset(Part):
         numbers.space[: numbers.spaces] = self.branch.spaces
         for index, flower in enumerate((*self.flowers, *self.cards)):
             write_flower(numbers, index, flower)
-        return numbers
+        return _FrozenNumbers.of(numbers)
 
     @cached_property
     def _by_id(self) -> dict[str, Flower]:
@@ -156,6 +179,9 @@ class Ruleset(Part):
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # Pydantic's own copy would skip the checks and keep what was cached for the old numbers.
         return self.from_json({**self.to_json(), **(update or {})})
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        yield from ((name, getattr(self, name)) for name in type(self).model_fields)
 
     def __hash__(self) -> int:
         return hash((self.name, self.dice, self.comb, self.branch, self.season))
@@ -185,6 +211,33 @@ class Ruleset(Part):
             # A newer format may well have keys that this one lacks.
             raise BadFile([fault for fault in faults if fault.phrase.key == "fault.newer_format"] or faults)
         return ruleset
+
+
+class _CopiedBees:
+    """Rulesets are shared, so each reader gets a `dict` of its own. A read-only mapping would not pickle or dump."""
+
+    def __get__(self, ruleset: Ruleset | None, _: type) -> dict[int, int]:
+        if ruleset is None:
+            raise AttributeError("bees")  # or pydantic would take this for the field's default
+        return dict(vars(ruleset)["bees"])
+
+    def __set__(self, *_: object) -> None:
+        raise AttributeError("bees")
+
+
+Ruleset.bees = _CopiedBees()  # type: ignore[assignment]
+
+
+def check_new_name(name: object, source: str = "") -> None:
+    """Not part of reading a ruleset, since release 1 stored some whose names show nothing."""
+    if isinstance(name, str) and shows_nothing(name):
+        raise BadFile([Fault(Phrase("fault.blank_name"), ("name",), "name")], source)
+
+
+def file_of(source: str) -> Path:
+    """The file that `Ruleset.load` reads for this name."""
+    bundled = source in BUNDLED or (word(source) in BUNDLED and not Path(source).exists())
+    return _FOLDER / f"{word(source)}.toml" if bundled else Path(source)
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from bzzz import BadFile, BzzzError, Ruleset
 from bzzz.game.reading.parsing import parse_toml
 from bzzz.game.reading.spelling import composed, shown, suggesting
+from bzzz.game.ruleset import check_new_name
 from bzzz.locales import Phrase
 from bzzz.rules import words
 
@@ -104,6 +105,7 @@ def with_settings(ruleset: Ruleset, settings: Iterable[str]) -> Ruleset:
     for setting in settings:
         key, paths, value = split_setting(ruleset, setting)
         values |= dict.fromkeys(paths, read_value(key, value))
+    check_new_name(values.get(("name",)), "--set")
     try:
         return with_values(ruleset, values) if values else ruleset
     except BadFile as error:

@@ -9,6 +9,7 @@ from typing import Any
 
 from bzzz import BzzzError, Ruleset
 from bzzz.game.reading.spelling import shown
+from bzzz.game.ruleset import check_new_name
 from bzzz.lab.changes import Path, read_value, split_setting
 from bzzz.locales import Phrase
 
@@ -39,6 +40,9 @@ def read_knobs(ruleset: Ruleset, asked: Sequence[str]) -> list[Knob]:
             values = range(int(found[1]), int(found[2]) + 1)
         if len(values) < 2:
             raise BzzzError("bad_range", Phrase("lab.error.range", found=shown(each)))
+        if ("name",) in paths:
+            for name in values:
+                check_new_name(name, "--vary")
         if any(_overlap(path, other) for knob in knobs for other in knob.paths for path in paths):
             raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=shown(key)))
         try:

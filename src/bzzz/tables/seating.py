@@ -6,8 +6,9 @@ from typing import Any
 
 from bzzz import Ruleset
 from bzzz.bots import NAMES
-from bzzz.game.reading.fields import Wrong, read_text
+from bzzz.game.reading.fields import Wrong, read_new_name
 from bzzz.game.record import LONGEST_NAME
+from bzzz.game.ruleset import check_new_name
 from bzzz.tables import keys
 from bzzz.tables.changes import Draft
 from bzzz.tables.errors import Refused
@@ -21,11 +22,11 @@ PATIENCE = 120
 
 def read_name(typed: str) -> str:
     try:
-        name = read_text(typed.strip(), LONGEST_NAME)
+        name = read_new_name(typed.strip(), LONGEST_NAME)
     except Wrong:
         name = ""
     kinds = {unicodedata.category(letter) for letter in name}
-    if kinds <= {"Cf", "Zs"} or kinds & {"Cc", "Zl", "Zp"}:
+    if not name or kinds & {"Cc", "Zl", "Zp"}:
         raise Refused("bad_name", longest=LONGEST_NAME)
     return name
 
@@ -46,6 +47,7 @@ def open_table(
     request: str, wanted: Sequence[Seat], ruleset: Ruleset, clock: int | None, hints: bool
 ) -> tuple[Draft, str]:
     """The table and the host's key, both the same whenever the request is."""
+    check_new_name(ruleset.name)
     if len(wanted) not in ruleset.bees:
         raise Refused("player_count", ruleset=ruleset.name, allowed=", ".join(map(str, sorted(ruleset.bees))))
     key = keys.derived("host", request)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from bzzz.game.reading.spelling import composed, shown, suggesting, word
+from bzzz.game.reading.spelling import composed, shown, shows_nothing, suggesting, word
 from bzzz.locales import Phrase
 
 _NUMERAL = re.compile(r"\s*([+-]?[0-9]{1,18})(?:\.0{1,2})?\s*")
@@ -55,6 +55,14 @@ def read_text(value: object, longest: int) -> str:
     if not 1 <= len(text) <= longest:
         raise Wrong(Phrase("fault.text_length", longest=longest, count=len(text)))
     return text
+
+
+def read_new_name(value: object, longest: int) -> str:
+    """Stricter than a file's names, since release 1 stored some that show nothing."""
+    name = read_text(value, longest)
+    if shows_nothing(name):
+        raise Wrong(Phrase("fault.blank_name"))
+    return name
 
 
 def text(longest: int) -> BeforeValidator:

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -26,6 +27,12 @@ _SYNONYMS = {
 }
 _MEANINGS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 _LONGEST_SHOWN = 60
+_BLANK_CATEGORIES = ("Cc", "Cf", "Mc", "Me", "Mn", "Zl", "Zp", "Zs")
+_OTHER_BLANKS = re.compile(
+    r"[\u115f\u1160\u2065\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff"  # the rest of Default_Ignorable_Code_Point
+    r"\u2800\ufffc\U00013441\U00013442\U0001d159"  # symbols that are drawn empty
+    r"\ufdd0-\ufdef\ufffe\uffff]"  # noncharacters
+)
 
 
 def composed(text: str) -> str:
@@ -74,6 +81,11 @@ def printable(text: str) -> str:
     """A user's text, unable to move a terminal's cursor or to fail to encode."""
     unsafe = ("Cc", "Cs", "Zl", "Zp")
     return "".join(ascii(each)[1:-1] if unicodedata.category(each) in unsafe else each for each in text)
+
+
+def shows_nothing(text: str) -> bool:
+    """Whether it has only spaces, invisible characters, and marks with no letter to sit on."""
+    return all(unicodedata.category(each) in _BLANK_CATEGORIES for each in _OTHER_BLANKS.sub("", text))
 
 
 def shortened(text: str) -> str:
