@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from sqlalchemy import URL
 
 USUAL_PORT = 8277
-_SPARE_PORTS = 20
+# On Windows, Hyper-V reserves ports by the hundred, and often many hundreds in a row.
+_SPARE_PORTS = 5000
+_PORT_NOTICES = {"port_in_use": "cli.serve.other_port", "port_denied": "cli.serve.denied_port"}
 
 Database = Annotated[
     str,
@@ -123,15 +125,17 @@ def _listen(host: str, port: int | None, language: str) -> socket.socket:
 
     if port is not None:
         return listen(host, port)
+    notice = None
     for spare in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS):
         try:
             listener = listen(host, spare)
         except BzzzError as error:
-            if error.code != "port_in_use":
+            if error.code not in _PORT_NOTICES:
                 raise
+            notice = notice or _PORT_NOTICES[error.code]
         else:
-            if spare != USUAL_PORT:
-                complain(text(language, "cli.serve.other_port", usual=USUAL_PORT, port=spare))
+            if notice:
+                complain(text(language, notice, usual=USUAL_PORT, port=spare))
             return listener
     return listen(host, USUAL_PORT)
 

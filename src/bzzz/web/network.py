@@ -7,7 +7,6 @@ from ipaddress import IPv4Address
 
 import ifaddr
 
-from bzzz.locales import system_error
 from bzzz.tables.errors import Refused
 
 EVERYWHERE = "0.0.0.0"
@@ -25,7 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise Refused("port_in_use", port=port) from None
         if error.errno in (errno.EACCES, errno.EPERM):
-            raise Refused("cannot_listen", host=host, port=port, cause=system_error(error)) from None
+            raise Refused("port_denied", port=port) from None
         raise Refused("no_such_address", host=host) from None
     except (TypeError, UnicodeError):
         raise Refused("no_such_address", host=host) from None
