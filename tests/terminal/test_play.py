@@ -5,6 +5,7 @@ import os
 import pty
 import select
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -89,3 +90,37 @@ def test_fists_are_typed_unseen_and_ctrl_c_saves(tmp_path):
     assert "LILA" not in seen
     assert "lilak" not in seen
     assert Game.load(file).last_move == Fist(0, Group(lilac=1))
+
+
+def test_out_keeps_every_old_game_under_another_name(tmp_path):
+    file, before = tmp_path / "g.json", []
+    Game.new(seed=1).save(file)
+    for seed in (2, 3):
+        before.append(file.read_text())
+        done = bzzz("play", "--out", "g.json", "--seed", seed, input="", cwd=tmp_path)
+        assert f"is kept as g-old-{seed - 1}.json" in done.stdout
+    assert [(tmp_path / f"g-old-{number}.json").read_text() for number in (1, 2)] == before
+    bzzz("play", "g.json", "--out", file, input="even\n", cwd=tmp_path)
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def sit_down(folder, *flags):
+    """A game that is waiting for a person."""
+    command = [sys.executable, "-u", "-m", "bzzz", "play", "--seed", "1", *flags]
+    game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder)
+    read_until(game.stdout.fileno(), "\n>\n")
+    return game
+
+
+def test_a_game_outlasts_a_process_that_is_ended_without_warning(tmp_path):
+    with sit_down(tmp_path) as game:
+        game.kill()
+    assert Game.load(tmp_path / "bzzz-game-1.json").to_move == (0,)
+
+
+def test_a_game_leaves_alone_a_file_that_another_has_taken(tmp_path):
+    with sit_down(tmp_path, "--out", "g.json") as game:
+        (other := Game.new(3)).save(tmp_path / "g.json")
+        assert b"bzzz play bzzz-game-1.json" in game.communicate()[0]
+    assert Game.load(tmp_path / "g.json") == other
+    assert len(Game.load(tmp_path / "bzzz-game-1.json").players) == 4

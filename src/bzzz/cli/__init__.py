@@ -1,82 +1,34 @@
-"""The `bzzz` command. Each subcommand is the `command` of the module of its name, imported only when it is used."""
+"""The `bzzz` command. This module imports next to nothing, so that Ctrl-C is handled before the slow imports."""
 
-import io
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated
 
-import typer
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
-import bzzz
-from bzzz.cli.output import complain
-from bzzz.locales import system_error, user_language
-
-COMMANDS = (
-    "serve",
-    "play",
-    "replay",
-    "hint",
-    "review",
-    "rules",
-    "simulate",
-    "compare",
-    "tune",
-    "print",
-    "arena",
-    "fit",
-    "backup",
-    "prune",
-)
+    import typer
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"bzzz {bzzz.__version__}")
-        raise typer.Exit
+def application() -> "typer.Typer":
+    """With every subcommand."""
+    from bzzz.cli.dispatch import COMMANDS, application_of
+
+    return application_of(COMMANDS)
 
 
-def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
-    """BZZZ, the board game. With no command, it opens the table in your browser."""
-
-
-def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-        callback=_root,
-    )
-    for name in names:
-        command = import_module(f"bzzz.cli.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    given = list(sys.argv[1:] if arguments is None else arguments)
-    if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
-        given.insert(0, "serve")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    names = given[:1] if given[0] in COMMANDS else () if given[0] == "--version" else COMMANDS
+def main(arguments: "Sequence[str] | None" = None) -> None:
+    """With no arguments it is the process's command, and takes charge of Ctrl-C."""
     try:
-        try:
-            application(names)(given, prog_name="bzzz")
-        finally:
-            sys.stdout.flush()
-    except bzzz.BzzzError as error:
-        complain(error.say(user_language()))
-        sys.exit(1)
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            cause = system_error(error).say(user_language())
-            complain(f"{error.filename}: {cause}" if error.filename else cause)
-        sys.stdout = io.StringIO()  # or Python would try, and fail, to flush it again on the way out
-        sys.exit(1)
+        from bzzz import interrupts
+    except KeyboardInterrupt:
+        sys.exit(130)
+    try:
+        if arguments is None:
+            interrupts.handle_interrupts()
+        from bzzz.cli.dispatch import run
+
+        run(sys.argv[1:] if arguments is None else arguments)
+    except (KeyboardInterrupt, SystemExit) as end:
+        if arguments is None and getattr(end, "code", interrupts.INTERRUPTED) == interrupts.INTERRUPTED:
+            interrupts.exit_now()
+        raise

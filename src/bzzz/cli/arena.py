@@ -25,4 +25,4 @@ def command(
     from bzzz.lab.presenting import ArenaPresenter
 
     flags = studying.Flags(players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language)
-    studying.conduct(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags)
+    studying.conduct(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

@@ -42,4 +42,4 @@ def command(
     flags = studying.Flags(
         players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, seed_b
     )
-    studying.conduct(ComparisonPresenter(), [a, b], flags)
+    studying.conduct(ComparisonPresenter(), [a, b], flags, [first, second, rules])

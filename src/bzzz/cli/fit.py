@@ -7,7 +7,7 @@ import typer
 
 from bzzz.cli.options import Language
 from bzzz.cli.output import complain, tell
-from bzzz.files import replacing
+from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
 
@@ -21,7 +21,10 @@ def command(
     language: Language = "",
 ) -> None:
     """Make the weights of the hard bot again, by self-play over many rulesets."""
-    with replacing(out) as draft:
+    from bzzz.lab.outputs import Outputs, check_writable
+
+    check_writable(out)
+    with interruptible():
         complain(text(language, "cli.fit.starting"))
         from bzzz.bots.fitting import course
         from bzzz.bots.hard.weights import as_text
@@ -29,5 +32,9 @@ def command(
         for number, generation in enumerate(course.generations(generations, games, seed), 1):
             losses = [f"{name} {loss:.3f}" for name, loss in generation.losses.items()]
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
-        draft.write_text(as_text(generation.weights), encoding="utf-8")
+    outputs = Outputs()
+    outputs.write(out, as_text(generation.weights))
+    if outputs.problems:
+        complain(outputs.problems[0].say(language))
+        raise typer.Exit(1)
     tell(text(language, "cli.fit.written", file=str(out)))

@@ -13,6 +13,7 @@ from bzzz.cli.options import Json, Language
 from bzzz.cli.output import complain, tell
 from bzzz.cli.waiting import make_ready
 from bzzz.game.moves import parse_move
+from bzzz.interrupts import interruptible
 from bzzz.locales import Phrase, text
 
 
@@ -28,8 +29,9 @@ def command(
     for file in files:
         try:
             game = Game.load(file)
-            make_ready(bot, language)
-            move = _advice(game, adviser, bot, seed)
+            with interruptible():
+                make_ready(bot, language)
+                move = _advice(game, adviser, bot, seed)
         except BzzzError as error:
             failed, bad_file = True, error if isinstance(error, BadFile) else None
             message = error.say(language) if bad_file else f"{file}: {error.say(language)}"

@@ -11,10 +11,13 @@ from typing import Annotated
 import typer
 
 from bzzz import BzzzError, Game, Ruleset
+from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Language, Rules
 from bzzz.cli.output import tell
+from bzzz.files import same_file
 from bzzz.game.reading.spelling import composed, shown
 from bzzz.game.record import LONGEST_NAME
+from bzzz.interrupts import interrupt, interruptible
 from bzzz.locales import Phrase, text
 
 _USUAL_PLAYERS = 4
@@ -30,10 +33,10 @@ def command(
     ] = "",
     rules: Rules = "standard",
     seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save the record.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save. What it held is kept too.")] = None,
     language: Language = "",
 ) -> None:
-    """Play in the terminal, against bots or with friends. Ctrl-C saves the game."""
+    """Play in the terminal, against bots or with friends. The game is saved as it goes."""
     from bzzz.terminal import saving
     from bzzz.terminal.screen import Screen
     from bzzz.terminal.sitting import Sitting
@@ -45,17 +48,24 @@ def command(
     else:
         saved = saving.Saved(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
     sitting = Sitting(saved.game, saved.bots, Screen(language), seed)
-    _prepare_terminal()
-    try:
-        with suppress(KeyboardInterrupt, EOFError):
-            sitting.play()
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        news = list(saving.save(saved._replace(game=sitting.game), out or file))
+    check_outputs({"--out": out}, inputs_of([rules], saved.bots))
+    saver = saving.Saver(saved, out or file, resumed=file is not None and same_file(out or file, file))
+
+    def finish() -> int:
+        news = saver.save(sitting.game)
         tell()
         for phrase in news:
             tell(phrase.say(language))
-    raise typer.Exit(int(news[-1].key == "play.not_saved"))
+        return int(news[-1].key == "play.not_saved")
+
+    _prepare_terminal()
+    try:
+        with suppress(KeyboardInterrupt, EOFError), interruptible(finish):
+            sitting.play(saver.autosave)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        status = finish()
+    raise typer.Exit(status)
 
 
 def _new_game(
@@ -99,6 +109,6 @@ def _prepare_terminal() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     # Closing the window saves the game, as Ctrl-C does.
-    for name in ("SIGTERM", "SIGHUP"):
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+            signal.signal(getattr(signal, name), interrupt)

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from bzzz import Ruleset
+from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Language, RulesetArgument
 from bzzz.cli.output import tell
 from bzzz.files import write_file
+from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
 
@@ -27,5 +29,8 @@ def command(
     """Make a print-and-play kit: the board, cards, tokens, bees, dice and rulebook."""
     from bzzz.kit.pdf import kit_pdf
 
-    write_file(out, kit_pdf(Ruleset.load(ruleset), language, paper.value))
+    check_outputs({"--out": out}, inputs_of([ruleset]))
+    with interruptible():
+        pdf = kit_pdf(Ruleset.load(ruleset), language, paper.value)
+    write_file(out, pdf)
     tell(text(language, "kit.written", path=str(out)))

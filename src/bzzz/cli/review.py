@@ -10,6 +10,7 @@ from bzzz import Game
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import tell
 from bzzz.cli.waiting import make_ready
+from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
 if TYPE_CHECKING:
@@ -27,10 +28,11 @@ def command(
 ) -> None:
     """Show everyone's chance of winning through a recorded game, and each player's costliest decisions."""
     game = Game.load(file)
-    make_ready("hard", language)
-    from bzzz.bots.review import review
+    with interruptible():
+        make_ready("hard", language)
+        from bzzz.bots.review import review
 
-    findings = review(game, seed)
+        findings = review(game, seed)
     if as_json:
         print(json.dumps(findings.to_json()))
     else:

@@ -28,4 +28,4 @@ def command(
     flags = studying.Flags(
         players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger
     )
-    studying.conduct(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags)
+    studying.conduct(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

@@ -1,26 +1,28 @@
 """The flags of the lab's commands, and the run that `simulate`, `compare` and `arena` share."""
 
 import json
-import os
 import secrets
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bzzz import BzzzError, Ruleset
+from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.output import complain, tell
 from bzzz.extras import need
-from bzzz.files import write_file
+from bzzz.files import is_stream, write_file
 from bzzz.game.record import record_text
+from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
 if TYPE_CHECKING:
+    from bzzz.lab.outputs import Outputs
     from bzzz.lab.plan import Plan
     from bzzz.lab.played import Failure
     from bzzz.lab.presenting import Presenter
@@ -80,50 +82,68 @@ def any_seed(seed: int | None) -> int:
     return secrets.randbelow(10**6) if seed is None else seed
 
 
-def conduct(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -> None:
-    """Plays, writes the files and prints the result, also of a study that was stopped."""
+def conduct(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags, sources: Sequence[str | None]) -> None:
+    """Plays, writes the files and prints the result, also of a study that was stopped. `sources` name the rulesets."""
+    from bzzz.lab.outputs import Outputs
+
+    outputs = Outputs()
+    try:
+        failed, interrupted = _conduct(presenter, rulesets, flags, sources, outputs)
+    finally:
+        for problem in outputs.problems:
+            complain(problem.say(flags.language))
+    if interrupted:
+        exit_now()
+    raise typer.Exit(int(failed or bool(outputs.problems)))
+
+
+def _conduct(
+    presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags, sources: Sequence[str | None], outputs: "Outputs"
+) -> tuple[bool, bool]:
+    """Whether a bot failed, and whether it was interrupted."""
     # Whatever a Python bot prints must not get into the JSON.
     with redirect_stdout(sys.stderr):
         plan, skill = _plans(presenter, rulesets, flags)
-        progress, stop = _play(presenter, plan, skill, flags)
+        _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger)))
+        progress, stop = _play(presenter, plan, skill, flags, outputs)
     study, language = progress.study, flags.language
     failure = save_failure(progress.failure, flags.records, language) if progress.failure else None
+    # Before printing, which fails if the reader of a pipe has gone.
+    if flags.report and study.games:
+        outputs.write(flags.report, presenter.page(study, language))
     if flags.as_json:
         result = presenter.to_json(study, language) | {"finished": not (stop or failure)}
         print(json.dumps(result | ({"failure": failure} if failure else {})))
     elif study.games:
         for line in presenter.tell(study, language):
             tell(line)
-    if flags.report and study.games:
-        write_file(flags.report, presenter.page(study, language))
     if failure:
         complain(failure["message"])
     if stop:
         complain(text(language, "lab.stopped", count=study.games, total=plan.deals * plan.turns))
     if isinstance(stop, BzzzError):
         raise stop
-    if stop:
-        leave_interrupted()
-    raise typer.Exit(int(bool(failure)))
+    return bool(failure), stop
 
 
-def leave_interrupted() -> NoReturn:
-    """Python would wait for threads that are deep in a game, or in the compiler."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(130)
+def _check_files(plan: "Plan", flags: Flags, inputs: Sequence[Path]) -> None:
+    from bzzz.lab.outputs import check_writable, records_at_risk
+
+    files = {"--csv": flags.csv, "--report": flags.report}
+    check_outputs(files | {"--records": flags.records}, inputs)
+    if flags.records:
+        for record in records_at_risk(plan, flags.records, [*inputs, *filter(None, files.values())]):
+            check_outputs(files | {"--records": record}, inputs)
+    if flags.report:
+        check_writable(flags.report)
 
 
 def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -> "tuple[Plan, Plan | None]":
-    from bzzz.lab.outputs import check_writable
     from bzzz.lab.plan import Plan, Side, lineup_for
     from bzzz.lab.running import skill_plan
 
     if flags.report:
         need("lab", "jinja2")
-        check_writable(flags.report)
-        if flags.csv and flags.csv.resolve() == flags.report.resolve():
-            raise BzzzError("same_file", Phrase("lab.error.same_file", file=str(flags.csv)))
     seed = any_seed(flags.seed)
     sides = tuple(map(Side, rulesets, (seed, seed if flags.seed_b is None else flags.seed_b)))
     lineup, arena = lineup_for(rulesets, flags.bots, flags.players), presenter.is_arena
@@ -134,19 +154,18 @@ def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) ->
 
 
 def _play(
-    presenter: "Presenter", plan: "Plan", skill: "Plan | None", flags: Flags
+    presenter: "Presenter", plan: "Plan", skill: "Plan | None", flags: Flags, outputs: "Outputs"
 ) -> "tuple[Progress, BzzzError | bool]":
     """How far it got, and what stopped it, if anything did."""
-    from bzzz.lab.outputs import keeping
     from bzzz.lab.running import run
     from bzzz.lab.watching import interruption, progress_bar
     from bzzz.lab.workers import workers_for
 
     # A pipe can take only one page.
-    redrawn = None if flags.report and flags.report.exists() and not flags.report.is_file() else flags.report
+    redrawn = None if flags.report and is_stream(flags.report) else flags.report
     began, due, news = time.monotonic(), _FIRST_NEWS, list[str]()
     with (
-        keeping(plan, flags.csv, flags.records) as keep,
+        outputs.keeping(plan, flags.csv, flags.records) as keep,
         workers_for((skill or plan).has_guests, flags.jobs, flags.scheduler) as workers,
         interruption() as interrupted,
         progress_bar(flags.language, bool(flags.scheduler)) as show,
@@ -158,7 +177,8 @@ def _play(
                 if (spent := time.monotonic() - began) > due and progress.study.games:
                     due, news = spent * 1.5, presenter.news(progress.study, flags.language)
                     if redrawn:
-                        write_file(redrawn, presenter.page(progress.study, flags.language))
+                        with suppress(OSError):  # it is tried again at the end
+                            write_file(redrawn, presenter.page(progress.study, flags.language))
                 show(progress.games, progress.total, news)
         except BzzzError as error:
             return progress, error

@@ -10,17 +10,18 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.cli import studying
+from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Json, Language, Rules
 from bzzz.cli.output import complain, tell
 from bzzz.extras import need
-from bzzz.files import write_file
 from bzzz.game.reading.spelling import shown
+from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
 if TYPE_CHECKING:
     from bzzz.lab.tuning import Tuning
 
-_VARY = "A value that may change, as in comb.cells=3..6 or 'comb.prizes=[8,4]|[10,4]'. It can be repeated."
+_VARY = 'A value that may change, as in comb.cells=3..6 or "comb.prizes=[8,4]|[10,4]". It can be repeated.'
 _AIM = "A figure and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
 
 
@@ -54,27 +55,35 @@ def command(
     from bzzz.lab.aims import USUAL, read_aims
     from bzzz.lab.changes import with_settings
     from bzzz.lab.knobs import read_knobs
-    from bzzz.lab.outputs import check_writable
+    from bzzz.lab.outputs import Outputs, check_writable
     from bzzz.lab.plan import Plan, Side, lineup_for
     from bzzz.lab.tuning import Tuning
 
     original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
-    check_writable(out)
     sides = (Side(original, studying.any_seed(seed)),)
     with redirect_stdout(sys.stderr):
         plans = [Plan(sides, lineup_for([original], bots, count), games) for count in _counts(original, bots, players)]
+        check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots))
+        check_writable(out)
         tuning = Tuning(plans, [read_aims(aim or USUAL, plan) for plan in plans], read_knobs(original, vary), trials)
         interrupted = _search(tuning, jobs, scheduler, language)
+    outputs = Outputs()
     if best := tuning.best:
+        written = outputs.write(out, best.ruleset.to_toml())
+        for problem in outputs.problems:
+            complain(problem.say(language))
         if as_json:
-            print(json.dumps(tuned.to_json(tuning, best) | {"file": str(out)}))
+            print(json.dumps(tuned.to_json(tuning, best) | {"file": written and str(written)}))
         else:
             for line in tuned.tell(tuning, best, language):
                 tell(line)
-        write_file(out, best.ruleset.to_toml())
-    complain(text(language, "lab.tuned.written" if best else "lab.tuned.nothing", file=str(out)))
+        if written:
+            complain(text(language, "lab.tuned.written", file=str(written)))
+    else:
+        complain(text(language, "lab.tuned.nothing", file=str(out)))
     if interrupted:
-        studying.leave_interrupted()
+        exit_now()
+    raise typer.Exit(int(bool(outputs.problems)))
 
 
 def _counts(ruleset: Ruleset, bots: str, players: str | None) -> list[int | None]:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TypeAlias
 
 from bzzz.game.reading.spelling import printable
+from bzzz.interrupts import interrupt
 from bzzz.locales import text
 
 Show: TypeAlias = Callable[[int, int, Sequence[str]], None]
@@ -24,7 +25,7 @@ def interruption() -> Iterator[threading.Event]:
 
     def notice(*_: object) -> None:
         asked.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, interrupt)
 
     before = signal.signal(signal.SIGINT, notice)
     try:

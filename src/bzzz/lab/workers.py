@@ -19,6 +19,7 @@ from concurrent.futures import (
 )
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from bzzz import BzzzError
 from bzzz.cores import usable_cores
@@ -29,6 +30,7 @@ from bzzz.locales import Phrase
 
 _PATIENCE = 0.2  # seconds between looks at the keyboard
 _MOST_KEPT = 2000  # games' lines or records in one batch
+_MOST_WINDOWS_PROCESSES = 61  # a pool of more is refused
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def workers_for(guests: bool, jobs: int | None = None, scheduler: str | None = N
         with _cluster(scheduler) as workers:
             yield workers
     elif guests and count > 1:
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
+        count = min(count, _MOST_WINDOWS_PROCESSES) if sys.platform == "win32" else count
+        pool = _Pool(count, multiprocessing.get_context("spawn"), _serve_parent)
         try:
             yield Workers(pool, lambda: count, 0.25)
         finally:
@@ -92,6 +95,18 @@ def workers_for(guests: bool, jobs: int | None = None, scheduler: str | None = N
             yield Workers(threads, lambda: count, 0.25)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        """It may start a worker, which inherits the mask and so gives no traceback for a Ctrl-C during its imports."""
+        if sys.platform == "win32":
+            return super().submit(function, *arguments, **keywords)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(function, *arguments, **keywords)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve_parent() -> None:

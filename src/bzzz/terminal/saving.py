@@ -1,19 +1,19 @@
 """A sitting as a record: the game, and under the key `bots` who plays each seat."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bzzz import Game
 from bzzz.bots import NAMES
-from bzzz.files import write_file
+from bzzz.files import is_stream, spare_folders, write_file, write_new
 from bzzz.game.reading.decoding import decode, read_bytes
 from bzzz.game.reading.parsing import parse_json
 from bzzz.game.reading.spelling import REPEATED, word
 from bzzz.game.record import record_text
 from bzzz.locales import Phrase, system_error
+
+_USUAL = Path("bzzz-game.json")
 
 
 class Saved(NamedTuple):
@@ -34,20 +34,65 @@ def load(path: Path, seed: int | None) -> Saved:
     return Saved(game, bots, {key: value for key, value in record.items() if word(key.rstrip(REPEATED)) not in ours})
 
 
-def save(saved: Saved, path: Path | None) -> Iterator[Phrase]:
-    """Writes it somewhere, if anywhere will take it, and says where."""
-    content = record_text(saved.game.record() | saved.own_keys | {"bots": list(saved.bots)})
-    for folder in (None, Path.home(), Path(tempfile.gettempdir())):
-        target = path if path and folder is None else _unused(folder or Path())
+class Saver:
+    """Saves one game again and again, and never over anything but its own last save."""
+
+    def __init__(self, saved: Saved, path: Path | None, resumed: bool) -> None:
+        """`resumed` says that the game was read from `path`."""
+        self._saved, self._path = saved, path
+        self._own: tuple[bytes | None, ...] = (_content_of(path),) if path and resumed else ()
+        self._told: set[str] = set()
+        self._kept: list[Phrase] = []
+
+    def autosave(self, game: Game) -> list[Phrase]:
+        """Gives only what has not been said before."""
+        if self._path and is_stream(self._path):
+            return []  # a pipe can take only one record
+        news = [phrase for phrase in self._save(game, "play.saving") if str(phrase) not in self._told]
+        self._told.update(map(str, news))
+        return news
+
+    def save(self, game: Game) -> list[Phrase]:
+        """Writes it somewhere, if anywhere will take it, and says where."""
+        news = list(self._save(game, "play.finished" if game.over else "play.saved"))
+        return [*(phrase for phrase in self._kept if phrase not in news), *news]
+
+    def _save(self, game: Game, success: str) -> Iterator[Phrase]:
+        record = game.record() | self._saved.own_keys | {"bots": list(self._saved.bots)}
+        content = record_text(record).encode(errors="backslashreplace")
+        written = self._path is not None and (yield from self._replace(self._path, content))
+        for folder in () if written else self._spare_folders():
+            try:
+                self._path, written = write_new(folder / _USUAL, [content]), True
+                break
+            except OSError as error:
+                yield Phrase("play.not_saved", file=str(folder / _USUAL), cause=system_error(error))
+        if written:
+            self._own = (content,)
+            yield Phrase(success, file=f'"{self._path}"' if " " in str(self._path) else str(self._path))
+
+    def _spare_folders(self) -> list[Path]:
+        """Beside the file; or else at home, where a game is easier to find again than in some working folder."""
+        folders = spare_folders(self._path or _USUAL)
+        return [folder for folder in folders if folder != Path() or folder == (self._path or _USUAL).parent]
+
+    def _replace(self, path: Path, content: bytes) -> Generator[Phrase, None, bool]:
         try:
-            write_file(target, content.encode(errors="backslashreplace"))
+            if (found := _content_of(path)) and found not in self._own:
+                if self._own:
+                    yield Phrase("play.changed", file=str(path))
+                    return False
+                kept = write_new(path.with_name(f"{path.stem}-old{path.suffix}"), [found])
+                self._kept = [Phrase("play.kept", file=str(path), to=str(kept))]  # said again at the end
+                yield from self._kept
+            # Both count as this game's, in case Ctrl-C comes in the middle of the write.
+            self._own = (found, content)
+            write_file(path, content)
         except OSError as error:
-            yield Phrase("play.not_saved", file=str(target), cause=system_error(error))
-        else:
-            quoted = f'"{target}"' if " " in str(target) else str(target)
-            yield Phrase("play.finished" if saved.game.over else "play.saved", file=quoted)
-            return
+            yield Phrase("play.not_saved", file=str(path), cause=system_error(error))
+            return False
+        return True
 
 
-def _unused(folder: Path) -> Path:
-    return next(path for number in count(1) if not (path := folder / f"bzzz-game-{number}.json").exists())
+def _content_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None

@@ -33,6 +33,9 @@ class Screen:
             self.say(phrase, style, "* ")
         self._news.clear()
 
+    def note(self, phrases: Iterable[Phrase]) -> None:
+        self._news += [(phrase, "") for phrase in phrases]
+
     def note_events(self, game: Game) -> None:
         for event in game.events:
             if isinstance(event, FistsOpened):

@@ -1,7 +1,7 @@
 """People and bots round one terminal."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from bzzz import BzzzError, Game, Group, Move, View
@@ -25,30 +25,34 @@ class Sitting:
         self._rng = random.Random(seed)
         self._warn_of_compiling = cache(lambda: screen.say(Phrase("play.compiling")))
 
-    def play(self) -> None:
-        """Until the game ends or somebody quits."""
+    def play(self, autosave: Callable[[Game], Iterable[Phrase]]) -> None:
+        """Until the game ends or somebody quits. It is saved before every wait, as a window can close unannounced."""
         self._screen.say(Phrase("play.welcome", players=self.game.players))
         while not self.game.over:
             if self.game.step == "roll":
                 self.game = self.game.roll()
-            elif move := self._next_move():
+            elif move := self._next_move(autosave):
                 self.game = self.game.play(move)
             else:
                 return
             self._screen.note_events(self.game)
         self._screen.board(self.game)
 
-    def _next_move(self) -> Move | None:
+    def _next_move(self, autosave: Callable[[Game], Iterable[Phrase]]) -> Move | None:
         view = self.game.view(self.game.to_move[0])
         if view.count_moves() == 1:
             return next(view.legal_moves())
         if view.seat in self._bots:
             spec, bot = self._bots[view.seat]
             if spec not in INSTANT:
+                self._screen.note(autosave(self.game))
                 self._warn_of_compiling()
             return bot.choose(view, self._rng)
         unasked = guide(self.game, [view.seat])[0]["unasked"]
-        return parse_move(unasked) if unasked else self._ask(view)
+        if unasked:
+            return parse_move(unasked)
+        self._screen.note(autosave(self.game))
+        return self._ask(view)
 
     def _ask(self, view: View) -> Move | None:
         screen, step = self._screen, view.step
