@@ -1,6 +1,8 @@
 """Each subcommand is the `command` of the module of its name, imported only when it is used."""
 
+import errno
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -62,9 +64,11 @@ def run(arguments: Sequence[str]) -> None:
     given = list(arguments)
     if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
         given.insert(0, "serve")
+    # Windows would write files and pipes in a code page that lacks most alphabets.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     names = given[:1] if given[0] in COMMANDS else () if given[0] == "--version" else COMMANDS
     try:
         try:
@@ -75,7 +79,9 @@ def run(arguments: Sequence[str]) -> None:
         complain(error.say(user_language()))
         sys.exit(1)
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
+        # On Windows a broken pipe is EINVAL.
+        broken = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
+        if not broken:
             cause = system_error(error).say(user_language())
             complain(f"{error.filename}: {cause}" if error.filename else cause)
         sys.stdout = io.StringIO()  # or Python would try, and fail, to flush it again on the way out

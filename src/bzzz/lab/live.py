@@ -50,16 +50,21 @@ def _line(progress: Progress, status: str, language: str) -> dict[str, Any]:
     }
 
 
+def _send(line: dict[str, Any]) -> None:
+    try:
+        print(json.dumps(line), flush=True)
+    except OSError:  # on Windows a broken pipe is EINVAL
+        os._exit(1)  # nobody is listening, so do not wait for the games under way
+
+
 def main() -> None:
     request = json.loads(sys.stdin.buffer.read())
     try:
         for line in news(request):
-            print(json.dumps(line), flush=True)
+            _send(line)
     except BzzzError as error:
-        print(json.dumps({"status": "error", "message": error.say(request["language"])}))
+        _send({"status": "error", "message": error.say(request["language"])})
         sys.exit(1)
-    except BrokenPipeError:
-        os._exit(1)  # nobody is listening, so do not wait for the games under way
 
 
 if __name__ == "__main__":
