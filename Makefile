@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test check bench soak picture pages
+.PHONY: play test check bench soak windows picture pages
 
 play: $(VENV)/.play
 	$(BIN)/bzzz $(ARGS)
@@ -23,6 +23,10 @@ bench: $(VENV)/.all
 
 soak: $(VENV)/.all
 	BZZZ_KILLS=100 $(BIN)/python -m pytest -m soak -s $(ARGS)
+
+windows: $(VENV)/.all
+	$(BIN)/python -m tests.windows.environment
+	BZZZ_NO_SKIPS=1 $(BIN)/python -m pytest tests/windows $(ARGS)
 
 pages: $(VENV)/.play
 	$(BIN)/python -m tests.manual.rules_pages

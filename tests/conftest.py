@@ -10,6 +10,8 @@ settings.load_profile("seeded")
 
 os.environ["BZZZ_LANG"] = "en"
 
+collect_ignore = ["windows"]  # `make windows` runs them
+
 
 @pytest.fixture(autouse=True)
 def _english_again():
