@@ -1,6 +1,8 @@
 """The client: its page, its files, its texts, and what it needs to know of this server."""
 
 import html
+import posixpath
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -30,6 +32,10 @@ _TYPES = {
     "": "text/plain",
 }
 
+_IMPORT = re.compile(r'^(?:import|export)\b[^;"]*?\bfrom\s*"(\.[^"]+)"', re.MULTILINE)
+_PAGE_MODULE = re.compile(r'\["([\w/]+\.js)", "\w+"\]')
+_MODULES = '<script type="application/json" id="modules">'
+
 
 @cache
 def _files() -> dict[str, Path]:
@@ -43,9 +49,28 @@ def _file(path: Path, modified: int) -> Asset:
     return Asset.of(path.read_bytes(), _TYPES[path.suffix])
 
 
+def _imports(name: str, seen: set[str]) -> list[str]:
+    """A module and all that it imports, but for what is in `seen`. Each comes after its own imports."""
+    if name in seen:
+        return []
+    seen.add(name)
+    paths = _IMPORT.findall((_STATIC / name).read_text(encoding="utf-8"))
+    imported = [posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in paths]
+    return [*(module for each in imported for module in _imports(each, seen)), name]
+
+
+def _modules() -> dict[str, list[str]]:
+    """The order in which `boot.js` fetches the entry's modules and each page's, a few at a time."""
+    loaded = {"boot.js"}
+    entry = _imports("app.js", loaded)
+    pages = _PAGE_MODULE.findall((_STATIC / "app.js").read_text(encoding="utf-8"))
+    return {"app.js": entry} | {page: _imports(page, set(loaded)) for page in pages}
+
+
 @cache
 def _page(root_path: str) -> Asset:
     page = (_STATIC / "index.html").read_text(encoding="utf-8")
+    page = page.replace(_MODULES + "{}", _MODULES + to_json(_modules()).decode())
     return Asset.of(page.replace('<base href="/">', f'<base href="{html.escape(root_path)}/">').encode(), "text/html")
 
 

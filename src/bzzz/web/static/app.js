@@ -1,18 +1,22 @@
 // Starts the client, and shows the page that the address names.
+import { importModule, noteLoaded, reloadWhenPossible } from "./boot.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
 import { Notices } from "./lib/notices.js";
 import { Loading, Trouble } from "./lib/Page.js";
 import { route } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
-import { html, render, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
+import { html, render, stylesheetsLoaded, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
 
-/** @type {Record<string, [module: string, component: string]>} */
+/**
+ * The server finds the pages' modules here, to list what each one imports.
+ * @type {Record<string, [module: string, component: string]>}
+ */
 const PAGES = {
-  "": ["./lobby/Home.js", "Home"],
-  t: ["./lobby/TablePage.js", "TablePage"],
-  replay: ["./review/ReplayPage.js", "ReplayPage"],
-  rules: ["./rulebook/Rulebook.js", "RulebookPage"],
-  workshop: ["./workshop/Workshop.js", "Workshop"],
+  "": ["lobby/Home.js", "Home"],
+  t: ["lobby/TablePage.js", "TablePage"],
+  replay: ["review/ReplayPage.js", "ReplayPage"],
+  rules: ["rulebook/Rulebook.js", "RulebookPage"],
+  workshop: ["workshop/Workshop.js", "Workshop"],
 };
 
 function Broken() {
@@ -31,13 +35,17 @@ function LazyPage({ path, query, first }) {
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
   useEffect(() => {
     const [module, component] = PAGES[name] ?? PAGES[""];
-    import(module).then(
-      (loaded) => setPage({ Component: loaded[component] }),
-      (failure) => {
-        console.error(failure);
-        setPage({ Component: Broken });
-      },
-    );
+    const load = async () => {
+      const loaded = await importModule(module);
+      await stylesheetsLoaded();
+      noteLoaded();
+      setPage({ Component: loaded[component] });
+    };
+    load().catch(async (failure) => {
+      console.warn(failure);
+      await reloadWhenPossible();
+      setPage({ Component: Broken });
+    });
   }, []);
   useEffect(() => {
     // No page load tells a screen reader that the page has changed.
@@ -54,5 +62,9 @@ function App() {
   return html`<${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${Notices} />`;
 }
 
-await loadLanguage(preferredLanguage());
-render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
+export async function start() {
+  await loadLanguage(preferredLanguage());
+  const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+  root.replaceChildren();
+  render(html`<${App} />`, root);
+}

@@ -1,9 +1,12 @@
 // Requests to the server. Addresses are relative to the page's <base>, so that any sub-path works.
+import { pause } from "./async.js";
 import { has, say, t } from "./i18n.js";
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
 /** @typedef {{where: string, phrase: Phrase}} Fault */
 /** @typedef {{key?: string | null, signal?: AbortSignal, seconds?: number}} Options */
+
+const BUSY_PAUSES = [250, 500, 1000, 2000, 4000];
 
 export class ApiError extends Error {
   /**
@@ -45,7 +48,22 @@ export function explain(error) {
  * @param {Options} [options]
  * @returns {Promise<any>} JSON if the answer is JSON, a Blob if it is a PDF, and otherwise its text
  */
-export async function request(method, path, body, { key, signal, seconds = 30 } = {}) {
+export async function request(method, path, body, options = {}) {
+  for (const milliseconds of BUSY_PAUSES) {
+    try {
+      return await requestOnce(method, path, body, options);
+    } catch (error) {
+      // Our own 429 says why. Any other is a full proxy's, which has passed nothing on, so any request can be repeated.
+      if (!(error instanceof ApiError && error.status === 429 && error.code === "unexpected")) throw error;
+    }
+    await pause(milliseconds * (1 + Math.random()));
+    if (options.signal?.aborted) throw new ApiError(0, { code: "unreachable" });
+  }
+  return requestOnce(method, path, body, options);
+}
+
+/** @type {(method: string, path: string, body: unknown, options: Options) => Promise<any>} */
+async function requestOnce(method, path, body, { key, signal, seconds = 30 }) {
   const headers = new Headers();
   if (key) headers.set("Authorization", `Bearer ${key}`);
   if (body !== undefined) headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");

@@ -1,11 +1,17 @@
 // What this device remembers. Where the browser refuses to store, it lasts as long as the page.
-import { useState } from "./ui.js";
+import { useEffect, useRef, useState } from "./ui.js";
 
 /** @type {Map<string, unknown>} */
 const unstored = new Map();
 
 // Two servers under different sub-paths share an origin, and so its storage.
 const prefix = `bzzz:${new URL(document.baseURI).pathname}`;
+
+/** Safari, and every browser on an iPhone, deletes a site's storage after seven days of use without a visit to it. */
+export const mayBeDeleted = navigator.vendor.startsWith("Apple") && !matchMedia("(display-mode: standalone)").matches;
+
+// Safari grants or refuses this in silence, where Firefox would ask the player. Plain http lacks it.
+if (mayBeDeleted) navigator.storage?.persist?.().catch(() => {});
 
 /**
  * @template T
@@ -51,20 +57,66 @@ export function save(name, value) {
   }
 }
 
+/** @type {Map<string, unknown>} */
+const ofThisTab = new Map();
+
 /**
- * Like `useState`, but remembered on this device.
+ * Like `load`, for what belongs to this tab alone and outlasts a reload.
  * @template T
  * @param {string} name
  * @param {T} fallback
- * @returns {[T, (value: T) => void]}
+ * @returns {T}
+ */
+export function loadForTab(name, fallback) {
+  try {
+    return ofThisTab.get(name) ?? JSON.parse(sessionStorage.getItem(prefix + name) ?? "null") ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+/** @type {(name: string, value: unknown) => void} */
+export function saveForTab(name, value) {
+  ofThisTab.set(name, value);
+  try {
+    sessionStorage.setItem(prefix + name, JSON.stringify(value));
+  } catch {
+    // It lasts as long as the page.
+  }
+}
+
+/** @param {() => void} listener called when another tab has stored something, or may have while this one slept */
+export function useOtherTabs(listener) {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useEffect(() => {
+    const call = () => latest.current();
+    const events = ["storage", "pageshow", "visibilitychange"];
+    for (const event of events) addEventListener(event, call);
+    return () => events.forEach((event) => removeEventListener(event, call));
+  }, []);
+}
+
+/**
+ * Like `useState`, but remembered on this device and shared by its tabs. To change a part of the value, give a
+ * function: it gets what is stored now, which another tab may have changed.
+ * @template T
+ * @param {string} name
+ * @param {T} fallback
+ * @returns {[T, (next: T | ((stored: T) => T)) => void]}
  */
 export function useStored(name, fallback) {
   const [value, setValue] = useState(() => load(name, fallback));
+  useOtherTabs(() => {
+    const stored = load(name, fallback);
+    if (JSON.stringify(stored) !== JSON.stringify(value)) setValue(stored);
+  });
   return [
     value,
     (next) => {
-      save(name, next);
-      setValue(next);
+      const changed = next instanceof Function ? next(load(name, fallback)) : next;
+      save(name, changed);
+      setValue(changed);
     },
   ];
 }

@@ -100,7 +100,8 @@
  * @property {boolean} [open]
  * @property {boolean} [host]
  * @property {boolean} [present]
- * @property {boolean} [stand_in]
+ * @property {boolean | string | null} [stand_in] for a person, whether a bot plays for now; for a bot, the one that
+ *   made its latest move because it could not
  */
 
 /**

@@ -30,13 +30,16 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 const stylesheets = {};
 
 /**
- * Adds a stylesheet, once. A module awaits it at its top, so that it never draws unstyled.
+ * Adds a stylesheet, once.
  * @param {URL} url
- * @returns {Promise<unknown>}
  */
-export function stylesheet(url) {
-  const { href } = url;
-  return (stylesheets[href] ??= new Promise((onload, onerror) => {
+export function stylesheet({ href }) {
+  stylesheets[href] ??= new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
-  }));
+  });
+  // A failure is for `stylesheetsLoaded` to report.
+  stylesheets[href].catch(() => {});
 }
+
+/** A page waits for this, so that it never draws unstyled. */
+export const stylesheetsLoaded = () => Promise.all(Object.values(stylesheets));

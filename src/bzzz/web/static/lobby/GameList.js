@@ -3,6 +3,7 @@ import { Confirm } from "../lib/Dialog.js";
 import { language, list, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
+import { mayBeDeleted } from "../lib/storage.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { forgetGame, knownGames, noteGame } from "./games.js";
 
@@ -72,6 +73,7 @@ export function GameList() {
         })}
       </ul>
       ${games.length > count && html`<button class="button quiet" onClick=${() => setCount(count + AT_A_TIME * 2)}>${t("lobby.games.more")}</button>`}
+      ${mayBeDeleted && !games.every(isOver) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
       ${forgetting &&
       html`
         <${Confirm} title=${t("lobby.games.forget_title")} yes=${t("lobby.games.forget_yes")} onYes=${forget} onClose=${() => setForgetting("")}>

@@ -13,7 +13,7 @@ import { NameInput } from "./NameInput.js";
 import { SetUp } from "./SetUp.js";
 import { LEVELS, startTable } from "./start.js";
 
-await Promise.all(["home.css", "lobby.css"].map((name) => stylesheet(new URL(name, import.meta.url))));
+for (const name of ["home.css", "lobby.css"]) stylesheet(new URL(name, import.meta.url));
 
 const STORY = {
   share: ["token-honey", "token-queen", "token-workers"],

@@ -5,9 +5,10 @@ import { has, t } from "../lib/i18n.js";
 import { Faults, Problem } from "../lib/Problem.js";
 import { html, stylesheet, useState } from "../lib/ui.js";
 import { Select } from "./Choice.js";
-import { keepRuleset, offerOf, ownRulesets } from "./start.js";
+import { keepRuleset, ownRulesets } from "./rulesets.js";
+import { ownOffer } from "./start.js";
 
-await stylesheet(new URL("lobby.css", import.meta.url));
+stylesheet(new URL("lobby.css", import.meta.url));
 
 /** @typedef {import("./start.js").Offer} Offer */
 
@@ -24,15 +25,17 @@ const labelOf = ({ name, whole }) => (whole ? t("lobby.ruleset_own", { name }) :
 export function RulesetPicker({ bundled, chosen, onChoose }) {
   const [upload, setUpload] = useState({ file: "", warnings: [] });
   const { run, error } = useAction();
-  const offers = [...bundled, ...ownRulesets().map(offerOf)];
+  const own = ownRulesets().map(ownOffer);
+  // Another tab may have forgotten the chosen one, or a namesake that numbered it.
+  const kept = chosen.whole ? own.find(({ id }) => id === chosen.id) : chosen;
+  const offers = [...bundled, ...(kept ? own : [chosen, ...own.filter(({ name }) => name !== chosen.name)])];
 
   /** @param {File} file */
   async function check(file) {
     setUpload({ file: file.name, warnings: [] });
     const { ruleset, warnings } = await post("api/rulesets/check", file);
-    keepRuleset(ruleset);
     setUpload({ file: file.name, warnings });
-    onChoose(offerOf(ruleset));
+    onChoose(ownOffer(keepRuleset(ruleset)));
   }
 
   /** @param {string} id */
@@ -46,7 +49,7 @@ export function RulesetPicker({ bundled, chosen, onChoose }) {
     <div class="beside">
       <label class="field">
         ${t("lobby.ruleset")}
-        <${Select} value=${idOf(chosen)} options=${offers.map((offer) => [idOf(offer), labelOf(offer)])} onChange=${choose} />
+        <${Select} value=${idOf(kept ?? chosen)} options=${offers.map((offer) => [idOf(offer), labelOf(offer)])} onChange=${choose} />
       </label>
       <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
     </div>

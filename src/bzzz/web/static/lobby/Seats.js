@@ -8,7 +8,7 @@ import { classes, html } from "../lib/ui.js";
 function describe({ seats, yours }, seat) {
   const { open, bot, stand_in, present, host } = seats[seat];
   if (open) return t("lobby.seat.waiting");
-  if (bot) return t(`lobby.bot.${bot}`);
+  if (bot) return [t(`lobby.bot.${bot}`), stand_in && t("lobby.seat.replaced", { bot: t(`lobby.bot.${stand_in}`) })].filter(Boolean).join(" · ");
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";
   return [where, stand_in && "stand_in", host && "host"].flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : [])).join(" · ");
 }

@@ -3,14 +3,15 @@ import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
 import { Problem } from "../lib/Problem.js";
-import { navigate } from "../lib/router.js";
+import { navigate, route } from "../lib/router.js";
 import { load } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
 import { Choice, Select } from "./Choice.js";
 import { NameInput } from "./NameInput.js";
 import { createTable } from "./requests.js";
 import { RulesetPicker } from "./RulesetPicker.js";
-import { LEVELS, USUAL_PLAYERS, USUAL_RULESET, bundledRulesets, nearestCount, offerOf, ownName, ownRulesets } from "./start.js";
+import { ownRulesets } from "./rulesets.js";
+import { LEVELS, USUAL_PLAYERS, USUAL_RULESET, bundledRulesets, nearestCount, ownName, ownOffer } from "./start.js";
 import { botOptions, duration } from "./words.js";
 
 /** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
@@ -19,7 +20,7 @@ const CLOCKS = [30, 60, 120, 300, 3600, 86400];
 
 /**
  * The choice of seats, ruleset and clock.
- * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the latest upload
+ * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the kept ruleset that the address names
  */
 export function SetUp({ purpose, onClose }) {
   const { value: bundled, error } = useFetched(bundledRulesets, []);
@@ -34,8 +35,9 @@ export function SetUp({ purpose, onClose }) {
 /** @param {{purpose: string, bundled: import("./start.js").Offer[]}} props */
 function Form({ purpose, bundled }) {
   const [offer, setOffer] = useState(() => {
-    const [own] = purpose === "own" ? ownRulesets() : [];
-    return own ? offerOf(own) : (bundled.find(({ name }) => name === USUAL_RULESET) ?? bundled[0]);
+    const kept = purpose === "own" ? ownRulesets() : [];
+    const own = kept.find(({ id }) => id === route.value.query.get("ruleset")) ?? kept.at(0);
+    return own ? ownOffer(own) : (bundled.find(({ name }) => name === USUAL_RULESET) ?? bundled[0]);
   });
   const [wanted, setWanted] = useState(purpose === "friends" ? 0 : USUAL_PLAYERS);
   const [edited, setEdited] = useState(/** @type {Record<number, Plan>} */ ({ 0: { who: "here", name: load("name", "") } }));

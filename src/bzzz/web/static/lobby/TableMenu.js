@@ -1,5 +1,5 @@
 // What the table's menu holds besides the game's own settings.
-import { useAction, useFetched } from "../lib/async.js";
+import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
@@ -8,6 +8,7 @@ import { LanguageSwitch } from "../lib/Page.js";
 import { Problem } from "../lib/Problem.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { downloadRecord, recordOf } from "../review/records.js";
+import { Rulebook } from "../rulebook/Rulebook.js";
 import { Invitation } from "./Invitation.js";
 import { NotificationSwitch } from "./notifications.js";
 import { Seats } from "./Seats.js";
@@ -36,7 +37,7 @@ export function TableMenu({ view, ruleset, connection }) {
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
-    ${shown === "rules" && html`<${RulesDialog} ruleset=${ruleset} onClose=${close} />`}
+    ${shown === "rules" && html`<${Dialog} title=${t("lobby.rules")} class="wide" onClose=${close}><${Rulebook} ruleset=${ruleset} /><//>`}
     ${shown === "company" && html`<${Dialog} title=${t("lobby.players")} onClose=${close}><${Company} view=${view} connection=${connection} /><//>`}
     ${shown === "invite" &&
     html`
@@ -45,16 +46,6 @@ export function TableMenu({ view, ruleset, connection }) {
         <${Invitation} connection=${connection} />
       <//>
     `}
-  `;
-}
-
-/** @param {{ruleset: Ruleset, onClose: () => void}} props */
-function RulesDialog({ ruleset, onClose }) {
-  const { value, error } = useFetched(() => import("../rulebook/Rulebook.js"), []);
-  return html`
-    <${Dialog} title=${t("lobby.rules")} class="wide" onClose=${onClose}>
-      ${value ? html`<${value.Rulebook} ruleset=${ruleset} />` : html`<p>${t(error ? "app.unreachable" : "app.loading")}</p>`}
-    <//>
   `;
 }
 

@@ -5,6 +5,7 @@ import { t } from "../lib/i18n.js";
 import { report, toast } from "../lib/notices.js";
 import { Loading, Trouble } from "../lib/Page.js";
 import { navigate } from "../lib/router.js";
+import { useOtherTabs } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
 import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
@@ -15,7 +16,9 @@ import { TableMenu } from "./TableMenu.js";
 import { tableNotice } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
 
-await stylesheet(new URL("lobby.css", import.meta.url));
+stylesheet(new URL("lobby.css", import.meta.url));
+
+const ASK_AGAIN_AFTER = 1000;
 
 /** @typedef {import("./connection.js").TableView} TableView */
 
@@ -36,8 +39,11 @@ export function TablePage({ id, query }) {
 
   const ruleset = useFetched(async () => connection.ask("GET", "ruleset"), [connection]);
   useEffect(() => {
-    if (ruleset.error && view && online) ruleset.again();
-  }, [view]);
+    if (!ruleset.error || !view || !online) return;
+    const timer = setTimeout(ruleset.again, ASK_AGAIN_AFTER);
+    return () => clearTimeout(timer);
+  }, [ruleset.error, Boolean(view), online]);
+  useOtherTabs(() => connection.checkKey());
   useSeatLoss(view);
   useTurnNotification(view);
 

@@ -16,6 +16,8 @@ export class Connection {
   state = new Store(/** @type {TableState} */ ({ view: null, entries: [], online: true, refusal: null }));
   /** @type {Feed | null} */
   #feed = null;
+  /** @type {string | null} */
+  #key = null;
 
   /** @param {string} id */
   constructor(id) {
@@ -26,11 +28,17 @@ export class Connection {
   /** Starts to follow the table, with the key that this device has now. */
   open() {
     this.close();
-    this.#feed = new Feed(this.path, keyFor(this.id), {
+    this.#key = keyFor(this.id);
+    this.#feed = new Feed(this.path, this.#key, {
       after: () => this.#version,
       onMessage: (message, after) => this.#receive(message, after),
       onFailure: (error) => this.#fail(error),
     });
+  }
+
+  /** Follows the table afresh if another tab has given this device a new key to it. */
+  checkKey() {
+    if (this.#feed && this.#key !== keyFor(this.id)) this.open();
   }
 
   close() {

@@ -15,6 +15,13 @@ import { load, loadAll, save } from "../lib/storage.js";
 /** @param {string} id */
 const known = (id) => load(`game:${id}`, /** @type {KnownGame | null} */ (null));
 
+/**
+ * How a game stands is stored apart from its key, so that noting it can never put back a key that another tab replaced.
+ * @param {KnownGame} game
+ * @returns {KnownGame}
+ */
+const withStanding = (game) => ({ ...game, ...load(`standing:${game.id}`, {}) });
+
 /** @param {string} id */
 export const keyFor = (id) => known(id)?.key ?? null;
 
@@ -22,18 +29,19 @@ export const keyFor = (id) => known(id)?.key ?? null;
 export const keepKey = (id, key) => save(`game:${id}`, { ...known(id), id, key, touched: Date.now() });
 
 /** @param {string} id */
-export const forgetGame = (id) => save(`game:${id}`, null);
+export const forgetGame = (id) => ["game", "standing", "lessons"].forEach((kind) => save(`${kind}:${id}`, null));
 
 /** The latest first. */
-export const knownGames = () => /** @type {KnownGame[]} */ (loadAll("game:")).sort((a, b) => b.touched - a.touched);
+export const knownGames = () => /** @type {KnownGame[]} */ (loadAll("game:")).map(withStanding).sort((a, b) => b.touched - a.touched);
 
 /**
  * Notes how one of this device's games stands, for the home page.
  * @param {import("./connection.js").TableView} view
  */
 export function noteGame({ id, seats, yours, position, version }) {
-  const game = known(id);
-  if (!game) return;
+  const kept = known(id);
+  if (!kept) return;
+  const game = withStanding(kept);
   /** @type {Standing} */
   const standing = {
     seat: yours[0],
@@ -42,5 +50,5 @@ export function noteGame({ id, seats, yours, position, version }) {
     winners: position?.winners.map((seat) => seats[seat].name ?? ""),
   };
   const players = seats.flatMap(({ name }) => name ?? []);
-  save(`game:${id}`, { ...game, version, players, standing, touched: version === game.version ? game.touched : Date.now() });
+  save(`standing:${id}`, { version, players, standing, touched: version === game.version ? game.touched : Date.now() });
 }

@@ -1,4 +1,5 @@
-// A notification when it is this device's turn and its page is out of sight. Plain http allows none.
+// A notification when it is this device's turn and its page is out of sight. Plain http allows none,
+// and neither does a browser's tab on an iPhone.
 import { t } from "../lib/i18n.js";
 import { toast } from "../lib/notices.js";
 import { load, useStored } from "../lib/storage.js";
@@ -37,7 +38,7 @@ export function useTurnNotification(view) {
 
 export function NotificationSwitch() {
   const [wanted, setWanted] = useStored("notify", false);
-  if (!possible) return null;
+  if (!possible) return html`<p class="muted">${t("lobby.notify.impossible")}</p>`;
   const on = wanted && allowed();
   /** @param {{currentTarget: HTMLInputElement}} event */
   const toggle = async ({ currentTarget: box }) => {

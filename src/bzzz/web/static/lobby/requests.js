@@ -1,29 +1,43 @@
 // Requests that hand out a key. Losing the answer to one must not lose the table or the seat.
-import { ApiError, post, requestId } from "../lib/api.js";
-import { load, save } from "../lib/storage.js";
+import { ApiError, get, post, requestId } from "../lib/api.js";
+import { load, loadAll, loadForTab, save, saveForTab } from "../lib/storage.js";
 import { keepKey, keyFor } from "./games.js";
 
 /** @typedef {{body: object, request: string}} Unanswered */
 
-/** @param {string} path */
-const unanswered = (path) => load(`unanswered:${path}`, /** @type {Unanswered | null} */ (null));
+/**
+ * Each is stored by itself, so that two tabs never write over each other's. Release 1 kept one, under the bare path.
+ * @param {string} path
+ */
+const unanswered = (path) =>
+  /** @type {Unanswered[]} */ ([...loadAll(`unanswered:${path} `), load(`unanswered:${path}`, null)].filter(Boolean));
+
+/** @type {(path: string, request: string) => void} */
+function settle(path, request) {
+  save(`unanswered:${path} ${request}`, null);
+  if (load(`unanswered:${path}`, { request: "" }).request === request) save(`unanswered:${path}`, null);
+}
 
 /**
- * Until the server answers, the same body goes with the same `request`, even after a reload, and so counts once.
+ * Until its answer has been kept, the same body goes with the same `request`, even after a reload, and so counts once.
  * @param {string} path
  * @param {object} body
- * @param {string | null} [key]
+ * @param {string | null} key
+ * @param {(answer: any) => unknown} keep
  */
-async function postOnce(path, body, key) {
-  const earlier = unanswered(path);
-  const request = earlier && JSON.stringify(earlier.body) === JSON.stringify(body) ? earlier.request : requestId();
-  save(`unanswered:${path}`, { body, request });
+async function postOnce(path, body, key, keep) {
+  const request = unanswered(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ?? requestId();
+  // Someone who asks for something else in the same tab has changed their mind.
+  settle(path, loadForTab(`asked:${path}`, request));
+  saveForTab(`asked:${path}`, request);
+  save(`unanswered:${path} ${request}`, { body, request });
   try {
     const answer = await post(path, { ...body, request }, { key });
-    save(`unanswered:${path}`, null);
+    await keep(answer);
+    settle(path, request);
     return answer;
   } catch (error) {
-    if (!(error instanceof ApiError && error.unreachable)) save(`unanswered:${path}`, null);
+    if (!(error instanceof ApiError && error.unreachable)) settle(path, request);
     throw error;
   }
 }
@@ -32,11 +46,7 @@ async function postOnce(path, body, key) {
  * @param {object} table the body of `POST api/tables`
  * @returns {Promise<string>} its id
  */
-export async function createTable(table) {
-  const { id, key } = await postOnce("api/tables", table);
-  keepKey(id, key);
-  return id;
-}
+export const createTable = async (table) => (await postOnce("api/tables", table, null, ({ id, key }) => keepKey(id, key))).id;
 
 /**
  * Takes a seat for this device: an open one by `join`, or another device's by `claim`.
@@ -45,17 +55,29 @@ export async function createTable(table) {
  * @param {object} body
  */
 export async function takeSeat(id, how, body) {
-  const { key } = await postOnce(`api/tables/${id}/${how}`, body, keyFor(id));
+  await postOnce(`api/tables/${id}/${how}`, body, keyFor(id), ({ key }) => replaceKey(id, key));
+}
+
+/**
+ * Two tabs that each asked for a seat before the device had a key get two keys. The older one's seats move to the newer.
+ * @param {string} id
+ * @param {string} key
+ */
+async function replaceKey(id, key) {
+  const older = keyFor(id);
+  if (older && older !== key && (await get(`api/tables/${id}`, { key: older })).yours.length) {
+    const { secret } = await post(`api/tables/${id}/links`, {}, { key: older });
+    await post(`api/tables/${id}/claim`, { secret, request: requestId() }, { key });
+  }
   keepKey(id, key);
 }
 
 /**
- * Asks again for a seat whose answer never came.
+ * Asks again for the seats whose answers never came.
  * @param {string} id
  */
 export async function finishJoining(id) {
-  const earlier = unanswered(`api/tables/${id}/join`);
-  if (earlier) await takeSeat(id, "join", earlier.body);
+  for (const { body } of unanswered(`api/tables/${id}/join`)) await takeSeat(id, "join", body);
 }
 
 /**

@@ -2,20 +2,20 @@
 import { get } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
-import { load, save } from "../lib/storage.js";
+import { load } from "../lib/storage.js";
 import { createTable } from "./requests.js";
+import { keepRuleset } from "./rulesets.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /**
  * A ruleset on offer: a bundled one, or one that this device keeps `whole`.
- * @typedef {{name: string, players: number[], whole?: Ruleset}} Offer
+ * @typedef {{name: string, players: number[], whole?: Ruleset, id?: string}} Offer
  */
 
 /** The levels offered in one tap, weakest first. The first never waits for the compiler. */
 export const LEVELS = ["easy", "medium", "hard"];
 export const USUAL_RULESET = "standard";
 export const USUAL_PLAYERS = 4;
-const RULESETS_KEPT = 5;
 
 export const ownName = () => load("name", "").trim() || t("lobby.default_name");
 
@@ -27,18 +27,13 @@ export const nearestCount = ({ players }, wanted) =>
   players.reduce((best, count) => (Math.abs(count - wanted) < Math.abs(best - wanted) ? count : best));
 
 /** @type {(whole: Ruleset) => Offer} */
-export const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
+const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
+
+/** @type {(own: import("./rulesets.js").OwnRuleset) => Offer} */
+export const ownOffer = ({ id, title, ruleset }) => ({ ...offerOf(ruleset), name: title, id });
 
 /** @returns {Promise<Offer[]>} */
 export const bundledRulesets = async () => (await get("api/rulesets")).rulesets;
-
-/** The rulesets last uploaded on this device, the latest first. */
-export const ownRulesets = () => load("rulesets", /** @type {Ruleset[]} */ ([]));
-
-/** @param {Ruleset} ruleset */
-export function keepRuleset(ruleset) {
-  save("rulesets", [ruleset, ...ownRulesets().filter(({ name }) => name !== ruleset.name)].slice(0, RULESETS_KEPT));
-}
 
 /**
  * Seats this device's player with bots, and goes to the table.
@@ -58,6 +53,5 @@ export async function startTable({ ruleset, learn = false } = {}) {
  * @param {Ruleset} ruleset
  */
 export function setUpWith(ruleset) {
-  keepRuleset(ruleset);
-  navigate("./?setup=own");
+  navigate(`./?${new URLSearchParams({ setup: "own", ruleset: keepRuleset(ruleset).id })}`);
 }

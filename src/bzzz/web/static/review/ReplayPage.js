@@ -13,7 +13,7 @@ import { recordOf, replay } from "./records.js";
 import { Review } from "./Review.js";
 import { Viewer } from "./Viewer.js";
 
-await Promise.all(["../lobby/lobby.css", "review.css"].map((name) => stylesheet(new URL(name, import.meta.url))));
+for (const name of ["../lobby/lobby.css", "review.css"]) stylesheet(new URL(name, import.meta.url));
 
 /** @typedef {import("./records.js").Replay} Replay */
 /** @typedef {{review: string, board: (move?: number) => string}} Links */

@@ -8,7 +8,7 @@ import { classes, h, html, stylesheet } from "../lib/ui.js";
 import { USUAL_RULESET } from "../lobby/start.js";
 import { Picture } from "./Picture.js";
 
-await stylesheet(new URL("rulebook.css", import.meta.url));
+stylesheet(new URL("rulebook.css", import.meta.url));
 
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
 /** @typedef {{text: Phrase, house: boolean}[]} Paragraph */

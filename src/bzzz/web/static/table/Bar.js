@@ -26,7 +26,7 @@ export const PHASE_OF = {
 /** @typedef {{speed: keyof typeof PACES, sound: boolean}} Settings */
 
 /**
- * @param {{asking: boolean, onAsk: (asking: boolean) => void, settings: Settings, onSettings: (settings: Settings) => void,
+ * @param {{asking: boolean, onAsk: (asking: boolean) => void, settings: Settings, onSettings: (change: Partial<Settings>) => void,
  *   menu?: import("../lib/ui.js").Children}} props
  */
 export function Bar({ asking, onAsk, settings, onSettings, menu }) {
@@ -68,18 +68,18 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
   `;
 }
 
-/** @param {{settings: Settings, onChange: (settings: Settings) => void}} props */
+/** @param {{settings: Settings, onChange: (change: Partial<Settings>) => void}} props */
 function Preferences({ settings, onChange }) {
   const speeds = /** @type {Settings["speed"][]} */ (Object.keys(PACES)).map((speed) => html`
     <label>
-      <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ ...settings, speed })} />
+      <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ speed })} />
       ${t(`table.speed.${speed}`)}
     </label>
   `);
   return html`
     <fieldset><legend>${t("table.speed")}</legend><div class="speeds">${speeds}</div></fieldset>
     <label class="check">
-      <input type="checkbox" checked=${settings.sound} onChange=${() => onChange({ ...settings, sound: !settings.sound })} />
+      <input type="checkbox" checked=${settings.sound} onChange=${() => onChange({ sound: !settings.sound })} />
       ${t("table.sound")}
     </label>
     <p class="muted keys-help">${t("table.keys")}</p>

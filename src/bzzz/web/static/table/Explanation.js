@@ -49,8 +49,10 @@ export function Explanation({ bubble, onClose }) {
     const { box } = bubble;
     const { offsetWidth: width, offsetHeight: height, style } = ref.current;
     const middle = box.left + box.width / 2;
-    const left = Math.max(8, Math.min(middle - width / 2, innerWidth - width - 8));
-    const above = box.top > height + 20;
+    // The table's edges, not the window's, which may lie under a notch.
+    const table = /** @type {Element} */ (ref.current.closest(".game")).getBoundingClientRect();
+    const left = Math.max(table.left + 8, Math.min(middle - width / 2, table.right - width - 8));
+    const above = box.top - Math.max(0, table.top) > height + 20;
     style.left = `${left}px`;
     style.top = `${above ? box.top - height - 10 : box.bottom + 10}px`;
     style.setProperty("--tail", `${middle - left}px`);

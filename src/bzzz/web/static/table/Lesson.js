@@ -1,6 +1,6 @@
 // The guided first round: short lessons, each given on the real table at the moment that it is needed.
 import { say, t } from "../lib/i18n.js";
-import { useStored } from "../lib/storage.js";
+import { load, useStored } from "../lib/storage.js";
 import { html } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
@@ -39,15 +39,16 @@ const LEFT = "left";
  * @param {Moment} moment
  */
 export function useLesson(table, wanted, moment) {
-  const [progress, setProgress] = useStored("lessons", { table, given: /** @type {string[]} */ ([]) });
-  const given = progress.table === table ? progress.given : [];
+  // Release 1 kept one table's lessons only.
+  const single = load("lessons", { table, given: /** @type {string[]} */ ([]) });
+  const [given, setGiven] = useStored(`lessons:${table}`, single.table === table ? single.given : []);
   if (!wanted || given.includes(LEFT)) return null;
   const finished = moment.position.round > 1 || moment.position.step === "over";
   const due = Object.entries(LESSONS).flatMap(([name, isDue]) => (isDue(moment) ? name : []));
   const name = (finished ? [LAST, ...due.filter((name) => GESTURES.includes(name))] : due).find((name) => !given.includes(name));
   if (!name) return null;
   /** @param {string} lesson */
-  const learn = (lesson) => () => setProgress({ table, given: [...given, lesson] });
+  const learn = (lesson) => () => setGiven((stored) => [...stored, lesson]);
   return { name, next: learn(name), leave: name === LAST ? null : learn(LEFT) };
 }
 

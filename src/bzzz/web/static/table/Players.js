@@ -5,6 +5,7 @@ import { classes, html } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
 import { COLOURS, count, groupWords } from "./groups.js";
+import { StandIn, standInText } from "./StandIn.js";
 
 /** @type {import("../lib/types.js").Token[]} */
 const KEPT = ["workers", ...COLOURS];
@@ -13,6 +14,7 @@ export function Players() {
   const { names } = useTable();
   return html`
     <section class="players" aria-label=${t("table.players")}>
+      <${StandIn} />
       <${Track} />
       <ul class="mats" data-players=${names.length}>${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}</ul>
     </section>
@@ -41,11 +43,11 @@ function Mat({ seat }) {
   const yours = view.yours.includes(seat);
   const queen = position.queen === seat;
   const gained = (beat?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
-  const status = stand_in ? "stand_in" : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
+  const status = stand_in ? (bot ? "replaced" : "stand_in") : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
   const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
 
   const text = [
-    status && t(`table.mat.${status}`),
+    status === "replaced" ? standInText([view.seats[seat]]) : status && t(`table.mat.${status}`),
     active.includes(seat) && !beat && t("table.mat.waited"),
     t("table.mat.holds", { count: player.score, hive: player.hive, puddle: player.puddle, tokens: groupWords({ ...player, queen: Number(queen) }) }),
   ].filter(Boolean).join(" ");

@@ -21,11 +21,11 @@ import { PACES, useMetronome, usePlayback, useSettled } from "./playback.js";
 import { Players } from "./Players.js";
 import { Results } from "./Results.js";
 import { Sky } from "./sky/Sky.js";
-import { play } from "./sounds.js";
+import { play, useAudioOnTouch } from "./sounds.js";
 import { useTurn } from "./turn.js";
 
 const STYLES = ["table", "dock", "sky", "meadow", "players", "results", "small"];
-await Promise.all(STYLES.map((name) => stylesheet(new URL(`styles/${name}.css`, import.meta.url))));
+for (const name of STYLES) stylesheet(new URL(`styles/${name}.css`, import.meta.url));
 
 /** The part of a beat that pieces spend in the air. */
 const IN_FLIGHT = 0.72;
@@ -53,6 +53,8 @@ export function Table(props) {
 function Game({ ruleset, view: latest, entries, online = true, actions = {}, menu, controls, notice, tutorial = false, conditions }) {
   const view = useSettled(latest, entries);
   const [settings, setSettings] = useStored("table", /** @type {import("./Bar.js").Settings} */ ({ speed: "normal", sound: true }));
+  /** @param {Partial<import("./Bar.js").Settings>} change */
+  const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
   const pace = PACES[settings.speed] ?? PACES.normal;
   const playback = usePlayback(entries, { yours: view.yours, pace, stepping: Boolean(controls) });
   const { beat, history } = playback;
@@ -68,6 +70,7 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
 
   useDoubleTapGuard();
+  useAudioOnTouch(settings.sound);
   useMetronome(playback, pace, Boolean(lesson));
   useLayoutEffect(() => void (beat?.flights && fly(beat.flights, beat.ms * pace * IN_FLIGHT)), [beat]);
   useEffect(() => void (settings.sound && beat?.sound && !document.hidden && play(beat.sound)), [beat]);
@@ -95,7 +98,7 @@ function Game({ ruleset, view: latest, entries, online = true, actions = {}, men
         data-turn=${turn && !turn.sending ? turn.id : undefined} data-telling=${beat ? (beat.fists ?? "move") : undefined}
       >
         <${Steady} inputs=${[...shown, settings, menu]}>
-          <${Bar} asking=${asking} onAsk=${setAsking} settings=${settings} onSettings=${setSettings} menu=${menu} />
+          <${Bar} asking=${asking} onAsk=${setAsking} settings=${settings} onSettings=${changeSettings} menu=${menu} />
         <//>
         <${Sky} />
         ${results.shown && html`<${Results} />`}

@@ -1,4 +1,5 @@
 // Quiet sounds, made on the spot from a few notes each.
+import { useEffect } from "../lib/ui.js";
 
 /** @typedef {keyof typeof TUNES} Sound */
 
@@ -16,16 +17,42 @@ const TUNES = /** @type {const} */ ({
   end: ["sine", 0.15, 0.7, [523, 659, 784, 659, 784, 1047]],
 });
 const VOLUME = 0.06;
+/** A sound that cannot start within this many milliseconds is dropped, or all would ring together at the next touch. */
+const LATEST = 500;
+const GESTURES = ["touchend", "click", "keydown"];
 
 /** @type {AudioContext | undefined} */
 let audio;
 
+function wake() {
+  const context = (audio ??= new AudioContext());
+  // Not only "suspended": after a lock or a call, an iPhone's is "interrupted".
+  return context.state === "running" ? Promise.resolve(context) : context.resume().then(() => context);
+}
+
+/**
+ * An iPhone starts and resumes sound only during a touch, and most sounds come later than that.
+ * @param {boolean} wanted
+ */
+export function useAudioOnTouch(wanted) {
+  useEffect(() => {
+    if (!wanted || !("AudioContext" in window)) return;
+    const touched = () => void wake().catch(() => {});
+    for (const gesture of GESTURES) addEventListener(gesture, touched, { capture: true, passive: true });
+    return () => GESTURES.forEach((gesture) => removeEventListener(gesture, touched, { capture: true }));
+  }, [wanted]);
+}
+
 /** @param {Sound} sound */
 export function play(sound) {
-  // Browsers allow no sound until the page has been touched.
-  if (navigator.userActivation?.hasBeenActive === false) return;
-  audio ??= new AudioContext();
-  if (audio.state === "suspended") audio.resume().catch(() => {});
+  // Browsers allow no sound until the page has been touched, and Safari's Lockdown Mode none at all.
+  if (navigator.userActivation?.hasBeenActive === false || !("AudioContext" in window)) return;
+  const asked = Date.now();
+  wake().then((context) => Date.now() - asked < LATEST && ringNotes(context, sound), () => {});
+}
+
+/** @type {(audio: AudioContext, sound: Sound) => void} */
+function ringNotes(audio, sound) {
   const [type, gap, ring, notes] = TUNES[sound];
   for (const [index, frequency] of notes.entries()) {
     const start = audio.currentTime + index * gap;

@@ -1,41 +1,36 @@
 // The designer's page: a form for any ruleset beside a picture of its board.
 import { get, post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
-import { Confirm } from "../lib/Dialog.js";
 import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
 import { Problem } from "../lib/Problem.js";
-import { useStored } from "../lib/storage.js";
-import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
+import { html, stylesheet, useEffect } from "../lib/ui.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
-import { USUAL_RULESET, bundledRulesets, ownRulesets } from "../lobby/start.js";
+import { USUAL_RULESET, bundledRulesets } from "../lobby/start.js";
 import { Picture } from "../rulebook/Picture.js";
 import { Actions, showFirstFault } from "./Actions.js";
 import { changed, toDraft } from "./draft.js";
+import { useBench } from "./drafts.js";
 import { EditingContext } from "./fields.js";
 import { Form } from "./Form.js";
 import { usePreview } from "./preview.js";
+import { Saved } from "./Saved.js";
 
-await stylesheet(new URL("workshop.css", import.meta.url));
+stylesheet(new URL("workshop.css", import.meta.url));
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
-/** @typedef {{original: Ruleset, draft: import("./draft.js").Draft, edited: boolean}} Bench */
+/** @typedef {import("./drafts.js").Bench} Bench */
 
 export function Workshop() {
-  // Kept on the device, so that a reload or a trial game loses nothing.
-  const [bench, setBench] = useStored("workshop", /** @type {Bench | null} */ (null));
-  const [waiting, setWaiting] = useState(/** @type {Ruleset | null} */ (null));
+  const { bench, id, show, edit } = useBench();
   const bundled = useFetched(bundledRulesets, []).value ?? [];
   const { run, error } = useAction();
 
   /** @param {Ruleset} original */
-  function begin(original) {
-    setBench({ original, draft: toDraft(original), edited: false });
-    setWaiting(null);
-  }
+  const begin = (original) => show({ original, draft: toDraft(original), edited: false });
   /** @param {() => Promise<Ruleset>} fetched */
-  const open = (fetched) => run(async () => (bench?.edited ? setWaiting : begin)(await fetched()));
+  const open = (fetched) => run(async () => begin(await fetched()));
   const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
   const openFile = (/** @type {File} */ file) => open(async () => (await post("api/rulesets/check", file)).ruleset);
   useEffect(() => void (bench || openBundled(USUAL_RULESET)), []);
@@ -46,13 +41,11 @@ export function Workshop() {
       <div class="row" role="group" aria-labelledby="start-from">
         <b id="start-from">${t("workshop.start_from")}</b>
         ${bundled.map(({ name }) => html`<button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>`)}
-        ${ownRulesets().map((own) => html`<button class="button own" onClick=${() => open(async () => own)}>${t("lobby.ruleset_own", { name: own.name })}</button>`)}
         <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
       </div>
+      <${Saved} editing=${id} onDraft=${show} onRuleset=${begin} />
       <${Problem} error=${error} />
-      ${bench && html`<${Editor} bench=${bench} onChange=${setBench} />`}
-      ${waiting &&
-      html`<${Confirm} title=${t("workshop.discard")} yes=${t("workshop.discard.yes")} onYes=${() => begin(waiting)} onClose=${() => setWaiting(null)}>${t("workshop.discard.help")}<//>`}
+      ${bench && html`<${Editor} bench=${bench} onChange=${edit} />`}
     <//>
   `;
 }

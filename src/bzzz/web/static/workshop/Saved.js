@@ -1,0 +1,69 @@
+// The drafts and rulesets that this device keeps, to open or to forget.
+import { Confirm } from "../lib/Dialog.js";
+import { language, t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { mayBeDeleted, useOtherTabs } from "../lib/storage.js";
+import { html, useState } from "../lib/ui.js";
+import { forgetRuleset, ownRulesets } from "../lobby/rulesets.js";
+import { forgetDraft, savedDrafts } from "./drafts.js";
+
+/** @typedef {{id: string, title: string, open: () => void, forget: () => void}} Item */
+
+/** @param {import("./drafts.js").SavedDraft} saved */
+function draftTitle({ draft, original, touched }) {
+  const name = String(draft.name || original.name);
+  if (!touched) return t("workshop.saved.draft", { name });
+  const time = new Date(touched).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "medium" });
+  return t("workshop.saved.draft_at", { name, time });
+}
+
+/**
+ * @param {{editing?: string, onDraft: (bench: import("./drafts.js").Bench) => void,
+ *   onRuleset: (ruleset: import("../lib/types.js").Ruleset) => void}} props `editing` is the id of this tab's draft
+ */
+export function Saved({ editing, onDraft, onRuleset }) {
+  const [forgetting, setForgetting] = useState(/** @type {Item | null} */ (null));
+  const [, redraw] = useState({});
+  useOtherTabs(() => redraw({}));
+  /** @type {Item[]} */
+  const items = [
+    ...savedDrafts().map((saved) => ({
+      id: saved.id,
+      title: draftTitle(saved),
+      open: () => saved.id === editing || onDraft(saved),
+      forget: () => forgetDraft(saved.id),
+    })),
+    ...ownRulesets().map(({ id, title, ruleset }) => ({
+      id,
+      title: t("lobby.ruleset_own", { name: title }),
+      open: () => onRuleset(ruleset),
+      forget: () => forgetRuleset(id),
+    })),
+  ];
+  const forget = () => {
+    forgetting?.forget();
+    setForgetting(null);
+  };
+  // Always drawn, so that the first edit does not move the form.
+  return html`
+    <details class="saved">
+      <summary>${t("workshop.saved", { count: items.length })}</summary>
+      <ul class="plain">
+        ${items.map((item) => html`
+          <li key=${item.id}>
+            <button class="button quiet" aria-current=${item.id === editing} onClick=${item.open}>${item.title}</button>
+            <button class="button quiet round" aria-label=${t("workshop.saved.forget", { title: item.title })} onClick=${() => setForgetting(item)}>
+              <${Icon} name="close" />
+            </button>
+          </li>
+        `)}
+      </ul>
+      <p class="muted">${t(mayBeDeleted ? "workshop.saved.safari" : "workshop.saved.help")}</p>
+    </details>
+    ${forgetting &&
+    html`
+      <${Confirm} title=${t("workshop.saved.forget_title", { title: forgetting.title })} yes=${t("workshop.saved.forget_yes")}
+        onYes=${forget} onClose=${() => setForgetting(null)}>${t("workshop.saved.forget_help")}<//>
+    `}
+  `;
+}
