@@ -9,7 +9,7 @@ import typer
 from bzzz import BadFile, BzzzError, Game, Move
 from bzzz.bots import Bot, make_bot
 from bzzz.bots.coach import reason
-from bzzz.cli.options import Json, Language
+from bzzz.cli.options import Files, Json, Language
 from bzzz.cli.output import complain, tell
 from bzzz.cli.waiting import make_ready
 from bzzz.game.moves import parse_move
@@ -18,7 +18,7 @@ from bzzz.locales import Phrase, text
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    files: Files,
     bot: Annotated[str, typer.Option(help="A built-in bot, name:BUDGET or module:Class.")] = "hard",
     seed: Annotated[int, typer.Option(help="The same seed gives the same move.")] = 0,
     as_json: Json = False,

@@ -1,6 +1,8 @@
 """Flags that several commands share."""
 
+import glob
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -18,6 +20,15 @@ def _language(asked: str) -> str:
     return asked.lower()
 
 
+def _expanded(names: list[str]) -> list[str]:
+    """The shells of Windows leave `*.json` to the program."""
+    if sys.platform != "win32":
+        return names
+    patterns = ((name, name.replace("[", "[[]")) for name in names)  # only * and ? are wildcards there
+    return [found for name, pattern in patterns for found in sorted(glob.glob(pattern)) or [name]]  # noqa: PTH207
+
+
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", callback=_expanded)]
 # Give it the default "": the command then gets the user's own language.
 Language = Annotated[
     str,

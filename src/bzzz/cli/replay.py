@@ -2,21 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated
 
 import typer
 
 from bzzz import BadFile, Game, events
-from bzzz.cli.options import Json, Language
+from bzzz.cli.options import Files, Json, Language
 from bzzz.cli.output import complain, tell
 from bzzz.game.reading.spelling import shown
 from bzzz.game.telling import tell_fist
 from bzzz.locales import Phrase, text
 
 
-def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_json: Json = False, language: Language = ""
-) -> None:
+def command(files: Files, as_json: Json = False, language: Language = "") -> None:
     """Tell recorded games in words, or give their last positions as JSON."""
     failed = False
     for file in files:

@@ -1,12 +1,11 @@
 """`bzzz rules show` and `bzzz rules check`."""
 
 import sys
-from typing import Annotated
 
 import typer
 
 from bzzz import BadFile, Ruleset
-from bzzz.cli.options import Language, RulesetArgument
+from bzzz.cli.options import Files, Language, RulesetArgument
 from bzzz.cli.output import complain, tell
 from bzzz.game.doubts import doubts
 from bzzz.game.reading.spelling import shown
@@ -23,7 +22,7 @@ def show(ruleset: RulesetArgument = "standard", language: Language = "") -> None
 
 
 @command.command()
-def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")], language: Language = "") -> None:
+def check(files: Files, language: Language = "") -> None:
     """Say what is wrong with a ruleset, and warn of what is legal but surely unmeant."""
     failed = False
     for file in files:
