@@ -21,6 +21,9 @@ from PIL import ImageGrab
 from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.common.proxy import Proxy, ProxyType
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 from websockets.sync.client import connect
 
 from tests.browser.player import Player, answer
@@ -110,13 +113,13 @@ class _WebKitPage(Page):
         webdriver.ActionChains(self._driver).send_keys(key).perform()
 
     def set_viewport_size(self, size):
-        """The window's toolbar keeps it from being narrower than 447 px."""
         outer, inner = self._driver.get_window_size(), self.viewport_size
         self._driver.set_window_rect(0, 0, *(size[side] + outer[side] - inner[side] for side in ("width", "height")))
-        eventually(lambda: self.viewport_size["height"] == size["height"])
+        eventually(lambda: self.viewport_size == size)
 
     def screenshot(self, path):
         # The driver's own screenshot hangs on the table.
+        self.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 100)))")
         window = self._driver.get_window_size()
         ImageGrab.grab((0, 0, window["width"], window["height"]), xdisplay=self._display).save(path)
 
@@ -206,12 +209,18 @@ def webkit(size=PHONE):
         # WebKit takes `prefers-reduced-motion` from this.
         (settings := Path(home, ".config", "gtk-3.0")).mkdir(parents=True)
         (settings / "settings.ini").write_text("[Settings]\ngtk-enable-animations=0\n", encoding="utf-8")
+        # With its usual padding, the toolbar keeps the window wider than a phone.
+        (settings / "gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0; }", encoding="utf-8")
         port, env = free_port(), _environment(home) | {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
         _wait_for_port(stack.enter_context(_running([driver, f"--port={port}"], env=env)), port)
         options = webdriver.WebKitGTKOptions()
         options.binary_location = str(browser)
         options.add_argument("--automation")
-        page = _WebKitPage(stack.enter_context(webdriver.Remote(f"http://127.0.0.1:{port}", options=options)), display)
+        direct = ClientConfig(
+            f"http://127.0.0.1:{port}", proxy=Proxy({"proxyType": ProxyType.DIRECT}), timeout=PATIENCE
+        )
+        remote = webdriver.Remote(RemoteConnection(client_config=direct), options=options)
+        page = _WebKitPage(stack.enter_context(remote), display)
         page.set_viewport_size({"width": size[0], "height": size[1]})
         yield page
 
