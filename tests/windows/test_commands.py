@@ -113,3 +113,11 @@ def test_cmd_splits_the_manuals_commands_as_a_shell_does(page, folder):
     for words in re.findall(r"^bzzz ([^#>\n]*['\"][^#>\n]*)", (ROOT / page).read_text(encoding="utf-8"), re.MULTILINE):
         done = in_cmd(f"python echo.py {words}", folder)
         assert json.loads(done.stdout) == shlex.split(words)
+
+
+@pytest.mark.parametrize(("name", "language"), [("Spanish_Mexico.1252", b"es"), ("es-419", b"es"), ("en-US", b"en")])
+def test_the_language_is_the_systems_however_windows_names_it(name, language):
+    script = f"import locale, os; del os.environ['LC_ALL']; locale.setlocale(locale.LC_CTYPE, {name!r})\n"
+    assert (
+        run("-c", script + "from bzzz.locales import user_language; print(user_language(), end='')").stdout == language
+    )

@@ -69,9 +69,9 @@ def catalogue(language: str) -> dict[str, Entry]:
 def user_language() -> str:
     """The language that the environment or the system asks for, or else English."""
     asked = [os.environ.get(name) for name in ("BZZZ_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
-    wanted = next(filter(None, asked), None) or locale.getlocale()[0] or ""
-    # Windows gives names such as "Spanish_Spain" rather than codes.
-    code = locale.normalize(wanted.split("_")[0])[:2].lower()
+    wanted = next(filter(None, asked), None) or locale.setlocale(locale.LC_CTYPE)
+    # Windows gives names such as "Spanish_Spain", or tags such as "es-419", on which `getlocale` raises.
+    code = locale.normalize(wanted.replace("-", "_").split("_")[0])[:2].lower()
     return code if code in LANGUAGES else "en"
 
 

@@ -1,8 +1,8 @@
 """Where the server listens, and the addresses at which other devices can reach it."""
 
 import errno
-import os
 import socket
+import sys
 from ipaddress import IPv4Address
 
 import ifaddr
@@ -48,7 +48,7 @@ def url_of(host: str, port: int) -> str:
 
 def allow_many_sockets() -> None:
     """The usual limit, 256 or 1024 open files, is far below what the system allows."""
-    if os.name == "posix":
+    if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
