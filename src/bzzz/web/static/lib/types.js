@@ -100,8 +100,8 @@
  * @property {boolean} [open]
  * @property {boolean} [host]
  * @property {boolean} [present]
- * @property {boolean | string | null} [stand_in] for a person, whether a bot plays for now; for a bot, the one that
- *   made its latest move because it could not
+ * @property {boolean} [stand_in]
+ * @property {string | null} [substitute] the bot that made this bot's latest move, because it could not
  */
 
 /**

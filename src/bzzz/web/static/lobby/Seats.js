@@ -6,9 +6,9 @@ import { classes, html } from "../lib/ui.js";
 
 /** @type {(view: TableView, seat: number) => string} */
 function describe({ seats, yours }, seat) {
-  const { open, bot, stand_in, present, host } = seats[seat];
+  const { open, bot, stand_in, substitute, present, host } = seats[seat];
   if (open) return t("lobby.seat.waiting");
-  if (bot) return [t(`lobby.bot.${bot}`), stand_in && t("lobby.seat.replaced", { bot: t(`lobby.bot.${stand_in}`) })].filter(Boolean).join(" · ");
+  if (bot) return [t(`lobby.bot.${bot}`), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })].filter(Boolean).join(" · ");
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";
   return [where, stand_in && "stand_in", host && "host"].flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : [])).join(" · ");
 }

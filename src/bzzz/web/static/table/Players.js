@@ -5,7 +5,7 @@ import { classes, html } from "../lib/ui.js";
 import { Art } from "./art.js";
 import { useTable } from "./context.js";
 import { COLOURS, count, groupWords } from "./groups.js";
-import { StandIn, standInText } from "./StandIn.js";
+import { Substitutes, substituteText } from "./Substitutes.js";
 
 /** @type {import("../lib/types.js").Token[]} */
 const KEPT = ["workers", ...COLOURS];
@@ -14,7 +14,7 @@ export function Players() {
   const { names } = useTable();
   return html`
     <section class="players" aria-label=${t("table.players")}>
-      <${StandIn} />
+      <${Substitutes} />
       <${Track} />
       <ul class="mats" data-players=${names.length}>${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}</ul>
     </section>
@@ -39,15 +39,15 @@ function Track() {
 function Mat({ seat }) {
   const { view, position, beat, active, names, tap } = useTable();
   const player = position.players[seat];
-  const { bot, present, stand_in } = view.seats[seat];
+  const { bot, present, stand_in, substitute } = view.seats[seat];
   const yours = view.yours.includes(seat);
   const queen = position.queen === seat;
   const gained = (beat?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
-  const status = stand_in ? (bot ? "replaced" : "stand_in") : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
+  const status = substitute ? "substitute" : stand_in ? "stand_in" : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
   const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
 
   const text = [
-    status === "replaced" ? standInText([view.seats[seat]]) : status && t(`table.mat.${status}`),
+    substitute ? substituteText([view.seats[seat]]) : status && t(`table.mat.${status}`),
     active.includes(seat) && !beat && t("table.mat.waited"),
     t("table.mat.holds", { count: player.score, hive: player.hive, puddle: player.puddle, tokens: groupWords({ ...player, queen: Number(queen) }) }),
   ].filter(Boolean).join(" ");
