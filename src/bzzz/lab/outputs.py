@@ -142,7 +142,7 @@ def _as_csv(lines: Iterable[Iterable[object]]) -> bytes:
 
 
 class _Spool:
-    """Bytes that wait in nameless files, which outlast their folder. When a disk fills, it goes on elsewhere."""
+    """Rows that wait in hidden files, held open to outlast their folder. When a disk fills, it goes on elsewhere."""
 
     def __init__(self, path: Path) -> None:
         self.size = 0
@@ -160,7 +160,7 @@ class _Spool:
     def _new_part(self) -> IO[bytes]:
         while self._folders:
             with suppress(OSError):
-                return tempfile.TemporaryFile(dir=self._folders.pop(0), buffering=0)
+                return tempfile.NamedTemporaryFile(dir=self._folders.pop(0), prefix=".", suffix=".csv", buffering=0)
         return io.BytesIO()
 
     def chunks(self, first: bytes) -> Iterator[bytes]:
@@ -172,4 +172,5 @@ class _Spool:
 
     def close(self) -> None:
         for part in self._parts:
-            part.close()
+            with suppress(OSError):
+                part.close()
