@@ -13,6 +13,13 @@ from bzzz.tables.errors import Refused
 
 _LONGEST_LINE = 64 * 1024 * 1024
 _NICENESS = 15
+# Ctrl-C is for the server, which then stops the comparison.
+if sys.platform == "win32":
+    _PROCESS_OPTIONS: dict[str, Any] = {
+        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    }
+else:
+    _PROCESS_OPTIONS: dict[str, Any] = {"start_new_session": True}
 
 
 class Comparison:
@@ -38,11 +45,11 @@ class Comparison:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             limit=_LONGEST_LINE,
-            start_new_session=True,  # Ctrl-C is for the server, which then stops this
+            **_PROCESS_OPTIONS,
         )
         try:
             assert process.stdin and process.stdout
-            if hasattr(os, "setpriority"):
+            if sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
             process.stdin.write(request)
             process.stdin.close()

@@ -103,9 +103,9 @@ class Lane:
         command = [sys.executable, "-P", "-m", worker.__name__, *(["--compiles"] if self._compiles else [])]
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         if sys.platform == "win32":
-            return await asyncio.create_subprocess_exec(
-                *command, **pipes, creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS
-            )
+            # In a group of its own, Ctrl-C cannot reach it even while it starts.
+            flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
+            return await asyncio.create_subprocess_exec(*command, **pipes, creationflags=flags)
         process = await asyncio.create_subprocess_exec(*command, **pipes)
         os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
         return process
