@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bzzz.files import replacing
+from bzzz.files import replacing, reserve
 from bzzz.tables.errors import Refused
 from bzzz.tables.storage.database import VERSION_TABLE, connect, explained, is_damaged, prepare
 from bzzz.tables.storage.location import file_of, locate, name_of
@@ -72,11 +72,11 @@ def back_up(source: sa.URL, target: sa.URL, overwrite: bool) -> Backup:
                     Path(f"{draft}{journal}").unlink(missing_ok=True)
             _check_unused(file, source)  # a server may have started on it meanwhile
             # The earlier backup may be the last that holds what is now damaged.
-            return backup._replace(earlier=keep_aside(file)) if backup.found_damage and file.exists() else backup
-
-
-def keep_aside(file: Path) -> Path:
-    return file.rename(file.with_stem(f"{file.stem}-{int(time.time())}"))
+            return (
+                backup._replace(earlier=file.replace(reserve(file)))
+                if backup.found_damage and file.exists()
+                else backup
+            )
 
 
 def _check_unused(file: Path, source: sa.URL) -> None:
