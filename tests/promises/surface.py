@@ -3,17 +3,89 @@
 import dataclasses
 import importlib
 import inspect
+import random
 from pathlib import Path
 
+import pyspiel
+import pytest
 import typer
 
+from bzzz import BzzzError, Game, Ruleset
 from bzzz.cli import application
+from bzzz.envs import bzzz_v0
 from bzzz.rules import Reason
+from tests.data import SPRAWL, STANDARD
 
 PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("bzzz", "bzzz.events", "bzzz.bots", "bzzz.envs.bzzz_v0", "bzzz.envs.openspiel")
 # Made by our own functions, never by a caller.
 NOT_CONSTRUCTED = ("Game", "View", "Position", "Ruleset", "Bot")
+
+
+# The manual documents these too, though no `__all__` or class lists them. Each is looked up on a real object.
+DOCUMENTED = {
+    "flower": "id kind yield_for",
+    "fault": "where line say",
+    "bad file": "code faults move",
+    "illegal move": "code",
+    "malformed move": "code",
+    "tokens": "white yellow lilac",
+    "comb": "cells prizes",
+    "branch": "spaces",
+    "season": "in_play face_up",
+    "game": "max_rounds",
+    "comparison": "more than points",
+    "range": "colours min max points",
+    "variable": "colours",
+    "direct": "points",
+    "most": "colour points",
+    "least": "colour points",
+    "player": "score hive puddle white yellow lilac honey workers",
+    "proposal": "seat group",
+    "encoding": "actions fields high",
+    "env": "encoding",
+    "gym_env": "encoding",
+    "batch_env": "encoding",
+    "openspiel state": "record resample_from_infostate information_state_string observation_tensor",
+}
+
+
+def raised(act):
+    with pytest.raises(BzzzError) as error:
+        act()
+    return error.value
+
+
+def documented_objects():
+    ruleset, game = Ruleset.load(SPRAWL), Game.new(3, STANDARD, seed=1).roll()
+    game = game.play(game.sample_move(random.Random(1)))
+    game = game.play(game.sample_move(random.Random(1)))
+    bad_file = raised(lambda: Ruleset.from_bytes(b"name = 1"))
+    return {
+        "flower": ruleset.cards[0],
+        "fault": bad_file.faults[0],
+        "bad file": bad_file,
+        "illegal move": raised(game.roll),
+        "malformed move": raised(lambda: game.play({})),
+        **{part: getattr(ruleset, part) for part in ("tokens", "comb", "branch", "season", "game")},
+        **{flower.kind: flower for flower in (*ruleset.flowers, *ruleset.cards)},
+        "player": game.position.players[0],
+        "proposal": game.position.proposal,
+        "encoding": bzzz_v0.Encoding(),
+        "env": bzzz_v0.env(),
+        "gym_env": bzzz_v0.gym_env(),
+        "batch_env": bzzz_v0.batch_env(1),
+        "openspiel state": pyspiel.load_game("python_bzzz").new_initial_state(),
+    }
+
+
+def documented_names():
+    objects = documented_objects()
+    for name, attributes in DOCUMENTED.items():
+        yield from (f"<{name}>.{each}" for each in attributes.split() if hasattr(objects[name], each))
+    yield from parameters("<flower>.yield_for", objects["flower"].yield_for)
+    yield from parameters("<fault>.say", objects["fault"].say)
+    yield from (f"<encoding>.fields[{field}]" for field in objects["encoding"].fields)
 
 
 def parameters(name, function):
@@ -57,12 +129,18 @@ def flags(name, command):
 
 
 def routes(openapi):
+    """Those marked unstable too: they may grow, but must go on working."""
     for path, methods in openapi["paths"].items():
-        yield from (f"{method.upper()} {path}" for method, route in methods.items() if "promised" in route["tags"])
+        yield from (f"{method.upper()} {path}" for method in methods)
 
 
 def surface(openapi):
-    return {*python_names(), *flags("$ bzzz", typer.main.get_command(application())), *routes(openapi)}
+    return {
+        *python_names(),
+        *documented_names(),
+        *flags("$ bzzz", typer.main.get_command(application())),
+        *routes(openapi),
+    }
 
 
 if __name__ == "__main__":
