@@ -9,35 +9,35 @@ import pyspiel
 
 from bench.report import figure
 from bzzz import Game, Ruleset, rules
-from bzzz.rules import words
-from bzzz.rules.compiling import compiled, to_array
-from bzzz.rules.streams import derive
+from bzzz.rules import constants
+from bzzz.rules.jit.compile import compiled, to_array
+from bzzz.rules.rng import derive
 
 PLAYERS = 4
 TURNS = 7
 
 
 @compiled
-def _random_games(numbers: Any, states: Any, secrets: Any, streams: Any, games: int) -> int:
+def _random_games(config: Any, states: Any, secrets: Any, streams: Any, games: int) -> int:
     state, decisions = states[0], 0
     for game in range(games):
         seed = derive(games, game)
-        rules.deal(numbers[0], state, secrets[0], PLAYERS, seed)
-        while state.step != words.OVER:
-            if state.step == words.ROLL:
-                move = rules.roll(numbers[0], state, seed)
+        rules.deal(config[0], state, secrets[0], PLAYERS, seed)
+        while state.step != constants.OVER:
+            if state.step == constants.ROLL:
+                move = rules.roll(config[0], state, seed)
             else:
-                move = rules.sample_move(numbers[0], state, state.turn, streams[0])
+                move = rules.sample_move(config[0], state, state.turn, streams[0])
                 decisions += 1
-            rules.apply(numbers[0], state, secrets[0], move, None)
+            rules.apply(config[0], state, secrets[0], move, None)
     return decisions
 
 
 def compiled_rate(games: int) -> float:
-    arrays = map(to_array, (Ruleset.load().numbers, rules.State(), rules.Secrets(), rules.Stream(1)))
-    numbers, states, secrets, streams = arrays
+    arrays = map(to_array, (Ruleset.load().numbers, rules.State(), rules.Secrets(), rules.Rng(1)))
+    config, states, secrets, streams = arrays
     start = time.process_time()
-    return _random_games(numbers, states, secrets, streams, games) / (time.process_time() - start)
+    return _random_games(config, states, secrets, streams, games) / (time.process_time() - start)
 
 
 def hearts_rate(games: int) -> float:

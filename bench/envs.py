@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from bench.report import figure
 from bzzz.envs import bzzz_v0
-from bzzz.rules.compiling import compiled
+from bzzz.rules.jit.compile import compiled
 
 GAMES = 2048
 TURNS = 8

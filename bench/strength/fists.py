@@ -29,12 +29,12 @@ class Gain(NamedTuple):
 
 def gains(game: Game, budget: int) -> list[Gain]:
     """Of the best reply over the seat's own mix, for each seat whose fist can change the pollen."""
-    numbers, state = game.ruleset.numbers, state_of(game)
-    mixed = MixedFists(numbers, state, budget)
+    config, state = game.ruleset.numbers, state_of(game)
+    mixed = MixedFists(config, state, budget)
 
     @cache
     def pollen(total: int) -> list[int]:
-        return [sum(yield_at(numbers, state, place, total) for place in members(places)) for places in state.flowers]
+        return [sum(yield_at(config, state, place, total) for place in members(places)) for places in state.flowers]
 
     def margin(seat: int, _fist: int, total: int) -> float:
         return pollen(total)[seat] - (sum(pollen(total)) - pollen(total)[seat]) / (state.players - 1)

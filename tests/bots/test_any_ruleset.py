@@ -23,13 +23,11 @@ def uncompiled(name, game, seed, budget):
     mind = THINKERS[name].Mind()
     if name == "hard":
         hard.equip(mind)
-    return THINKERS[name].answer(
-        game.ruleset.numbers, state_of(game), game.to_move[0], rules.Stream(seed), mind, budget
-    )
+    return THINKERS[name].answer(game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), mind, budget)
 
 
 def compiled(name, game, seed, budget):
-    return ask((name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Stream(seed))
+    return ask((name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed))
 
 
 @settings(max_examples=25)

@@ -10,7 +10,7 @@ FOLDER = Path(bzzz.bots.__file__).parent
 COMPILING = [
     ".".join(("bzzz.bots", *file.relative_to(FOLDER).with_suffix("").parts))
     for file in sorted(FOLDER.rglob("*.py"))
-    if "bzzz.rules.compiling" in file.read_text()
+    if "bzzz.rules.jit.compile" in file.read_text()
 ]
 
 

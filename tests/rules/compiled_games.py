@@ -10,42 +10,42 @@ from bzzz import Game, rules
 from bzzz.game.core import from_core, secrets_of, state_of, to_core
 from bzzz.game.moves import parse_move
 from bzzz.game.position import position_of
-from bzzz.rules import Log, Move, Secrets, State, Stream, sets, words
-from bzzz.rules.compiling import compiled, from_record, to_array
+from bzzz.rules import Log, Move, Rng, Secrets, State, bitset, constants
+from bzzz.rules.jit.compile import compiled, from_record, to_array
 from tests.data import conformance
 from tests.strategies import largest_ruleset, rulesets
 
 
 @compiled
-def play(numbers, states, secrets, logs, move):
-    reason = rules.check(numbers[0], states[0], move)
+def play(config, states, secrets, logs, move):
+    reason = rules.check(config[0], states[0], move)
     if reason == rules.Reason.OK:
-        rules.apply(numbers[0], states[0], secrets[0], move, logs[0])
+        rules.apply(config[0], states[0], secrets[0], move, logs[0])
     return reason
 
 
 @compiled
-def count(numbers, states):
+def count(config, states):
     state = states[0]
-    if state.step == words.ROLL:
-        return rules.count_moves(numbers[0], state, np.int64(0))
+    if state.step == constants.ROLL:
+        return rules.count_moves(config[0], state, np.int64(0))
     moves = 0
     for seat in range(state.players):
-        if sets.has(rules.to_move(state), seat):
-            moves += rules.count_moves(numbers[0], state, seat)
+        if bitset.has(rules.to_move(state), seat):
+            moves += rules.count_moves(config[0], state, seat)
     return moves
 
 
 @compiled
-def deal(numbers, states, secrets, players, seed):
-    rules.deal(numbers[0], states[0], secrets[0], players, seed)
+def deal(config, states, secrets, players, seed):
+    rules.deal(config[0], states[0], secrets[0], players, seed)
 
 
 @compiled
-def pick(numbers, states, streams, seed):
-    if states[0].step == words.ROLL:
-        return rules.roll(numbers[0], states[0], seed)
-    return rules.sample_move(numbers[0], states[0], states[0].turn, streams[0])
+def pick(config, states, streams, seed):
+    if states[0].step == constants.ROLL:
+        return rules.roll(config[0], states[0], seed)
+    return rules.sample_move(config[0], states[0], states[0].turn, streams[0])
 
 
 def arrays(game):
@@ -55,10 +55,10 @@ def arrays(game):
 def conformance_games():
     for case in conformance("games"):
         start = Game.from_record(case["record"] | {"moves": []})
-        numbers, states, *rest = arrays(start)
+        config, states, *rest = arrays(start)
         for made, written in enumerate(case["record"]["moves"], 1):
-            assert count(numbers, states) == case["legal_moves"][made - 1]
-            assert not play(numbers, states, *rest, to_core(start.ruleset, parse_move(written)))
+            assert count(config, states) == case["legal_moves"][made - 1]
+            assert not play(config, states, *rest, to_core(start.ruleset, parse_move(written)))
             if expected := case["positions"].get(str(made)):
                 position = position_of(start.ruleset, from_record(State, states[0])).to_json()
                 assert {key: position[key] for key in expected} == expected, case["name"]
@@ -80,18 +80,18 @@ def illegal_moves():
 
 
 def same_game(ruleset, players, seed):
-    game, stream = Game.new(players, ruleset, seed), Stream(seed)
-    numbers, states, secrets, logs = to_array(ruleset.numbers), to_array(State()), to_array(Secrets()), to_array(Log())
-    streams = to_array(stream)
-    deal(numbers, states, secrets, players, seed)
+    game, rng = Game.new(players, ruleset, seed), Rng(seed)
+    config, states, secrets, logs = to_array(ruleset.numbers), to_array(State()), to_array(Secrets()), to_array(Log())
+    streams = to_array(rng)
+    deal(config, states, secrets, players, seed)
     while not game.over:
-        move, state = pick(numbers, states, streams, seed), state_of(game)
+        move, state = pick(config, states, streams, seed), state_of(game)
         if game.step == "roll":
             game = game.roll()
         else:
-            game = game.play(from_core(ruleset, rules.sample_move(ruleset.numbers, state, state.turn, stream)))
+            game = game.play(from_core(ruleset, rules.sample_move(ruleset.numbers, state, state.turn, rng)))
         assert from_core(ruleset, move) == game.last_move
-        assert not play(numbers, states, secrets, logs, move)
+        assert not play(config, states, secrets, logs, move)
         assert from_record(State, states[0]) == state_of(game)
         assert logs[0]["rows"] == len(game.events) - 1
 

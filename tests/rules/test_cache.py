@@ -8,8 +8,8 @@ import sys
 import numba
 import pytest
 
-from bzzz.rules import caching
-from bzzz.rules.compiling import compiled, compiled_callback
+from bzzz.rules.jit import cache_folder
+from bzzz.rules.jit.compile import compiled, compiled_callback
 
 
 def tripled(number):
@@ -30,9 +30,9 @@ def run(kind):
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     monkeypatch.setenv("BZZZ_CACHE", str(tmp_path))
-    caching.cache_folder.cache_clear()
+    cache_folder.cache_folder.cache_clear()
     yield tmp_path
-    caching.cache_folder.cache_clear()
+    cache_folder.cache_folder.cache_clear()
 
 
 DAMAGE = {
@@ -106,7 +106,7 @@ def test_with_nowhere_to_write_nothing_is_cached(root):
     ],
 )
 def test_an_edit_to_an_imported_module_gives_compiled_code_a_new_folder(root, monkeypatch, statement):
-    monkeypatch.setattr(caching, "_PACKAGE", root)
+    monkeypatch.setattr(cache_folder, "_PACKAGE", root)
     sources = {
         "bots/loop.py": statement,
         "bots/near.py": "from ..rules.comb import prize",
@@ -117,7 +117,7 @@ def test_an_edit_to_an_imported_module_gives_compiled_code_a_new_folder(root, mo
         for name, source in (sources | {"rules/comb.py": f"prize = {prize}", "web.py": f"x = {unrelated}"}).items():
             (root / name).parent.mkdir(exist_ok=True)
             (root / name).write_text(source)
-        folders.append(caching.cache_folder.__wrapped__(str(root / "bots/loop.py"), ""))
+        folders.append(cache_folder.cache_folder.__wrapped__(str(root / "bots/loop.py"), ""))
     assert folders[0] == folders[1] != folders[2]
 
 
@@ -142,7 +142,7 @@ def test_caches_long_unused_are_removed_and_nothing_else(root):
     (root / f"compiled/00000000000000cc/hard_{'0' * 40}").symlink_to(root / "elsewhere")
     for path in set(root.rglob("*")) - {(root / recent).parent}:
         os.utime(path, (0, 0))
-    caching.cache_folder.cache_clear()
+    cache_folder.cache_folder.cache_clear()
     assert run("function")
     assert [name for name in (*old, *others, recent) if (root / name).exists()] == [*others, recent]
     assert not any((root / "compiled" / name).exists() for name in ("00000000000000aa", "00000000000000bb"))

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from bzzz.rules import jitable
-from bzzz.rules.compiling import compiled
+from bzzz.rules.jit.compile import compiled
 
 
 def test_compiled_rules_agree_with_uncompiled_ones_and_never_index_out_of_bounds(tmp_path):

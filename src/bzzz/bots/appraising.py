@@ -10,7 +10,7 @@ from bzzz.bots.hard.plans import kept_worth
 from bzzz.bots.hard.playout import UNFORCED
 from bzzz.bots.hard.survey import OUTCOMES, outcome_of
 from bzzz.bots.lineup import mind_of
-from bzzz.rules import Move, Numbers, State, Stream, groups
+from bzzz.rules import Move, Rng, RuleConfig, State, token_group
 
 
 class Gain(NamedTuple):
@@ -20,14 +20,14 @@ class Gain(NamedTuple):
     error: float  # standard
 
 
-def chances_of(numbers: Numbers, state: State, playouts: int, seed: int) -> tuple[float, ...]:
+def chances_of(config: RuleConfig, state: State, playouts: int, seed: int) -> tuple[float, ...]:
     """Each seat's chance of winning a game that is not over, if all play well from here."""
-    sums = _appraise(numbers, state, [Move(UNFORCED, state.turn, 0, 0)], playouts, seed)["chance"][: state.players]
+    sums = _appraise(config, state, [Move(UNFORCED, state.turn, 0, 0)], playouts, seed)["chance"][: state.players]
     return tuple((sums / sums.sum()).tolist())
 
 
-def gain_of(numbers: Numbers, state: State, move: Move, over: Move, playouts: int, seed: int) -> Gain:
-    sums = _appraise(numbers, state, [over, move], playouts, seed)
+def gain_of(config: RuleConfig, state: State, move: Move, over: Move, playouts: int, seed: int) -> Gain:
+    sums = _appraise(config, state, [over, move], playouts, seed)
     mean = float(sums["gain"]) / playouts
     return Gain(mean, sqrt(max(0.0, float(sums["gain_squared"]) / playouts - mean * mean) / playouts))
 
@@ -35,15 +35,15 @@ def gain_of(numbers: Numbers, state: State, move: Move, over: Move, playouts: in
 class MixedFists:
     """How `hard` would play every seat's fist, and what it takes to be at stake."""
 
-    def __init__(self, numbers: Numbers, state: State, budget: int) -> None:
+    def __init__(self, config: RuleConfig, state: State, budget: int) -> None:
         level = ("hard", budget)
-        ask(level, numbers, state, state.turn, Stream())
+        ask(level, config, state, state.turn, Rng())
         mind = mind_of(alone(level), 0, "hard").copy().view(np.recarray)[0]
         self._contest, self._survey, self._hands = mind.stakes.contest, mind.playout.survey, state.hand
         self.mixes = [
             {
-                groups.nth_part(hand, index): float(self._contest.mix[first + index])
-                for index in range(groups.count_parts(hand))
+                token_group.nth_part(hand, index): float(self._contest.mix[first + index])
+                for index in range(token_group.count_parts(hand))
             }
             for hand, first in zip(state.hand[: state.players], self._contest.first, strict=False)
         ]
@@ -54,7 +54,7 @@ class MixedFists:
         return float((payoff + kept_worth(self._survey, self._hands[seat] - fist)) / self._survey.point)
 
 
-def _appraise(numbers: Numbers, state: State, moves: list[Move], playouts: int, seed: int) -> np.void:
+def _appraise(config: RuleConfig, state: State, moves: list[Move], playouts: int, seed: int) -> np.void:
     level = ("hard", playouts)
     mind = mind_of(alone(level), 0, "hard")
     listed, appraisal = mind["moves"], mind["appraisal"]
@@ -62,7 +62,7 @@ def _appraise(numbers: Numbers, state: State, moves: list[Move], playouts: int, 
     for field in ("kind", "first", "second"):
         listed[field][0, : len(moves)] = [getattr(move, field) for move in moves]
     try:
-        ask(level, numbers, state, moves[0].seat, Stream(seed))
+        ask(level, config, state, moves[0].seat, Rng(seed))
         sums: np.void = appraisal.copy()[0]
     finally:
         appraisal[0] = 0

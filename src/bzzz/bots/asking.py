@@ -9,17 +9,15 @@ from bzzz.bots.lineup import BUDGET, Lineup, choose, line_up
 from bzzz.bots.machine import compiled
 from bzzz.game.core import state_of
 from bzzz.game.game import Game
-from bzzz.rules import Move, Numbers, State, Stream
-from bzzz.rules.compiling import to_array
+from bzzz.rules import Move, Rng, RuleConfig, State
+from bzzz.rules.jit.compile import to_array
 
 _own = threading.local()
 
 
 @compiled
-def _ask(
-    lineup: Lineup, numbers: NDArray[np.void], state: NDArray[np.void], seat: int, stream: NDArray[np.void]
-) -> Move:
-    return choose(lineup, 0, numbers[0], state[0], seat, stream[0])
+def _ask(lineup: Lineup, config: NDArray[np.void], state: NDArray[np.void], seat: int, rng: NDArray[np.void]) -> Move:
+    return choose(lineup, 0, config[0], state[0], seat, rng[0])
 
 
 def alone(level: tuple[str, int]) -> Lineup:
@@ -32,10 +30,10 @@ def alone(level: tuple[str, int]) -> Lineup:
     return lineups[name]
 
 
-def ask(level: tuple[str, int], numbers: Numbers, state: State, seat: int, stream: Stream) -> Move:
-    return _ask(alone(level), to_array(numbers), to_array(state), seat, to_array(stream))
+def ask(level: tuple[str, int], config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
+    return _ask(alone(level), to_array(config), to_array(state), seat, to_array(rng))
 
 
 def warm_up(level: tuple[str, int]) -> None:
     game = Game.new(seed=0).roll()
-    ask((level[0], 1), game.ruleset.numbers, state_of(game), game.to_move[0], Stream())
+    ask((level[0], 1), game.ruleset.numbers, state_of(game), game.to_move[0], Rng())

@@ -10,7 +10,7 @@ from bzzz.game.group import COLOURS, Group, tell_group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
 from bzzz.game.telling import tell_place
 from bzzz.locales import Phrase
-from bzzz.rules import Numbers, State, groups, words
+from bzzz.rules import RuleConfig, State, constants, token_group
 from bzzz.rules.rounds import is_last_round
 from bzzz.rules.yields import yield_at
 
@@ -22,7 +22,7 @@ def hint(view: View, seed: int = 0) -> tuple[Move, Phrase]:
 
 def reason(view: View, move: Move) -> Phrase:
     """For any legal move of the view's seat. It states only what can be checked on the board."""
-    numbers, state, seat = view.ruleset.numbers, state_of(view), view.seat
+    config, state, seat = view.ruleset.numbers, state_of(view), view.seat
     match move:
         case Roll():
             raise ValueError("a roll is nobody's choice")
@@ -30,31 +30,31 @@ def reason(view: View, move: Move) -> Phrase:
             more = "workers" if workers > honey else "honey" if honey > workers else "same"
             return Phrase(f"hint.assign.{more}", group=tell_group(Group(honey=honey, workers=workers)))
         case Propose(_, group):
-            return Phrase("hint.propose", group=tell_group(group), use=_use(numbers, state, seat, group))
+            return Phrase("hint.propose", group=tell_group(group), use=_use(config, state, seat, group))
         case Trim(_, group):
             removed = tell_group(unpack(state.offer - pack(group)))
-            return Phrase("hint.trim", removed=removed, use=_use(numbers, state, seat, group))
+            return Phrase("hint.trim", removed=removed, use=_use(config, state, seat, group))
         case Cut(_, group):
             return Phrase("hint.cut", group=tell_group(group))
         case Choose(_, pile):
             group = unpack(state.sky - state.offer if pile else state.offer)
-            return Phrase("hint.choose", group=tell_group(group), use=_use(numbers, state, seat, group))
-        case Pass() if state.step == words.RESPOND:
+            return Phrase("hint.choose", group=tell_group(group), use=_use(config, state, seat, group))
+        case Pass() if state.step == constants.RESPOND:
             return Phrase("hint.accept")
         case Pass():
-            keeps = view.count_moves() > 1 and not is_last_round(numbers, state)
+            keeps = view.count_moves() > 1 and not is_last_round(config, state)
             return Phrase("hint.pass.keep" if keeps else "hint.pass")
         case Fist(_, group):
-            return _of_fist(numbers, state, seat, group)
+            return _of_fist(config, state, seat, group)
         case Leave(_, origin, "hive"):
-            points = yield_at(numbers, state, place_number(view.ruleset, origin), state.played)
+            points = yield_at(config, state, place_number(view.ruleset, origin), state.played)
             return Phrase("hint.home", flower=tell_place(view.ruleset, state, origin), count=points)
         case Place(_, _, target) | Leave(_, _, target):
             return _of_target(view, target)
 
 
-def _use(numbers: Numbers, state: State, seat: int, group: Group) -> Phrase:
-    hand, tokens = unpack(state.hand[seat]), unpack(numbers.tokens)
+def _use(config: RuleConfig, state: State, seat: int, group: Group) -> Phrase:
+    hand, tokens = unpack(state.hand[seat]), unpack(config.tokens)
     for colour, name in enumerate(COLOURS):
         held = hand[colour] + group[colour]
         if group[colour] and 2 * held > tokens[colour]:
@@ -69,35 +69,35 @@ def _use(numbers: Numbers, state: State, seat: int, group: Group) -> Phrase:
 
 
 def _of_target(view: View, target: str) -> Phrase:
-    numbers, state, seat = view.ruleset.numbers, state_of(view), view.seat
+    config, state, seat = view.ruleset.numbers, state_of(view), view.seat
     place = place_number(view.ruleset, target)
-    if place == words.PUDDLE:
-        return Phrase("hint.puddle.wait" if state.step == words.WORK else "hint.puddle")
-    if place == words.BRANCH:
-        return Phrase("hint.branch", count=numbers.space[state.on_branch])
-    if place == words.COMB:
-        prize, finished = comb_prize(numbers, state, seat, 1), state.in_comb + 1 == numbers.cells
+    if place == constants.PUDDLE:
+        return Phrase("hint.puddle.wait" if state.step == constants.WORK else "hint.puddle")
+    if place == constants.BRANCH:
+        return Phrase("hint.branch", count=config.space[state.on_branch])
+    if place == constants.COMB:
+        prize, finished = comb_prize(config, state, seat, 1), state.in_comb + 1 == config.cells
         return Phrase(f"hint.comb.{'finish' if finished else 'join'}{'' if prize else '.unpaid'}", count=prize)
-    flower, others = tell_place(view.ruleset, state, target), numbers.tokens - state.hand[seat]
+    flower, others = tell_place(view.ruleset, state, target), config.tokens - state.hand[seat]
     fists, extremes = _parts(state.hand[seat]), _extremes(others)
     # Every condition is met on a convex set of totals, so the extremes of the others' play are the worst of it.
-    if sure := max(min(yield_at(numbers, state, place, fist + more) for more in extremes) for fist in fists):
+    if sure := max(min(yield_at(config, state, place, fist + more) for more in extremes) for fist in fists):
         return Phrase("hint.flower.sure", flower=flower, count=sure)
-    if alone := max(yield_at(numbers, state, place, fist) for fist in fists):
+    if alone := max(yield_at(config, state, place, fist) for fist in fists):
         return Phrase("hint.flower.own", flower=flower, count=alone)
     return Phrase("hint.flower.others", flower=flower)
 
 
-def _of_fist(numbers: Numbers, state: State, seat: int, fist: Group) -> Phrase:
+def _of_fist(config: RuleConfig, state: State, seat: int, fist: Group) -> Phrase:
     if not fist:
-        return Phrase("hint.fist.empty.last" if is_last_round(numbers, state) else "hint.fist.empty")
+        return Phrase("hint.fist.empty.last" if is_last_round(config, state) else "hint.fist.empty")
     helped = harmed = 0
-    for others in _extremes(numbers.tokens - state.hand[seat]):
-        for place in range(len(state.season) + numbers.fixed):
+    for others in _extremes(config.tokens - state.hand[seat]):
+        for place in range(len(state.season) + config.fixed):
             for owner in range(state.players):
                 if state.flowers[owner] >> place & 1:
-                    change = yield_at(numbers, state, place, others + pack(fist)) - yield_at(
-                        numbers, state, place, others
+                    change = yield_at(config, state, place, others + pack(fist)) - yield_at(
+                        config, state, place, others
                     )
                     helped += owner == seat and change > 0
                     harmed += owner != seat and change < 0
@@ -106,12 +106,12 @@ def _of_fist(numbers: Numbers, state: State, seat: int, fist: Group) -> Phrase:
 
 
 def _parts(whole: int) -> list[int]:
-    return [groups.nth_part(whole, index) for index in range(groups.count_parts(whole))]
+    return [token_group.nth_part(whole, index) for index in range(token_group.count_parts(whole))]
 
 
 def _extremes(whole: int) -> set[int]:
     """None or all of each colour."""
     found = {0}
-    for colour in range(words.COLOURS):
-        found |= {group + groups.of(colour, groups.count(whole, colour)) for group in found}
+    for colour in range(constants.COLOURS):
+        found |= {group + token_group.of(colour, token_group.count(whole, colour)) for group in found}
     return found

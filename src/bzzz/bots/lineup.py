@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.machine import call, compiled_callback, signature
-from bzzz.rules import Move, Numbers, State, Stream, jitable, sample_move
-from bzzz.rules.compiling import dtype_of
+from bzzz.rules import Move, Rng, RuleConfig, State, jitable, sample_move
+from bzzz.rules.jit.compile import dtype_of
 
 # A row for each bot: the address of its code (0 for `random`), its budget, and then its mind.
 Lineup: TypeAlias = NDArray[np.int64]
@@ -44,12 +44,12 @@ def mind_of(lineup: Lineup, place: int, name: str) -> NDArray[np.void]:
 
 
 @jitable
-def choose(lineup: Lineup, place: int, numbers: Numbers, state: State, seat: int, stream: Stream) -> Move:
+def choose(lineup: Lineup, place: int, config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
     """The move of the bot at `place` for `seat`, which must be one that may move. For compiled code only."""
     if lineup[place, _CODE] == 0:
-        return sample_move(numbers, state, seat, stream)
+        return sample_move(config, state, seat, rng)
     mind = np.int64(lineup.ctypes.data) + (place * lineup.shape[1] + _MIND) * _WORD
-    move: Move = call(lineup[place, _CODE], numbers, state, seat, stream, mind, lineup[place, BUDGET])
+    move: Move = call(lineup[place, _CODE], config, state, seat, rng, mind, lineup[place, BUDGET])
     return move
 
 

@@ -8,8 +8,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
 from bzzz.bots.memory import add_rows, overwrite
-from bzzz.rules import Move, Numbers, State, Stream
-from bzzz.rules.compiling import compiled, compiled_callback, dtype_of
+from bzzz.rules import Move, Rng, RuleConfig, State
+from bzzz.rules.jit.compile import compiled, compiled_callback, dtype_of
 
 # Bots take the compiler from here, so that the compiled forms of `memory` are always registered before it runs.
 __all__ = ["call", "compiled", "compiled_callback", "signature"]
@@ -19,18 +19,18 @@ _MOVE = numba.typeof(Move(0, 0, 0, 0))
 
 def signature(mind: type) -> Any:
     """Of every bot's `answer(numbers, state, seat, stream, mind, budget)`."""
-    numbers, state, stream, memory = (numba.from_dtype(dtype_of(kind)) for kind in (Numbers, State, Stream, mind))
-    return _MOVE(numbers, state, numba.int64, stream, memory, numba.int64)
+    config, state, rng, memory = (numba.from_dtype(dtype_of(kind)) for kind in (RuleConfig, State, Rng, mind))
+    return _MOVE(config, state, numba.int64, rng, memory, numba.int64)
 
 
-def _call(_: Any, address: Any, numbers: Any, state: Any, seat: Any, stream: Any, mind: Any, budget: Any) -> Any:
+def _call(_: Any, address: Any, config: Any, state: Any, seat: Any, rng: Any, mind: Any, budget: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         arguments = list(values[1:])
         arguments[4] = builder.inttoptr(arguments[4], cgutils.voidptr_t)
         function = ir.FunctionType(context.get_value_type(_MOVE), [argument.type for argument in arguments])
         return builder.call(builder.inttoptr(values[0], function.as_pointer()), arguments)
 
-    return _MOVE(numba.int64, numbers, state, numba.int64, stream, numba.int64, numba.int64), generate
+    return _MOVE(numba.int64, config, state, numba.int64, rng, numba.int64, numba.int64), generate
 
 
 def _copy(_: Any, target: Any, source: Any) -> Any:

@@ -14,7 +14,7 @@ from bzzz.game.game import View
 from bzzz.game.moves import Move
 from bzzz.game.reading.spelling import shown, suggesting, word
 from bzzz.locales import Phrase
-from bzzz.rules.streams import SEED_MASK
+from bzzz.rules.rng import SEED_MASK
 
 NAMES = ("random", "easy", "medium", "hard")
 INSTANT = ("random", "easy")  # they play at once, uncompiled
@@ -67,8 +67,8 @@ def warm_up(name: str) -> None:
         warm_up(level)
 
 
-def stream_from(rng: random.Random) -> rules.Stream:
-    return rules.Stream(rng.getrandbits(SEED_MASK.bit_length()))
+def stream_from(rng: random.Random) -> rules.Rng:
+    return rules.Rng(rng.getrandbits(SEED_MASK.bit_length()))
 
 
 def check_turn(view: View) -> None:
@@ -85,15 +85,15 @@ class BuiltIn:
 
     def choose(self, view: View, rng: random.Random) -> Move:
         check_turn(view)
-        numbers, state, stream = view.ruleset.numbers, state_of(view), stream_from(rng)
+        config, state, stream = view.ruleset.numbers, state_of(view), stream_from(rng)
         if self.level.name == "random":
-            move = rules.sample_move(numbers, state, view.seat, stream)
+            move = rules.sample_move(config, state, view.seat, stream)
         elif self.level.name == "easy":
-            move = easy.answer(numbers, state, view.seat, stream, easy.Mind(), 0)
+            move = easy.answer(config, state, view.seat, stream, easy.Mind(), 0)
         else:
             from bzzz.bots.asking import ask
 
-            move = ask(self.level, numbers, state, view.seat, stream)
+            move = ask(self.level, config, state, view.seat, stream)
         return from_core(view.ruleset, move)
 
 

@@ -13,7 +13,7 @@ from bzzz.game.game import Game
 from bzzz.game.moves import Roll
 from bzzz.game.telling import tell_move
 from bzzz.locales import Phrase
-from bzzz.rules.streams import derive
+from bzzz.rules.rng import derive
 
 _SHOWN = 3
 PLAYOUTS = 200  # for a position, in a game of up to so many moves:
@@ -96,11 +96,11 @@ def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
     return tuple(found)
 
 
-def chances_at(numbers: rules.Numbers, state: rules.State, playouts: int, seed: int) -> tuple[float, ...]:
-    trip = trip_worth(numbers, state.players)
+def chances_at(config: rules.RuleConfig, state: rules.State, playouts: int, seed: int) -> tuple[float, ...]:
+    trip = trip_worth(config, state.players)
     odds = [
         chance**_FAITH * exp(_FOR_THE_SCORE * max(-100, (score - max(state.score)) / trip))
-        for chance, score in zip(chances_of(numbers, state, playouts, seed), state.score, strict=False)
+        for chance, score in zip(chances_of(config, state, playouts, seed), state.score, strict=False)
     ]
     return tuple(each / sum(odds) for each in odds)
 
@@ -110,11 +110,11 @@ def _playouts(game: Game) -> int:
 
 
 def _doubts(game: Game, states: list[rules.State], seed: int) -> list[_Doubt]:
-    numbers, level, doubts = game.ruleset.numbers, ("hard", 5 * _playouts(game)), []
+    config, level, doubts = game.ruleset.numbers, ("hard", 5 * _playouts(game)), []
     for at, (state, move) in enumerate(zip(states, game.moves, strict=False)):
-        if not isinstance(move, Roll) and rules.count_moves(numbers, state, move.seat) > 1:
+        if not isinstance(move, Roll) and rules.count_moves(config, state, move.seat) > 1:
             played = to_core(game.ruleset, move)
-            better = ask(level, numbers, state, move.seat, rules.Stream(derive(derive(seed, -1), at)))
+            better = ask(level, config, state, move.seat, rules.Rng(derive(derive(seed, -1), at)))
             if better != played:
                 doubts.append(_Doubt(at, state, played, better))
     return doubts

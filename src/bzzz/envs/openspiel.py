@@ -11,7 +11,7 @@ from bzzz.envs.v0.observations import most_points
 from bzzz.envs.v0.rewards import final_reward, is_margin
 from bzzz.envs.v0.tree import Chance, Node
 from bzzz.extras import need
-from bzzz.rules import words
+from bzzz.rules import constants
 
 need("research", "pyspiel")
 
@@ -29,7 +29,7 @@ _TYPE = pyspiel.GameType(
     information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
     utility=pyspiel.GameType.Utility.ZERO_SUM,
     reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-    max_num_players=words.MAX_PLAYERS,
+    max_num_players=constants.MAX_PLAYERS,
     min_num_players=2,
     provides_information_state_string=True,
     provides_information_state_tensor=False,
@@ -52,7 +52,7 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-best if margin else -1 / (players - 1),
             max_utility=best,
             utility_sum=0.0,
-            max_game_length=words.TOKENS * most_moves(ruleset, players),
+            max_game_length=constants.TOKENS * most_moves(ruleset, players),
         )
         super().__init__(_TYPE, info, params | {"players": players})
         self.encoding, self._root, self._margin = encoding, Node(encoding, chance), margin
@@ -81,7 +81,7 @@ class BzzzState(pyspiel.State):  # type: ignore[misc]
         self._node, self._margin = game._root, game._margin
 
     def current_player(self) -> int:
-        if self._node.seat != words.NOBODY:
+        if self._node.seat != constants.NOBODY:
             return self._node.seat
         return int(pyspiel.PlayerId.TERMINAL if self._node.over else pyspiel.PlayerId.CHANCE)
 

@@ -8,7 +8,7 @@ from bzzz.game.group import Group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
 from bzzz.game.reading.spelling import composed, word
 from bzzz.game.ruleset import Ruleset
-from bzzz.rules import groups, sets, words
+from bzzz.rules import bitset, constants, token_group
 
 if TYPE_CHECKING:
     from bzzz.game.game import Game
@@ -18,16 +18,16 @@ STEPS = ("roll", "assign", "propose", "respond", "cut", "choose", "work", "fist"
 SOURCES = ("honey", "fixed", "seasonal", "comb", "branch")
 
 _KINDS: dict[type, int] = {
-    Roll: words.ROLL,
-    Assign: words.ASSIGN,
-    Propose: words.PROPOSE,
-    Trim: words.TRIM,
-    Pass: words.PASS,
-    Cut: words.CUT,
-    Choose: words.CHOOSE,
-    Place: words.PLACE,
-    Fist: words.FIST,
-    Leave: words.LEAVE,
+    Roll: constants.ROLL,
+    Assign: constants.ASSIGN,
+    Propose: constants.PROPOSE,
+    Trim: constants.TRIM,
+    Pass: constants.PASS,
+    Cut: constants.CUT,
+    Choose: constants.CHOOSE,
+    Place: constants.PLACE,
+    Fist: constants.FIST,
+    Leave: constants.LEAVE,
 }
 _CLASSES: dict[int, Any] = {kind: cls for cls, kind in _KINDS.items()}
 _PLACE_NAMES = {place: name for name, place in PLACES.items()}
@@ -44,16 +44,16 @@ def secrets_of(game: "Game") -> rules.Secrets:
 
 
 def members(of: int) -> tuple[int, ...]:
-    return tuple(member for member in range(of.bit_length()) if sets.has(of, member))
+    return tuple(member for member in range(of.bit_length()) if bitset.has(of, member))
 
 
 def pack(group: Group) -> int:
     # No sky or hand holds as many as the limit, so a count cut down to it is refused all the same.
-    return sum(groups.of(token, min(count, groups.MAX_COUNT)) for token, count in enumerate(group))
+    return sum(token_group.of(token, min(count, token_group.MAX_COUNT)) for token, count in enumerate(group))
 
 
 def unpack(group: int) -> Group:
-    return Group(*int(group).to_bytes(words.TOKENS, "little"))
+    return Group(*int(group).to_bytes(constants.TOKENS, "little"))
 
 
 def place_number(ruleset: Ruleset, name: str) -> int:
@@ -63,7 +63,7 @@ def place_number(ruleset: Ruleset, name: str) -> int:
             return places.index(spelling)
     if word(name) in places[len(ruleset.flowers) :]:
         return places.index(word(name))
-    return PLACES.get(word(name), words.NOWHERE)
+    return PLACES.get(word(name), constants.NOWHERE)
 
 
 def place_name(ruleset: Ruleset, place: int) -> str:
@@ -74,7 +74,7 @@ def to_core(ruleset: Ruleset, move: Move) -> rules.Move:
     kind = _KINDS[type(move)]
     match move:
         case Roll(dice):
-            return rules.Move(kind, words.NOBODY, *dice)
+            return rules.Move(kind, constants.NOBODY, *dice)
         case Assign(seat, honey, workers):
             return rules.Move(kind, seat, honey, workers)
         case Pass(seat):
@@ -89,15 +89,15 @@ def to_core(ruleset: Ruleset, move: Move) -> rules.Move:
 def from_core(ruleset: Ruleset, move: tuple[int, int, int, int]) -> Move:
     kind, seat, first, second = move
     match kind:
-        case words.ROLL:
+        case constants.ROLL:
             return Roll((first, second))
-        case words.ASSIGN:
+        case constants.ASSIGN:
             return Assign(seat, first, second)
-        case words.PASS:
+        case constants.PASS:
             return Pass(seat)
-        case words.CHOOSE:
+        case constants.CHOOSE:
             return Choose(seat, first)
-        case words.PLACE | words.LEAVE:
+        case constants.PLACE | constants.LEAVE:
             made: Move = _CLASSES[kind](seat, place_name(ruleset, first), place_name(ruleset, second))
         case _:
             made = _CLASSES[kind](seat, unpack(first))

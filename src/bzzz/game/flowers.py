@@ -10,11 +10,11 @@ from bzzz.game.group import COLOURS
 from bzzz.game.reading.fields import Part, Wrong, items, one_of, text, whole
 from bzzz.game.reading.spelling import shown, word
 from bzzz.locales import Phrase
-from bzzz.rules import Numbers, groups, sets, words
+from bzzz.rules import RuleConfig, bitset, constants, token_group
 from bzzz.rules.yields import yield_of
 
 KINDS = ("comparison", "range", "variable", "direct", "most", "least")
-PLACES = {"comb": words.COMB, "branch": words.BRANCH, "puddle": words.PUDDLE, "hive": words.HIVE}
+PLACES = {"comb": constants.COMB, "branch": constants.BRANCH, "puddle": constants.PUDDLE, "hive": constants.HIVE}
 SEASON = "season-"
 
 
@@ -42,14 +42,18 @@ class _Flower(Part):
 
     def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
         """What it pays when the fists together hold these tokens."""
-        played = groups.of(words.WHITE, white) + groups.of(words.YELLOW, yellow) + groups.of(words.LILAC, lilac)
+        played = (
+            token_group.of(constants.WHITE, white)
+            + token_group.of(constants.YELLOW, yellow)
+            + token_group.of(constants.LILAC, lilac)
+        )
         return yield_of(self._alone, 0, played)
 
     @cached_property
-    def _alone(self) -> Numbers:
-        numbers = Numbers(kind=[0], points=[0], colours=[0], against=[0], low=[0], high=[0])
-        write_flower(numbers, 0, self)
-        return numbers
+    def _alone(self) -> RuleConfig:
+        config = RuleConfig(kind=[0], points=[0], colours=[0], against=[0], low=[0], high=[0])
+        write_flower(config, 0, self)
+        return config
 
 
 class Comparison(_Flower):
@@ -155,13 +159,13 @@ else:
     ]
 
 
-def write_flower(numbers: Numbers, index: int, flower: _Flower) -> None:
+def write_flower(config: RuleConfig, index: int, flower: _Flower) -> None:
     """Puts a flower into the form that the rules read."""
     keys = flower.model_dump()
     colours = keys.get("colours") or [keys[key] for key in ("colour", "more") if key in keys]
     against = [keys["than"]] if "than" in keys else [colour for colour in COLOURS if colour not in colours]
-    numbers.kind[index] = KINDS.index(flower.kind)
-    numbers.points[index] = keys.get("points", 0)
-    numbers.colours[index] = sum(sets.only(COLOURS.index(colour)) for colour in colours)
-    numbers.against[index] = sum(sets.only(COLOURS.index(colour)) for colour in against)
-    numbers.low[index], numbers.high[index] = keys.get("min", 0), keys.get("max", 0)
+    config.kind[index] = KINDS.index(flower.kind)
+    config.points[index] = keys.get("points", 0)
+    config.colours[index] = sum(bitset.only(COLOURS.index(colour)) for colour in colours)
+    config.against[index] = sum(bitset.only(COLOURS.index(colour)) for colour in against)
+    config.low[index], config.high[index] = keys.get("min", 0), keys.get("max", 0)

@@ -20,8 +20,8 @@ from bzzz.game.reading.parsing import parse_json
 from bzzz.game.record import FORMAT, LONGEST_NAME, Setting, check_players, read_record, record_text
 from bzzz.game.ruleset import Ruleset
 from bzzz.locales import Phrase
-from bzzz.rules import words
-from bzzz.rules.streams import SEED_MASK, bits
+from bzzz.rules import constants
+from bzzz.rules.rng import SEED_MASK, bits
 
 
 class Game(Public):
@@ -104,7 +104,7 @@ class Game(Public):
         secrets = rules.copied(self._secrets) if isinstance(move, Fist) else self._secrets
         rules.apply(ruleset.numbers, state, secrets, core, log)
         trail, closed = self._trail, self._closed
-        if isinstance(move, Fist) and state.step == words.FIST:
+        if isinstance(move, Fist) and state.step == constants.FIST:
             closed = (*closed, move)
         else:
             trail, closed = _wound((*closed, move), trail), ()
@@ -202,14 +202,14 @@ class View(Public):
 
     def imagine(self, seed: int | None = None) -> Game:
         """A whole game that fits this view, with a made-up deck, closed fists and rolls: one to search in."""
-        secrets, stream = rules.Secrets(), rules.Stream(_seed(seed))
-        rules.imagine(self.ruleset.numbers, self._state, secrets, stream)
+        secrets, rng = rules.Secrets(), rules.Rng(_seed(seed))
+        rules.determinize(self.ruleset.numbers, self._state, secrets, rng)
         secrets.deck[: len(self._drawn)] = self._drawn
         for fist in self._own:
             secrets.fists[fist.seat] = pack(fist.group)
-        seats = members(self._state.done) if self._state.step == words.FIST else ()
+        seats = members(self._state.done) if self._state.step == constants.FIST else ()
         closed = tuple(Fist(seat, unpack(secrets.fists[seat])) for seat in seats)
-        return Game(self._setting, self._state, secrets, bits(stream), self._trail, closed)
+        return Game(self._setting, self._state, secrets, bits(rng), self._trail, closed)
 
     def _movers(self, seat: int | None) -> tuple[int, ...]:
         return super()._movers(self._seat if seat is None else seat)

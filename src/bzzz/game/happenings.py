@@ -11,7 +11,7 @@ from bzzz.game.position import yields_of
 from bzzz.game.ruleset import Ruleset
 from bzzz.game.telling import tell_move
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 from bzzz.rules.rounds import is_last_round
 
 
@@ -37,26 +37,26 @@ def _event(
     ruleset: Ruleset, players: Sequence[str], state: rules.State, event: int, seat: int, first: int, second: int
 ) -> events.Event:
     match event:
-        case words.GROUP_TAKEN:
+        case constants.GROUP_TAKEN:
             group = unpack(first)
             key = "told.taken" if group else "told.taken.nothing"
             return events.GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=tell_group(group)))
-        case words.SCORED:
+        case constants.SCORED:
             phrase = Phrase(f"told.scored.{SOURCES[second]}", name=players[seat], points=Phrase("points", count=first))
             return events.Scored(seat, first, SOURCES[second], phrase=phrase)
-        case words.FISTS_OPENED:
+        case constants.FISTS_OPENED:
             fists, played = tuple(map(unpack, state.opened[: state.players])), unpack(first)
             phrase = Phrase("told.opened" if played else "told.opened.empty", played=tell_group(played))
             return events.FistsOpened(fists, played, yields_of(ruleset, state), phrase=phrase)
-        case words.COMB_FINISHED:
+        case constants.COMB_FINISHED:
             return events.CombFinished(phrase=Phrase("told.comb"))
-        case words.CARD_DRAWN:
+        case constants.CARD_DRAWN:
             card = ruleset.cards[second]
             phrase = Phrase("told.card", condition=card.condition)
             return events.CardDrawn(place_name(ruleset, first), card.id, phrase=phrase)
-        case words.DECK_RAN_OUT:
+        case constants.DECK_RAN_OUT:
             return events.DeckRanOut(place_name(ruleset, first), phrase=Phrase("told.ran_out"))
-        case words.ROUND_BEGAN:
+        case constants.ROUND_BEGAN:
             last = is_last_round(ruleset.numbers, state)
             phrase = Phrase("told.round.last" if last else "told.round", round=first, name=players[seat])
             return events.RoundBegan(first, seat, last, phrase=phrase)

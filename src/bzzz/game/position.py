@@ -7,7 +7,7 @@ from bzzz import rules
 from bzzz.game.core import STEPS, members, unpack
 from bzzz.game.group import COLOURS, Group
 from bzzz.game.ruleset import Ruleset
-from bzzz.rules import words
+from bzzz.rules import constants
 from bzzz.rules.rounds import harvests_left, is_last_round
 from bzzz.rules.yields import flower_at, yield_at
 
@@ -70,9 +70,9 @@ def plain(value: Any) -> Any:
     return dict(value) if isinstance(value, dict) else value
 
 
-def count_all_moves(numbers: rules.Numbers, state: rules.State) -> int:
-    seats = (words.NOBODY,) if state.step == words.ROLL else members(rules.to_move(state))
-    return sum(rules.count_moves(numbers, state, seat) for seat in seats)
+def count_all_moves(config: rules.RuleConfig, state: rules.State) -> int:
+    seats = (constants.NOBODY,) if state.step == constants.ROLL else members(rules.to_move(state))
+    return sum(rules.count_moves(config, state, seat) for seat in seats)
 
 
 def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
@@ -80,25 +80,25 @@ def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
     return {
         name: yield_at(ruleset.numbers, state, place, state.played)
         for place, name in enumerate(ruleset.flower_places)
-        if flower_at(ruleset.numbers, state, place) != words.NO_CARD
+        if flower_at(ruleset.numbers, state, place) != constants.NO_CARD
     }
 
 
 def position_of(ruleset: Ruleset, state: rules.State) -> Position:
-    numbers, step, seats = ruleset.numbers, state.step, range(state.players)
-    over = step == words.OVER
-    opened = over or step == words.LEAVE
+    config, step, seats = ruleset.numbers, state.step, range(state.players)
+    over = step == constants.OVER
+    opened = over or step == constants.LEAVE
     owners = {place: seat for seat in seats for place in members(state.flowers[seat])}
     return Position(
         round=state.round,
         step=STEPS[step],
         to_move=members(rules.to_move(state)),
         starter=state.starter,
-        queen=None if state.queen == words.NOBODY else state.queen,
-        dice=None if step == words.ROLL else tuple(state.dice),
+        queen=None if state.queen == constants.NOBODY else state.queen,
+        dice=None if step == constants.ROLL else tuple(state.dice),
         sky=unpack(state.sky),
-        proposal=Proposal(state.owner, unpack(state.offer)) if step == words.RESPOND else None,
-        piles=(unpack(state.offer), unpack(state.sky - state.offer)) if step == words.CHOOSE else None,
+        proposal=Proposal(state.owner, unpack(state.offer)) if step == constants.RESPOND else None,
+        piles=(unpack(state.offer), unpack(state.sky - state.offer)) if step == constants.CHOOSE else None,
         done=members(state.done),
         played=unpack(state.played) if opened else None,
         players=tuple(_player(state, seat) for seat in seats),
@@ -106,13 +106,13 @@ def position_of(ruleset: Ruleset, state: rules.State) -> Position:
         branch=tuple(state.branch[: state.on_branch]),
         flowers={ruleset.flower_places[place]: owners[place] for place in sorted(owners)},
         season=tuple(
-            None if card == words.NO_CARD else ruleset.cards[card].id for card in state.season[: numbers.face_up]
+            None if card == constants.NO_CARD else ruleset.cards[card].id for card in state.season[: config.face_up]
         ),
         deck=state.deck,
         ending=("deck" if state.ran_out else "round-limit") if over else None,
         winners=members(rules.leaders(state)) if over else (),
-        legal_moves=count_all_moves(numbers, state),
-        last_round=is_last_round(numbers, state),
+        legal_moves=count_all_moves(config, state),
+        last_round=is_last_round(config, state),
         harvests_left=harvests_left(state),
         yields=yields_of(ruleset, state) if opened else None,
     )

@@ -15,7 +15,7 @@ from bzzz.game.record import Setting
 from bzzz.game.refusals import refuse
 from bzzz.game.ruleset import Ruleset
 from bzzz.locales import Phrase
-from bzzz.rules import legal, words
+from bzzz.rules import constants, legal
 
 # The latest move and those before it. Games share their common past, so a move costs the same however late it comes.
 Trail: TypeAlias = "tuple[Move, Trail] | None"
@@ -69,7 +69,7 @@ class Public:
 
     @property
     def over(self) -> bool:
-        return self._state.step == words.OVER
+        return self._state.step == constants.OVER
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -82,10 +82,10 @@ class Public:
 
     def legal_moves(self, seat: int | None = None) -> Iterator[Move]:
         """One at a time, since a sky can be split in millions of ways."""
-        numbers = self.ruleset.numbers
+        config = self.ruleset.numbers
         for mover in self._movers(seat):
-            for index in range(rules.count_moves(numbers, self._state, mover)):
-                yield from_core(self.ruleset, rules.nth_move(numbers, self._state, mover, index))
+            for index in range(rules.count_moves(config, self._state, mover)):
+                yield from_core(self.ruleset, rules.nth_move(config, self._state, mover, index))
 
     def count_moves(self, seat: int | None = None) -> int:
         return sum(rules.count_moves(self.ruleset.numbers, self._state, mover) for mover in self._movers(seat))
@@ -122,4 +122,4 @@ class Public:
     def _movers(self, seat: int | None) -> tuple[int, ...]:
         if seat is not None:
             return (int(seat),) if seat in self.to_move else ()
-        return (words.NOBODY,) if self._state.step == words.ROLL else self.to_move
+        return (constants.NOBODY,) if self._state.step == constants.ROLL else self.to_move

@@ -11,7 +11,7 @@ from bzzz.game.reading.fields import Wrong, is_whole, read_format, read_list, re
 from bzzz.game.reading.spelling import REPEATED, composed, likely, shown, suggesting, tidy_keys
 from bzzz.game.ruleset import Ruleset
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 
 FORMAT = 1
 LONGEST_NAME = 40
@@ -47,7 +47,7 @@ def read_record(data: object) -> tuple[Setting, list[int], Sequence[object]]:
         raise BadFile(reader.faults)
     ruleset = reader.key("ruleset", Ruleset.from_json)
     players = reader.key("players", lambda value: reader.players(value, ruleset))
-    start = reader.key("start", lambda value: _read_start(value, len(players or range(words.MAX_PLAYERS))))
+    start = reader.key("start", lambda value: _read_start(value, len(players or range(constants.MAX_PLAYERS))))
     deck = reader.key("deck", lambda value: reader.deck(value, ruleset))
     moves = reader.key("moves", lambda value: read_list(value, 0, 10**9))
     if reader.faults or ruleset is None or players is None or start is None or deck is None or moves is None:
@@ -107,7 +107,7 @@ class _Reader:
         return None
 
     def players(self, value: object, ruleset: Ruleset | None) -> tuple[str, ...]:
-        names = list(read_list(value, 2, words.MAX_PLAYERS))
+        names = list(read_list(value, 2, constants.MAX_PLAYERS))
         for seat, name in enumerate(names):
             try:
                 names[seat] = read_text(name, LONGEST_NAME)
@@ -119,7 +119,7 @@ class _Reader:
 
     def deck(self, value: object, ruleset: Ruleset | None) -> list[int]:
         if ruleset is None:
-            read_list(value, 1, words.MAX_CARDS)
+            read_list(value, 1, constants.MAX_CARDS)
             return []
         cards = {composed(card.id): number for number, card in enumerate(ruleset.cards)}
         deck: list[int] = []

@@ -12,7 +12,7 @@ from bzzz.game.reading.spelling import shown, suggesting
 from bzzz.game.ruleset import Ruleset
 from bzzz.game.telling import tell_place
 from bzzz.locales import Param, Phrase
-from bzzz.rules import Reason, words
+from bzzz.rules import Reason, constants
 
 
 def refuse(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move, reason: Reason) -> IllegalMove:
@@ -38,7 +38,7 @@ def refuse(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: M
         case Reason.NOT_IN_HAND, _:
             params["group"] = tell_group(unpack(state.hand[seat]))
         case Reason.NO_SUCH_PLACE, Place(_, origin, target) | Leave(_, origin, target):
-            wrong = origin if place_number(ruleset, origin) == words.NOWHERE else target
+            wrong = origin if place_number(ruleset, origin) == constants.NOWHERE else target
             phrase = Phrase("refusal.no_such_place", place=shown(wrong))
             return IllegalMove(code, suggesting(phrase, wrong, [*PLACES, *ruleset.flower_places]))
         case _, Place(_, origin, target) | Leave(_, origin, target) if reason > Reason.NO_SUCH_PLACE:

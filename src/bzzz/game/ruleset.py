@@ -18,7 +18,7 @@ from bzzz.game.reading.parsing import parse_json, parse_toml
 from bzzz.game.reading.spelling import composed, shown, shows_nothing, suggesting, tidy_keys, word
 from bzzz.game.toml_writing import to_toml
 from bzzz.locales import Phrase
-from bzzz.rules import Numbers, groups, sets, words
+from bzzz.rules import RuleConfig, bitset, constants, token_group
 
 FORMAT = 1
 _FOLDER = Path(__file__).parents[1] / "rulesets"
@@ -30,15 +30,15 @@ def _read_bees(bees: object) -> object:
         players = [as_whole(key.rstrip("\0")) for key in bees]
         if not players:
             raise Wrong(Phrase("fault.no_players"))
-        if any(players.count(count) > 1 for count in range(words.MAX_PLAYERS + 1)):
+        if any(players.count(count) > 1 for count in range(constants.MAX_PLAYERS + 1)):
             raise Wrong(Phrase("fault.repeated_players"))
     return bees
 
 
 Count = Annotated[int, whole(0, 20)]
 Prize = Annotated[int, whole(0, 99)]
-Players = Annotated[int, whole(2, words.MAX_PLAYERS)]
-Die = Annotated[tuple[Count, ...], items(1, words.MAX_FACES)]
+Players = Annotated[int, whole(2, constants.MAX_PLAYERS)]
+Die = Annotated[tuple[Count, ...], items(1, constants.MAX_FACES)]
 
 
 class Tokens(Part):
@@ -48,33 +48,33 @@ class Tokens(Part):
 
 
 class Comb(Part):
-    cells: Annotated[int, whole(1, words.MAX_CELLS)]
-    prizes: Annotated[tuple[Prize, ...], items(0, words.MAX_PRIZES)]
+    cells: Annotated[int, whole(1, constants.MAX_CELLS)]
+    prizes: Annotated[tuple[Prize, ...], items(0, constants.MAX_PRIZES)]
 
 
 class Branch(Part):
-    spaces: Annotated[tuple[Prize, ...], items(0, words.MAX_SPACES)]
+    spaces: Annotated[tuple[Prize, ...], items(0, constants.MAX_SPACES)]
 
 
 class Season(Part):
-    in_play: Annotated[int, whole(1, words.MAX_CARDS)]
-    face_up: Annotated[int, whole(1, words.MAX_FACE_UP)]
+    in_play: Annotated[int, whole(1, constants.MAX_CARDS)]
+    face_up: Annotated[int, whole(1, constants.MAX_FACE_UP)]
 
 
 class Length(Part):
-    max_rounds: Annotated[int, whole(1, words.MAX_ROUNDS)]
+    max_rounds: Annotated[int, whole(1, constants.MAX_ROUNDS)]
 
 
-class _FrozenNumbers(Numbers):
+class _FrozenNumbers(RuleConfig):
     """Every game of a ruleset shares them, and they are read too often to be copied."""
 
     __slots__ = ()
 
     @classmethod
-    def of(cls, numbers: Numbers) -> Self:
+    def of(cls, config: RuleConfig) -> Self:
         values: dict[str, Any] = {
-            name: tuple(value) if isinstance(value := getattr(numbers, name), list) else value
-            for name in Numbers.__slots__
+            name: tuple(value) if isinstance(value := getattr(config, name), list) else value
+            for name in RuleConfig.__slots__
         }
         return cls(**values)
 
@@ -99,8 +99,8 @@ class Ruleset(Part):
     branch: Branch
     season: Season
     game: Length
-    flowers: Annotated[tuple[AnyFlower, ...], items(0, words.MAX_FIXED)]
-    cards: Annotated[tuple[AnyFlower, ...], items(1, words.MAX_CARDS)]
+    flowers: Annotated[tuple[AnyFlower, ...], items(0, constants.MAX_FIXED)]
+    cards: Annotated[tuple[AnyFlower, ...], items(1, constants.MAX_CARDS)]
 
     @classmethod
     def load(cls, source: "str | os.PathLike[str] | Ruleset" = "standard") -> "Ruleset":
@@ -147,12 +147,12 @@ class Ruleset(Part):
         return (*(flower.id for flower in self.flowers), *seasonal)
 
     @cached_property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> RuleConfig:
         """Internal: the form that the rules read."""
-        numbers = Numbers(
-            tokens=sum(groups.of(colour, count) for colour, (_, count) in enumerate(self.tokens)),
+        config = RuleConfig(
+            tokens=sum(token_group.of(colour, count) for colour, (_, count) in enumerate(self.tokens)),
             sides=[len(die) for die in self.dice],
-            different_faces=[sum(map(sets.only, set(die))) for die in self.dice],
+            different_faces=[sum(map(bitset.only, set(die))) for die in self.dice],
             cells=self.comb.cells,
             prizes=len(self.comb.prizes),
             spaces=len(self.branch.spaces),
@@ -163,14 +163,14 @@ class Ruleset(Part):
             cards=len(self.cards),
         )
         for players, bees in self.bees.items():
-            numbers.bees[players] = bees
-        for start, die in zip((0, words.MAX_FACES), self.dice, strict=True):
-            numbers.faces[start : start + len(die)] = die
-        numbers.prize[: numbers.prizes] = self.comb.prizes
-        numbers.space[: numbers.spaces] = self.branch.spaces
+            config.bees[players] = bees
+        for start, die in zip((0, constants.MAX_FACES), self.dice, strict=True):
+            config.faces[start : start + len(die)] = die
+        config.prize[: config.prizes] = self.comb.prizes
+        config.space[: config.spaces] = self.branch.spaces
         for index, flower in enumerate((*self.flowers, *self.cards)):
-            write_flower(numbers, index, flower)
-        return _FrozenNumbers.of(numbers)
+            write_flower(config, index, flower)
+        return _FrozenNumbers.of(config)
 
     @cached_property
     def _by_id(self) -> dict[str, Flower]:
@@ -247,7 +247,7 @@ def _bundled(name: str) -> Ruleset:
 
 def _tidied(data: Any, depth: int) -> Any:
     """Nothing valid is deep or long, so what is stays as it is, to be refused."""
-    if depth and isinstance(data, list | tuple) and len(data) <= words.MAX_CARDS:
+    if depth and isinstance(data, list | tuple) and len(data) <= constants.MAX_CARDS:
         return [_tidied(item, depth - 1) for item in data]
     if not (depth and isinstance(data, Mapping)):
         return data
@@ -271,7 +271,7 @@ def _across_keys(data: dict[str, Any]) -> Iterator[Fault]:
     lists = {key: data[key] for key in ("flowers", "cards") if isinstance(data.get(key), list)}
     seen = set()
     for key, flowers in lists.items():
-        for index, flower in enumerate(flowers[: words.MAX_CARDS]):
+        for index, flower in enumerate(flowers[: constants.MAX_CARDS]):
             flower_id = flower.get("id") if isinstance(flower, dict) else getattr(flower, "id", None)
             if isinstance(flower_id, str):
                 if composed(flower_id) in seen:
@@ -279,8 +279,8 @@ def _across_keys(data: dict[str, Any]) -> Iterator[Fault]:
                 seen.add(composed(flower_id))
     season = dict(data["season"]) if isinstance(data.get("season"), dict | Season) else {}
     in_play, face_up = as_whole(season.get("in_play")), as_whole(season.get("face_up"))
-    if in_play is not None and 1 <= in_play <= words.MAX_CARDS:
-        if face_up is not None and in_play < face_up <= words.MAX_FACE_UP:
+    if in_play is not None and 1 <= in_play <= constants.MAX_CARDS:
+        if face_up is not None and in_play < face_up <= constants.MAX_FACE_UP:
             yield fault_at(data, ("season", "face_up"), Phrase("fault.face_up", face_up=face_up, in_play=in_play))
         if 0 < len(lists.get("cards", ())) < in_play:
             phrase = Phrase("fault.in_play", in_play=in_play, count=len(lists["cards"]))

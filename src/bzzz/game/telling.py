@@ -9,7 +9,7 @@ from bzzz.game.group import Group, tell_group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
 from bzzz.game.ruleset import Ruleset
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 
 
 def tell_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
@@ -21,7 +21,7 @@ def tell_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
     if place < len(ruleset.flowers):
         return Phrase("place.fixed", condition=ruleset.flowers[place].condition)
     card = state.season[place - len(ruleset.flowers)]
-    if card == words.NO_CARD:
+    if card == constants.NO_CARD:
         return Phrase("place.empty")
     return Phrase("place.seasonal", condition=ruleset.cards[card].condition)
 
@@ -40,7 +40,7 @@ def tell_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move
             removed = _without(unpack(state.offer), group)
             return Phrase("told.trim", name=name, removed=tell_group(removed), group=tell_group(group))
         case Pass():
-            return Phrase("told.accept" if state.step == words.RESPOND else "told.pass", name=name)
+            return Phrase("told.accept" if state.step == constants.RESPOND else "told.pass", name=name)
         case Cut(_, group):
             rest = _without(unpack(state.sky), group)
             return Phrase("told.cut", name=name, first=tell_group(group), second=tell_group(rest))

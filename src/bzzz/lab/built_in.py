@@ -14,9 +14,9 @@ from bzzz.lab.metrics import WIDTH
 from bzzz.lab.plan import Plan, Side
 from bzzz.lab.played import Played, no_times
 from bzzz.lab.tally import Notes, Tally
-from bzzz.rules import Log, Secrets, State, Stream
-from bzzz.rules.compiling import dtype_of, to_array
-from bzzz.rules.streams import SEED_MASK
+from bzzz.rules import Log, Rng, Secrets, State
+from bzzz.rules.jit.compile import dtype_of, to_array
+from bzzz.rules.rng import SEED_MASK
 
 # This thread's own processor time, which other work on the machine does not lengthen.
 _CLOCK = ctypes.CFUNCTYPE(ctypes.c_int64)(time.thread_time_ns)
@@ -43,7 +43,7 @@ def play(plan: Plan, side: Side, deals: range, tallied: bool = True, room: int =
         np.zeros(1, dtype_of(Secrets)),
         np.zeros(1, dtype_of(Log)),
         np.zeros(1, dtype_of(Notes)),
-        np.zeros(plan.players, dtype_of(Stream)),
+        np.zeros(plan.players, dtype_of(Rng)),
     )
     made: list[list[Move]] = []
     if plan.keep_records:

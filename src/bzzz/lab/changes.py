@@ -10,7 +10,7 @@ from bzzz.game.reading.parsing import parse_toml
 from bzzz.game.reading.spelling import composed, shown, suggesting
 from bzzz.game.ruleset import check_new_name
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 
 Path: TypeAlias = tuple[str | int, ...]
 
@@ -55,7 +55,7 @@ def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]
     """From `KEY=VALUE`: the key, every place that it names, and the value still unread."""
     data = ruleset.to_json()
     paths = dict(_named("", (), data))
-    paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, words.MAX_PLAYERS + 1)}
+    paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, constants.MAX_PLAYERS + 1)}
     # An id may hold an equals sign too.
     for sign in re.finditer("=", setting):
         key, value = setting[: sign.start()].strip(), setting[sign.end() :].strip()

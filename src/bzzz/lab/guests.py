@@ -18,14 +18,14 @@ from bzzz.lab.played import BotFailed, Failure, Played, no_times, record_of
 from bzzz.lab.tally import LONGEST, MOVES, TOTAL, Notes, Tally, count_move
 from bzzz.locales import Phrase
 from bzzz.rules import Log, Secrets, State, apply, deal
-from bzzz.rules.streams import derive
+from bzzz.rules.rng import derive
 
 
 def play(plan: Plan, side: Side, deals: range) -> Played:
     times = no_times(plan)
-    numbers = range(deals.start * plan.turns, deals.stop * plan.turns)
-    games = [_play_game(plan, side, number, times) for number in numbers]
-    tallies = [_tally(plan, side, number, game) for number, game in zip(numbers, games, strict=True)]
+    config = range(deals.start * plan.turns, deals.stop * plan.turns)
+    games = [_play_game(plan, side, number, times) for number in config]
+    tallies = [_tally(plan, side, number, game) for number, game in zip(config, games, strict=True)]
     return Played(np.array(tallies), times, [game.moves for game in games])
 
 
@@ -80,11 +80,11 @@ def _raised(error: BaseException) -> Phrase:
 
 
 def _tally(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.int64]:
-    numbers, state, secrets, log, tally, notes = side.ruleset.numbers, State(), Secrets(), Log(), Tally(), Notes()
-    deal(numbers, state, secrets, plan.players, side.seed_of(number // plan.turns))
+    config, state, secrets, log, tally, notes = side.ruleset.numbers, State(), Secrets(), Log(), Tally(), Notes()
+    deal(config, state, secrets, plan.players, side.seed_of(number // plan.turns))
     for move in game.moves:
         core = to_core(side.ruleset, move)
-        apply(numbers, state, secrets, core, log)
-        count_move(numbers, state, core, log, tally, notes)
+        apply(config, state, secrets, core, log)
+        count_move(config, state, core, log, tally, notes)
     count_outcome(state, plan.seatings[number % plan.turns], tally, notes)
     return np.hstack(astuple(tally), dtype=np.int64)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from bzzz.bots.lineup import Lineup, choose
 from bzzz.lab.outcome import count_outcome
 from bzzz.lab.tally import LONGEST, MOVES, TOTAL, count_move
-from bzzz.rules import apply, deal, roll, words
-from bzzz.rules.compiling import compiled
-from bzzz.rules.streams import derive
+from bzzz.rules import apply, constants, deal, roll
+from bzzz.rules.jit.compile import compiled
+from bzzz.rules.rng import derive
 
 Records: TypeAlias = NDArray[Any]
 
@@ -43,8 +43,8 @@ def play_games(
         for place in range(len(streams)):
             streams[place].seed = derive(seed, place)
         made = 0
-        while state.step != words.OVER:
-            if state.step == words.ROLL:
+        while state.step != constants.OVER:
+            if state.step == constants.ROLL:
                 move = roll(numbers, state, seed)
             else:
                 seat = state.turn

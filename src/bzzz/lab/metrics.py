@@ -10,7 +10,7 @@ from bzzz.game.core import SOURCES
 from bzzz.game.group import COLOURS
 from bzzz.lab.tally import Tally
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 
 _BLANK = Tally()
 _WIDTHS = {
@@ -142,7 +142,7 @@ def metrics_of(ruleset: Ruleset, players: int, bots: tuple[str, ...]) -> tuple[M
         "tokens": enumerate(COLOURS),
     }
     metrics = [metric for group, ratios in _WHOLE_GAME.items() for metric in _metrics(group, "", 0, ratios)]
-    metrics += _metrics("comb", "", words.FROM_COMB, {"pay": "source / comb_bees"})
+    metrics += _metrics("comb", "", constants.FROM_COMB, {"pay": "source / comb_bees"})
     for group, ratios in _BY_SUBJECT.items():
         metrics += [metric for index, subject in subjects[group] for metric in _metrics(group, subject, index, ratios)]
     return tuple(metrics)

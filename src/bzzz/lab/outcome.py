@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from bzzz.lab.tally import SOURCES, WIN, Notes, Tally
-from bzzz.rules import State, jitable, leaders, sets
+from bzzz.rules import State, bitset, jitable, leaders
+from bzzz.rules.constants import COLOURS, MAX_PLAYERS
 from bzzz.rules.state import zeros
-from bzzz.rules.words import COLOURS, MAX_PLAYERS
 
 
 @dataclass(slots=True)
@@ -22,11 +22,11 @@ def count_outcome(state: State, seating: Seating, tally: Tally, notes: Notes) ->
     tally.games, tally.whole_wins = 1, WIN
     tally.seats, tally.seat_rounds = players, players * tally.rounds
     tally.at_limit = 1 - state.ran_out
-    tally.winners = sets.size(winners)
+    tally.winners = bitset.size(winners)
     tally.others, tally.shared = players - tally.winners, tally.winners > 1
-    tally.best = tally.margin = tally.worst = state.score[sets.nth(winners, 0)]
+    tally.best = tally.margin = tally.worst = state.score[bitset.nth(winners, 0)]
     for seat in range(players):
-        _count_seat(state, seating, seat, sets.has(winners, seat), tally)
+        _count_seat(state, seating, seat, bitset.has(winners, seat), tally)
     if tally.shared:
         tally.margin = 0
     for space in range(state.on_branch):
@@ -66,7 +66,7 @@ def _count_leads(winners: int, tally: Tally, notes: Notes) -> None:
     leader = 0
     for ended in range(1, tally.rounds + 1):
         ahead = notes.ahead[ended]
-        if sets.size(ahead) == 1:
+        if bitset.size(ahead) == 1:
             tally.lead_changes += leader != 0 and ahead != leader
             leader = ahead
     halfway = tally.rounds // 2

@@ -16,7 +16,7 @@ from bzzz.game.record import check_players
 from bzzz.lab.metrics import Metric, metrics_of
 from bzzz.lab.outcome import Seating
 from bzzz.locales import Phrase
-from bzzz.rules.streams import derive
+from bzzz.rules.rng import derive
 
 _USUAL_PLAYERS = 4
 

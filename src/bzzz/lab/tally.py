@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.rules import Log, Move, Numbers, State, groups, jitable, leaders, sets, words
+from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
+from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
 from bzzz.rules.state import zeros
-from bzzz.rules.words import COLOURS, MAX_PLAYERS, MAX_SPACES
 from bzzz.rules.yields import flower_at, total_of, yield_of
 
 WIN: Final = 60
@@ -13,7 +13,7 @@ WIN: Final = 60
 MOVES, TOTAL, LONGEST = range(3)
 """The columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
-_FLOWERS: Final = words.MAX_FIXED + words.MAX_CARDS
+_FLOWERS: Final = constants.MAX_FIXED + constants.MAX_CARDS
 _ALL_COLOURS: Final = (1 << COLOURS) - 1
 
 
@@ -100,70 +100,70 @@ class Notes:
     offer: int = 0
     proposer: int = 0
     picked: int = 0
-    ahead: list[int] = zeros(words.MAX_ROUNDS + 1)  # sets of seats, as each round ended
-    behind: list[int] = zeros(words.MAX_ROUNDS + 1)
+    ahead: list[int] = zeros(constants.MAX_ROUNDS + 1)  # sets of seats, as each round ended
+    behind: list[int] = zeros(constants.MAX_ROUNDS + 1)
 
 
 @jitable
-def count_move(numbers: Numbers, state: State, move: Move, log: Log, tally: Tally, notes: Notes) -> None:
+def count_move(config: RuleConfig, state: State, move: Move, log: Log, tally: Tally, notes: Notes) -> None:
     """`state` and `log` are as the move left them."""
     kind, seat, first, second = move
-    if kind == words.ROLL:
+    if kind == constants.ROLL:
         if state.round == 1:
             tally.start = state.starter
         tally.rounds = state.round
-        notes.starter, notes.proposer, notes.picked = state.starter, words.NOBODY, 0
+        notes.starter, notes.proposer, notes.picked = state.starter, constants.NOBODY, 0
         return
     tally.decisions += 1
-    if kind == words.PLACE or kind == words.LEAVE:
-        _count_arrival(numbers, state, second, tally, notes)
-    elif notes.proposer != words.NOBODY:
+    if kind == constants.PLACE or kind == constants.LEAVE:
+        _count_arrival(config, state, second, tally, notes)
+    elif notes.proposer != constants.NOBODY:
         # An empty proposal cannot be trimmed, so to pass it is no choice.
         tally.answers += notes.offer != 0
-        if kind == words.TRIM:
+        if kind == constants.TRIM:
             tally.trims += 1
-            for token in range(words.TOKENS):
-                tally.trimmed += groups.count(notes.offer - first, token)
+            for token in range(constants.TOKENS):
+                tally.trimmed += token_group.count(notes.offer - first, token)
             notes.offer = first
-    elif kind == words.PROPOSE:
+    elif kind == constants.PROPOSE:
         tally.proposals += 1
         notes.offer, notes.proposer = first, seat
     for row in range(log.rows):
         event, who = log.event[row], log.seat[row]
         place = who - notes.starter if who >= notes.starter else who - notes.starter + state.players
-        if event == words.SCORED:
+        if event == constants.SCORED:
             tally.scored[who * SOURCES + log.second[row]] += log.first[row]
-            if log.second[row] != words.FROM_BRANCH:
+            if log.second[row] != constants.FROM_BRANCH:
                 tally.round_points[place] += log.first[row]
-        elif event == words.GROUP_TAKEN:
+        elif event == constants.GROUP_TAKEN:
             tally.proposals_kept += who == notes.proposer
-            notes.proposer = words.NOBODY
-            tally.honey[place] += groups.count(log.first[row], words.HONEY)
-            tally.workers[place] += groups.count(log.first[row], words.WORKERS)
-            tally.queens[place] += groups.count(log.first[row], words.QUEEN)
+            notes.proposer = constants.NOBODY
+            tally.honey[place] += token_group.count(log.first[row], constants.HONEY)
+            tally.workers[place] += token_group.count(log.first[row], constants.WORKERS)
+            tally.queens[place] += token_group.count(log.first[row], constants.QUEEN)
             tally.tokens[place] += total_of(log.first[row], _ALL_COLOURS)
-        elif event == words.FISTS_OPENED:
-            _count_fists(numbers, state, tally)
-        elif event == words.COMB_FINISHED:
+        elif event == constants.FISTS_OPENED:
+            _count_fists(config, state, tally)
+        elif event == constants.COMB_FINISHED:
             tally.combs += 1
             tally.comb_rounds += tally.rounds
-        elif event == words.ROUND_BEGAN or event == words.GAME_OVER:
+        elif event == constants.ROUND_BEGAN or event == constants.GAME_OVER:
             notes.ahead[tally.rounds], notes.behind[tally.rounds] = leaders(state), _last(state)
 
 
 @jitable
-def _count_arrival(numbers: Numbers, state: State, place: int, tally: Tally, notes: Notes) -> None:
-    tally.comb_bees += place == words.COMB
-    tally.puddle_bees += place == words.PUDDLE
-    if place == words.BRANCH:
+def _count_arrival(config: RuleConfig, state: State, place: int, tally: Tally, notes: Notes) -> None:
+    tally.comb_bees += place == constants.COMB
+    tally.puddle_bees += place == constants.PUDDLE
+    if place == constants.BRANCH:
         tally.space_round[state.on_branch - 1] = tally.rounds
-    elif place < words.FLOWER_PLACES and not notes.picked:
+    elif place < constants.FLOWER_PLACES and not notes.picked:
         notes.picked = 1
-        tally.picked_first[flower_at(numbers, state, place)] += 1
+        tally.picked_first[flower_at(config, state, place)] += 1
 
 
 @jitable
-def _count_fists(numbers: Numbers, state: State, tally: Tally) -> None:
+def _count_fists(config: RuleConfig, state: State, tally: Tally) -> None:
     held = visited = 0
     for seat in range(state.players):
         held += state.hand[seat]
@@ -171,11 +171,11 @@ def _count_fists(numbers: Numbers, state: State, tally: Tally) -> None:
         tally.empty_fists += state.opened[seat] == 0
         tally.workers_kept += state.workers[seat]
     for colour in range(COLOURS):
-        tally.played[colour] += groups.count(state.played, colour)
-        tally.kept[colour] += groups.count(held, colour)
-    for place in range(numbers.fixed + numbers.face_up):
-        flower = flower_at(numbers, state, place)
-        points, bees = yield_of(numbers, flower, state.played), (visited >> place) & 1
+        tally.played[colour] += token_group.count(state.played, colour)
+        tally.kept[colour] += token_group.count(held, colour)
+    for place in range(config.fixed + config.face_up):
+        flower = flower_at(config, state, place)
+        points, bees = yield_of(config, flower, state.played), (visited >> place) & 1
         tally.seen[flower] = 1
         tally.offered[flower] += 1
         tally.could_pay[flower] += points > 0
@@ -192,5 +192,5 @@ def _last(state: State) -> int:
         if state.score[seat] < lowest:
             seats, lowest = 0, state.score[seat]
         if state.score[seat] == lowest:
-            seats |= sets.only(seat)
+            seats |= bitset.only(seat)
     return seats

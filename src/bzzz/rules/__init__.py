@@ -1,28 +1,28 @@
 """The rules, written once in the part of Python that Numba compiles. Internal: programs use `bzzz.Game`."""
 
-from bzzz.rules.chance import deal, imagine, roll
+from bzzz.rules.chance import deal, determinize, roll
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.legal import count_moves, nth_move, sample_move
-from bzzz.rules.marking import jitable
 from bzzz.rules.play import apply, check, to_move
 from bzzz.rules.reasons import Reason
+from bzzz.rules.rng import Rng
 from bzzz.rules.rounds import leaders, set_up
-from bzzz.rules.state import Log, Move, Numbers, Secrets, State, copied
-from bzzz.rules.streams import Stream
+from bzzz.rules.state import Log, Move, RuleConfig, Secrets, State, copied
 
 __all__ = [
     "Log",
     "Move",
-    "Numbers",
     "Reason",
+    "Rng",
+    "RuleConfig",
     "Secrets",
     "State",
-    "Stream",
     "apply",
     "check",
     "copied",
     "count_moves",
     "deal",
-    "imagine",
+    "determinize",
     "jitable",
     "leaders",
     "nth_move",

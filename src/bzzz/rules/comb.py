@@ -1,10 +1,10 @@
 """The comb: a small contest of majorities."""
 
-from bzzz.rules import sets
-from bzzz.rules.marking import jitable
-from bzzz.rules.scoring import note, score
-from bzzz.rules.state import Log, Numbers, State
-from bzzz.rules.words import COMB_FINISHED, FROM_COMB, NOBODY
+from bzzz.rules import bitset
+from bzzz.rules.constants import COMB_FINISHED, FROM_COMB, NOBODY
+from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.scoring import log_event, score
+from bzzz.rules.state import Log, RuleConfig, State
 
 
 @jitable
@@ -22,7 +22,7 @@ def comb_leader(state: State, ranked: int) -> int:
     leader, most = NOBODY, 0
     for cell in range(state.in_comb):
         seat = state.comb[cell]
-        if not sets.has(ranked, seat):
+        if not bitset.has(ranked, seat):
             bees = bees_in_comb(state, seat)
             if bees > most:
                 leader, most = seat, bees
@@ -30,19 +30,19 @@ def comb_leader(state: State, ranked: int) -> int:
 
 
 @jitable
-def enter_comb(numbers: Numbers, state: State, seat: int, log: Log | None) -> None:
+def enter_comb(config: RuleConfig, state: State, seat: int, log: Log | None) -> None:
     state.comb[state.in_comb] = seat
     state.in_comb += 1
-    if state.in_comb < numbers.cells:
+    if state.in_comb < config.cells:
         return
-    note(log, COMB_FINISHED, NOBODY, 0, 0)
+    log_event(log, COMB_FINISHED, NOBODY, 0, 0)
     ranked = 0
-    for rank in range(numbers.prizes):
+    for rank in range(config.prizes):
         leader = comb_leader(state, ranked)
         if leader == NOBODY:
             break
-        score(state, leader, numbers.prize[rank], FROM_COMB, log)
-        ranked |= sets.only(leader)
+        score(state, leader, config.prize[rank], FROM_COMB, log)
+        ranked |= bitset.only(leader)
     for cell in range(state.in_comb):
         state.hive[state.comb[cell]] += 1
     state.in_comb = 0

@@ -1,35 +1,35 @@
 """Phase 4: the secret fists decide which flowers pay."""
 
-from bzzz.rules import groups, sets
-from bzzz.rules.evening import next_leaver
-from bzzz.rules.marking import jitable
+from bzzz.rules import bitset, token_group
+from bzzz.rules.constants import FISTS_OPENED, LEAVE, NOBODY
+from bzzz.rules.end_of_day import next_leaver
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.reasons import Reason
-from bzzz.rules.scoring import note
-from bzzz.rules.seats import not_done
-from bzzz.rules.state import Log, Numbers, Secrets, State
-from bzzz.rules.words import FISTS_OPENED, LEAVE, NOBODY
+from bzzz.rules.scoring import log_event
+from bzzz.rules.state import Log, RuleConfig, Secrets, State
+from bzzz.rules.turn_order import not_done
 from bzzz.rules.yields import yield_at
 
 
 @jitable
 def check_fist(state: State, seat: int, fist: int) -> Reason:
-    if fist & ~groups.FLOWER_TOKENS:
+    if fist & ~token_group.FLOWER_TOKENS:
         return Reason.NOT_FLOWER_TOKENS
-    return Reason.OK if groups.within(fist, state.hand[seat]) else Reason.NOT_IN_HAND
+    return Reason.OK if token_group.within(fist, state.hand[seat]) else Reason.NOT_IN_HAND
 
 
 @jitable
-def close_fist(numbers: Numbers, state: State, secrets: Secrets, seat: int, fist: int, log: Log | None) -> None:
+def close_fist(config: RuleConfig, state: State, secrets: Secrets, seat: int, fist: int, log: Log | None) -> None:
     secrets.fists[seat] = fist
-    state.done |= sets.only(seat)
+    state.done |= bitset.only(seat)
     if not_done(state):
-        state.turn = sets.nth(not_done(state), 0)
+        state.turn = bitset.nth(not_done(state), 0)
     else:
-        _open_fists(numbers, state, secrets, log)
+        _open_fists(config, state, secrets, log)
 
 
 @jitable
-def _open_fists(numbers: Numbers, state: State, secrets: Secrets, log: Log | None) -> None:
+def _open_fists(config: RuleConfig, state: State, secrets: Secrets, log: Log | None) -> None:
     played = visited = 0
     for seat in range(state.players):
         fist = secrets.fists[seat]
@@ -40,10 +40,10 @@ def _open_fists(numbers: Numbers, state: State, secrets: Secrets, log: Log | Non
     state.sky = state.played = played
     state.paying = 0
     while visited:
-        place = sets.nth(visited, 0)
-        visited -= sets.only(place)
-        if yield_at(numbers, state, place, played) > 0:
-            state.paying |= sets.only(place)
-    note(log, FISTS_OPENED, NOBODY, played, 0)
+        place = bitset.nth(visited, 0)
+        visited -= bitset.only(place)
+        if yield_at(config, state, place, played) > 0:
+            state.paying |= bitset.only(place)
+    log_event(log, FISTS_OPENED, NOBODY, played, 0)
     state.step, state.done = LEAVE, 0
-    next_leaver(numbers, state, state.queen, log)
+    next_leaver(config, state, state.queen, log)

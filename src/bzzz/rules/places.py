@@ -1,30 +1,30 @@
 """The places that a bee can go to."""
 
-from bzzz.rules import sets
+from bzzz.rules import bitset
 from bzzz.rules.comb import enter_comb
-from bzzz.rules.marking import jitable
-from bzzz.rules.state import Log, Numbers, State
-from bzzz.rules.words import BRANCH, COMB, HIVE, PUDDLE
+from bzzz.rules.constants import BRANCH, COMB, HIVE, PUDDLE
+from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.state import Log, RuleConfig, State
 
 
 @jitable
-def shelters(numbers: Numbers, state: State) -> int:
+def open_places(config: RuleConfig, state: State) -> int:
     """The set of places, other than flowers and the hive, that have room for a bee."""
-    places = sets.only(COMB) | sets.only(PUDDLE)
-    return places | sets.only(BRANCH) if state.on_branch < numbers.spaces else places
+    places = bitset.only(COMB) | bitset.only(PUDDLE)
+    return places | bitset.only(BRANCH) if state.on_branch < config.spaces else places
 
 
 @jitable
-def arrive(numbers: Numbers, state: State, seat: int, place: int, log: Log | None) -> None:
+def arrive(config: RuleConfig, state: State, seat: int, place: int, log: Log | None) -> None:
     if place == HIVE:
         state.hive[seat] += 1
     elif place == PUDDLE:
         state.puddle[seat] += 1
     elif place == COMB:
-        enter_comb(numbers, state, seat, log)
+        enter_comb(config, state, seat, log)
     elif place == BRANCH:
         state.branch[state.on_branch] = seat
         state.on_branch += 1
     else:
-        state.flowers[seat] |= sets.only(place)
-        state.free &= ~sets.only(place)
+        state.flowers[seat] |= bitset.only(place)
+        state.free &= ~bitset.only(place)

@@ -1,11 +1,11 @@
 """Checking and making a move of any kind."""
 
-from bzzz.rules import evening, fists, production, sets, share_out, work
-from bzzz.rules.marking import jitable
+from bzzz.rules import bitset, end_of_day, fists, production, share_out, work
+from bzzz.rules.constants import ASSIGN, CHOOSE, CUT, FIST, LEAVE, OVER, PASS, PLACE, PROPOSE, RESPOND, ROLL, TRIM, WORK
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.reasons import Reason
-from bzzz.rules.seats import not_done
-from bzzz.rules.state import Log, Move, Numbers, Secrets, State
-from bzzz.rules.words import ASSIGN, CHOOSE, CUT, FIST, LEAVE, OVER, PASS, PLACE, PROPOSE, RESPOND, ROLL, TRIM, WORK
+from bzzz.rules.state import Log, Move, RuleConfig, Secrets, State
+from bzzz.rules.turn_order import not_done
 
 
 @jitable
@@ -13,7 +13,7 @@ def to_move(state: State) -> int:
     """The set of seats that may move."""
     if state.step == ROLL or state.step == OVER:
         return 0
-    return not_done(state) if state.step == FIST else sets.only(state.turn)
+    return not_done(state) if state.step == FIST else bitset.only(state.turn)
 
 
 @jitable
@@ -26,7 +26,7 @@ def _answers(kind: int, step: int) -> bool:
 
 
 @jitable
-def check(numbers: Numbers, state: State, move: Move) -> Reason:
+def check(config: RuleConfig, state: State, move: Move) -> Reason:
     """It needs no secrets, so a refusal can give none away."""
     kind, seat, first, second = move
     if state.step == OVER:
@@ -36,8 +36,8 @@ def check(numbers: Numbers, state: State, move: Move) -> Reason:
     if not _answers(kind, state.step):
         return Reason.WRONG_STEP
     if kind == ROLL:
-        return production.check_roll(numbers, first, second)
-    if not sets.has(to_move(state), seat):
+        return production.check_roll(config, first, second)
+    if not bitset.has(to_move(state), seat):
         return Reason.FIST_CLOSED if kind == FIST else Reason.OUT_OF_TURN
     if kind == ASSIGN:
         return production.check_assign(state, first, second)
@@ -48,16 +48,16 @@ def check(numbers: Numbers, state: State, move: Move) -> Reason:
     if kind == CHOOSE:
         return share_out.check_choose(first)
     if kind == PLACE:
-        return work.check_place(numbers, state, first, second)
+        return work.check_place(config, state, first, second)
     if kind == FIST:
         return fists.check_fist(state, seat, first)
     if kind == LEAVE:
-        return evening.check_leave(numbers, state, first, second)
+        return end_of_day.check_leave(config, state, first, second)
     return Reason.OK
 
 
 @jitable
-def apply(numbers: Numbers, state: State, secrets: Secrets, move: Move, log: Log | None) -> None:
+def apply(config: RuleConfig, state: State, secrets: Secrets, move: Move, log: Log | None) -> None:
     """Makes a move that `check` accepts. `log` is left holding that move's events alone."""
     kind, seat, first, second = move
     if log is not None:
@@ -73,11 +73,11 @@ def apply(numbers: Numbers, state: State, secrets: Secrets, move: Move, log: Log
     elif kind == CHOOSE:
         share_out.choose(state, first, log)
     elif kind == PLACE:
-        work.place(numbers, state, first, second, log)
+        work.place(config, state, first, second, log)
     elif kind == FIST:
-        fists.close_fist(numbers, state, secrets, seat, first, log)
+        fists.close_fist(config, state, secrets, seat, first, log)
     elif kind == LEAVE:
-        evening.leave(numbers, state, secrets, first, second, log)
+        end_of_day.leave(config, state, secrets, first, second, log)
     elif state.step == RESPOND:
         share_out.next_answer(state, log)
     else:

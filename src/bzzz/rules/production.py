@@ -1,21 +1,21 @@
 """Phase 1: the dice give honey and workers."""
 
-from bzzz.rules import groups, sets
-from bzzz.rules.marking import jitable
+from bzzz.rules import bitset, token_group
+from bzzz.rules.constants import ASSIGN, HONEY, NOBODY, QUEEN, WORKERS
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.reasons import Reason
 from bzzz.rules.share_out import next_share
-from bzzz.rules.state import Numbers, State
-from bzzz.rules.words import ASSIGN, HONEY, NOBODY, QUEEN, WORKERS
+from bzzz.rules.state import RuleConfig, State
 
 
 @jitable
-def _has_face(numbers: Numbers, die: int, face: int) -> bool:
-    return 0 <= face < 63 and sets.has(numbers.different_faces[die], face)
+def _has_face(config: RuleConfig, die: int, face: int) -> bool:
+    return 0 <= face < 63 and bitset.has(config.different_faces[die], face)
 
 
 @jitable
-def check_roll(numbers: Numbers, first: int, second: int) -> Reason:
-    return Reason.OK if _has_face(numbers, 0, first) and _has_face(numbers, 1, second) else Reason.NO_SUCH_FACE
+def check_roll(config: RuleConfig, first: int, second: int) -> Reason:
+    return Reason.OK if _has_face(config, 0, first) and _has_face(config, 1, second) else Reason.NO_SUCH_FACE
 
 
 @jitable
@@ -34,6 +34,6 @@ def check_assign(state: State, honey: int, workers: int) -> Reason:
 
 @jitable
 def assign(state: State, honey: int, workers: int) -> None:
-    state.sky += groups.of(HONEY, honey) + groups.of(WORKERS, workers) + groups.of(QUEEN, 1)
+    state.sky += token_group.of(HONEY, honey) + token_group.of(WORKERS, workers) + token_group.of(QUEEN, 1)
     state.queen = NOBODY
     next_share(state)

@@ -1,35 +1,35 @@
 """How a game begins, goes from round to round, and ends."""
 
-from bzzz.rules import sets
-from bzzz.rules.marking import jitable
-from bzzz.rules.scoring import note, score
+from bzzz.rules import bitset
+from bzzz.rules.constants import FROM_BRANCH, GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
+from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.scoring import log_event, score
 from bzzz.rules.season import draw_card
-from bzzz.rules.state import Log, Numbers, Secrets, State
-from bzzz.rules.words import FROM_BRANCH, GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
+from bzzz.rules.state import Log, RuleConfig, Secrets, State
 
 
 @jitable
-def set_up(numbers: Numbers, state: State, secrets: Secrets, players: int, start: int) -> None:
+def set_up(config: RuleConfig, state: State, secrets: Secrets, players: int, start: int) -> None:
     """Starts a game on the deck in `secrets`, whatever `state` held."""
     state.players, state.round, state.step = players, 1, ROLL
     state.turn = state.starter = state.queen = start
     state.dice[0] = state.dice[1] = state.shown[0] = state.shown[1] = 0
     state.offer = state.owner = state.done = state.played = state.paying = 0
     state.in_comb = state.on_branch = state.ran_out = 0
-    state.sky = numbers.tokens
+    state.sky = config.tokens
     for seat in range(MAX_PLAYERS):
-        state.hive[seat] = numbers.bees[players] if seat < players else 0
+        state.hive[seat] = config.bees[players] if seat < players else 0
         state.score[seat] = state.puddle[seat] = state.flowers[seat] = 0
         state.hand[seat] = state.workers[seat] = state.opened[seat] = 0
-    state.free = sets.first(numbers.fixed + numbers.face_up)
-    state.deck = numbers.in_play
-    for place in range(numbers.fixed, numbers.fixed + numbers.face_up):
-        draw_card(numbers, state, secrets, place, None)
+    state.free = bitset.first(config.fixed + config.face_up)
+    state.deck = config.in_play
+    for place in range(config.fixed, config.fixed + config.face_up):
+        draw_card(config, state, secrets, place, None)
 
 
 @jitable
-def is_last_round(numbers: Numbers, state: State) -> bool:
-    return state.ran_out == 1 or state.round == numbers.max_rounds
+def is_last_round(config: RuleConfig, state: State) -> bool:
+    return state.ran_out == 1 or state.round == config.max_rounds
 
 
 @jitable
@@ -39,17 +39,17 @@ def harvests_left(state: State) -> int:
 
 
 @jitable
-def end_round(numbers: Numbers, state: State, log: Log | None) -> None:
-    if is_last_round(numbers, state):
+def end_round(config: RuleConfig, state: State, log: Log | None) -> None:
+    if is_last_round(config, state):
         for space in range(state.on_branch):
-            score(state, state.branch[space], numbers.space[space], FROM_BRANCH, log)
+            score(state, state.branch[space], config.space[space], FROM_BRANCH, log)
         state.step = OVER
-        note(log, GAME_OVER, NOBODY, 0, 0)
+        log_event(log, GAME_OVER, NOBODY, 0, 0)
     else:
         state.round += 1
         state.step = ROLL
         state.turn = state.starter = state.queen
-        note(log, ROUND_BEGAN, state.starter, state.round, 0)
+        log_event(log, ROUND_BEGAN, state.starter, state.round, 0)
 
 
 @jitable
@@ -60,5 +60,5 @@ def leaders(state: State) -> int:
         if state.score[seat] > highest:
             seats, highest = 0, state.score[seat]
         if state.score[seat] == highest:
-            seats |= sets.only(seat)
+            seats |= bitset.only(seat)
     return seats

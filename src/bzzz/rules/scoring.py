@@ -1,12 +1,12 @@
 """The score track, and the log of what a move caused."""
 
-from bzzz.rules.marking import jitable
+from bzzz.rules.constants import SCORED
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.state import Log, State
-from bzzz.rules.words import SCORED
 
 
 @jitable
-def note(log: Log | None, event: int, seat: int, first: int, second: int) -> None:
+def log_event(log: Log | None, event: int, seat: int, first: int, second: int) -> None:
     if log is not None:
         row = log.rows
         log.event[row] = event
@@ -20,4 +20,4 @@ def note(log: Log | None, event: int, seat: int, first: int, second: int) -> Non
 def score(state: State, seat: int, points: int, source: int, log: Log | None) -> None:
     if points > 0:
         state.score[seat] += points
-        note(log, SCORED, seat, points, source)
+        log_event(log, SCORED, seat, points, source)

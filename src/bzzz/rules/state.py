@@ -6,7 +6,7 @@ Every number is an int64, so that nothing wraps and each function is compiled fo
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from bzzz.rules.words import (
+from bzzz.rules.constants import (
     MAX_CARDS,
     MAX_CELLS,
     MAX_FACE_UP,
@@ -28,7 +28,7 @@ def zeros(length: int) -> list[int]:
 
 
 @dataclass(slots=True)
-class Numbers:
+class RuleConfig:
     """A ruleset. Its flowers are the fixed ones and then the cards."""
 
     bees: list[int] = zeros(MAX_PLAYERS + 1)  # by number of players
@@ -97,7 +97,7 @@ class Secrets:
 
 @dataclass(slots=True)
 class Log:
-    """The events of one move, a row each. `words` says what the columns hold."""
+    """The events of one move, a row each. `constants` says what the columns hold."""
 
     rows: int = 0
     event: list[int] = zeros(_ROWS)

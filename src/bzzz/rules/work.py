@@ -1,31 +1,31 @@
 """Phase 3: to work!"""
 
-from bzzz.rules import sets
-from bzzz.rules.marking import jitable
-from bzzz.rules.places import arrive, shelters
+from bzzz.rules import bitset
+from bzzz.rules.constants import BRANCH, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
+from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.places import arrive, open_places
 from bzzz.rules.reasons import Reason
-from bzzz.rules.seats import first_from, not_done
-from bzzz.rules.state import Log, Numbers, State
-from bzzz.rules.words import BRANCH, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
+from bzzz.rules.state import Log, RuleConfig, State
+from bzzz.rules.turn_order import first_from, not_done
 
 
 @jitable
-def work_targets(numbers: Numbers, state: State, seat: int, origin: int) -> int:
+def work_targets(config: RuleConfig, state: State, seat: int, origin: int) -> int:
     """The set of places to which this seat could send a bee from `origin`."""
     if origin == HIVE and state.hive[seat] > 0 and state.workers[seat] > 0:
-        return state.free | shelters(numbers, state)
+        return state.free | open_places(config, state)
     if origin == PUDDLE and state.puddle[seat] > 0:
-        return (state.free | shelters(numbers, state)) & ~sets.only(PUDDLE)
+        return (state.free | open_places(config, state)) & ~bitset.only(PUDDLE)
     return 0
 
 
 @jitable
-def check_place(numbers: Numbers, state: State, origin: int, target: int) -> Reason:
+def check_place(config: RuleConfig, state: State, origin: int, target: int) -> Reason:
     seat = state.turn
     if origin == NOWHERE or target == NOWHERE:
         return Reason.NO_SUCH_PLACE
-    targets = work_targets(numbers, state, seat, origin)
-    if sets.has(targets, target):
+    targets = work_targets(config, state, seat, origin)
+    if bitset.has(targets, target):
         return Reason.OK
     if origin != HIVE and origin != PUDDLE:
         return Reason.WRONG_ORIGIN
@@ -37,20 +37,20 @@ def check_place(numbers: Numbers, state: State, origin: int, target: int) -> Rea
 
 
 @jitable
-def place(numbers: Numbers, state: State, origin: int, target: int, log: Log | None) -> None:
+def place(config: RuleConfig, state: State, origin: int, target: int, log: Log | None) -> None:
     seat = state.turn
     if origin == HIVE:
         state.hive[seat] -= 1
         state.workers[seat] -= 1
     else:
         state.puddle[seat] -= 1
-    arrive(numbers, state, seat, target, log)
+    arrive(config, state, seat, target, log)
     state.turn = first_from(seat + 1, not_done(state))
 
 
 @jitable
 def stop_work(state: State) -> None:
-    state.done |= sets.only(state.turn)
+    state.done |= bitset.only(state.turn)
     working = not_done(state)
     if working:
         state.turn = first_from(state.turn + 1, working)

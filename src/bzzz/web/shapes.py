@@ -8,7 +8,7 @@ from pydantic_core import CoreSchema
 from bzzz import Group
 from bzzz.bots import NAMES
 from bzzz.game.record import LONGEST_NAME
-from bzzz.rules.words import MAX_PLAYERS
+from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.tables.table import Seat
 
 LONGEST_CLOCK = 7 * 24 * 3600

@@ -7,9 +7,9 @@ from bzzz.bots.easy.prices import Prices, set_prices
 from bzzz.bots.easy.shares import better_pile, fair_group, trimmed
 from bzzz.bots.memory import part
 from bzzz.bots.shortlist import Shortlist, best_from, move_at
-from bzzz.rules import Move, Numbers, State, Stream, jitable
+from bzzz.rules import Move, Rng, RuleConfig, State, jitable
+from bzzz.rules.constants import ASSIGN, CHOOSE, FIST, LEAVE, RESPOND, WORK
 from bzzz.rules.legal import group_move
-from bzzz.rules.words import ASSIGN, CHOOSE, FIST, LEAVE, RESPOND, WORK
 
 
 @dataclass(slots=True)
@@ -18,27 +18,27 @@ class Mind:
     moves: Shortlist = part(Shortlist)
 
 
-def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
-    set_prices(numbers, state, mind.prices)
-    return by_thumb(numbers, state, seat, stream, mind)
+def answer(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind, budget: int) -> Move:
+    set_prices(config, state, mind.prices)
+    return by_thumb(config, state, seat, rng, mind)
 
 
 @jitable
-def by_thumb(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind) -> Move:
+def by_thumb(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind) -> Move:
     step, prices = state.step, mind.prices
     if step == WORK or step == LEAVE:
         if step == WORK:
-            list_work(numbers, state, prices, seat, mind.moves)
+            list_work(config, state, prices, seat, mind.moves)
         else:
-            list_leaves(numbers, state, prices, seat, mind.moves)
+            list_leaves(config, state, prices, seat, mind.moves)
         return move_at(mind.moves, best_from(mind.moves, 0), seat)
     if step == FIST:
-        return Move(FIST, seat, good_fist(numbers, state, prices, seat, stream), 0)
+        return Move(FIST, seat, good_fist(config, state, prices, seat, rng), 0)
     if step == CHOOSE:
         return Move(CHOOSE, seat, better_pile(state, prices, seat), 0)
     if step == ASSIGN:
         low, high = min(state.dice[0], state.dice[1]), max(state.dice[0], state.dice[1])
         wants_workers = state.hive[seat] > state.workers[seat]
         return Move(ASSIGN, seat, low, high) if wants_workers else Move(ASSIGN, seat, high, low)
-    group = trimmed(state, prices, seat) if step == RESPOND else fair_group(state, prices, seat, stream)
+    group = trimmed(state, prices, seat) if step == RESPOND else fair_group(state, prices, seat, rng)
     return group_move(state, seat, group)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bzzz.bots.gauges import bees_of, comb_prize, comb_rate, mean_face, rounds_after, trip_worth
-from bzzz.rules import Numbers, State, jitable
+from bzzz.rules import RuleConfig, State, jitable
 from bzzz.rules.comb import bees_in_comb
 from bzzz.rules.yields import total_of
 
@@ -29,10 +29,10 @@ class Prices:
 
 
 @jitable
-def set_prices(numbers: Numbers, state: State, prices: Prices) -> None:
-    trip, rounds = trip_worth(numbers, state.players), rounds_after(numbers, state)
-    future, tokens = min(1.0, rounds), max(6, total_of(numbers.tokens, ALL_COLOURS))
-    workers = mean_face(numbers)
+def set_prices(config: RuleConfig, state: State, prices: Prices) -> None:
+    trip, rounds = trip_worth(config, state.players), rounds_after(config, state)
+    future, tokens = min(1.0, rounds), max(6, total_of(config.tokens, ALL_COLOURS))
+    workers = mean_face(config)
     prices.trip, prices.rounds = trip, rounds
     prices.token = 2.6 * trip / tokens
     prices.control = 0.3 * prices.token / tokens
@@ -42,7 +42,7 @@ def set_prices(numbers: Numbers, state: State, prices: Prices) -> None:
     prices.kept_worker = 0.22 * trip * future
     prices.bee = 0.43 * trip * rounds
     prices.enough_bees = 1.2 + workers / state.players
-    prices.cell = 0.2 * comb_rate(numbers, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * numbers.cells))
+    prices.cell = 0.2 * comb_rate(config, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * config.cells))
     prices.greed, prices.content, prices.trust = 1.1, 1.05, 0.9
 
 
@@ -54,23 +54,23 @@ def bee_price(prices: Prices, bees: int) -> float:
 
 
 @jitable
-def comb_stake(numbers: Numbers, state: State, prices: Prices, seat: int, more: int) -> float:
+def comb_stake(config: RuleConfig, state: State, prices: Prices, seat: int, more: int) -> float:
     """What the seat's bees in the comb would be worth with `more` of them there."""
-    filled, prize = state.in_comb + more, comb_prize(numbers, state, seat, more)
-    if filled == numbers.cells:
+    filled, prize = state.in_comb + more, comb_prize(config, state, seat, more)
+    if filled == config.cells:
         return float(prize)
-    settled = filled / numbers.cells * (0.45 if prices.rounds else 0.35)
+    settled = filled / config.cells * (0.45 if prices.rounds else 0.35)
     return settled * prize + (1 - settled) * prices.cell * (bees_in_comb(state, seat) + more)
 
 
 @jitable
-def comb_worth(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
-    gain = comb_stake(numbers, state, prices, seat, 1) - 0.7 * comb_stake(numbers, state, prices, seat, 0)
-    if state.in_comb + 1 == numbers.cells:
+def comb_worth(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
+    gain = comb_stake(config, state, prices, seat, 1) - 0.7 * comb_stake(config, state, prices, seat, 0)
+    if state.in_comb + 1 == config.cells:
         return gain
     return gain - 0.2 * bee_price(prices, bees_of(state, seat))
 
 
 @jitable
-def branch_worth(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
-    return numbers.space[state.on_branch] - bee_price(prices, bees_of(state, seat))
+def branch_worth(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
+    return config.space[state.on_branch] - bee_price(prices, bees_of(state, seat))

@@ -1,63 +1,63 @@
 """The share-out by rule of thumb: ask for an even share, and trim whatever is more than one."""
 
 from bzzz.bots.easy.prices import Prices
-from bzzz.rules import State, Stream, groups, jitable, sets
-from bzzz.rules.seats import not_done
-from bzzz.rules.streams import below
-from bzzz.rules.words import COLOURS, HONEY, QUEEN, TOKENS, WORKERS
+from bzzz.rules import Rng, State, bitset, jitable, token_group
+from bzzz.rules.constants import COLOURS, HONEY, QUEEN, TOKENS, WORKERS
+from bzzz.rules.rng import below
+from bzzz.rules.turn_order import not_done
 
 
 @jitable
 def group_worth(state: State, prices: Prices, seat: int, group: int) -> float:
-    workers = groups.count(group, WORKERS)
+    workers = token_group.count(group, WORKERS)
     busy = min(workers, max(0, state.hive[seat] - state.workers[seat]))
-    worth = groups.count(group, HONEY) + groups.count(group, QUEEN) * prices.queen
+    worth = token_group.count(group, HONEY) + token_group.count(group, QUEEN) * prices.queen
     worth += busy * prices.worker + (workers - busy) * prices.kept_worker / (2 + state.workers[seat])
     for colour in range(COLOURS):
-        count = groups.count(group, colour)
-        worth += count * (prices.token + prices.control * (2 * groups.count(state.hand[seat], colour) + count))
+        count = token_group.count(group, colour)
+        worth += count * (prices.token + prices.control * (2 * token_group.count(state.hand[seat], colour) + count))
     return worth
 
 
 @jitable
 def even_share(state: State, prices: Prices, seat: int) -> float:
     """Not a part of the whole sky's worth, since no seat has a use for all its workers."""
-    waiting = sets.size(not_done(state))
+    waiting = bitset.size(not_done(state))
     lower = upper = 0
     for token in range(TOKENS):
-        count = groups.count(state.sky, token)
-        lower += groups.of(token, count // waiting)
-        upper += groups.of(token, count % waiting)
+        count = token_group.count(state.sky, token)
+        lower += token_group.of(token, count // waiting)
+        upper += token_group.of(token, count % waiting)
     worth = group_worth(state, prices, seat, lower)
     return worth + (group_worth(state, prices, seat, lower + upper) - worth) / waiting
 
 
 @jitable
-def gather(state: State, prices: Prices, seat: int, target: float, workers: int, stream: Stream) -> int:
+def gather(state: State, prices: Prices, seat: int, target: float, workers: int, rng: Rng) -> int:
     """A group worth about `target`: up to so many workers, then one colour, then what else fits."""
     favourite, most = 0, -1
     for colour in range(COLOURS):
-        held = 2 * groups.count(state.hand[seat], colour) + groups.count(state.sky, colour) + below(stream, 3)
+        held = 2 * token_group.count(state.hand[seat], colour) + token_group.count(state.sky, colour) + below(rng, 3)
         if held > most:
             favourite, most = colour, held
     group, worth = 0, 0.0
     for token in (WORKERS, favourite, QUEEN, HONEY, (favourite + 1) % COLOURS, (favourite + 2) % COLOURS):
-        there = groups.count(state.sky, token)
+        there = token_group.count(state.sky, token)
         for _ in range(min(there, workers) if token == WORKERS else there):
-            more = group_worth(state, prices, seat, group + groups.of(token, 1))
+            more = group_worth(state, prices, seat, group + token_group.of(token, 1))
             if more > target and more - target >= (target - worth) / 2:
                 break
-            group, worth = group + groups.of(token, 1), more
+            group, worth = group + token_group.of(token, 1), more
     return group
 
 
 @jitable
-def fair_group(state: State, prices: Prices, seat: int, stream: Stream) -> int:
+def fair_group(state: State, prices: Prices, seat: int, rng: Rng) -> int:
     """To propose, or to cut off."""
-    waiting = sets.size(not_done(state))
-    workers = min(state.hive[seat], (groups.count(state.sky, WORKERS) + waiting - 1) // waiting)
+    waiting = bitset.size(not_done(state))
+    workers = min(state.hive[seat], (token_group.count(state.sky, WORKERS) + waiting - 1) // waiting)
     target = even_share(state, prices, seat) * (prices.greed if waiting > 2 else 1.0)
-    return gather(state, prices, seat, target, workers, stream)
+    return gather(state, prices, seat, target, workers, rng)
 
 
 @jitable
@@ -65,10 +65,10 @@ def trimmed(state: State, prices: Prices, seat: int) -> int:
     """What to leave of the proposal: all of it, to pass."""
     best, most = state.offer, even_share(state, prices, seat) * prices.content
     for token in range(TOKENS):
-        if groups.count(state.offer, token):
-            worth = group_worth(state, prices, seat, state.offer - groups.of(token, 1))
+        if token_group.count(state.offer, token):
+            worth = group_worth(state, prices, seat, state.offer - token_group.of(token, 1))
             if worth > most:
-                best, most = state.offer - groups.of(token, 1), worth
+                best, most = state.offer - token_group.of(token, 1), worth
     return best
 
 

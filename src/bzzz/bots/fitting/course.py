@@ -11,9 +11,9 @@ from bzzz.bots.fitting.learning import Learner, differences, surprise
 from bzzz.bots.fitting.variants import variant
 from bzzz.bots.hard.playout import Playout
 from bzzz.bots.hard.weights import Weights, install
-from bzzz.rules.compiling import dtype_of, to_array
-from bzzz.rules.streams import derive
-from bzzz.rules.words import TOKENS
+from bzzz.rules.constants import TOKENS
+from bzzz.rules.jit.compile import dtype_of, to_array
+from bzzz.rules.rng import derive
 
 _GAMES_A_RULESET = 4
 _ROUNDS = 12  # for which there is room, in a mean game
@@ -45,8 +45,8 @@ def generations(count: int, games: int, seed: int) -> Iterator[Generation]:
         for game in range(played):
             if game % _GAMES_A_RULESET == 0:
                 ruleset, players = variant(rng)
-                numbers = to_array(ruleset.numbers)
-            play_game(numbers, players, playouts, benches, lessons)
+                config = to_array(ruleset.numbers)
+            play_game(config, players, playouts, benches, lessons)
         rate = 0.012 * (1 - generation / count) + 0.001
         pairs = zip(learners.items(), lessons, strict=True)
         found = {name: learner.learn(taught, rate) for (name, learner), taught in pairs}

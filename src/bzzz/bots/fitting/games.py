@@ -16,10 +16,8 @@ from bzzz.bots.hard.standing import banked, future_of, weigh
 from bzzz.bots.machine import compiled
 from bzzz.bots.memory import overwrite, part
 from bzzz.bots.shortlist import Shortlist, add, keep_best, move_at
-from bzzz.rules import Move, Numbers, State, Stream, deal, groups, jitable, leaders, roll, sets
-from bzzz.rules.seats import first_from, not_done
-from bzzz.rules.streams import below, bits, random_part, uniform
-from bzzz.rules.words import (
+from bzzz.rules import Move, Rng, RuleConfig, State, bitset, deal, jitable, leaders, roll, token_group
+from bzzz.rules.constants import (
     CHOOSE,
     CUT,
     HIVE,
@@ -34,6 +32,8 @@ from bzzz.rules.words import (
     TOKENS,
     WORK,
 )
+from bzzz.rules.rng import below, bits, random_part, uniform
+from bzzz.rules.turn_order import first_from, not_done
 
 Floats: TypeAlias = NDArray[np.float32]
 Records: TypeAlias = NDArray[np.void]
@@ -53,7 +53,7 @@ class Bench:
     state: State = part(State)
     plans: Plans = part(Plans)
     moves: Shortlist = part(Shortlist)
-    stream: Stream = part(Stream)
+    rng: Rng = part(Rng)
 
 
 class Lessons(NamedTuple):
@@ -87,9 +87,9 @@ def _next(lessons: Lessons) -> int:
 
 
 @jitable
-def _try_bees(numbers: Numbers, playout: Playout, bench: Bench, out: Lessons) -> None:
-    state, seat, moves, stream = playout.state, playout.state.turn, bench.moves, bench.stream
-    list_targets(numbers, playout, seat, True)
+def _try_bees(config: RuleConfig, playout: Playout, bench: Bench, out: Lessons) -> None:
+    state, seat, moves, rng = playout.state, playout.state.turn, bench.moves, bench.rng
+    list_targets(config, playout, seat, True)
     lesson = _next(out) if playout.options.size > 1 else -1
     if lesson < 0:
         return
@@ -97,55 +97,55 @@ def _try_bees(numbers: Numbers, playout: Playout, bench: Bench, out: Lessons) ->
     if state.step == LEAVE:
         add(moves, LEAVE, moves.first[0], HIVE, 0.0)
     for index in range(moves.size):
-        moves.worth[index] += whim(stream) + 10.0 * (below(stream, moves.size) == 0)
+        moves.worth[index] += whim(rng) + 10.0 * (below(rng, moves.size) == 0)
     keep_best(moves, OPTIONS)
     for index in range(moves.size):
         target = NOWHERE if moves.kind[index] == PASS else moves.second[index]
-        target_worth(numbers, state, playout.survey, playout.plans, playout.bees, seat, target)
+        target_worth(config, state, playout.survey, playout.plans, playout.bees, seat, target)
         _write(playout.bees, out.rows[lesson, index, 0])
     overwrite(bench.state, state)
     overwrite(bench.plans, playout.plans)
-    luck = bits(stream)
+    luck = bits(rng)
     for index in range(moves.size):
-        play_out(numbers, playout, move_at(moves, index, seat), luck)
+        play_out(config, playout, move_at(moves, index, seat), luck)
         out.worth[lesson, index] = playout.standing.lead[seat]
         overwrite(state, bench.state)
     overwrite(playout.plans, bench.plans)
-    move = move_at(moves, below(stream, moves.size), seat)
-    if move.second != HIVE and uniform(stream) < _STRAYING:
-        make_move(numbers, playout, move)
+    move = move_at(moves, below(rng, moves.size), seat)
+    if move.second != HIVE and uniform(rng) < _STRAYING:
+        make_move(config, playout, move)
 
 
 @jitable
-def _try_shares(numbers: Numbers, playout: Playout, bench: Bench, out: Lessons) -> None:
+def _try_shares(config: RuleConfig, playout: Playout, bench: Bench, out: Lessons) -> None:
     """Hands a waiting seat one group or another. The first option is to let the share-out run its course."""
-    state, shares, stream, lesson = playout.state, playout.shares, bench.stream, _next(out)
+    state, shares, rng, lesson = playout.state, playout.shares, bench.rng, _next(out)
     if lesson < 0:
         return
-    waiting, luck, group = not_done(state), bits(stream), 0
-    seat = sets.nth(waiting, below(stream, sets.size(waiting)))
+    waiting, luck, group = not_done(state), bits(rng), 0
+    seat = bitset.nth(waiting, below(rng, bitset.size(waiting)))
     overwrite(bench.state, state)
     for index in range(OPTIONS):
         move = Move(UNFORCED, seat, 0, 0)
         if index:
-            find_rows(numbers, state, playout.survey, shares)
-            prime_share(numbers, state, playout.survey, shares.net, seat)
-            group, anyhow = ask_for(state, shares, whim(stream), TRIES, stream), random_part(stream, state.sky)
-            if state.step == CUT and seat != state.turn and below(stream, 2):
+            find_rows(config, state, playout.survey, shares)
+            prime_share(config, state, playout.survey, shares.net, seat)
+            group, anyhow = ask_for(state, shares, whim(rng), TRIES, rng), random_part(rng, state.sky)
+            if state.step == CUT and seat != state.turn and below(rng, 2):
                 group = state.sky - group
             for token in range(TOKENS):
-                if uniform(stream) < _STRAYING / 2:
-                    group += groups.of(token, groups.count(anyhow, token) - groups.count(group, token))
-                count = groups.count(group, token)
-                worth = tokens_worth(numbers, state, playout.survey, shares.net, seat, token, count)
+                if uniform(rng) < _STRAYING / 2:
+                    group += token_group.of(token, token_group.count(anyhow, token) - token_group.count(group, token))
+                count = token_group.count(group, token)
+                worth = tokens_worth(config, state, playout.survey, shares.net, seat, token, count)
                 out.known[lesson, index] += worth - shares.net.latest
                 _write(shares.net, out.rows[lesson, index, token])
             move = _handing(state, seat, group)
-        play_out(numbers, playout, move, luck)
+        play_out(config, playout, move, luck)
         out.worth[lesson, index] = playout.standing.lead[seat]
         overwrite(state, bench.state)
-    if uniform(stream) < _STRAYING:
-        make_move(numbers, playout, _handing(state, seat, group))
+    if uniform(rng) < _STRAYING:
+        make_move(config, playout, _handing(state, seat, group))
 
 
 @jitable
@@ -157,35 +157,35 @@ def _handing(state: State, seat: int, group: int) -> Move:
         state.step, state.turn, state.owner = CHOOSE, seat, first_from(seat + 1, waiting)
         return Move(CHOOSE, seat, 0, 0)
     state.step, state.owner = RESPOND, seat
-    for _ in range(sets.size(waiting) - 1):
+    for _ in range(bitset.size(waiting) - 1):
         state.turn = first_from(state.turn + 1, waiting)
     return Move(PASS, state.turn, 0, 0)
 
 
 @jitable
-def _note_round(numbers: Numbers, playout: Playout, future: Lessons, certainty: Lessons) -> None:
+def _note_round(config: RuleConfig, playout: Playout, future: Lessons, certainty: Lessons) -> None:
     state, standing, lesson = playout.state, playout.standing, _next(future)
     if lesson < 0:
         return
     _next(certainty)
-    weigh(numbers, state, playout.survey, standing)
+    weigh(config, state, playout.survey, standing)
     _write(standing.certainty, certainty.rows[lesson, 0, 0])
     for seat in range(state.players):
         certainty.known[lesson, seat] = standing.lead[seat]
-        future.known[lesson, seat] = banked(numbers, state, playout.survey, seat)
-        future_of(numbers, state, playout.survey, standing, seat)
+        future.known[lesson, seat] = banked(config, state, playout.survey, seat)
+        future_of(config, state, playout.survey, standing, seat)
         _write(standing.future, future.rows[lesson, seat, 0])
 
 
 @jitable
-def _note_end(numbers: Numbers, playout: Playout, first: int, future: Lessons, certainty: Lessons) -> None:
+def _note_end(config: RuleConfig, playout: Playout, first: int, future: Lessons, certainty: Lessons) -> None:
     state, winners = playout.state, leaders(playout.state)
-    weigh(numbers, state, playout.survey, playout.standing)
+    weigh(config, state, playout.survey, playout.standing)
     for seat in range(state.players):
         lead = playout.standing.lead[seat]
         for lesson in range(future.filled[0] - 1, first - 1, -1):
             future.worth[lesson, seat] = lead * (state.players - 1) / state.players
-            certainty.worth[lesson, seat] = sets.has(winners, seat) / sets.size(winners)
+            certainty.worth[lesson, seat] = bitset.has(winners, seat) / bitset.size(winners)
             lead = _HORIZON * lead + (1 - _HORIZON) * certainty.known[lesson, seat]
 
 
@@ -193,21 +193,21 @@ def _note_end(numbers: Numbers, playout: Playout, first: int, future: Lessons, c
 def play_game(
     rulesets: Records, players: int, playouts: Records, benches: Records, lessons: tuple[Lessons, ...]
 ) -> None:
-    numbers, playout, bench = rulesets[0], playouts[0], benches[0]
+    config, playout, bench = rulesets[0], playouts[0], benches[0]
     bees, shares, future, certainty = lessons
-    state, seed, first = playout.state, bits(bench.stream), future.filled[0]
-    deal(numbers, state, playout.secrets, players, seed)
+    state, seed, first = playout.state, bits(bench.rng), future.filled[0]
+    deal(config, state, playout.secrets, players, seed)
     while state.step != OVER:
-        step, curious = state.step, uniform(bench.stream)
-        playout.luck.seed = bits(bench.stream)
+        step, curious = state.step, uniform(bench.rng)
+        playout.luck.seed = bits(bench.rng)
         if step == ROLL:
-            prepare(numbers, state, playout)
-            _note_round(numbers, playout, future, certainty)
-            make_move(numbers, playout, roll(numbers, state, seed))
+            prepare(config, state, playout)
+            _note_round(config, playout, future, certainty)
+            make_move(config, playout, roll(config, state, seed))
         elif (step == WORK or step == LEAVE) and curious < _BEE_CURIOSITY:
-            _try_bees(numbers, playout, bench, bees)
+            _try_bees(config, playout, bench, bees)
         elif (step == PROPOSE or step == CUT) and curious < _SHARE_CURIOSITY:
-            _try_shares(numbers, playout, bench, shares)
+            _try_shares(config, playout, bench, shares)
         else:
-            make_move(numbers, playout, policy(numbers, playout))
-    _note_end(numbers, playout, first, future, certainty)
+            make_move(config, playout, policy(config, playout))
+    _note_end(config, playout, first, future, certainty)

@@ -3,10 +3,10 @@
 from typing import Final
 
 from bzzz.bots.hard.shares import Shares, group_worth, part_worth
-from bzzz.rules import State, Stream, groups, jitable, sets
-from bzzz.rules.seats import first_from, not_done
-from bzzz.rules.streams import bits
-from bzzz.rules.words import COLOURS, CUT, RESPOND, TOKENS
+from bzzz.rules import Rng, State, bitset, jitable, token_group
+from bzzz.rules.constants import COLOURS, CUT, RESPOND, TOKENS
+from bzzz.rules.rng import bits
+from bzzz.rules.turn_order import first_from, not_done
 
 _NEVER: Final = -1e9
 _PENALTY: Final = 2.5  # for each trip by which a group tempts another seat
@@ -15,9 +15,9 @@ TRIES: Final = 40
 
 
 @jitable
-def whim(stream: Stream) -> float:
+def whim(rng: Rng) -> float:
     """From -1 to 1, and most often near 0."""
-    both = bits(stream)
+    both = bits(rng)
     return ((both & 0xFFFFFF) - (both >> 38)) / 0xFFFFFF
 
 
@@ -28,7 +28,7 @@ def rivals_of(state: State) -> int:
     first, rivals = first_from(state.starter, waiting), 0
     seat = first_from(state.turn + 1, waiting)
     while seat != first:
-        rivals |= sets.only(seat)
+        rivals |= bitset.only(seat)
         seat = first_from(seat + 1, waiting)
     return rivals
 
@@ -38,13 +38,13 @@ def _temptation(state: State, shares: Shares, rivals: int, group: int) -> float:
     """What the keenest rival would gain by taking this pile, or by trimming this group."""
     keenest = _NEVER
     while rivals:
-        rival = sets.nth(rivals, 0)
+        rival = bitset.nth(rivals, 0)
         rivals &= rivals - 1
         if state.step == CUT:
             return (group_worth(shares, rival, group) - group_worth(shares, rival, state.sky - group)) / 2
         whole, change = 0.0, _NEVER
         for token in range(TOKENS):
-            count = groups.count(group, token)
+            count = token_group.count(group, token)
             worth = part_worth(shares, rival, token, count)
             whole += worth
             change = max(change, part_worth(shares, rival, token, count - 1) - worth if count else _NEVER)
@@ -59,26 +59,26 @@ def promise(state: State, shares: Shares, rivals: int, group: int, daring: float
     temptation = _temptation(state, shares, rivals, group)
     if state.step != CUT:
         # A rival also gains by keeping it from its owner.
-        temptation += min(worth, 1.0) / (sets.size(not_done(state)) - 1) / 2
+        temptation += min(worth, 1.0) / (bitset.size(not_done(state)) - 1) / 2
     return worth - _PENALTY * max(0.0, temptation + 0.1 - daring)
 
 
 @jitable
-def ask_for(state: State, shares: Shares, daring: float, tries: int, stream: Stream) -> int:
+def ask_for(state: State, shares: Shares, daring: float, tries: int, rng: Rng) -> int:
     """Climbs from a fair group by swapping tokens. A greater `daring` risks more."""
     bounds, rivals = state.offer if state.step == RESPOND else state.sky, rivals_of(state)
-    waiting, group, draw = 1 if state.step == RESPOND else sets.size(not_done(state)), 0, bits(stream)
+    waiting, group, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
     for token in range(TOKENS):
-        there, byte = groups.count(bounds, token), (draw >> 8 * token) & 0xFF
+        there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
         whole_colour = there if byte * waiting < 256 else 0
-        group += groups.of(token, whole_colour if token < COLOURS else (there * 256 // waiting + byte) >> 8)
+        group += token_group.of(token, whole_colour if token < COLOURS else (there * 256 // waiting + byte) >> 8)
     most = _NEVER if state.step == RESPOND else promise(state, shares, rivals, group, daring)
     for _ in range(tries):
-        draw = bits(stream)
+        draw = bits(rng)
         given, taken = ((draw & 0xFFF) * (TOKENS + 1)) >> 12, (((draw >> 12) & 0xFFF) * (TOKENS + 1)) >> 12
         fewer, more = (draw >> 24) & 0xFF, (draw >> 32) & 0xFF
-        tried = group - groups.of(given, _some(groups.count(group, given), fewer))
-        tried += groups.of(taken, _some(groups.count(bounds - tried, taken), more))
+        tried = group - token_group.of(given, _some(token_group.count(group, given), fewer))
+        tried += token_group.of(taken, _some(token_group.count(bounds - tried, taken), more))
         if tried != group and (state.step != RESPOND or tried != bounds):
             worth = promise(state, shares, rivals, tried, daring)
             if worth > most:
@@ -97,28 +97,28 @@ def passing_worth(state: State, shares: Shares) -> float:
     owners = group_worth(shares, state.owner, state.offer)
     if _temptation(state, shares, rivals_of(state), state.offer) > 0:
         owners = min(owners, 0.2)
-    return -owners / (sets.size(not_done(state)) - 1)
+    return -owners / (bitset.size(not_done(state)) - 1)
 
 
 @jitable
-def respond(state: State, shares: Shares, stream: Stream) -> int:
+def respond(state: State, shares: Shares, rng: Rng) -> int:
     """What to leave of the proposal: all of it, to pass."""
-    passing = passing_worth(state, shares) + _DOUBT * whim(stream)
+    passing = passing_worth(state, shares) + _DOUBT * whim(rng)
     best, most = state.offer, passing
     for token in range(TOKENS):
-        if groups.count(state.offer, token):
-            worth = group_worth(shares, state.turn, state.offer - groups.of(token, 1))
+        if token_group.count(state.offer, token):
+            worth = group_worth(shares, state.turn, state.offer - token_group.of(token, 1))
             if worth > most:
-                best, most = state.offer - groups.of(token, 1), worth
+                best, most = state.offer - token_group.of(token, 1), worth
     if best != state.offer and _temptation(state, shares, rivals_of(state), best) > 0:
-        return ask_for(state, shares, 0.0, TRIES // 2, stream)
+        return ask_for(state, shares, 0.0, TRIES // 2, rng)
     return best
 
 
 @jitable
-def pick_pile(state: State, shares: Shares, stream: Stream) -> int:
+def pick_pile(state: State, shares: Shares, rng: Rng) -> int:
     first, second = (
         group_worth(shares, state.turn, state.offer),
         group_worth(shares, state.turn, state.sky - state.offer),
     )
-    return int(second + 2 * _DOUBT * whim(stream) > first)
+    return int(second + 2 * _DOUBT * whim(rng) > first)

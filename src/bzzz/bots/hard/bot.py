@@ -13,9 +13,9 @@ from bzzz.bots.hard.survey import Survey
 from bzzz.bots.hard.weights import bundled, install
 from bzzz.bots.memory import overwrite, part, reals
 from bzzz.bots.shortlist import Shortlist, halvings, keep_best, move_at
-from bzzz.rules import Move, Numbers, State, Stream, apply, groups, imagine, jitable, sets
-from bzzz.rules.streams import bits
-from bzzz.rules.words import FIST, MAX_PLAYERS
+from bzzz.rules import Move, Rng, RuleConfig, State, apply, bitset, determinize, jitable, token_group
+from bzzz.rules.constants import FIST, MAX_PLAYERS
+from bzzz.rules.rng import bits
 
 _TRUST: Final = 8  # the policy's opinion of a move counts as so many playouts
 _USUAL_WORK: Final = 160
@@ -45,33 +45,31 @@ def equip(mind: Mind) -> None:
     install(bundled(), mind.playout)
 
 
-def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
+def answer(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind, budget: int) -> Move:
     moves, playout = mind.moves, mind.playout
-    prepare(numbers, state, playout)
+    prepare(config, state, playout)
     if state.step == FIST:
-        mix_fists(numbers, state, playout, mind.stakes, budget)
+        mix_fists(config, state, playout, mind.stakes, budget)
     if mind.appraisal.asked:
-        _appraise(numbers, state, seat, stream, mind, budget)
+        _appraise(config, state, seat, rng, mind, budget)
     elif state.step == FIST:
-        return Move(FIST, seat, groups.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, stream)), 0)
+        return Move(FIST, seat, token_group.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, rng)), 0)
     else:
-        budget = _affordable(numbers, state, playout.survey, budget)
-        list_candidates(numbers, state, playout, moves, min(48, 4 + int(sqrt(budget) / 2)), stream)
-        _search(numbers, state, seat, stream, mind, budget)
+        budget = _affordable(config, state, playout.survey, budget)
+        list_candidates(config, state, playout, moves, min(48, 4 + int(sqrt(budget) / 2)), rng)
+        _search(config, state, seat, rng, mind, budget)
     return move_at(moves, 0, seat)
 
 
 @jitable
-def _affordable(numbers: Numbers, state: State, survey: Survey, budget: int) -> int:
+def _affordable(config: RuleConfig, state: State, survey: Survey, budget: int) -> int:
     """A playout with many bees and many flowers counts as several simulations."""
-    trips = state.players * (1 + min(survey.workers, numbers.bees[state.players]))
-    return int(
-        budget * min(1.0, _USUAL_WORK / (trips * (numbers.fixed + numbers.face_up + numbers.bees[state.players])))
-    )
+    trips = state.players * (1 + min(survey.workers, config.bees[state.players]))
+    return int(budget * min(1.0, _USUAL_WORK / (trips * (config.fixed + config.face_up + config.bees[state.players]))))
 
 
 @jitable
-def _search(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> None:
+def _search(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind, budget: int) -> None:
     moves, playout = mind.moves, mind.playout
     stages, standing = halvings(moves.size), playout.standing
     # Two moves are told apart sooner than twelve.
@@ -81,24 +79,24 @@ def _search(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Min
     for _ in range(stages):
         laps = budget // (stages * moves.size)
         for lap in range(laps):
-            playout.naive = ~sets.only(seat) if lap % _NAIVE_EVERY == 1 else 0
-            imagine(numbers, state, playout.secrets, stream)
-            luck = bits(stream)
+            playout.naive = ~bitset.only(seat) if lap % _NAIVE_EVERY == 1 else 0
+            determinize(config, state, playout.secrets, rng)
+            luck = bits(rng)
             for index in range(moves.size):
-                _try(numbers, state, move_at(moves, index, seat), luck, mind)
+                _try(config, state, move_at(moves, index, seat), luck, mind)
                 moves.worth[index] += utility(standing, seat) / (slope * _TRUST)
         keep_best(moves, (moves.size + 1) // 2)
     playout.naive = 0
 
 
 @jitable
-def _appraise(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> None:
+def _appraise(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind, budget: int) -> None:
     appraisal, standing = mind.appraisal, mind.playout.standing
     for _ in range(budget):
-        imagine(numbers, state, mind.playout.secrets, stream)
-        luck, first = bits(stream), 0.0
+        determinize(config, state, mind.playout.secrets, rng)
+        luck, first = bits(rng), 0.0
         for index in range(mind.moves.size):
-            _try(numbers, state, move_at(mind.moves, index, seat), luck, mind)
+            _try(config, state, move_at(mind.moves, index, seat), luck, mind)
             if index == 0:
                 first = standing.chance[seat]
                 for other in range(state.players):
@@ -109,15 +107,15 @@ def _appraise(numbers: Numbers, state: State, seat: int, stream: Stream, mind: M
 
 
 @jitable
-def _try(numbers: Numbers, state: State, move: Move, luck: int, mind: Mind) -> None:
+def _try(config: RuleConfig, state: State, move: Move, luck: int, mind: Mind) -> None:
     playout = mind.playout
     overwrite(playout.state, state)
     if state.step == FIST:
         playout.state.done, playout.luck.seed = 0, luck
         for seat in range(state.players):
-            fist = groups.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, playout.luck))
+            fist = token_group.nth_part(state.hand[seat], draw(mind.stakes.contest, seat, playout.luck))
             if move.kind == FIST and move.seat == seat:
                 fist = move.first
-            apply(numbers, playout.state, playout.secrets, Move(FIST, seat, fist, 0), None)
+            apply(config, playout.state, playout.secrets, Move(FIST, seat, fist, 0), None)
         move = Move(UNFORCED, move.seat, 0, 0)
-    play_out(numbers, playout, move, luck)
+    play_out(config, playout, move, luck)

@@ -5,10 +5,10 @@ from typing import Final
 
 from bzzz.bots.hard.survey import OUTCOMES
 from bzzz.bots.memory import reals
-from bzzz.rules import Stream, jitable
+from bzzz.rules import Rng, jitable
+from bzzz.rules.constants import MAX_PLAYERS
+from bzzz.rules.rng import uniform
 from bzzz.rules.state import zeros
-from bzzz.rules.streams import uniform
-from bzzz.rules.words import MAX_PLAYERS
 
 FISTS: Final = OUTCOMES + MAX_PLAYERS  # of all seats together, since they hold the same tokens between them
 _RARE: Final = 0.002
@@ -127,9 +127,9 @@ def solve(contest: Contest, effort: int) -> None:
 
 
 @jitable
-def draw(contest: Contest, seat: int, stream: Stream) -> int:
+def draw(contest: Contest, seat: int, rng: Rng) -> int:
     """The number of one of the seat's fists."""
-    left, drawn = uniform(stream), 0
+    left, drawn = uniform(rng), 0
     for fist in range(contest.first[seat], contest.first[seat + 1]):
         if contest.mix[fist] > 0 and left >= 0:
             drawn, left = fist, left - contest.mix[fist]

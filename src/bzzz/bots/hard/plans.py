@@ -5,10 +5,10 @@ from typing import Final
 
 from bzzz.bots.hard.survey import COUNTS, Survey, outcome_of, pollen_at
 from bzzz.bots.memory import reals
-from bzzz.rules import State, Stream, groups, jitable, sets
+from bzzz.rules import Rng, State, bitset, jitable, token_group
+from bzzz.rules.constants import COLOURS, FLOWER_PLACES, MAX_PLAYERS
+from bzzz.rules.rng import below
 from bzzz.rules.state import zeros
-from bzzz.rules.streams import below
-from bzzz.rules.words import COLOURS, FLOWER_PLACES, MAX_PLAYERS
 
 OUT_OF_REACH: Final = -1e9
 _SWEEPS: Final = 8
@@ -39,7 +39,7 @@ def planned(state: State, plans: Plans) -> int:
 def kept_worth(survey: Survey, kept: int) -> float:
     worth = 0.0
     for colour in range(COLOURS):
-        worth += survey.kept[colour * COUNTS + groups.count(kept, colour)]
+        worth += survey.kept[colour * COUNTS + token_group.count(kept, colour)]
     return worth
 
 
@@ -51,7 +51,7 @@ def _stake(state: State, survey: Survey, plans: Plans, seat: int, outcome: int) 
     for owner in range(state.players):
         places, gain = state.flowers[owner] & pays, 0.0
         while places:
-            gain += pollen_at(survey, sets.nth(places, 0), outcome) - plans.consolation[owner]
+            gain += pollen_at(survey, bitset.nth(places, 0), outcome) - plans.consolation[owner]
             places &= places - 1
         total += gain
         if owner == seat:
@@ -67,14 +67,14 @@ def plan(state: State, survey: Survey, plans: Plans, seat: int) -> None:
     for place in range(FLOWER_PLACES):
         plans.gain[place] = OUT_OF_REACH
     for colour in range(COLOURS + 1):
-        for count in range(groups.count(hand, colour) + 1 if colour < COLOURS else 1 << COLOURS):
+        for count in range(token_group.count(hand, colour) + 1 if colour < COLOURS else 1 << COLOURS):
             if colour < COLOURS:
-                fist = before + groups.of(colour, count - groups.count(before, colour))
+                fist = before + token_group.of(colour, count - token_group.count(before, colour))
                 if fist == before and colour:
                     continue
             else:
                 fist = hand & ((count & 1) * 0xFF + (count & 2) * 0x7F80 + (count & 4) * 0x3FC000)
-                if _colours_in(fist) != count or sets.size(_colours_in(fist ^ before)) < 2:
+                if _colours_in(fist) != count or bitset.size(_colours_in(fist ^ before)) < 2:
                     continue
             outcome = outcome_of(survey, others + fist)
             worth = _stake(state, survey, plans, seat, outcome) + kept_worth(survey, hand - fist)
@@ -83,7 +83,7 @@ def plan(state: State, survey: Survey, plans: Plans, seat: int) -> None:
             paying = survey.pays[outcome] & places
             reachable |= paying
             while paying:
-                place = sets.nth(paying, 0)
+                place = bitset.nth(paying, 0)
                 paying &= paying - 1
                 gain = worth + pollen_at(survey, place, outcome)
                 if gain > plans.gain[place]:
@@ -97,7 +97,7 @@ def plan(state: State, survey: Survey, plans: Plans, seat: int) -> None:
 def _colours_in(group: int) -> int:
     colours = 0
     for colour in range(COLOURS):
-        colours |= (groups.count(group, colour) > 0) << colour
+        colours |= (token_group.count(group, colour) > 0) << colour
     return colours
 
 
@@ -115,7 +115,7 @@ def start_plans(state: State, survey: Survey, plans: Plans) -> None:
 
 
 @jitable
-def settle_fists(state: State, survey: Survey, plans: Plans, stream: Stream) -> None:
+def settle_fists(state: State, survey: Survey, plans: Plans, rng: Rng) -> None:
     """Fictitious play, a colour at a time. Each seat takes its fist from a sweep of its own, so none sees another's."""
     played, occupied = planned(state, plans), 0
     for seat in range(state.players):
@@ -125,7 +125,7 @@ def settle_fists(state: State, survey: Survey, plans: Plans, stream: Stream) -> 
         before = played
         for seat in range(state.players):
             for colour in range(COLOURS):
-                held, now = groups.count(state.hand[seat], colour), groups.count(plans.fist[seat], colour)
+                held, now = token_group.count(state.hand[seat], colour), token_group.count(plans.fist[seat], colour)
                 if held == 0:
                     continue
                 rest, row = outcome_of(survey, played) - now * survey.stride[colour], (seat * COLOURS + colour) * COUNTS
@@ -136,11 +136,11 @@ def settle_fists(state: State, survey: Survey, plans: Plans, stream: Stream) -> 
                     plans.earned[row + count] = earned + (0.85 * plans.earned[row + count] if sweep else 0.0)
                     if plans.earned[row + count] > plans.earned[row + best]:
                         best = count
-                plans.fist[seat] += groups.of(colour, best - now)
-                played += groups.of(colour, best - now)
+                plans.fist[seat] += token_group.of(colour, best - now)
+                played += token_group.of(colour, best - now)
                 steady = steady and played == before
             plans.history[sweep * MAX_PLAYERS + seat] = plans.fist[seat]
         if steady:
             return
     for seat in range(state.players):
-        plans.fist[seat] = plans.history[(1 + below(stream, _SWEEPS - 1)) * MAX_PLAYERS + seat]
+        plans.fist[seat] = plans.history[(1 + below(rng, _SWEEPS - 1)) * MAX_PLAYERS + seat]

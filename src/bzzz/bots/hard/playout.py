@@ -14,11 +14,8 @@ from bzzz.bots.hard.standing import Standing, price_keeping, weigh
 from bzzz.bots.hard.survey import Survey, pollen_at, take_survey
 from bzzz.bots.memory import part
 from bzzz.bots.shortlist import Shortlist, add, best_from, move_at
-from bzzz.rules import Move, Numbers, Secrets, State, Stream, apply, jitable, sets
-from bzzz.rules.legal import group_move
-from bzzz.rules.places import shelters
-from bzzz.rules.streams import bits, derive
-from bzzz.rules.words import (
+from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, jitable
+from bzzz.rules.constants import (
     ASSIGN,
     CHOOSE,
     FIST,
@@ -35,6 +32,9 @@ from bzzz.rules.words import (
     ROLL,
     WORK,
 )
+from bzzz.rules.legal import group_move
+from bzzz.rules.places import open_places
+from bzzz.rules.rng import bits, derive
 from bzzz.rules.work import work_targets
 
 UNFORCED: Final = -1
@@ -45,7 +45,7 @@ _WHIM: Final = 0.15  # in trips
 class Playout:
     state: State = part(State)
     secrets: Secrets = part(Secrets)
-    luck: Stream = part(Stream)
+    luck: Rng = part(Rng)
     options: Shortlist = part(Shortlist)
     plans: Plans = part(Plans)
     bees: Net = part(Net)
@@ -57,40 +57,40 @@ class Playout:
 
 
 @jitable
-def prepare(numbers: Numbers, state: State, playout: Playout) -> None:
+def prepare(config: RuleConfig, state: State, playout: Playout) -> None:
     """For any number of playouts from this position."""
-    take_survey(numbers, state, playout.survey)
-    price_keeping(numbers, state, playout.survey, playout.standing)
+    take_survey(config, state, playout.survey)
+    price_keeping(config, state, playout.survey, playout.standing)
     forget(playout.shares)
-    set_prices(numbers, state, playout.thumb.prices)
+    set_prices(config, state, playout.thumb.prices)
 
 
 @jitable
-def list_targets(numbers: Numbers, playout: Playout, seat: int, all_of_them: bool) -> None:
+def list_targets(config: RuleConfig, playout: Playout, seat: int, all_of_them: bool) -> None:
     """At work or at the end of the day. A bee in the puddle goes first, and so does one that found no pollen."""
     state, options = playout.state, playout.options
     options.size = 0
     if state.step == WORK:
         kind, origin = PLACE, PUDDLE if state.puddle[seat] else HIVE
-        targets = work_targets(numbers, state, seat, origin) | work_targets(numbers, state, seat, HIVE)
+        targets = work_targets(config, state, seat, origin) | work_targets(config, state, seat, HIVE)
         if not targets:
             add(options, PASS, 0, 0, 0.0)
             return
-        targets |= sets.only(NOWHERE)
+        targets |= bitset.only(NOWHERE)
         plan(state, playout.survey, playout.plans, seat)
         if not all_of_them:
             targets &= ~_long_shots(state, playout, seat)
     else:
         dry = state.flowers[seat] & ~state.paying
         if not dry:
-            add(options, LEAVE, sets.nth(state.flowers[seat], 0), HIVE, 0.0)
+            add(options, LEAVE, bitset.nth(state.flowers[seat], 0), HIVE, 0.0)
             return
-        kind, origin, targets = LEAVE, sets.nth(dry, 0), shelters(numbers, state)
-    prime_bees(numbers, state, playout.survey, playout.bees, seat)
+        kind, origin, targets = LEAVE, bitset.nth(dry, 0), open_places(config, state)
+    prime_bees(config, state, playout.survey, playout.bees, seat)
     while targets:
-        target = sets.nth(targets, 0)
+        target = bitset.nth(targets, 0)
         targets &= targets - 1
-        worth = target_worth(numbers, state, playout.survey, playout.plans, playout.bees, seat, target)
+        worth = target_worth(config, state, playout.survey, playout.plans, playout.bees, seat, target)
         if target == NOWHERE:
             add(options, PASS, 0, 0, worth)
         else:
@@ -103,25 +103,25 @@ def _long_shots(state: State, playout: Playout, seat: int) -> int:
     long_shots = places = state.free & ~playout.plans.reachable[seat]
     best, most = 0, -1.0
     while places:
-        place = sets.nth(places, 0)
+        place = bitset.nth(places, 0)
         places &= places - 1
         pollen = pollen_at(playout.survey, place, playout.survey.outcomes - 1)
         if pollen > most:
             best, most = place, pollen
-    return long_shots & ~sets.only(best)
+    return long_shots & ~bitset.only(best)
 
 
 @jitable
-def find_consolations(numbers: Numbers, playout: Playout) -> None:
+def find_consolations(config: RuleConfig, playout: Playout) -> None:
     state, plans = playout.state, playout.plans
     for seat in range(state.players):
         if state.flowers[seat]:
-            prime_bees(numbers, state, playout.survey, playout.bees, seat)
-            targets, best, home = shelters(numbers, state) | sets.only(HIVE), -1e9, 0.0
+            prime_bees(config, state, playout.survey, playout.bees, seat)
+            targets, best, home = open_places(config, state) | bitset.only(HIVE), -1e9, 0.0
             while targets:
-                target = sets.nth(targets, 0)
+                target = bitset.nth(targets, 0)
                 targets &= targets - 1
-                worth = target_worth(numbers, state, playout.survey, plans, playout.bees, seat, target)
+                worth = target_worth(config, state, playout.survey, plans, playout.bees, seat, target)
                 if target == HIVE:
                     home = worth
                 else:
@@ -130,23 +130,23 @@ def find_consolations(numbers: Numbers, playout: Playout) -> None:
 
 
 @jitable
-def policy(numbers: Numbers, playout: Playout) -> Move:
+def policy(config: RuleConfig, playout: Playout) -> Move:
     state, luck, options = playout.state, playout.luck, playout.options
     step, seat = state.step, state.turn
     if step == WORK or step == LEAVE:
-        list_targets(numbers, playout, seat, False)
+        list_targets(config, playout, seat, False)
         for index in range(options.size if options.size > 1 else 0):
             options.worth[index] += _WHIM * whim(luck)
         return move_at(options, best_from(options, 0), seat)
     if step == FIST:
         if state.done == 0:
-            find_consolations(numbers, playout)
+            find_consolations(config, playout)
             settle_fists(state, playout.survey, playout.plans, luck)
         return Move(FIST, seat, playout.plans.fist[seat], 0)
     if step == ASSIGN:
         die = bits(luck) & 1
         return Move(ASSIGN, seat, state.dice[die], state.dice[1 - die])
-    find_rows(numbers, state, playout.survey, playout.shares)
+    find_rows(config, state, playout.survey, playout.shares)
     if step == CHOOSE:
         return Move(CHOOSE, seat, pick_pile(state, playout.shares, luck), 0)
     if step == RESPOND:
@@ -155,17 +155,17 @@ def policy(numbers: Numbers, playout: Playout) -> Move:
 
 
 @jitable
-def make_move(numbers: Numbers, playout: Playout, move: Move) -> None:
+def make_move(config: RuleConfig, playout: Playout, move: Move) -> None:
     state, plans = playout.state, playout.plans
-    if move.kind == PLACE and move.second < FLOWER_PLACES and sets.has(plans.reachable[move.seat], move.second):
+    if move.kind == PLACE and move.second < FLOWER_PLACES and bitset.has(plans.reachable[move.seat], move.second):
         plans.fist[move.seat] = plans.fist_for[move.second]
-    apply(numbers, state, playout.secrets, move, None)
+    apply(config, state, playout.secrets, move, None)
     if move.kind == CHOOSE:
         start_plans(state, playout.survey, plans)
 
 
 @jitable
-def play_out(numbers: Numbers, playout: Playout, first: Move, luck: int) -> None:
+def play_out(config: RuleConfig, playout: Playout, first: Move, luck: int) -> None:
     """From `playout.state` to the end of the round, which is then weighed. The first move may be UNFORCED."""
     state = playout.state
     if state.step == FIST:
@@ -177,10 +177,10 @@ def play_out(numbers: Numbers, playout: Playout, first: Move, luck: int) -> None
         # Luck goes by the moment, so that playouts that begin differently still meet the same.
         moment = (state.done * OVER + state.step) * MAX_PLAYERS + state.turn
         playout.luck.seed = derive(luck, moment + (state.hive[state.turn] << 12))
-        move = first if forced and state.step < WORK else policy(numbers, playout)
+        move = first if forced and state.step < WORK else policy(config, playout)
         if forced and state.turn == first.seat:
             move, forced = first, False
-        elif sets.has(playout.naive, state.turn):
-            move = easy.by_thumb(numbers, state, state.turn, playout.luck, playout.thumb)
-        make_move(numbers, playout, move)
-    weigh(numbers, state, playout.survey, playout.standing)
+        elif bitset.has(playout.naive, state.turn):
+            move = easy.by_thumb(config, state, state.turn, playout.luck, playout.thumb)
+        make_move(config, playout, move)
+    weigh(config, state, playout.survey, playout.standing)

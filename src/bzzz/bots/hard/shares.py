@@ -7,10 +7,10 @@ from bzzz.bots.gauges import bees_of, comb_prize
 from bzzz.bots.hard.net import Net, judge, prime, squashed
 from bzzz.bots.hard.survey import COUNTS, Survey
 from bzzz.bots.memory import part, reals
-from bzzz.rules import Numbers, State, groups, jitable, sets
-from bzzz.rules.seats import not_done
+from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.constants import COLOURS, HONEY, MAX_PLAYERS, QUEEN, TOKENS, WORKERS
 from bzzz.rules.state import zeros
-from bzzz.rules.words import COLOURS, HONEY, MAX_PLAYERS, QUEEN, TOKENS, WORKERS
+from bzzz.rules.turn_order import not_done
 
 _ROOM: Final = 1 << 15
 _KEYS: Final = (MAX_PLAYERS << MAX_PLAYERS) * TOKENS * COUNTS
@@ -35,20 +35,20 @@ def forget(shares: Shares) -> None:
 
 
 @jitable
-def find_rows(numbers: Numbers, state: State, survey: Survey, shares: Shares) -> None:
+def find_rows(config: RuleConfig, state: State, survey: Survey, shares: Shares) -> None:
     if shares.used > _ROOM - MAX_PLAYERS * TOKENS * COUNTS:
         forget(shares)
     for seat in range(state.players):
-        if sets.has(state.done, seat):
+        if bitset.has(state.done, seat):
             continue
         for token in range(TOKENS):
-            there = groups.count(state.sky, token)
+            there = token_group.count(state.sky, token)
             key = (((seat << MAX_PLAYERS) + state.done) * TOKENS + token) * COUNTS + there
             if shares.found[key] < shares.forgotten:
                 shares.found[key] = shares.forgotten + shares.used
-                prime_share(numbers, state, survey, shares.net, seat)
+                prime_share(config, state, survey, shares.net, seat)
                 for count in range(there + 1):
-                    shares.worth[shares.used] = tokens_worth(numbers, state, survey, shares.net, seat, token, count)
+                    shares.worth[shares.used] = tokens_worth(config, state, survey, shares.net, seat, token, count)
                     shares.used += 1
             shares.row[seat * TOKENS + token] = shares.found[key] - shares.forgotten
 
@@ -62,29 +62,29 @@ def part_worth(shares: Shares, seat: int, token: int, count: int) -> float:
 def group_worth(shares: Shares, seat: int, group: int) -> float:
     worth = 0.0
     for token in range(TOKENS):
-        worth += part_worth(shares, seat, token, groups.count(group, token))
+        worth += part_worth(shares, seat, token, token_group.count(group, token))
     return worth
 
 
 @jitable
-def prime_share(numbers: Numbers, state: State, survey: Survey, net: Net, seat: int) -> None:
+def prime_share(config: RuleConfig, state: State, survey: Survey, net: Net, seat: int) -> None:
     """Only what the row's key fixes may be told here: nothing of what the seats that are done have taken."""
-    waiting = sets.size(not_done(state))
+    waiting = bitset.size(not_done(state))
     best = held = idle = 0.0
     for colour in range(COLOURS):
-        best = max(best, survey.sure[colour * COUNTS + groups.count(state.hand[seat], colour)])
-        held += groups.count(state.hand[seat], colour)
+        best = max(best, survey.sure[colour * COUNTS + token_group.count(state.hand[seat], colour)])
+        held += token_group.count(state.hand[seat], colour)
     for other in range(state.players):
-        if other != seat and not sets.has(state.done, other):
+        if other != seat and not bitset.has(state.done, other):
             idle += max(0, state.hive[other] - state.workers[other]) / (waiting - 1)
     ready = min(state.hive[seat], state.workers[seat]) + state.puddle[seat]
     situation = (
         2 / state.players,
         2 / waiting,
         1 / (1 + survey.rounds),
-        1.0 * (state.deck < numbers.face_up),
+        1.0 * (state.deck < config.face_up),
         squashed(survey.workers / 2),
-        squashed(survey.workers * state.players / (numbers.fixed + numbers.face_up)),
+        squashed(survey.workers * state.players / (config.fixed + config.face_up)),
         squashed(survey.tokens / 20),
         squashed(ready / 2),
         1.0 * (ready == 0),
@@ -92,23 +92,25 @@ def prime_share(numbers: Numbers, state: State, survey: Survey, net: Net, seat: 
         squashed(idle / 3),
         squashed(best),
         3 * held / survey.tokens,
-        squashed(comb_prize(numbers, state, seat, 1) * survey.point / (numbers.cells - state.in_comb)),
-        1 / (numbers.cells - state.in_comb),
-        squashed(numbers.space[state.on_branch] * survey.point) if state.on_branch < numbers.spaces else 0.0,
+        squashed(comb_prize(config, state, seat, 1) * survey.point / (config.cells - state.in_comb)),
+        1 / (config.cells - state.in_comb),
+        squashed(config.space[state.on_branch] * survey.point) if state.on_branch < config.spaces else 0.0,
     )
     prime(net, situation)
 
 
 @jitable
-def tokens_worth(numbers: Numbers, state: State, survey: Survey, net: Net, seat: int, token: int, count: int) -> float:
-    there, waiting = groups.count(state.sky, token), sets.size(not_done(state))
+def tokens_worth(
+    config: RuleConfig, state: State, survey: Survey, net: Net, seat: int, token: int, count: int
+) -> float:
+    there, waiting = token_group.count(state.sky, token), bitset.size(not_done(state))
     extra = count - there / waiting
     if token < COLOURS:
-        held, total = groups.count(state.hand[seat], token), max(1, groups.count(numbers.tokens, token))
+        held, total = token_group.count(state.hand[seat], token), max(1, token_group.count(config.tokens, token))
         rival, row = 0, token * COUNTS
         for other in range(state.players):
-            if other != seat and not sets.has(state.done, other):
-                rival = max(rival, groups.count(state.hand[other], token))
+            if other != seat and not bitset.has(state.done, other):
+                rival = max(rival, token_group.count(state.hand[other], token))
         own, theirs, all_of_it = row + held + count, row + rival + there - count, row + held + there
         colour = (
             1.0,
@@ -141,7 +143,7 @@ def tokens_worth(numbers: Numbers, state: State, survey: Survey, net: Net, seat:
         is_worker * squashed((min(count, idle) - min(there / waiting, idle)) / 2),
         is_worker * squashed(max(0, count - idle) / 2),
         is_worker * (min(state.hive[seat], state.workers[seat] + count) + state.puddle[seat] == 0),
-        is_worker * (min(idle, count) >= numbers.cells - state.in_comb),
+        is_worker * (min(idle, count) >= config.cells - state.in_comb),
     )
     # A seat's honey is that many points, and as many fewer for the others.
     honey = extra * survey.point * state.players / (state.players - 1) if token == HONEY else 0.0

@@ -5,9 +5,9 @@ from typing import Final
 
 from bzzz.bots.gauges import comb_rate, mean_face, rounds_after, trip_worth
 from bzzz.bots.memory import reals
-from bzzz.rules import Numbers, State, groups, jitable, sets
+from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.constants import COLOURS, DIRECT, FLOWER_PLACES, LILAC, NO_CARD, WHITE, YELLOW
 from bzzz.rules.state import zeros
-from bzzz.rules.words import COLOURS, DIRECT, FLOWER_PLACES, LILAC, NO_CARD, WHITE, YELLOW
 from bzzz.rules.yields import flower_at, yield_of
 
 COUNTS: Final = 21  # the format allows 0 to 20 tokens of a kind
@@ -40,8 +40,8 @@ class Survey:
 @jitable
 def outcome_of(survey: Survey, played: int) -> int:
     """Numbers the tokens played, in such a way that the outcomes of fists add up."""
-    yellow, lilac = groups.count(played, YELLOW), groups.count(played, LILAC)
-    return groups.count(played, WHITE) + yellow * survey.stride[YELLOW] + lilac * survey.stride[LILAC]
+    yellow, lilac = token_group.count(played, YELLOW), token_group.count(played, LILAC)
+    return token_group.count(played, WHITE) + yellow * survey.stride[YELLOW] + lilac * survey.stride[LILAC]
 
 
 @jitable
@@ -50,46 +50,46 @@ def pollen_at(survey: Survey, place: int, outcome: int) -> float:
 
 
 @jitable
-def take_survey(numbers: Numbers, state: State, survey: Survey) -> None:
-    survey.point = 1 / trip_worth(numbers, state.players)
-    survey.rounds = rounds_after(numbers, state)
-    survey.workers = mean_face(numbers) / state.players
-    survey.comb_rate = comb_rate(numbers, state.players) * survey.point
+def take_survey(config: RuleConfig, state: State, survey: Survey) -> None:
+    survey.point = 1 / trip_worth(config, state.players)
+    survey.rounds = rounds_after(config, state)
+    survey.workers = mean_face(config) / state.players
+    survey.comb_rate = comb_rate(config, state.players) * survey.point
     survey.outcomes, survey.tokens = 1, 1.0
     for colour in range(COLOURS):
         survey.stride[colour], survey.minds[colour] = survey.outcomes, 0
-        survey.outcomes *= groups.count(numbers.tokens, colour) + 1
-        survey.tokens += groups.count(numbers.tokens, colour)
+        survey.outcomes *= token_group.count(config.tokens, colour) + 1
+        survey.tokens += token_group.count(config.tokens, colour)
     for outcome in range(survey.outcomes):
-        played, pays = groups.nth_part(numbers.tokens, outcome), 0
-        for place in range(numbers.fixed + numbers.face_up):
-            flower = flower_at(numbers, state, place)
-            points = 0 if flower == NO_CARD else yield_of(numbers, flower, played)
+        played, pays = token_group.nth_part(config.tokens, outcome), 0
+        for place in range(config.fixed + config.face_up):
+            flower = flower_at(config, state, place)
+            points = 0 if flower == NO_CARD else yield_of(config, flower, played)
             survey.pollen[outcome * FLOWER_PLACES + place] = points * survey.point
             pays |= (points > 0) << place
         survey.pays[outcome] = pays
     for colour in range(COLOURS):
-        _survey_colour(numbers, state, survey, colour)
+        _survey_colour(config, state, survey, colour)
 
 
 @jitable
-def _survey_colour(numbers: Numbers, state: State, survey: Survey, colour: int) -> None:
+def _survey_colour(config: RuleConfig, state: State, survey: Survey, colour: int) -> None:
     usual = 0
     for other in range(COLOURS):
         if other != colour:
-            usual += groups.count(numbers.tokens, other) * 2 // 5 * survey.stride[other]
-    for place in range(numbers.fixed + numbers.face_up):
-        flower = flower_at(numbers, state, place)
-        if flower != NO_CARD and numbers.kind[flower] != DIRECT:
-            survey.minds[colour] |= sets.has(numbers.colours[flower] | numbers.against[flower], colour) << place
-    total, stride = groups.count(numbers.tokens, colour), survey.stride[colour]
+            usual += token_group.count(config.tokens, other) * 2 // 5 * survey.stride[other]
+    for place in range(config.fixed + config.face_up):
+        flower = flower_at(config, state, place)
+        if flower != NO_CARD and config.kind[flower] != DIRECT:
+            survey.minds[colour] |= bitset.has(config.colours[flower] | config.against[flower], colour) << place
+    total, stride = token_group.count(config.tokens, colour), survey.stride[colour]
     fixed = seasonal = 0.0
     for held in range(total + 1):
         sure, places = 0.0, survey.minds[colour]
         while places:
-            place = sets.nth(places, 0)
+            place = bitset.nth(places, 0)
             places &= places - 1
-            if place < numbers.fixed:
+            if place < config.fixed:
                 fixed = max(fixed, pollen_at(survey, place, usual + held * stride))
             else:
                 seasonal = max(seasonal, pollen_at(survey, place, usual + held * stride))

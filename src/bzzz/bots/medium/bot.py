@@ -10,11 +10,11 @@ from bzzz.bots.easy.shares import even_share, gather, group_worth
 from bzzz.bots.gauges import bees_of, branch_points, growth
 from bzzz.bots.memory import overwrite, part, reals
 from bzzz.bots.shortlist import Shortlist, add_new, halvings, keep_best, move_at
-from bzzz.rules import Move, Numbers, Secrets, State, Stream, apply, groups, imagine, jitable, nth_move, sets
+from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, determinize, jitable, nth_move, token_group
+from bzzz.rules.constants import CUT, FIST, LEAVE, MAX_PLAYERS, OVER, PROPOSE, RESPOND, ROLL, TOKENS, WORK, WORKERS
 from bzzz.rules.legal import count_moves, group_move
-from bzzz.rules.seats import not_done
-from bzzz.rules.streams import below, bits, derive, random_part, uniform
-from bzzz.rules.words import CUT, FIST, LEAVE, MAX_PLAYERS, OVER, PROPOSE, RESPOND, ROLL, TOKENS, WORK, WORKERS
+from bzzz.rules.rng import below, bits, derive, random_part, uniform
+from bzzz.rules.turn_order import not_done
 from bzzz.rules.yields import total_of
 
 _GROUPS: Final = 12
@@ -27,80 +27,80 @@ class Mind:
     moves: Shortlist = part(Shortlist)
     trial: State = part(State)
     secrets: Secrets = part(Secrets)
-    luck: Stream = part(Stream)
+    luck: Rng = part(Rng)
     worth: list[float] = reals(MAX_PLAYERS)
 
 
-def answer(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind, budget: int) -> Move:
+def answer(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind, budget: int) -> Move:
     moves = mind.moves
-    set_prices(numbers, state, mind.thumb.prices)
-    _list_candidates(numbers, state, seat, stream, mind)
+    set_prices(config, state, mind.thumb.prices)
+    _list_candidates(config, state, seat, rng, mind)
     stages = halvings(moves.size)
     # Two moves are told apart sooner than twelve.
     budget = min(budget, budget * moves.size // 6)
     for _ in range(stages):
         for _ in range(max(1, budget // (stages * moves.size))):
-            imagine(numbers, state, mind.secrets, stream)
-            luck = bits(stream)
+            determinize(config, state, mind.secrets, rng)
+            luck = bits(rng)
             for index in range(moves.size):
-                _play_out(numbers, state, move_at(moves, index, seat), luck, mind)
-                moves.worth[index] += _standing(numbers, mind.trial, seat, mind)
+                _play_out(config, state, move_at(moves, index, seat), luck, mind)
+                moves.worth[index] += _standing(config, mind.trial, seat, mind)
         keep_best(moves, (moves.size + 1) // 2)
     return move_at(moves, 0, seat)
 
 
 @jitable
-def _list_candidates(numbers: Numbers, state: State, seat: int, stream: Stream, mind: Mind) -> None:
+def _list_candidates(config: RuleConfig, state: State, seat: int, rng: Rng, mind: Mind) -> None:
     moves, prices, step = mind.moves, mind.thumb.prices, state.step
     moves.size = 0
-    add_new(moves, easy.by_thumb(numbers, state, seat, stream, mind.thumb), 0.0)
+    add_new(moves, easy.by_thumb(config, state, seat, rng, mind.thumb), 0.0)
     if step == WORK or step == LEAVE:
         keep_best(mind.thumb.moves, _PLACES)
         for index in range(mind.thumb.moves.size):
             add_new(moves, move_at(mind.thumb.moves, index, seat), 0.0)
     elif step == PROPOSE or step == CUT:
         share = even_share(state, prices, seat)
-        workers = groups.count(state.sky, WORKERS) // sets.size(not_done(state))
+        workers = token_group.count(state.sky, WORKERS) // bitset.size(not_done(state))
         for _ in range(_GROUPS - 1):
-            target = share * (0.9 + 0.3 * uniform(stream))
-            group = gather(state, prices, seat, target, max(0, workers - 1 + below(stream, 4)), stream)
+            target = share * (0.9 + 0.3 * uniform(rng))
+            group = gather(state, prices, seat, target, max(0, workers - 1 + below(rng, 4)), rng)
             add_new(moves, group_move(state, seat, group), 0.0)
     elif step == RESPOND:
         add_new(moves, group_move(state, seat, state.offer), 0.0)
         least = 0.6 * even_share(state, prices, seat)
         for token in range(TOKENS):
-            for count in range(1, min(2, groups.count(state.offer, token)) + 1):
-                remains = state.offer - groups.of(token, count)
+            for count in range(1, min(2, token_group.count(state.offer, token)) + 1):
+                remains = state.offer - token_group.of(token, count)
                 if group_worth(state, prices, seat, remains) > least * (0.4 + 0.6 * count):
                     add_new(moves, group_move(state, seat, remains), 0.0)
     elif step == FIST:
-        for fist in (0, state.hand[seat], random_part(stream, state.hand[seat])):
+        for fist in (0, state.hand[seat], random_part(rng, state.hand[seat])):
             add_new(moves, group_move(state, seat, fist), 0.0)
-            add_new(moves, group_move(state, seat, good_fist(numbers, state, prices, seat, stream)), 0.0)
+            add_new(moves, group_move(state, seat, good_fist(config, state, prices, seat, rng)), 0.0)
     else:
-        for index in range(count_moves(numbers, state, seat)):
-            add_new(moves, nth_move(numbers, state, seat, index), 0.0)
+        for index in range(count_moves(config, state, seat)):
+            add_new(moves, nth_move(config, state, seat, index), 0.0)
 
 
 @jitable
-def _play_out(numbers: Numbers, state: State, move: Move, luck: int, mind: Mind) -> None:
+def _play_out(config: RuleConfig, state: State, move: Move, luck: int, mind: Mind) -> None:
     trial = mind.trial
     overwrite(trial, state)
     if trial.step == FIST:
         trial.done = 0  # the fists already closed are unknown, so they are imagined like the rest
     while True:
-        apply(numbers, trial, mind.secrets, move, None)
+        apply(config, trial, mind.secrets, move, None)
         if trial.step == ROLL or trial.step == OVER:
             return
         mind.luck.seed = derive(luck, trial.step * MAX_PLAYERS + trial.turn)
-        move = easy.by_thumb(numbers, trial, trial.turn, mind.luck, mind.thumb)
+        move = easy.by_thumb(config, trial, trial.turn, mind.luck, mind.thumb)
 
 
 @jitable
-def _assets(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
+def _assets(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
     """All that the seat has besides its score."""
     bees = bees_of(state, seat)
-    worth = branch_points(numbers, state, seat) + 0.6 * comb_stake(numbers, state, prices, seat, 0)
+    worth = branch_points(config, state, seat) + 0.6 * comb_stake(config, state, prices, seat, 0)
     worth += 2.4 * prices.kept_worker * (min(state.workers[seat], state.hive[seat]) + state.puddle[seat])
     worth += 0.75 * prices.kept_token * total_of(state.hand[seat], ALL_COLOURS)
     for cell in range(state.in_comb):
@@ -111,12 +111,12 @@ def _assets(numbers: Numbers, state: State, prices: Prices, seat: int) -> float:
 
 
 @jitable
-def _standing(numbers: Numbers, state: State, seat: int, mind: Mind) -> float:
+def _standing(config: RuleConfig, state: State, seat: int, mind: Mind) -> float:
     """The chance of winning, roughly, and a little for points so that a game won or lost is still played well."""
     prices, over = mind.thumb.prices, state.step == OVER
     highest, total = 0.0, 0.0
     for other in range(state.players):
-        mind.worth[other] = state.score[other] + (0.0 if over else _assets(numbers, state, prices, other))
+        mind.worth[other] = state.score[other] + (0.0 if over else _assets(config, state, prices, other))
         highest, total = max(highest, mind.worth[other]), total + mind.worth[other]
     spread, odds = prices.trip * (0.3 if over else 0.7 + 0.2 * prices.rounds), 0.0
     for other in range(state.players):

@@ -13,11 +13,8 @@ from numpy.typing import NDArray
 from bzzz.game.core import place_name
 from bzzz.game.group import Group
 from bzzz.game.ruleset import Ruleset
-from bzzz.rules import Move, Numbers, State, groups, jitable, sets
-from bzzz.rules.evening import leave_targets
-from bzzz.rules.legal import asks_for_group, group_bounds, group_move
-from bzzz.rules.state import zeros
-from bzzz.rules.words import (
+from bzzz.rules import Move, RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.constants import (
     ASSIGN,
     CHOOSE,
     COMB,
@@ -30,6 +27,9 @@ from bzzz.rules.words import (
     TOKENS,
     WORK,
 )
+from bzzz.rules.end_of_day import leave_targets
+from bzzz.rules.legal import asks_for_group, group_bounds, group_move
+from bzzz.rules.state import zeros
 from bzzz.rules.work import work_targets
 
 _PASS: Final = 0
@@ -89,11 +89,11 @@ def asked_token(bounds: int, draft: int) -> int:
     """The first kind on offer that is not settled, or TOKENS if there is none."""
     settled = 8 * (draft >> _SETTLED)
     left = bounds >> settled << settled
-    return sets.nth(left, 0) // 8 if left else TOKENS
+    return bitset.nth(left, 0) // 8 if left else TOKENS
 
 
 @jitable
-def mark_legal(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, mask: NDArray[np.int8]) -> None:
+def mark_legal(config: RuleConfig, runs: Runs, state: State, seat: int, draft: int, mask: NDArray[np.int8]) -> None:
     """Sets the legal actions of a seat that may move, in a mask of zeros."""
     step = state.step
     if asks_for_group(step):
@@ -101,26 +101,26 @@ def mark_legal(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int
         token = asked_token(bounds, draft)
         mask[_PASS] = bounds == 0 or (step == RESPOND and draft == 0)
         if token < TOKENS:
-            most = groups.count(bounds, token)
+            most = token_group.count(bounds, token)
             # A proposal left whole is a pass, and that has its own action.
-            if step == RESPOND and group_of(draft) + groups.of(token, most) == bounds:
+            if step == RESPOND and group_of(draft) + token_group.of(token, most) == bounds:
                 most -= 1
             for count in range(most + 1):
                 mask[runs.tokens[token] + count] = 1
     elif step == WORK:
         mask[_PASS] = 1
         for origin, start in ((HIVE, runs.from_hive), (PUDDLE, runs.from_puddle)):
-            targets = work_targets(numbers, state, seat, origin)
+            targets = work_targets(config, state, seat, origin)
             while targets:
-                mask[start + _slot(numbers, sets.nth(targets, 0))] = 1
+                mask[start + _slot(config, bitset.nth(targets, 0))] = 1
                 targets &= targets - 1
     elif step == LEAVE:
         flowers = state.flowers[seat]
         while flowers:
-            flower = sets.nth(flowers, 0)
-            targets = leave_targets(numbers, state, flower)
+            flower = bitset.nth(flowers, 0)
+            targets = leave_targets(config, state, flower)
             for index in range(_EXITS):
-                mask[runs.leave + flower * _EXITS + index] = sets.has(targets, COMB + index)
+                mask[runs.leave + flower * _EXITS + index] = bitset.has(targets, COMB + index)
             flowers &= flowers - 1
     elif step == ASSIGN:
         mask[_MORE_HONEY] = 1
@@ -130,7 +130,7 @@ def mark_legal(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int
 
 
 @jitable
-def follow(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, action: int) -> tuple[int, Move]:
+def follow(config: RuleConfig, runs: Runs, state: State, seat: int, draft: int, action: int) -> tuple[int, Move]:
     """The draft after a legal action. If that is 0, the move is whole."""
     if action == _PASS:
         return 0, Move(PASS, seat, 0, 0) if state.step == WORK else group_move(state, seat, group_bounds(state, seat))
@@ -138,13 +138,13 @@ def follow(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, ac
         index = action - runs.leave
         return 0, Move(LEAVE, seat, index // _EXITS, COMB + index % _EXITS)
     if action >= runs.from_puddle:
-        return 0, Move(PLACE, seat, PUDDLE, _place(numbers, action - runs.from_puddle))
+        return 0, Move(PLACE, seat, PUDDLE, _place(config, action - runs.from_puddle))
     if action >= runs.from_hive:
-        return 0, Move(PLACE, seat, HIVE, _place(numbers, action - runs.from_hive))
+        return 0, Move(PLACE, seat, HIVE, _place(config, action - runs.from_hive))
     if action >= runs.tokens[0]:
         bounds = group_bounds(state, seat)
         token = asked_token(bounds, draft)
-        group = group_of(draft) + groups.of(token, action - runs.tokens[token])
+        group = group_of(draft) + token_group.of(token, action - runs.tokens[token])
         draft = group + ((token + 1) << _SETTLED)
         return draft if asked_token(bounds, draft) < TOKENS else 0, group_move(state, seat, group)
     if action >= _PILES:
@@ -153,29 +153,29 @@ def follow(numbers: Numbers, runs: Runs, state: State, seat: int, draft: int, ac
     return 0, Move(ASSIGN, seat, high, low) if action == _MORE_HONEY else Move(ASSIGN, seat, low, high)
 
 
-def actions_for(numbers: Numbers, runs: Runs, state: State, move: Move) -> list[int]:
+def actions_for(config: RuleConfig, runs: Runs, state: State, move: Move) -> list[int]:
     """The actions that make a legal move."""
     kind, seat, first, second = move
     if kind == LEAVE:
         return [runs.leave + first * _EXITS + second - COMB]
     if kind == PLACE:
-        return [(runs.from_hive if first == HIVE else runs.from_puddle) + _slot(numbers, second)]
+        return [(runs.from_hive if first == HIVE else runs.from_puddle) + _slot(config, second)]
     if kind == CHOOSE:
         return [_PILES + first]
     if kind == ASSIGN:
         return [_MORE_HONEY if first >= second else _MORE_WORKERS]
     bounds = 0 if kind == PASS else group_bounds(state, seat)
-    offered = [token for token in range(TOKENS) if groups.count(bounds, token)]
-    return [runs.tokens[token] + groups.count(first, token) for token in offered] or [_PASS]
+    offered = [token for token in range(TOKENS) if token_group.count(bounds, token)]
+    return [runs.tokens[token] + token_group.count(first, token) for token in offered] or [_PASS]
 
 
 @jitable
-def _slot(numbers: Numbers, place: int) -> int:
+def _slot(config: RuleConfig, place: int) -> int:
     """A place's position in a run of `place` actions, where the comb follows the ruleset's last flower."""
-    return place if place < COMB else place - COMB + numbers.fixed + numbers.face_up
+    return place if place < COMB else place - COMB + config.fixed + config.face_up
 
 
 @jitable
-def _place(numbers: Numbers, slot: int) -> int:
-    flowers = numbers.fixed + numbers.face_up
+def _place(config: RuleConfig, slot: int) -> int:
+    flowers = config.fixed + config.face_up
     return slot if slot < flowers else slot - flowers + COMB

@@ -12,7 +12,7 @@ from bzzz.envs.v0.stepping import ALL_LEGAL
 from bzzz.envs.v0.tables import Step, Tables, Unshared
 from bzzz.game.errors import IllegalMove
 from bzzz.locales import Phrase
-from bzzz.rules.streams import derive
+from bzzz.rules.rng import derive
 
 
 class BatchEnv(Unshared):

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from bzzz.envs.v0.actions import asked_token, group_of, most_tokens
 from bzzz.game.ruleset import Ruleset
-from bzzz.rules import Numbers, State, groups, jitable, sets, to_move
+from bzzz.rules import RuleConfig, State, bitset, jitable, to_move, token_group
+from bzzz.rules.constants import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
 from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rounds import harvests_left, is_last_round
-from bzzz.rules.words import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
 from bzzz.rules.yields import yield_at
 
 # Powers of two, so that scaled numbers are exact.
@@ -96,72 +96,72 @@ def _highest_yield(ruleset: Ruleset) -> int:
 @jitable
 def own_group(state: State, seat: int, draft: int, fist: int) -> int:
     """All that a seat knows and the others do not: its draft, or the fist that it has closed."""
-    if state.step == FIST and sets.has(state.done, seat):
+    if state.step == FIST and bitset.has(state.done, seat):
         return fist
     return draft if seat == state.turn else 0
 
 
 @jitable
-def describe(numbers: Numbers, starts: Starts, state: State, seat: int, own: int, out: NDArray[np.float32]) -> None:
+def describe(config: RuleConfig, starts: Starts, state: State, seat: int, own: int, out: NDArray[np.float32]) -> None:
     """Fills an array of zeros. `own` is this seat's draft or its closed fist."""
     step, movers = state.step, to_move(state)
     out[step] = 1
-    if asks_for_group(step) and sets.has(movers, seat):
+    if asks_for_group(step) and bitset.has(movers, seat):
         token = asked_token(group_bounds(state, seat), own)
         if token < TOKENS:
             out[_ASKED + token] = 1
     offered = step == RESPOND or step == CHOOSE
     own, sky, offer, played = group_of(own), state.sky, state.offer if offered else 0, state.played
     for token in range(TOKENS):
-        out[_OWN + token] = _scaled(groups.count(own, token))
-        out[_SKY + token] = _scaled(groups.count(sky, token))
-        out[_OFFER + token] = _scaled(groups.count(offer, token))
+        out[_OWN + token] = _scaled(token_group.count(own, token))
+        out[_SKY + token] = _scaled(token_group.count(sky, token))
+        out[_OFFER + token] = _scaled(token_group.count(offer, token))
     if step != ROLL:
         out[_DICE], out[_DICE + 1] = _scaled(state.dice[0]), _scaled(state.dice[1])
     for colour in range(COLOURS):
-        out[_PLAYED + colour] = _scaled(groups.count(played, colour))
+        out[_PLAYED + colour] = _scaled(token_group.count(played, colour))
     out[_TIME] = _scaled(state.round)
     out[_TIME + 1] = _scaled(harvests_left(state))
-    out[_TIME + 2] = is_last_round(numbers, state)
+    out[_TIME + 2] = is_last_round(config, state)
 
     players = state.players
     for row in range(players):
         other = row + seat if row + seat < players else row + seat - players
         at, hand, opened = _SEATS + _SEAT * row, state.hand[other], state.opened[other]
-        out[at] = sets.has(movers, other)
+        out[at] = bitset.has(movers, other)
         out[at + 1] = other == state.starter
         out[at + 2] = other == state.queen
         out[at + 3] = offered and other == state.owner
-        out[at + 4] = sets.has(state.done, other)
+        out[at + 4] = bitset.has(state.done, other)
         out[at + 5] = state.score[other] * _SCORE_UNIT
         out[at + 6] = _scaled(state.hive[other])
         out[at + 7] = _scaled(state.puddle[other])
         for token in range(HONEY + 1):
-            out[at + 8 + token] = _scaled(groups.count(hand, token))
+            out[at + 8 + token] = _scaled(token_group.count(hand, token))
         out[at + 12] = _scaled(state.workers[other])
         for colour in range(COLOURS):
-            out[at + 13 + colour] = _scaled(groups.count(opened, colour))
+            out[at + 13 + colour] = _scaled(token_group.count(opened, colour))
         flowers = state.flowers[other]
         while flowers:
-            place = sets.nth(flowers, 0)
+            place = bitset.nth(flowers, 0)
             out[starts.bees + place * players + row] = 1
             if step == LEAVE:
-                out[starts.yields + place] = _scaled(yield_at(numbers, state, place, played))
+                out[starts.yields + place] = _scaled(yield_at(config, state, place, played))
             flowers &= flowers - 1
 
     for space in range(state.on_branch):
-        out[starts.branch + _row(state, seat, state.branch[space])] += _scaled(numbers.space[space])
+        out[starts.branch + _row(state, seat, state.branch[space])] += _scaled(config.space[space])
     out[starts.spaces_taken] = _scaled(state.on_branch)
     for cell in range(state.in_comb):
         out[starts.comb + cell * players + _row(state, seat, state.comb[cell])] = 1
-    for place in range(numbers.face_up):
+    for place in range(config.face_up):
         if state.season[place] != NO_CARD:
-            out[starts.season + place * numbers.cards + state.season[place]] = 1
+            out[starts.season + place * config.cards + state.season[place]] = 1
     # Asking `was_shown` of every card would slow a batch by a sixth.
     for odd in range(2):
         cards = state.shown[odd]
         while cards:
-            out[starts.shown + 2 * sets.nth(cards, 0) + odd] = 1
+            out[starts.shown + 2 * bitset.nth(cards, 0) + odd] = 1
             cards &= cards - 1
 
 

@@ -1,6 +1,6 @@
 """What a finished game is worth to each seat. The rewards add up to 0."""
 
-from bzzz.rules import State, jitable, leaders, sets
+from bzzz.rules import State, bitset, jitable, leaders
 
 
 def is_margin(reward: str) -> bool:
@@ -18,5 +18,5 @@ def final_reward(state: State, seat: int, margin: bool) -> float:
             total += state.score[other]
         return (state.players * own - total) / (state.players - 1)
     winners = leaders(state)
-    share = 1 / sets.size(winners) if sets.has(winners, seat) else 0.0
+    share = 1 / bitset.size(winners) if bitset.has(winners, seat) else 0.0
     return (state.players * share - 1) / (state.players - 1)

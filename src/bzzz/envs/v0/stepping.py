@@ -10,11 +10,11 @@ from bzzz.bots.lineup import Lineup, choose
 from bzzz.envs.v0.actions import Runs, follow, mark_legal
 from bzzz.envs.v0.observations import Starts, describe, own_group
 from bzzz.envs.v0.rewards import final_reward
-from bzzz.rules import Move, Numbers, Secrets, State, Stream, apply, deal, jitable, roll
-from bzzz.rules.compiling import compiled
+from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, deal, jitable, roll
+from bzzz.rules.constants import MAX_PLAYERS, NOBODY, OVER, ROLL
+from bzzz.rules.jit.compile import compiled
+from bzzz.rules.rng import derive
 from bzzz.rules.state import zeros
-from bzzz.rules.streams import derive
-from bzzz.rules.words import MAX_PLAYERS, NOBODY, OVER, ROLL
 
 Records: TypeAlias = NDArray[Any]
 
@@ -34,7 +34,7 @@ MOVES: Final = 2
 class Setup:
     """What all the tables share."""
 
-    numbers: Numbers = field(default_factory=Numbers)
+    config: RuleConfig = field(default_factory=RuleConfig)
     runs: Runs = field(default_factory=Runs)
     starts: Starts = field(default_factory=Starts)
     players: int = 0
@@ -48,7 +48,7 @@ class Setup:
 class Table:
     draft: int = 0
     seed: int = 0
-    stream: Stream = field(default_factory=Stream)  # the bots' own, so that they cannot change the dice
+    rng: Rng = field(default_factory=Rng)  # the bots' own, so that they cannot change the dice
     state: State = field(default_factory=State)
     secrets: Secrets = field(default_factory=Secrets)
 
@@ -56,28 +56,28 @@ class Table:
 @jitable
 def _deal(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
     table.draft = 0
-    table.stream.seed = derive(table.seed, _BOTS)
-    deal(setup.numbers, table.state, table.secrets, setup.players, table.seed)
+    table.rng.seed = derive(table.seed, _BOTS)
+    deal(setup.config, table.state, table.secrets, setup.players, table.seed)
     if journal.size:
         journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = table.seed, 0
-    _play_on(setup, table, lineup, journal, index, roll(setup.numbers, table.state, table.seed))
+    _play_on(setup, table, lineup, journal, index, roll(setup.config, table.state, table.seed))
 
 
 @jitable
 def _play_on(setup: Setup, table: Table, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
     """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
-    numbers, state = setup.numbers, table.state
+    config, state = setup.config, table.state
     while True:
         if journal.size and move.kind != ROLL:
             journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
             journal[index, CURRENT, LENGTH] += 1
-        apply(numbers, state, table.secrets, move, None)
+        apply(config, state, table.secrets, move, None)
         if state.step == ROLL:
-            move = roll(numbers, state, table.seed)
+            move = roll(config, state, table.seed)
         elif state.step == OVER or setup.bots[state.turn] == NOBODY:
             return
         else:
-            move = choose(lineup, setup.bots[state.turn], numbers, state, state.turn, table.stream)
+            move = choose(lineup, setup.bots[state.turn], config, state, state.turn, table.rng)
 
 
 @jitable
@@ -111,14 +111,14 @@ def advance(
         if not (0 <= actions[index] < masks.shape[1] and masks[index, actions[index]]):
             return index
     setup = setups[0]
-    numbers, dealing = setup.numbers, len(actions) == 0
+    config, dealing = setup.config, len(actions) == 0
     for index in range(len(tables)):
         table = tables[index]
         state = table.state
         if dealing:
             _deal(setup, table, lineup, journal, index)
         else:
-            table.draft, move = follow(numbers, setup.runs, state, state.turn, table.draft, actions[index])
+            table.draft, move = follow(config, setup.runs, state, state.turn, table.draft, actions[index])
             if not table.draft:
                 setup.moves += 1
                 _play_on(setup, table, lineup, journal, index, move)
@@ -135,8 +135,8 @@ def advance(
         observation, mask = observations[index], masks[index]
         observation[:] = 0
         mask[:] = 0
-        describe(numbers, setup.starts, state, state.turn, table.draft, observation)
-        mark_legal(numbers, setup.runs, state, state.turn, table.draft, mask)
+        describe(config, setup.starts, state, state.turn, table.draft, observation)
+        mark_legal(config, setup.runs, state, state.turn, table.draft, mask)
     return ALL_LEGAL
 
 
@@ -145,4 +145,4 @@ def look(setups: Records, tables: Records, index: int, seat: int, observation: N
     """Any seat's observation, in an array of zeros."""
     setup, table = setups[0], tables[index]
     own = own_group(table.state, seat, table.draft, table.secrets.fists[seat])
-    describe(setup.numbers, setup.starts, table.state, seat, own, observation)
+    describe(setup.config, setup.starts, table.state, seat, own, observation)

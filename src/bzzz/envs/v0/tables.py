@@ -18,9 +18,9 @@ from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.rewards import is_margin
 from bzzz.game.core import from_core
 from bzzz.game.game import Game
-from bzzz.rules.compiling import dtype_of
-from bzzz.rules.streams import SEED_MASK, derive
-from bzzz.rules.words import MAX_PLAYERS, NOBODY
+from bzzz.rules.constants import MAX_PLAYERS, NOBODY
+from bzzz.rules.jit.compile import dtype_of
+from bzzz.rules.rng import SEED_MASK, derive
 
 _NO_ACTIONS = np.zeros(0, np.int64)
 NOT_RESET = "call reset() first"

@@ -15,7 +15,7 @@ from bzzz.game.core import from_core
 from bzzz.game.errors import IllegalMove
 from bzzz.game.record import FORMAT
 from bzzz.locales import Phrase
-from bzzz.rules import words
+from bzzz.rules import constants
 
 
 class Chance:
@@ -40,10 +40,10 @@ class Node:
 
     encoding: Encoding
     chance: Chance
-    start: int = words.NOBODY
+    start: int = constants.NOBODY
     cards: tuple[int, ...] = ()  # those turned up so far
     state: rules.State = field(default_factory=rules.State)  # blank until the game is set up
-    fists: tuple[int, ...] = (0,) * words.MAX_PLAYERS
+    fists: tuple[int, ...] = (0,) * constants.MAX_PLAYERS
     draft: int = 0
     harvest: rules.Move | None = None  # a move that waits for chance to turn up its card
     moves: tuple[rules.Move, ...] = ()
@@ -55,12 +55,12 @@ class Node:
 
     @property
     def over(self) -> bool:
-        return self.state.step == words.OVER
+        return self.state.step == constants.OVER
 
     @cached_property
     def seat(self) -> int:
         """Who acts: NOBODY where chance does, or the game is over."""
-        return self.state.turn if rules.to_move(self.state) and not self.harvest else words.NOBODY
+        return self.state.turn if rules.to_move(self.state) and not self.harvest else constants.NOBODY
 
     @cached_property
     def mask(self) -> Mask:
@@ -68,20 +68,20 @@ class Node:
 
     def odds(self) -> dict[int, float]:
         """Of chance's actions."""
-        if self.start == words.NOBODY:
+        if self.start == constants.NOBODY:
             return dict.fromkeys(range(self.encoding.players), 1 / self.encoding.players)
         if self.harvest or not self.state.players:
             unseen = self._unseen()
             return {self.chance.first_card + card: 1 / len(unseen) for card in unseen}
-        return self.chance.roll_odds if self.state.step == words.ROLL else {}
+        return self.chance.roll_odds if self.state.step == constants.ROLL else {}
 
     def after(self, action: int) -> Self:
-        if self.seat == words.NOBODY:
+        if self.seat == constants.NOBODY:
             return self._after_chance(action_number(action))
         encoding = self.encoding
         action = encoding._checked(action, self.mask)
         draft, move = follow(encoding.ruleset.numbers, encoding._runs, self.state, self.seat, self.draft, action)
-        if self.state.step == words.FIST:
+        if self.state.step == constants.FIST:
             node = replace(self, draft=draft, hidden=(*self.hidden, (self.seat, action)))
         else:
             node = replace(self, draft=draft, told=self.told + self._line(self.seat, action))
@@ -114,27 +114,27 @@ class Node:
     def _after_chance(self, action: int) -> Self:
         if action not in self.odds():
             raise IllegalMove("illegal_action", Phrase("env.no_such_outcome", action=action))
-        chance, numbers = self.chance, self.encoding.ruleset.numbers
+        chance, config = self.chance, self.encoding.ruleset.numbers
         node = replace(self, told=f"{self.told}{chance.names[action]}\n")
         if action < chance.first_card:
             return replace(node, start=action)
         if action >= chance.first_roll:
-            return node._played(rules.Move(words.ROLL, words.NOBODY, *chance.rolls[action - chance.first_roll]))
+            return node._played(rules.Move(constants.ROLL, constants.NOBODY, *chance.rolls[action - chance.first_roll]))
         node = replace(node, cards=(*self.cards, action - chance.first_card))
         if node.harvest:
             return node._played(node.harvest)
-        if len(node.cards) < numbers.face_up:
+        if len(node.cards) < config.face_up:
             return node
         state = rules.State()
-        rules.set_up(numbers, state, node._secrets(), self.encoding.players, self.start)
+        rules.set_up(config, state, node._secrets(), self.encoding.players, self.start)
         return replace(node, state=state)
 
     def _played(self, move: rules.Move) -> Self:
-        numbers, state, secrets = self.encoding.ruleset.numbers, rules.copied(self.state), self._secrets()
-        rules.apply(numbers, state, secrets, move, None)
-        if numbers.in_play - state.deck > len(self.cards):
+        config, state, secrets = self.encoding.ruleset.numbers, rules.copied(self.state), self._secrets()
+        rules.apply(config, state, secrets, move, None)
+        if config.in_play - state.deck > len(self.cards):
             return replace(self, harvest=move)
-        told, hidden = (self.told, self.hidden) if state.step == words.FIST else (self.known_to(None), ())
+        told, hidden = (self.told, self.hidden) if state.step == constants.FIST else (self.known_to(None), ())
         moves, fists = (*self.moves, move), tuple(secrets.fists)
         return replace(self, state=state, fists=fists, harvest=None, moves=moves, told=told, hidden=hidden)
 

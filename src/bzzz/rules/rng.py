@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.rules import groups
-from bzzz.rules.marking import jitable
-from bzzz.rules.words import TOKENS
+from bzzz.rules import token_group
+from bzzz.rules.constants import TOKENS
+from bzzz.rules.jit.jitable import jitable
 
 SEED_MASK: Final = (1 << 62) - 1
 _STRIDE: Final = 0x9E3779B97F4A7C15 >> 2
@@ -15,7 +15,7 @@ _FRACTION: Final = 56
 
 
 @dataclass(slots=True)
-class Stream:
+class Rng:
     seed: int = 0  # any value up to SEED_MASK
 
 
@@ -33,9 +33,9 @@ def derive(seed: int, index: int) -> int:
 
 
 @jitable
-def bits(stream: Stream) -> int:
-    stream.seed = (stream.seed + _STRIDE) & SEED_MASK
-    return _mix(stream.seed)
+def bits(rng: Rng) -> int:
+    rng.seed = (rng.seed + _STRIDE) & SEED_MASK
+    return _mix(rng.seed)
 
 
 @jitable
@@ -45,22 +45,22 @@ def scaled(random_bits: int, count: int) -> int:
 
 
 @jitable
-def below(stream: Stream, count: int) -> int:
-    return scaled(bits(stream), count)
+def below(rng: Rng, count: int) -> int:
+    return scaled(bits(rng), count)
 
 
 @jitable
-def uniform(stream: Stream) -> float:
-    return (bits(stream) >> 9) / (1 << 53)
+def uniform(rng: Rng) -> float:
+    return (bits(rng) >> 9) / (1 << 53)
 
 
 @jitable
-def random_part(stream: Stream, whole: int) -> int:
+def random_part(rng: Rng, whole: int) -> int:
     """Any group within `whole`, each as likely as another. One draw serves all the kinds, and nothing is divided."""
-    fraction = bits(stream) >> 62 - _FRACTION
+    fraction = bits(rng) >> 62 - _FRACTION
     part = 0
     for token in range(TOKENS):
-        fraction *= groups.count(whole, token) + 1
-        part += groups.of(token, fraction >> _FRACTION)
+        fraction *= token_group.count(whole, token) + 1
+        part += token_group.of(token, fraction >> _FRACTION)
         fraction &= (1 << _FRACTION) - 1
     return part

@@ -1,18 +1,18 @@
 """Turn order."""
 
-from bzzz.rules import sets
-from bzzz.rules.marking import jitable
+from bzzz.rules import bitset
+from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.state import State
 
 
 @jitable
 def not_done(state: State) -> int:
     """The set of seats still waiting for a group, still at work, or still to close a fist."""
-    return sets.first(state.players) & ~state.done
+    return bitset.first(state.players) & ~state.done
 
 
 @jitable
 def first_from(start: int, seats: int) -> int:
     """The first of these seats in order from `start`, wrapping round."""
-    later = seats & ~sets.first(start)
-    return sets.nth(later if later else seats, 0)
+    later = seats & ~bitset.first(start)
+    return bitset.nth(later if later else seats, 0)

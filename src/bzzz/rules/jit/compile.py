@@ -12,9 +12,9 @@ from numba.core.ccallback import CFunc
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from bzzz.rules import marking
-from bzzz.rules.caching import cache_folder
-from bzzz.rules.checked_cache import CheckedCache
+from bzzz.rules.jit import jitable
+from bzzz.rules.jit.cache_folder import cache_folder
+from bzzz.rules.jit.checked_cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -22,7 +22,7 @@ T = TypeVar("T")
 # No division here is by zero, and testing each one costs time.
 _OPTIONS = {"error_model": "numpy"}
 
-marking.register_with(lambda function: register_jitable(**_OPTIONS)(function))
+jitable.register_with(lambda function: register_jitable(**_OPTIONS)(function))
 
 
 def compiled(function: F) -> F:

@@ -1,4 +1,4 @@
-"""The rules' words as numbers. Plain ints, since every enum member would be a type of its own to the compiler."""
+"""The rules' constants. Plain ints, since every enum member would be a type of its own to the compiler."""
 
 from typing import Final
 

@@ -1,6 +1,6 @@
 """A set of seats, places, colours or faces is an int with one bit for each member."""
 
-from bzzz.rules.marking import jitable
+from bzzz.rules.jit.jitable import jitable
 
 
 @jitable

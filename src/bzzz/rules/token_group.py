@@ -5,8 +5,8 @@ No count passes 127: the sky holds at most 20 of a kind, and the workers that a 
 
 from typing import Final
 
-from bzzz.rules.marking import jitable
-from bzzz.rules.words import COLOURS, TOKENS
+from bzzz.rules.constants import COLOURS, TOKENS
+from bzzz.rules.jit.jitable import jitable
 
 MAX_COUNT: Final = 127
 FLOWER_TOKENS: Final = (1 << 8 * COLOURS) - 1

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 _UNUSED_SECONDS = 30 * 24 * 3600
 # BZZZ_CACHE can be any folder, so only what has these names is ever removed.
 _FOLDER = re.compile(r"[0-9a-f]{16}")

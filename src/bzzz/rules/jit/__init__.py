@@ -1,0 +1,1 @@
+"""Compiling with Numba: marking functions, compiling them, and the cache on disk."""
