@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from bench.report import figure
 from bzzz import BadFile, Game, Ruleset
-from bzzz.game.reading.decoding import MAX_BYTES
+from bzzz.game.formats.decoding import MAX_BYTES
 
 ROOM = MAX_BYTES - 2_000
 HOSTILE: dict[str, tuple[Callable[[bytes], object], bytes]] = {

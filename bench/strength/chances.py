@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from bench.report import figure
 from bench.strength.playing import played
 from bzzz.bots.review import PLAYOUTS, chances_at
-from bzzz.game.core import state_of
+from bzzz.game.base import state_of
 
 _EVERY = 30  # moves
 _FIRST_SEED = 20_000  # lower seeds were used to fit the chances

@@ -13,7 +13,8 @@ from bench.strength.playing import played
 from bzzz import Game
 from bzzz.bots.appraising import MixedFists
 from bzzz.bots.making import level_of
-from bzzz.game.core import members, state_of
+from bzzz.game.base import state_of
+from bzzz.game.convert import members
 from bzzz.rules.yields import yield_at
 
 _TARGET = 0.25

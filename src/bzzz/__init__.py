@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from bzzz.game.group import Group
     from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
     from bzzz.game.position import Position
-    from bzzz.game.ruleset import Ruleset
+    from bzzz.game.ruleset.model import Ruleset
 
 __version__ = "1.0.0"
 

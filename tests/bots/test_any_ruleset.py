@@ -10,7 +10,7 @@ from bzzz.bots.asking import ask
 from bzzz.bots.easy import bot as easy
 from bzzz.bots.hard import bot as hard
 from bzzz.bots.medium import bot as medium
-from bzzz.game.core import state_of
+from bzzz.game.base import state_of
 from tests.bots.playing import QUICK, finished, moments, one_of_each_step
 from tests.data import DUEL, STANDARD
 from tests.strategies import largest_ruleset, random_play, rulesets

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bzzz import Assign, BzzzError, Fist, Game, Group, IllegalMove, MalformedMove, Pass, Place, Propose, Ruleset, events
-from bzzz.game.board import board_text
+from bzzz.game.text.board import board_text
 from bzzz.locales import LANGUAGES
 from tests.data import SPRAWL, STANDARD, conformance
 from tests.rules.scenes import ANA, LUIS, MARTA, at_fists, at_work, sharing

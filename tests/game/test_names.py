@@ -3,7 +3,7 @@
 import pytest
 
 from bzzz import BadFile, BzzzError, Game, Ruleset
-from bzzz.game.doubts import doubts
+from bzzz.game.ruleset.lint import warnings_for
 from bzzz.lab.changes import with_settings
 from bzzz.lab.knobs import read_knobs
 from bzzz.tables import seating
@@ -43,4 +43,4 @@ def test_what_was_stored_with_such_names_opens_whole():
     assert game.record() == record
     assert Ruleset.from_bytes(game.ruleset.to_toml().encode()) == game.ruleset
     assert with_settings(game.ruleset, ["comb.cells=5"]).name == BLANK[0]
-    assert [doubt.where for doubt in doubts(game.ruleset)] == ["name"]
+    assert [warning.where for warning in warnings_for(game.ruleset)] == ["name"]

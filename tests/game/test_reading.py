@@ -7,8 +7,8 @@ import unicodedata
 import pytest
 
 from bzzz import BadFile, Game, Ruleset
-from bzzz.game.doubts import doubts
 from bzzz.game.record import record_text
+from bzzz.game.ruleset.lint import warnings_for
 from bzzz.locales import LANGUAGES
 from tests.data import DUEL, SPRAWL, STANDARD, conformance
 from tests.rules.scenes import ruleset
@@ -154,7 +154,12 @@ def test_a_newer_record_says_to_upgrade():
 
 
 def test_the_bundled_rulesets_raise_no_doubt():
-    assert doubts(Ruleset.load("standard")) == doubts(Ruleset.load("duel")) == doubts(Ruleset.load(DUEL)) == []
+    assert (
+        warnings_for(Ruleset.load("standard"))
+        == warnings_for(Ruleset.load("duel"))
+        == warnings_for(Ruleset.load(DUEL))
+        == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,7 +176,7 @@ def test_the_bundled_rulesets_raise_no_doubt():
     ],
 )
 def test_what_is_legal_but_surely_unmeant_is_doubted(changes, doubt):
-    assert any(each.say().startswith(doubt) for each in doubts(ruleset(**changes)))
+    assert any(each.say().startswith(doubt) for each in warnings_for(ruleset(**changes)))
 
 
 ODD = [

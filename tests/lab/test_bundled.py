@@ -3,7 +3,7 @@
 import pytest
 
 from bzzz import Ruleset
-from bzzz.game.ruleset import BUNDLED
+from bzzz.game.ruleset.model import BUNDLED
 from bzzz.lab.aims import USUAL, read_aims
 from tests.data import STANDARD
 from tests.lab.studies import study_of

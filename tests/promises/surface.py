@@ -13,6 +13,7 @@ import typer
 from bzzz import BzzzError, Game, Ruleset
 from bzzz.cli import application
 from bzzz.envs import bzzz_v0
+from bzzz.events import Event
 from bzzz.rules import Reason
 from tests.data import SPRAWL, STANDARD
 
@@ -104,7 +105,7 @@ def members(name, cls):
             yield f"{name}.{member}"
             if inspect.isfunction(value := getattr(cls, member, None)) or inspect.ismethod(value):
                 yield from parameters(f"{name}.{member}", value)
-    if cls.__name__ not in NOT_CONSTRUCTED and not issubclass(cls, Exception) and cls.__module__ != "bzzz.events":
+    if cls.__name__ not in NOT_CONSTRUCTED and not issubclass(cls, Exception) and not issubclass(cls, Event):
         yield from parameters(name, cls)
 
 

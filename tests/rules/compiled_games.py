@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bzzz import Game, rules
-from bzzz.game.core import from_core, secrets_of, state_of, to_core
+from bzzz.game.base import state_of
+from bzzz.game.convert import from_core, to_core
+from bzzz.game.game import secrets_of
 from bzzz.game.moves import parse_move
 from bzzz.game.position import position_of
 from bzzz.rules import Log, Move, Rng, Secrets, State, bitset, constants

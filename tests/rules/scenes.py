@@ -3,8 +3,10 @@
 import pytest
 
 from bzzz import Fist, Game, Group, IllegalMove, Ruleset, rules
-from bzzz.game.core import STEPS, pack, place_number, secrets_of, state_of
-from bzzz.game.record import Setting
+from bzzz.game.base import state_of
+from bzzz.game.convert import STEPS, pack, place_number
+from bzzz.game.game import secrets_of
+from bzzz.game.record import RecordHeader
 from tests.data import STANDARD
 
 ANA, LUIS, MARTA, PAU = range(4)
@@ -53,7 +55,7 @@ def scene(step, *, turn=ANA, queen=ANA, workers=2, hands=(), flowers=(), comb=()
         state.puddle[seat] += 1
     for seat in (*dict(flowers).values(), *comb, *branch, *puddle):
         state.hive[seat] -= 1
-    return Game(Setting(game.ruleset, game.players, ANA), state, secrets_of(game), 0)
+    return Game(RecordHeader(game.ruleset, game.players, ANA), state, secrets_of(game), 0)
 
 
 def at_work(**parts):

@@ -56,9 +56,9 @@ def test_a_short_entry_is_a_move_in_either_language(game, english, spanish, move
     ],
 )
 def test_a_wrong_entry_is_explained(game, line, told):
-    with pytest.raises(BzzzError) as wrong:
+    with pytest.raises(BzzzError) as error:
         typed(game, line)
-    assert told in str(wrong.value)
+    assert told in str(error.value)
 
 
 def test_a_fuzzed_entry_is_a_legal_move_or_a_request_or_is_explained(fuzz_runs):
@@ -76,8 +76,8 @@ def test_a_fuzzed_entry_is_a_legal_move_or_a_request_or_is_explained(fuzz_runs):
         game, line = rng.choice(games), rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randrange(4)))
         try:
             entry = typed(game, line, rng.choice(LANGUAGES))
-        except BzzzError as wrong:
-            assert all(wrong.say(language).encode() for language in LANGUAGES)
+        except BzzzError as error:
+            assert all(error.say(language).encode() for language in LANGUAGES)
             outcomes.add("explained")
         else:
             assert entry in REQUESTS or game.refusal(entry) is None

@@ -13,7 +13,7 @@ from bzzz.art.svg import Drawing, centred, circle, group, inked, moved, path, po
 from bzzz.art.tokens import petals
 
 if TYPE_CHECKING:
-    from bzzz.game.flowers import Flower
+    from bzzz.game.ruleset.flowers import Flower
 
 Mood: TypeAlias = Literal["waiting", "bloom", "droop"]
 

@@ -14,8 +14,8 @@ from bzzz.art.sprites import pieces
 from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
 
 if TYPE_CHECKING:
-    from bzzz.game.flowers import Flower
-    from bzzz.game.ruleset import Ruleset
+    from bzzz.game.ruleset.flowers import Flower
+    from bzzz.game.ruleset.model import Ruleset
 
 _WIDTH, _HEIGHT = 1200, 900
 _HAND = ("white", "yellow", "lilac", "honey", "workers")

@@ -10,7 +10,7 @@ from bzzz.art.palette import FOREST, INK, PAPER
 from bzzz.art.svg import Drawing, centred, inked, path, rect
 
 if TYPE_CHECKING:
-    from bzzz.game.flowers import Flower
+    from bzzz.game.ruleset.flowers import Flower
 
 _COLOURS = ("white", "yellow", "lilac")
 

@@ -10,7 +10,7 @@ from bzzz.art import bees, flowers, numerals, places, scenery, tokens
 from bzzz.art.svg import Drawing, Value, pairs, tag
 
 if TYPE_CHECKING:
-    from bzzz.game.ruleset import Ruleset
+    from bzzz.game.ruleset.model import Ruleset
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _MOODS: dict[str, flowers.Mood] = {"": "waiting", "-bloom": "bloom", "-droop": "droop"}

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bzzz.bots.lineup import BUDGET, Lineup, choose, line_up
 from bzzz.bots.machine import compiled
-from bzzz.game.core import state_of
+from bzzz.game.base import state_of
 from bzzz.game.game import Game
 from bzzz.rules import Move, Rng, RuleConfig, State
 from bzzz.rules.jit.compile import to_array

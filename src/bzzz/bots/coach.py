@@ -4,11 +4,12 @@ import random
 
 from bzzz.bots.gauges import comb_prize
 from bzzz.bots.making import make_bot
-from bzzz.game.core import pack, place_number, state_of, unpack
+from bzzz.game.base import state_of
+from bzzz.game.convert import pack, place_number, unpack
 from bzzz.game.game import View
-from bzzz.game.group import COLOURS, Group, tell_group
+from bzzz.game.group import COLOURS, Group, describe_group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
-from bzzz.game.telling import tell_place
+from bzzz.game.text.describe import describe_place
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, State, constants, token_group
 from bzzz.rules.rounds import is_last_round
@@ -28,17 +29,17 @@ def reason(view: View, move: Move) -> Phrase:
             raise ValueError("a roll is nobody's choice")
         case Assign(_, honey, workers):
             more = "workers" if workers > honey else "honey" if honey > workers else "same"
-            return Phrase(f"hint.assign.{more}", group=tell_group(Group(honey=honey, workers=workers)))
+            return Phrase(f"hint.assign.{more}", group=describe_group(Group(honey=honey, workers=workers)))
         case Propose(_, group):
-            return Phrase("hint.propose", group=tell_group(group), use=_use(config, state, seat, group))
+            return Phrase("hint.propose", group=describe_group(group), use=_use(config, state, seat, group))
         case Trim(_, group):
-            removed = tell_group(unpack(state.offer - pack(group)))
+            removed = describe_group(unpack(state.offer - pack(group)))
             return Phrase("hint.trim", removed=removed, use=_use(config, state, seat, group))
         case Cut(_, group):
-            return Phrase("hint.cut", group=tell_group(group))
+            return Phrase("hint.cut", group=describe_group(group))
         case Choose(_, pile):
             group = unpack(state.sky - state.offer if pile else state.offer)
-            return Phrase("hint.choose", group=tell_group(group), use=_use(config, state, seat, group))
+            return Phrase("hint.choose", group=describe_group(group), use=_use(config, state, seat, group))
         case Pass() if state.step == constants.RESPOND:
             return Phrase("hint.accept")
         case Pass():
@@ -48,7 +49,7 @@ def reason(view: View, move: Move) -> Phrase:
             return _of_fist(config, state, seat, group)
         case Leave(_, origin, "hive"):
             points = yield_at(config, state, place_number(view.ruleset, origin), state.played)
-            return Phrase("hint.home", flower=tell_place(view.ruleset, state, origin), count=points)
+            return Phrase("hint.home", flower=describe_place(view.ruleset, state, origin), count=points)
         case Place(_, _, target) | Leave(_, _, target):
             return _of_target(view, target)
 
@@ -58,7 +59,7 @@ def _use(config: RuleConfig, state: State, seat: int, group: Group) -> Phrase:
     for colour, name in enumerate(COLOURS):
         held = hand[colour] + group[colour]
         if group[colour] and 2 * held > tokens[colour]:
-            return Phrase("hint.use.control", held=tell_group(Group(**{name: held})), total=tokens[colour])
+            return Phrase("hint.use.control", held=describe_group(Group(**{name: held})), total=tokens[colour])
     if bees := min(group.workers, max(0, state.hive[seat] - state.workers[seat])):
         return Phrase("hint.use.first" if group.queen else "hint.use.workers", count=bees)
     if group.honey:
@@ -78,7 +79,7 @@ def _of_target(view: View, target: str) -> Phrase:
     if place == constants.COMB:
         prize, finished = comb_prize(config, state, seat, 1), state.in_comb + 1 == config.cells
         return Phrase(f"hint.comb.{'finish' if finished else 'join'}{'' if prize else '.unpaid'}", count=prize)
-    flower, others = tell_place(view.ruleset, state, target), config.tokens - state.hand[seat]
+    flower, others = describe_place(view.ruleset, state, target), config.tokens - state.hand[seat]
     fists, extremes = _parts(state.hand[seat]), _extremes(others)
     # Every condition is met on a convex set of totals, so the extremes of the others' play are the worst of it.
     if sure := max(min(yield_at(config, state, place, fist + more) for more in extremes) for fist in fists):
@@ -102,7 +103,7 @@ def _of_fist(config: RuleConfig, state: State, seat: int, fist: Group) -> Phrase
                     helped += owner == seat and change > 0
                     harmed += owner != seat and change < 0
     aim = "help" if helped else "spoil" if harmed else "spend"
-    return Phrase(f"hint.fist.{aim}", group=tell_group(fist))
+    return Phrase(f"hint.fist.{aim}", group=describe_group(fist))
 
 
 def _parts(whole: int) -> list[int]:

@@ -8,11 +8,12 @@ from typing import NamedTuple, Protocol
 
 from bzzz import rules
 from bzzz.bots.easy import bot as easy
-from bzzz.game.core import from_core, state_of
+from bzzz.game.base import state_of
+from bzzz.game.convert import from_core
 from bzzz.game.errors import BzzzError
+from bzzz.game.formats.spelling import canonical, quoted, suggesting
 from bzzz.game.game import View
 from bzzz.game.moves import Move
-from bzzz.game.reading.spelling import shown, suggesting, word
 from bzzz.locales import Phrase
 from bzzz.rules.rng import SEED_MASK
 
@@ -37,18 +38,18 @@ class Level(NamedTuple):
 def level_of(spec: str) -> Level | None:
     """The built-in bot that `name` or `name:BUDGET` means; None for `module:Class`."""
     first, colon, budget = spec.strip().partition(":")
-    name = word(first)
+    name = canonical(first)
     if not colon and name in NAMES:
         return Level(name, BUDGETS.get(name, 0))
     if budget.isidentifier() and all(part.isidentifier() for part in first.split(".")):
         return None
     if name not in NAMES:
-        unknown = Phrase("bot.unknown", name=shown(spec), names=list(NAMES))
+        unknown = Phrase("bot.unknown", name=quoted(spec), names=list(NAMES))
         raise BzzzError("no_bot", suggesting(unknown, first, NAMES))
     if name not in BUDGETS:
         raise BzzzError("no_bot", Phrase("bot.no_budget", name=name))
     if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
-        raise BzzzError("no_bot", Phrase("bot.bad_budget", name=shown(spec), most=MAX_BUDGET))
+        raise BzzzError("no_bot", Phrase("bot.bad_budget", name=quoted(spec), most=MAX_BUDGET))
     return Level(name, int(budget))
 
 
@@ -106,7 +107,7 @@ def _outsider(spec: str) -> Bot:
         bot: Bot = getattr(importlib.import_module(module), name)()
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
-        raise BzzzError("no_bot", Phrase("bot.not_made", name=shown(spec), cause=cause)) from error
+        raise BzzzError("no_bot", Phrase("bot.not_made", name=quoted(spec), cause=cause)) from error
     if not callable(getattr(bot, "choose", None)):
-        raise BzzzError("no_bot", Phrase("bot.no_choose", name=shown(spec)))
+        raise BzzzError("no_bot", Phrase("bot.no_choose", name=quoted(spec)))
     return bot

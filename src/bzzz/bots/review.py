@@ -8,10 +8,11 @@ from bzzz import rules
 from bzzz.bots.appraising import Gain, chances_of, gain_of
 from bzzz.bots.asking import ask
 from bzzz.bots.gauges import trip_worth
-from bzzz.game.core import from_core, state_of, to_core
+from bzzz.game.base import state_of
+from bzzz.game.convert import from_core, to_core
 from bzzz.game.game import Game
 from bzzz.game.moves import Roll
-from bzzz.game.telling import tell_move
+from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
 from bzzz.rules.rng import derive
 
@@ -135,7 +136,7 @@ def _costliest(game: Game, doubts: list[_Doubt], seed: int) -> tuple[Decision, .
 
 def _decision(game: Game, doubt: _Doubt, loss: Gain) -> Decision:
     played, better = (
-        tell_move(game.ruleset, game.players, doubt.state, from_core(game.ruleset, move))
+        describe_move(game.ruleset, game.players, doubt.state, from_core(game.ruleset, move))
         for move in (doubt.played, doubt.better)
     )
     return Decision(doubt.at, doubt.state.round, played, better, loss.mean, hypot(1.96 * loss.error, _LEAST_MARGIN))

@@ -8,7 +8,7 @@ from pathlib import Path
 import bzzz
 from bzzz.files import same_file
 from bzzz.game.errors import BzzzError
-from bzzz.game.ruleset import file_of
+from bzzz.game.ruleset.model import file_of
 from bzzz.locales import Phrase
 
 _WEIGHTS = Path(bzzz.__file__).parent / "bots" / "hard" / "weights.json"

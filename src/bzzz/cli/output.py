@@ -2,7 +2,7 @@
 
 import sys
 
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
 
 
 def tell(line: str = "") -> None:

@@ -15,7 +15,7 @@ from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Language, Rules
 from bzzz.cli.output import tell
 from bzzz.files import same_file
-from bzzz.game.reading.spelling import composed, shown
+from bzzz.game.formats.spelling import composed, quoted
 from bzzz.game.record import LONGEST_NAME
 from bzzz.interrupts import interrupt, interruptible
 from bzzz.locales import Phrase, text
@@ -88,7 +88,7 @@ def _seats_again(game: Game, before: Sequence[str | None], people: list[str], sp
         return list(before)
     for name in people:
         if name not in game.players:
-            raise BzzzError("bad_players", Phrase("play.no_such_player", found=shown(name), players=game.players))
+            raise BzzzError("bad_players", Phrase("play.no_such_player", found=quoted(name), players=game.players))
     seats = range(len(game.players))
     taken = [seat for seat in seats if game.players[seat] in people]
     taken = taken or [seat for seat, bot in enumerate(before) if bot is None] or [0]

@@ -8,8 +8,8 @@ import typer
 from bzzz import BadFile, Game, events
 from bzzz.cli.options import Files, Json, Language
 from bzzz.cli.output import complain, tell
-from bzzz.game.reading.spelling import shown
-from bzzz.game.telling import tell_fist
+from bzzz.game.formats.spelling import quoted
+from bzzz.game.text.describe import describe_fist
 from bzzz.locales import Phrase, text
 
 
@@ -36,7 +36,7 @@ def command(files: Files, as_json: Json = False, language: Language = "") -> Non
 
 def _story(file: str, game: Game, language: str) -> Iterator[str]:
     ruleset, players = game.ruleset, game.players
-    yield text(language, "cli.replay.title", file=file, players=players, ruleset=shown(ruleset.name))
+    yield text(language, "cli.replay.title", file=file, players=players, ruleset=quoted(ruleset.name))
     history = game.history()
     start = next(history).position
     yield from ("", text(language, "told.round", round=start.round, name=players[start.starter]))
@@ -46,7 +46,7 @@ def _story(file: str, game: Game, language: str) -> Iterator[str]:
         for event in moment.events:
             if isinstance(event, events.FistsOpened):
                 for name, fist in zip(players, event.fists, strict=True):
-                    yield "  " + tell_fist(name, fist).say(language)
+                    yield "  " + describe_fist(name, fist).say(language)
             if isinstance(event, events.RoundBegan | events.GameOver):
                 yield from ("  " + _scores(moment, language), "", event.say(language))
             elif not isinstance(event, events.FistClosed) or (game.step, game.round) == ("fist", moment.round):

@@ -7,8 +7,8 @@ import typer
 from bzzz import BadFile, Ruleset
 from bzzz.cli.options import Files, Language, RulesetArgument
 from bzzz.cli.output import complain, tell
-from bzzz.game.doubts import doubts
-from bzzz.game.reading.spelling import shown
+from bzzz.game.formats.spelling import quoted
+from bzzz.game.ruleset.lint import warnings_for
 from bzzz.locales import text
 
 command = typer.Typer(help="Show or check a ruleset.", no_args_is_help=True)
@@ -32,7 +32,7 @@ def check(files: Files, language: Language = "") -> None:
             complain(error.say(language))
             failed = True
             continue
-        for doubt in doubts(ruleset):
-            tell(text(language, "cli.rules.warning", file=file, doubt=doubt.say(language)))
-        tell(text(language, "cli.rules.valid", file=file, name=shown(ruleset.name)))
+        for warning in warnings_for(ruleset):
+            tell(text(language, "cli.rules.warning", file=file, doubt=warning.say(language)))
+        tell(text(language, "cli.rules.valid", file=file, name=quoted(ruleset.name)))
     raise typer.Exit(int(failed))

@@ -14,7 +14,7 @@ from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Json, Language, Rules
 from bzzz.cli.output import complain, tell
 from bzzz.extras import need
-from bzzz.game.reading.spelling import shown
+from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
@@ -92,7 +92,7 @@ def _counts(ruleset: Ruleset, bots: str, players: str | None) -> list[int | None
     try:
         return [*dict.fromkeys(map(int, players.split(",")))]
     except ValueError:
-        raise BzzzError("bad_players", Phrase("lab.error.players", found=shown(players))) from None
+        raise BzzzError("bad_players", Phrase("lab.error.players", found=quoted(players))) from None
 
 
 def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language: str) -> bool:

@@ -7,41 +7,41 @@ from secrets import randbits
 from typing import Any
 
 from bzzz import rules
-from bzzz.events import Event
 from bzzz.files import write_file
-from bzzz.game.core import from_core, members, pack, to_core, unpack
+from bzzz.game.base import GameBase, MoveList, moves_in
+from bzzz.game.convert import from_core, members, pack, to_core, unpack
 from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMove
-from bzzz.game.happenings import Happening, events_of
+from bzzz.game.event_builder import MoveResult, events_of
+from bzzz.game.events import Event
+from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.fields import FieldError, read_new_name
+from bzzz.game.formats.parsing import parse_json
 from bzzz.game.moves import Fist, Leave, Move, Place, parse_move
-from bzzz.game.public import Public, Trail, unwound
-from bzzz.game.reading.decoding import decode, read_bytes
-from bzzz.game.reading.fields import Wrong, read_new_name
-from bzzz.game.reading.parsing import parse_json
-from bzzz.game.record import FORMAT, LONGEST_NAME, Setting, check_players, read_record, record_text
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.record import FORMAT, LONGEST_NAME, RecordHeader, check_players, read_record, record_text
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 from bzzz.rules.rng import SEED_MASK, bits
 
 
-class Game(Public):
+class Game(GameBase):
     """Immutable: `play` and `roll` give a new game. Start one with `new`, `load` or `from_record`."""
 
     # Closed fists stay out of the trail until they open, so that a view can share it.
-    __slots__ = ("_closed", "_happening", "_secrets", "_seed")
+    __slots__ = ("_closed", "_result", "_secrets", "_seed")
 
     def __init__(
         self,
-        setting: Setting,
+        header: RecordHeader,
         state: rules.State,
         secrets: rules.Secrets,
         seed: int,
-        trail: Trail = None,
+        move_list: MoveList = None,
         closed: tuple[Fist, ...] = (),
-        happening: Happening | None = None,
+        result: MoveResult | None = None,
     ) -> None:
-        super().__init__(setting, state, trail)
-        self._secrets, self._seed, self._closed, self._happening = secrets, seed, closed, happening
+        super().__init__(header, state, move_list)
+        self._secrets, self._seed, self._closed, self._result = secrets, seed, closed, result
 
     @classmethod
     def new(
@@ -59,17 +59,17 @@ class Game(Public):
             check_players(ruleset, count)
             given = players if isinstance(players, Sequence) else [f"Player {seat + 1}" for seat in range(count)]
             names = tuple(read_new_name(name, LONGEST_NAME) for name in given)
-        except Wrong as wrong:
-            raise BzzzError("bad_players", Phrase("fault.at", key="players", fault=wrong.phrase)) from None
+        except FieldError as error:
+            raise BzzzError("bad_players", Phrase("fault.at", key="players", fault=error.phrase)) from None
         state, secrets = rules.State(), rules.Secrets()
         rules.deal(ruleset.numbers, state, secrets, count, seed)
-        return cls(Setting(ruleset, names, state.starter), state, secrets, seed)
+        return cls(RecordHeader(ruleset, names, state.starter), state, secrets, seed)
 
     @classmethod
     def from_record(cls, record: object, seed: int | None = None) -> "Game":
         """The game after a record's last move. The seed decides the rolls still to come."""
-        setting, deck, moves = read_record(record)
-        game = _begun(setting, deck, _seed(seed))
+        header, deck, moves = read_record(record)
+        game = _initial(header, deck, _seed(seed))
         for index, move in enumerate(moves):
             try:
                 game = game.play(parse_move(move))
@@ -103,12 +103,12 @@ class Game(Public):
         state, log = rules.copied(self._state), rules.Log()
         secrets = rules.copied(self._secrets) if isinstance(move, Fist) else self._secrets
         rules.apply(ruleset.numbers, state, secrets, core, log)
-        trail, closed = self._trail, self._closed
+        move_list, closed = self._move_list, self._closed
         if isinstance(move, Fist) and state.step == constants.FIST:
             closed = (*closed, move)
         else:
-            trail, closed = _wound((*closed, move), trail), ()
-        return Game(self._setting, state, secrets, self._seed, trail, closed, Happening(self._state, move, log))
+            move_list, closed = _extended((*closed, move), move_list), ()
+        return Game(self._header, state, secrets, self._seed, move_list, closed, MoveResult(self._state, move, log))
 
     def roll(self) -> "Game":
         """The game after this round's roll, which depends on the seed and the round alone."""
@@ -117,21 +117,21 @@ class Game(Public):
     @property
     def events(self) -> tuple[Event, ...]:
         """The latest move and all that it caused, in order."""
-        if self._happening is None:
+        if self._result is None:
             return ()
-        return tuple(events_of(self.ruleset, self.players, self._happening, self._state))
+        return tuple(events_of(self.ruleset, self.players, self._result, self._state))
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return (*unwound(self._trail), *self._closed)
+        return (*moves_in(self._move_list), *self._closed)
 
     @property
     def last_move(self) -> Move | None:
-        return self._closed[-1] if self._closed else self._trail[0] if self._trail else None
+        return self._closed[-1] if self._closed else self._move_list[0] if self._move_list else None
 
     def history(self) -> Iterator["Game"]:
         """The game as it began, and after each move."""
-        game = _begun(self._setting, self._secrets.deck, self._seed)
+        game = _initial(self._header, self._secrets.deck, self._seed)
         yield game
         for move in self.moves:
             game = game.play(move)
@@ -143,7 +143,7 @@ class Game(Public):
             raise BzzzError("no_such_seat", Phrase("refusal.no_such_seat", last=len(self.players) - 1))
         drawn = tuple(self._secrets.deck[: self.ruleset.season.in_play - self._state.deck])
         own = tuple(fist for fist in self._closed if fist.seat == seat)
-        return View(self._setting, self._state, self._trail, int(seat), drawn, own)
+        return View(self._header, self._state, self._move_list, int(seat), drawn, own)
 
     def record(self) -> dict[str, Any]:
         """It holds the deck and any closed fists, so it is not for a player's eyes until the game is over."""
@@ -152,7 +152,7 @@ class Game(Public):
             "format": FORMAT,
             "ruleset": ruleset.to_json(),
             "players": list(self.players),
-            "start": self._setting.start,
+            "start": self._header.start,
             "deck": [ruleset.cards[card].id for card in self._secrets.deck[: ruleset.season.in_play]],
             "moves": [move.to_json() for move in self.moves],
         }
@@ -174,21 +174,21 @@ class Game(Public):
         return f"<Game round {self.round}, {self.step}, scores {self.scores}>"
 
 
-class View(Public):
+class View(GameBase):
     """One seat's view. Where a method takes a seat, the default is this one."""
 
     __slots__ = ("_drawn", "_own", "_seat")
 
     def __init__(
         self,
-        setting: Setting,
+        header: RecordHeader,
         state: rules.State,
-        trail: Trail,
+        move_list: MoveList,
         seat: int,
         drawn: tuple[int, ...],
         own: tuple[Fist, ...],
     ) -> None:
-        super().__init__(setting, state, trail)
+        super().__init__(header, state, move_list)
         self._seat, self._drawn, self._own = seat, drawn, own
 
     @property
@@ -198,7 +198,7 @@ class View(Public):
     @property
     def moves(self) -> tuple[Move, ...]:
         """All but the others' fists that have not yet opened."""
-        return (*unwound(self._trail), *self._own)
+        return (*moves_in(self._move_list), *self._own)
 
     def imagine(self, seed: int | None = None) -> Game:
         """A whole game that fits this view, with a made-up deck, closed fists and rolls: one to search in."""
@@ -209,35 +209,40 @@ class View(Public):
             secrets.fists[fist.seat] = pack(fist.group)
         seats = members(self._state.done) if self._state.step == constants.FIST else ()
         closed = tuple(Fist(seat, unpack(secrets.fists[seat])) for seat in seats)
-        return Game(self._setting, self._state, secrets, bits(rng), self._trail, closed)
+        return Game(self._header, self._state, secrets, bits(rng), self._move_list, closed)
 
     def _movers(self, seat: int | None) -> tuple[int, ...]:
         return super()._movers(self._seat if seat is None else seat)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A long trail is nested too deeply to pickle as it is.
-        return _view, (self._setting, self._state, unwound(self._trail), self._seat, self._drawn, self._own)
+        return _view, (self._header, self._state, moves_in(self._move_list), self._seat, self._drawn, self._own)
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}, round {self.round}, {self.step}>"
 
 
-def _view(setting: Setting, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
-    return View(setting, state, _wound(moves, None), *own)
+def secrets_of(game: Game) -> rules.Secrets:
+    """Shared with the game: copy them before changing them."""
+    return game._secrets
 
 
-def _wound(moves: Iterable[Move], trail: Trail) -> Trail:
+def _view(header: RecordHeader, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
+    return View(header, state, _extended(moves, None), *own)
+
+
+def _extended(moves: Iterable[Move], move_list: MoveList) -> MoveList:
     for move in moves:
-        trail = (move, trail)
-    return trail
+        move_list = (move, move_list)
+    return move_list
 
 
 def _seed(seed: int | None) -> int:
     return (randbits(64) if seed is None else operator.index(seed)) & SEED_MASK
 
 
-def _begun(setting: Setting, deck: Sequence[int], seed: int) -> Game:
+def _initial(header: RecordHeader, deck: Sequence[int], seed: int) -> Game:
     state, secrets = rules.State(), rules.Secrets()
     secrets.deck[: len(deck)] = deck
-    rules.set_up(setting.ruleset.numbers, state, secrets, len(setting.players), setting.start)
-    return Game(setting, state, secrets, seed)
+    rules.set_up(header.ruleset.numbers, state, secrets, len(header.players), header.start)
+    return Game(header, state, secrets, seed)

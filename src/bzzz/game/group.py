@@ -26,6 +26,6 @@ class Group(NamedTuple):
 COLOURS = Group._fields[:3]
 
 
-def tell_group(group: Group) -> Phrase:
+def describe_group(group: Group) -> Phrase:
     tokens = [Phrase(f"token.{token}", count=count) for token, count in group._asdict().items() if count]
     return Phrase("token.list", tokens=tokens) if tokens else Phrase("token.none")

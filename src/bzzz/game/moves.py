@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, get_args
 
 from bzzz.game.errors import MalformedMove
+from bzzz.game.formats.faults import unknown_key
+from bzzz.game.formats.fields import FieldError, is_whole, read_list, read_word
+from bzzz.game.formats.spelling import REPEATED, canonical_keys, quoted, shortened
 from bzzz.game.group import Group
-from bzzz.game.reading.faults import unknown_key
-from bzzz.game.reading.fields import Wrong, is_whole, read_list, read_word
-from bzzz.game.reading.spelling import REPEATED, shortened, shown, tidy_keys
 from bzzz.locales import Phrase
 
 # `from` is a keyword of Python.
@@ -21,8 +21,8 @@ class _Move:
         for field in _fields(type(self)):
             try:
                 object.__setattr__(self, field, _READERS.get(field, _read_whole)(getattr(self, field)))
-            except Wrong as wrong:
-                raise _malformed(_KEYS.get(field, field), wrong.phrase) from None
+            except FieldError as error:
+                raise _malformed(_KEYS.get(field, field), error.phrase) from None
 
     def to_json(self) -> dict[str, Any]:
         """As in a record."""
@@ -109,14 +109,14 @@ def parse_move(data: object) -> Move:
     if isinstance(data, Move):
         return data
     if not isinstance(data, Mapping):
-        raise MalformedMove("malformed_move", Phrase("fault.move", found=shown(data)))
-    given = tidy_keys(data)
+        raise MalformedMove("malformed_move", Phrase("fault.move", found=quoted(data)))
+    given = canonical_keys(data)
     if "move" not in given:
         raise _malformed("move", Phrase("fault.missing_key"))
     try:
         kind = _BY_NAME[read_word(given["move"], list(_BY_NAME))]
-    except Wrong as wrong:
-        raise _malformed("move", wrong.phrase) from None
+    except FieldError as error:
+        raise _malformed("move", error.phrase) from None
     keys = [_KEYS.get(field, field) for field in _fields(kind)]
     _only_keys(given, ["move", *keys], "")
     for key in keys:
@@ -141,7 +141,7 @@ def _only_keys(given: Mapping[str, Any], known: Sequence[str], prefix: str) -> N
 
 def _read_whole(value: Any) -> int:
     if not is_whole(value) or value < 0:
-        raise Wrong(Phrase("fault.count", found=shown(value)))
+        raise FieldError(Phrase("fault.count", found=quoted(value)))
     return int(value)
 
 
@@ -151,17 +151,17 @@ def _read_dice(value: object) -> tuple[int, ...]:
 
 def _read_group(value: object) -> Group:
     if isinstance(value, Mapping):
-        given = tidy_keys(value)
+        given = canonical_keys(value)
         _only_keys(given, Group._fields, "group.")
         value = Group(**given)
     if not isinstance(value, Group):
-        raise Wrong(Phrase("fault.group", found=shown(value)))
+        raise FieldError(Phrase("fault.group", found=quoted(value)))
     return Group(*map(_read_whole, value))
 
 
 def _read_place(value: object) -> str:
     if not isinstance(value, str):
-        raise Wrong(Phrase("fault.text", found=shown(value)))
+        raise FieldError(Phrase("fault.text", found=quoted(value)))
     return value
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bzzz import rules
-from bzzz.game.core import STEPS, members, unpack
+from bzzz.game.convert import STEPS, members, unpack
 from bzzz.game.group import COLOURS, Group
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import constants
 from bzzz.rules.rounds import harvests_left, is_last_round
 from bzzz.rules.yields import flower_at, yield_at

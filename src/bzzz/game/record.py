@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from bzzz.game.errors import BadFile, Fault
-from bzzz.game.reading.faults import MAX_FAULTS, fault_at
-from bzzz.game.reading.fields import Wrong, is_whole, read_format, read_list, read_text
-from bzzz.game.reading.spelling import REPEATED, composed, likely, shown, suggesting, tidy_keys
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.formats.faults import MAX_FAULTS, fault_at
+from bzzz.game.formats.fields import FieldError, is_whole, read_format, read_list, read_text
+from bzzz.game.formats.spelling import REPEATED, canonical_keys, composed, likely, quoted, suggesting
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
@@ -20,7 +20,7 @@ _KEYS = ("format", "ruleset", "players", "start", "deck", "moves")
 T = TypeVar("T")
 
 
-class Setting(NamedTuple):
+class RecordHeader(NamedTuple):
     """What is public of how a game began."""
 
     ruleset: Ruleset
@@ -31,14 +31,14 @@ class Setting(NamedTuple):
 def check_players(ruleset: Ruleset, players: int) -> None:
     if players not in ruleset.bees:
         allowed = ", ".join(map(str, sorted(ruleset.bees)))
-        raise Wrong(Phrase("fault.players", ruleset=shown(ruleset.name), allowed=allowed, found=shown(players)))
+        raise FieldError(Phrase("fault.players", ruleset=quoted(ruleset.name), allowed=allowed, found=quoted(players)))
 
 
-def read_record(data: object) -> tuple[Setting, list[int], Sequence[object]]:
+def read_record(data: object) -> tuple[RecordHeader, list[int], Sequence[object]]:
     """The setting, the deck as numbers of cards, and the moves still unread."""
     if not isinstance(data, Mapping):
         raise BadFile([Fault(Phrase("fault.not_a_record"))])
-    record = tidy_keys(data)
+    record = canonical_keys(data)
     if "cards" in record and "ruleset" not in record:
         raise BadFile([Fault(Phrase("fault.ruleset_for_record"))])
     reader = _Reader(record)
@@ -52,7 +52,7 @@ def read_record(data: object) -> tuple[Setting, list[int], Sequence[object]]:
     moves = reader.key("moves", lambda value: read_list(value, 0, 10**9))
     if reader.faults or ruleset is None or players is None or start is None or deck is None or moves is None:
         raise BadFile(reader.faults)
-    return Setting(ruleset, players, start), deck, moves
+    return RecordHeader(ruleset, players, start), deck, moves
 
 
 def record_text(record: Mapping[str, Any]) -> str:
@@ -68,13 +68,13 @@ def record_text(record: Mapping[str, Any]) -> str:
 
 def _read_format(value: Any) -> int:
     if not is_whole(value):
-        raise Wrong(Phrase("fault.format", newest=FORMAT, found=shown(value)))
+        raise FieldError(Phrase("fault.format", newest=FORMAT, found=quoted(value)))
     return read_format(value, FORMAT)
 
 
 def _read_start(value: Any, players: int) -> int:
     if not is_whole(value) or not 0 <= value < players:
-        raise Wrong(Phrase("fault.whole", low=0, high=players - 1, found=shown(value)))
+        raise FieldError(Phrase("fault.whole", low=0, high=players - 1, found=quoted(value)))
     return int(value)
 
 
@@ -97,8 +97,8 @@ class _Reader:
             return None
         try:
             return read(self.record[key])
-        except Wrong as wrong:
-            self.fault(wrong.phrase, key)
+        except FieldError as error:
+            self.fault(error.phrase, key)
         except BadFile as error:
             self.faults += [
                 replace(fault, path=(key, *fault.path), where=f"{key}.{fault.where}".removesuffix("."))
@@ -111,8 +111,8 @@ class _Reader:
         for seat, name in enumerate(names):
             try:
                 names[seat] = read_text(name, LONGEST_NAME)
-            except Wrong as wrong:
-                self.fault(wrong.phrase, "players", seat)
+            except FieldError as error:
+                self.fault(error.phrase, "players", seat)
         if ruleset:
             check_players(ruleset, len(names))
         return tuple(names)
@@ -126,9 +126,9 @@ class _Reader:
         for index, card in enumerate(read_list(value, ruleset.season.in_play, ruleset.season.in_play)):
             number = cards.get(composed(card)) if isinstance(card, str) else None
             if number is None:
-                self.fault(suggesting(Phrase("fault.no_such_card", found=shown(card)), card, cards), "deck", index)
+                self.fault(suggesting(Phrase("fault.no_such_card", found=quoted(card)), card, cards), "deck", index)
             elif number in deck:
-                self.fault(Phrase("fault.repeated_card", found=shown(card)), "deck", index)
+                self.fault(Phrase("fault.repeated_card", found=quoted(card)), "deck", index)
             else:
                 deck.append(number)
         return deck
@@ -137,4 +137,4 @@ class _Reader:
 def _missing(key: str, others: Sequence[str]) -> Phrase:
     """A record may hold keys of its own, so one of them is only worth a word when a like one is missing."""
     typed = likely(key, others)
-    return Phrase("fault.missing_like", found=shown(typed)) if typed else Phrase("fault.missing_key")
+    return Phrase("fault.missing_like", found=quoted(typed)) if typed else Phrase("fault.missing_key")

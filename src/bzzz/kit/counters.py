@@ -8,7 +8,7 @@ from bzzz.art.numerals import numeral
 from bzzz.art.palette import CREAM, INK, PAPER, WHITE
 from bzzz.art.signs import sign
 from bzzz.art.svg import Drawing, centred, group, moved, polygon, rect, use
-from bzzz.game.flowers import Flower
+from bzzz.game.ruleset.flowers import Flower
 from bzzz.locales import Phrase
 
 _SIDE = 16

@@ -6,7 +6,7 @@ from typing import Any
 from bzzz import BadFile, Ruleset
 from bzzz.art import flowers
 from bzzz.art.svg import Drawing
-from bzzz.game.doubts import doubts
+from bzzz.game.ruleset.lint import warnings_for
 from bzzz.kit.blocks import written
 from bzzz.kit.board import board
 from bzzz.kit.pdf import Paper, kit_pdf
@@ -28,7 +28,7 @@ def preview_json(content: bytes) -> bytes:
         return json.dumps(answer | {"faults": [fault.to_json() for fault in error.faults]}).encode()
     shown = [(each, flowers.fixed_flower(each)) for each in ruleset.flowers]
     shown += [(each, flowers.card(each)) for each in ruleset.cards]
-    answer["warnings"] = [doubt.to_json() for doubt in doubts(ruleset)]
+    answer["warnings"] = [warning.to_json() for warning in warnings_for(ruleset)]
     answer["valid"] = {
         "ruleset": ruleset.to_json(),
         "toml": ruleset.to_toml(),

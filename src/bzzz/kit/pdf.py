@@ -11,7 +11,7 @@ from bzzz import Ruleset
 from bzzz.art import picture, pieces
 from bzzz.art.svg import Drawing
 from bzzz.extras import MissingExtra, need
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
 from bzzz.kit.blocks import written
 from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
 from bzzz.kit.counters import card_front, counters

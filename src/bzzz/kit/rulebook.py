@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from bzzz import Group, Ruleset
 from bzzz.art import flowers, pieces, places
 from bzzz.art.svg import Drawing
-from bzzz.game.flowers import KINDS, Direct, Flower, Variable
-from bzzz.game.group import tell_group
+from bzzz.game.group import describe_group
+from bzzz.game.ruleset.flowers import KINDS, Direct, Flower, Variable
 from bzzz.kit import illustrations
 from bzzz.kit.blocks import Block, Figures, Heading, Sentence, Steps
 from bzzz.kit.board import board
@@ -130,7 +130,7 @@ def _fists(ruleset: Ruleset) -> Iterator[Block]:
     yield [_rule("fists.open")]
     tokens = ruleset.tokens
     played = Group(white=tokens.white // 2, yellow=tokens.yellow // 4, lilac=tokens.lilac * 2 // 3)
-    yield [_rule("fists.example", tokens=tell_group(played))]
+    yield [_rule("fists.example", tokens=describe_group(played))]
     shown, examples = _on_show(ruleset), []
     for flower, draw in shown[:: max(1, len(shown) // 5)][:5]:
         pays = flower.yield_for(played.white, played.yellow, played.lilac)

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from typing import Any
 
 from bzzz import BzzzError
-from bzzz.game.reading.spelling import shown, suggesting
+from bzzz.game.formats.spelling import quoted, suggesting
 from bzzz.lab.amounts import amount
 from bzzz.lab.changes import matching
 from bzzz.lab.metrics import Metric
@@ -85,15 +85,15 @@ def _read(asked: str, plan: Plan) -> Iterator[Aim]:
         pattern, _, bounds = each.rpartition("=")
         found = re.fullmatch(rf"{_BOUND}\.\.{_BOUND}", bounds)
         if not pattern or not found or not (found[1] or found[3]):
-            phrase = Phrase("lab.error.aim", found=shown(asked), named=list(_NAMED))
+            phrase = Phrase("lab.error.aim", found=quoted(asked), named=list(_NAMED))
             raise BzzzError("bad_aim", suggesting(phrase, asked, _NAMED))
         names = matching(pattern, metrics)
         if not names and asked not in _NAMED:
-            raise BzzzError("bad_aim", suggesting(Phrase("lab.error.metric", found=shown(pattern)), pattern, metrics))
+            raise BzzzError("bad_aim", suggesting(Phrase("lab.error.metric", found=quoted(pattern)), pattern, metrics))
         scale = 100 if found[2] or found[4] else 1
         low, high = (float((found[n] or end).replace(",", ".")) / scale for n, end in ((1, "-inf"), (3, "inf")))
         for name in names:
             beyond = metrics[name].is_share and (low > 1 or 1 < high < math.inf)
             if low > high or beyond or (scale > 1 and not metrics[name].is_share):
-                raise BzzzError("bad_aim", Phrase("lab.error.bounds", found=shown(asked)))
+                raise BzzzError("bad_aim", Phrase("lab.error.bounds", found=quoted(asked)))
             yield Aim(metrics[name], low, high)

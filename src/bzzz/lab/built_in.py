@@ -8,7 +8,7 @@ import numpy as np
 from bzzz import Move
 from bzzz.bots.lineup import line_up
 from bzzz.bots.making import level_of
-from bzzz.game.core import from_core
+from bzzz.game.convert import from_core
 from bzzz.lab.loop import play_games
 from bzzz.lab.metrics import WIDTH
 from bzzz.lab.plan import Plan, Side

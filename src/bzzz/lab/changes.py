@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from bzzz import BadFile, BzzzError, Ruleset
-from bzzz.game.reading.parsing import parse_toml
-from bzzz.game.reading.spelling import composed, shown, suggesting
-from bzzz.game.ruleset import check_new_name
+from bzzz.game.formats.parsing import parse_toml
+from bzzz.game.formats.spelling import composed, quoted, suggesting
+from bzzz.game.ruleset.model import check_new_name
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
@@ -62,9 +62,9 @@ def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]
         if names := matching(key, paths) or matching(re.sub(r"\[(\d+|\*)\]", r".\1", key), paths):
             return key, list(dict.fromkeys(paths[name] for name in names)), value
     if "=" not in setting:
-        raise BzzzError("bad_setting", Phrase("lab.error.setting", found=shown(setting)))
+        raise BzzzError("bad_setting", Phrase("lab.error.setting", found=quoted(setting)))
     key = setting.rpartition("=")[0]
-    raise BzzzError("bad_setting", suggesting(Phrase("lab.error.key", key=shown(key)), key, paths))
+    raise BzzzError("bad_setting", suggesting(Phrase("lab.error.key", key=quoted(key)), key, paths))
 
 
 def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
@@ -82,7 +82,7 @@ def read_value(key: str, value: str) -> Any:
         return parse_toml(f"value = {value}")["value"]
     except BadFile:
         if value[:1] in ("", "[", "{"):
-            raise BzzzError("bad_setting", Phrase("lab.error.value", key=shown(key), found=shown(value))) from None
+            raise BzzzError("bad_setting", Phrase("lab.error.value", key=quoted(key), found=quoted(value))) from None
         return value
 
 
@@ -96,7 +96,7 @@ def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
                 table = table[key]  # type: ignore[index]
             table[path[-1]] = json.loads(json.dumps(value, default=str))  # type: ignore[index]
         except (LookupError, TypeError):  # an earlier value has taken the place away
-            raise BzzzError("bad_setting", Phrase("lab.error.key", key=shown(".".join(map(str, path))))) from None
+            raise BzzzError("bad_setting", Phrase("lab.error.key", key=quoted(".".join(map(str, path))))) from None
     return Ruleset.from_json(data)
 
 

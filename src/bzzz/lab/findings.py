@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
-from bzzz.game.doubts import yield_bounds
+from bzzz.game.ruleset.lint import yield_bounds
 from bzzz.lab.amounts import rough
 from bzzz.lab.metrics import Metric
 from bzzz.lab.statistics import ENOUGH_DEALS, Estimate

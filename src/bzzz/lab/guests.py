@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bzzz import Game, IllegalMove, MalformedMove, Roll
 from bzzz.bots import Bot, make_bot
-from bzzz.game.core import to_core
+from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move
 from bzzz.lab.outcome import count_outcome
 from bzzz.lab.plan import Plan, Side

@@ -8,8 +8,8 @@ from operator import getitem
 from typing import Any
 
 from bzzz import BzzzError, Ruleset
-from bzzz.game.reading.spelling import shown
-from bzzz.game.ruleset import check_new_name
+from bzzz.game.formats.spelling import quoted
+from bzzz.game.ruleset.model import check_new_name
 from bzzz.lab.changes import Path, read_value, split_setting
 from bzzz.locales import Phrase
 
@@ -39,12 +39,12 @@ def read_knobs(ruleset: Ruleset, asked: Sequence[str]) -> list[Knob]:
         if found := re.fullmatch(r"(\d{1,3})\s*\.\.\s*(\d{1,3})", choices):
             values = range(int(found[1]), int(found[2]) + 1)
         if len(values) < 2:
-            raise BzzzError("bad_range", Phrase("lab.error.range", found=shown(each)))
+            raise BzzzError("bad_range", Phrase("lab.error.range", found=quoted(each)))
         if ("name",) in paths:
             for name in values:
                 check_new_name(name, "--vary")
         if any(_overlap(path, other) for knob in knobs for other in knob.paths for path in paths):
-            raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=shown(key)))
+            raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=quoted(key)))
         try:
             original = values.index(reduce(getitem, paths[0], ruleset.to_json()))  # type: ignore[arg-type]
         except (ValueError, KeyError):

@@ -5,8 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.game.core import SOURCES
-from bzzz.game.reading.spelling import printable
+from bzzz.game.convert import SOURCES
+from bzzz.game.formats.spelling import printable
 from bzzz.lab.metrics import column
 from bzzz.lab.plan import Plan, Side
 from bzzz.lab.tally import WIN

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from bzzz import Ruleset
-from bzzz.game.core import SOURCES
+from bzzz.game.convert import SOURCES
 from bzzz.game.group import COLOURS
 from bzzz.lab.tally import Tally
 from bzzz.locales import Phrase

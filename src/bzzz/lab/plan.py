@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import make_bot
 from bzzz.bots.making import level_of
-from bzzz.game.reading.fields import Wrong
+from bzzz.game.formats.fields import FieldError
 from bzzz.game.record import check_players
 from bzzz.lab.metrics import Metric, metrics_of
 from bzzz.lab.outcome import Seating
@@ -121,8 +121,8 @@ def lineup_for(rulesets: Sequence[Ruleset], bots: str, players: int | None) -> t
     try:
         for ruleset in rulesets:
             check_players(ruleset, players)
-    except Wrong as wrong:
-        raise BzzzError("bad_players", wrong.phrase) from None
+    except FieldError as error:
+        raise BzzzError("bad_players", error.phrase) from None
     if len(named) not in (1, players):
         raise BzzzError("bad_bots", Phrase("lab.error.lineup", bots=len(named), players=players))
     for bot in dict.fromkeys(named):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jinja2
 
 from bzzz.art import palette
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
 from bzzz.lab.amounts import amount, change
 from bzzz.lab.changes import changes
 from bzzz.lab.charts import Charts, change_interval

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
 from bzzz.lab.amounts import amount, change, duration, interval
 from bzzz.lab.changes import changes
 from bzzz.lab.comparison import Comparison

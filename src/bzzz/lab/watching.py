@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
 from bzzz.interrupts import interrupt
 from bzzz.locales import text
 

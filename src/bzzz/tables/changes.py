@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from bzzz import Game, Ruleset
-from bzzz.game.core import state_of
+from bzzz.game.base import state_of
 from bzzz.tables.errors import Refused
 from bzzz.tables.table import Seat, Table
 

@@ -11,10 +11,10 @@ from enum import IntEnum
 from pydantic_core import to_json
 
 from bzzz import Move
+from bzzz.game.prompts import prompts_for
 from bzzz.tables import seating, turns
 from bzzz.tables.changes import Change
 from bzzz.tables.entries import Entries
-from bzzz.tables.guide import guide
 from bzzz.tables.table import Table
 
 # Seconds by which a stored time may lie in the future before the system's clock counts as set back.
@@ -126,7 +126,7 @@ class Room:
             "can_undo": turns.can_undo(table, key),
             "can_hint": turns.can_hint(table, key),
             "can_stand_in": seating.replaceable(table, key, self.present, time.time()),
-            "guide": table.game and guide(table.game, yours),
+            "guide": table.game and prompts_for(table.game, yours),
         }
         self._public = self._public or self._public_view()
         return b"%b,%b" % (self._public, to_json(own)[1:])

@@ -6,9 +6,9 @@ from typing import Any
 
 from bzzz import Ruleset
 from bzzz.bots import NAMES
-from bzzz.game.reading.fields import Wrong, read_new_name
+from bzzz.game.formats.fields import FieldError, read_new_name
 from bzzz.game.record import LONGEST_NAME
-from bzzz.game.ruleset import check_new_name
+from bzzz.game.ruleset.model import check_new_name
 from bzzz.tables import keys
 from bzzz.tables.changes import Draft
 from bzzz.tables.errors import Refused
@@ -23,7 +23,7 @@ PATIENCE = 120
 def read_name(typed: str) -> str:
     try:
         name = read_new_name(typed.strip(), LONGEST_NAME)
-    except Wrong:
+    except FieldError:
         name = ""
     kinds = {unicodedata.category(letter) for letter in name}
     if not name or kinds & {"Cc", "Zl", "Zp"}:

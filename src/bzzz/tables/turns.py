@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bzzz import Move, Roll
 from bzzz.bots import INSTANT
-from bzzz.game.core import to_core
+from bzzz.game.convert import to_core
 from bzzz.tables import seating
 from bzzz.tables.changes import Draft
 from bzzz.tables.errors import Refused

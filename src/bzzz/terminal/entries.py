@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from bzzz import Assign, BzzzError, Choose, Cut, Fist, Group, Leave, Move, Pass, Place, Propose, Trim, View
-from bzzz.game.flowers import PLACES
-from bzzz.game.group import tell_group
-from bzzz.game.reading.spelling import composed, shown, suggesting, unaccented
+from bzzz.game.formats.spelling import composed, quoted, suggesting, unaccented
+from bzzz.game.group import describe_group
+from bzzz.game.prompts import even_share
+from bzzz.game.ruleset.flowers import PLACES
 from bzzz.locales import LANGUAGES, Phrase, text
-from bzzz.tables.guide import even_share
 
 REQUESTS = ("help", "board", "rules", "hint", "quit")
 _LONGEST = 200
@@ -23,7 +23,7 @@ class WrongEntry(BzzzError):
 def parse_entry(line: str, view: View, language: str) -> Move | str:
     """A legal move, or one of `REQUESTS`. Raises a `BzzzError` that explains anything else."""
     if len(line) > _LONGEST:
-        raise WrongEntry(Phrase("play.wrong.word", found=shown(line)))
+        raise WrongEntry(Phrase("play.wrong.word", found=quoted(line)))
     entry = _Entry(line, view, language)
     if not entry.words:
         raise WrongEntry(Phrase("play.wrong.empty"))
@@ -60,7 +60,7 @@ class _Entry:
         return self.meaning(self.words[0], meanings) if len(self.words) == 1 else None
 
     def unknown(self, word: str, meanings: Sequence[str]) -> WrongEntry:
-        phrase = Phrase("play.wrong.word", found=shown(word))
+        phrase = Phrase("play.wrong.word", found=quoted(word))
         return WrongEntry(
             suggesting(phrase, word, [each for each in self.spellings([*meanings, *REQUESTS]) if each[2:]])
         )
@@ -116,7 +116,7 @@ class _Entry:
         proposal = self.view.group_bounds() or Group()
         remains = [count - removed for count, removed in zip(proposal, self.group(), strict=True)]
         if min(remains) < 0:
-            raise WrongEntry(Phrase("refusal.not_in_proposal", group=tell_group(proposal)))
+            raise WrongEntry(Phrase("refusal.not_in_proposal", group=describe_group(proposal)))
         return Trim(self.seat, Group(*remains))
 
     def places(self) -> list[str]:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from bzzz import Game
 from bzzz.bots import NAMES
 from bzzz.files import is_stream, spare_folders, write_file, write_new
-from bzzz.game.reading.decoding import decode, read_bytes
-from bzzz.game.reading.parsing import parse_json
-from bzzz.game.reading.spelling import REPEATED, word
+from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.parsing import parse_json
+from bzzz.game.formats.spelling import REPEATED, canonical
 from bzzz.game.record import record_text
 from bzzz.locales import Phrase, system_error
 
@@ -31,7 +31,9 @@ def load(path: Path, seed: int | None) -> Saved:
     # Only our own bots: a file that came by mail must not be able to name code to run.
     if not (isinstance(bots, list) and len(bots) == len(game.players) and all(bot in (None, *NAMES) for bot in bots)):
         bots = []
-    return Saved(game, bots, {key: value for key, value in record.items() if word(key.rstrip(REPEATED)) not in ours})
+    return Saved(
+        game, bots, {key: value for key, value in record.items() if canonical(key.rstrip(REPEATED)) not in ours}
+    )
 
 
 class Saver:

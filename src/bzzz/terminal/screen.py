@@ -8,8 +8,8 @@ from rich.console import Console
 
 from bzzz import Game
 from bzzz.events import Event, FistsOpened, GameOver, RoundBegan, Scored
-from bzzz.game.board import board_text, wrapped
-from bzzz.game.telling import tell_fist
+from bzzz.game.text.board import board_text, wrapped
+from bzzz.game.text.describe import describe_fist
 from bzzz.kit.blocks import Figures, Heading, Paragraph, Steps
 from bzzz.kit.rulebook import rulebook
 from bzzz.locales import Phrase
@@ -39,7 +39,7 @@ class Screen:
     def note_events(self, game: Game) -> None:
         for event in game.events:
             if isinstance(event, FistsOpened):
-                self._news += [(tell_fist(*held), "") for held in zip(game.players, event.fists, strict=True)]
+                self._news += [(describe_fist(*held), "") for held in zip(game.players, event.fists, strict=True)]
             self._news.append((event.phrase, _STYLES.get(type(event), "")))
 
     def rules(self, game: Game) -> None:

@@ -6,12 +6,12 @@ from functools import cache
 
 from bzzz import BzzzError, Game, Group, Move, View
 from bzzz.bots import INSTANT, make_bot
-from bzzz.game.core import state_of
-from bzzz.game.group import tell_group
+from bzzz.game.base import state_of
+from bzzz.game.group import describe_group
 from bzzz.game.moves import parse_move
-from bzzz.game.telling import tell_move
+from bzzz.game.prompts import prompts_for
+from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
-from bzzz.tables.guide import guide
 from bzzz.terminal.entries import parse_entry
 from bzzz.terminal.screen import Screen
 
@@ -48,7 +48,7 @@ class Sitting:
                 self._screen.note(autosave(self.game))
                 self._warn_of_compiling()
             return bot.choose(view, self._rng)
-        unasked = guide(self.game, [view.seat])[0]["unasked"]
+        unasked = prompts_for(self.game, [view.seat])[0]["unasked"]
         if unasked:
             return parse_move(unasked)
         self._screen.note(autosave(self.game))
@@ -65,10 +65,10 @@ class Sitting:
                 screen.say(Phrase("play.unseen"))
             try:
                 entry = parse_entry(screen.ask(unseen), view, screen.language)
-            except BzzzError as wrong:
+            except BzzzError as error:
                 # The usual explanation would show the others what was typed.
-                discreet = Phrase("play.wrong.fist", group=tell_group(view.group_bounds() or Group()))
-                screen.say(discreet if unseen else wrong.phrase, "red")
+                discreet = Phrase("play.wrong.fist", group=describe_group(view.group_bounds() or Group()))
+                screen.say(discreet if unseen else error.phrase, "red")
                 continue
             if not isinstance(entry, str):
                 return entry
@@ -92,5 +92,5 @@ class Sitting:
             from bzzz.bots.coach import hint
 
             move, reason = hint(view, len(view.moves))
-            screen.say(tell_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
+            screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
             screen.say(reason, bullet="  ")

@@ -10,7 +10,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from bzzz import BadFile, BzzzError
-from bzzz.game.reading.spelling import shortened
+from bzzz.game.formats.spelling import shortened
 from bzzz.locales import LANGUAGES, Phrase
 from bzzz.tables.errors import Refused
 

@@ -5,7 +5,7 @@ import asyncio
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bzzz.game.reading.decoding import MAX_BYTES
+from bzzz.game.formats.decoding import MAX_BYTES
 from bzzz.tables.errors import Refused
 from bzzz.web import visitors
 from bzzz.web.errors import error_response

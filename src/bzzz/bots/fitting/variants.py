@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from bzzz.game.group import COLOURS
-from bzzz.game.ruleset import BUNDLED, Ruleset
+from bzzz.game.ruleset.model import BUNDLED, Ruleset
 
 _KINDS = ("comparison", "range", "variable", "direct", "most", "least")
 

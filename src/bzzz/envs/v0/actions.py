@@ -10,9 +10,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.game.core import place_name
+from bzzz.game.convert import place_name
 from bzzz.game.group import Group
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import Move, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import (
     ASSIGN,

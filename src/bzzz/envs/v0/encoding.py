@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from bzzz import rules
 from bzzz.envs.v0.actions import actions_for, follow, mark_legal, number_actions
 from bzzz.envs.v0.observations import describe, field_limits, field_slices
-from bzzz.game.core import from_core, state_of, to_core
+from bzzz.game.base import state_of
+from bzzz.game.convert import from_core, to_core
 from bzzz.game.errors import BzzzError, IllegalMove
 from bzzz.game.game import Game, View
 from bzzz.game.moves import Move, parse_move
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 
 RulesetSource: TypeAlias = Ruleset | str | os.PathLike[str] | None

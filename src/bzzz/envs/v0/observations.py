@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.envs.v0.actions import asked_token, group_of, most_tokens
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import RuleConfig, State, bitset, jitable, to_move, token_group
 from bzzz.rules.constants import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
 from bzzz.rules.legal import asks_for_group, group_bounds

@@ -15,9 +15,9 @@ from bzzz.envs.v0.encoding import Encoding, action_number
 from bzzz.envs.v0.stepping import ALL_LEGAL
 from bzzz.envs.v0.tables import Step, Tables, Unshared
 from bzzz.extras import need
-from bzzz.game.board import board_text
 from bzzz.game.errors import IllegalMove
 from bzzz.game.game import Game
+from bzzz.game.text.board import board_text
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2

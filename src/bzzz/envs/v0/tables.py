@@ -16,7 +16,7 @@ from bzzz.envs.v0 import stepping
 from bzzz.envs.v0.actions import most_moves
 from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.rewards import is_margin
-from bzzz.game.core import from_core
+from bzzz.game.convert import from_core
 from bzzz.game.game import Game
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY
 from bzzz.rules.jit.compile import dtype_of

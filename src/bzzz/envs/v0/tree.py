@@ -11,7 +11,7 @@ from bzzz import rules
 from bzzz.envs.v0.actions import follow
 from bzzz.envs.v0.encoding import Encoding, Mask, Observation, action_number
 from bzzz.envs.v0.observations import own_group
-from bzzz.game.core import from_core
+from bzzz.game.convert import from_core
 from bzzz.game.errors import IllegalMove
 from bzzz.game.record import FORMAT
 from bzzz.locales import Phrase

@@ -12,12 +12,12 @@ from pydantic_core import to_json
 
 from bzzz import Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
-from bzzz.game.core import state_of
-from bzzz.game.doubts import doubts
-from bzzz.game.record import Setting
+from bzzz.game.base import state_of
+from bzzz.game.prompts import describe
+from bzzz.game.record import RecordHeader
+from bzzz.game.ruleset.lint import warnings_for
 from bzzz.tables.changes import ruleset_from
 from bzzz.tables.entries import entries_of
-from bzzz.tables.guide import describe
 
 
 class Question(NamedTuple):
@@ -33,8 +33,8 @@ class Question(NamedTuple):
         return cls(_text_of(game.ruleset), game.players, state_of(game), seat)
 
     def view(self) -> View:
-        setting = Setting(ruleset_from(self.ruleset), self.players, self.state.starter)
-        return View(setting, self.state, None, self.seat, (), ())
+        header = RecordHeader(ruleset_from(self.ruleset), self.players, self.state.starter)
+        return View(header, self.state, None, self.seat, (), ())
 
 
 @lru_cache(maxsize=64)
@@ -99,5 +99,5 @@ def conditions(content: bytes) -> dict[str, Any]:
 
 def check_ruleset(content: bytes) -> dict[str, Any]:
     ruleset = Ruleset.from_bytes(content)
-    warnings = [doubt.to_json() for doubt in doubts(ruleset)]
+    warnings = [warning.to_json() for warning in warnings_for(ruleset)]
     return {"ruleset": ruleset.to_json(), "toml": ruleset.to_toml(), "warnings": warnings}

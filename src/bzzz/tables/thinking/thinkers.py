@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from bzzz import Move, Ruleset
 from bzzz.bots import INSTANT, NAMES
 from bzzz.cores import usable_cores
-from bzzz.game.ruleset import BUNDLED
+from bzzz.game.ruleset.model import BUNDLED
 from bzzz.tables.errors import Refused
 from bzzz.tables.table import Table
 from bzzz.tables.thinking import jobs

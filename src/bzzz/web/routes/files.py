@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from bzzz import Ruleset
-from bzzz.game.ruleset import BUNDLED
+from bzzz.game.ruleset.model import BUNDLED
 from bzzz.tables.errors import Refused
 from bzzz.tables.thinking import jobs
 from bzzz.web.access import house_of

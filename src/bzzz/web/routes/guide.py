@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Request
 
 from bzzz import Fist, Game
+from bzzz.game import prompts
 from bzzz.game.moves import parse_move
-from bzzz.tables import guide
 from bzzz.tables.thinking import jobs
 from bzzz.web.access import house_of
 
@@ -32,7 +32,7 @@ async def why_not(table_id: str, move: MoveJson, request: Request) -> dict[str, 
 async def outlook(table_id: str, move: MoveJson, request: Request) -> dict[str, tuple[int, int]]:
     """By flower, the least and the most that it could pay. Empty unless the move is a fist that could be closed now."""
     game, fist = await _game(table_id, request), parse_move(move)
-    return guide.outlook(game, fist) if isinstance(fist, Fist) and game.refusal(fist) is None else {}
+    return prompts.outlook(game, fist) if isinstance(fist, Fist) and game.refusal(fist) is None else {}
 
 
 async def _game(table_id: str, request: Request) -> Game:

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from bzzz import Ruleset
 from bzzz.game.moves import parse_move
-from bzzz.game.ruleset import BUNDLED
+from bzzz.game.ruleset.model import BUNDLED
 from bzzz.tables import keys, seating, turns
 from bzzz.tables.changes import ruleset_from
 from bzzz.tables.errors import Refused

@@ -1,18 +1,14 @@
 """Internal: between the API's words and the numbers that the rules work on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bzzz import rules
-from bzzz.game.flowers import PLACES
+from bzzz.game.formats.spelling import canonical, composed
 from bzzz.game.group import Group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
-from bzzz.game.reading.spelling import composed, word
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.flowers import PLACES
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import bitset, constants, token_group
-
-if TYPE_CHECKING:
-    from bzzz.game.game import Game
-    from bzzz.game.public import Public
 
 STEPS = ("roll", "assign", "propose", "respond", "cut", "choose", "work", "fist", "leave", "over")
 SOURCES = ("honey", "fixed", "seasonal", "comb", "branch")
@@ -33,16 +29,6 @@ _CLASSES: dict[int, Any] = {kind: cls for cls, kind in _KINDS.items()}
 _PLACE_NAMES = {place: name for name, place in PLACES.items()}
 
 
-def state_of(public: "Public") -> rules.State:
-    """Shared with the game: copy it before changing it."""
-    return public._state
-
-
-def secrets_of(game: "Game") -> rules.Secrets:
-    """Shared with the game: copy them before changing them."""
-    return game._secrets
-
-
 def members(of: int) -> tuple[int, ...]:
     return tuple(member for member in range(of.bit_length()) if bitset.has(of, member))
 
@@ -61,9 +47,9 @@ def place_number(ruleset: Ruleset, name: str) -> int:
     for spelling in (name, composed(name)):
         if spelling in places:
             return places.index(spelling)
-    if word(name) in places[len(ruleset.flowers) :]:
-        return places.index(word(name))
-    return PLACES.get(word(name), constants.NOWHERE)
+    if canonical(name) in places[len(ruleset.flowers) :]:
+        return places.index(canonical(name))
+    return PLACES.get(canonical(name), constants.NOWHERE)
 
 
 def place_name(ruleset: Ruleset, place: int) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
 from bzzz.game.errors import Fault
-from bzzz.game.flowers import Flower
-from bzzz.game.reading.faults import Path, fault_at
-from bzzz.game.reading.spelling import shown, shows_nothing
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.formats.faults import Path, fault_at
+from bzzz.game.formats.spelling import quoted, shows_nothing
+from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 
 
-def doubts(ruleset: Ruleset) -> list[Fault]:
+def warnings_for(ruleset: Ruleset) -> list[Fault]:
     data = ruleset.to_json()
     found = (*_of_name(ruleset), *_of_flowers(ruleset), *_of_numbers(ruleset))
     return [fault_at(data, path, phrase) for path, phrase in found]
@@ -47,28 +47,28 @@ def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
             least, most = yield_bounds(flower, [0] * len(supply), supply)
             if most == 0:
                 dead_cards += key == "cards"
-                yield (key, index), Phrase("doubt.never")
+                yield (key, index), Phrase("warning.never")
             elif least > 0 and flower.kind != "direct":
-                yield (key, index), Phrase("doubt.always")
+                yield (key, index), Phrase("warning.always")
             first = ids.setdefault("".join(flower.id.split()).casefold(), flower.id)
             if first != flower.id:
-                yield (key, index, "id"), Phrase("doubt.alike", other=shown(first))
+                yield (key, index, "id"), Phrase("warning.alike", other=quoted(first))
     if dead_cards >= ruleset.season.face_up:
-        yield ("cards",), Phrase("doubt.stuck")
+        yield ("cards",), Phrase("warning.stuck")
 
 
 def _of_numbers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
     comb, season = ruleset.comb, ruleset.season
     if not any(face for die in ruleset.dice for face in die):
-        yield ("dice",), Phrase("doubt.no_workers")
+        yield ("dice",), Phrase("warning.no_workers")
     for players, bees in ruleset.bees.items():
         if players * bees < comb.cells:
-            yield ("comb", "cells"), Phrase("doubt.comb", players=players, bees=players * bees, cells=comb.cells)
+            yield ("comb", "cells"), Phrase("warning.comb", players=players, bees=players * bees, cells=comb.cells)
     ranks = min(comb.cells, max(ruleset.bees))
     if len(comb.prizes) > ranks:
-        yield ("comb", "prizes"), Phrase("doubt.prizes", count=ranks)
+        yield ("comb", "prizes"), Phrase("warning.prizes", count=ranks)
     if any(earlier < later for earlier, later in pairwise(comb.prizes)):
-        yield ("comb", "prizes"), Phrase("doubt.prize_order")
+        yield ("comb", "prizes"), Phrase("warning.prize_order")
     needed = season.in_play // season.face_up
     if needed > ruleset.game.max_rounds:
-        yield ("game", "max_rounds"), Phrase("doubt.rounds", needed=needed)
+        yield ("game", "max_rounds"), Phrase("warning.rounds", needed=needed)

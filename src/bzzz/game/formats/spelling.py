@@ -45,7 +45,7 @@ def unaccented(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
 
 
-def word(text: str) -> str:
+def canonical(text: str) -> str:
     """The format's own spelling of a key or a fixed word."""
     folded = "".join(text.split()).casefold()
     if not folded.isascii() and len(folded) < _LONGEST_SHOWN:
@@ -60,8 +60,8 @@ def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def tidy_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
-    return without_clashes((word(str(key)), value) for key, value in table.items())
+def canonical_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
+    return without_clashes((canonical(str(key)), value) for key, value in table.items())
 
 
 def likely(wrong: str, words: Iterable[str]) -> str | None:
@@ -74,7 +74,7 @@ def likely(wrong: str, words: Iterable[str]) -> str | None:
 
 def suggesting(phrase: Phrase, wrong: object, words: Iterable[str]) -> Phrase:
     meant = likely(wrong, words) if isinstance(wrong, str) else None
-    return Phrase("fault.likely", fault=phrase, word=shown(meant)) if meant else phrase
+    return Phrase("fault.likely", fault=phrase, word=quoted(meant)) if meant else phrase
 
 
 def printable(text: str) -> str:
@@ -93,7 +93,7 @@ def shortened(text: str) -> str:
     return printable(text[:_LONGEST_SHOWN]) + ("…" if len(text) > _LONGEST_SHOWN else "")
 
 
-def shown(value: object) -> str | Phrase:
+def quoted(value: object) -> str | Phrase:
     """A value as a message quotes it."""
     if isinstance(value, str):
         return f'"{shortened(value)}"'

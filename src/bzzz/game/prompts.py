@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from bzzz import Choose, Fist, Game, Group, Leave, Move, Pass
-from bzzz.game.doubts import yield_bounds
-from bzzz.game.flowers import Flower
+from bzzz.game.game import Game
+from bzzz.game.group import Group
+from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
 from bzzz.game.position import Position
+from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.lint import yield_bounds
 from bzzz.locales import Phrase
 
 _GROUP_STEPS = ("propose", "respond", "cut", "fist")
 
 
-def guide(game: Game, seats: Sequence[int]) -> list[dict[str, Any]]:
+def prompts_for(game: Game, seats: Sequence[int]) -> list[dict[str, Any]]:
     """For each of these seats that is to move, what it may do: groups as bounds, and other moves as a list."""
     return [_options(game, seat) for seat in game.to_move if seat in seats]
 

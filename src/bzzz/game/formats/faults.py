@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from bzzz.game.errors import Fault
-from bzzz.game.reading.fields import Wrong
-from bzzz.game.reading.spelling import REPEATED, likely, shortened, shown, suggesting
+from bzzz.game.formats.fields import FieldError
+from bzzz.game.formats.spelling import REPEATED, likely, quoted, shortened, suggesting
 from bzzz.locales import Phrase
 
 Path = tuple[str | int, ...]
@@ -44,7 +44,7 @@ def faults_of(error: ValidationError, data: Any, keys_at: Callable[[Path], Seque
     for each in error.errors(include_url=False)[:MAX_FAULTS]:
         path = _without_tags(each["loc"])
         cause = each.get("ctx", {}).get("error")
-        if isinstance(cause, Wrong):
+        if isinstance(cause, FieldError):
             phrase = cause.phrase
         elif each["type"] == "extra_forbidden":
             known = keys_at(path[:-1])
@@ -53,9 +53,9 @@ def faults_of(error: ValidationError, data: Any, keys_at: Callable[[Path], Seque
         elif each["type"] == "missing":
             phrase = Phrase("fault.missing_key")
         elif each["type"] == "string_unicode":
-            phrase = Phrase("fault.broken_character", found=shown(each["input"]))
+            phrase = Phrase("fault.broken_character", found=quoted(each["input"]))
         else:
-            phrase = Phrase("fault.table", found=shown(each["input"]))
+            phrase = Phrase("fault.table", found=quoted(each["input"]))
         found.append((path, phrase))
     return [
         fault_at(data, path, phrase)

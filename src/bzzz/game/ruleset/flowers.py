@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
 
+from bzzz.game.formats.fields import FieldError, StrictModel, items, one_of, text, whole
+from bzzz.game.formats.spelling import canonical, quoted
 from bzzz.game.group import COLOURS
-from bzzz.game.reading.fields import Part, Wrong, items, one_of, text, whole
-from bzzz.game.reading.spelling import shown, word
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
 from bzzz.rules.yields import yield_of
@@ -20,13 +20,13 @@ SEASON = "season-"
 
 def _not_a_place(flower_id: str) -> str:
     if flower_id.casefold() in PLACES or flower_id.casefold().startswith(SEASON):
-        raise Wrong(Phrase("fault.reserved_id", found=shown(flower_id)))
+        raise FieldError(Phrase("fault.reserved_id", found=quoted(flower_id)))
     return flower_id
 
 
 def _different(colours: tuple[str, ...]) -> tuple[str, ...]:
     if len(set(colours)) < len(colours):
-        raise Wrong(Phrase("fault.repeated_colour"))
+        raise FieldError(Phrase("fault.repeated_colour"))
     return colours
 
 
@@ -36,7 +36,7 @@ Points = Annotated[int, whole(1, 99)]
 Total = Annotated[int, whole(0, 60)]
 
 
-class _Flower(Part):
+class _Flower(StrictModel):
     id: Annotated[str, text(40), AfterValidator(_not_a_place)]
     kind: str
 
@@ -47,10 +47,10 @@ class _Flower(Part):
             + token_group.of(constants.YELLOW, yellow)
             + token_group.of(constants.LILAC, lilac)
         )
-        return yield_of(self._alone, 0, played)
+        return yield_of(self._config, 0, played)
 
     @cached_property
-    def _alone(self) -> RuleConfig:
+    def _config(self) -> RuleConfig:
         config = RuleConfig(kind=[0], points=[0], colours=[0], against=[0], low=[0], high=[0])
         write_flower(config, 0, self)
         return config
@@ -66,7 +66,7 @@ class Comparison(_Flower):
     @classmethod
     def _another_colour(cls, than: str, info: ValidationInfo) -> str:
         if than == info.data.get("more"):
-            raise Wrong(Phrase("fault.same_colour"))
+            raise FieldError(Phrase("fault.same_colour"))
         return than
 
     @property
@@ -85,7 +85,7 @@ class Range(_Flower):
     @classmethod
     def _from_min(cls, high: int, info: ValidationInfo) -> int:
         if high < info.data.get("min", 0):
-            raise Wrong(Phrase("fault.max_below_min", min=info.data["min"], max=high))
+            raise FieldError(Phrase("fault.max_below_min", min=info.data["min"], max=high))
         return high
 
     @property
@@ -137,12 +137,14 @@ class _OfNoKind(_Flower):
 
 
 Flower: TypeAlias = Comparison | Range | Variable | Direct | Extreme
-_CLASSES: dict[str, type[Part]] = dict(zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True))
+_CLASSES: dict[str, type[StrictModel]] = dict(
+    zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True)
+)
 
 
-def class_of(flower: Any) -> type[Part]:
+def class_of(flower: Any) -> type[StrictModel]:
     kind = flower.get("kind") if isinstance(flower, Mapping) else getattr(flower, "kind", None)
-    return _CLASSES.get(word(kind), _OfNoKind) if isinstance(kind, str) else _OfNoKind
+    return _CLASSES.get(canonical(kind), _OfNoKind) if isinstance(kind, str) else _OfNoKind
 
 
 if TYPE_CHECKING:

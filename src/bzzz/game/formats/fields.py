@@ -7,19 +7,19 @@ from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from bzzz.game.reading.spelling import composed, shown, shows_nothing, suggesting, word
+from bzzz.game.formats.spelling import canonical, composed, quoted, shows_nothing, suggesting
 from bzzz.locales import Phrase
 
 _NUMERAL = re.compile(r"\s*([+-]?[0-9]{1,18})(?:\.0{1,2})?\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Wrong(ValueError):
+class FieldError(ValueError):
     def __init__(self, phrase: Phrase) -> None:
         self.phrase = phrase
 
 
-class Part(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
@@ -39,7 +39,7 @@ def whole(low: int, high: int) -> BeforeValidator:
     def read(value: object) -> int:
         number = as_whole(value)
         if number is None or not low <= number <= high:
-            raise Wrong(Phrase("fault.whole", low=low, high=high, found=shown(value)))
+            raise FieldError(Phrase("fault.whole", low=low, high=high, found=quoted(value)))
         return number
 
     return BeforeValidator(read)
@@ -47,13 +47,13 @@ def whole(low: int, high: int) -> BeforeValidator:
 
 def read_text(value: object, longest: int) -> str:
     if not isinstance(value, str):
-        raise Wrong(Phrase("fault.text", found=shown(value)))
+        raise FieldError(Phrase("fault.text", found=quoted(value)))
     if _SURROGATE.search(value):
-        raise Wrong(Phrase("fault.broken_character", found=shown(value)))
+        raise FieldError(Phrase("fault.broken_character", found=quoted(value)))
     # Composing lengthens a few rare letters; such a text is kept as it was typed.
     text = value if len(value) <= longest < len(composed(value)) else composed(value)
     if not 1 <= len(text) <= longest:
-        raise Wrong(Phrase("fault.text_length", longest=longest, count=len(text)))
+        raise FieldError(Phrase("fault.text_length", longest=longest, count=len(text)))
     return text
 
 
@@ -61,7 +61,7 @@ def read_new_name(value: object, longest: int) -> str:
     """Stricter than a file's names, since release 1 stored some that show nothing."""
     name = read_text(value, longest)
     if shows_nothing(name):
-        raise Wrong(Phrase("fault.blank_name"))
+        raise FieldError(Phrase("fault.blank_name"))
     return name
 
 
@@ -70,9 +70,9 @@ def text(longest: int) -> BeforeValidator:
 
 
 def read_word(value: object, words: Sequence[str]) -> str:
-    if isinstance(value, str) and word(value) in words:
-        return word(value)
-    raise Wrong(suggesting(Phrase("fault.one_of", words=", ".join(words), found=shown(value)), value, words))
+    if isinstance(value, str) and canonical(value) in words:
+        return canonical(value)
+    raise FieldError(suggesting(Phrase("fault.one_of", words=", ".join(words), found=quoted(value)), value, words))
 
 
 def one_of(words: Sequence[str]) -> BeforeValidator:
@@ -81,10 +81,10 @@ def one_of(words: Sequence[str]) -> BeforeValidator:
 
 def read_list(value: object, fewest: int, most: int) -> Sequence[Any]:
     if not isinstance(value, list | tuple):
-        raise Wrong(Phrase("fault.list", found=shown(value)))
+        raise FieldError(Phrase("fault.list", found=quoted(value)))
     if not fewest <= len(value) <= most:
         key = "fault.list_exactly" if fewest == most else "fault.list_length"
-        raise Wrong(Phrase(key, fewest=fewest, most=most, count=len(value)))
+        raise FieldError(Phrase(key, fewest=fewest, most=most, count=len(value)))
     return value
 
 
@@ -96,5 +96,5 @@ def read_format(value: object, newest: int) -> int:
     version = as_whole(value)
     if version is None or not 1 <= version <= newest:
         newer = version is not None and version > newest
-        raise Wrong(Phrase("fault.newer_format" if newer else "fault.format", newest=newest, found=shown(value)))
+        raise FieldError(Phrase("fault.newer_format" if newer else "fault.format", newest=newest, found=quoted(value)))
     return version

@@ -1,14 +1,15 @@
 """The board as plain text, for 80 columns and no colour."""
 
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from bzzz.game.flowers import Direct, Flower, Variable
-from bzzz.game.group import tell_group
-from bzzz.game.position import Player
-from bzzz.game.public import Public
-from bzzz.game.reading.spelling import printable
+from bzzz.game.formats.spelling import printable
+from bzzz.game.group import describe_group
+from bzzz.game.position import Player, Position
+from bzzz.game.ruleset.flowers import Direct, Flower, Variable
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase, text
 
 WIDTH = 79
@@ -16,7 +17,18 @@ _NAME = 12
 _PHASES = {"roll": 1, "assign": 1, "work": 3, "fist": 4, "leave": 5, "over": 6}
 
 
-def board_text(game: Public, language: str = "en") -> str:
+class Board(Protocol):
+    """A game, or a seat's view of one."""
+
+    @property
+    def ruleset(self) -> Ruleset: ...
+    @property
+    def players(self) -> tuple[str, ...]: ...
+    @property
+    def position(self) -> Position: ...
+
+
+def board_text(game: Board, language: str = "en") -> str:
     """A flower's number is its place in `Ruleset.flower_places`, from 1."""
     parts = (_heading, _flowers, _places, _players, _sky)
     return "\n\n".join("\n".join(part(game, language)) for part in parts)
@@ -40,7 +52,7 @@ def _short(name: str) -> str:
     return name if cell_len(name) <= _NAME else set_cell_size(name, _NAME - 1) + "."
 
 
-def _heading(game: Public, language: str) -> Iterator[str]:
+def _heading(game: Board, language: str) -> Iterator[str]:
     position = game.position
     phase = Phrase(f"board.phase.{_PHASES.get(position.step, 2)}")
     left = Phrase("board.last") if position.last_round else Phrase("board.harvests", count=position.harvests_left)
@@ -48,7 +60,7 @@ def _heading(game: Public, language: str) -> Iterator[str]:
     yield f"== {title} ".ljust(WIDTH, "=")
 
 
-def _flowers(game: Public, language: str) -> Iterator[str]:
+def _flowers(game: Board, language: str) -> Iterator[str]:
     ruleset, position = game.ruleset, game.position
     ids = [*(flower.id for flower in ruleset.flowers), *position.season]
     for index, (place, flower_id) in enumerate(zip(ruleset.flower_places, ids, strict=True)):
@@ -70,7 +82,7 @@ def _terms(flower: Flower) -> Phrase:
     return Phrase("board.terms", points=Phrase("points", count=flower.points), condition=flower.condition)
 
 
-def _places(game: Public, language: str) -> Iterator[str]:
+def _places(game: Board, language: str) -> Iterator[str]:
     ruleset, position = game.ruleset, game.position
     names = [_short(name) for name in game.players]
     cells = [f"[{names[seat]}]" for seat in position.comb] + ["[_]"] * (ruleset.comb.cells - len(position.comb))
@@ -82,7 +94,7 @@ def _places(game: Public, language: str) -> Iterator[str]:
         yield from wrapped(text(language, "board.branch", spaces=" ".join(spaces)), 2)
 
 
-def _players(game: Public, language: str) -> Iterator[str]:
+def _players(game: Board, language: str) -> Iterator[str]:
     position = game.position
     titles = [text(language, f"board.column.{field}") for field in Player._fields]
 
@@ -96,16 +108,16 @@ def _players(game: Public, language: str) -> Iterator[str]:
         yield row(">" if seat in position.to_move else "", _short(game.players[seat]), player, queen)
 
 
-def _sky(game: Public, language: str) -> Iterator[str]:
+def _sky(game: Board, language: str) -> Iterator[str]:
     position = game.position
-    lines = [Phrase("board.sky", group=tell_group(position.sky))]
+    lines = [Phrase("board.sky", group=describe_group(position.sky))]
     if position.step == "assign" and position.dice:
         lines.append(Phrase("board.dice", dice=position.dice))
     if proposal := position.proposal:
-        lines.append(Phrase("board.proposal", name=game.players[proposal.seat], group=tell_group(proposal.group)))
+        lines.append(Phrase("board.proposal", name=game.players[proposal.seat], group=describe_group(proposal.group)))
     for number, pile in enumerate(position.piles or (), 1):
-        lines.append(Phrase("board.pile", number=number, group=tell_group(pile)))
+        lines.append(Phrase("board.pile", number=number, group=describe_group(pile)))
     if position.played is not None:
-        lines = [Phrase("board.played", group=tell_group(position.played))]
+        lines = [Phrase("board.played", group=describe_group(position.played))]
     for line in lines:
         yield from wrapped(line.say(language), 2)

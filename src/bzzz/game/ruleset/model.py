@@ -10,18 +10,18 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError, model_validator
 
 from bzzz.game.errors import BadFile, Fault
-from bzzz.game.flowers import SEASON, AnyFlower, Flower, class_of, write_flower
-from bzzz.game.reading.decoding import decode, read_bytes
-from bzzz.game.reading.faults import MAX_FAULTS, fault_at, faults_of
-from bzzz.game.reading.fields import Part, Wrong, as_whole, items, read_format, text, whole
-from bzzz.game.reading.parsing import parse_json, parse_toml
-from bzzz.game.reading.spelling import composed, shown, shows_nothing, suggesting, tidy_keys, word
-from bzzz.game.toml_writing import to_toml
+from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.faults import MAX_FAULTS, fault_at, faults_of
+from bzzz.game.formats.fields import FieldError, StrictModel, as_whole, items, read_format, text, whole
+from bzzz.game.formats.parsing import parse_json, parse_toml
+from bzzz.game.formats.spelling import canonical, canonical_keys, composed, quoted, shows_nothing, suggesting
+from bzzz.game.formats.toml_writer import to_toml
+from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, class_of, write_flower
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
 
 FORMAT = 1
-_FOLDER = Path(__file__).parents[1] / "rulesets"
+_FOLDER = Path(__file__).parents[2] / "rulesets"
 BUNDLED = tuple(sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != "standard", name)))
 
 
@@ -29,9 +29,9 @@ def _read_bees(bees: object) -> object:
     if isinstance(bees, Mapping):
         players = [as_whole(key.rstrip("\0")) for key in bees]
         if not players:
-            raise Wrong(Phrase("fault.no_players"))
+            raise FieldError(Phrase("fault.no_players"))
         if any(players.count(count) > 1 for count in range(constants.MAX_PLAYERS + 1)):
-            raise Wrong(Phrase("fault.repeated_players"))
+            raise FieldError(Phrase("fault.repeated_players"))
     return bees
 
 
@@ -41,31 +41,31 @@ Players = Annotated[int, whole(2, constants.MAX_PLAYERS)]
 Die = Annotated[tuple[Count, ...], items(1, constants.MAX_FACES)]
 
 
-class Tokens(Part):
+class Tokens(StrictModel):
     white: Count
     yellow: Count
     lilac: Count
 
 
-class Comb(Part):
+class Comb(StrictModel):
     cells: Annotated[int, whole(1, constants.MAX_CELLS)]
     prizes: Annotated[tuple[Prize, ...], items(0, constants.MAX_PRIZES)]
 
 
-class Branch(Part):
+class Branch(StrictModel):
     spaces: Annotated[tuple[Prize, ...], items(0, constants.MAX_SPACES)]
 
 
-class Season(Part):
+class Season(StrictModel):
     in_play: Annotated[int, whole(1, constants.MAX_CARDS)]
     face_up: Annotated[int, whole(1, constants.MAX_FACE_UP)]
 
 
-class Length(Part):
+class Length(StrictModel):
     max_rounds: Annotated[int, whole(1, constants.MAX_ROUNDS)]
 
 
-class _FrozenNumbers(RuleConfig):
+class _FrozenConfig(RuleConfig):
     """Every game of a ruleset shares them, and they are read too often to be copied."""
 
     __slots__ = ()
@@ -87,7 +87,7 @@ class _FrozenNumbers(RuleConfig):
         raise FrozenInstanceError(f"cannot delete field {name!r}")
 
 
-class Ruleset(Part):
+class Ruleset(StrictModel):
     """Immutable. `Ruleset.from_json(ruleset.to_json() | {...})` makes a variant."""
 
     format: Annotated[int, BeforeValidator(lambda value: read_format(value, FORMAT))]
@@ -111,8 +111,8 @@ class Ruleset(Part):
         if isinstance(source, str) and name in BUNDLED:
             return _bundled(name)
         if name.isalnum() and len(name) < 60 and not Path(name).exists():
-            if word(name) in BUNDLED:
-                return _bundled(word(name))
+            if canonical(name) in BUNDLED:
+                return _bundled(canonical(name))
             unknown = Phrase("fault.no_such_ruleset", bundled=list(BUNDLED))
             raise BadFile([Fault(suggesting(unknown, name, BUNDLED))], name)
         return cls.from_bytes(read_bytes(name), name)
@@ -170,7 +170,7 @@ class Ruleset(Part):
         config.space[: config.spaces] = self.branch.spaces
         for index, flower in enumerate((*self.flowers, *self.cards)):
             write_flower(config, index, flower)
-        return _FrozenNumbers.of(config)
+        return _FrozenConfig.of(config)
 
     @cached_property
     def _by_id(self) -> dict[str, Flower]:
@@ -198,8 +198,8 @@ class Ruleset(Part):
         if isinstance(data, cls):
             return data
         if not isinstance(data, Mapping):
-            raise BadFile([Fault(Phrase("fault.table", found=shown(data)))])
-        data = _tidied(data, 3)
+            raise BadFile([Fault(Phrase("fault.table", found=quoted(data)))])
+        data = _canonicalized(data, 3)
         if "moves" in data and "ruleset" in data:
             raise BadFile([Fault(Phrase("fault.record_for_ruleset"))])
         faults = list(_across_keys(data))
@@ -236,8 +236,8 @@ def check_new_name(name: object, source: str = "") -> None:
 
 def file_of(source: str) -> Path:
     """The file that `Ruleset.load` reads for this name."""
-    bundled = source in BUNDLED or (word(source) in BUNDLED and not Path(source).exists())
-    return _FOLDER / f"{word(source)}.toml" if bundled else Path(source)
+    bundled = source in BUNDLED or (canonical(source) in BUNDLED and not Path(source).exists())
+    return _FOLDER / f"{canonical(source)}.toml" if bundled else Path(source)
 
 
 @cache
@@ -245,17 +245,17 @@ def _bundled(name: str) -> Ruleset:
     return Ruleset.load(_FOLDER / f"{name}.toml")
 
 
-def _tidied(data: Any, depth: int) -> Any:
+def _canonicalized(data: Any, depth: int) -> Any:
     """Nothing valid is deep or long, so what is stays as it is, to be refused."""
     if depth and isinstance(data, list | tuple) and len(data) <= constants.MAX_CARDS:
-        return [_tidied(item, depth - 1) for item in data]
+        return [_canonicalized(item, depth - 1) for item in data]
     if not (depth and isinstance(data, Mapping)):
         return data
     if len(data) > MAX_FAULTS:
         raise BadFile([Fault(Phrase("fault.too_many_items", most=MAX_FAULTS))])
-    table = {key: _tidied(value, depth - 1) for key, value in tidy_keys(data).items()}
+    table = {key: _canonicalized(value, depth - 1) for key, value in canonical_keys(data).items()}
     if isinstance(table.get("kind"), str):
-        table["kind"] = word(table["kind"])
+        table["kind"] = canonical(table["kind"])
     return table
 
 
@@ -275,7 +275,7 @@ def _across_keys(data: dict[str, Any]) -> Iterator[Fault]:
             flower_id = flower.get("id") if isinstance(flower, dict) else getattr(flower, "id", None)
             if isinstance(flower_id, str):
                 if composed(flower_id) in seen:
-                    yield fault_at(data, (key, index, "id"), Phrase("fault.repeated_id", found=shown(flower_id)))
+                    yield fault_at(data, (key, index, "id"), Phrase("fault.repeated_id", found=quoted(flower_id)))
                 seen.add(composed(flower_id))
     season = dict(data["season"]) if isinstance(data.get("season"), dict | Season) else {}
     in_play, face_up = as_whole(season.get("in_play")), as_whole(season.get("face_up"))

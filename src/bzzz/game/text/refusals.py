@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from bzzz import rules
-from bzzz.game.core import STEPS, place_number, unpack
+from bzzz.game.convert import STEPS, place_number, unpack
 from bzzz.game.errors import IllegalMove
-from bzzz.game.flowers import PLACES
-from bzzz.game.group import tell_group
+from bzzz.game.formats.spelling import quoted, suggesting
+from bzzz.game.group import describe_group
 from bzzz.game.moves import Leave, Move, Place, Roll
-from bzzz.game.reading.spelling import shown, suggesting
-from bzzz.game.ruleset import Ruleset
-from bzzz.game.telling import tell_place
+from bzzz.game.ruleset.flowers import PLACES
+from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.text.describe import describe_place
 from bzzz.locales import Param, Phrase
 from bzzz.rules import Reason, constants
 
@@ -32,15 +32,18 @@ def refuse(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: M
         case Reason.NOT_ROLLED, _:
             params = {"first": state.dice[0], "second": state.dice[1]}
         case Reason.NOT_IN_SKY, _:
-            params = {"group": tell_group(unpack(state.sky))}
+            params = {"group": describe_group(unpack(state.sky))}
         case Reason.NOT_IN_PROPOSAL, _:
-            params = {"group": tell_group(unpack(state.offer))}
+            params = {"group": describe_group(unpack(state.offer))}
         case Reason.NOT_IN_HAND, _:
-            params["group"] = tell_group(unpack(state.hand[seat]))
+            params["group"] = describe_group(unpack(state.hand[seat]))
         case Reason.NO_SUCH_PLACE, Place(_, origin, target) | Leave(_, origin, target):
             wrong = origin if place_number(ruleset, origin) == constants.NOWHERE else target
-            phrase = Phrase("refusal.no_such_place", place=shown(wrong))
+            phrase = Phrase("refusal.no_such_place", place=quoted(wrong))
             return IllegalMove(code, suggesting(phrase, wrong, [*PLACES, *ruleset.flower_places]))
         case _, Place(_, origin, target) | Leave(_, origin, target) if reason > Reason.NO_SUCH_PLACE:
-            params |= {"origin": tell_place(ruleset, state, origin), "target": tell_place(ruleset, state, target)}
+            params |= {
+                "origin": describe_place(ruleset, state, origin),
+                "target": describe_place(ruleset, state, target),
+            }
     return IllegalMove(code, Phrase(f"refusal.{code}", **params))

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from bzzz.game.errors import BadFile, Fault
-from bzzz.game.reading.spelling import shown, without_clashes
+from bzzz.game.formats.spelling import quoted, without_clashes
 from bzzz.locales import Phrase
 
 MAX_DEPTH = 20
@@ -82,5 +82,5 @@ def _syntax(notation: str, text: str, line: int, column: int) -> BadFile:
     elif rest[:1].isspace() and not rest[:1].isascii():
         phrase = Phrase("fault.odd_space", column=column)
     else:
-        phrase = Phrase("fault.syntax", notation=notation, column=column, text=shown(wrong[max(column - 30, 0) :]))
+        phrase = Phrase("fault.syntax", notation=notation, column=column, text=quoted(wrong[max(column - 30, 0) :]))
     return BadFile([Fault(phrase, line=line)])

@@ -6,44 +6,44 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from bzzz import rules
-from bzzz.game.core import STEPS, from_core, members, to_core, unpack
+from bzzz.game.convert import STEPS, from_core, members, to_core, unpack
 from bzzz.game.errors import BzzzError, IllegalMove
 from bzzz.game.group import Group
 from bzzz.game.moves import Move, parse_move
 from bzzz.game.position import Position, position_of
-from bzzz.game.record import Setting
-from bzzz.game.refusals import refuse
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.record import RecordHeader
+from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.text.refusals import refuse
 from bzzz.locales import Phrase
 from bzzz.rules import constants, legal
 
 # The latest move and those before it. Games share their common past, so a move costs the same however late it comes.
-Trail: TypeAlias = "tuple[Move, Trail] | None"
+MoveList: TypeAlias = "tuple[Move, MoveList] | None"
 
 
-def unwound(trail: Trail) -> tuple[Move, ...]:
+def moves_in(move_list: MoveList) -> tuple[Move, ...]:
     moves = []
-    while trail:
-        move, trail = trail
+    while move_list:
+        move, move_list = move_list
         moves.append(move)
     return tuple(reversed(moves))
 
 
-class Public:
-    __slots__ = ("_position", "_setting", "_state", "_trail")
+class GameBase:
+    __slots__ = ("_header", "_move_list", "_position", "_state")
 
-    def __init__(self, setting: Setting, state: rules.State, trail: Trail) -> None:
-        self._setting, self._state, self._trail = setting, state, trail
+    def __init__(self, header: RecordHeader, state: rules.State, move_list: MoveList) -> None:
+        self._header, self._state, self._move_list = header, state, move_list
         self._position: Position | None = None
 
     @property
     def ruleset(self) -> Ruleset:
-        return self._setting.ruleset
+        return self._header.ruleset
 
     @property
     def players(self) -> tuple[str, ...]:
         """The names, by seat."""
-        return self._setting.players
+        return self._header.players
 
     @property
     def position(self) -> Position:
@@ -123,3 +123,8 @@ class Public:
         if seat is not None:
             return (int(seat),) if seat in self.to_move else ()
         return (constants.NOBODY,) if self._state.step == constants.ROLL else self.to_move
+
+
+def state_of(game: GameBase) -> rules.State:
+    """Shared with the game: copy it before changing it."""
+    return game._state

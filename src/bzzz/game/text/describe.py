@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from bzzz import rules
-from bzzz.game.core import place_number, unpack
-from bzzz.game.flowers import PLACES
-from bzzz.game.group import Group, tell_group
+from bzzz.game.convert import place_number, unpack
+from bzzz.game.group import Group, describe_group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
-from bzzz.game.ruleset import Ruleset
+from bzzz.game.ruleset.flowers import PLACES
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
 
-def tell_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
+def describe_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
     """A flower goes by what it asks for, since its id is in one language only."""
     place = place_number(ruleset, name)
     for known, number in PLACES.items():
@@ -26,37 +26,37 @@ def tell_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
     return Phrase("place.seasonal", condition=ruleset.cards[card].condition)
 
 
-def tell_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
+def describe_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
     """A legal move, given the state before it. A fist is told with what it holds."""
     if isinstance(move, Roll):
         return Phrase("told.roll", name=players[state.starter], first=move.dice[0], second=move.dice[1])
     name = players[move.seat]
     match move:
         case Assign(_, honey, workers):
-            return Phrase("told.assign", name=name, group=tell_group(Group(honey=honey, workers=workers, queen=1)))
+            return Phrase("told.assign", name=name, group=describe_group(Group(honey=honey, workers=workers, queen=1)))
         case Propose(_, group):
-            return Phrase("told.propose", name=name, group=tell_group(group))
+            return Phrase("told.propose", name=name, group=describe_group(group))
         case Trim(_, group):
             removed = _without(unpack(state.offer), group)
-            return Phrase("told.trim", name=name, removed=tell_group(removed), group=tell_group(group))
+            return Phrase("told.trim", name=name, removed=describe_group(removed), group=describe_group(group))
         case Pass():
             return Phrase("told.accept" if state.step == constants.RESPOND else "told.pass", name=name)
         case Cut(_, group):
             rest = _without(unpack(state.sky), group)
-            return Phrase("told.cut", name=name, first=tell_group(group), second=tell_group(rest))
+            return Phrase("told.cut", name=name, first=describe_group(group), second=describe_group(rest))
         case Choose(_, pile):
             return Phrase(f"told.choose.{pile}", name=name)
         case Place(_, origin, target):
-            return Phrase(f"told.place.{origin}", name=name, target=tell_place(ruleset, state, target))
+            return Phrase(f"told.place.{origin}", name=name, target=describe_place(ruleset, state, target))
         case Fist(_, group):
-            return tell_fist(name, group)
+            return describe_fist(name, group)
         case Leave(_, origin, target):
-            flower, to = tell_place(ruleset, state, origin), tell_place(ruleset, state, target)
+            flower, to = describe_place(ruleset, state, origin), describe_place(ruleset, state, target)
             return Phrase("told.home" if target == "hive" else "told.leave", name=name, flower=flower, target=to)
 
 
-def tell_fist(name: str, fist: Group) -> Phrase:
-    return Phrase("told.fist" if fist else "told.fist.empty", name=name, group=tell_group(fist))
+def describe_fist(name: str, fist: Group) -> Phrase:
+    return Phrase("told.fist" if fist else "told.fist.empty", name=name, group=describe_group(fist))
 
 
 def _without(whole: Group, part: Group) -> Group:

@@ -3,32 +3,33 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bzzz import events, rules
-from bzzz.game.core import SOURCES, members, place_name, unpack
-from bzzz.game.group import tell_group
+from bzzz import rules
+from bzzz.game import events
+from bzzz.game.convert import SOURCES, members, place_name, unpack
+from bzzz.game.group import describe_group
 from bzzz.game.moves import Fist, Move
 from bzzz.game.position import yields_of
-from bzzz.game.ruleset import Ruleset
-from bzzz.game.telling import tell_move
+from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 from bzzz.rules.rounds import is_last_round
 
 
-class Happening(NamedTuple):
+class MoveResult(NamedTuple):
     before: rules.State
     move: Move
     log: rules.Log
 
 
 def events_of(
-    ruleset: Ruleset, players: Sequence[str], happening: Happening, after: rules.State
+    ruleset: Ruleset, players: Sequence[str], result: MoveResult, after: rules.State
 ) -> Iterator[events.Event]:
-    before, move, log = happening
+    before, move, log = result
     if isinstance(move, Fist):
         yield events.FistClosed(move.seat, phrase=Phrase("told.fist_closed", name=players[move.seat]))
     else:
-        yield events.Moved(move, phrase=tell_move(ruleset, players, before, move))
+        yield events.Moved(move, phrase=describe_move(ruleset, players, before, move))
     for row in range(log.rows):
         yield _event(ruleset, players, after, log.event[row], log.seat[row], log.first[row], log.second[row])
 
@@ -40,13 +41,13 @@ def _event(
         case constants.GROUP_TAKEN:
             group = unpack(first)
             key = "told.taken" if group else "told.taken.nothing"
-            return events.GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=tell_group(group)))
+            return events.GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=describe_group(group)))
         case constants.SCORED:
             phrase = Phrase(f"told.scored.{SOURCES[second]}", name=players[seat], points=Phrase("points", count=first))
             return events.Scored(seat, first, SOURCES[second], phrase=phrase)
         case constants.FISTS_OPENED:
             fists, played = tuple(map(unpack, state.opened[: state.players])), unpack(first)
-            phrase = Phrase("told.opened" if played else "told.opened.empty", played=tell_group(played))
+            phrase = Phrase("told.opened" if played else "told.opened.empty", played=describe_group(played))
             return events.FistsOpened(fists, played, yields_of(ruleset, state), phrase=phrase)
         case constants.COMB_FINISHED:
             return events.CombFinished(phrase=Phrase("told.comb"))

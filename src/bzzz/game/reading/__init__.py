@@ -1,1 +1,0 @@
-"""Reading files as people write them."""

@@ -1,0 +1,1 @@
+"""A ruleset: its model, its kinds of flower, and warnings about it."""
