@@ -1,5 +1,6 @@
 """The lab: what counting costs, how soon a comparison answers, and how studies scale in time, memory and workers."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -8,9 +9,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from multiprocessing import get_context
 from statistics import median
+from typing import Any
+from unittest.mock import patch
 
 from bench.report import figure
 from bzzz import Ruleset
@@ -20,6 +22,8 @@ from bzzz.lab.changes import with_settings
 from bzzz.lab.plan import Plan, Side
 from bzzz.lab.running import run
 from bzzz.lab.workers import Workers, workers_for
+from bzzz.workers import jobs
+from bzzz.workers.pool import ProcessPool
 
 _REPEATS = 3
 
@@ -107,20 +111,29 @@ def first_answers(name: str, environment: dict[str, str], wait_for: int) -> list
     """Of the default comparison, as the workshop gets it. Gives the first `wait_for` lines that have a report."""
     a = Ruleset.load()
     request = {"a": a.to_json(), "b": with_settings(a, ["comb.prizes=[10,4]"]).to_json(), "language": "en"}
-    command, lines = [sys.executable, "-m", "bzzz.lab.live"], []
+    lines: list[dict[str, int]] = []
     began = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | environment) as live:
-        assert live.stdin and live.stdout
-        with closing(live.stdin):
-            live.stdin.write(json.dumps(request).encode())
-        for line in filter(lambda line: line["html"], map(json.loads, live.stdout)):
-            lines.append(line)
-            if len(lines) == 1:
-                took = time.perf_counter() - began
-                figure(f"a default comparison's first answers, {name}", f"{took:.1f} s", "under 60 s", took < 60)
-            if len(lines) == wait_for:
-                break
-        live.terminate()
+
+    async def follow() -> None:
+        pool, enough = ProcessPool(niceness=0, compiles=True), asyncio.Event()
+
+        def on_progress(line: dict[str, Any]) -> None:
+            if line["html"]:
+                lines.append(line)
+                if len(lines) == 1:
+                    took = time.perf_counter() - began
+                    figure(f"a default comparison's first answers, {name}", f"{took:.1f} s", "under 60 s", took < 60)
+                if len(lines) == wait_for:
+                    enough.set()
+
+        job = asyncio.create_task(pool.run(jobs.compare, request, on_progress=on_progress))
+        job.add_done_callback(lambda _: enough.set())
+        await enough.wait()
+        job.cancel()
+        await pool.stop()
+
+    with patch.dict(os.environ, environment):
+        asyncio.run(follow())
     return lines
 
 

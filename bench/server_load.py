@@ -14,15 +14,15 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from bzzz import Ruleset
 from bzzz.tables import keys, seating, turns
-from bzzz.tables.changes import Draft
-from bzzz.tables.storage import database, location, pages, schema
+from bzzz.tables.changes import Transaction
+from bzzz.tables.storage import change_log, database, location, schema
 from bzzz.tables.table import Seat
 
 PLAYERS = 4
 
 
 class Played(NamedTuple):
-    draft: Draft
+    draft: Transaction
     keys: list[str]
 
 
@@ -36,11 +36,11 @@ def played(ruleset: Ruleset, rng: random.Random) -> Played:
     """A whole game of four people on a device each, who move at random."""
     draft, _ = seating.open_table(keys.new_secret(), [Seat()] * PLAYERS, ruleset, None, False)
     held = [seating.join(draft, f"Player {seat + 1}", keys.new_secret(), None)[0] for seat in range(PLAYERS)]
-    turns.settle(draft)
+    turns.apply_automatic_moves(draft)
     while not draft.table.over:
         seat = draft.table.to_move[0]
         turns.play(draft, keys.digest(held[seat]), draft.table.prompt, draft.table.started().sample_move(rng, seat), {})
-        turns.settle(draft)
+        turns.apply_automatic_moves(draft)
     return Played(draft, held)
 
 
@@ -57,12 +57,12 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
     """A table for each game, as it stood at that version."""
     tables = [Stored(keys.table_id(keys.new_secret()), version, game.keys) for game, version in games]
     writes = [
-        pages.Write(table.id, 0, [change for change, _ in game.draft.steps[:version]], None, False)
+        change_log.Write(table.id, 0, [change for change, _ in game.draft.steps[:version]], None, False)
         for table, (game, version) in zip(tables, games, strict=True)
     ]
     database.prepare(location.locate(url))
     with database.connect(location.locate(url), poolclass=sa.NullPool).begin() as connection:
-        pages.write(connection, writes)
+        change_log.write(connection, writes)
     return tables
 
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from bzzz import Game
+from bzzz.lab.live import updates
 from tests.commands import bzzz
 from tests.data import DUEL, STANDARD
 from tests.lab.studies import variant
@@ -75,11 +76,7 @@ def test_a_mistake_is_told_before_any_game_is_played(tmp_path, arguments, messag
 
 def test_the_workshops_comparison_ends_with_a_report_and_its_findings():
     request = {"a": variant().to_json(), "b": variant("comb.prizes=[20,4]").to_json(), "players": 3, "language": "es"}
-    asked = json.dumps(request | {"bots": "random", "games": 100})
-    done = subprocess.run(
-        [sys.executable, "-m", "bzzz.lab.live"], input=asked, capture_output=True, text=True, check=True
-    )
-    first, *_, last = map(json.loads, done.stdout.splitlines())
+    first, *_, last = updates(request | {"bots": "random", "games": 100})
     assert (first["status"], first["games"], first["html"]) == ("compiling", 0, None)
     assert (last["status"], last["games"], last["total"]) == ("done", 100, 100)
     assert any(finding.startswith("Panal (parte de los puntos): sube") for finding in last["findings"])

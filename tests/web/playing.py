@@ -97,12 +97,12 @@ class Device:
             yield socket
 
 
-def heard(socket, wanted=lambda message: "view" in message):
+def next_message(socket, wanted=lambda message: "view" in message):
     """The next such message."""
     return eventually(lambda: wanted(message := json.loads(socket.recv(PATIENCE))) and message, every=0)
 
 
-def company(site, people=3, **terms):
+def people_at_table(site, people=3, **terms):
     """People on a device each, by seat."""
     host = Device.host(site, "Ana", *[OPEN] * (people - 1), **terms)
     return [host, *map(host.invite, ("Luis", "Marta", "Pepe", "Sol")[: people - 1])]
@@ -131,7 +131,7 @@ def at_step(step):
 def at_fists(site, people=3, **terms):
     """People who all have a fist to close."""
     while True:
-        devices = company(site, people, **terms)
+        devices = people_at_table(site, people, **terms)
         if (
             len(play_until(devices, lambda view: view["position"]["step"] in ("fist", "over"))["position"]["to_move"])
             == people

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import sqlalchemy as sa
 
 from bzzz.tables import keys
-from bzzz.tables.storage import database, location, pages, schema
+from bzzz.tables.storage import change_log, database, location, schema
 
 
 @contextmanager
@@ -18,15 +18,15 @@ def connected(url):
 
 def stored_changes(url, table):
     with connected(url) as connection:
-        _, stored = pages.read(connection, table, 0)
-    return [change for last, page in stored for change in pages.read_page(last, page, 0)[1]]
+        _, stored = change_log.read(connection, table, 0)
+    return [change for last, page in stored for change in change_log.read_page(last, page, 0)[1]]
 
 
 def store_table(url, changes):
     """Its id."""
     table = keys.table_id(keys.new_secret())
     with connected(url) as connection:
-        pages.write(connection, [pages.Write(table, 0, changes, None, False)])
+        change_log.write(connection, [change_log.Write(table, 0, changes, None, False)])
     return table
 
 

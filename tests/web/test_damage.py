@@ -11,8 +11,8 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from bzzz.tables.errors import Refused
-from bzzz.tables.storage import database, location, pages, schema, upkeep
+from bzzz.game.errors import Refused
+from bzzz.tables.storage import change_log, database, location, maintenance, schema
 from bzzz.tables.storage.store import Store
 from tests.commands import bzzz
 from tests.servers import Postgres, Server
@@ -84,7 +84,7 @@ def filled(tmp_path):
     database.prepare(location.locate(file))
     changes = {f"{n:022}": [{"n": rng.randbytes(9000 if n % 100 == 50 else 60).hex()}] for n in range(250)}
     with connected(file) as connection:
-        pages.write(connection, [pages.Write(table, 0, made, 1, False) for table, made in changes.items()])
+        change_log.write(connection, [change_log.Write(table, 0, made, 1, False) for table, made in changes.items()])
     return file, changes
 
 
@@ -96,7 +96,7 @@ def test_whichever_page_is_lost_a_backup_saves_the_rest_and_names_what_it_could_
         shutil.copyfile(whole, file)
         overwrite(file, number)
         copy.unlink(missing_ok=True)
-        backup = upkeep.back_up(location.locate(file), location.locate(copy), False)
+        backup = maintenance.back_up(location.locate(file), location.locate(copy), False)
         with closing(sqlite3.connect(copy)) as connection:
             saved = dict(connection.execute("SELECT table_id, changes FROM bzzz_pages"))
         assert backup.whole + len(backup.damaged) == len(changes)
@@ -136,7 +136,7 @@ def test_a_write_to_a_damaged_table_fails_none_that_share_its_commit(filled):
 
     async def write():
         store = Store(location.locate(file))
-        writes = (store.write(pages.Write(table, 1, [{}], None, True)) for table in (first, last))
+        writes = (store.write(change_log.Write(table, 1, [{}], None, True)) for table in (first, last))
         outcomes = await asyncio.gather(*writes, return_exceptions=True)
         await store.close()
         return outcomes

@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.servers import PATIENCE, ROOT_PATH, Nginx, Server, eventually
-from tests.web.playing import EASY, Device, at_step, company, heard, ok, play_until
+from tests.web.playing import EASY, Device, at_step, next_message, ok, people_at_table, play_until
 
 
 def present(message):
@@ -15,10 +15,10 @@ def present(message):
 def test_every_entry_is_pushed_once_and_in_order(site):
     ana = Device.host(site, "Ana", EASY, EASY)
     with ana.spectator().socket() as socket:
-        pushed = heard(socket)["events"]
+        pushed = next_message(socket)["events"]
         end = play_until([ana], at_step("over"))
         while pushed[-1]["version"] < end["version"]:
-            pushed += heard(socket)["events"]
+            pushed += next_message(socket)["events"]
     assert [entry["events"] for entry in pushed] == [entry["events"] for entry in ana.entries()]
 
 
@@ -27,18 +27,18 @@ def test_a_page_that_slept_catches_up_and_can_tell_that_its_socket_is_alive(site
     asleep_at = table.view()["version"]
     now = play_until([table], at_step("work"))
     with table.socket(after=asleep_at) as socket:
-        message = heard(socket)
+        message = next_message(socket)
         assert (message["events"], message["view"]["position"]) == (table.entries(asleep_at), now["position"])
         socket.send("{}")
         assert list(json.loads(socket.recv(PATIENCE))) == ["now"]
 
 
 def test_everyone_sees_who_is_connected_and_a_game_outlasts_them_all(site):
-    ana, luis, marta = company(site)
+    ana, luis, marta = people_at_table(site)
     with ana.socket() as hers:
         with luis.socket(), luis.socket(), ana.spectator().socket():
-            heard(hers, lambda message: present(message) == ([True, True, False], 1))
-        heard(hers, lambda message: present(message) == ([True, False, False], 0))
+            next_message(hers, lambda message: present(message) == ([True, True, False], 1))
+        next_message(hers, lambda message: present(message) == ([True, False, False], 0))
     eventually(lambda: not ana.view()["seats"][0]["present"], every=0.3)
     play_until([ana, luis, marta], at_step("over"))
 
@@ -59,7 +59,7 @@ def test_a_long_poll_answers_when_there_is_news_and_not_before(site):
 
 
 def test_a_socket_that_is_refused_says_why_and_closes(site):
-    for device, after, code in [(Device(site, "a" * 22), 0, "no_table"), (company(site)[0], -1, "malformed")]:
+    for device, after, code in [(Device(site, "a" * 22), 0, "no_table"), (people_at_table(site)[0], -1, "malformed")]:
         with device.socket(after) as socket:
             assert json.loads(socket.recv(PATIENCE))["error"]["code"] == code
             with pytest.raises(ConnectionClosed):
@@ -84,7 +84,7 @@ def test_it_works_behind_nginx_under_a_sub_path(proxied, tmp_path):
         ana = Device.host(nginx, "Ana", EASY, EASY)
         with ana.socket(origin=nginx.url.removesuffix(ROOT_PATH)) as socket:
             end = play_until([ana], at_step("over"))
-            heard(socket, lambda message: message.get("view", {}).get("version") == end["version"])
+            next_message(socket, lambda message: message.get("view", {}).get("version") == end["version"])
 
 
 def test_a_proxy_may_leave_the_root_path_on(proxied):
@@ -110,5 +110,5 @@ def test_a_game_is_followed_through_a_proxy_that_allows_no_websockets(proxied, t
 
 def test_an_idle_socket_speaks_before_a_proxy_would_close_it(site):
     with Device.host(site, "Ana", "Luis", "Marta").socket(ping_interval=None) as socket:
-        first = heard(socket)
+        first = next_message(socket)
         assert 10 < json.loads(socket.recv(PATIENCE))["now"] - first["now"] < 30

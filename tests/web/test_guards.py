@@ -8,7 +8,7 @@ from websockets.exceptions import InvalidStatus
 
 from bzzz.web.network import home_addresses
 from tests.servers import PATIENCE, Server
-from tests.web.playing import OPEN, Device, heard, ok, refusal
+from tests.web.playing import OPEN, Device, next_message, ok, refusal
 
 TABLE = {"seats": [{"name": "Ana"}, OPEN, OPEN]}
 
@@ -50,7 +50,7 @@ def test_another_sites_page_cannot_open_a_socket(site):
     with pytest.raises(InvalidStatus, match="403"), ana.socket(origin="https://elsewhere.example.org"):
         pass
     with ana.socket(origin=site.url) as socket:
-        assert heard(socket)["view"]["yours"] == [0]
+        assert next_message(socket)["view"]["yours"] == [0]
 
 
 def test_a_strangers_name_pointed_at_this_machine_gets_nothing(site):
@@ -80,7 +80,7 @@ def test_inviting_phones_opens_the_server_at_an_address_that_they_can_use(tmp_pa
             assert (invitation["url"], invitation["can_open"]) == (f"{home}/t/{ana.table}", False)
             assert invitation["qr"].startswith("data:image/svg+xml")
             ok(phone.post(f"{home}/api/tables/{ana.table}/join", json={"name": "Luis"}))
-            heard(socket, lambda message: message["view"]["seats"][1]["name"] == "Luis")
+            next_message(socket, lambda message: message["view"]["seats"][1]["name"] == "Luis")
         assert not ok(phone.get(f"{home}/api/server", headers={"Host": "localhost"}))["local"]
         assert phone.get(f"{server.url}/healthz").status_code == 200
         assert home in server.output
@@ -163,7 +163,7 @@ def test_open_sockets_are_limited_by_address(strict):
     ana = Device.host(strict, "Ana", OPEN, OPEN)
     with ExitStack() as stack:
         sockets = (stack.enter_context(ana.socket(additional_headers=forwarded_for("192.0.2.5"))) for _ in range(2))
-        assert all(heard(socket) for socket in sockets)
+        assert all(next_message(socket) for socket in sockets)
         poll = strict.http.get(f"/api/tables/{ana.table}/updates", headers=forwarded_for("192.0.2.5"))
         assert refusal(poll) == (429, "too_many_sockets")
         with ana.socket(additional_headers=forwarded_for("192.0.2.5")) as third:

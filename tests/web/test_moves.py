@@ -6,7 +6,19 @@ import pytest
 from bzzz import Game, Ruleset
 from tests.data import DUEL, SPRAWL
 from tests.strategies import largest_ruleset
-from tests.web.playing import EASY, OPEN, RULES, Device, at_fists, at_once, at_step, company, ok, play_until, refusal
+from tests.web.playing import (
+    EASY,
+    OPEN,
+    RULES,
+    Device,
+    at_fists,
+    at_once,
+    at_step,
+    ok,
+    people_at_table,
+    play_until,
+    refusal,
+)
 
 
 def to_move(devices):
@@ -49,7 +61,7 @@ def test_a_table_of_bots_plays_itself(site):
 
 
 def test_a_move_for_a_seat_that_is_not_yours_is_forbidden(site):
-    devices = company(site)
+    devices = people_at_table(site)
     mover = to_move(devices)
     other = next(device for device in devices if device is not mover)
     foreign = Device(site, mover.table, Device.host(site, "Ana", "Luis", "Marta").key)
@@ -174,5 +186,5 @@ def test_a_move_is_taken_back_with_the_bots_replies(site):
 
 
 def test_nothing_is_taken_back_among_several_devices(site):
-    mover = to_move(company(site))
+    mover = to_move(people_at_table(site))
     assert refusal(mover.post("undo", prompt=mover.move()["prompt"])) == (409, "cannot_undo")

@@ -8,7 +8,7 @@ from bzzz import BzzzError
 from bzzz.tables.storage.location import locate, name_of
 from tests.commands import bzzz
 from tests.servers import PgBouncer, Server, free_port
-from tests.web.playing import EASY, Device, at_once, at_step, heard, play_until
+from tests.web.playing import EASY, Device, at_once, at_step, next_message, play_until
 
 
 def test_two_servers_play_and_are_backed_up_and_pruned_through_pgbouncer_in_transaction_mode(postgres, tmp_path):
@@ -18,7 +18,7 @@ def test_two_servers_play_and_are_backed_up_and_pruned_through_pgbouncer_in_tran
             tables = [Device.host(server, "Ana", "Luis", EASY) for server in (first, second) * 2]
             with tables[0].through(second).socket() as socket:
                 ends = at_once(*(partial(play_until, [table], at_step("over")) for table in tables))
-                heard(socket, lambda message: message.get("view", {}).get("version") == ends[0]["version"])
+                next_message(socket, lambda message: message.get("view", {}).get("version") == ends[0]["version"])
             assert bzzz("backup", tmp_path / "copy.sqlite", "--database", url).stdout.startswith("4 tables copied")
             assert bzzz("prune", "--older-than", 0, "--yes", "--database", url).stdout == "4 tables deleted.\n"
             assert "failed" not in first.output + second.output

@@ -16,9 +16,9 @@ from tests.web.playing import (
     at_fists,
     at_once,
     at_step,
-    company,
-    heard,
+    next_message,
     ok,
+    people_at_table,
     play_until,
     refusal,
 )
@@ -55,10 +55,10 @@ def test_any_request_can_go_to_either_process(pair):
 
 
 def test_the_database_carries_moves_and_presence_to_the_other_process(pair):
-    ana, luis, marta = company(pair[0])
+    ana, luis, marta = people_at_table(pair[0])
     with luis.through(pair[1]).socket() as his, ana.socket() as hers:
-        heard(his, lambda message: message["view"]["seats"][0]["present"])
-        heard(hers, lambda message: message["view"]["seats"][1]["present"])
+        next_message(his, lambda message: message["view"]["seats"][0]["present"])
+        next_message(hers, lambda message: message["view"]["seats"][1]["present"])
         assert refusal(ana.post("seats/1/stand-in")) == (409, "not_away")
         with connected(pair[0].database) as connection:
             driver = connection.connection.driver_connection
@@ -66,7 +66,7 @@ def test_the_database_carries_moves_and_presence_to_the_other_process(pair):
             driver.execute("LISTEN bzzz")
             version = play_until([ana, luis, marta], at_step("work"))["version"]
             assert any(notice.payload.endswith(f" {ana.table} {version}") for notice in driver.notifies(timeout=60))
-        heard(his, version_is(version))
+        next_message(his, version_is(version))
 
 
 def test_fists_and_double_taps_that_reach_both_processes_at_once_count_once_each(pair):
@@ -105,12 +105,12 @@ def test_while_the_database_is_away_nothing_is_acknowledged_and_afterwards_all_g
     table = Device.host(pair[0], "Ana", "Luis", "Marta")
     body = table.next_move()
     with table.through(pair[1]).socket() as socket:
-        heard(socket)
+        next_message(socket)
         postgres.crash()
         try:
             assert refusal(pair[0].http.get("/healthz")) == (503, "database_away")
             assert refusal(table.post("moves", **body)) == (503, "database_away")
         finally:
             postgres.start()
-        heard(socket, version_is(ok(table.post("moves", **body))["version"]))
+        next_message(socket, version_is(ok(table.post("moves", **body))["version"]))
     assert pair[1].http.get("/healthz").status_code == 200

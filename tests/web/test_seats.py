@@ -5,7 +5,7 @@ import pytest
 
 from bzzz import Game
 from tests.servers import eventually
-from tests.web.playing import EASY, OPEN, Device, at_step, company, heard, ok, play_until, refusal
+from tests.web.playing import EASY, OPEN, Device, at_step, next_message, ok, people_at_table, play_until, refusal
 
 
 def test_the_invitation_gives_away_no_seat(site):
@@ -101,9 +101,9 @@ def test_the_host_stays_host_on_another_device(site):
 
 
 def test_a_bot_plays_for_somebody_absent_and_gives_the_seat_back(site):
-    ana, luis, marta = company(site)
+    ana, luis, marta = people_at_table(site)
     with ana.socket() as anas, marta.socket() as martas:
-        heard(anas), heard(martas)
+        next_message(anas), next_message(martas)
         assert (ana.view()["can_stand_in"], marta.view()["can_stand_in"]) == ([1], [])
         assert refusal(marta.post("seats/1/stand-in")) == (403, "not_host")
         assert refusal(ana.post("seats/2/stand-in")) == (409, "not_away")
@@ -111,19 +111,19 @@ def test_a_bot_plays_for_somebody_absent_and_gives_the_seat_back(site):
         ok(ana.post("seats/1/stand-in"))
         play_until([ana, marta], lambda view: view["position"]["round"] == 2)
         with luis.socket() as his:
-            view = heard(his)["view"]
+            view = next_message(his)["view"]
             assert (view["yours"], view["seats"][1]["stand_in"]) == ([1], False)
     play_until([ana, luis, marta], at_step("over"))
 
 
 def test_the_others_can_finish_when_the_host_has_gone(site):
-    _, luis, marta = company(site)
+    _, luis, marta = people_at_table(site)
     ok(luis.post("seats/0/stand-in"))
     assert play_until([luis, marta], at_step("over"))["seats"][0]["stand_in"]
 
 
 def test_somebody_who_lost_their_device_gets_a_link_from_the_host(site):
-    ana, luis, _ = company(site)
+    ana, luis, _ = people_at_table(site)
     ok(ana.post("seats/1/stand-in"))
     secret = ok(ana.post("links", seat=1))["secret"]
     view = Device(site, ana.table, ok(ana.spectator().post("claim", secret=secret))["key"]).view()
@@ -131,7 +131,7 @@ def test_somebody_who_lost_their_device_gets_a_link_from_the_host(site):
 
 
 def test_returning_ends_the_link_that_the_host_made(site):
-    ana, luis, _ = company(site)
+    ana, luis, _ = people_at_table(site)
     ok(ana.post("seats/1/stand-in"))
     secret = ok(ana.post("links", seat=1))["secret"]
     ok(luis.request("DELETE", "seats/1/stand-in"))

@@ -3,7 +3,7 @@ import re
 import secrets
 from pathlib import Path
 
-from tests.web.playing import OPEN, RULES, Device, at_fists, at_step, heard, ok, play_until
+from tests.web.playing import OPEN, RULES, Device, at_fists, at_step, next_message, ok, play_until
 from tests.web.storing import connected, store_table, stored_changes
 
 
@@ -11,7 +11,7 @@ def everything_seen(device, routes):
     """Every route that a table can be read by, and its socket."""
     fist = {"move": "fist", "seat": 1, "group": {}}
     with device.socket() as socket:
-        seen = [json.dumps(heard(socket))]
+        seen = [json.dumps(next_message(socket))]
         answers = [device.get(route) for route in routes] + [
             device.post(route, move=fist) for route in ("why-not", "outlook")
         ]
@@ -36,7 +36,7 @@ def test_games_that_differ_only_in_a_closed_fist_and_the_deck_look_the_same_to_e
         )
         assert ok(closed)["position"]["done"] == [0]
         with Device(site, twin, ana.key).socket() as hers, Device(site, twin, luis.key).socket() as his:
-            heard(hers), heard(his)
+            next_message(hers), next_message(his)
             views = [everything_seen(Device(site, twin, key), routes) for key in (ana.key, luis.key, None)]
         seen.append([closed.text.replace(twin, "ID"), *(re.sub(r'"spectators": ?\d', "", each) for each in views)])
     assert seen[0] == seen[1]
@@ -71,7 +71,7 @@ def test_no_key_link_or_request_is_stored_or_logged(site):
     marta = ana.invite("Marta")
     secret = ok(ana.post("links"))["secret"]
     with marta.socket() as socket:
-        heard(socket)
+        next_message(socket)
         play_until([ana, marta], at_step("work"))
     files = b"".join(file.read_bytes() for file in Path(site.log).parent.iterdir()).decode("latin-1")
     kept = files + json.dumps(stored_changes(site.database, ana.table))

@@ -23,20 +23,20 @@ from tests.web.playing import EASY, OPEN, SHORT, Device, answer, ok
 from tests.web.storing import connected, integrity, store_old_tables
 
 KILLS = int(os.environ.get("BZZZ_KILLS", "3"))
-COMPANIES = 6
+GROUPS = 6
 OLD_TABLES = 100_000 if KILLS >= 100 else 10_000
 
 pytestmark = pytest.mark.soak
 
 
-class Company:
+class Players:
     """Two people and two bots, who play game after game, and repeat each request until some server answers it."""
 
     def __init__(self, servers, seed):
         self.servers, self.rng, self.tally = servers, random.Random(seed), Counter()
         self.records = {}
 
-    def insist(self, ask):
+    def retry(self, ask):
         def attempt():
             with suppress(httpx.TransportError):
                 if (answered := ask(self.rng.choice(self.servers))).status_code != 503:
@@ -48,8 +48,8 @@ class Company:
 
     def ask(self, device, route, **body):
         if body:
-            return self.insist(lambda server: device.through(server).post(route, **body))
-        return self.insist(lambda server: device.through(server).get(route))
+            return self.retry(lambda server: device.through(server).post(route, **body))
+        return self.retry(lambda server: device.through(server).get(route))
 
     def play(self, until):
         while not until.is_set():
@@ -59,7 +59,7 @@ class Company:
     def one_game(self):
         seats, clock = [{"name": "Ana"}, EASY, OPEN, {"bot": "random"}], self.rng.choice([None, 1])
         body = {"seats": seats, "ruleset": SHORT, "clock": clock, "request": secrets.token_hex(16)}
-        made = ok(self.insist(lambda server: server.http.post("/api/tables", json=body)))
+        made = ok(self.retry(lambda server: server.http.post("/api/tables", json=body)))
         joined = ok(self.ask(Device(None, made["id"]), "join", name="Luis", request=secrets.token_hex(16)))
         devices, acknowledged, newest = [Device(None, made["id"], each["key"]) for each in (made, joined)], {}, 0
         give_up = time.monotonic() + 300
@@ -156,15 +156,15 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, t
         servers = [stack.enter_context(Server(tmp_path, database=url)) for _ in range(2 if cluster else 1)]
         maintenance = Maintenance(servers[0].database, tmp_path)
         stack.callback(maintenance.kill, "prune", "backup")
-        threads = stack.enter_context(ThreadPoolExecutor(COMPANIES))
+        threads = stack.enter_context(ThreadPoolExecutor(GROUPS))
         stack.callback(done.set)
-        companies = [Company(servers, seed) for seed in range(COMPANIES)]
-        playing = [threads.submit(company.play, done) for company in companies]
+        groups = [Players(servers, seed) for seed in range(GROUPS)]
+        playing = [threads.submit(group.play, done) for group in groups]
 
         def answered():
             for each in filter(Future.done, playing):
                 each.result()
-            return sum(company.tally["acknowledged"] for company in companies)
+            return sum(group.tally["acknowledged"] for group in groups)
 
         restarts = 0
         for kill in range(KILLS):
@@ -184,9 +184,9 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, t
         done.set()
         tally = sum((each.result() for each in playing), maintenance.tally)
         maintenance.finish()
-        for company in companies:
-            company.check_again()
+        for group in groups:
+            group.check_again()
         check_integrity(servers[0].database)
     print(f"\n{kind}: {KILLS} kills, {restarts} restarts of the database, {dict(tally)}")
-    assert tally["games"] >= COMPANIES
+    assert tally["games"] >= GROUPS
     assert tally["repeated requests"]

@@ -13,7 +13,7 @@ from bzzz.cli import main, serve
 from bzzz.tables.storage import database, location
 from tests.commands import bzzz
 from tests.servers import Server, eventually, free_port
-from tests.web.playing import EASY, OPEN, Device, heard
+from tests.web.playing import EASY, OPEN, Device, next_message
 from tests.web.storing import connected
 
 
@@ -96,7 +96,7 @@ def test_by_default_it_keeps_games_in_the_data_folder_listens_only_here_and_stop
         listening = [each.laddr.ip for each in psutil.Process(server.process.pid).net_connections() if not each.raddr]
         assert listening == ["127.0.0.1"]
         with Device.host(server, "Ana", OPEN, OPEN).socket() as open_socket:
-            heard(open_socket)
+            next_message(open_socket)
             server.process.send_signal(signal.SIGINT)
             eventually(lambda: server.process.poll() is not None)
         assert (server.process.returncode, server.output.count("\n")) == (0, 1)

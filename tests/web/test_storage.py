@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bzzz.tables.storage import database, location, pages, schema
+from bzzz.tables.storage import change_log, database, location, schema
 from tests.commands import bzzz
 from tests.servers import Server, eventually
-from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, heard, ok, play_until, refusal
+from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, next_message, ok, play_until, refusal
 from tests.web.storing import connected, store_table, stored_changes
 
 
@@ -84,9 +84,9 @@ def test_a_write_that_comes_second_fails_alone(kind, tmp_path, request):
     database.prepare(location.locate(url))
     first, second, third = (store_table(url, [{"n": 1}, {"n": 2}]) for _ in range(3))
     afters = {first: 2, second: 1, third: 0, "new": 0}
-    writes = [pages.Write(table, after, [{"n": 3}], None, finished=True) for table, after in afters.items()]
+    writes = [change_log.Write(table, after, [{"n": 3}], None, finished=True) for table, after in afters.items()]
     with database.connect(location.locate(url), poolclass=sa.NullPool).connect() as connection:
-        assert pages.write(connection, writes) == [writes[0], writes[3]]
+        assert change_log.write(connection, writes) == [writes[0], writes[3]]
         connection.commit()
     assert [[change["n"] for change in stored_changes(url, table)] for table in afters] == [
         [1, 2, 3],
@@ -144,8 +144,8 @@ def test_only_old_tables_are_deleted_and_only_when_asked(tmp_path):
         assert prune() == ("1 table would be deleted", [200, 200, 200])
         assert prune("--yes") == ("1 table deleted", [404, 200, 200])
         with resting.socket() as socket:
-            heard(socket)
+            next_message(socket)
             assert prune("--yes", "--unfinished") == ("1 table deleted", [404, 404, 200])
-            assert heard(socket, lambda message: "error" in message)["error"]["code"] == "no_table"
+            assert next_message(socket, lambda message: "error" in message)["error"]["code"] == "no_table"
         with connected(server.database) as connection:
             assert connection.scalars(sa.select(schema.pages.c.table_id)).all() == [recent.table]

@@ -4,9 +4,9 @@ import time
 from itertools import takewhile
 
 from bzzz.tables import keys
-from bzzz.tables.storage import pages, schema
+from bzzz.tables.storage import change_log, schema
 from tests.servers import Server, eventually
-from tests.web.playing import EASY, Device, at_step, company, play_until
+from tests.web.playing import EASY, Device, at_step, people_at_table, play_until
 from tests.web.storing import connected, stored_changes
 
 HOUR = 3600
@@ -15,7 +15,9 @@ HOUR = 3600
 def stored_an_hour_ahead(url, changes):
     table, then = keys.table_id(keys.new_secret()), time.time() + HOUR
     with connected(url) as connection:
-        pages.write(connection, [pages.Write(table, 0, [each | {"at": then} for each in changes], then + 3, False)])
+        change_log.write(
+            connection, [change_log.Write(table, 0, [each | {"at": then} for each in changes], then + 3, False)]
+        )
         connection.execute(schema.tables.update().where(schema.tables.c.id == table), {"changed_at": then})
     return table
 
@@ -38,7 +40,7 @@ def test_bots_move_and_clocks_run_out_all_the_same(tmp_path):
 
 def test_those_who_were_connected_before_are_not_present_for_an_hour(tmp_path):
     with Server(tmp_path) as server:
-        ana, luis, _ = company(server)
+        ana, luis, _ = people_at_table(server)
         row = {"table_id": ana.table, "process": "dead", "who": keys.digest(luis.key), "lapses_at": time.time() + HOUR}
         with connected(server.database) as connection:
             connection.execute(schema.presence.insert(), row)

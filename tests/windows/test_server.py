@@ -12,7 +12,7 @@ from bzzz import Game
 from tests.browser.engines import firefox, play_game, webkit
 from tests.servers import PATIENCE, Postgres, eventually, free_port
 from tests.web import connections
-from tests.web.playing import EASY, OPEN, RULES, Device, at_step, heard, ok, play_until
+from tests.web.playing import EASY, OPEN, RULES, Device, at_step, next_message, ok, play_until
 from tests.windows.running import COMPILING_SECONDS, CTRL_C, Console, Server, bzzz, run
 
 
@@ -69,12 +69,12 @@ def test_ctrl_c_drops_stalled_connections_quietly(server):
 def test_opening_it_to_the_network_keeps_its_connections(server):
     ana = Device.host(server, "Ana", OPEN, OPEN)
     with ana.socket() as websocket:
-        heard(websocket)
+        next_message(websocket)
         ok(server.http.post("/api/wifi"))
         ana.invite("Luis")
-        heard(websocket, lambda message: "Luis" in str(message))
+        next_message(websocket, lambda message: "Luis" in str(message))
     with ana.socket() as websocket:
-        heard(websocket)
+        next_message(websocket)
     assert not ok(server.http.get("/api/server"))["can_open"]
 
 

@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Copy every table to a file or to another database. The server can go on running."""
     from bzzz.tables.storage.location import default_file, locate, name_of
-    from bzzz.tables.storage.upkeep import back_up
+    from bzzz.tables.storage.maintenance import back_up
 
     source, copy = locate(database or default_file()), locate(target)
     backup = back_up(source, copy, overwrite)

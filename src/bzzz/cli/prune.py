@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Delete old tables. The server can go on running."""
     from bzzz.tables.storage.location import default_file, locate
-    from bzzz.tables.storage.upkeep import prune
+    from bzzz.tables.storage.maintenance import prune
 
     count, damaged = prune(locate(database or default_file()), time.time() - older_than * _DAY, unfinished, yes)
     tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))

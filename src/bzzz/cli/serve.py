@@ -86,8 +86,8 @@ def command(
     """Start the table, and open it in your browser."""
     gc.disable()  # importing makes little garbage, and looking for it would delay the first page
     from bzzz.web import network
-    from bzzz.web.house import House
     from bzzz.web.server import Server
+    from bzzz.web.services import Services
     from bzzz.web.settings import Settings
 
     gc.freeze()
@@ -101,23 +101,24 @@ def command(
     if public_url and not urlsplit(public_url).path:
         public_url += root_path
     logging.basicConfig(format="%(asctime)s %(message)s")
+
+    def announce(services: Services, first: bool) -> None:
+        if first:
+            own = network.url_of("127.0.0.1" if services.listens_everywhere else services.host, services.port)
+            own += f"{root_path}/"
+            tell(text(language, "cli.serve.ready", url=own))
+            if not no_browser:
+                threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
+        for url in services.reachable_at():
+            tell(text(language, "cli.serve.others", url=f"{url}/"))
+        sys.stdout.flush()
+
     with _listen(host, port, language) as listener:
         settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets)
-        house = House(settings, _prepared(database, language), *listener.getsockname()[:2])
-        own = network.url_of("127.0.0.1" if house.listens_everywhere else house.host, house.port) + f"{root_path}/"
-
-        def announce(first: bool) -> None:
-            if first:
-                tell(text(language, "cli.serve.ready", url=own))
-                if not no_browser:
-                    threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
-            for url in house.reachable_at():
-                tell(text(language, "cli.serve.others", url=f"{url}/"))
-            sys.stdout.flush()
-
         # Somebody who is about to play will soon want the stronger bots, so they are compiled meanwhile.
+        server = Server(settings, _prepared(database, language), listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):
-            Server(house, compile_bots=not no_browser, announce=announce).run([socket.socket(fileno=listener.detach())])
+            server.run([socket.socket(fileno=listener.detach())])
 
 
 def _listen(host: str, port: int | None, language: str) -> socket.socket:

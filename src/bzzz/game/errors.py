@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bzzz.locales import Phrase
+from bzzz.locales import Param, Phrase
 
 
 class BzzzError(Exception):
@@ -17,6 +17,13 @@ class BzzzError(Exception):
 
     def __str__(self) -> str:
         return self.say()
+
+
+class Refused(BzzzError):
+    """Something that a table or the server cannot do. Its text is `error.CODE` in the catalogue."""
+
+    def __init__(self, code: str, **params: Param) -> None:
+        super().__init__(code, Phrase(f"error.{code}", **params))
 
 
 class IllegalMove(BzzzError, ValueError):

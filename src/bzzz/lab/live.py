@@ -1,18 +1,13 @@
-"""`python -m bzzz.lab.live`: a comparison for the workshop page, which shows it sharpening.
-
-It reads {"a", "b", "players", "language"} on its input, and optionally "games", "bots" and "seed". Whenever it has
-news it prints a line of {"status", "games", "total", "html", "findings"}. A fault gives {"status": "error", "message"}.
-"""
+"""A comparison for the workshop page, which shows its results as they come."""
 
 import json
 import os
 import secrets
-import sys
 import time
 from collections.abc import Iterator
 from typing import Any
 
-from bzzz import BzzzError, Ruleset
+from bzzz import Ruleset
 from bzzz.extras import need
 from bzzz.lab.plan import Plan, Side, lineup_for
 from bzzz.lab.presenting import ComparisonPresenter
@@ -20,10 +15,11 @@ from bzzz.lab.running import Progress, run, skill_plan
 from bzzz.lab.statistics import ENOUGH_DEALS
 from bzzz.lab.workers import workers_for
 
-_SECONDS_BETWEEN_NEWS = 2.0
+_SECONDS_BETWEEN_UPDATES = 2.0
 
 
-def news(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def updates(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """`request` has `a`, `b`, `players` and `language`, and may have `games`, `bots` and `seed`."""
     need("lab", "jinja2")
     language, seed = request["language"], request.get("seed", secrets.randbelow(10**6))
     rulesets = [Ruleset.from_json(request[side]) for side in "ab"]
@@ -33,12 +29,12 @@ def news(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     with workers_for(plan.has_guests) as workers:
         for progress in run(plan, workers, skill_plan(plan)):
             if progress.games > told and time.monotonic() > due:
-                yield _line(progress, "running" if progress.games else "compiling", language)
-                due, told = time.monotonic() + _SECONDS_BETWEEN_NEWS, progress.games
-    yield _line(progress, "done", language)
+                yield _update(progress, "running" if progress.games else "compiling", language)
+                due, told = time.monotonic() + _SECONDS_BETWEEN_UPDATES, progress.games
+    yield _update(progress, "done", language)
 
 
-def _line(progress: Progress, status: str, language: str) -> dict[str, Any]:
+def _update(progress: Progress, status: str, language: str) -> dict[str, Any]:
     presenter, study = ComparisonPresenter(), progress.study
     ready = status == "done" or study.games >= ENOUGH_DEALS
     return {
@@ -55,17 +51,3 @@ def _send(line: dict[str, Any]) -> None:
         print(json.dumps(line), flush=True)
     except OSError:  # on Windows a broken pipe is EINVAL
         os._exit(1)  # nobody is listening, so do not wait for the games under way
-
-
-def main() -> None:
-    request = json.loads(sys.stdin.buffer.read())
-    try:
-        for line in news(request):
-            _send(line)
-    except BzzzError as error:
-        _send({"status": "error", "message": error.say(request["language"])})
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    main()

@@ -3,12 +3,12 @@
 import json
 import time
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, TypeAlias
 
-from bzzz import Game, Ruleset
+from bzzz import Game
 from bzzz.game.base import state_of
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
+from bzzz.game.ruleset.model import ruleset_from
 from bzzz.tables.table import Seat, Table
 
 Change: TypeAlias = dict[str, Any]
@@ -17,7 +17,7 @@ Change: TypeAlias = dict[str, Any]
 MOST_SIDE_CHANGES = 5000
 
 
-class Draft:
+class Transaction:
     """Changes that are not stored yet, each with the table that it leads to."""
 
     def __init__(self, table: Table) -> None:
@@ -25,11 +25,11 @@ class Draft:
         self.steps: list[tuple[Change, Table]] = []
 
     @classmethod
-    def opening(cls, table_id: str, **terms: Any) -> "Draft":
+    def opening(cls, table_id: str, **terms: Any) -> "Transaction":
         change = _change("opened", terms)
-        draft = cls(opened(table_id, change))
-        draft.steps.append((change, draft.table))
-        return draft
+        transaction = cls(opened(table_id, change))
+        transaction.steps.append((change, transaction.table))
+        return transaction
 
     def add(self, kind: str, **fields: Any) -> None:
         if (
@@ -44,12 +44,6 @@ class Draft:
 
 def _change(kind: str, fields: dict[str, Any]) -> Change:
     return {"change": kind, "at": round(time.time(), 2), **fields}
-
-
-@lru_cache(maxsize=64)
-def ruleset_from(text: str) -> Ruleset:
-    """Most tables have the same ruleset, and can share it."""
-    return Ruleset.from_json(json.loads(text))
 
 
 def opened(table_id: str, change: Change) -> Table:
@@ -67,25 +61,25 @@ def apply(before: Table, change: Change) -> Table:
             if table.undoable is None:
                 raise Refused("cannot_undo")
             table.game, table.index, table.undoable = table.undoable
-            _ask(table, change)
+            _next_prompt(table, change)
         case "began":
             head = {"format": 1, "ruleset": table.ruleset, "players": [seat.name for seat in table.seats]}
             table.game = Game.from_record({**head, "start": change["start"], "deck": change["deck"], "moves": []})
-            _ask(table, change)
+            _next_prompt(table, change)
         case "seated":
-            _alter(table, [change["seat"]], **Seat(**change["who"])._asdict())
+            _update_seats(table, [change["seat"]], **Seat(**change["who"])._asdict())
         case "linked":
-            _alter(table, change["seats"], link=change["link"])
+            _update_seats(table, change["seats"], link=change["link"])
         case "claimed":
             for seat in change["seats"]:
                 requests = [*table.seats[seat].requests[:1], change["request"]]
-                _alter(table, [seat], key=change["key"], requests=requests, link=None)
+                _update_seats(table, [seat], key=change["key"], requests=requests, link=None)
             if before.held_by(table.host) and not table.held_by(table.host):
                 table.host = change["key"]
         case "stood_in":
-            _alter(table, [change["seat"]], stand_in=True)
+            _update_seats(table, [change["seat"]], stand_in=True)
         case "returned":
-            _alter(table, [change["seat"]], stand_in=False, link=None)
+            _update_seats(table, [change["seat"]], stand_in=False, link=None)
         case "rematch":
             table.rematch = change["table"]
         case unknown:
@@ -93,11 +87,11 @@ def apply(before: Table, change: Change) -> Table:
     return table
 
 
-def _alter(table: Table, seats: list[int], **fields: Any) -> None:
+def _update_seats(table: Table, seats: list[int], **fields: Any) -> None:
     table.seats = tuple(seat._replace(**fields) if number in seats else seat for number, seat in enumerate(table.seats))
 
 
-def _ask(table: Table, change: Change) -> None:
+def _next_prompt(table: Table, change: Change) -> None:
     table.prompt += 1
     table.asked_at = change["at"]
 
@@ -113,7 +107,7 @@ def _move(table: Table, change: Change) -> None:
     elif by_person:
         table.undoable = (before, table.index, table.undoable)
     if change["by"] == "bot" and table.seats[seat := change["move"]["seat"]].substitute != change.get("substitute"):
-        _alter(table, [seat], substitute=change.get("substitute"))
+        _update_seats(table, [seat], substitute=change.get("substitute"))
     table.index += 1
     if not still_closed:
-        _ask(table, change)
+        _next_prompt(table, change)

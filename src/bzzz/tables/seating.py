@@ -6,18 +6,18 @@ from typing import Any
 
 from bzzz import Ruleset
 from bzzz.bots import NAMES
+from bzzz.game.errors import Refused
 from bzzz.game.formats.fields import FieldError, read_new_name
 from bzzz.game.record import LONGEST_NAME
 from bzzz.game.ruleset.model import check_new_name
 from bzzz.tables import keys
-from bzzz.tables.changes import Draft
-from bzzz.tables.errors import Refused
+from bzzz.tables.changes import Transaction
 from bzzz.tables.table import Seat, Table
 
 # By seat. They are short, and at home in either language.
 BOT_NAMES = ("Lis", "Zum", "Bea", "Pol", "Mel")
 # Seconds that someone who is connected may be waited for before a bot can be asked to play for them.
-PATIENCE = 120
+IDLE_SECONDS = 120
 
 
 def read_name(typed: str) -> str:
@@ -45,7 +45,7 @@ def _checked(number: int, wanted: Seat, key: str) -> Seat:
 
 def open_table(
     request: str, wanted: Sequence[Seat], ruleset: Ruleset, clock: int | None, hints: bool
-) -> tuple[Draft, str]:
+) -> tuple[Transaction, str]:
     """The table and the host's key, both the same whenever the request is."""
     check_new_name(ruleset.name)
     if len(wanted) not in ruleset.bees:
@@ -54,18 +54,20 @@ def open_table(
     host = keys.digest(key)
     seats = [_stored(_checked(number, seat, host)) for number, seat in enumerate(wanted)]
     terms = {"ruleset": ruleset.to_json(), "seats": seats, "host": host, "clock": clock, "hints": hints}
-    return Draft.opening(keys.table_id(request), **terms), key
+    return Transaction.opening(keys.table_id(request), **terms), key
 
 
-def join(draft: Draft, name: str, request: str, own_key: str | None) -> tuple[str, int]:
+def join(transaction: Transaction, name: str, request: str, own_key: str | None) -> tuple[str, int]:
     name = read_name(name)
-    key, seats = _already_seated(draft.table, request, own_key)
+    key, seats = _already_seated(transaction.table, request, own_key)
     if seats:
         return key, seats[0]
-    number = next((number for number, seat in enumerate(draft.table.seats) if seat.open), None)
+    number = next((number for number, seat in enumerate(transaction.table.seats) if seat.open), None)
     if number is None:
         raise Refused("table_full")
-    draft.add("seated", seat=number, who=_stored(Seat(name, key=keys.digest(key), requests=[keys.digest(request)])))
+    transaction.add(
+        "seated", seat=number, who=_stored(Seat(name, key=keys.digest(key), requests=[keys.digest(request)]))
+    )
     return key, number
 
 
@@ -80,9 +82,9 @@ def _already_seated(table: Table, request: str, own_key: str | None) -> tuple[st
     raise Refused("seat_moved")
 
 
-def set_seat(draft: Draft, key: str | None, number: int, wanted: Seat) -> None:
+def set_seat(transaction: Transaction, key: str | None, number: int, wanted: Seat) -> None:
     """The host puts a bot in a seat, or frees one."""
-    table = draft.table
+    table = transaction.table
     current = table.seat(number)
     if key != table.host:
         raise Refused("not_host")
@@ -93,29 +95,29 @@ def set_seat(draft: Draft, key: str | None, number: int, wanted: Seat) -> None:
         raise Refused("started")
     if seat.bot and current.key:
         raise Refused("seat_taken")
-    draft.add("seated", seat=number, who=_stored(seat))
+    transaction.add("seated", seat=number, who=_stored(seat))
 
 
-def make_link(draft: Draft, key: str | None, number: int | None, secret: str) -> None:
+def make_link(transaction: Transaction, key: str | None, number: int | None, secret: str) -> None:
     """A seat's newer link ends its older one."""
-    table = draft.table
+    table = transaction.table
     seats = table.held_by(key)
     if number is not None:
         lost = table.seat(number).stand_in and key == table.host
         seats = [number] if number in seats or lost else []
     if not seats:
         raise Refused("not_your_seat")
-    draft.add("linked", seats=seats, link=keys.digest(secret))
+    transaction.add("linked", seats=seats, link=keys.digest(secret))
 
 
-def claim(draft: Draft, secret: str, request: str, own_key: str | None) -> tuple[str, list[int]]:
-    key, seats = _already_seated(draft.table, request, own_key)
+def claim(transaction: Transaction, secret: str, request: str, own_key: str | None) -> tuple[str, list[int]]:
+    key, seats = _already_seated(transaction.table, request, own_key)
     if not seats:
-        seats = [number for number, seat in enumerate(draft.table.seats) if seat.link == keys.digest(secret)]
+        seats = [number for number, seat in enumerate(transaction.table.seats) if seat.link == keys.digest(secret)]
         if not seats:
             raise Refused("link_used")
-        draft.add("claimed", seats=seats, key=keys.digest(key), request=keys.digest(request))
-        come_back(draft, keys.digest(key))
+        transaction.add("claimed", seats=seats, key=keys.digest(key), request=keys.digest(request))
+        come_back(transaction, keys.digest(key))
     return key, seats
 
 
@@ -123,7 +125,7 @@ def replaceable(table: Table, key: str | None, present: Collection[str], now: fl
     """The seats that this key may hand to a bot."""
     if table.game is None or table.over or not table.knows(key):
         return []
-    slow = table.to_move if now - table.asked_at >= PATIENCE else ()
+    slow = table.to_move if now - table.asked_at >= IDLE_SECONDS else ()
     return [
         number
         for number, seat in enumerate(table.seats)
@@ -138,8 +140,8 @@ def _may_replace(table: Table, key: str | None, seat: Seat, present: Collection[
     return table.host in (key, seat.key) or table.host not in present or replaced
 
 
-def stand_in(draft: Draft, key: str | None, number: int, present: Collection[str], now: float) -> None:
-    table = draft.table
+def stand_in(transaction: Transaction, key: str | None, number: int, present: Collection[str], now: float) -> None:
+    table = transaction.table
     seat = table.seat(number)
     if not table.knows(key):
         raise Refused("not_at_table")
@@ -148,31 +150,33 @@ def stand_in(draft: Draft, key: str | None, number: int, present: Collection[str
         return
     if number not in replaceable(table, key, present, now):
         raise Refused("not_away" if _may_replace(table, key, seat, present) else "not_host")
-    draft.add("stood_in", seat=number)
+    transaction.add("stood_in", seat=number)
 
 
-def take_back(draft: Draft, key: str | None, number: int) -> None:
-    seat = draft.table.seat(number)
+def take_back(transaction: Transaction, key: str | None, number: int) -> None:
+    seat = transaction.table.seat(number)
     if key is None or seat.key != key:
         raise Refused("not_your_seat")
     if seat.stand_in:
-        draft.add("returned", seat=number)
+        transaction.add("returned", seat=number)
 
 
-def come_back(draft: Draft, key: str) -> None:
-    for number in draft.table.held_by(key):
-        take_back(draft, key, number)
+def come_back(transaction: Transaction, key: str) -> None:
+    for number in transaction.table.held_by(key):
+        take_back(transaction, key, number)
 
 
-def ask_rematch(draft: Draft, key: str | None) -> Draft:
+def ask_rematch(transaction: Transaction, key: str | None) -> Transaction:
     """The next table, where everybody's key holds what it holds at this one."""
-    table = draft.table
+    table = transaction.table
     if not table.knows(key):
         raise Refused("not_at_table")
     table.finished()
     next_id = table.rematch or keys.table_id(keys.new_secret())
     if table.rematch is None:
-        draft.add("rematch", table=next_id)
+        transaction.add("rematch", table=next_id)
     seats = [_stored(seat._replace(requests=(), link=None, substitute=None)) for seat in table.seats]
     ruleset = table.ruleset.to_json()
-    return Draft.opening(next_id, ruleset=ruleset, seats=seats, host=table.host, clock=table.clock, hints=table.hints)
+    return Transaction.opening(
+        next_id, ruleset=ruleset, seats=seats, host=table.host, clock=table.clock, hints=table.hints
+    )

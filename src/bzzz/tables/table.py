@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from bzzz import Game, Ruleset
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 
 
 class Seat(NamedTuple):

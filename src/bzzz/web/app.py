@@ -1,4 +1,4 @@
-"""The routes, put together behind the guard."""
+"""The routes, put together behind the middleware."""
 
 from typing import Any
 
@@ -9,18 +9,18 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp
 
 import bzzz
-from bzzz.web import errors, shapes
-from bzzz.web.guard import Guard
-from bzzz.web.house import House
-from bzzz.web.routes import art, client, coach, company, feed, files, guide, links, tables, workshop
+from bzzz.web import errors, schemas
+from bzzz.web.middleware import GuardMiddleware
+from bzzz.web.routes import art, client, coach, feed, files, links, prompts, seats, tables, workshop
+from bzzz.web.services import Services
 
-_UNSTABLE = (feed, client, guide, company, links, coach, files, art, workshop)
+_UNSTABLE = (feed, client, prompts, seats, links, coach, files, art, workshop)
 _TAGS = [
     {"name": "promised", "description": "These stay as they are."},
     {"name": "unstable", "description": "These serve our own client, and may change with any release."},
 ]
 _ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": shapes.Error, "description": description}
+    status: {"model": schemas.Error, "description": description}
     for status, description in {
         403: "Not yours to do.",
         404: "No such table.",
@@ -49,12 +49,12 @@ class _Api(FastAPI):
         return schema
 
 
-def application(house: House) -> ASGIApp:
+def application(services: Services) -> ASGIApp:
     app = _Api(
         title="BZZZ",
         summary="The table API. docs/api.md describes it, with its WebSocket.",
         version=bzzz.__version__,
-        servers=[{"url": house.settings.root_path or "/"}],
+        servers=[{"url": services.settings.root_path or "/"}],
         openapi_tags=_TAGS,
         responses=_ERRORS,
         exception_handlers=dict.fromkeys(
@@ -66,8 +66,8 @@ def application(house: House) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.house = house
+    app.state.services = services
     app.include_router(tables.router, tags=["promised"])
     for module in _UNSTABLE:
         app.include_router(module.router, tags=["unstable"])
-    return Guard(GZipMiddleware(app, _COMPRESS_FROM, compresslevel=3), house.settings, house.limits)
+    return GuardMiddleware(GZipMiddleware(app, _COMPRESS_FROM, compresslevel=3), services.settings, services.limits)

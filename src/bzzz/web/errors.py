@@ -10,9 +10,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from bzzz import BadFile, BzzzError
+from bzzz.game.errors import Refused
 from bzzz.game.formats.spelling import shortened
 from bzzz.locales import LANGUAGES, Phrase
-from bzzz.tables.errors import Refused
 
 _CODES = {
     403: "not_your_seat not_host not_at_table not_local no_hints other_site unknown_host",

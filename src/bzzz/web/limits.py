@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 from bzzz.web.settings import Settings
 
 MOST_SOCKETS = 10_000
@@ -19,31 +19,31 @@ class TooMany(Refused):
         self.retry_after = retry_after
 
 
-class Allowance:
+class RateLimiter:
     """Fills at a steady rate up to `burst`. All it keeps of an address is when it would be full again."""
 
     def __init__(self, code: str, per_second: float, burst: float) -> None:
         self._code, self._per_second, self._burst = code, per_second, burst
         self._full_at: dict[str, float] = {}
 
-    def spend(self, address: str | None, cost: float = 1) -> None:
+    def consume(self, address: str | None, cost: float = 1) -> None:
         if address is None or not self._per_second:
             return
         now = time.monotonic()
-        owing = max(self._full_at.get(address, now) - now, 0) + min(cost, self._burst) / self._per_second
-        wait = owing - self._burst / self._per_second
+        backlog = max(self._full_at.get(address, now) - now, 0) + min(cost, self._burst) / self._per_second
+        wait = backlog - self._burst / self._per_second
         if wait > 1e-6:
             raise TooMany(self._code, wait)
         self._full_at.pop(address, None)
-        self._full_at[address] = now + owing
+        self._full_at[address] = now + backlog
         if len(self._full_at) > _MOST_ADDRESSES:
             self._full_at = dict(list(self._full_at.items())[_MOST_ADDRESSES // 2 :])
 
 
 class Limits:
     def __init__(self, settings: Settings) -> None:
-        self.requests = Allowance("too_many_requests", settings.max_requests, settings.max_requests * _BURST_SECONDS)
-        self.tables = Allowance("too_many_tables", settings.max_tables / 3600, settings.max_tables)
+        self.requests = RateLimiter("too_many_requests", settings.max_requests, settings.max_requests * _BURST_SECONDS)
+        self.tables = RateLimiter("too_many_tables", settings.max_tables / 3600, settings.max_tables)
         self._max_sockets = settings.max_sockets
         self._sockets: Counter[str | None] = Counter()
         self._all_sockets = 0

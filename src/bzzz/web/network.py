@@ -7,7 +7,7 @@ from ipaddress import IPv4Address
 
 import ifaddr
 
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 
 EVERYWHERE = "0.0.0.0"
 _BACKLOG = 2048

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from bzzz.tables.thinking.thinkers import Unfinished
+from bzzz.workers.service import Unfinished
 
 JSON = "application/json"
 

@@ -1,4 +1,4 @@
-"""Running a house under uvicorn."""
+"""Running the application under uvicorn."""
 
 import asyncio
 import gc
@@ -7,12 +7,14 @@ import socket
 import sys
 from collections.abc import Callable
 
+import sqlalchemy as sa
 import uvicorn
 
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 from bzzz.web import network
 from bzzz.web.app import application
-from bzzz.web.house import House
+from bzzz.web.services import Services
+from bzzz.web.settings import Settings
 
 _LARGEST_MESSAGE = 4096
 # How long requests that are under way may take to finish once the server is told to stop.
@@ -22,9 +24,18 @@ _GRACE_SECONDS = 5
 class Server(uvicorn.Server):
     """`announce` is called whenever the server has begun to listen somewhere, with whether it is the first time."""
 
-    def __init__(self, house: House, compile_bots: bool, announce: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        database: sa.URL,
+        listener: socket.socket,
+        compile_bots: bool,
+        announce: Callable[[Services, bool], None],
+    ) -> None:
+        host, port = listener.getsockname()[:2]
+        services = Services(settings, database, host, port, self._open_to_network)
         config = uvicorn.Config(
-            application(house),
+            application(services),
             lifespan="off",
             ws="websockets-sansio",
             ws_max_size=_LARGEST_MESSAGE,
@@ -37,9 +48,8 @@ class Server(uvicorn.Server):
             timeout_keep_alive=75,
         )
         super().__init__(config)
-        self._house, self._compile_bots, self._announce = house, compile_bots, announce
+        self._services, self._compile_bots, self._announce = services, compile_bots, announce
         self._moving = asyncio.Lock()
-        house.open_up = self._open_up
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         if sys.platform == "win32":
@@ -56,12 +66,12 @@ class Server(uvicorn.Server):
         sys.setswitchinterval(0.001)
         gc.set_threshold(20_000, 20, 100)
         await super().startup(sockets)
-        self._house.steward.start()
-        self._preparing = asyncio.create_task(self._house.thinkers.prepare(self._compile_bots))
-        self._announce(True)
+        self._services.start()
+        self._preparing = asyncio.create_task(self._services.workers.prepare(self._compile_bots))
+        self._announce(self._services, True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._house.dismiss()
+        self._services.end_long_polls()
         connections = self.server_state.connections
         # uvicorn raises if it is to close a WebSocket whose peer has closed it but reads nothing more.
         for connection in [each for each in connections if each.transport.is_closing()]:
@@ -72,7 +82,7 @@ class Server(uvicorn.Server):
         deadline.cancel()
         await self._abort_requests()  # after a second Ctrl-C, uvicorn has not waited for them
         self._preparing.cancel()
-        await self._house.close()
+        await self._services.close()
 
     def _abort_requests(self) -> asyncio.Future[list[BaseException | None]]:
         if self.server_state.tasks:
@@ -83,19 +93,19 @@ class Server(uvicorn.Server):
             task.cancel()
         return asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
-    async def _open_up(self) -> None:
-        house = self._house
+    async def _open_to_network(self) -> None:
+        services = self._services
         async with self._moving:
-            if house.listens_everywhere:
+            if services.listens_everywhere:
                 return
             # The port must be let go before it can be taken on every address. Open connections stay.
             for server in self.servers:
                 server.close()
             await asyncio.sleep(0)
             try:
-                listener, house.host = network.listen(network.EVERYWHERE, house.port), network.EVERYWHERE
+                listener, services.host = network.listen(network.EVERYWHERE, services.port), network.EVERYWHERE
             except Refused:
-                await super().startup([network.listen(house.host, house.port)])
+                await super().startup([network.listen(services.host, services.port)])
                 raise Refused("no_network") from None
             await super().startup([listener])
-            self._announce(False)
+            self._announce(self._services, False)

@@ -1,9 +1,10 @@
 """A ruleset: every number of a game. docs/formats.md describes the keys."""
 
+import json
 import os
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import FrozenInstanceError
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -238,6 +239,12 @@ def file_of(source: str) -> Path:
     """The file that `Ruleset.load` reads for this name."""
     bundled = source in BUNDLED or (canonical(source) in BUNDLED and not Path(source).exists())
     return _FOLDER / f"{canonical(source)}.toml" if bundled else Path(source)
+
+
+@lru_cache(maxsize=64)
+def ruleset_from(text: str) -> Ruleset:
+    """From its JSON. Most tables have the same ruleset, and can share it."""
+    return Ruleset.from_json(json.loads(text))
 
 
 @cache

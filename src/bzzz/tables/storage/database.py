@@ -18,7 +18,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 from bzzz.tables.storage.location import file_of, name_of
 
 VERSION_TABLE = "bzzz_schema"

@@ -11,7 +11,7 @@ import platformdirs
 import sqlalchemy as sa
 
 from bzzz.extras import need
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 
 FILE_NAME = "tables.sqlite"
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "15000"}

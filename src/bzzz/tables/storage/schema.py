@@ -10,7 +10,7 @@ tables = sa.Table(
     sa.Column("id", sa.String(32), primary_key=True),
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("changed_at", sa.Double, nullable=False),
-    # When any process may make the move that the server owes.
+    # When any process may make the table's next automatic move.
     sa.Column("due_at", sa.Double),
     sa.Column("finished", sa.Boolean, nullable=False),
     sa.Index(

@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from bzzz.tables.errors import Refused
-from bzzz.tables.storage import database, notices, pages
+from bzzz.game.errors import Refused
+from bzzz.tables.storage import change_log, database, notify
+from bzzz.tables.storage.change_log import Write
 from bzzz.tables.storage.location import file_of
-from bzzz.tables.storage.pages import Write
 from bzzz.tables.storage.salvage import Salvage
 from bzzz.tables.storage.schema import presence, tables
 
@@ -46,51 +46,53 @@ class Store:
         self._url, self._process = url, secrets.token_hex(8)
         self._reading = database.connect(url, pool_size=_READERS, isolation_level="AUTOCOMMIT")
         self._writing = database.connect(url, pool_size=1)
-        notices.ignore_strays(self._reading)
-        notices.ignore_strays(self._writing)
+        notify.ignore_strays(self._reading)
+        notify.ignore_strays(self._writing)
         self._file = file_of(url)
-        self._at_hand = self._reading.connect() if self._file else None
+        self._blocking_reader = self._reading.connect() if self._file else None
         self._opened = self._file.stat() if self._file else None
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
         self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
         self._flushing: asyncio.Task[None] | None = None
         self._stop = threading.Event()
-        self._complained_at = float("-inf")
+        self._logged_at = float("-inf")
 
-    def listen(self, hear: Callable[[str, int], None]) -> None:
-        """Has `hear` called with the id and version of what other processes change, where the database can tell."""
+    def listen(self, on_notification: Callable[[str, int], None]) -> None:
+        """Calls back with the id and version of what other processes change, where the database can tell."""
         loop = asyncio.get_running_loop()
 
         def pass_on(table_id: str, version: int) -> None:
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(hear, table_id, version)
+                loop.call_soon_threadsafe(on_notification, table_id, version)
 
         if self._file is None:
             arguments = (self._url, self._process, pass_on, self._stop)
-            threading.Thread(target=notices.listen, args=arguments, daemon=True).start()
+            threading.Thread(target=notify.listen, args=arguments, daemon=True).start()
 
     async def close(self) -> None:
         self._stop.set()
         with suppress(Refused):
-            await self._change(lambda link: link.execute(presence.delete().where(presence.c.process == self._process)))
-        if self._at_hand:
-            self._at_hand.close()
+            await self._execute(
+                lambda connection: connection.execute(presence.delete().where(presence.c.process == self._process))
+            )
+        if self._blocking_reader:
+            self._blocking_reader.close()
         for threads, engine in ((self._readers, self._reading), (self._writer, self._writing)):
             threads.shutdown(cancel_futures=True)
             engine.dispose()
 
     async def check(self) -> None:
         with suppress(Damaged):
-            await self._ask(lambda link: link.execute(sa.select(tables.c.id).limit(1)).all())
+            await self._query(lambda connection: connection.execute(sa.select(tables.c.id).limit(1)).all())
 
     async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
         # Mostly nothing is new. SQLite's readers wait for no writer, and say so sooner than a thread could be woken.
-        if after and self._at_hand:
+        if after and self._blocking_reader:
             with suppress(sa.exc.SQLAlchemyError):
-                if self._at_hand.scalar(_VERSION, {"id": table_id}) == after:
+                if self._blocking_reader.scalar(_VERSION, {"id": table_id}) == after:
                     return after, []
         try:
-            return await self._ask(lambda link: pages.read(link, table_id, after))
+            return await self._query(lambda connection: change_log.read(connection, table_id, after))
         except Damaged:
             _log.warning("Table %s is damaged: the database cannot read its rows", table_id)
             raise Refused("table_damaged") from None
@@ -108,7 +110,7 @@ class Store:
             raise
 
     async def due(self, now: float, most: int) -> Sequence[str]:
-        """The latest first: a heap of old debts must not keep a clock from being seen to."""
+        """The latest first: a heap of old pending moves must not keep a clock from being seen to."""
         return await self._waiting_tables(tables.c.due_at <= now, most)
 
     async def changed_after(self, now: float, most: int) -> Sequence[str]:
@@ -117,7 +119,7 @@ class Store:
 
     async def reschedule(self, table_id: str, version: int, due_at: float | None) -> None:
         row = tables.update().where(tables.c.id == table_id, tables.c.version == version)
-        await self._change(lambda link: link.execute(row, {"due_at": due_at, "changed_at": time.time()}))
+        await self._execute(lambda connection: connection.execute(row, {"due_at": due_at, "changed_at": time.time()}))
 
     async def versions(self, ids: Sequence[str]) -> dict[str, int]:
         """It leaves out tables that are gone or cannot be read."""
@@ -137,22 +139,24 @@ class Store:
         rows = [{"table_id": table_id, "who": " ".join(who), **own} for table_id, who in here.items() if who]
         replaced = presence.delete().where(presence.c.process == self._process, presence.c.table_id.in_(_IDS))
 
-        def announce(link: sa.Connection) -> None:
+        def announce(connection: sa.Connection) -> None:
             for ids in _chunks(list(here)):
-                link.execute(replaced, {"ids": ids})
+                connection.execute(replaced, {"ids": ids})
             if rows:
-                link.execute(presence.insert(), rows)
+                connection.execute(presence.insert(), rows)
             if len(here) > len(changed):
-                link.execute(presence.delete().where(presence.c.lapses_at < time.time() - 3600))
-            notices.send(link, self._process, ((table_id, 0) for table_id in changed))
+                connection.execute(presence.delete().where(presence.c.lapses_at < time.time() - 3600))
+            notify.send(connection, self._process, ((table_id, 0) for table_id in changed))
 
-        await self._change(announce)
+        await self._execute(announce)
 
     async def _waiting_tables(self, condition: sa.ColumnElement[bool], most: int) -> Sequence[str]:
         query = sa.select(tables.c.id).where(condition).order_by(tables.c.due_at.desc()).limit(most)
         with suppress(Damaged):
-            return await self._ask(lambda link: link.scalars(query).all())
-        rows = await self._ask(lambda link: [row for rows in Salvage(link).rows(tables, condition) for row in rows])
+            return await self._query(lambda connection: connection.scalars(query).all())
+        rows = await self._query(
+            lambda connection: [row for rows in Salvage(connection).rows(tables, condition) for row in rows]
+        )
         return [row["id"] for row in sorted(rows, key=lambda row: -row["due_at"])[:most]]
 
     async def _flush(self) -> None:
@@ -176,43 +180,45 @@ class Store:
                     future.set_result(id(write) in stored)
 
     async def _write_all(self, writes: Sequence[Write]) -> list[Write]:
-        def write_all(link: sa.Connection) -> list[Write]:
-            stored = pages.write(link, writes)
-            notices.send(link, self._process, ((each.table_id, each.version) for each in stored))
+        def write_all(connection: sa.Connection) -> list[Write]:
+            stored = change_log.write(connection, writes)
+            notify.send(connection, self._process, ((each.table_id, each.version) for each in stored))
             return stored
 
-        return await self._change(write_all)
+        return await self._execute(write_all)
 
     async def _for_each(self, query: sa.Executable, ids: Sequence[str], **values: Any) -> list[Any]:
-        def for_each(link: sa.Connection) -> list[Any]:
-            return [tuple(row) for some in _chunks(ids) for row in link.execute(query, {"ids": some, **values}).all()]
+        def for_each(connection: sa.Connection) -> list[Any]:
+            return [
+                tuple(row) for some in _chunks(ids) for row in connection.execute(query, {"ids": some, **values}).all()
+            ]
 
         with suppress(Damaged):
-            return await self._ask(for_each) if ids else []
+            return await self._query(for_each) if ids else []
         halves = (ids[::2], ids[1::2]) if len(ids) > 1 else ()
         return [row for half in halves for row in await self._for_each(query, half, **values)]
 
-    async def _ask(self, work: Callable[[sa.Connection], T]) -> T:
+    async def _query(self, work: Callable[[sa.Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, self._run, self._reading, work)
 
-    async def _change(self, work: Callable[[sa.Connection], T]) -> T:
+    async def _execute(self, work: Callable[[sa.Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._writer, self._run, self._writing, work)
 
     def _run(self, engine: sa.Engine, work: Callable[[sa.Connection], T], again: bool = True) -> T:
         self._check_file()
         try:
-            with engine.connect() as link:
-                outcome = work(link)
-                link.commit()
+            with engine.connect() as connection:
+                outcome = work(connection)
+                connection.commit()
                 return outcome
         except sa.exc.SQLAlchemyError as error:
             # The first use of a connection after the database has restarted fails. No write can count twice.
             if again and getattr(error, "connection_invalidated", False):
                 return self._run(engine, work, again=False)
             if database.is_damaged(error):
-                self._complain(f"{database.cause_of(error)}. `bzzz backup` saves all that can be read")
+                self._log_failure(f"{database.cause_of(error)}. `bzzz backup` saves all that can be read")
                 raise Damaged("database_damaged") from None
-            self._complain(database.cause_of(error))
+            self._log_failure(database.cause_of(error))
             raise Refused("disk_full" if database.is_full(error) else "database_away") from None
 
     def _check_file(self) -> None:
@@ -220,12 +226,12 @@ class Store:
         with suppress(OSError):
             if self._file is None or self._opened is None or os.path.samestat(self._file.stat(), self._opened):
                 return
-        self._complain("its file has been moved, deleted or replaced. Put it back, or restart the server")
+        self._log_failure("its file has been moved, deleted or replaced. Put it back, or restart the server")
         raise Refused("database_away")
 
-    def _complain(self, cause: str) -> None:
-        if time.monotonic() - self._complained_at > 30:
-            self._complained_at = time.monotonic()
+    def _log_failure(self, cause: str) -> None:
+        if time.monotonic() - self._logged_at > 30:
+            self._logged_at = time.monotonic()
             _log.warning("The database failed: %s", cause)
 
 

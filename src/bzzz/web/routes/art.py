@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Request, Response
 
 from bzzz import art
-from bzzz.tables.thinking import jobs
-from bzzz.web.access import house_of
+from bzzz.web.dependencies import services_of
+from bzzz.workers import jobs
 
 router = APIRouter(prefix="/api/art", tags=["art"])
 
@@ -27,7 +27,7 @@ def fixed_art(name: Literal["pieces", "favicon"]) -> Svg:
 @router.post("/sprite", response_class=Svg)
 async def sprite(ruleset: RulesetJson, request: Request) -> Svg:
     """The sprite of a ruleset's flowers, cards, comb and branch."""
-    return Svg(await house_of(request).thinkers.of_ruleset(jobs.sprite, ruleset))
+    return Svg(await services_of(request).workers.of_ruleset(jobs.sprite, ruleset))
 
 
 @cache

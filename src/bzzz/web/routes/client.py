@@ -12,9 +12,9 @@ from pydantic_core import to_json
 
 import bzzz
 from bzzz.bots import NAMES
+from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES, catalogue
-from bzzz.tables.errors import Refused
-from bzzz.web.access import house_of, visitor_of
+from bzzz.web.dependencies import client_of, services_of
 from bzzz.web.responses import JSON, Asset
 
 router = APIRouter()
@@ -80,7 +80,7 @@ def _catalogue(language: str) -> Asset:
 
 
 async def page(request: Request) -> Response:
-    return _page(house_of(request).settings.root_path).response(request)
+    return _page(services_of(request).settings.root_path).response(request)
 
 
 for _path in _PAGES:
@@ -106,6 +106,6 @@ async def texts(language: str, request: Request) -> Response:
 @router.get("/api/server")
 async def server(request: Request) -> dict[str, Any]:
     """`local` says whether you are on the server's own machine."""
-    visitor = visitor_of(request)
+    client = client_of(request)
     about = {"version": bzzz.__version__, "bots": NAMES, "languages": LANGUAGES}
-    return {**about, "local": visitor.local, "can_open": house_of(request).can_open(visitor)}
+    return {**about, "local": client.local, "can_open": services_of(request).can_open(client)}

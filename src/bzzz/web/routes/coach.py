@@ -5,30 +5,30 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
+from bzzz.game.errors import Refused
 from bzzz.tables import turns
-from bzzz.tables.errors import Refused
-from bzzz.tables.thinking.thinkers import Unfinished
-from bzzz.web import shapes
-from bzzz.web.access import house_of, key_of
+from bzzz.web import schemas
+from bzzz.web.dependencies import key_of, services_of
 from bzzz.web.responses import ask_again, raw_json
 from bzzz.web.routes.files import FILE_BODY
 from bzzz.web.routes.tables import record_of
+from bzzz.workers.service import Unfinished
 
-router = APIRouter(prefix="/api", responses={202: {"model": shapes.Waiting, "description": "Ask again in a second."}})
+router = APIRouter(prefix="/api", responses={202: {"model": schemas.Waiting, "description": "Ask again in a second."}})
 
 
 @router.post("/tables/{table_id}/hint", response_model=dict[str, Any])
-async def hint(table_id: str, body: shapes.OneSeat, request: Request) -> Response:
+async def hint(table_id: str, body: schemas.SeatRequest, request: Request) -> Response:
     """A good move for one of your seats, and why."""
-    house, key = house_of(request), key_of(request)
-    table = (await house.hall.find(table_id)).table
+    services, key = services_of(request), key_of(request)
+    table = (await services.repository.find(table_id)).table
     if body.seat not in table.held_by(key):
         raise Refused("not_your_seat")
     if not turns.can_hint(table, key):
         raise Refused("no_hints")
     if body.seat not in table.started().to_move:
         raise Refused("not_your_turn")
-    found = await house.thinkers.hint(table, body.seat)
+    found = await services.workers.hint((table.id, table.prompt), table.started(), body.seat)
     return ask_again(found) if isinstance(found, Unfinished) else JSONResponse({"prompt": table.prompt, **found})
 
 
@@ -45,5 +45,5 @@ async def review_file(request: Request) -> Response:
 
 
 async def _review(record: bytes, request: Request) -> Response:
-    found = await house_of(request).thinkers.review(record)
+    found = await services_of(request).workers.review(record)
     return ask_again(found) if isinstance(found, Unfinished) else raw_json(found)

@@ -9,21 +9,21 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
+from bzzz.game.errors import Refused
 from bzzz.locales import Phrase
 from bzzz.tables import keys
-from bzzz.tables.errors import Refused
-from bzzz.tables.room import Room
-from bzzz.web.access import charge_history, house_of, key_of, visitor_of
+from bzzz.tables.live_table import LiveTable
+from bzzz.web.dependencies import charge_history, client_of, key_of, services_of
 from bzzz.web.errors import error_json
 from bzzz.web.responses import raw_json
-from bzzz.web.shapes import Greeting
+from bzzz.web.schemas import SocketHello
 
 router = APIRouter(prefix="/api/tables/{table_id}")
 
 # Proxies close a connection that says nothing for half a minute or so.
 HEARTBEAT = 15
 LONGEST_POLL = 25
-_GREETING_SECONDS = 10
+_HELLO_SECONDS = 10
 
 
 @router.get("/updates")
@@ -35,90 +35,90 @@ async def updates(
     tab: Annotated[str, Query(max_length=64)] = "",
 ) -> Response:
     """The view and the entries since a version, as soon as there is news or after `wait` seconds."""
-    house, key = house_of(request), key_of(request)
-    with house.limits.socket(visitor_of(request).address):
-        room = await house.hall.find(table_id)
-        charge_history(request, room, after)
-        async with house.presence.attending(room, key, tab):
-            if wait and room.version == after and not house.closing:
-                await _news_or_silence(room, request, wait)
-            await _settled(room, request)
-            return raw_json(room.news(room.view(key), after))
+    services, key = services_of(request), key_of(request)
+    with services.limits.socket(client_of(request).address):
+        live = await services.repository.find(table_id)
+        charge_history(request, live, after)
+        async with services.presence.connected(live, key, tab):
+            if wait and live.version == after and not services.closing:
+                await _wait_for_update(live, request, wait)
+            await _check_loaded(live, request)
+            return raw_json(live.update_message(live.view(key), after))
 
 
-async def _news_or_silence(room: Room, request: Request, seconds: float) -> None:
+async def _wait_for_update(live: LiveTable, request: Request, seconds: float) -> None:
     async def hung_up() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        bell.set()
+        updated.set()
 
-    with room.bell() as bell, suppress(TimeoutError):
+    with live.subscribe() as updated, suppress(TimeoutError):
         watch = asyncio.create_task(hung_up())
         try:
-            await asyncio.wait_for(bell.wait(), seconds)
+            await asyncio.wait_for(updated.wait(), seconds)
         finally:
             watch.cancel()
 
 
-async def _settled(room: Room, connection: Request | WebSocket) -> None:
+async def _check_loaded(live: LiveTable, connection: Request | WebSocket) -> None:
     """Raises if the table has been deleted or found damaged, and waits if it is being read again."""
-    if room.gone or room.replaying or not room.version:
-        await house_of(connection).hall.find(room.id)
+    if live.unavailable or live.replaying or not live.version:
+        await services_of(connection).repository.find(live.id)
 
 
 @router.websocket("/socket")
 async def socket(websocket: WebSocket, table_id: str) -> None:
-    house = house_of(websocket)
+    services = services_of(websocket)
     with suppress(WebSocketDisconnect, TimeoutError):
         await websocket.accept()
         try:
-            with house.limits.socket(visitor_of(websocket).address):
-                greeting = await _greeting(websocket)
-                room, key = await house.hall.find(table_id), keys.digest_of(greeting.key)
-                charge_history(websocket, room, greeting.after)
-                async with house.presence.attending(room, key, secrets.token_hex(8)):
-                    await _follow(websocket, room, key, greeting.after)
+            with services.limits.socket(client_of(websocket).address):
+                hello = await _read_hello(websocket)
+                live, key = await services.repository.find(table_id), keys.digest_of(hello.key)
+                charge_history(websocket, live, hello.after)
+                async with services.presence.connected(live, key, secrets.token_hex(8)):
+                    await _follow(websocket, live, key, hello.after)
         except Refused as refusal:
             with suppress(RuntimeError):  # it has closed meanwhile
                 await websocket.send_json(error_json(refusal, websocket))
                 await websocket.close()
 
 
-async def _greeting(websocket: WebSocket) -> Greeting:
-    message = await asyncio.wait_for(websocket.receive(), _GREETING_SECONDS)
+async def _read_hello(websocket: WebSocket) -> SocketHello:
+    message = await asyncio.wait_for(websocket.receive(), _HELLO_SECONDS)
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     try:
-        return Greeting.model_validate_json(message.get("text") or message.get("bytes") or "")
+        return SocketHello.model_validate_json(message.get("text") or message.get("bytes") or "")
     except ValidationError:
         raise Refused("malformed", fault=Phrase("error.malformed.body")) from None
 
 
-async def _follow(websocket: WebSocket, room: Room, key: str | None, after: int) -> None:
+async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after: int) -> None:
     async def listen() -> None:
         try:
             while (await websocket.receive())["type"] != "websocket.disconnect":
-                house_of(websocket).limits.requests.spend(visitor_of(websocket).address)
-                bell.set()
+                services_of(websocket).limits.requests.consume(client_of(websocket).address)
+                updated.set()
         finally:
-            bell.set()
+            updated.set()
 
     loop, sent = asyncio.get_running_loop(), b""
-    with room.bell() as bell:
+    with live.subscribe() as updated:
         listening = asyncio.create_task(listen())
         try:
             while not listening.done():
-                await _settled(room, websocket)
-                bell.clear()
-                view = room.view(key)
-                message = b'{"now":%.2f}' % time.time() if view == sent else room.news(view, after)
-                sent, after = view, room.version
+                await _check_loaded(live, websocket)
+                updated.clear()
+                view = live.view(key)
+                message = b'{"now":%.2f}' % time.time() if view == sent else live.update_message(view, after)
+                sent, after = view, live.version
                 try:
                     await websocket.send_text(message.decode())
                 except RuntimeError:  # it has closed meanwhile
                     return
-                heartbeat = loop.call_later(HEARTBEAT, bell.set)
-                await bell.wait()
+                heartbeat = loop.call_later(HEARTBEAT, updated.set)
+                await updated.wait()
                 heartbeat.cancel()
             listening.result()
         finally:

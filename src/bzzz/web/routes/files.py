@@ -9,11 +9,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from bzzz import Ruleset
+from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.tables.errors import Refused
-from bzzz.tables.thinking import jobs
-from bzzz.web.access import house_of
+from bzzz.web.dependencies import services_of
 from bzzz.web.responses import JSON, takes_gzip
+from bzzz.workers import jobs
 
 router = APIRouter(prefix="/api")
 
@@ -27,7 +27,7 @@ FILE_BODY = {
 
 @router.get("/tables/{table_id}/ruleset")
 async def table_ruleset(table_id: str, request: Request) -> dict[str, Any]:
-    return (await house_of(request).hall.find(table_id, fresh=False)).table.ruleset.to_json()
+    return (await services_of(request).repository.find(table_id, fresh=False)).table.ruleset.to_json()
 
 
 @router.get("/rulesets")
@@ -39,7 +39,7 @@ async def rulesets() -> dict[str, Any]:
 @router.post("/rulesets/check", openapi_extra=FILE_BODY)
 async def check_ruleset(request: Request) -> dict[str, Any]:
     """Reads a ruleset's file, TOML or JSON."""
-    return await house_of(request).thinkers.read_file(jobs.check_ruleset, await request.body())
+    return await services_of(request).workers.read_file(jobs.check_ruleset, await request.body())
 
 
 @router.get("/rulesets/{name}")
@@ -52,7 +52,7 @@ async def bundled_ruleset(name: str) -> dict[str, Any]:
 @router.post("/replay", response_model=dict[str, Any], openapi_extra=FILE_BODY)
 async def replay(request: Request) -> Response:
     """A record's game, entry by entry."""
-    packed = await house_of(request).thinkers.read_file(jobs.replay, await request.body())
+    packed = await services_of(request).workers.read_file(jobs.replay, await request.body())
     if takes_gzip(request):
         return Response(packed, headers={"Content-Encoding": "gzip"}, media_type=JSON)
     file = gzip.GzipFile(fileobj=io.BytesIO(packed))

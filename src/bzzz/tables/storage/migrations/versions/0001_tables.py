@@ -16,8 +16,8 @@ def upgrade() -> None:
         sa.Column("due_at", sa.Double),
         sa.Column("finished", sa.Boolean, nullable=False),
     )
-    owing = sa.text("due_at IS NOT NULL")
-    op.create_index("bzzz_tables_due", "bzzz_tables", ["due_at"], sqlite_where=owing, postgresql_where=owing)
+    backlog = sa.text("due_at IS NOT NULL")
+    op.create_index("bzzz_tables_due", "bzzz_tables", ["due_at"], sqlite_where=backlog, postgresql_where=backlog)
     op.create_table(
         "bzzz_pages",
         sa.Column("table_id", sa.String(32), primary_key=True),

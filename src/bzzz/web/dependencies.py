@@ -2,23 +2,23 @@
 
 from starlette.requests import HTTPConnection
 
+from bzzz.game.errors import Refused
 from bzzz.tables import keys
-from bzzz.tables.errors import Refused
-from bzzz.tables.room import Room
-from bzzz.web.house import House
-from bzzz.web.visitors import Visitor
+from bzzz.tables.live_table import LiveTable
+from bzzz.web.client_info import ClientInfo
+from bzzz.web.services import Services
 
 _ENTRIES_FOR_ONE = 50
 
 
-def house_of(connection: HTTPConnection) -> House:
-    house: House = connection.app.state.house
-    return house
+def services_of(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services
 
 
-def visitor_of(connection: HTTPConnection) -> Visitor:
-    visitor: Visitor = connection.scope["visitor"]
-    return visitor
+def client_of(connection: HTTPConnection) -> ClientInfo:
+    client: ClientInfo = connection.scope["client_info"]
+    return client
 
 
 def bearer_of(connection: HTTPConnection) -> str | None:
@@ -31,13 +31,13 @@ def key_of(connection: HTTPConnection) -> str | None:
     return keys.digest_of(bearer_of(connection))
 
 
-def charge_history(connection: HTTPConnection, room: Room, after: int) -> None:
+def charge_history(connection: HTTPConnection, live: LiveTable, after: int) -> None:
     """Sending a long game's past takes as long as answering many other requests."""
-    entries = max(room.version - after, 0)
-    house_of(connection).limits.requests.spend(visitor_of(connection).address, entries // _ENTRIES_FOR_ONE)
+    entries = max(live.version - after, 0)
+    services_of(connection).limits.requests.consume(client_of(connection).address, entries // _ENTRIES_FOR_ONE)
 
 
 async def local_only(connection: HTTPConnection) -> None:
     """A dependency for what may be asked only from the server's own machine."""
-    if not visitor_of(connection).local:
+    if not client_of(connection).local:
         raise Refused("not_local")

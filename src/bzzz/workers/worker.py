@@ -1,4 +1,8 @@
-"""A process that does one job at a time. Jobs come pickled from its parent, each after its length."""
+"""A process that does one job at a time. Jobs come pickled from its parent, each after its length.
+
+It replies `compiling` at most once, `progress` for each item of a job that is a generator, and then `done`, `refused`
+or `failed`.
+"""
 
 import os
 import pickle
@@ -8,7 +12,7 @@ import struct
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any, BinaryIO
 
 from bzzz import BzzzError
@@ -45,11 +49,17 @@ def main(compiles: bool) -> None:
     os.close(null)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(source, jobs), daemon=True).start()
-    said: set[str] = set()
+    said_compiling = False
+    writing = threading.Lock()  # a job may compile in several threads
+
+    def report_compiling() -> None:
+        nonlocal said_compiling
+        if not said_compiling:
+            said_compiling = True
+            reply("compiling")
 
     def reply(kind: str, value: Any = None) -> None:
-        if kind not in said:
-            said.add(kind)
+        with writing:
             try:
                 replies.write(framed((kind, value)))
                 replies.flush()
@@ -57,13 +67,18 @@ def main(compiles: bool) -> None:
                 os._exit(0)
 
     if compiles:
-        _on_compiling(lambda: reply("compiling"))
+        _on_compiling(report_compiling)
     while True:
         job = jobs.get()
-        said.clear()
+        said_compiling = False
         try:
             function, arguments = pickle.loads(job)
-            reply("done", function(*arguments))
+            result = function(*arguments)
+            if isinstance(result, Generator):
+                for progress in result:
+                    reply("progress", progress)
+                result = None
+            reply("done", result)
         except BzzzError as error:
             reply("refused", error)
         except Exception:

@@ -6,7 +6,7 @@ from bzzz import Game, Ruleset
 from bzzz.bots import warm_up
 from tests.data import SPRAWL
 from tests.servers import Server, eventually
-from tests.web.playing import EASY, RULES, Device, at_step, heard, ok, play_until, refusal
+from tests.web.playing import EASY, RULES, Device, at_step, next_message, ok, play_until, refusal
 
 # Workers give way to everything else, other tests included.
 WORKER_SECONDS = 900
@@ -33,7 +33,7 @@ def test_on_a_first_run_a_table_says_that_its_bot_is_compiling_and_no_other_tabl
 
         waiting = Device.host(server, *[{"bot": "medium"}] * 3)
         with waiting.socket() as socket:
-            heard(socket, lambda message: message.get("view", {}).get("compiling"))
+            next_message(socket, lambda message: message.get("view", {}).get("compiling"))
         (compiler,) = filter(has_numba, process.children())
         assert compiler.nice() > process.nice() or process.nice() == 19
         compiler.suspend()

@@ -1,12 +1,11 @@
 """A table's history as its clients read it. It is kept as JSON, since it is written once and sent many times."""
 
 from collections import deque
-from collections.abc import Iterator
 from typing import Any
 
 from pydantic_core import to_json
 
-from bzzz import Game
+from bzzz.game.replay import game_began
 from bzzz.locales import Phrase
 from bzzz.tables.changes import Change
 from bzzz.tables.table import Table
@@ -15,13 +14,13 @@ from bzzz.tables.table import Table
 POSITIONS_KEPT = 80
 
 
-class Entries:
+class EventLog:
     def __init__(self) -> None:
         self._heads: list[bytes] = []
         self._positions: deque[bytes | None] = deque(maxlen=POSITIONS_KEPT)
 
     def add(self, change: Change, table: Table, with_position: bool = True) -> None:
-        entry = {"version": table.version, "index": table.index, **_told(change, table)}
+        entry = {"version": table.version, "index": table.index, **_entry_fields(change, table)}
         self._heads.append(to_json(entry)[:-1])
         self._positions.append(to_json(table.game.position.to_json()) if with_position and table.game else None)
 
@@ -38,20 +37,13 @@ class Entries:
         return b"[%b]" % b",".join(entries)
 
 
-def entries_of(game: Game) -> Iterator[dict[str, Any]]:
-    """A record's game as a table would have told it, with every position."""
-    for index, step in enumerate(game.history(), -1):
-        events = [event.to_json() for event in step.events] or [_began(step)]
-        yield {"version": index + 2, "index": index, "events": events, "position": step.position.to_json()}
-
-
-def _told(change: Change, table: Table) -> dict[str, Any]:
+def _entry_fields(change: Change, table: Table) -> dict[str, Any]:
     kind = change["change"]
     if kind == "moved":
         mover: dict[str, Any] = {key: change[key] for key in ("by", "substitute") if key in change}
         return {"events": [event.to_json() for event in table.started().events], **mover}
     if kind == "began":
-        return {"events": [_began(table.started())]}
+        return {"events": [game_began(table.started())]}
     if kind in ("undone", "rematch"):
         return {"events": [{"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}]}
     if kind in ("seated", "stood_in", "returned"):
@@ -60,8 +52,3 @@ def _told(change: Change, table: Table) -> dict[str, Any]:
         says = Phrase(f"told.table.{event}", name=name) if name else Phrase("told.table.seat_freed")
         return {"events": [{"event": event, "seat": change["seat"], "says": says.to_json()}]}
     return {"events": []}
-
-
-def _began(game: Game) -> dict[str, Any]:
-    says = Phrase("told.table.game_began", name=game.players[game.position.starter])
-    return {"event": "game_began", "says": says.to_json()}

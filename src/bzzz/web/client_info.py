@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from starlette.types import Scope
 
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 from bzzz.web.settings import Settings
 
 _PROXY_HEADERS = {"forwarded", "via", "x-real-ip", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto"}
@@ -16,7 +16,7 @@ _PROXY_HEADERS = {"forwarded", "via", "x-real-ip", "x-forwarded-for", "x-forward
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".test", ".example")
 
 
-class Visitor(NamedTuple):
+class ClientInfo(NamedTuple):
     # What the limits count against; None for the server's own machine, which they spare.
     address: str | None
     # On the server's own machine, beyond doubt.
@@ -48,7 +48,7 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" or host.endswith(".localhost")
 
 
-def identify(scope: Scope, headers: Mapping[str, str], settings: Settings) -> Visitor:
+def identify(scope: Scope, headers: Mapping[str, str], settings: Settings) -> ClientInfo:
     peer = (scope.get("client") or ("",))[0]
     # No browser speaks HTTP/1.0, but nginx does when it is told nothing else.
     forwarded = not _PROXY_HEADERS.isdisjoint(headers) or scope.get("http_version") == "1.0"
@@ -63,7 +63,7 @@ def identify(scope: Scope, headers: Mapping[str, str], settings: Settings) -> Vi
                 break
     own = is_loopback(peer) and not forwarded and not settings.behind_proxy
     origin = f"{scheme}://{host.lower()}"
-    return Visitor(None if own else _household(address), own and is_loopback(host_of(origin)), origin)
+    return ClientInfo(None if own else _rate_limit_key(address), own and is_loopback(host_of(origin)), origin)
 
 
 def _is_proxy(peer: str, settings: Settings) -> bool:
@@ -71,7 +71,7 @@ def _is_proxy(peer: str, settings: Settings) -> bool:
     return address is not None and (address.is_loopback or any(address in proxy for proxy in settings.proxies))
 
 
-def _household(peer: str) -> str:
+def _rate_limit_key(peer: str) -> str:
     """One subscriber has a whole /64."""
     address = _ip(peer)
     return str(ip_network((int(address), 64), strict=False) if address and address.version == 6 else address or peer)
@@ -86,14 +86,14 @@ def check_host(headers: Mapping[str, str], settings: Settings) -> None:
         raise Refused("unknown_host", host=host[:100])
 
 
-def check_site(headers: Mapping[str, str], visitor: Visitor, settings: Settings) -> None:
+def check_site(headers: Mapping[str, str], client: ClientInfo, settings: Settings) -> None:
     """Browsers say which page a request comes from, and the page cannot make them lie."""
     site, origin = headers.get("sec-fetch-site"), headers.get("origin", "").lower()
     if site in ("same-origin", "none") or (site is None and not origin):
         return
-    page, asked = origin.partition("://")[2], visitor.origin.partition("://")[2]
+    page, asked = origin.partition("://")[2], client.origin.partition("://")[2]
     ours = page == asked or f"{settings.public_url.lower()}/".startswith(f"{origin}/")
     # nginx's `$host` leaves out the port.
-    ours |= visitor.address is not None and host_of(origin) == asked
+    ours |= client.address is not None and host_of(origin) == asked
     if site is not None or not page or not ours:
         raise Refused("other_site")

@@ -27,7 +27,7 @@ def ignore_strays(engine: sa.Engine) -> None:
         sa.event.listen(engine, "connect", lambda connection, _: connection.add_notify_handler(lambda notice: None))
 
 
-def listen(url: sa.URL, process: str, hear: Callable[[str, int], object], stop: threading.Event) -> None:
+def listen(url: sa.URL, process: str, on_notification: Callable[[str, int], object], stop: threading.Event) -> None:
     """Runs until stopped, through any number of lost connections."""
     import psycopg
 
@@ -40,5 +40,5 @@ def listen(url: sa.URL, process: str, hear: Callable[[str, int], object], stop: 
                 for notice in driver.notifies(timeout=_PAUSE):
                     match notice.payload.split():
                         case [sender, table_id, version] if sender != process and version.isdecimal():
-                            hear(table_id, int(version))
+                            on_notification(table_id, int(version))
         stop.wait(_PAUSE)

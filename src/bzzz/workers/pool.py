@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypeVar
 
-from bzzz.tables.errors import Refused
-from bzzz.tables.thinking import worker
+from bzzz.game.errors import Refused
+from bzzz.workers import worker
 
 T = TypeVar("T")
 
-# Seconds after which a job is given up, and its process ended.
+# Seconds without a reply after which a job is given up, and its process ended.
 LONGEST_JOB = 300
 LONGEST_COMPILING = 1800
 # Ranks change while jobs wait, but asking every job before every start would swamp a long queue.
@@ -33,10 +33,11 @@ class _Job:
     message: bytes = field(compare=False)
     outcome: asyncio.Future[Any] = field(compare=False)
     on_compiling: Callable[[], None] = field(compare=False)
+    on_progress: Callable[[Any], None] = field(compare=False)
     current_rank: Callable[[], int] = field(compare=False)
 
 
-class Lane:
+class ProcessPool:
     def __init__(self, niceness: int, compiles: bool = False, most_workers: int = 1) -> None:
         self._niceness, self._compiles, self._most_workers = niceness, compiles, most_workers
         self._queue: asyncio.PriorityQueue[_Job] = asyncio.PriorityQueue()
@@ -52,11 +53,15 @@ class Lane:
         *arguments: Any,
         rank: Callable[[], int] = lambda: 0,
         on_compiling: Callable[[], None] = lambda: None,
+        on_progress: Callable[[Any], None] = lambda item: None,
     ) -> T:
-        """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler."""
+        """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler.
+
+        A function that gives a generator has each item passed to `on_progress`, and no result.
+        """
         ticket, outcome = next(self._tickets), asyncio.get_running_loop().create_future()
         message = worker.framed((function, arguments))
-        job = self._jobs[ticket] = _Job((rank(), ticket), message, outcome, on_compiling, rank)
+        job = self._jobs[ticket] = _Job((rank(), ticket), message, outcome, on_compiling, on_progress, rank)
         self._queue.put_nowait(job)
         if self._compiling:
             on_compiling()  # a second process would only compile the same again
@@ -106,30 +111,34 @@ class Lane:
             # In a group of its own, Ctrl-C cannot reach it even while it starts.
             flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
             return await asyncio.create_subprocess_exec(*command, **pipes, creationflags=flags)
-        process = await asyncio.create_subprocess_exec(*command, **pipes)
+        process = await asyncio.create_subprocess_exec(*command, **pipes, start_new_session=True)
         os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
         return process
 
     async def _ask(self, process: asyncio.subprocess.Process, job: _Job) -> tuple[str, Any]:
         assert process.stdin and process.stdout
         process.stdin.write(job.message)
-        kind, value = await _reply(process.stdout, LONGEST_JOB)
+        kind, value = await _reply(process.stdout, job, LONGEST_JOB)
         if kind != "compiling":
             return kind, value
         self._compiling += 1
         try:
             for waiting in self._jobs.values():
                 waiting.on_compiling()
-            return await _reply(process.stdout, LONGEST_COMPILING)
+            return await _reply(process.stdout, job, LONGEST_COMPILING)
         finally:
             self._compiling -= 1
 
 
-async def _reply(source: asyncio.StreamReader, seconds: float) -> tuple[str, Any]:
-    async with asyncio.timeout(seconds):
-        (length,) = worker.LENGTH.unpack(await source.readexactly(worker.LENGTH.size))
-        reply: tuple[str, Any] = pickle.loads(await source.readexactly(length))
-        return reply
+async def _reply(source: asyncio.StreamReader, job: _Job, seconds: float) -> tuple[str, Any]:
+    """The next that is not progress."""
+    while True:
+        async with asyncio.timeout(seconds):
+            (length,) = worker.LENGTH.unpack(await source.readexactly(worker.LENGTH.size))
+            kind, value = pickle.loads(await source.readexactly(length))
+        if kind != "progress":
+            return kind, value
+        job.on_progress(value)
 
 
 def _finish(job: _Job, kind: str, value: Any) -> None:

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Body, Request
 from bzzz import Fist, Game
 from bzzz.game import prompts
 from bzzz.game.moves import parse_move
-from bzzz.tables.thinking import jobs
-from bzzz.web.access import house_of
+from bzzz.web.dependencies import services_of
+from bzzz.workers import jobs
 
 router = APIRouter(tags=["guide"])
 
@@ -18,7 +18,7 @@ MoveJson = Annotated[dict[str, Any], Body(embed=True)]
 @router.post("/api/guide/conditions")
 async def conditions(ruleset: Annotated[dict[str, Any], Body()], request: Request) -> dict[str, Any]:
     """By the id of each of a ruleset's flowers and cards, what it pays and when, as a phrase."""
-    return await house_of(request).thinkers.of_ruleset(jobs.conditions, ruleset)
+    return await services_of(request).workers.of_ruleset(jobs.conditions, ruleset)
 
 
 @router.post("/api/tables/{table_id}/why-not")
@@ -36,4 +36,4 @@ async def outlook(table_id: str, move: MoveJson, request: Request) -> dict[str, 
 
 
 async def _game(table_id: str, request: Request) -> Game:
-    return (await house_of(request).hall.find(table_id)).table.started()
+    return (await services_of(request).repository.find(table_id)).table.started()

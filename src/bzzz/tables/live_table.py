@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from enum import IntEnum
 
 from pydantic_core import to_json
 
@@ -14,85 +13,78 @@ from bzzz import Move
 from bzzz.game.prompts import prompts_for
 from bzzz.tables import seating, turns
 from bzzz.tables.changes import Change
-from bzzz.tables.entries import Entries
+from bzzz.tables.event_log import EventLog
 from bzzz.tables.table import Table
+from bzzz.workers.service import Priority
 
 # Seconds by which a stored time may lie in the future before the system's clock counts as set back.
 CLOCK_TOLERANCE = 2
 _VISIT_SECONDS = 5
 
 
-class Priority(IntEnum):
-    """Who is waiting for a job. The lowest goes first."""
-
-    PLAYER = 0
-    SPECTATOR = 1
-    NOBODY = 2
-
-
-class Room:
+class LiveTable:
     table: Table
 
     def __init__(self, table_id: str) -> None:
         self.id = table_id
-        self._lock, self._wanted = asyncio.Lock(), 0
+        self._lock, self._lock_users = asyncio.Lock(), 0
         self.used_at = time.monotonic()
         # The digests of the keys, and the marks of the spectators, that are connected to this process and to others.
-        self.here: Counter[str] = Counter()
-        self.elsewhere: frozenset[str] = frozenset()
-        self.looked_at = float("-inf")
+        self.connections: Counter[str] = Counter()
+        self.remote_connections: frozenset[str] = frozenset()
+        self.refreshed_at = float("-inf")
         self.compiling = False
         self._visited_at = float("-inf")
-        self._bells: set[asyncio.Event] = set()
+        self._subscribers: set[asyncio.Event] = set()
         self._public: bytes | None = None
-        self.forget()
+        self.reset()
 
     async def __aenter__(self) -> None:
-        """One at a time may change the room."""
-        self._wanted += 1
+        """One at a time may change the live table."""
+        self._lock_users += 1
         try:
             await self._lock.acquire()
         except asyncio.CancelledError:
-            self._wanted -= 1
+            self._lock_users -= 1
             raise
 
     async def __aexit__(self, *raised: object) -> None:
-        self._wanted -= 1
+        self._lock_users -= 1
         self._lock.release()
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         self.version = 0
-        self.entries = Entries()
+        self.event_log = EventLog()
         self.answers: dict[tuple[int, int], Move] = {}
-        # Whether this process made the latest change, and so owes the bots' replies to it.
-        self.ours = False
+        # Whether this process made the latest change, and so makes the bots' replies to it.
+        self.owned = False
         # It has been deleted or found damaged; it is half way through being read.
-        self.gone = self.replaying = False
+        self.unavailable = self.replaying = False
 
     def advance(self, change: Change, table: Table, with_position: bool = True) -> None:
         if change.get("by") == "person" and (move := table.started().last_move):
             self.answers[self.table.prompt, change["move"]["seat"]] = move
-        self.entries.add(change, table, with_position)
+        self.event_log.add(change, table, with_position)
         self.table, self.version, self._public = table, table.version, None
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         """Tells the followers that the view has changed."""
         self._public = None
-        for bell in self._bells:
-            bell.set()
+        for updated in self._subscribers:
+            updated.set()
 
     @contextmanager
-    def bell(self) -> Iterator[asyncio.Event]:
-        bell = asyncio.Event()
-        self._bells.add(bell)
+    def subscribe(self) -> Iterator[asyncio.Event]:
+        updated = asyncio.Event()
+        self._subscribers.add(updated)
         try:
-            yield bell
+            yield updated
         finally:
-            self._bells.discard(bell)
+            self._subscribers.discard(updated)
 
     @property
     def present(self) -> set[str]:
-        return self.here.keys() | self.elsewhere
+        return self.connections.keys() | self.remote_connections
 
     def visited_by(self, key: str | None) -> None:
         """A program that plays by plain requests has no connection, but is waiting all the same."""
@@ -110,11 +102,11 @@ class Room:
         """Starts the turn again if it seems to begin in the future, as it does when the system's clock is set back."""
         if self.version and self.table.asked_at > time.time() + CLOCK_TOLERANCE:
             self.table = replace(self.table, asked_at=time.time())
-            self.ring()
+            self.notify()
 
     @property
     def in_use(self) -> bool:
-        return bool(self.here or self._bells or self._wanted)
+        return bool(self.connections or self._subscribers or self._lock_users)
 
     def view(self, key: str | None) -> bytes:
         """As JSON. `key` is a digest."""
@@ -131,8 +123,8 @@ class Room:
         self._public = self._public or self._public_view()
         return b"%b,%b" % (self._public, to_json(own)[1:])
 
-    def news(self, view: bytes, after: int) -> bytes:
-        return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.entries.since(after), time.time())
+    def update_message(self, view: bytes, after: int) -> bytes:
+        return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.event_log.since(after), time.time())
 
     def _public_view(self) -> bytes:
         table, present = self.table, self.present
@@ -161,4 +153,4 @@ class Room:
             "compiling": self.compiling,
             "rematch": table.rematch,
         }
-        return b'%b,"position":%b' % (to_json(public)[:-1], self.entries.position)
+        return b'%b,"position":%b' % (to_json(public)[:-1], self.event_log.position)

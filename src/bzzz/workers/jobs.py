@@ -5,6 +5,7 @@ import io
 import json
 import random
 import secrets
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -15,12 +16,12 @@ from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.game.base import state_of
 from bzzz.game.prompts import describe
 from bzzz.game.record import RecordHeader
+from bzzz.game.replay import entries_of
 from bzzz.game.ruleset.lint import warnings_for
-from bzzz.tables.changes import ruleset_from
-from bzzz.tables.entries import entries_of
+from bzzz.game.ruleset.model import ruleset_from
 
 
-class Question(NamedTuple):
+class Decision(NamedTuple):
     """All that a bot is told: the public state. Unlike a view, it does not grow with the game."""
 
     ruleset: str
@@ -29,7 +30,7 @@ class Question(NamedTuple):
     seat: int
 
     @classmethod
-    def of(cls, game: Game, seat: int) -> "Question":
+    def of(cls, game: Game, seat: int) -> "Decision":
         return cls(_text_of(game.ruleset), game.players, state_of(game), seat)
 
     def view(self) -> View:
@@ -51,18 +52,18 @@ def prepare(bot: str) -> None:
     warm_up(bot)
 
 
-def choose(bot: str, question: Question) -> Move:
-    view = question.view()
+def choose(bot: str, decision: Decision) -> Move:
+    view = decision.view()
     move = _bot(bot).choose(view, random.Random())
     if refusal := view.refusal(move):
         raise RuntimeError(f"{bot} chose {move}: {refusal}")
     return move
 
 
-def hint(question: Question) -> dict[str, Any]:
+def hint(decision: Decision) -> dict[str, Any]:
     from bzzz.bots.coach import hint
 
-    move, says = hint(question.view(), secrets.randbits(32))
+    move, says = hint(decision.view(), secrets.randbits(32))
     return {"move": move.to_json(), "says": says.to_json()}
 
 
@@ -71,6 +72,12 @@ def review(record: bytes) -> bytes:
     from bzzz.bots.review import review
 
     return to_json(review(game).to_json())
+
+
+def compare(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    from bzzz.lab.live import updates
+
+    return updates(request)
 
 
 def replay(record: bytes) -> bytes:
@@ -84,7 +91,7 @@ def replay(record: bytes) -> bytes:
     return packed.getvalue()
 
 
-def tidy_ruleset(content: bytes) -> str:
+def canonical_ruleset(content: bytes) -> str:
     return _text_of(Ruleset.from_bytes(content))
 
 

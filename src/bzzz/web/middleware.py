@@ -5,9 +5,9 @@ import asyncio
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bzzz.game.errors import Refused
 from bzzz.game.formats.decoding import MAX_BYTES
-from bzzz.tables.errors import Refused
-from bzzz.web import visitors
+from bzzz.web import client_info
 from bzzz.web.errors import error_response
 from bzzz.web.limits import Limits
 from bzzz.web.settings import Settings
@@ -36,7 +36,7 @@ _HEADERS = (
 )
 
 
-class Guard:
+class GuardMiddleware:
     def __init__(self, app: ASGIApp, settings: Settings, limits: Limits) -> None:
         self._app, self._settings, self._limits = app, settings, limits
 
@@ -67,18 +67,18 @@ class Guard:
         for raw_name, raw_value in scope["headers"]:
             name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1")
             headers[name] = f"{headers[name]},{value}" if name in headers else value
-        visitor = scope["visitor"] = visitors.identify(scope, headers, settings)
-        visitors.check_host(headers, settings)
+        client = scope["client_info"] = client_info.identify(scope, headers, settings)
+        client_info.check_host(headers, settings)
         if scope["path"].startswith("/api/"):
-            visitors.check_site(headers, visitor, settings)
-        self._limits.requests.spend(visitor.address, _FILE_COST if scope["path"].startswith("/static/") else 1)
+            client_info.check_site(headers, client, settings)
+        self._limits.requests.consume(client.address, _FILE_COST if scope["path"].startswith("/static/") else 1)
         if scope.get("method") not in ("POST", "PUT"):
             return receive
         at_table = scope["path"].startswith("/api/tables/")
         largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"] in _UPLOADS else LARGEST_BODY
         body = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:
-            self._limits.requests.spend(visitor.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)
+            self._limits.requests.consume(client.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)
         # Bodies are JSON whatever they are called, as curl's are not. Other sites were turned away above.
         others = (pair for pair in scope["headers"] if pair[0] != b"content-type")
         scope["headers"] = [*others, (b"content-type", b"application/json")]

@@ -49,13 +49,13 @@ class _Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class WantedSeat(_Body):
+class SeatSpec(_Body):
     name: str | None = None
     bot: str | None = None
     open: bool = False
 
     @model_validator(mode="after")
-    def _one_kind(self) -> "WantedSeat":
+    def _one_kind(self) -> "SeatSpec":
         if (self.name is not None) + (self.bot is not None) + self.open != 1:
             raise ValueError("a seat has one of name, bot and open")
         return self
@@ -69,40 +69,40 @@ class WantedSeat(_Body):
 
 
 class NewTable(_Body):
-    seats: list[WantedSeat] = Field(min_length=2, max_length=MAX_PLAYERS)
+    seats: list[SeatSpec] = Field(min_length=2, max_length=MAX_PLAYERS)
     ruleset: str | dict[str, Any] | None = Field(None, description="A bundled name, or a whole one as in a record.")
     request: RequestId = None
     clock: int | None = Field(None, ge=1, le=LONGEST_CLOCK, description=f"{UNSTABLE} Seconds a turn.")
     hints: bool = Field(False, description=f"{UNSTABLE} Allows hints among several people.")
 
 
-class Joining(_Body):
+class JoinRequest(_Body):
     name: Name
     request: RequestId = None
 
 
-class Prompted(_Body):
+class PromptRequest(_Body):
     prompt: int
 
 
-class Moving(Prompted):
+class MoveRequest(PromptRequest):
     move: MoveJson
 
 
-class OneSeat(_Body):
+class SeatRequest(_Body):
     seat: int
 
 
-class Linking(_Body):
+class LinkRequest(_Body):
     seat: int | None = None
 
 
-class Claiming(_Body):
+class ClaimRequest(_Body):
     secret: str
     request: RequestId = None
 
 
-class Greeting(_Body):
+class SocketHello(_Body):
     """A socket's first message."""
 
     key: str | None = None

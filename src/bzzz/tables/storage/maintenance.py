@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from bzzz.files import replacing, reserve
-from bzzz.tables.errors import Refused
+from bzzz.game.errors import Refused
 from bzzz.tables.storage.database import VERSION_TABLE, connect, explained, is_damaged, prepare
 from bzzz.tables.storage.location import file_of, locate, name_of
 from bzzz.tables.storage.salvage import Salvage

@@ -25,8 +25,8 @@ _READ = (
     .where(tables.c.id == sa.bindparam("table"))
     .order_by(pages.c.version)
 )
-# Binding a game that is longer still would hold up other tables' writes.
-_MOST_BOUND = 3000
+# Compacting a game that is longer still would hold up other tables' writes.
+_MOST_COMPACTED = 3000
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -78,11 +78,13 @@ def _advance(connection: sa.Connection, writes: list[Write]) -> list[Write]:
 
 def _page(connection: sa.Connection, write: Write) -> dict[str, object]:
     lines = "\n".join(map(_encode, write.changes)).encode()
-    lines = _bound(connection, write.table_id, lines) if write.finished and write.version <= _MOST_BOUND else lines
+    lines = (
+        _compacted(connection, write.table_id, lines) if write.finished and write.version <= _MOST_COMPACTED else lines
+    )
     return {"table_id": write.table_id, "version": write.version, "changes": zlib.compress(lines)}
 
 
-def _bound(connection: sa.Connection, table_id: str, last: bytes) -> bytes:
+def _compacted(connection: sa.Connection, table_id: str, last: bytes) -> bytes:
     """Takes out a finished game's pages, to be stored as one that is a tenth of their size."""
     own = pages.c.table_id == table_id
     earlier = connection.scalars(sa.select(pages.c.changes).where(own).order_by(pages.c.version)).all()

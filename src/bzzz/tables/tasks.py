@@ -1,0 +1,36 @@
+"""Background tasks that are kept until they end, and whose failures are logged."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Coroutine
+from typing import Any
+
+from bzzz.game.errors import Refused
+
+_log = logging.getLogger(__name__)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(attempt(work))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        task.add_done_callback(lambda _: work.close())  # it may have been cancelled before it began
+
+    async def stop(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+
+async def attempt(work: Awaitable[None]) -> None:
+    """A loop that must outlast any fault runs each round through this."""
+    try:
+        await work
+    except Refused:
+        pass  # as when the database is away: a later round tries again
+    except Exception:
+        _log.exception("A table's task failed")

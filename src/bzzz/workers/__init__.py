@@ -1,0 +1,1 @@
+"""The server's pool of background processes, and the jobs that would otherwise hold it up."""

@@ -1,0 +1,162 @@
+"""Which work goes in which pool, so that nothing slow stands before something quick."""
+
+import asyncio
+import hashlib
+import json
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeVar
+
+from bzzz import Game, Move, Ruleset
+from bzzz.bots import INSTANT, NAMES
+from bzzz.cores import usable_cores
+from bzzz.game.errors import Refused
+from bzzz.game.ruleset.model import BUNDLED
+from bzzz.workers import jobs
+from bzzz.workers.comparison import Comparison
+from bzzz.workers.pool import ProcessPool
+
+T = TypeVar("T")
+
+# Plays for whoever is away or out of time, and for a bot that fails. It never waits for the compiler.
+STAND_IN = "easy"
+MOST_POLLED_JOBS = 32
+MOST_UNREAD = 64 * 2**20
+_LIGHTEST_FILE = 64 * 2**10
+_RESULTS_KEPT = 64
+_HINT_WAIT = 5
+_REVIEW_WAIT = 1
+
+
+class Priority(IntEnum):
+    """Who is waiting for a job. The lowest goes first."""
+
+    PLAYER = 0
+    SPECTATOR = 1
+    NOBODY = 2
+
+
+class Unfinished(NamedTuple):
+    """`status` is `compiling` or `working`. Asking again finds the same job."""
+
+    status: str
+
+
+class _PolledJob(NamedTuple):
+    task: asyncio.Task[Any]
+    compiling: asyncio.Event
+
+
+class JobService:
+    def __init__(self) -> None:
+        self._instant = ProcessPool(niceness=5)
+        self._search = ProcessPool(niceness=10, compiles=True, most_workers=min(max(usable_cores() - 1, 1), 8))
+        self._reviews = ProcessPool(niceness=15, compiles=True)
+        self._files = ProcessPool(niceness=10)
+        self._compiler = ProcessPool(niceness=15, compiles=True)
+        self._polled: OrderedDict[Hashable, _PolledJob] = OrderedDict()
+        self._cache: OrderedDict[Hashable, Any] = OrderedDict()
+        self._unread = 0
+        self._comparison: Comparison | None = None
+
+    async def prepare(self, compile_bots: bool) -> None:
+        """Compiling has a process of its own, so that a game with one bot does not wait for the next."""
+        with suppress(Refused):
+            await self._instant.run(jobs.prepare, STAND_IN)
+            for bot in NAMES:
+                if compile_bots and bot not in INSTANT:
+                    await self._compiler.run(jobs.prepare, bot)
+        await self._compiler.stop()
+
+    async def stop(self) -> None:
+        if self._comparison:
+            self._comparison.stop()
+        for polled in self._polled.values():
+            polled.task.cancel()
+        pools = (self._instant, self._search, self._reviews, self._files, self._compiler)
+        await asyncio.gather(*(pool.stop() for pool in pools))
+
+    async def move(
+        self, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: Callable[[], None]
+    ) -> tuple[Move, str | None]:
+        """The move, and the bot that chose it if that is not the one that was asked."""
+        decision = jobs.Decision.of(game, seat)
+        if bot in INSTANT:
+            return await self._instant.run(jobs.choose, bot, decision, rank=rank), None
+        try:
+            return await self._search.run(jobs.choose, bot, decision, rank=rank, on_compiling=on_compiling), None
+        except Refused:
+            # It is in the log. A weaker move is better than a game that stands still.
+            return await self._instant.run(jobs.choose, STAND_IN, decision, rank=rank), STAND_IN
+
+    async def hint(self, name: Hashable, game: Game, seat: int) -> dict[str, Any] | Unfinished:
+        """Asking again under the same `name` finds the same job."""
+        decision = jobs.Decision.of(game, seat)
+        return await self._poll((name, seat), self._search, jobs.hint, decision, _HINT_WAIT)
+
+    async def review(self, record: bytes) -> bytes | Unfinished:
+        return await self._poll(hashlib.sha256(record).digest(), self._reviews, jobs.review, record, _REVIEW_WAIT)
+
+    def compare(self, request: dict[str, Any]) -> Comparison:
+        """It takes every core, so it takes the place of the one before."""
+        if self._comparison:
+            self._comparison.stop()
+        self._comparison = Comparison(ProcessPool(niceness=15, compiles=True), request)
+        return self._comparison
+
+    def comparison(self, comparison_id: str) -> Comparison:
+        if self._comparison is None or self._comparison.id != comparison_id:
+            raise Refused("not_found")
+        return self._comparison
+
+    async def read_file(self, job: Callable[[bytes], T], content: bytes) -> T:
+        """The smallest go first."""
+        weight = max(len(content), _LIGHTEST_FILE)
+        if self._unread + weight > MOST_UNREAD:
+            raise Refused("too_many_requests")
+        self._unread += weight
+        try:
+            return await self._files.run(job, content, rank=len(content).bit_length)
+        finally:
+            self._unread -= weight
+
+    async def of_ruleset(self, job: Callable[[bytes], T], ruleset: dict[str, Any]) -> T:
+        """Many ask the same of the same few rulesets, so the latest answers are kept."""
+        content = json.dumps(ruleset).encode()
+        if (job, content) in self._cache:
+            self._cache.move_to_end((job, content))
+        else:
+            # The first game should not have to wait for another worker to start.
+            bundled = any(ruleset == Ruleset.load(name).to_json() for name in BUNDLED)
+            self._cache[job, content] = await (self._instant.run if bundled else self.read_file)(job, content)
+            if len(self._cache) > _RESULTS_KEPT:
+                self._cache.popitem(last=False)
+        answer: T = self._cache[job, content]
+        return answer
+
+    async def _poll(
+        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], T], argument: object, seconds: float
+    ) -> T | Unfinished:
+        polled = self._polled.get(name) or self._begin(name, pool, job, argument)
+        await asyncio.wait([polled.task], timeout=min(seconds, 1))
+        if not polled.compiling.is_set():
+            await asyncio.wait([polled.task], timeout=seconds - 1)
+        if not polled.task.done():
+            return Unfinished("compiling" if polled.compiling.is_set() else "working")
+        if isinstance(polled.task.exception(), Refused):
+            self._polled.pop(name, None)
+        result: T = polled.task.result()
+        return result
+
+    def _begin(self, name: Hashable, pool: ProcessPool, job: Callable[[Any], Any], argument: object) -> _PolledJob:
+        done = [each for each, polled in self._polled.items() if polled.task.done()]
+        if len(self._polled) - len(done) >= MOST_POLLED_JOBS:
+            raise Refused("too_many_requests")
+        for each in done[:-_RESULTS_KEPT]:
+            del self._polled[each]
+        compiling = asyncio.Event()
+        task = asyncio.create_task(pool.run(job, argument, on_compiling=compiling.set))
+        task.add_done_callback(lambda task: task.cancelled() or task.exception())  # nobody may come back for it
+        return self._polled.setdefault(name, _PolledJob(task, compiling))
