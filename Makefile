@@ -17,6 +17,7 @@ check: $(VENV)/.all node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/tsc
+	node_modules/.bin/biome format
 
 bench: $(VENV)/.all
 	$(BIN)/python -m bench $(ARGS)

@@ -97,7 +97,7 @@ def test_the_other_pages_and_the_largest_table_fit_a_phone(site, page):
     for path, selector in {
         "?setup=friends": "dialog",
         "rules": ".rulebook svg",
-        "workshop": ".bench-board svg",
+        "workshop": ".editor-board svg",
     }.items():
         go(page, f"{site.url}/{path}", selector)
         check(path)
@@ -123,7 +123,7 @@ def test_nothing_lies_under_a_notch_or_a_home_bar(site, chromium, size, insets):
         check(selector)
     page.wait_for_selector(".rulebook svg")
     check("rules")
-    for path, selector in {"": ".home", "workshop": ".bench-board svg"}.items():
+    for path, selector in {"": ".home", "workshop": ".editor-board svg"}.items():
         go(page, f"{site.url}/{path}", selector)
         check(selector)
     check.assert_clean()

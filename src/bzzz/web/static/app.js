@@ -49,7 +49,8 @@ function LazyPage({ path, query, first }) {
   }, []);
   useEffect(() => {
     // No page load tells a screen reader that the page has changed.
-    if (!first) /** @type {HTMLElement | null} */ (document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+    if (!first)
+      /** @type {HTMLElement | null} */ (document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
   }, [page]);
   return error ? html`<${Broken} />` : html`<${page.Component} id=${id} query=${query} />`;
 }

@@ -35,7 +35,10 @@ export async function reloadWhenPossible() {
     // At random, so that guests who were refused together do not come back together.
     await new Promise((resolve) => setTimeout(resolve, 250 * 2 ** attempt * (1 + Math.random())));
     // Reloading while the server is away would leave the browser's own error page.
-    const reached = await fetch(import.meta.url, { method: "HEAD" }).then(({ ok }) => ok, () => false);
+    const reached = await fetch(import.meta.url, { method: "HEAD" }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
     if (!reached) continue;
     history.replaceState({ reloads: attempt + 1 }, "");
     location.reload();

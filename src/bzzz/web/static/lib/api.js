@@ -66,7 +66,8 @@ export async function request(method, path, body, options = {}) {
 async function requestOnce(method, path, body, { key, signal, seconds = 30 }) {
   const headers = new Headers();
   if (key) headers.set("Authorization", `Bearer ${key}`);
-  if (body !== undefined) headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
+  if (body !== undefined)
+    headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
   const stop = new AbortController();
   const abort = () => stop.abort();
   const timer = setTimeout(abort, seconds * 1000);

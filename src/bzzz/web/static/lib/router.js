@@ -5,7 +5,10 @@ import { useEffect } from "./ui.js";
 const root = new URL(document.baseURI);
 const PAGE = /^(|t\/[^/]+|replay|rules|workshop)$/;
 
-const here = () => ({ path: location.pathname.slice(root.pathname.length), query: new URLSearchParams(location.search) });
+const here = () => ({
+  path: location.pathname.slice(root.pathname.length),
+  query: new URLSearchParams(location.search),
+});
 
 export const route = new Store(here());
 
@@ -30,7 +33,14 @@ addEventListener("popstate", () => route.set(here()));
 
 addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest("a[href]");
-  const plain = !(event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+  const plain = !(
+    event.defaultPrevented ||
+    event.button ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.shiftKey ||
+    event.altKey
+  );
   if (!plain || !(link instanceof HTMLAnchorElement) || link.target || link.hasAttribute("download")) return;
   // Under a <base>, the browser would take "#part" for a part of the home page.
   const part = link.getAttribute("href")?.match(/^#(.+)/)?.[1];

@@ -28,7 +28,9 @@ function ago(time) {
   const minutes = Math.floor((Date.now() - time) / 60_000);
   if (minutes < 1) return format.format(0, "second");
   if (minutes < 60) return format.format(-minutes, "minute");
-  return minutes < 24 * 60 ? format.format(-Math.floor(minutes / 60), "hour") : format.format(-Math.floor(minutes / 60 / 24), "day");
+  return minutes < 24 * 60
+    ? format.format(-Math.floor(minutes / 60), "hour")
+    : format.format(-Math.floor(minutes / 60 / 24), "day");
 }
 
 /** This device's games, those still being played first. */
@@ -40,7 +42,9 @@ export function GameList() {
 
   useEffect(() => {
     // Others may have moved meanwhile. If the server cannot say, the list is still right as of the last visit.
-    const asked = shown.filter((game) => !isOver(game)).map(({ id, key }) => get(`api/tables/${id}`, { key }).then(noteGame));
+    const asked = shown
+      .filter((game) => !isOver(game))
+      .map(({ id, key }) => get(`api/tables/${id}`, { key }).then(noteGame));
     Promise.allSettled(asked).then(() => setGames(knownGames()));
   }, [count]);
 
@@ -74,12 +78,14 @@ export function GameList() {
       </ul>
       ${games.length > count && html`<button class="button quiet" onClick=${() => setCount(count + AT_A_TIME * 2)}>${t("lobby.games.more")}</button>`}
       ${mayBeDeleted && !games.every(isOver) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
-      ${forgetting &&
-      html`
+      ${
+        forgetting &&
+        html`
         <${Confirm} title=${t("lobby.games.forget_title")} yes=${t("lobby.games.forget_yes")} onYes=${forget} onClose=${() => setForgetting("")}>
           ${t("lobby.games.forget_help")}
         <//>
-      `}
+      `
+      }
     </section>
   `;
 }

@@ -20,26 +20,33 @@ export function Invitation({ connection, seat }) {
     return { ...invitation, others: [], ...(await connection.ask("POST", "links", { seat })) };
   }, [connection, seat]);
   const opening = useAction();
-  if (!value) return error ? html`<${Problem} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>` : null;
+  if (!value)
+    return error
+      ? html`<${Problem} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>`
+      : null;
 
   const { url, qr, others, can_open } = value;
   return html`
     ${url ? html`<${SharedLink} url=${url} qr=${qr} />` : html`<p>${t(can_open ? "lobby.only_here" : "lobby.no_address")}</p>`}
-    ${can_open &&
-    html`
+    ${
+      can_open &&
+      html`
       <button class=${url ? "button" : "button primary large"} onClick=${() => opening.run(() => post("api/wifi").then(again))}>
         <${Icon} name="wifi" />${t("lobby.open_wifi")}
       </button>
       <p class="muted">${t("lobby.open_wifi_help")}</p>
-    `}
+    `
+    }
     <${Problem} error=${opening.error} />
-    ${others.length > 0 &&
-    html`
+    ${
+      others.length > 0 &&
+      html`
       <details>
         <summary>${t("lobby.other_addresses")}</summary>
         <ul class="faults">${others.map((/** @type {string} */ other) => html`<li><code>${other}</code></li>`)}</ul>
       </details>
-    `}
+    `
+    }
   `;
 }
 

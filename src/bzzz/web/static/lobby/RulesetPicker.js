@@ -54,7 +54,9 @@ export function RulesetPicker({ bundled, chosen, onChoose }) {
       <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
     </div>
     <${Problem} error=${error} file=${upload.file} />
-    ${upload.warnings.length > 0 &&
-    html`<div class="note" role="status"><p>${t("lobby.ruleset_warnings", { file: upload.file })}</p><${Faults} faults=${upload.warnings} /></div>`}
+    ${
+      upload.warnings.length > 0 &&
+      html`<div class="note" role="status"><p>${t("lobby.ruleset_warnings", { file: upload.file })}</p><${Faults} faults=${upload.warnings} /></div>`
+    }
   `;
 }

@@ -8,9 +8,14 @@ import { classes, html } from "../lib/ui.js";
 function describe({ seats, yours }, seat) {
   const { open, bot, stand_in, substitute, present, host } = seats[seat];
   if (open) return t("lobby.seat.waiting");
-  if (bot) return [t(`lobby.bot.${bot}`), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })].filter(Boolean).join(" · ");
+  if (bot)
+    return [t(`lobby.bot.${bot}`), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })]
+      .filter(Boolean)
+      .join(" · ");
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";
-  return [where, stand_in && "stand_in", host && "host"].flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : [])).join(" · ");
+  return [where, stand_in && "stand_in", host && "host"]
+    .flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : []))
+    .join(" · ");
 }
 
 /**

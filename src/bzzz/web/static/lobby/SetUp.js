@@ -40,7 +40,9 @@ function Form({ purpose, bundled }) {
     return own ? ownOffer(own) : (bundled.find(({ name }) => name === USUAL_RULESET) ?? bundled[0]);
   });
   const [wanted, setWanted] = useState(purpose === "friends" ? 0 : USUAL_PLAYERS);
-  const [edited, setEdited] = useState(/** @type {Record<number, Plan>} */ ({ 0: { who: "here", name: load("name", "") } }));
+  const [edited, setEdited] = useState(
+    /** @type {Record<number, Plan>} */ ({ 0: { who: "here", name: load("name", "") } }),
+  );
   const [clock, setClock] = useState("");
   const [hints, setHints] = useState(false);
   const { run, busy, error } = useAction();
@@ -54,7 +56,9 @@ function Form({ purpose, bundled }) {
   const start = (event) => {
     event.preventDefault();
     const options = company ? { hints, clock: Number(clock) || undefined } : {};
-    run(async () => navigate(`t/${await createTable({ seats: plans.map(seatOf), ruleset: offer.whole ?? offer.name, ...options })}`));
+    run(async () =>
+      navigate(`t/${await createTable({ seats: plans.map(seatOf), ruleset: offer.whole ?? offer.name, ...options })}`),
+    );
   };
 
   return html`
@@ -62,12 +66,15 @@ function Form({ purpose, bundled }) {
       <${RulesetPicker} bundled=${bundled} chosen=${offer} onChoose=${setOffer} />
       <${Choice} legend=${t("lobby.players")} value=${count} onChange=${setWanted} options=${offer.players.map((n) => [n, String(n)])} />
       <ol class="plain seat-plans">
-        ${plans.map((plan, seat) => html`
+        ${plans.map(
+          (plan, seat) => html`
           <${SeatPlan} key=${seat} seat=${seat} plan=${plan} onChange=${(/** @type {Plan} */ next) => setEdited({ ...edited, [seat]: next })} />
-        `)}
+        `,
+        )}
       </ol>
-      ${company &&
-      html`
+      ${
+        company &&
+        html`
         <label class="field">
           ${t("lobby.clock")}
           <${Select} value=${clock} onChange=${setClock}
@@ -75,7 +82,8 @@ function Form({ purpose, bundled }) {
         </label>
         ${clock && html`<p class="muted">${t("lobby.clock_help")}</p>`}
         <label class="check"><input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}</label>
-      `}
+      `
+      }
       <${Problem} error=${error} />
       <button class="button primary large">${t(plans.some(({ who }) => who === "link") ? "lobby.create_and_invite" : "lobby.start")}</button>
     </form>
@@ -99,11 +107,13 @@ function SeatPlan({ seat, plan, onChange }) {
       <${Piece} name="bee-${seat}" />
       <${Select} label=${t("lobby.seat", { number })} value=${plan.who} onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
         options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...botOptions()]} />
-      ${plan.who === "here" &&
-      html`
+      ${
+        plan.who === "here" &&
+        html`
         <${NameInput} label=${t("lobby.seat_name", { number })} placeholder=${unnamed(seat)} value=${plan.name}
           onChange=${(/** @type {string} */ name) => onChange({ ...plan, name })} />
-      `}
+      `
+      }
     </li>
   `;
 }

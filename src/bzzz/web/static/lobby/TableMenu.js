@@ -24,13 +24,15 @@ export function TableMenu({ view, ruleset, connection }) {
   return html`
     ${elsewhere && view.yours.length > 0 && html`<${NotificationSwitch} />`}
     <div class="menu-buttons">
-      ${view.position?.step === "over" &&
-      html`
+      ${
+        view.position?.step === "over" &&
+        html`
         <a class="button" href="replay?table=${view.id}"><${Icon} name="play" />${t("review.step_through")}</a>
         <button class="button" onClick=${() => recordOf(view.id).then(downloadRecord, report)}>
           <${Icon} name="download" />${t("review.download")}
         </button>
-      `}
+      `
+      }
       <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
       <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
       <button class="button" onClick=${() => show("invite")}><${Icon} name="eye" />${t("lobby.invite_to_watch")}</button>
@@ -39,13 +41,15 @@ export function TableMenu({ view, ruleset, connection }) {
     </div>
     ${shown === "rules" && html`<${Dialog} title=${t("lobby.rules")} class="wide" onClose=${close}><${Rulebook} ruleset=${ruleset} /><//>`}
     ${shown === "company" && html`<${Dialog} title=${t("lobby.players")} onClose=${close}><${Company} view=${view} connection=${connection} /><//>`}
-    ${shown === "invite" &&
-    html`
+    ${
+      shown === "invite" &&
+      html`
       <${Dialog} title=${t("lobby.invite_to_watch")} onClose=${close}>
         <p>${t("lobby.watch_help")}</p>
         <${Invitation} connection=${connection} />
       <//>
-    `}
+    `
+    }
   `;
 }
 
@@ -73,12 +77,14 @@ function Company({ view, connection }) {
   return html`
     <${Seats} view=${view} controls=${controls} />
     <${Problem} error=${error} />
-    ${moving !== null &&
-    html`
+    ${
+      moving !== null &&
+      html`
       <${Dialog} title=${t("lobby.move_seat_title", { name: view.seats[moving].name ?? "" })} onClose=${() => setMoving(null)}>
         <p>${t("lobby.move_seat_help")}</p>
         <${Invitation} connection=${connection} seat=${moving} />
       <//>
-    `}
+    `
+    }
   `;
 }

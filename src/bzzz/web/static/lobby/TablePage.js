@@ -30,7 +30,9 @@ export function TablePage({ id, query }) {
   // `query` is new at each navigation, as when a seat's link is pasted into a tab that is already at this table.
   useEffect(() => {
     let left = false;
-    collectSeat(id).catch(report).finally(() => left || connection.open());
+    collectSeat(id)
+      .catch(report)
+      .finally(() => left || connection.open());
     return () => {
       left = true;
       connection.close();

@@ -54,20 +54,24 @@ export function WaitingRoom({ view, online, connection }) {
           <${Seats} view=${view} controls=${controls} />
           <${Problem} error=${error} />
           <p class="muted">${t("lobby.starts_when_full")} ${terms(view)}</p>
-          ${seated &&
-          html`
+          ${
+            seated &&
+            html`
             <details><summary>${t("lobby.add_person")}</summary><${JoinForm} view=${view} connection=${connection} /></details>
             <${NotificationSwitch} />
-          `}
+          `
+          }
           <a class="button quiet" href="rules?table=${view.id}" target="_blank"><${Icon} name="book" />${t("lobby.read_meanwhile")}</a>
         </section>
       </div>
-      ${filling !== null &&
-      html`
+      ${
+        filling !== null &&
+        html`
         <${Dialog} title=${t("lobby.which_bot")} onClose=${() => setFilling(null)}>
           ${botOptions().map(([bot, label]) => html`<button class="button" onClick=${() => setSeat(filling, { bot })}>${label}</button>`)}
         <//>
-      `}
+      `
+      }
     <//>
   `;
 }

@@ -108,7 +108,9 @@ export class Connection {
   async #reach(version) {
     if (this.#version >= version) return;
     let stop = () => {};
-    const pushed = new Promise((resolve) => (stop = this.state.follow(() => this.#version >= version && resolve(true))));
+    const pushed = new Promise(
+      (resolve) => (stop = this.state.follow(() => this.#version >= version && resolve(true))),
+    );
     const arrived = await Promise.race([pushed, pause(PUSH_TIME)]);
     stop();
     if (arrived) return;
@@ -132,7 +134,11 @@ export class Connection {
     // The device's clock may be wrong, but it runs at the right speed.
     const deadline = view.deadline && view.deadline - now + Date.now() / 1000;
     noteGame(view);
-    this.#update({ view: { ...view, deadline }, entries: fresh.length ? [...entries, ...fresh] : entries, online: true });
+    this.#update({
+      view: { ...view, deadline },
+      entries: fresh.length ? [...entries, ...fresh] : entries,
+      online: true,
+    });
   }
 
   /** @param {ApiError} error */

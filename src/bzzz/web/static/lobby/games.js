@@ -32,7 +32,8 @@ export const keepKey = (id, key) => save(`game:${id}`, { ...known(id), id, key, 
 export const forgetGame = (id) => ["game", "standing", "lessons"].forEach((kind) => save(`${kind}:${id}`, null));
 
 /** The latest first. */
-export const knownGames = () => /** @type {KnownGame[]} */ (loadAll("game:")).map(withStanding).sort((a, b) => b.touched - a.touched);
+export const knownGames = () =>
+  /** @type {KnownGame[]} */ (loadAll("game:")).map(withStanding).sort((a, b) => b.touched - a.touched);
 
 /**
  * Notes how one of this device's games stands, for the home page.

@@ -24,13 +24,21 @@ export function useTurnNotification(view) {
   // An ordinary effect waits for a frame, and a hidden page draws none.
   useLayoutEffect(() => {
     if (!view || seat === undefined || !document.hidden || !allowed() || !load("notify", false)) return;
-    const options = { body: t("lobby.notify.body", { name: view.seats[seat].name ?? "" }), tag: view.id, data: location.href };
+    const options = {
+      body: t("lobby.notify.body", { name: view.seats[seat].name ?? "" }),
+      tag: view.id,
+      data: location.href,
+    };
     const shown = notifier().then(async (registration) => {
       await registration.showNotification(t("lobby.notify.title"), options);
       return registration.getNotifications({ tag: view.id });
     });
     // A browser may refuse at any time, and the tab's title still tells.
-    const dismiss = () => void shown.then((all) => all.forEach((one) => one.close()), () => {});
+    const dismiss = () =>
+      void shown.then(
+        (all) => all.forEach((one) => one.close()),
+        () => {},
+      );
     addEventListener("visibilitychange", dismiss, { once: true });
     return () => removeEventListener("visibilitychange", dismiss);
   }, [view?.prompt, seat]);

@@ -26,7 +26,8 @@ function settle(path, request) {
  * @param {(answer: any) => unknown} keep
  */
 async function postOnce(path, body, key, keep) {
-  const request = unanswered(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ?? requestId();
+  const request =
+    unanswered(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ?? requestId();
   // Someone who asks for something else in the same tab has changed their mind.
   settle(path, loadForTab(`asked:${path}`, request));
   saveForTab(`asked:${path}`, request);
@@ -46,7 +47,8 @@ async function postOnce(path, body, key, keep) {
  * @param {object} table the body of `POST api/tables`
  * @returns {Promise<string>} its id
  */
-export const createTable = async (table) => (await postOnce("api/tables", table, null, ({ id, key }) => keepKey(id, key))).id;
+export const createTable = async (table) =>
+  (await postOnce("api/tables", table, null, ({ id, key }) => keepKey(id, key))).id;
 
 /**
  * Takes a seat for this device: an open one by `join`, or another device's by `claim`.

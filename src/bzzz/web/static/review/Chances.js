@@ -53,7 +53,7 @@ function Chart({ chances, roundStarts, at, onPoint }) {
   const frame = useRef(/** @type {HTMLElement | null} */ (null));
   const [[width, height], setSize] = useState([300, 220]);
   useLayoutEffect(() => {
-    // Drawn at its true size, so that its text is as large on a phone as anywhere.
+    // Drawing at its true size, so that its text is as large on a phone as anywhere.
     const observer = new ResizeObserver(([{ contentRect }]) => setSize([contentRect.width, contentRect.height]));
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
@@ -62,7 +62,8 @@ function Chart({ chances, roundStarts, at, onPoint }) {
   const last = chances.length - 1;
   const span = Math.max(1, width - MARGIN.left - MARGIN.right);
   const x = (/** @type {number} */ move) => MARGIN.left + (span * move) / last;
-  const y = (/** @type {number} */ chance) => MARGIN.top + Math.max(1, height - MARGIN.top - MARGIN.bottom) * (1 - chance);
+  const y = (/** @type {number} */ chance) =>
+    MARGIN.top + Math.max(1, height - MARGIN.top - MARGIN.bottom) * (1 - chance);
   const seats = [...chances[0].keys()];
   const lines = useMemo(
     () => seats.map((seat) => chances.map((now, move) => `${x(move).toFixed(1)},${y(now[seat]).toFixed(1)}`).join(" ")),
@@ -76,7 +77,9 @@ function Chart({ chances, roundStarts, at, onPoint }) {
   // Each line wears its seat's shape now and then, out of step with the others, so that colour is never all.
   const markersEach = Math.max(2, Math.floor(span / 130));
   const marked = (/** @type {number} */ seat) =>
-    Array.from({ length: markersEach }, (_, n) => Math.floor((last * (n + (seat + 1) / (seats.length + 1))) / markersEach));
+    Array.from({ length: markersEach }, (_, n) =>
+      Math.floor((last * (n + (seat + 1) / (seats.length + 1))) / markersEach),
+    );
 
   /** @param {PointerEvent & {currentTarget: Element}} event */
   const point = ({ clientX, currentTarget, buttons }) => {

@@ -29,7 +29,9 @@ export function ReplayPage({ query }) {
   const table = query.get("table");
   const file = useStore(opened);
   if (table) return html`<${TableReplay} key=${table} table=${table} query=${query} />`;
-  return file && query.has("file") ? html`<${Played} game=${file} source="file" query=${query} />` : html`<${OpenFile} />`;
+  return file && query.has("file")
+    ? html`<${Played} game=${file} source="file" query=${query} />`
+    : html`<${OpenFile} />`;
 }
 
 /** @param {{table: string, query: URLSearchParams}} props */
@@ -37,7 +39,9 @@ function TableReplay({ table, query }) {
   const id = encodeURIComponent(table);
   const { value, error } = useFetched(async () => replay(await recordOf(id)), [id]);
   if (error) return html`<${Trouble} title=${t("review.cannot_open")}><p>${explain(error)}</p><//>`;
-  return value ? html`<${Played} game=${value} source="table=${id}" table=${id} query=${query} />` : html`<${Loading} />`;
+  return value
+    ? html`<${Played} game=${value} source="table=${id}" table=${id} query=${query} />`
+    : html`<${Loading} />`;
 }
 
 /** @param {{game: Replay, source: string, table?: string, query: URLSearchParams}} props */
@@ -56,9 +60,12 @@ function OpenFile() {
     run(async () => {
       setName(file.name);
       // A copy, since the file may be moved or changed while its game is on show. A folder cannot be read.
-      const bytes = await file.slice(0, LARGEST_READ).arrayBuffer().catch(() => {
-        throw new ApiError(422, { code: "unreadable", phrase: { key: "review.unreadable" } });
-      });
+      const bytes = await file
+        .slice(0, LARGEST_READ)
+        .arrayBuffer()
+        .catch(() => {
+          throw new ApiError(422, { code: "unreadable", phrase: { key: "review.unreadable" } });
+        });
       opened.set(await replay(bytes));
       navigate("replay?file");
     });

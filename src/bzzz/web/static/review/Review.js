@@ -25,16 +25,21 @@ const made = new WeakMap();
 /** @param {{game: Replay, links: Links, table?: string}} props */
 export function Review({ game, links, table }) {
   const [status, setStatus] = useState("working");
-  const { value, error, again } = useFetched(async (signal) => {
-    while (!made.has(game) && !signal.aborted) {
-      const answer = await (table ? get(`api/tables/${table}/review`, { signal }) : post("api/review", game.file, { signal }));
-      if (answer.status) {
-        setStatus(answer.status);
-        await pause(ASK_EVERY);
-      } else made.set(game, answer);
-    }
-    return made.get(game);
-  }, [game]);
+  const { value, error, again } = useFetched(
+    async (signal) => {
+      while (!made.has(game) && !signal.aborted) {
+        const answer = await (table
+          ? get(`api/tables/${table}/review`, { signal })
+          : post("api/review", game.file, { signal }));
+        if (answer.status) {
+          setStatus(answer.status);
+          await pause(ASK_EVERY);
+        } else made.set(game, answer);
+      }
+      return made.get(game);
+    },
+    [game],
+  );
 
   const own = knownGames().find(({ id }) => id === table)?.standing?.seat;
   const seats = [...game.players.keys()].sort((a, b) => Number(b === own) - Number(a === own));
@@ -47,15 +52,17 @@ export function Review({ game, links, table }) {
       </div>
       ${error && html`<${Problem} error=${error} /><div><button class="button" onClick=${again}>${t("app.retry")}</button></div>`}
       ${!value && !error && html`<div class="card stack thinking" role="status"><${Piece} name="bee-wild" /><p>${t(`review.${status}`)}</p></div>`}
-      ${value &&
-      html`
+      ${
+        value &&
+        html`
         <${Chances} game=${game} chances=${value.chances} links=${links} />
         <h2>${t("review.costliest")}</h2>
         <p>${t("review.costliest_help")}</p>
         <div class="columns costly">
           ${seats.map((seat) => html`<${Costliest} seat=${seat} name=${game.players[seat]} decisions=${value.decisions[seat]} links=${links} />`)}
         </div>
-      `}
+      `
+      }
     <//>
   `;
 }

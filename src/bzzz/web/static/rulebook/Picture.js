@@ -1,10 +1,10 @@
 import { html } from "../lib/ui.js";
 
-/** @typedef {{box: string, body: string}} Drawn */
+/** @typedef {{box: string, body: string}} Drawing */
 
 /**
  * A drawing made by the server. Its markup is safe to set, since the art holds no text.
- * @param {{drawn: Drawn, label?: string}} props
+ * @param {{drawn: Drawing, label?: string}} props
  */
 export function Picture({ drawn, label }) {
   const named = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };

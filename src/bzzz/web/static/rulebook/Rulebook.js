@@ -16,25 +16,32 @@ stylesheet(new URL("rulebook.css", import.meta.url));
  * @typedef {{block: "heading", name: string, level: number, text: Phrase}
  *   | {block: "paragraph", sentences: Paragraph}
  *   | {block: "steps", numbered: boolean, items: Paragraph[]}
- *   | {block: "figures", size: string, figures: {picture: import("./Picture.js").Drawn, text: Phrase}[]}} Block
+ *   | {block: "figures", size: string, figures: {picture: import("./Picture.js").Drawing, text: Phrase}[]}} Block
  */
 
 /** @param {{query: URLSearchParams}} props */
 export function RulebookPage({ query }) {
   const table = encodeURIComponent(query.get("table") ?? "");
-  const { value, error } = useFetched(() => get(table ? `api/tables/${table}/ruleset` : `api/rulesets/${USUAL_RULESET}`), [table]);
+  const { value, error } = useFetched(
+    () => get(table ? `api/tables/${table}/ruleset` : `api/rulesets/${USUAL_RULESET}`),
+    [table],
+  );
   return html`
     <${Page} title=${t("rulebook.title")} class="rulebook-page">
       <${Problem} error=${error} />
-      ${value &&
-      html`
-        ${table &&
+      ${
+        value &&
         html`
+        ${
+          table &&
+          html`
           <p>${t("rulebook.of_table", { name: value.name })}</p>
           <div><a class="button" href="t/${table}">${t("rulebook.back_to_table")}</a></div>
-        `}
+        `
+        }
         <div class="card"><${Rulebook} ruleset=${value} top=${2} /></div>
-      `}
+      `
+      }
     <//>
   `;
 }
@@ -58,7 +65,11 @@ export function Rulebook({ ruleset, top = 3 }) {
 function drawBlock(block, top) {
   switch (block.block) {
     case "heading":
-      return h(`h${top + block.level - 1}`, { id: `rules-${block.name}`, tabIndex: -1, class: `level-${block.level}` }, say(block.text));
+      return h(
+        `h${top + block.level - 1}`,
+        { id: `rules-${block.name}`, tabIndex: -1, class: `level-${block.level}` },
+        say(block.text),
+      );
     case "paragraph":
       return html`<p>${sentences(block.sentences)}</p>`;
     case "steps":

@@ -36,8 +36,13 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
   const phase = PHASE_OF[position.step];
   const ahead = position.last_round ? t("table.last_round") : t("table.harvests", { count: position.harvests_left });
   const limit = t("table.about.limit", { round: ruleset.game.max_rounds });
-  const about = () => ({ title: t(`table.phase.${phase}`), text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")} ${limit}` });
-  const phases = PHASES.map((name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`);
+  const about = () => ({
+    title: t(`table.phase.${phase}`),
+    text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")} ${limit}`,
+  });
+  const phases = PHASES.map(
+    (name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`,
+  );
   /** @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean) => unknown} */
   const tool = (name, icon, act, pressed) => html`
     <button type="button" class="button quiet round" data-tool=${name} aria-label=${t(`table.${name}`)} title=${t(`table.${name}`)} aria-pressed=${pressed} onClick=${act}>
@@ -54,9 +59,12 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
       </h1>
       <ol class="phases" aria-hidden="true" onClick=${tap(about)}>${phases}</ol>
       <div class="tools">
-        ${Boolean(view.spectators) && html`
+        ${
+          Boolean(view.spectators) &&
+          html`
           <span class="watching" role="img" aria-label=${t("table.spectators", { count: view.spectators ?? 0 })}><${Icon} name="eye" />${view.spectators}</span>
-        `}
+        `
+        }
         ${tool("explain", "help", () => onAsk(!asking), asking)}
         ${tool("log", "list", () => setDialog("log"))}
         ${tool("menu", "menu", () => setDialog("menu"))}
@@ -70,12 +78,14 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
 
 /** @param {{settings: Settings, onChange: (change: Partial<Settings>) => void}} props */
 function Preferences({ settings, onChange }) {
-  const speeds = /** @type {Settings["speed"][]} */ (Object.keys(PACES)).map((speed) => html`
+  const speeds = /** @type {Settings["speed"][]} */ (Object.keys(PACES)).map(
+    (speed) => html`
     <label>
       <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ speed })} />
       ${t(`table.speed.${speed}`)}
     </label>
-  `);
+  `,
+  );
   return html`
     <fieldset><legend>${t("table.speed")}</legend><div class="speeds">${speeds}</div></fieldset>
     <label class="check">

@@ -35,16 +35,19 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
   if (over) {
     buttons.push({ name: results.shown ? "board" : "results", act: results.toggle });
     if (actions.review) buttons.push({ name: "review", act: reporting(actions.review) });
-    if (actions.rematch && view.yours.length) buttons.push({ name: view.rematch ? "join_rematch" : "rematch", primary: true, act: reporting(actions.rematch) });
+    if (actions.rematch && view.yours.length)
+      buttons.push({ name: view.rematch ? "join_rematch" : "rematch", primary: true, act: reporting(actions.rematch) });
   }
-  const answers = buttons.map(({ name, act, primary, advised, disabled }, index) => html`
+  const answers = buttons.map(
+    ({ name, act, primary, advised, disabled }, index) => html`
     <button
       key=${buttons.length - index} type="button" class=${classes("button answer", primary && "primary", advised && "advised")}
       data-answer=${name} aria-disabled=${disabled || turn?.sending} onClick=${() => turn?.sending || act()}
     >
       ${t(`table.button.${name}`)}
     </button>
-  `);
+  `,
+  );
   const prompt = useFitted([asked?.text, turn?.hint, turn?.sending, beat, view, language.value]);
   const undo = !beat && view.can_undo && actions.undo;
   const hint = turn && !turn.veiled && view.can_hint && turn.advise;
@@ -91,9 +94,14 @@ function waiting({ view, position, names }) {
   const { step, to_move, winners } = position;
   if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
   if (view.guide?.[0]?.unasked) return t(`table.unasked.${step}`);
-  const away = to_move.filter((seat) => !view.seats[seat].bot && !view.seats[seat].stand_in && view.seats[seat].present === false);
+  const away = to_move.filter(
+    (seat) => !view.seats[seat].bot && !view.seats[seat].stand_in && view.seats[seat].present === false,
+  );
   const awaited = away.length ? away : to_move;
-  return t(`table.wait.${away.length ? "away" : step}`, { count: awaited.length, names: awaited.map((seat) => names[seat]) });
+  return t(`table.wait.${away.length ? "away" : step}`, {
+    count: awaited.length,
+    names: awaited.map((seat) => names[seat]),
+  });
 }
 
 /**
@@ -119,7 +127,10 @@ function Clock({ deadline }) {
   }, []);
   const seconds = Math.max(0, Math.ceil(deadline - Date.now() / 1000));
   const minutes = Math.floor(seconds / 60);
-  const time = minutes >= 100 ? t("table.clock.hours", { hours: Math.round(minutes / 60) }) : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  const time =
+    minutes >= 100
+      ? t("table.clock.hours", { hours: Math.round(minutes / 60) })
+      : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
   return html`
     <span class=${classes("clock", seconds <= 10 && "urgent")} role="timer" aria-label=${t("table.clock", { time })}><${Icon} name="clock" />${time}</span>
   `;

@@ -24,20 +24,23 @@ export function useExplanations(table, moment) {
   useEffect(close, [moment]);
 
   /** @type {Tap} */
-  const tap = (about, { act, refused } = {}) => async (event) => {
-    event.stopPropagation();
-    if (act && !asking) {
-      close();
-      return act();
-    }
-    const shown = { ...about(), box: /** @type {Element} */ (event.currentTarget).getBoundingClientRect() };
-    setBubble(shown);
-    setAsking(false);
-    const answer = refused && !asking && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
-    const why = answer?.says ? say(answer.says) : "";
-    if (why) setBubble((current) => (current === shown ? { ...shown, why } : current));
-    announce(`${why} ${shown.title}. ${shown.text}`);
-  };
+  const tap =
+    (about, { act, refused } = {}) =>
+    async (event) => {
+      event.stopPropagation();
+      if (act && !asking) {
+        close();
+        return act();
+      }
+      const shown = { ...about(), box: /** @type {Element} */ (event.currentTarget).getBoundingClientRect() };
+      setBubble(shown);
+      setAsking(false);
+      const answer =
+        refused && !asking && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
+      const why = answer?.says ? say(answer.says) : "";
+      if (why) setBubble((current) => (current === shown ? { ...shown, why } : current));
+      announce(`${why} ${shown.title}. ${shown.text}`);
+    };
   return { bubble, tap, asking, setAsking, close };
 }
 

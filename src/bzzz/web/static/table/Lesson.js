@@ -8,9 +8,15 @@ import { useTable } from "./context.js";
 /** @typedef {{position: import("../lib/types.js").Position, asked: boolean, beat: import("./beats.js").Beat | null}} Moment */
 
 /** @type {(...steps: string[]) => (moment: Moment) => boolean} */
-const during = (...steps) => ({ position }) => steps.includes(position.step);
+const during =
+  (...steps) =>
+  ({ position }) =>
+    steps.includes(position.step);
 /** @type {(step: string) => (moment: Moment) => boolean} */
-const whenAsked = (step) => ({ position, asked }) => asked && position.step === step;
+const whenAsked =
+  (step) =>
+  ({ position, asked }) =>
+    asked && position.step === step;
 
 /** When each lesson is due. The stylesheet lights the part of the table that it is about. */
 const LESSONS = {
@@ -45,7 +51,9 @@ export function useLesson(table, wanted, moment) {
   if (!wanted || given.includes(LEFT)) return null;
   const finished = moment.position.round > 1 || moment.position.step === "over";
   const due = Object.entries(LESSONS).flatMap(([name, isDue]) => (isDue(moment) ? name : []));
-  const name = (finished ? [LAST, ...due.filter((name) => GESTURES.includes(name))] : due).find((name) => !given.includes(name));
+  const name = (finished ? [LAST, ...due.filter((name) => GESTURES.includes(name))] : due).find(
+    (name) => !given.includes(name),
+  );
   if (!name) return null;
   /** @param {string} lesson */
   const learn = (lesson) => () => setGiven((stored) => [...stored, lesson]);

@@ -26,7 +26,9 @@ function Track() {
   const scores = position.players.map((player) => player.score);
   // The track grows with the scores, and always has five stretches.
   const stretch = 10 * Math.max(1, Math.ceil(Math.max(...scores) / 50));
-  const posts = [0, 1, 2, 3, 4, 5].map((post) => html`<small style=${{ left: `${post * 20}%` }}>${post * stretch}</small>`);
+  const posts = [0, 1, 2, 3, 4, 5].map(
+    (post) => html`<small style=${{ left: `${post * 20}%` }}>${post * stretch}</small>`,
+  );
   const markers = scores.map((score, seat) => {
     const behind = scores.slice(0, seat).filter((other) => other === score).length;
     return html`<span style=${{ left: `${(score / stretch) * 20}%`, "--behind": behind }}><${Art} name="marker-${seat}" /></span>`;
@@ -43,19 +45,40 @@ function Mat({ seat }) {
   const yours = view.yours.includes(seat);
   const queen = position.queen === seat;
   const gained = (beat?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
-  const status = substitute ? "substitute" : stand_in ? "stand_in" : bot ? "bot" : yours ? "you" : present === false ? "away" : present ? "here" : null;
+  const status = substitute
+    ? "substitute"
+    : stand_in
+      ? "stand_in"
+      : bot
+        ? "bot"
+        : yours
+          ? "you"
+          : present === false
+            ? "away"
+            : present
+              ? "here"
+              : null;
   const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
 
   const text = [
     substitute ? substituteText([view.seats[seat]]) : status && t(`table.mat.${status}`),
     active.includes(seat) && !beat && t("table.mat.waited"),
-    t("table.mat.holds", { count: player.score, hive: player.hive, puddle: player.puddle, tokens: groupWords({ ...player, queen: Number(queen) }) }),
-  ].filter(Boolean).join(" ");
-  const tokens = KEPT.map((token) => html`
+    t("table.mat.holds", {
+      count: player.score,
+      hive: player.hive,
+      puddle: player.puddle,
+      tokens: groupWords({ ...player, queen: Number(queen) }),
+    }),
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const tokens = KEPT.map(
+    (token) => html`
     <span class=${classes("held", !count(player, token) && "none")}>
       <${Art} name="token-${token}" spot="mat:${seat}:${token}" /><b key=${count(player, token)}>${count(player, token)}</b>
     </span>
-  `);
+  `,
+  );
   return html`
     <li>
       <button

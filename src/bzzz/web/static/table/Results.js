@@ -13,13 +13,15 @@ export function Results() {
   const seats = tally(history, names.length);
   const ranked = names.map((_, seat) => seat).sort((a, b) => players[b].score - players[a].score);
   const alone = view.yours.length === 1 && winners.length === 1 && winners[0] === view.yours[0];
-  const rows = ranked.map((seat) => html`
+  const rows = ranked.map(
+    (seat) => html`
     <tr class=${winners.includes(seat) ? "winner" : ""}>
       <th scope="row"><span><${Art} name="marker-${seat}" /><bdi>${names[seat]}</bdi></span></th>
       ${SOURCES.map((source) => html`<td>${seats[seat].sources[source]}</td>`)}
       <td><b class="mat-score">${players[seat].score}</b></td>
     </tr>
-  `);
+  `,
+  );
   return html`
     <section class="results" aria-labelledby="results-title" tabindex="0" data-first>
       <div class="podium">
@@ -55,16 +57,22 @@ function Chart({ lines, names }) {
   const x = (round) => PLOT.left + ((PLOT.right - PLOT.left) * round) / rounds;
   /** @param {number} score */
   const y = (score) => PLOT.foot - ((PLOT.foot - PLOT.top) * score) / (4 * rung);
-  const marked = lines[0].map((_, round) => round).filter((round) => round > 0 && (rounds - round) % Math.ceil(rounds / 12) === 0);
-  const description = lines.map((scores, seat) => t("table.results.line", { name: names[seat], scores: scores.slice(1) })).join(" ");
+  const marked = lines[0]
+    .map((_, round) => round)
+    .filter((round) => round > 0 && (rounds - round) % Math.ceil(rounds / 12) === 0);
+  const description = lines
+    .map((scores, seat) => t("table.results.line", { name: names[seat], scores: scores.slice(1) }))
+    .join(" ");
   return html`
     <figure class="score-chart">
       <figcaption>${t("table.results.chart")}</figcaption>
       <svg viewBox="0 0 334 170" role="img" aria-label=${description}>
-        ${[0, 1, 2, 3, 4].map((step) => html`
+        ${[0, 1, 2, 3, 4].map(
+          (step) => html`
           <path class="rung" d="M${PLOT.left} ${y(step * rung)}H${PLOT.right}" />
           <text x=${PLOT.left - 5} y=${y(step * rung) + 4} text-anchor="end">${step * rung}</text>
-        `)}
+        `,
+        )}
         ${marked.map((round) => html`<text x=${x(round)} y=${PLOT.foot + 16} text-anchor="middle">${round}</text>`)}
         ${lines.map((scores, seat) => {
           const points = scores.map((score, round) => `${x(round)},${y(score)}`).join(" ");

@@ -5,7 +5,11 @@ import { useTable } from "./context.js";
 
 /** @param {import("../lib/types.js").View["seats"]} seats of bots that were stood in for */
 export const substituteText = (seats) =>
-  t("table.substitute", { count: seats.length, names: seats.map(({ name }) => name ?? ""), bot: t(`lobby.bot.${seats[0].substitute}`) });
+  t("table.substitute", {
+    count: seats.length,
+    names: seats.map(({ name }) => name ?? ""),
+    bot: t(`lobby.bot.${seats[0].substitute}`),
+  });
 
 export function Substitutes() {
   const replaced = useTable().view.seats.filter(({ substitute }) => substitute);

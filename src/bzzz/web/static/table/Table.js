@@ -46,13 +46,29 @@ const IN_FLIGHT = 0.72;
 /** @param {Props} props */
 export function Table(props) {
   const conditions = useArt(props.ruleset);
-  return conditions ? html`<${Game} key=${props.view.id} ...${props} conditions=${conditions} />` : html`<${Loading} />`;
+  return conditions
+    ? html`<${Game} key=${props.view.id} ...${props} conditions=${conditions} />`
+    : html`<${Loading} />`;
 }
 
 /** @param {Props & Pick<import("./context.js").Shared, "conditions">} props */
-function Game({ ruleset, view: latest, entries, online = true, actions = {}, menu, controls, notice, tutorial = false, conditions }) {
+function Game({
+  ruleset,
+  view: latest,
+  entries,
+  online = true,
+  actions = {},
+  menu,
+  controls,
+  notice,
+  tutorial = false,
+  conditions,
+}) {
   const view = useSettled(latest, entries);
-  const [settings, setSettings] = useStored("table", /** @type {import("./Bar.js").Settings} */ ({ speed: "normal", sound: true }));
+  const [settings, setSettings] = useStored(
+    "table",
+    /** @type {import("./Bar.js").Settings} */ ({ speed: "normal", sound: true }),
+  );
   /** @param {Partial<import("./Bar.js").Settings>} change */
   const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
   const pace = PACES[settings.speed] ?? PACES.normal;

@@ -33,7 +33,8 @@ export function beatsOf({ events, position: after, by }, before, yours) {
   if (!before || !after) return [];
   const script = new Script(before, after, events);
   for (const event of events) {
-    if (event.event === "moved") script.move(event.move, event.says, by === "person" && yours.includes(event.move.seat ?? -1));
+    if (event.event === "moved")
+      script.move(event.move, event.says, by === "person" && yours.includes(event.move.seat ?? -1));
     else script.outcome(event);
   }
   return script.beats;
@@ -41,7 +42,12 @@ export function beatsOf({ events, position: after, by }, before, yours) {
 
 /** @type {(group: Group, from: string, to: string) => Flight[]} */
 const tokenFlights = (group, from, to) =>
-  kinds(group).map((token) => ({ art: `token-${token}`, from: `${from}:${token}`, to: `${to}:${token}`, copies: count(group, token) }));
+  kinds(group).map((token) => ({
+    art: `token-${token}`,
+    from: `${from}:${token}`,
+    to: `${to}:${token}`,
+    copies: count(group, token),
+  }));
 
 /** Works forward from the position before an entry, letting each change show only when its event is told. */
 class Script {
@@ -73,7 +79,10 @@ class Script {
   paid(gains) {
     return this.after.players.map((player, seat) => ({
       ...player,
-      score: gains.reduce((score, gain) => score + (gain.seat === seat ? gain.points : 0), this.now.players[seat].score),
+      score: gains.reduce(
+        (score, gain) => score + (gain.seat === seat ? gain.points : 0),
+        this.now.players[seat].score,
+      ),
     }));
   }
 
@@ -101,7 +110,10 @@ class Script {
         return this.show(after, handled(800, tokenFlights(after.piles?.[1] ?? move.group, "sky", "group")));
       case "trim": {
         const removed = minus(now.proposal?.group ?? {}, move.group);
-        return this.show({ proposal: { seat: move.seat, group: move.group } }, handled(750, tokenFlights(removed, "group", "sky")));
+        return this.show(
+          { proposal: { seat: move.seat, group: move.group } },
+          handled(750, tokenFlights(removed, "group", "sky")),
+        );
       }
       case "pass":
         return this.show(now.step === "work" ? { done: [...now.done, move.seat] } : {}, { ...told, ms: 260 });
@@ -124,10 +136,16 @@ class Script {
     const gains = this.gains("fixed", "seasonal");
     // A finished comb's bees stay in it until its prizes are told.
     const sentHome = after.comb.length < comb.length ? comb : [];
-    const players = this.paid(gains).map((player, owner) => ({ ...player, hive: player.hive - sentHome.filter((bee) => bee === owner).length }));
+    const players = this.paid(gains).map((player, owner) => ({
+      ...player,
+      hive: player.hive - sentHome.filter((bee) => bee === owner).length,
+    }));
     const flights = [{ art: `bee-${seat}`, from: spot(from), to: spot(to) }];
     const says = gains[0]?.says ?? told.says;
-    this.show({ players, comb, branch: after.branch, flowers: after.flowers }, { ...told, says, flights, gains, ms, sound: gains.length ? "points" : "bee" });
+    this.show(
+      { players, comb, branch: after.branch, flowers: after.flowers },
+      { ...told, says, flights, gains, ms, sound: gains.length ? "points" : "bee" },
+    );
   }
 
   /** @param {GameEvent} event */
@@ -141,24 +159,38 @@ class Script {
         return this.open(event);
       case "comb_finished": {
         const gains = this.gains("comb");
-        const flights = now.comb.map((seat, cell) => ({ art: `bee-${seat}`, from: `comb:${cell}`, to: `hive:${seat}` }));
-        return this.show({ comb: after.comb, players: this.paid(gains) }, { says, flights, gains, ms: 1100, sound: "bloom" });
+        const flights = now.comb.map((seat, cell) => ({
+          art: `bee-${seat}`,
+          from: `comb:${cell}`,
+          to: `hive:${seat}`,
+        }));
+        return this.show(
+          { comb: after.comb, players: this.paid(gains) },
+          { says, flights, gains, ms: 1100, sound: "bloom" },
+        );
       }
       case "card_drawn":
       case "deck_ran_out": {
         const { season, deck, harvests_left, last_round } = after;
-        const flights = event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
+        const flights =
+          event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
         const banner = last_round && !now.last_round ? { key: "table.last_round" } : undefined;
-        return this.show({ season, deck, harvests_left, last_round }, { says, flights, banner, ms: banner ? 1600 : 550, sound: "token" });
+        return this.show(
+          { season, deck, harvests_left, last_round },
+          { says, flights, banner, ms: banner ? 1600 : 550, sound: "token" },
+        );
       }
       case "round_began": {
-        const banner = event.last ? { key: "table.last_round" } : { key: "table.round", params: { round: event.round } };
+        const banner = event.last
+          ? { key: "table.last_round" }
+          : { key: "table.round", params: { round: event.round } };
         return this.show(after, { says, banner, seat: event.starter, ms: event.last ? 1600 : 600 });
       }
       case "game_over": {
         const gains = this.gains("branch");
         const paying = { key: "table.told.branch" };
-        if (gains.length) this.show({ players: after.players }, { says: paying, banner: paying, gains, ms: 2000, sound: "points" });
+        if (gains.length)
+          this.show({ players: after.players }, { says: paying, banner: paying, gains, ms: 2000, sound: "points" });
         return this.show(after, { says, ms: 200, sound: "end" });
       }
     }
@@ -176,7 +208,10 @@ class Script {
     const sky = minus(now.sky, group);
     const proposal = now.proposal && { seat, group: {} };
     const flights = tokenFlights(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
-    this.show({ sky, piles, proposal, players, queen, done: [...now.done, seat] }, { says, seat, flights, ms: 480, sound: "token" });
+    this.show(
+      { sky, piles, proposal, players, queen, done: [...now.done, seat] },
+      { says, seat, flights, ms: 480, sound: "token" },
+    );
     const gains = this.gains("honey");
     if (gains.length && this.now.done.length === players.length) {
       this.show(after, { says: { key: "table.told.honey" }, gains, ms: 600, sound: "points" });
@@ -193,6 +228,9 @@ class Script {
     this.show({ played: counted }, { says, fists: "counted", flights, ms: 850, sound: "token" });
     const lucky = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
     const bloomed = lucky ? { key: "table.told.blooming", params: { count: lucky } } : { key: "table.told.drooping" };
-    this.show({ yields, step: "leave", done: [] }, { says: bloomed, fists: "blooming", ms: 1400, sound: lucky ? "bloom" : "droop" });
+    this.show(
+      { yields, step: "leave", done: [] },
+      { says: bloomed, fists: "blooming", ms: 1400, sound: lucky ? "bloom" : "droop" },
+    );
   }
 }

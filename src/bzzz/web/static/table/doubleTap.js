@@ -13,7 +13,10 @@ export const spendTap = () => void (spent = latest);
 
 /** @param {MouseEvent} click */
 function guard(click) {
-  const again = spent && click.timeStamp - spent.timeStamp < WITHIN.ms && Math.hypot(click.x - spent.x, click.y - spent.y) < WITHIN.px;
+  const again =
+    spent &&
+    click.timeStamp - spent.timeStamp < WITHIN.ms &&
+    Math.hypot(click.x - spent.x, click.y - spent.y) < WITHIN.px;
   // A click made by a key counts no taps.
   if (again && click.detail > 0) click.stopPropagation();
   else [latest, spent] = [click, null];

@@ -19,7 +19,8 @@ export const kinds = (group) => TOKENS.filter((token) => count(group, token) > 0
 export const isEmpty = (group) => kinds(group).length === 0;
 
 /** @type {(whole: Group, part: Group) => Group} */
-export const minus = (whole, part) => Object.fromEntries(TOKENS.map((token) => [token, count(whole, token) - count(part, token)]));
+export const minus = (whole, part) =>
+  Object.fromEntries(TOKENS.map((token) => [token, count(whole, token) - count(part, token)]));
 
 /** @type {(group: Group, token: Token, change: number) => Group} */
 export const changed = (group, token, change) => ({ ...group, [token]: count(group, token) + change });
@@ -28,4 +29,5 @@ export const changed = (group, token, change) => ({ ...group, [token]: count(gro
 export const tokenWords = (token, count) => t(`token.${token}`, { count });
 
 /** @param {Group} group */
-export const groupWords = (group) => list(kinds(group).map((token) => tokenWords(token, count(group, token)))) || t("token.none");
+export const groupWords = (group) =>
+  list(kinds(group).map((token) => tokenWords(token, count(group, token)))) || t("token.none");

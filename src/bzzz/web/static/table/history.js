@@ -34,7 +34,9 @@ export function standing(entries) {
  * @returns {{seat: number, did: string, removed?: Group}[]}
  */
 export function answers(history) {
-  const start = history.findLastIndex(({ events: [first] }) => first?.event === "moved" && first.move.move === "propose");
+  const start = history.findLastIndex(
+    ({ events: [first] }) => first?.event === "moved" && first.move.move === "propose",
+  );
   /** @type {Group} */
   let proposal = {};
   return history.slice(start).flatMap(({ events: [first] }) => {

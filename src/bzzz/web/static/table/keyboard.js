@@ -22,7 +22,8 @@ export function useKeyboard(question, onEscape) {
       if (document.querySelector("dialog[open]") || event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key === "Escape") return latest.onEscape();
       // A key held down may run through a stack of tokens, but not through one question after another.
-      if (event.repeat && event.key === "Enter" && !document.activeElement?.matches(".heap")) return event.preventDefault();
+      if (event.repeat && event.key === "Enter" && !document.activeElement?.matches(".heap"))
+        return event.preventDefault();
       const choices = all(".game .target, .dock-buttons .answer, .game .heap:focus");
       if (!Object.hasOwn(ARROWS, event.key) || !choices.length) return;
       event.preventDefault();
@@ -43,7 +44,12 @@ export function useKeyboard(question, onEscape) {
     const focused = document.activeElement;
     const busyElsewhere = focused?.closest(".game-bar, .mats, dialog");
     if (busyElsewhere || !(latest.typing || focused === document.body)) return;
-    const [first] = [".game [data-first]", ".meadow .target.destination", ".game .target", ".dock-buttons .answer"].flatMap(all);
+    const [first] = [
+      ".game [data-first]",
+      ".meadow .target.destination",
+      ".game .target",
+      ".dock-buttons .answer",
+    ].flatMap(all);
     // A screen reader is moved along too, but a finger or a mouse is shown no focus ring.
     first?.focus(/** @type {FocusOptions} */ ({ preventScroll: !latest.typing, focusVisible: latest.typing }));
   }, [question]);

@@ -16,7 +16,12 @@ export function loosePiece(art, box) {
   svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#art-${art}`);
   svg.setAttribute("class", "loose");
   svg.setAttribute("aria-hidden", "true");
-  Object.assign(svg.style, { left: `${box.left}px`, top: `${box.top}px`, width: `${box.width}px`, height: `${box.height}px` });
+  Object.assign(svg.style, {
+    left: `${box.left}px`,
+    top: `${box.top}px`,
+    width: `${box.width}px`,
+    height: `${box.height}px`,
+  });
   return document.body.appendChild(svg);
 }
 
@@ -28,7 +33,12 @@ export function fly(flights, ms) {
   if (stillness.matches || document.hidden || !ms) return;
   const routes = flights.map((flight) => {
     const target = spot(flight.to);
-    return { ...flight, target, start: spot(flight.from)?.getBoundingClientRect(), end: target?.getBoundingClientRect() };
+    return {
+      ...flight,
+      target,
+      start: spot(flight.from)?.getBoundingClientRect(),
+      end: target?.getBoundingClientRect(),
+    };
   });
   for (const { art, copies = 1, target, start, end } of routes) {
     if (!start?.width || !end?.width) continue;
@@ -44,7 +54,12 @@ export function fly(flights, ms) {
     ];
     for (let copy = 0; copy < Math.min(copies, MOST_COPIES); copy++) {
       const piece = loosePiece(art, end);
-      const flight = piece.animate(path, { duration: ms, delay: copy * ms * 0.12, easing: "ease-in-out", fill: "backwards" });
+      const flight = piece.animate(path, {
+        duration: ms,
+        delay: copy * ms * 0.12,
+        easing: "ease-in-out",
+        fill: "backwards",
+      });
       flight.onfinish = flight.oncancel = () => piece.remove();
     }
     // The piece is already drawn where it lands, and must not be seen there before it arrives.

@@ -18,7 +18,11 @@ export function question(turn, { step, proposal, done }, names) {
   /** @type {(key: string, buttons?: Button[], params?: import("../lib/i18n.js").Params) => ReturnType<typeof question>} */
   const ask = (key, buttons = [], params = {}) => ({ text: t(`table.ask.${key}`, params), buttons });
   /** @type {(move: "propose" | "trim" | "cut" | "fist", name?: string) => Button} */
-  const confirm = (move, name = move) => ({ name, primary: true, act: () => send({ move, seat, group: switched(move, draft, turn.bounds) }) });
+  const confirm = (move, name = move) => ({
+    name,
+    primary: true,
+    act: () => send({ move, seat, group: switched(move, draft, turn.bounds) }),
+  });
   const clear = { name: "clear", act: () => set({ draft: proposal?.group ?? {} }) };
 
   switch (step) {
@@ -26,26 +30,45 @@ export function question(turn, { step, proposal, done }, names) {
     case "cut": {
       const even = { name: step === "cut" ? "halves" : "even", act: () => set({ draft: turn.even ?? {} }) };
       const name = names.find((_, other) => other !== seat && !done.includes(other)) ?? "";
-      return ask(step, isEmpty(draft) ? [even, { ...confirm(step, `${step}_nothing`), primary: false }] : [clear, confirm(step)], { name });
+      return ask(
+        step,
+        isEmpty(draft) ? [even, { ...confirm(step, `${step}_nothing`), primary: false }] : [clear, confirm(step)],
+        { name },
+      );
     }
     case "respond": {
       const name = names[proposal?.seat ?? 0];
-      if (isEmpty(minus(proposal?.group ?? {}, draft))) return ask("respond", [{ name: "accept", primary: true, advised: advisedToPass, act: pass }], { name });
+      if (isEmpty(minus(proposal?.group ?? {}, draft)))
+        return ask("respond", [{ name: "accept", primary: true, advised: advisedToPass, act: pass }], { name });
       return ask("trim", [clear, confirm("trim")]);
     }
     case "choose": {
       const { pile } = turn;
-      return ask("choose", [{ name: "choose", primary: true, disabled: pile === null, act: () => pile !== null && send({ move: "choose", seat, pile }) }]);
+      return ask("choose", [
+        {
+          name: "choose",
+          primary: true,
+          disabled: pile === null,
+          act: () => pile !== null && send({ move: "choose", seat, pile }),
+        },
+      ]);
     }
     case "work": {
       // "Keep working" takes the place of "Pass", so that a double tap does not pass.
-      if (turn.passing) return ask("passing", [{ name: "pass_anyway", act: pass }, { name: "stay", primary: true, act: () => set({ passing: false }) }]);
+      if (turn.passing)
+        return ask("passing", [
+          { name: "pass_anyway", act: pass },
+          { name: "stay", primary: true, act: () => set({ passing: false }) },
+        ]);
       const act = flightsFrom(turn).length ? () => set({ passing: true, from: null }) : pass;
       return ask(turn.from ? `work_from_${turn.from}` : "work", [{ name: "pass", advised: advisedToPass, act }]);
     }
     case "fist":
       if (turn.veiled) return ask("veiled");
-      return ask("fist", isEmpty(draft) ? [{ ...confirm("fist", "fist_nothing"), primary: false }] : [clear, confirm("fist")]);
+      return ask(
+        "fist",
+        isEmpty(draft) ? [{ ...confirm("fist", "fist_nothing"), primary: false }] : [clear, confirm("fist")],
+      );
     case "leave":
       return ask(turn.from && flightsFrom(turn, turn.from)[0]?.to !== "hive" ? "leave_to" : "leave");
     default:

@@ -48,7 +48,10 @@ export function play(sound) {
   // Browsers allow no sound until the page has been touched, and Safari's Lockdown Mode none at all.
   if (navigator.userActivation?.hasBeenActive === false || !("AudioContext" in window)) return;
   const asked = Date.now();
-  wake().then((context) => Date.now() - asked < LATEST && ringNotes(context, sound), () => {});
+  wake().then(
+    (context) => Date.now() - asked < LATEST && ringNotes(context, sound),
+    () => {},
+  );
 }
 
 /** @type {(audio: AudioContext, sound: Sound) => void} */
@@ -58,7 +61,10 @@ function ringNotes(audio, sound) {
     const start = audio.currentTime + index * gap;
     const note = new OscillatorNode(audio, { type, frequency });
     const envelope = new GainNode(audio, { gain: 0 });
-    envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(VOLUME, start + 0.01).exponentialRampToValueAtTime(0.001, start + ring);
+    envelope.gain
+      .setValueAtTime(0, start)
+      .linearRampToValueAtTime(VOLUME, start + 0.01)
+      .exponentialRampToValueAtTime(0.001, start + ring);
     note.connect(envelope).connect(audio.destination);
     note.start(start);
     note.stop(start + ring);

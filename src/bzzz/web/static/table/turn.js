@@ -46,7 +46,16 @@ export function useTurn(view, actions, { ready, undone }) {
     const veiled = step === "fist" && view.yours.length > 1;
     const draft = proposal?.group ?? {};
     held.id = id;
-    held.answer = { draft, from: options?.bee ?? null, pile: null, veiled, passing: false, sending: false, ask: undone, hint: null };
+    held.answer = {
+      draft,
+      from: options?.bee ?? null,
+      pile: null,
+      veiled,
+      passing: false,
+      sending: false,
+      ask: undone,
+      hint: null,
+    };
   }
 
   /** @param {Partial<Answer>} changes */

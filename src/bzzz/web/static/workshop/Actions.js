@@ -10,17 +10,20 @@ import { Problem } from "../lib/Problem.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { setUpWith } from "../lobby/start.js";
 import { Comparison } from "./Comparison.js";
-import { judge } from "./preview.js";
+import { validate } from "./preview.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 
 /** @type {(ruleset: Ruleset, ending: string) => string} */
-const fileName = ({ name }, ending) => `${name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "bzzz"}.${ending}`;
+const fileName = ({ name }, ending) =>
+  `${name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "bzzz"}.${ending}`;
 
 export function showFirstFault() {
   const fault = document.querySelector(".workshop .fault");
   fault?.scrollIntoView({ block: "center" });
-  /** @type {HTMLElement | null | undefined} */ (fault?.closest(".entry")?.querySelector("input, select"))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null | undefined} */ (fault?.closest(".entry")?.querySelector("input, select"))?.focus({
+    preventScroll: true,
+  });
 }
 
 /** @param {{draft: import("./draft.js").Draft, original: Ruleset}} props */
@@ -32,10 +35,10 @@ export function Actions({ draft, original }) {
 
   /** @type {(name: string, icon: string, act: (valid: import("./preview.js").Valid) => void) => unknown} */
   function button(name, icon, act) {
-    // Judged afresh, since the picture may be a keystroke behind.
+    // Validated afresh, since the picture may be a keystroke behind.
     const onClick = () =>
       run(async () => {
-        const { valid } = await judge(draft);
+        const { valid } = await validate(draft);
         if (valid) return act(valid);
         toast(t("workshop.mend_first"));
         showFirstFault();

@@ -10,45 +10,62 @@ import { Choice } from "../lobby/Choice.js";
 import { USUAL_PLAYERS } from "../lobby/start.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
-/** @typedef {{id: string, status: string, games: number, total: number, findings: string[], report: boolean}} News */
+/** @typedef {{id: string, status: string, games: number, total: number, findings: string[], report: boolean}} Status */
 
-const ASK_EVERY = 1000;
+const POLL_MS = 1000;
 
 /** @param {{original: Ruleset, variant: Ruleset, onClose: () => void}} props */
 export function Comparison({ original, variant, onClose }) {
-  const counts = Object.keys(variant.bees).filter((count) => count in original.bees).map(Number);
+  const counts = Object.keys(variant.bees)
+    .filter((count) => count in original.bees)
+    .map(Number);
   const [players, setPlayers] = useState(counts.includes(USUAL_PLAYERS) ? USUAL_PLAYERS : counts[0]);
-  const [news, setNews] = useState(/** @type {News | null} */ (null));
-  const { error } = useFetched(async (signal) => {
-    setNews(null);
-    if (!players) return;
-    const { id } = await post("api/workshop/comparisons", { a: original, b: variant, players, language: language.value });
-    const path = `api/workshop/comparisons/${id}`;
-    while (!signal.aborted) {
-      const latest = await get(path);
-      if (!signal.aborted) setNews(latest);
-      if (latest.status === "done") return;
-      await pause(ASK_EVERY);
-    }
-    await request("DELETE", path);
-  }, [players]);
+  const [progress, setProgress] = useState(/** @type {Status | null} */ (null));
+  const { error } = useFetched(
+    async (signal) => {
+      setProgress(null);
+      if (!players) return;
+      const { id } = await post("api/workshop/comparisons", {
+        a: original,
+        b: variant,
+        players,
+        language: language.value,
+      });
+      const path = `api/workshop/comparisons/${id}`;
+      while (!signal.aborted) {
+        const latest = await get(path);
+        if (!signal.aborted) setProgress(latest);
+        if (latest.status === "done") return;
+        await pause(POLL_MS);
+      }
+      await request("DELETE", path);
+    },
+    [players],
+  );
 
   return html`
     <${Dialog} title=${t("workshop.compare.title", { name: original.name })} class="wide" onClose=${onClose}>
       ${!players && html`<p class="note bad">${t("workshop.compare.no_count")}</p>`}
-      ${counts.length > 1 &&
-      html`<${Choice} legend=${t("workshop.compare.players")} options=${counts.map((count) => [count, String(count)])} value=${players} onChange=${setPlayers} />`}
+      ${
+        counts.length > 1 &&
+        html`<${Choice} legend=${t("workshop.compare.players")} options=${counts.map((count) => [count, String(count)])} value=${players} onChange=${setPlayers} />`
+      }
       <${Problem} error=${error} />
-      ${players && !error && html`<${Progress} news=${news} />`}
-      <ul class="findings">${news?.findings.map((finding) => html`<li>${finding}</li>`)}</ul>
-      ${news?.report &&
-      html`<div><a class="button primary" target="_blank" href="api/workshop/comparisons/${news.id}/report"><${Icon} name="chart" />${t("workshop.compare.report")}</a></div>`}
+      ${players && !error && html`<${Progress} progress=${progress} />`}
+      <ul class="findings">${progress?.findings.map((finding) => html`<li>${finding}</li>`)}</ul>
+      ${
+        progress?.report &&
+        html`<div><a class="button primary" target="_blank" href="api/workshop/comparisons/${progress.id}/report"><${Icon} name="chart" />${t("workshop.compare.report")}</a></div>`
+      }
     <//>
   `;
 }
 
-/** @param {{news: News | null}} props */
-function Progress({ news }) {
-  const status = t(`workshop.compare.${news?.status ?? "compiling"}`, { games: news?.games ?? 0, total: news?.total ?? 0 });
-  return html`<label class="field">${status}<progress max=${news?.total || 1} value=${news?.games ?? 0} /></label>`;
+/** @param {{progress: Status | null}} props */
+function Progress({ progress }) {
+  const status = t(`workshop.compare.${progress?.status ?? "compiling"}`, {
+    games: progress?.games ?? 0,
+    total: progress?.total ?? 0,
+  });
+  return html`<label class="field">${status}<progress max=${progress?.total || 1} value=${progress?.games ?? 0} /></label>`;
 }

@@ -3,49 +3,66 @@ import { Icon } from "../lib/Icon.js";
 import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
 import { COLOURS, KINDS, PLAYER_COUNTS, keysOf, newFlower } from "./draft.js";
-import { Colours, EditingContext, Field, Remarks, remarksAt } from "./fields.js";
+import { Colours, EditingContext, Field, Issues, issuesAt } from "./fields.js";
 
-/** @typedef {Map<string, import("./preview.js").FlowerPreview>} Shown */
+/** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
 
 /** @param {{name: string, children?: import("../lib/ui.js").Children}} props */
-function Part({ name, children }) {
-  const { remarks } = useContext(EditingContext);
+function Section({ name, children }) {
+  const { issues } = useContext(EditingContext);
   return html`
     <section class="card stack">
       <h2>${t(`workshop.${name}`)}</h2>
       <p class="muted">${t(`workshop.${name}.help`)}</p>
-      <${Remarks} remarks=${remarksAt(remarks, [name], true)} />
+      <${Issues} issues=${issuesAt(issues, [name], true)} />
       ${children}
     </section>
   `;
 }
 
-/** @param {{shown: Shown}} props the latest picture of each flower, by id */
-export function Form({ shown }) {
+/** @param {{previews: Previews}} props the latest picture of each flower, by id */
+export function Form({ previews }) {
   /** @type {(name: string, fields: [key: string | number, label: string, wide?: boolean][]) => unknown} */
   const part = (name, fields) => html`
-    <${Part} name=${name}>
-      <div class="entries">${fields.map(([key, label, wide]) => html`<${Field} path=${[name, key]} label=${label} wide=${wide} />`)}</div>
+    <${Section} name=${name}>
+      <div class="entries">
+        ${fields.map(([key, label, wide]) => html`<${Field} path=${[name, key]} label=${label} wide=${wide} />`)}
+      </div>
     <//>
   `;
   const label = (/** @type {string} */ key) => t(`workshop.key.${key}`);
   return html`
     <div class="card"><${Field} path=${["name"]} label=${label("name")} wide /></div>
-    ${part("bees", PLAYER_COUNTS.map((players) => [players, t("workshop.players", { players })]))}
-    ${part("tokens", COLOURS.map((colour) => [colour, t(`colour.${colour}`)]))}
-    ${part("dice", [0, 1].map((die) => [die, t("workshop.die", { number: die + 1 }), true]))}
-    ${part("comb", [["cells", label("cells")], ["prizes", label("prizes"), true]])}
+    ${part(
+      "bees",
+      PLAYER_COUNTS.map((players) => [players, t("workshop.players", { players })]),
+    )}
+    ${part(
+      "tokens",
+      COLOURS.map((colour) => [colour, t(`colour.${colour}`)]),
+    )}
+    ${part(
+      "dice",
+      [0, 1].map((die) => [die, t("workshop.die", { number: die + 1 }), true]),
+    )}
+    ${part("comb", [
+      ["cells", label("cells")],
+      ["prizes", label("prizes"), true],
+    ])}
     ${part("branch", [["spaces", label("spaces"), true]])}
-    <${Flowers} list="flowers" shown=${shown} />
-    <${Flowers} list="cards" shown=${shown} />
-    ${part("season", [["in_play", label("in_play")], ["face_up", label("face_up")]])}
+    <${Flowers} list="flowers" previews=${previews} />
+    <${Flowers} list="cards" previews=${previews} />
+    ${part("season", [
+      ["in_play", label("in_play")],
+      ["face_up", label("face_up")],
+    ])}
     ${part("game", [["max_rounds", label("max_rounds")]])}
   `;
 }
 
-/** @param {{list: string, shown: Shown}} props */
-function Flowers({ list, shown }) {
-  const { draft, set, remarks } = useContext(EditingContext);
+/** @param {{list: string, previews: Previews}} props */
+function Flowers({ list, previews }) {
+  const { draft, set, issues } = useContext(EditingContext);
   const [opened, setOpened] = useState(-1);
   /** @type {import("./draft.js").Draft[]} */
   const flowers = draft[list];
@@ -58,9 +75,9 @@ function Flowers({ list, shown }) {
   }
 
   const rows = flowers.map((flower, index) => {
-    const own = remarksAt(remarks, [list, index]);
-    const open = opened === flower.row || own.some(({ doubt }) => !doubt);
-    const preview = shown.get(flower.id);
+    const own = issuesAt(issues, [list, index]);
+    const open = opened === flower.row || own.some(({ warning }) => !warning);
+    const preview = previews.get(flower.id);
     return html`
       <li key=${flower.row} class="flower-row" onFocusIn=${() => open && setOpened(flower.row)}>
         <button type="button" aria-expanded=${open} onClick=${() => setOpened(open ? -1 : flower.row)}>
@@ -68,24 +85,32 @@ function Flowers({ list, shown }) {
           <span><b>${flower.id || t("workshop.key.id")}</b>${preview && say(preview.terms)}</span>
           <${Icon} name="sliders" />
         </button>
-        <${Remarks} remarks=${open ? remarksAt(own, [list, index], true) : own} />
-        ${open &&
-        html`
+        <${Issues} issues=${open ? issuesAt(own, [list, index], true) : own} />
+        ${
+          open &&
+          html`
           <${FlowerFields} path=${[list, index]} flower=${flower} />
           <div class="row end">
-            <button type="button" class="button" onClick=${() => add(index, flower)}><${Icon} name="copy" />${t("workshop.copy")}</button>
+            <button type="button" class="button" onClick=${() => add(index, flower)}>
+              <${Icon} name="copy" />${t("workshop.copy")}
+            </button>
             <button type="button" class="button" onClick=${() => set([list], flowers.toSpliced(index, 1))}>
               <${Icon} name="close" />${t("workshop.remove")}
             </button>
           </div>
-        `}
+        `
+        }
       </li>
     `;
   });
   return html`
-    <${Part} name=${list}>
+    <${Section} name=${list}>
       <ul class="plain">${rows}</ul>
-      <div><button type="button" class="button" onClick=${() => add(flowers.length)}><${Icon} name="plus" />${t(`workshop.${list}.add`)}</button></div>
+      <div>
+        <button type="button" class="button" onClick=${() => add(flowers.length)}>
+          <${Icon} name="plus" />${t(`workshop.${list}.add`)}
+        </button>
+      </div>
     <//>
   `;
 }
@@ -98,7 +123,8 @@ function FlowerFields({ path, flower }) {
   const fields = ["id", "kind", ...keysOf(flower)].map((key) =>
     key === "colours"
       ? html`<${Colours} key=${key} path=${[...path, key]} />`
-      : html`<${Field} key=${key} path=${[...path, key]} label=${t(`workshop.key.${key}`)} wide=${key === "id" || key === "kind"} options=${options[key]} />`,
+      : html`<${Field} key=${key} path=${[...path, key]} label=${t(`workshop.key.${key}`)}
+          wide=${key === "id" || key === "kind"} options=${options[key]} />`,
   );
   return html`<div class="entries">${fields}</div>`;
 }

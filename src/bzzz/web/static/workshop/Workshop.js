@@ -10,20 +10,20 @@ import { rulesetTitle } from "../lobby/RulesetPicker.js";
 import { USUAL_RULESET, bundledRulesets } from "../lobby/start.js";
 import { Picture } from "../rulebook/Picture.js";
 import { Actions, showFirstFault } from "./Actions.js";
-import { changed, toDraft } from "./draft.js";
-import { useBench } from "./drafts.js";
+import { withValue, toDraft } from "./draft.js";
+import { useWorkingCopy } from "./draftStorage.js";
 import { EditingContext } from "./fields.js";
 import { Form } from "./Form.js";
 import { usePreview } from "./preview.js";
-import { Saved } from "./Saved.js";
+import { SavedDrafts } from "./SavedDrafts.js";
 
 stylesheet(new URL("workshop.css", import.meta.url));
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
-/** @typedef {import("./drafts.js").Bench} Bench */
+/** @typedef {import("./draftStorage.js").WorkingCopy} WorkingCopy */
 
 export function Workshop() {
-  const { bench, id, show, edit } = useBench();
+  const { bench: copy, id, show, edit } = useWorkingCopy();
   const bundled = useFetched(bundledRulesets, []).value ?? [];
   const { run, error } = useAction();
 
@@ -33,7 +33,7 @@ export function Workshop() {
   const open = (fetched) => run(async () => begin(await fetched()));
   const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
   const openFile = (/** @type {File} */ file) => open(async () => (await post("api/rulesets/check", file)).ruleset);
-  useEffect(() => void (bench || openBundled(USUAL_RULESET)), []);
+  useEffect(() => void (copy || openBundled(USUAL_RULESET)), []);
 
   return html`
     <${Page} title=${t("workshop.title")} class="workshop">
@@ -43,27 +43,27 @@ export function Workshop() {
         ${bundled.map(({ name }) => html`<button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>`)}
         <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
       </div>
-      <${Saved} editing=${id} onDraft=${show} onRuleset=${begin} />
+      <${SavedDrafts} editing=${id} onDraft=${show} onRuleset=${begin} />
       <${Problem} error=${error} />
-      ${bench && html`<${Editor} bench=${bench} onChange=${edit} />`}
+      ${copy && html`<${Editor} copy=${copy} onChange=${edit} />`}
     <//>
   `;
 }
 
-/** @param {{bench: Bench, onChange: (bench: Bench) => void}} props */
-function Editor({ bench, onChange }) {
-  const { draft, original } = bench;
-  const { faults, doubts, shown, error } = usePreview(draft);
+/** @param {{copy: WorkingCopy, onChange: (copy: WorkingCopy) => void}} props */
+function Editor({ copy, onChange }) {
+  const { draft, original } = copy;
+  const { faults, warnings, preview, error } = usePreview(draft);
   /** @type {import("./fields.js").Editing["set"]} */
-  const set = (path, value) => onChange({ original, draft: changed(draft, path, value), edited: true });
-  const verdict = faults.length ? "faults" : doubts.length ? "doubts" : "valid";
+  const set = (path, value) => onChange({ original, draft: withValue(draft, path, value), edited: true });
+  const summary = faults.length ? "faults" : warnings.length ? "doubts" : "valid";
   return html`
-    <div class="bench">
-      <div class="bench-side">
-        <div class="bench-board">${shown && html`<${Picture} drawn=${shown.board} label=${t("workshop.board")} />`}</div>
-        <div class="bench-tools stack">
-          <p role="status" class="verdict has-${verdict}">
-            ${shown || faults.length ? t(`workshop.${verdict}`, { count: faults.length || doubts.length }) : t("app.loading")}
+    <div class="editor">
+      <div class="editor-side">
+        <div class="editor-board">${preview && html`<${Picture} drawn=${preview.board} label=${t("workshop.board")} />`}</div>
+        <div class="editor-tools stack">
+          <p role="status" class="validity has-${summary}">
+            ${preview || faults.length ? t(`workshop.${summary}`, { count: faults.length || warnings.length }) : t("app.loading")}
             ${faults.length > 0 && html`<button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>`}
           </p>
           <${Problem} error=${error} />
@@ -71,8 +71,8 @@ function Editor({ bench, onChange }) {
         </div>
       </div>
       <div class="stack">
-        <${EditingContext.Provider} value=${{ draft, set, remarks: [...faults, ...doubts] }}>
-          <${Form} shown=${new Map(shown?.flowers.map((flower) => [flower.id, flower]))} />
+        <${EditingContext.Provider} value=${{ draft, set, issues: [...faults, ...warnings] }}>
+          <${Form} previews=${new Map(preview?.flowers.map((flower) => [flower.id, flower]))} />
         <//>
       </div>
     </div>

@@ -1,4 +1,4 @@
-// A ruleset as a form holds it: what was typed, right or wrong. The server judges it.
+// A ruleset as a form holds it: what was typed, right or wrong. The server validates it.
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {(string | number)[]} Path */
@@ -17,7 +17,16 @@ export const COLOURS = ["white", "yellow", "lilac"];
 export const PLAYER_COUNTS = ["2", "3", "4", "5"];
 
 // A flower keeps the keys of every kind, so that trying another kind loses nothing.
-const BLANK = { kind: "range", colours: ["white"], min: 1, max: 2, points: 1, more: "white", than: "yellow", colour: "white" };
+const BLANK = {
+  kind: "range",
+  colours: ["white"],
+  min: 1,
+  max: 2,
+  points: 1,
+  more: "white",
+  than: "yellow",
+  colour: "white",
+};
 
 /** @type {(numbers: number[]) => string} */
 const joined = (numbers) => numbers.join(", ");
@@ -60,9 +69,9 @@ export const keysOf = (flower) => KINDS[/** @type {keyof typeof KINDS} */ (flowe
 export const valueAt = (draft, path) => path.reduce((part, key) => part[key], draft);
 
 /** @type {(whole: any, path: Path, value: unknown) => any} */
-export function changed(whole, [key, ...rest], value) {
+export function withValue(whole, [key, ...rest], value) {
   const copy = Array.isArray(whole) ? [...whole] : { ...whole };
-  copy[key] = rest.length ? changed(whole[key], rest, value) : value;
+  copy[key] = rest.length ? withValue(whole[key], rest, value) : value;
   return copy;
 }
 

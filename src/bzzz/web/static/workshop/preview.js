@@ -4,29 +4,32 @@ import { pause, useFetched } from "../lib/async.js";
 import { useRef } from "../lib/ui.js";
 import { fromDraft } from "./draft.js";
 
-/** @typedef {import("../rulebook/Picture.js").Drawn} Drawn */
-/** @typedef {import("./fields.js").Remark} Remark */
-/** @typedef {{id: string, picture: Drawn, terms: import("../lib/i18n.js").Phrase}} FlowerPreview */
-/** @typedef {{ruleset: import("../lib/types.js").Ruleset, toml: string, board: Drawn, flowers: FlowerPreview[]}} Valid */
+/** @typedef {import("../rulebook/Picture.js").Drawing} Drawing */
+/** @typedef {import("./fields.js").Issue} Issue */
+/** @typedef {{id: string, picture: Drawing, terms: import("../lib/i18n.js").Phrase}} FlowerPreview */
+/** @typedef {{ruleset: import("../lib/types.js").Ruleset, toml: string, board: Drawing, flowers: FlowerPreview[]}} Valid */
 
-const TYPING_PAUSE = 200;
+const DEBOUNCE_MS = 200;
 
-/** @type {(draft: import("./draft.js").Draft) => Promise<{faults: Remark[], warnings: Remark[], valid: Valid | null}>} */
-export const judge = (draft) => post("api/workshop/preview", fromDraft(draft));
+/** @type {(draft: import("./draft.js").Draft) => Promise<{faults: Issue[], warnings: Issue[], valid: Valid | null}>} */
+export const validate = (draft) => post("api/workshop/preview", fromDraft(draft));
 
 /** @param {import("./draft.js").Draft} draft */
 export function usePreview(draft) {
   const lastValid = useRef(/** @type {Valid | null} */ (null));
-  const { value, error } = useFetched(async (signal) => {
-    await pause(TYPING_PAUSE);
-    return signal.aborted ? null : judge(draft);
-  }, [draft]);
+  const { value, error } = useFetched(
+    async (signal) => {
+      await pause(DEBOUNCE_MS);
+      return signal.aborted ? null : validate(draft);
+    },
+    [draft],
+  );
   lastValid.current = value?.valid ?? lastValid.current;
   return {
     error,
     faults: value?.faults ?? [],
-    doubts: value?.warnings.map((warning) => ({ ...warning, doubt: true })) ?? [],
+    warnings: value?.warnings.map((warning) => ({ ...warning, warning: true })) ?? [],
     /** The picture stays while a field is half typed. */
-    shown: lastValid.current,
+    preview: lastValid.current,
   };
 }

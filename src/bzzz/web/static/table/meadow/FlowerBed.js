@@ -22,10 +22,16 @@ export function FlowerBed() {
     return () => observer.disconnect();
   }, []);
 
-  const { size, pitch, caption, columns, cardColumns, beside, fits } = arrange(bed, ruleset.flowers.length, position.season.length + 1);
-  const fixed = ruleset.flowers.map(({ id }, index) => html`
+  const { size, pitch, caption, columns, cardColumns, beside, fits } = arrange(
+    bed,
+    ruleset.flowers.length,
+    position.season.length + 1,
+  );
+  const fixed = ruleset.flowers.map(
+    ({ id }, index) => html`
     <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
-  `);
+  `,
+  );
   const seasonal = position.season.map((id, index) => {
     const place = `season-${index + 1}`;
     const drawing = `card-${ruleset.cards.findIndex((card) => card.id === id)}`;
@@ -60,7 +66,9 @@ function Flower({ place, id, drawing, kind, outlook }) {
     seat !== undefined && t("table.flower.bee", { name: names[seat] }),
     pays !== undefined && (pays ? t("table.flower.pays", { count: pays }) : t("table.flower.fails")),
     prospect && t(`table.flower.${prospect}`),
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
   const about = () => ({ title, text: `${state} ${t(`table.about.${kind}`)}` });
   return html`
     <${Place} place=${place} class=${classes("flower", kind, mood.slice(1), seat !== undefined && "taken")} label="${title}. ${state}" about=${about}>

@@ -25,7 +25,9 @@ export function Place({ place, label, about, class: more, children }) {
   const playable = Boolean(arrival) || departures.length > 0;
   const glows = arrival || (departures.length > 0 && !turn?.from);
   const kind = position.step === "work" ? "place" : "leave";
-  const refused = turn?.from ? { move: /** @type {"place" | "leave"} */ (kind), seat: turn.seat, from: turn.from, to: place } : null;
+  const refused = turn?.from
+    ? { move: /** @type {"place" | "leave"} */ (kind), seat: turn.seat, from: turn.from, to: place }
+    : null;
   const offer = arrival ? t("table.place.send") : glows ? t("table.place.pick") : "";
   return html`
     <button
@@ -50,10 +52,13 @@ export function Perch({ on, at, spot, seat, bees = 1 }) {
     <g>
       <rect ...${box} fill="none" data-spot=${spot} />
       ${seat !== undefined && bees > 0 && html`<use ...${box} href="#art-bee-${seat}" class=${bees === 1 ? "lands" : ""} />`}
-      ${bees > 1 && html`
+      ${
+        bees > 1 &&
+        html`
         <circle cx=${right} cy=${foot} r=${size * 0.27} class="perch-disc" />
         <text x=${right} y=${foot} font-size=${size * 0.44} class="perch-count">${bees}</text>
-      `}
+      `
+      }
     </g>
   `;
 }

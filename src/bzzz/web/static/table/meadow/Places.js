@@ -41,7 +41,9 @@ export function Home({ place }) {
 export function Comb() {
   const { ruleset, position, names } = useTable();
   const { cells, prizes } = ruleset.comb;
-  const text = prizes.length ? t("table.about.comb", { count: cells, prizes }) : t("table.about.comb.bare", { count: cells });
+  const text = prizes.length
+    ? t("table.about.comb", { count: cells, prizes })
+    : t("table.about.comb.bare", { count: cells });
   const state = `${t("table.comb.filled", { filled: position.comb.length, cells })} ${inTurn(position.comb, names)}`;
   return html`
     <${Landmark} place="comb" state=${state} text=${text}>

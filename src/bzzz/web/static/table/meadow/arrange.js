@@ -21,7 +21,12 @@ const WIDEST = 1.3;
  */
 export function arrange({ width, height }, flowers, cards) {
   const narrowest = Math.max(1, Math.floor(width / SMALLEST));
-  let best = { size: Math.min(LARGEST, width / narrowest), columns: narrowest, cardColumns: Math.min(cards, narrowest), beside: false };
+  let best = {
+    size: Math.min(LARGEST, width / narrowest),
+    columns: narrowest,
+    cardColumns: Math.min(cards, narrowest),
+    beside: false,
+  };
   let merit = 0;
   for (let columns = 1; columns <= Math.max(flowers, 1); columns++) {
     const rows = Math.ceil(flowers / columns);
@@ -38,5 +43,11 @@ export function arrange({ width, height }, flowers, cards) {
   const each = Math.floor(Math.min(spare / best.cardColumns, size * CAPTION.most));
   const caption = each >= size * CAPTION.least ? each : 0;
   const forFlowers = best.beside ? width - best.cardColumns * (size + caption) - size * 0.25 : width;
-  return { ...best, size, caption, fits: merit > 0, pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)) };
+  return {
+    ...best,
+    size,
+    caption,
+    fits: merit > 0,
+    pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)),
+  };
 }

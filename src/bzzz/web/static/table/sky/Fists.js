@@ -18,7 +18,9 @@ export function Fists() {
     const done = position.done.includes(seat);
     return { seat, done, note: t(done ? "table.order.closed" : "table.order.filling") };
   });
-  const legend = ["sure", "maybe", "never"].map((outlook) => html`<li><i class="outlook ${outlook}" />${t(`table.outlook.${outlook}`)}</li>`);
+  const legend = ["sure", "maybe", "never"].map(
+    (outlook) => html`<li><i class="outlook ${outlook}" />${t(`table.outlook.${outlook}`)}</li>`,
+  );
   return html`
     <div class="trays side-by-side">
       <${Tray} spot="kept" label=${t("table.tray.kept")} tokens=${COLOURS} group=${minus(turn.bounds, turn.draft)} handling=${taking} />
@@ -51,9 +53,13 @@ export function Hands() {
     const fist = fists?.[seat];
     const closed = !fist && position.done.includes(seat);
     const state = fist ? groupWords(fist) : t(closed ? "table.order.closed" : "table.order.filling");
-    const tokens = fist && kinds(fist).map((token) => html`
+    const tokens =
+      fist &&
+      kinds(fist).map(
+        (token) => html`
       <span><${Art} name="token-${token}" spot="hand:${seat}:${token}" /><b>${count(fist, token)}</b></span>
-    `);
+    `,
+      );
     return html`
       <li key=${seat} class=${classes("hand", fist ? "open" : closed ? "closed" : "filling")}>
         <${Art} name=${closed ? "fist-closed" : "fist-open"} class="palm" />

@@ -14,10 +14,12 @@ export const inOrder = (first, players) => Array.from({ length: players }, (_, o
  */
 export function Order({ label, turns }) {
   const { names, active } = useTable();
-  const items = turns.map(({ seat, note, done }) => html`
+  const items = turns.map(
+    ({ seat, note, done }) => html`
     <li key=${seat} class=${classes(active.includes(seat) && "active", done && "done")}>
       <${Art} name="bee-${seat}" /><bdi class="order-name">${names[seat]}</bdi> <span class="order-note">${note}</span>
     </li>
-  `);
+  `,
+  );
   return html`<ol class="order" aria-label=${label}>${items}</ol>`;
 }

@@ -24,12 +24,15 @@ export function Production() {
       >
         <${Art} name="die-${honey}" class="die-face" spot="die:${die}" />
         ${gives && html`<${Art} name="token-${gives}" class="die-gives" />`}
-        ${move && html`
+        ${
+          move &&
+          html`
           <span class="die-outcome">
             <span><${Art} name="token-honey" />${t("token.honey", { count: honey })}</span>
             <span><${Art} name="token-workers" />${t("token.workers", { count: workers })}</span>
           </span>
-        `}
+        `
+        }
       </button>
     `;
   });

@@ -20,7 +20,11 @@ export function handlings(turn, spots) {
   if (!turn?.bounds || turn.sending) return {};
   const { draft, bounds, set } = turn;
   return {
-    taking: { to: spots.giving, movable: minus(bounds, draft), move: (token) => set({ draft: changed(draft, token, 1) }) },
+    taking: {
+      to: spots.giving,
+      movable: minus(bounds, draft),
+      move: (token) => set({ draft: changed(draft, token, 1) }),
+    },
     giving: { to: spots.taking, movable: draft, move: (token) => set({ draft: changed(draft, token, -1) }) },
   };
 }
@@ -37,7 +41,10 @@ export function ShareOut() {
   const labels =
     step === "cut"
       ? [t("table.tray.pile_0"), t("table.tray.pile_1")]
-      : [t("table.tray.left", { count: others }), mine ? t("table.tray.yours") : t("table.tray.proposal", { name: names[owner] })];
+      : [
+          t("table.tray.left", { count: others }),
+          mine ? t("table.tray.yours") : t("table.tray.proposal", { name: names[owner] }),
+        ];
   /** @param {Token} token */
   const refused = (token) => ({ move: "trim", seat: turn?.seat, group: changed(group, token, 1) });
   return html`
@@ -56,11 +63,13 @@ export function Piles() {
   const piles = ["sky", "group"].map((spot, pile) => {
     const group = position.piles?.[pile] ?? {};
     const label = t(`table.tray.pile_${pile}`);
-    const stacks = TOKENS.map((token) => html`
+    const stacks = TOKENS.map(
+      (token) => html`
       <span class=${classes("heap", !count(group, token) && "none")}>
         <${Stack} spot=${spot} token=${token} held=${count(group, token)} />${pile === 1 && html`<${Worth} token=${token} />`}
       </span>
-    `);
+    `,
+    );
     return html`
       <button
         type="button" class=${classes("tray pile", turn && "target", chosen === pile && "chosen")}
@@ -85,7 +94,8 @@ function Waiting() {
     const answer = given.find((answer) => answer.seat === seat);
     if (answer?.removed) return { seat, note: html`<${Removed} group=${answer.removed} />` };
     if (answer) return { seat, note: t(`table.order.${answer.did}`), done: seat !== proposal?.seat };
-    if (step === "cut" || step === "choose") return { seat, note: t(place || waiting.length < 2 ? "table.order.chooses" : "table.order.cuts") };
+    if (step === "cut" || step === "choose")
+      return { seat, note: t(place || waiting.length < 2 ? "table.order.chooses" : "table.order.cuts") };
     return { seat, note: t(place ? "table.order.to_answer" : "table.order.proposes") };
   });
   return html`<${Order} label=${t("table.order.share")} turns=${turns} />`;

@@ -66,7 +66,8 @@ export const Stack = ({ spot, token, held }) => html`
 `;
 
 /** @param {{token: Token}} props */
-export const Worth = ({ token }) => !COLOURS.includes(token) && html`<small class="worth">${t(`table.worth.${token}`)}</small>`;
+export const Worth = ({ token }) =>
+  !COLOURS.includes(token) && html`<small class="worth">${t(`table.worth.${token}`)}</small>`;
 
 /** @type {(down: PointerEvent, token: Token, handling: Handling) => void} */
 function drag(down, token, { to, move }) {

@@ -5,11 +5,11 @@ import { Icon } from "../lib/Icon.js";
 import { mayBeDeleted, useOtherTabs } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
 import { forgetRuleset, ownRulesets } from "../lobby/rulesets.js";
-import { forgetDraft, savedDrafts } from "./drafts.js";
+import { forgetDraft, savedDrafts } from "./draftStorage.js";
 
 /** @typedef {{id: string, title: string, open: () => void, forget: () => void}} Item */
 
-/** @param {import("./drafts.js").SavedDraft} saved */
+/** @param {import("./draftStorage.js").SavedDraft} saved */
 function draftTitle({ draft, original, touched }) {
   const name = String(draft.name || original.name);
   if (!touched) return t("workshop.saved.draft", { name });
@@ -18,10 +18,10 @@ function draftTitle({ draft, original, touched }) {
 }
 
 /**
- * @param {{editing?: string, onDraft: (bench: import("./drafts.js").Bench) => void,
+ * @param {{editing?: string, onDraft: (copy: import("./draftStorage.js").WorkingCopy) => void,
  *   onRuleset: (ruleset: import("../lib/types.js").Ruleset) => void}} props `editing` is the id of this tab's draft
  */
-export function Saved({ editing, onDraft, onRuleset }) {
+export function SavedDrafts({ editing, onDraft, onRuleset }) {
   const [forgetting, setForgetting] = useState(/** @type {Item | null} */ (null));
   const [, redraw] = useState({});
   useOtherTabs(() => redraw({}));
@@ -49,21 +49,25 @@ export function Saved({ editing, onDraft, onRuleset }) {
     <details class="saved">
       <summary>${t("workshop.saved", { count: items.length })}</summary>
       <ul class="plain">
-        ${items.map((item) => html`
+        ${items.map(
+          (item) => html`
           <li key=${item.id}>
             <button class="button quiet" aria-current=${item.id === editing} onClick=${item.open}>${item.title}</button>
             <button class="button quiet round" aria-label=${t("workshop.saved.forget", { title: item.title })} onClick=${() => setForgetting(item)}>
               <${Icon} name="close" />
             </button>
           </li>
-        `)}
+        `,
+        )}
       </ul>
       <p class="muted">${t(mayBeDeleted ? "workshop.saved.safari" : "workshop.saved.help")}</p>
     </details>
-    ${forgetting &&
-    html`
+    ${
+      forgetting &&
+      html`
       <${Confirm} title=${t("workshop.saved.forget_title", { title: forgetting.title })} yes=${t("workshop.saved.forget_yes")}
         onYes=${forget} onClose=${() => setForgetting(null)}>${t("workshop.saved.forget_help")}<//>
-    `}
+    `
+    }
   `;
 }

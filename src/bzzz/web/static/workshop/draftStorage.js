@@ -3,9 +3,12 @@ import { requestId } from "../lib/api.js";
 import { load, loadAll, loadForTab, save, saveForTab, useOtherTabs } from "../lib/storage.js";
 import { useRef, useState } from "../lib/ui.js";
 
-/** @typedef {{original: import("../lib/types.js").Ruleset, draft: import("./draft.js").Draft, edited: boolean}} Bench */
-/** @typedef {Bench & {id: string, touched: number}} SavedDraft */
-/** @typedef {{bench: Bench, id?: string}} Open what a tab shows, and the draft that it writes to if it has begun one */
+/** @typedef {{original: import("../lib/types.js").Ruleset, draft: import("./draft.js").Draft, edited: boolean}} WorkingCopy */
+/** @typedef {WorkingCopy & {id: string, touched: number}} SavedDraft */
+/**
+ * What a tab shows, and the draft that it writes to if it has begun one. `bench` is the key that browsers have stored.
+ * @typedef {{bench: WorkingCopy, id?: string}} TabState
+ */
 
 /** Release 1 kept a single draft, under this name. It is read where it lies. */
 const SINGLE = "workshop";
@@ -18,7 +21,7 @@ const nameOf = (id) => (id === SINGLE ? SINGLE : `draft:${id}`);
  * @returns {SavedDraft[]}
  */
 export function savedDrafts() {
-  const single = load(SINGLE, /** @type {Bench | null} */ (null));
+  const single = load(SINGLE, /** @type {WorkingCopy | null} */ (null));
   const drafts = /** @type {SavedDraft[]} */ (loadAll("draft:")).sort((a, b) => b.touched - a.touched);
   return single ? [...drafts, { ...single, id: SINGLE, touched: 0 }] : drafts;
 }
@@ -28,20 +31,20 @@ export const forgetDraft = (id) => save(nameOf(id), null);
 
 /**
  * Whether the tab's draft now holds something else. A duplicated tab starts out with the same id as its source.
- * @param {Open} open
+ * @param {TabState} open
  */
 function overwritten({ id, bench }) {
   const stored = id && load(nameOf(id), /** @type {SavedDraft | null} */ (null));
   return Boolean(stored && JSON.stringify(stored.draft) !== JSON.stringify(bench.draft));
 }
 
-/** @type {(bench: Bench, id?: string) => Open} */
+/** @type {(bench: WorkingCopy, id?: string) => TabState} */
 function store(bench, id = requestId()) {
   save(nameOf(id), { ...bench, id, touched: Date.now() });
   return { bench, id };
 }
 
-/** @param {Open | null} open */
+/** @param {TabState | null} open */
 function restored(open) {
   const kept = open && overwritten(open) ? store(open.bench) : open;
   saveForTab("workshop", kept);
@@ -50,24 +53,26 @@ function restored(open) {
 
 /**
  * What this tab is editing: what it had before a reload or a trial game, or else the device's latest draft.
- * @returns {{bench?: Bench, id?: string, show: (bench: Bench) => void, edit: (bench: Bench) => void}}
+ * @returns {{bench?: WorkingCopy, id?: string, show: (bench: WorkingCopy) => void, edit: (bench: WorkingCopy) => void}}
  */
-export function useBench() {
+export function useWorkingCopy() {
   const [open, setOpen] = useState(() => {
     const [latest] = savedDrafts();
-    return restored(loadForTab("workshop", /** @type {Open | null} */ (latest ? { bench: latest } : null)));
+    return restored(loadForTab("workshop", /** @type {TabState | null} */ (latest ? { bench: latest } : null)));
   });
   // Two edits may come before the next drawing.
   const current = useRef(open);
-  /** @param {Open | null} next */
+  /** @param {TabState | null} next */
   function set(next) {
     saveForTab("workshop", next);
-    setOpen((current.current = next));
+    current.current = next;
+    setOpen(next);
   }
   useOtherTabs(() => set(restored(current.current)));
   return {
     ...open,
     show: (bench) => set({ bench }),
-    edit: (bench) => set(store(bench, current.current && !overwritten(current.current) ? current.current.id : undefined)),
+    edit: (bench) =>
+      set(store(bench, current.current && !overwritten(current.current) ? current.current.id : undefined)),
   };
 }
