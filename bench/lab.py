@@ -16,12 +16,12 @@ from unittest.mock import patch
 
 from bench.report import figure
 from bzzz import Ruleset
-from bzzz.lab import built_in
-from bzzz.lab.batch import play_batch
-from bzzz.lab.changes import with_settings
-from bzzz.lab.plan import Plan, Side
-from bzzz.lab.running import run
-from bzzz.lab.workers import Workers, workers_for
+from bzzz.game.ruleset.patch import with_settings
+from bzzz.lab.run import compiled_games
+from bzzz.lab.run.batch import play_batch
+from bzzz.lab.run.executors import Workers, workers_for
+from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.run.runner import run
 from bzzz.workers import jobs
 from bzzz.workers.pool import ProcessPool
 
@@ -52,7 +52,7 @@ def counting() -> None:
 
     def uncounted() -> None:
         for chunk in chunks:
-            built_in.play(plan, plan.sides[0], chunk, tallied=False)
+            compiled_games.play(plan, plan.sides[0], chunk, counting=False)
 
     def counted() -> None:
         _alone(chunks[-1].stop)
@@ -77,12 +77,12 @@ def against_processes(name: str, workers: Workers, games: int, target: float) ->
 def scaling() -> None:
     import distributed
 
-    with workers_for(guests=False, jobs=2) as threads:
+    with workers_for(python_bots=False, jobs=2) as threads:
         against_processes("two threads", threads, 200_000, 0.9)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        workers_for(guests=False, scheduler=cluster.scheduler_address) as workers,
+        workers_for(python_bots=False, scheduler=cluster.scheduler_address) as workers,
     ):
         against_processes("two Dask workers", workers, 400_000, 0.85)
 

@@ -46,7 +46,9 @@ def as_from_a_shell():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-@pytest.mark.parametrize("module", ["bzzz.interrupts", "typer", "pydantic", "bzzz.game.game", "bzzz.lab.plan", "numpy"])
+@pytest.mark.parametrize(
+    "module", ["bzzz.interrupts", "typer", "pydantic", "bzzz.game.game", "bzzz.lab.run.plan", "numpy"]
+)
 def test_ctrl_c_during_an_import_is_quiet(module):
     program = [sys.executable, "-c", AT_IMPORT, module, "simulate"]
     done = subprocess.run(program, capture_output=True, text=True, preexec_fn=as_from_a_shell, timeout=300, check=False)

@@ -4,8 +4,8 @@ import pytest
 
 from bzzz import BadFile, BzzzError, Game, Ruleset
 from bzzz.game.ruleset.lint import warnings_for
-from bzzz.lab.changes import with_settings
-from bzzz.lab.knobs import read_knobs
+from bzzz.game.ruleset.patch import with_settings
+from bzzz.lab.tune.search_space import parse_search_space
 from bzzz.tables import seating
 from bzzz.tables.table import Seat
 
@@ -31,7 +31,7 @@ def test_a_ruleset_cannot_be_given_a_name_that_shows_nothing(name):
     with pytest.raises(BadFile, match="shows nothing"):
         with_settings(standard, [f"name={name}"])
     with pytest.raises(BadFile, match="shows nothing"):
-        read_knobs(standard, [f"name=mine|{name}"])
+        parse_search_space(standard, [f"name=mine|{name}"])
     with pytest.raises(BadFile, match="shows nothing"):
         seating.open_table("request", [Seat("Ana")] * 3, standard.model_copy(update={"name": name}), None, False)
 

@@ -1,10 +1,10 @@
 """Studies played in this process, on the frozen standard ruleset."""
 
 from bzzz import Ruleset
-from bzzz.lab.batch import play_batch
-from bzzz.lab.changes import with_settings
-from bzzz.lab.plan import Plan, Side
-from bzzz.lab.study import Study
+from bzzz.game.ruleset.patch import with_settings
+from bzzz.lab.run.batch import play_batch
+from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.run.study import Study
 from tests.data import STANDARD
 
 

@@ -30,16 +30,16 @@ def test_each_deal_is_played_from_every_seat_with_the_same_deck_and_rolls(tmp_pa
         ("Exits", 1, "SystemExit"),
         ("Illegal", 1, "illegal move, Place("),
         ("Silent", 1, "illegal move, None"),
-        ("Meddles", 1, "another seat's move"),
+        ("MovesForOthers", 1, "another seat's move"),
     ],
 )
 def test_a_bot_that_raises_or_plays_illegally_is_reported_with_the_record(tmp_path, bot, jobs, cause):
-    bots = f"random,tests.lab.guests:{bot},random"
+    bots = f"random,tests.lab.python_bots:{bot},random"
     flags = ("--rules", STANDARD, "--bots", bots, "--jobs", jobs, "--seed", 1, "--json")
     done = bzzz("arena", *flags, cwd=tmp_path, env={"PYTHONPATH": str(FOLDER.parents[1])})
     failure = json.loads(done.stdout)["failure"]
     assert done.returncode == 1
-    assert f"tests.lab.guests:{bot} failed in game 1, at seat 1" in done.stderr
+    assert f"tests.lab.python_bots:{bot} failed in game 1, at seat 1" in done.stderr
     assert cause in done.stderr
     assert failure["file"] in done.stderr
     game = Game.load(tmp_path / failure["file"])
@@ -48,6 +48,6 @@ def test_a_bot_that_raises_or_plays_illegally_is_reported_with_the_record(tmp_pa
 
 
 def test_a_bot_that_takes_its_process_down_is_reported():
-    done = bzzz("arena", "--bots", "tests.lab.guests:Crashes", "--jobs", 2)
+    done = bzzz("arena", "--bots", "tests.lab.python_bots:Crashes", "--jobs", 2)
     assert done.returncode == 1
     assert "The workers could not play their games" in done.stderr

@@ -4,7 +4,7 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.lab.aims import USUAL, read_aims
+from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
 from tests.data import STANDARD
 from tests.lab.studies import study_of
 
@@ -24,5 +24,5 @@ def test_what_the_published_summary_gives_is_left_alone(name):
 def test_no_aim_is_plainly_missed(name, players):
     """So few games cannot judge turn order. docs/lab.md has the full study."""
     study = study_of(Ruleset.load(name), bots=("medium",) * players, games=40)
-    aims = read_aims([aim for aim in USUAL if aim != "fair-seats"], study.plan)
+    aims = parse_targets([aim for aim in DEFAULT_TARGETS if aim != "fair-seats"], study.plan)
     assert [aim.metric.name for aim in aims if aim.verdict(study.figures.get(aim.metric.name)) == "missed"] == []

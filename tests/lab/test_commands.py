@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bzzz import Game
-from bzzz.lab.live import updates
+from bzzz.lab.live_comparison import updates
 from tests.commands import bzzz
 from tests.data import DUEL, STANDARD
 from tests.lab.studies import variant

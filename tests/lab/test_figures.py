@@ -157,7 +157,7 @@ def won(game, seat):
         ("simulate", SPRAWL, "random,random,random,random,random", 3, []),
         ("simulate", STANDARD, "random,random,random", 60, ["--set", "game.max_rounds=1", "--set", "dice=[[1],[2]]"]),
         ("arena", DUEL, "easy,random", 8, []),
-        ("arena", STANDARD, "tests.lab.guests:Dicey,easy,random", 3, []),
+        ("arena", STANDARD, "tests.lab.python_bots:Dicey,easy,random", 3, []),
     ],
 )
 def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bots, games, settings):
@@ -174,8 +174,11 @@ def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bot
     )
     assert result["decisions"] == sum(recount.noted["decisions"])
     assert result["spreads"]["rounds"] == Counter(str(game.round) for game in played)
-    players, turns = len(played[0].players), len(played[0].players) if command == "arena" else 1
-    wins = [sum(won(game, (place + n % turns) % players) for n, game in enumerate(played)) for place in range(players)]
+    players, games_per_deal = len(played[0].players), len(played[0].players) if command == "arena" else 1
+    wins = [
+        sum(won(game, (place + n % games_per_deal) % players) for n, game in enumerate(played))
+        for place in range(players)
+    ]
     assert result["wins"] == pytest.approx(wins)
     with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))

@@ -1,8 +1,8 @@
 import pytest
 
-from bzzz.lab.comparison import Comparison
-from bzzz.lab.findings import findings
-from bzzz.lab.ladder import rankings
+from bzzz.lab.report.arena_standings import rankings
+from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.findings import findings
 from tests.lab.studies import study_of, variant
 
 BOTS = pytest.mark.parametrize("bots", [("random",) * 4, ("easy",) * 4])

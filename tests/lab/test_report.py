@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given, settings
 
-from bzzz.lab.presenting import ArenaPresenter, ComparisonPresenter, Presenter
+from bzzz.lab.report.presenters import ArenaPresenter, ComparisonPresenter, Presenter
 from bzzz.locales import LANGUAGES
 from tests.commands import bzzz
 from tests.data import STANDARD
@@ -46,7 +46,7 @@ def test_names_stay_text_and_the_report_needs_no_other_file(tmp_path, command):
         assert list(csv.DictReader(file))[-1]["ruleset"] == f"'{NAME}"
 
 
-def told_every_way(ruleset, games):
+def render_every_format(ruleset, games):
     bots = ("easy", *["random"] * (max(ruleset.bees) - 1))
     for presenter, study in (
         (Presenter(), study_of(ruleset, bots=bots, games=games)),
@@ -55,7 +55,7 @@ def told_every_way(ruleset, games):
     ):
         for language in LANGUAGES:
             words = Page(presenter.page(study, language)).text.split()
-            words += " ".join(presenter.tell(study, language)).split()
+            words += " ".join(presenter.text_lines(study, language)).split()
             assert not {"nan", "inf", "-inf", "None", "nan%"} & set(words)
             json.dumps(presenter.to_json(study, language), allow_nan=False)
 
@@ -63,8 +63,8 @@ def told_every_way(ruleset, games):
 @settings(max_examples=12)
 @given(rulesets())
 def test_any_ruleset_can_be_told_every_way(ruleset):
-    told_every_way(ruleset, 30)
+    render_every_format(ruleset, 30)
 
 
 def test_so_can_one_game_of_the_largest():
-    told_every_way(largest_ruleset(), 1)
+    render_every_format(largest_ruleset(), 1)

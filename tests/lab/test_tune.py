@@ -3,11 +3,11 @@ import json
 import pytest
 
 from bzzz import BzzzError, Ruleset
-from bzzz.lab.aims import USUAL, read_aims
-from bzzz.lab.changes import changes
-from bzzz.lab.knobs import read_knobs
-from bzzz.lab.plan import Plan, Side
-from bzzz.lab.statistics import Estimate
+from bzzz.game.ruleset.patch import changes
+from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.tune.search_space import parse_search_space
+from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
 from tests.commands import bzzz
 from tests.data import STANDARD
 from tests.lab.studies import study_of, variant
@@ -47,14 +47,14 @@ def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
 
 
 def test_the_named_aims_cover_every_seat_source_and_flower():
-    aims = {aim.metric.name: (aim.low, aim.high) for aim in read_aims(USUAL, PLAN)}
+    aims = {aim.metric.name: (aim.low, aim.high) for aim in parse_targets(DEFAULT_TARGETS, PLAN)}
     assert len(aims) == 4 + 5 + 9 + 16 + 2
     assert aims["order.4.wins"] == pytest.approx((0.22, 0.28))
     assert aims["round_limit"][1] == 0.01
 
 
 def test_a_verdict_goes_by_the_whole_interval():
-    (aim,) = read_aims(["rounds=8..10"], PLAN)
+    (aim,) = parse_targets(["rounds=8..10"], PLAN)
     verdicts = [aim.verdict(Estimate(value, 0.1, 100)) for value in (9, 9.9, 10.1, 11)]
     assert verdicts == ["met", "likely", "unlikely", "missed"]
 
@@ -64,7 +64,7 @@ def test_a_verdict_goes_by_the_whole_interval():
 )
 def test_a_bad_aim_is_refused(aim):
     with pytest.raises(BzzzError, match=aim.split("=")[0]):
-        read_aims([aim], PLAN)
+        parse_targets([aim], PLAN)
 
 
 @pytest.mark.parametrize(
@@ -72,4 +72,4 @@ def test_a_bad_aim_is_refused(aim):
 )
 def test_a_bad_range_is_refused(asked):
     with pytest.raises(BzzzError, match="comb"):
-        read_knobs(variant(), asked)
+        parse_search_space(variant(), asked)

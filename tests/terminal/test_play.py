@@ -80,8 +80,8 @@ def test_fists_are_typed_unseen_and_ctrl_c_saves(tmp_path):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.execv(sys.executable, [sys.executable, "-m", "bzzz", "play", file, "--names", "Ana,Luis,Marta"])
     seen = read_until(terminal, "shown.\r\n> ")
-    for entry in (b"1 LILAK\n", b"1 LILAC\n"):
-        os.write(terminal, entry)
+    for parsed in (b"1 LILAK\n", b"1 LILAC\n"):
+        os.write(terminal, parsed)
         seen += read_until(terminal, "shown.\r\n> ")
     os.write(terminal, b"\x03")
     seen += read_until(terminal, "To go on")
@@ -104,7 +104,7 @@ def test_out_keeps_every_old_game_under_another_name(tmp_path):
     assert len(list(tmp_path.iterdir())) == 3
 
 
-def sit_down(folder, *flags):
+def start_playing(folder, *flags):
     """A game that is waiting for a person."""
     command = [sys.executable, "-u", "-m", "bzzz", "play", "--seed", "1", *flags]
     game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder)
@@ -113,13 +113,13 @@ def sit_down(folder, *flags):
 
 
 def test_a_game_outlasts_a_process_that_is_ended_without_warning(tmp_path):
-    with sit_down(tmp_path) as game:
+    with start_playing(tmp_path) as game:
         game.kill()
     assert Game.load(tmp_path / "bzzz-game-1.json").to_move == (0,)
 
 
 def test_a_game_leaves_alone_a_file_that_another_has_taken(tmp_path):
-    with sit_down(tmp_path, "--out", "g.json") as game:
+    with start_playing(tmp_path, "--out", "g.json") as game:
         (other := Game.new(3)).save(tmp_path / "g.json")
         assert b"bzzz play bzzz-game-1.json" in game.communicate()[0]
     assert Game.load(tmp_path / "g.json") == other

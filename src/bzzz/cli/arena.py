@@ -1,28 +1,28 @@
 """`bzzz arena`."""
 
 from bzzz import Ruleset
-from bzzz.cli import studying
+from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Rules
 
 
 def command(
-    bots: studying.Bots,
-    players: studying.Players = None,
-    games: studying.Games = 600,
-    seed: studying.Seed = None,
+    bots: lab_common.Bots,
+    players: lab_common.Players = None,
+    games: lab_common.Games = 600,
+    seed: lab_common.Seed = None,
     rules: Rules = "standard",
-    settings: studying.Settings = None,
-    jobs: studying.Jobs = None,
-    scheduler: studying.Scheduler = None,
+    settings: lab_common.Settings = None,
+    jobs: lab_common.Jobs = None,
+    scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
-    records: studying.Records = None,
-    csv: studying.Csv = None,
-    report: studying.Report = None,
+    records: lab_common.Records = None,
+    csv: lab_common.Csv = None,
+    report: lab_common.Report = None,
     language: Language = "",
 ) -> None:
     """Set bots against each other, playing each deal from every seat. --games is rounded up to whole deals."""
-    from bzzz.lab.changes import with_settings
-    from bzzz.lab.presenting import ArenaPresenter
+    from bzzz.game.ruleset.patch import with_settings
+    from bzzz.lab.report.presenters import ArenaPresenter
 
-    flags = studying.Flags(players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language)
-    studying.conduct(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])
+    flags = lab_common.Flags(players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language)
+    lab_common.run_study(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

@@ -21,7 +21,7 @@ def command(
     language: Language = "",
 ) -> None:
     """Make the weights of the hard bot again, by self-play over many rulesets."""
-    from bzzz.lab.outputs import Outputs, check_writable
+    from bzzz.lab.run.output_files import OutputFiles, check_writable
 
     check_writable(out)
     with interruptible():
@@ -32,7 +32,7 @@ def command(
         for number, generation in enumerate(course.generations(generations, games, seed), 1):
             losses = [f"{name} {loss:.3f}" for name, loss in generation.losses.items()]
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
-    outputs = Outputs()
+    outputs = OutputFiles()
     outputs.write(out, as_text(generation.weights))
     if outputs.problems:
         complain(outputs.problems[0].say(language))

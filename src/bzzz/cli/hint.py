@@ -11,7 +11,7 @@ from bzzz.bots import Bot, make_bot
 from bzzz.bots.coach import reason
 from bzzz.cli.options import Files, Json, Language
 from bzzz.cli.output import complain, tell
-from bzzz.cli.waiting import make_ready
+from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.game.moves import parse_move
 from bzzz.interrupts import interruptible
 from bzzz.locales import Phrase, text
@@ -30,7 +30,7 @@ def command(
         try:
             game = Game.load(file)
             with interruptible():
-                make_ready(bot, language)
+                warm_up_with_notice(bot, language)
                 move = _advice(game, adviser, bot, seed)
         except BzzzError as error:
             failed, bad_file = True, error if isinstance(error, BadFile) else None

@@ -11,17 +11,17 @@ from typing import Annotated
 import typer
 
 from bzzz import BzzzError, Game, Ruleset
-from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Language, Rules
 from bzzz.cli.output import tell
+from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.files import same_file
 from bzzz.game.formats.spelling import composed, quoted
 from bzzz.game.record import LONGEST_NAME
 from bzzz.interrupts import interrupt, interruptible
 from bzzz.locales import Phrase, text
 
-_USUAL_PLAYERS = 4
-_USUAL_BOT = "easy"
+_DEFAULT_PLAYERS = 4
+_DEFAULT_BOT = "easy"
 
 
 def command(
@@ -29,7 +29,7 @@ def command(
     players: Annotated[int | None, typer.Option(show_default="4", help="How many play, bots included.")] = None,
     names: Annotated[str, typer.Option(metavar="A,B,...", help="The people at this terminal.")] = "",
     bots: Annotated[
-        str, typer.Option(metavar="A,B,...", show_default=_USUAL_BOT, help="The other seats. One bot fills them all.")
+        str, typer.Option(metavar="A,B,...", show_default=_DEFAULT_BOT, help="The other seats. One bot fills them all.")
     ] = "",
     rules: Rules = "standard",
     seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
@@ -39,29 +39,29 @@ def command(
     """Play in the terminal, against bots or with friends. The game is saved as it goes."""
     from bzzz.terminal import saving
     from bzzz.terminal.screen import Screen
-    from bzzz.terminal.sitting import Sitting
+    from bzzz.terminal.session import Session
 
     people, specs = ([composed(each.strip()) for each in given.split(",") if each.strip()] for given in (names, bots))
     if file:
         saved = saving.load(file, seed)
-        saved = saved._replace(bots=_seats_again(saved.game, saved.bots, people, specs))
+        saved = saved._replace(bots=_resumed_seats(saved.game, saved.bots, people, specs))
     else:
-        saved = saving.Saved(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
-    sitting = Sitting(saved.game, saved.bots, Screen(language), seed)
+        saved = saving.SavedGame(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
+    session = Session(saved.game, saved.bots, Screen(language), seed)
     check_outputs({"--out": out}, inputs_of([rules], saved.bots))
     saver = saving.Saver(saved, out or file, resumed=file is not None and same_file(out or file, file))
 
     def finish() -> int:
-        news = saver.save(sitting.game)
+        messages = saver.save(session.game)
         tell()
-        for phrase in news:
+        for phrase in messages:
             tell(phrase.say(language))
-        return int(news[-1].key == "play.not_saved")
+        return int(messages[-1].key == "play.not_saved")
 
     _prepare_terminal()
     try:
         with suppress(KeyboardInterrupt, EOFError), interruptible(finish):
-            sitting.play(saver.autosave)
+            session.play(saver.autosave)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = finish()
@@ -74,15 +74,15 @@ def _new_game(
     people = people or [text(language, "play.person")]
     if players is None:
         # Friends who are enough by themselves get no bot that they did not ask for.
-        wanted = len(people) + len(specs) if len(people) > 1 or len(specs) > 1 else _USUAL_PLAYERS
+        wanted = len(people) + len(specs) if len(people) > 1 or len(specs) > 1 else _DEFAULT_PLAYERS
         players = min((count for count in ruleset.bees if count >= wanted), default=max(ruleset.bees))
     Game.new(players, ruleset)  # refuses a number that the ruleset does not allow
-    bots = _fill(players, len(people), specs)
+    bots = _bots_for_free_seats(players, len(people), specs)
     titles = [text(language, "play.bot", number=number, level=bot)[:LONGEST_NAME] for number, bot in enumerate(bots, 1)]
     return Game.new([*people, *titles], ruleset, seed), [*(None for _ in people), *bots]
 
 
-def _seats_again(game: Game, before: Sequence[str | None], people: list[str], specs: list[str]) -> list[str | None]:
+def _resumed_seats(game: Game, before: Sequence[str | None], people: list[str], specs: list[str]) -> list[str | None]:
     """As they were, unless the flags say otherwise. A record that does not say has a person in its first seat."""
     if before and not people and not specs:
         return list(before)
@@ -92,12 +92,12 @@ def _seats_again(game: Game, before: Sequence[str | None], people: list[str], sp
     seats = range(len(game.players))
     taken = [seat for seat in seats if game.players[seat] in people]
     taken = taken or [seat for seat, bot in enumerate(before) if bot is None] or [0]
-    bots = iter(_fill(len(seats), len(taken), specs))
+    bots = iter(_bots_for_free_seats(len(seats), len(taken), specs))
     return [None if seat in taken else next(bots) for seat in seats]
 
 
-def _fill(players: int, people: int, specs: list[str]) -> list[str]:
-    bots = specs if len(specs) > 1 else (specs or [_USUAL_BOT]) * (players - people)
+def _bots_for_free_seats(players: int, people: int, specs: list[str]) -> list[str]:
+    bots = specs if len(specs) > 1 else (specs or [_DEFAULT_BOT]) * (players - people)
     if people + len(bots) != players:
         raise BzzzError("bad_players", Phrase("play.seats", players=players, people=people, bots=len(bots)))
     return bots

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from bzzz import Ruleset
-from bzzz.cli.destinations import check_outputs, inputs_of
 from bzzz.cli.options import Language, RulesetArgument
 from bzzz.cli.output import tell
+from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.files import write_file
 from bzzz.interrupts import interruptible
 from bzzz.locales import text

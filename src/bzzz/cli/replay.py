@@ -29,12 +29,12 @@ def command(files: Files, as_json: Json = False, language: Language = "") -> Non
         if as_json:
             print(json.dumps(game.position.to_json()))
         else:
-            for line in _story(file, game, language):
+            for line in _game_lines(file, game, language):
                 tell(line)
     raise typer.Exit(int(failed))
 
 
-def _story(file: str, game: Game, language: str) -> Iterator[str]:
+def _game_lines(file: str, game: Game, language: str) -> Iterator[str]:
     ruleset, players = game.ruleset, game.players
     yield text(language, "cli.replay.title", file=file, players=players, ruleset=quoted(ruleset.name))
     history = game.history()

@@ -9,7 +9,7 @@ import typer
 from bzzz import Game
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import tell
-from bzzz.cli.waiting import make_ready
+from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
@@ -29,7 +29,7 @@ def command(
     """Show everyone's chance of winning through a recorded game, and each player's costliest decisions."""
     game = Game.load(file)
     with interruptible():
-        make_ready("hard", language)
+        warm_up_with_notice("hard", language)
         from bzzz.bots.review import review
 
         findings = review(game, seed)

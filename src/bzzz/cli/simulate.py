@@ -1,31 +1,31 @@
 """`bzzz simulate`."""
 
 from bzzz import Ruleset
-from bzzz.cli import studying
+from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Rules
 
 
 def command(
-    players: studying.Players = None,
-    games: studying.Games = 1000,
-    bots: studying.Bots = "medium",
-    seed: studying.Seed = None,
+    players: lab_common.Players = None,
+    games: lab_common.Games = 1000,
+    bots: lab_common.Bots = "medium",
+    seed: lab_common.Seed = None,
     rules: Rules = "standard",
-    settings: studying.Settings = None,
-    stronger: studying.Stronger = None,
-    jobs: studying.Jobs = None,
-    scheduler: studying.Scheduler = None,
+    settings: lab_common.Settings = None,
+    stronger: lab_common.Stronger = None,
+    jobs: lab_common.Jobs = None,
+    scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
-    records: studying.Records = None,
-    csv: studying.Csv = None,
-    report: studying.Report = None,
+    records: lab_common.Records = None,
+    csv: lab_common.Csv = None,
+    report: lab_common.Report = None,
     language: Language = "",
 ) -> None:
     """Study a ruleset by having bots play it."""
-    from bzzz.lab.changes import with_settings
-    from bzzz.lab.presenting import Presenter
+    from bzzz.game.ruleset.patch import with_settings
+    from bzzz.lab.report.presenters import Presenter
 
-    flags = studying.Flags(
+    flags = lab_common.Flags(
         players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger
     )
-    studying.conduct(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])
+    lab_common.run_study(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bzzz import BzzzError, Ruleset
-from bzzz.cli import studying
-from bzzz.cli.destinations import check_outputs, inputs_of
+from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Rules
 from bzzz.cli.output import complain, tell
+from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
 if TYPE_CHECKING:
-    from bzzz.lab.tuning import Tuning
+    from bzzz.lab.tune.search import Tuning
 
 _VARY = 'A value that may change, as in comb.cells=3..6 or "comb.prizes=[8,4]|[10,4]". It can be repeated.'
 _AIM = "A figure and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
@@ -40,42 +40,47 @@ def command(
     games: Annotated[
         int, typer.Option(min=2, max=10**9, metavar="N", help="Games in a trial, for each number of players.")
     ] = 200,
-    bots: studying.Bots = "medium",
-    seed: studying.Seed = None,
+    bots: lab_common.Bots = "medium",
+    seed: lab_common.Seed = None,
     rules: Rules = "standard",
-    settings: studying.Settings = None,
-    jobs: studying.Jobs = None,
-    scheduler: studying.Scheduler = None,
+    settings: lab_common.Settings = None,
+    jobs: lab_common.Jobs = None,
+    scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
     language: Language = "",
 ) -> None:
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
     need("lab", "optuna")
-    from bzzz.lab import tuned
-    from bzzz.lab.aims import USUAL, read_aims
-    from bzzz.lab.changes import with_settings
-    from bzzz.lab.knobs import read_knobs
-    from bzzz.lab.outputs import Outputs, check_writable
-    from bzzz.lab.plan import Plan, Side, lineup_for
-    from bzzz.lab.tuning import Tuning
+    from bzzz.game.ruleset.patch import with_settings
+    from bzzz.lab.run.output_files import OutputFiles, check_writable
+    from bzzz.lab.run.plan import Plan, Side, lineup_for
+    from bzzz.lab.tune import results
+    from bzzz.lab.tune.search import Tuning
+    from bzzz.lab.tune.search_space import parse_search_space
+    from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
 
     original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
-    sides = (Side(original, studying.any_seed(seed)),)
+    sides = (Side(original, lab_common.seed_or_random(seed)),)
     with redirect_stdout(sys.stderr):
         plans = [Plan(sides, lineup_for([original], bots, count), games) for count in _counts(original, bots, players)]
         check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots))
         check_writable(out)
-        tuning = Tuning(plans, [read_aims(aim or USUAL, plan) for plan in plans], read_knobs(original, vary), trials)
+        tuning = Tuning(
+            plans,
+            [parse_targets(aim or DEFAULT_TARGETS, plan) for plan in plans],
+            parse_search_space(original, vary),
+            trials,
+        )
         interrupted = _search(tuning, jobs, scheduler, language)
-    outputs = Outputs()
+    outputs = OutputFiles()
     if best := tuning.best:
         written = outputs.write(out, best.ruleset.to_toml())
         for problem in outputs.problems:
             complain(problem.say(language))
         if as_json:
-            print(json.dumps(tuned.to_json(tuning, best) | {"file": written and str(written)}))
+            print(json.dumps(results.to_json(tuning, best) | {"file": written and str(written)}))
         else:
-            for line in tuned.tell(tuning, best, language):
+            for line in results.text_lines(tuning, best, language):
                 tell(line)
         if written:
             complain(text(language, "lab.tuned.written", file=str(written)))
@@ -97,13 +102,13 @@ def _counts(ruleset: Ruleset, bots: str, players: str | None) -> list[int | None
 
 def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language: str) -> bool:
     """Whether it was interrupted."""
-    from bzzz.lab.played import BotFailed
-    from bzzz.lab.watching import interruption, progress_bar
-    from bzzz.lab.workers import workers_for
+    from bzzz.cli.progress import deferred_ctrl_c, progress_bar
+    from bzzz.lab.run.executors import workers_for
+    from bzzz.lab.run.game_results import BotFailed
 
     with (
-        workers_for(tuning.plans[0].has_guests, jobs, scheduler) as workers,
-        interruption() as interrupted,
+        workers_for(tuning.plans[0].has_python_bots, jobs, scheduler) as workers,
+        deferred_ctrl_c() as interrupted,
         progress_bar(language, bool(scheduler)) as show,
     ):
         try:
@@ -112,6 +117,6 @@ def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language:
                     break
                 show(tuning.games, tuning.total, ())
         except BotFailed as error:
-            complain(studying.save_failure(error.failure, None, language)["message"])
+            complain(lab_common.save_failure(error.failure, None, language)["message"])
             raise typer.Exit(1) from None
     return interrupted.is_set()

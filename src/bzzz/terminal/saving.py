@@ -13,16 +13,16 @@ from bzzz.game.formats.spelling import REPEATED, canonical
 from bzzz.game.record import record_text
 from bzzz.locales import Phrase, system_error
 
-_USUAL = Path("bzzz-game.json")
+_DEFAULT_FILE = Path("bzzz-game.json")
 
 
-class Saved(NamedTuple):
+class SavedGame(NamedTuple):
     game: Game
     bots: Sequence[str | None]
-    own_keys: dict[str, Any]  # a record's other keys, such as a date, which saving again must not lose
+    extra_keys: dict[str, Any]  # a record's other keys, such as a date, which saving again must not lose
 
 
-def load(path: Path, seed: int | None) -> Saved:
+def load(path: Path, seed: int | None) -> SavedGame:
     """`bots` is empty if the record does not say."""
     data = read_bytes(path)
     game = Game.from_bytes(data, str(path), seed)
@@ -31,7 +31,7 @@ def load(path: Path, seed: int | None) -> Saved:
     # Only our own bots: a file that came by mail must not be able to name code to run.
     if not (isinstance(bots, list) and len(bots) == len(game.players) and all(bot in (None, *NAMES) for bot in bots)):
         bots = []
-    return Saved(
+    return SavedGame(
         game, bots, {key: value for key, value in record.items() if canonical(key.rstrip(REPEATED)) not in ours}
     )
 
@@ -39,56 +39,56 @@ def load(path: Path, seed: int | None) -> Saved:
 class Saver:
     """Saves one game again and again, and never over anything but its own last save."""
 
-    def __init__(self, saved: Saved, path: Path | None, resumed: bool) -> None:
+    def __init__(self, saved: SavedGame, path: Path | None, resumed: bool) -> None:
         """`resumed` says that the game was read from `path`."""
         self._saved, self._path = saved, path
-        self._own: tuple[bytes | None, ...] = (_content_of(path),) if path and resumed else ()
-        self._told: set[str] = set()
+        self._own_contents: tuple[bytes | None, ...] = (_content_of(path),) if path and resumed else ()
+        self._already_said: set[str] = set()
         self._kept: list[Phrase] = []
 
     def autosave(self, game: Game) -> list[Phrase]:
         """Gives only what has not been said before."""
         if self._path and is_stream(self._path):
             return []  # a pipe can take only one record
-        news = [phrase for phrase in self._save(game, "play.saving") if str(phrase) not in self._told]
-        self._told.update(map(str, news))
-        return news
+        messages = [phrase for phrase in self._save(game, "play.saving") if str(phrase) not in self._already_said]
+        self._already_said.update(map(str, messages))
+        return messages
 
     def save(self, game: Game) -> list[Phrase]:
         """Writes it somewhere, if anywhere will take it, and says where."""
-        news = list(self._save(game, "play.finished" if game.over else "play.saved"))
-        return [*(phrase for phrase in self._kept if phrase not in news), *news]
+        messages = list(self._save(game, "play.finished" if game.over else "play.saved"))
+        return [*(phrase for phrase in self._kept if phrase not in messages), *messages]
 
     def _save(self, game: Game, success: str) -> Iterator[Phrase]:
-        record = game.record() | self._saved.own_keys | {"bots": list(self._saved.bots)}
+        record = game.record() | self._saved.extra_keys | {"bots": list(self._saved.bots)}
         content = record_text(record).encode(errors="backslashreplace")
         written = self._path is not None and (yield from self._replace(self._path, content))
         for folder in () if written else self._spare_folders():
             try:
-                self._path, written = write_new(folder / _USUAL, [content]), True
+                self._path, written = write_new(folder / _DEFAULT_FILE, [content]), True
                 break
             except OSError as error:
-                yield Phrase("play.not_saved", file=str(folder / _USUAL), cause=system_error(error))
+                yield Phrase("play.not_saved", file=str(folder / _DEFAULT_FILE), cause=system_error(error))
         if written:
-            self._own = (content,)
+            self._own_contents = (content,)
             yield Phrase(success, file=f'"{self._path}"' if " " in str(self._path) else str(self._path))
 
     def _spare_folders(self) -> list[Path]:
         """Beside the file; or else at home, where a game is easier to find again than in some working folder."""
-        folders = spare_folders(self._path or _USUAL)
-        return [folder for folder in folders if folder != Path() or folder == (self._path or _USUAL).parent]
+        folders = spare_folders(self._path or _DEFAULT_FILE)
+        return [folder for folder in folders if folder != Path() or folder == (self._path or _DEFAULT_FILE).parent]
 
     def _replace(self, path: Path, content: bytes) -> Generator[Phrase, None, bool]:
         try:
-            if (found := _content_of(path)) and found not in self._own:
-                if self._own:
+            if (found := _content_of(path)) and found not in self._own_contents:
+                if self._own_contents:
                     yield Phrase("play.changed", file=str(path))
                     return False
                 kept = write_new(path.with_name(f"{path.stem}-old{path.suffix}"), [found])
                 self._kept = [Phrase("play.kept", file=str(path), to=str(kept))]  # said again at the end
                 yield from self._kept
             # Both count as this game's, in case Ctrl-C comes in the middle of the write.
-            self._own = (found, content)
+            self._own_contents = (found, content)
             write_file(path, content)
         except OSError as error:
             yield Phrase("play.not_saved", file=str(path), cause=system_error(error))

@@ -21,7 +21,7 @@ class Screen:
     def __init__(self, language: str) -> None:
         self.language = language
         self._console = Console(highlight=False)
-        self._news: list[tuple[Phrase, str]] = []
+        self._pending_messages: list[tuple[Phrase, str]] = []
 
     def say(self, phrase: Phrase, style: str = "", bullet: str = "") -> None:
         self._write(bullet + phrase.say(self.language), style, len(bullet))
@@ -29,18 +29,20 @@ class Screen:
     def board(self, game: Game) -> None:
         """The news goes under the board, or on a short screen it would scroll away unread."""
         self._console.out(f"\n{board_text(game, self.language)}\n")
-        for phrase, style in self._news:
+        for phrase, style in self._pending_messages:
             self.say(phrase, style, "* ")
-        self._news.clear()
+        self._pending_messages.clear()
 
-    def note(self, phrases: Iterable[Phrase]) -> None:
-        self._news += [(phrase, "") for phrase in phrases]
+    def queue(self, phrases: Iterable[Phrase]) -> None:
+        self._pending_messages += [(phrase, "") for phrase in phrases]
 
-    def note_events(self, game: Game) -> None:
+    def queue_events(self, game: Game) -> None:
         for event in game.events:
             if isinstance(event, FistsOpened):
-                self._news += [(describe_fist(*held), "") for held in zip(game.players, event.fists, strict=True)]
-            self._news.append((event.phrase, _STYLES.get(type(event), "")))
+                self._pending_messages += [
+                    (describe_fist(*held), "") for held in zip(game.players, event.fists, strict=True)
+                ]
+            self._pending_messages.append((event.phrase, _STYLES.get(type(event), "")))
 
     def rules(self, game: Game) -> None:
         for block in rulebook(game.ruleset):
@@ -52,10 +54,10 @@ class Screen:
             elif not isinstance(block, Figures):
                 self._paragraphs([block], "")
 
-    def ask(self, unseen: bool) -> str:
+    def ask(self, hidden: bool) -> str:
         if not sys.stdin.isatty():
             return input(">\n")  # nothing is echoed, and `getpass` would look for a terminal elsewhere
-        return getpass.getpass("> ") if unseen else input("> ")
+        return getpass.getpass("> ") if hidden else input("> ")
 
     def _paragraphs(self, paragraphs: Iterable[Paragraph], bullet: str) -> None:
         for paragraph in paragraphs:

@@ -75,7 +75,7 @@ def review(record: bytes) -> bytes:
 
 
 def compare(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    from bzzz.lab.live import updates
+    from bzzz.lab.live_comparison import updates
 
     return updates(request)
 

@@ -1,0 +1,19 @@
+"""Saying why a first run takes long."""
+
+import threading
+
+from bzzz.bots import warm_up
+from bzzz.cli.output import complain
+from bzzz.locales import text
+
+_NOTICE_SECONDS = 4.0  # seconds: loading from the disk takes less
+
+
+def warm_up_with_notice(bot: str, language: str) -> None:
+    """Compiles or loads a bot, and says so if that is slow."""
+    notice = threading.Timer(_NOTICE_SECONDS, complain, [text(language, "bot.compiling")])
+    notice.start()
+    try:
+        warm_up(bot)
+    finally:
+        notice.cancel()

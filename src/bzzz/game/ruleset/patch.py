@@ -1,0 +1,112 @@
+"""A ruleset's values by name, such as `comb.prizes` or `flowers.white-few.points`: to set them, and to compare them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from bzzz.game.errors import BadFile, BzzzError
+from bzzz.game.formats.parsing import parse_toml
+from bzzz.game.formats.spelling import composed, quoted, suggesting
+from bzzz.game.ruleset.model import Ruleset, check_new_name
+from bzzz.locales import Phrase
+from bzzz.rules import constants
+
+Path: TypeAlias = tuple[str | int, ...]
+
+
+class Change(NamedTuple):
+    key: str
+    a: Any  # None where only the other ruleset has it
+    b: Any
+
+    @property
+    def phrase(self) -> Phrase:
+        kind = "added" if self.a is None else "removed" if self.b is None else "changed"
+        a, b = (json.dumps(value, ensure_ascii=False) for value in (self.a, self.b))
+        return Phrase(f"lab.change.{kind}", key=self.key, a=a, b=b)
+
+
+def changes(a: Ruleset, b: Ruleset) -> list[Change]:
+    return list(_changes("", a.to_json(), b.to_json()))
+
+
+def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
+    if key in ("flowers", "cards"):
+        a, b = ({flower["id"]: flower for flower in flowers} for flowers in (a, b))
+    if isinstance(a, dict) and isinstance(b, dict):
+        for inner in a | b:
+            yield from _changes(f"{key}.{inner}" if key else inner, a.get(inner), b.get(inner))
+    elif a != b:
+        yield Change(key, a, b)
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """The name itself if there is one; or else all that fit, `*` standing for any text."""
+    names, pattern = list(names), composed(pattern.strip())
+    exact = [name for name in names if composed(name) == pattern]
+    # Atomic groups keep a pattern with many stars from taking for ever.
+    first, *rest = map(re.escape, pattern.split("*"))
+    wild = first + "".join(f"(?>.*?{part})" for part in rest[:-1]) + "".join(f".*{part}" for part in rest[-1:])
+    return exact or [name for name in names if re.fullmatch(wild, composed(name), re.IGNORECASE | re.DOTALL)]
+
+
+def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]:
+    """From `KEY=VALUE`: the key, every place that it names, and the value still unread."""
+    data = ruleset.to_json()
+    paths = dict(_named("", (), data))
+    paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, constants.MAX_PLAYERS + 1)}
+    # An id may hold an equals sign too.
+    for sign in re.finditer("=", setting):
+        key, value = setting[: sign.start()].strip(), setting[sign.end() :].strip()
+        if names := matching(key, paths) or matching(re.sub(r"\[(\d+|\*)\]", r".\1", key), paths):
+            return key, list(dict.fromkeys(paths[name] for name in names)), value
+    if "=" not in setting:
+        raise BzzzError("bad_setting", Phrase("lab.error.setting", found=quoted(setting)))
+    key = setting.rpartition("=")[0]
+    raise BzzzError("bad_setting", suggesting(Phrase("lab.error.key", key=quoted(key)), key, paths))
+
+
+def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
+    inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, item in inner:
+        for label in (key, item["id"]) if isinstance(key, int) and isinstance(item, dict) else (key,):
+            full = f"{name}.{label}" if name else str(label)
+            yield full, (*path, key)
+            yield from _named(full, (*path, key), item)
+
+
+def read_value(key: str, value: str) -> Any:
+    """As in TOML, but that text needs no quotes."""
+    try:
+        return parse_toml(f"value = {value}")["value"]
+    except BadFile:
+        if value[:1] in ("", "[", "{"):
+            raise BzzzError("bad_setting", Phrase("lab.error.value", key=quoted(key), found=quoted(value))) from None
+        return value
+
+
+def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
+    """They are checked together, since one may be valid only with another."""
+    data = ruleset.to_json()
+    for path, value in values.items():
+        try:
+            table = data
+            for key in path[:-1]:
+                table = table[key]  # type: ignore[index]
+            table[path[-1]] = json.loads(json.dumps(value, default=str))  # type: ignore[index]
+        except (LookupError, TypeError):  # an earlier value has taken the place away
+            raise BzzzError("bad_setting", Phrase("lab.error.key", key=quoted(".".join(map(str, path))))) from None
+    return Ruleset.from_json(data)
+
+
+def with_settings(ruleset: Ruleset, settings: Iterable[str]) -> Ruleset:
+    values: dict[Path, Any] = {}
+    for setting in settings:
+        key, paths, value = split_setting(ruleset, setting)
+        values |= dict.fromkeys(paths, read_value(key, value))
+    check_new_name(values.get(("name",)), "--set")
+    try:
+        return with_values(ruleset, values) if values else ruleset
+    except BadFile as error:
+        raise BadFile(error.faults, "--set") from None

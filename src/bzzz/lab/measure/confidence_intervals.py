@@ -1,0 +1,141 @@
+"""Estimates and intervals. Every figure is a ratio of two counts summed over deals, which are independent.
+
+The sums are whole numbers, so they come out the same in whatever batches, and wherever, the games were played.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHA = 0.05
+"""The chance of being wrong that is allowed for one interval, or for all the findings of a study together."""
+POWER = 0.8
+"""A difference "could have been seen" if it would be found this often."""
+MIN_DEALS = 10
+"""Nothing is claimed from fewer."""
+_SMALL_SAMPLE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    standard_error: float
+    deals: int
+    is_share: bool = False
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        """The 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
+        if self.deals < 2:
+            return (0.0, 1.0) if self.is_share else (-math.inf, math.inf)
+        critical = student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
+        if self.is_share:
+            return self._wilson(critical)
+        return self.value - critical * self.standard_error, self.value + critical * self.standard_error
+
+    def above(self, limit: float, tests: int) -> bool:
+        """Whether the evidence holds, when it is one of so many tests."""
+        return self.deals >= MIN_DEALS and self.interval(tests)[0] > limit
+
+    def below(self, limit: float, tests: int) -> bool:
+        return self.deals >= MIN_DEALS and self.interval(tests)[1] < limit
+
+    def detectable(self, tests: int = 1) -> float:
+        """The smallest true value that would usually have been told from zero."""
+        return self.interval(tests)[1] - self.value + NormalDist().inv_cdf(POWER) * self.standard_error
+
+    def to_json(self) -> dict[str, float | None]:
+        low, high = (bound if math.isfinite(bound) else None for bound in self.interval())
+        return {"value": self.value, "low": low, "high": high}
+
+    def _wilson(self, critical: float) -> tuple[float, float]:
+        # Rounds of one game are not independent trials, so count as many trials as would give the error that was seen.
+        share = self.value
+        trials = share * (1 - share) / self.standard_error**2 if self.standard_error else self.deals
+        shrinkage = critical**2 / trials
+        middle = (share + shrinkage / 2) / (1 + shrinkage)
+        half = math.sqrt(shrinkage * share * (1 - share) + shrinkage**2 / 4) / (1 + shrinkage)
+        return min(share, max(0.0, middle - half)), max(share, min(1.0, middle + half))
+
+
+@dataclass(frozen=True, slots=True)
+class RatioSums:
+    """For each metric, all that its ratios need. A ratio is two counts in a row: its top, then its bottom."""
+
+    products: NDArray[Any]
+    totals: NDArray[Any]
+    deals: NDArray[Any]
+
+    @classmethod
+    def of(cls, series: NDArray[np.int64]) -> Self:
+        """From `series[metric, count, deal]`."""
+        products = np.einsum("mid,mjd->mij", series, series)
+        # Python's own integers, which a long study cannot overflow.
+        return cls(products.astype(object), series.sum(2).astype(object), np.count_nonzero(series[:, 1::2], axis=2))
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.products + other.products, self.totals + other.totals, self.deals + other.deals)
+
+    def ratio(self, metric: int, is_share: bool) -> Estimate | None:
+        """None if the thing counted had no chance to happen."""
+        deals = int(self.deals[metric, 0])
+        if not deals:
+            return None
+        numerator, denominator = self.totals[metric]
+        return Estimate(
+            numerator / denominator,
+            self._standard_error(metric, [denominator, -numerator], denominator**2, deals),
+            deals,
+            is_share,
+        )
+
+    def difference(self, metric: int) -> Estimate | None:
+        """The second ratio less the first, with the luck that they share taken out. None from a single deal."""
+        deals = int(self.deals[metric].min())
+        if deals < 2:
+            return None
+        numerator_a, a, numerator_b, b = self.totals[metric]
+        gradient = [-a * b**2, numerator_a * b**2, b * a**2, -numerator_b * a**2]
+        # That no deal has differed so far does not show that none would, so allow for one that does.
+        standard_error = math.hypot(self._standard_error(metric, gradient, (a * b) ** 2, deals), 1 / deals)
+        return Estimate(numerator_b / b - numerator_a / a, standard_error, deals)
+
+    def _standard_error(self, metric: int, gradient: list[int], divisor: int, deals: int) -> float:
+        """By the delta method: the figure moves with each count by its slope over `divisor`. Nothing is rounded."""
+        exact = np.array(gradient, object)
+        return math.sqrt(exact @ self.products[metric] @ exact * deals / (divisor**2 * max(1, deals - 1)))
+
+
+@lru_cache(maxsize=1024)
+def student_quantile(probability: float, degrees: int) -> float:
+    """Of Student's t, for a chance above a half. SciPy has it, but a study must run without the lab extra."""
+    if degrees < _SMALL_SAMPLE:
+        low, high = 0.0, math.pi / 2
+        for _ in range(50):
+            middle = (low + high) / 2
+            low, high = (middle, high) if _central_probability(middle, degrees) < 2 * probability - 1 else (low, middle)
+        return math.sqrt(degrees) * math.tan(low)
+    # Fisher's expansion.
+    z = NormalDist().inv_cdf(probability)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return math.fsum(term / degrees**power for power, term in enumerate(terms))
+
+
+def _central_probability(angle: float, degrees: int) -> float:
+    """The chance that t is nearer to zero than sqrt(freedom) * tan(angle)."""
+    odd = degrees % 2
+    total, term = 0.0, math.cos(angle) if odd else 1.0
+    for power in range(odd, degrees - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total

@@ -1,0 +1,264 @@
+"""All that is counted in one game. Like the rules, it runs compiled or as plain Python."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
+from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
+from bzzz.rules.state import zeros
+from bzzz.rules.yields import flower_at, total_of, yield_of
+
+WIN: Final = 60
+"""A whole win, in parts that any number of winners can share exactly."""
+MOVES, TOTAL, LONGEST = range(3)
+"""The columns of the bots' times. The last two are in nanoseconds."""
+SOURCES: Final = 5
+_FLOWERS: Final = constants.MAX_FIXED + constants.MAX_CARDS
+_ALL_COLOURS: Final = (1 << COLOURS) - 1
+
+
+@dataclass(slots=True)
+class Counters:
+    games: int = 0
+    whole_wins: int = 0
+    seats: int = 0
+    start: int = 0
+    rounds: int = 0
+    seat_rounds: int = 0
+    decisions: int = 0
+    at_limit: int = 0
+
+    score: list[int] = zeros(MAX_PLAYERS)  # by seat
+    won: list[int] = zeros(MAX_PLAYERS)
+    scored: list[int] = zeros(MAX_PLAYERS * SOURCES)
+    order_score: list[int] = zeros(MAX_PLAYERS)  # by place in the first round's turn order
+    order_won: list[int] = zeros(MAX_PLAYERS)
+    place_won: list[int] = zeros(MAX_PLAYERS)  # by place in the line-up
+    bot_seats: list[int] = zeros(MAX_PLAYERS)  # by bot, however many seats it fills
+    bot_whole_wins: list[int] = zeros(MAX_PLAYERS)
+    bot_won: list[int] = zeros(MAX_PLAYERS)
+    bot_score: list[int] = zeros(MAX_PLAYERS)
+
+    points: int = 0
+    best: int = 0
+    worst: int = 0
+    margin: int = 0
+    shared: int = 0
+    lead_changes: int = 0
+    had_halfway: int = 0
+    comeback: int = 0
+    from_last: int = 0
+    winners: int = 0
+    others: int = 0
+    source: list[int] = zeros(SOURCES)
+    winners_source: list[int] = zeros(SOURCES)
+    others_source: list[int] = zeros(SOURCES)
+
+    answers: int = 0
+    trims: int = 0
+    trimmed: int = 0
+    proposals: int = 0
+    proposals_kept: int = 0
+    round_points: list[int] = zeros(MAX_PLAYERS)  # by place from each round's starter
+    honey: list[int] = zeros(MAX_PLAYERS)
+    workers: list[int] = zeros(MAX_PLAYERS)
+    tokens: list[int] = zeros(MAX_PLAYERS)
+    queens: list[int] = zeros(MAX_PLAYERS)
+
+    played: list[int] = zeros(COLOURS)
+    kept: list[int] = zeros(COLOURS)
+    all_played: int = 0
+    all_held: int = 0
+    empty_fists: int = 0
+    workers_kept: int = 0
+
+    combs: int = 0
+    comb_rounds: int = 0
+    comb_bees: int = 0
+    puddle_bees: int = 0
+    space_taken: list[int] = zeros(MAX_SPACES)
+    space_round: list[int] = zeros(MAX_SPACES)
+    space_at_once: list[int] = zeros(MAX_SPACES)
+    space_whole_wins: list[int] = zeros(MAX_SPACES)
+    space_won: list[int] = zeros(MAX_SPACES)
+
+    seen: list[int] = zeros(_FLOWERS)  # by flower: the fixed ones, then the cards
+    offered: list[int] = zeros(_FLOWERS)
+    could_pay: list[int] = zeros(_FLOWERS)
+    used: list[int] = zeros(_FLOWERS)
+    used_round: list[int] = zeros(_FLOWERS)
+    picked_first: list[int] = zeros(_FLOWERS)
+    paid: list[int] = zeros(_FLOWERS)
+    pay: list[int] = zeros(_FLOWERS)
+
+
+@dataclass(slots=True)
+class GameNotes:
+    """What must be remembered from move to move. A game can reuse another's."""
+
+    starter: int = 0
+    offer: int = 0
+    proposer: int = 0
+    picked: int = 0
+    ahead: list[int] = zeros(constants.MAX_ROUNDS + 1)  # sets of seats, as each round ended
+    behind: list[int] = zeros(constants.MAX_ROUNDS + 1)
+
+
+@jitable
+def count_move(config: RuleConfig, state: State, move: Move, log: Log, counters: Counters, notes: GameNotes) -> None:
+    """`state` and `log` are as the move left them."""
+    kind, seat, first, second = move
+    if kind == constants.ROLL:
+        if state.round == 1:
+            counters.start = state.starter
+        counters.rounds = state.round
+        notes.starter, notes.proposer, notes.picked = state.starter, constants.NOBODY, 0
+        return
+    counters.decisions += 1
+    if kind == constants.PLACE or kind == constants.LEAVE:
+        _count_arrival(config, state, second, counters, notes)
+    elif notes.proposer != constants.NOBODY:
+        # An empty proposal cannot be trimmed, so to pass it is no choice.
+        counters.answers += notes.offer != 0
+        if kind == constants.TRIM:
+            counters.trims += 1
+            for token in range(constants.TOKENS):
+                counters.trimmed += token_group.count(notes.offer - first, token)
+            notes.offer = first
+    elif kind == constants.PROPOSE:
+        counters.proposals += 1
+        notes.offer, notes.proposer = first, seat
+    for row in range(log.rows):
+        event, who = log.event[row], log.seat[row]
+        place = who - notes.starter if who >= notes.starter else who - notes.starter + state.players
+        if event == constants.SCORED:
+            counters.scored[who * SOURCES + log.second[row]] += log.first[row]
+            if log.second[row] != constants.FROM_BRANCH:
+                counters.round_points[place] += log.first[row]
+        elif event == constants.GROUP_TAKEN:
+            counters.proposals_kept += who == notes.proposer
+            notes.proposer = constants.NOBODY
+            counters.honey[place] += token_group.count(log.first[row], constants.HONEY)
+            counters.workers[place] += token_group.count(log.first[row], constants.WORKERS)
+            counters.queens[place] += token_group.count(log.first[row], constants.QUEEN)
+            counters.tokens[place] += total_of(log.first[row], _ALL_COLOURS)
+        elif event == constants.FISTS_OPENED:
+            _count_fists(config, state, counters)
+        elif event == constants.COMB_FINISHED:
+            counters.combs += 1
+            counters.comb_rounds += counters.rounds
+        elif event == constants.ROUND_BEGAN or event == constants.GAME_OVER:
+            notes.ahead[counters.rounds], notes.behind[counters.rounds] = leaders(state), _last(state)
+
+
+@jitable
+def _count_arrival(config: RuleConfig, state: State, place: int, counters: Counters, notes: GameNotes) -> None:
+    counters.comb_bees += place == constants.COMB
+    counters.puddle_bees += place == constants.PUDDLE
+    if place == constants.BRANCH:
+        counters.space_round[state.on_branch - 1] = counters.rounds
+    elif place < constants.FLOWER_PLACES and not notes.picked:
+        notes.picked = 1
+        counters.picked_first[flower_at(config, state, place)] += 1
+
+
+@jitable
+def _count_fists(config: RuleConfig, state: State, counters: Counters) -> None:
+    held = visited = 0
+    for seat in range(state.players):
+        held += state.hand[seat]
+        visited |= state.flowers[seat]
+        counters.empty_fists += state.opened[seat] == 0
+        counters.workers_kept += state.workers[seat]
+    for colour in range(COLOURS):
+        counters.played[colour] += token_group.count(state.played, colour)
+        counters.kept[colour] += token_group.count(held, colour)
+    for place in range(config.fixed + config.face_up):
+        flower = flower_at(config, state, place)
+        points, bees = yield_of(config, flower, state.played), (visited >> place) & 1
+        counters.seen[flower] = 1
+        counters.offered[flower] += 1
+        counters.could_pay[flower] += points > 0
+        counters.used[flower] += bees
+        counters.used_round[flower] += bees * counters.rounds
+        counters.paid[flower] += bees * (points > 0)
+        counters.pay[flower] += bees * points
+
+
+@jitable
+def _last(state: State) -> int:
+    seats, lowest = 0, state.score[0]
+    for seat in range(state.players):
+        if state.score[seat] < lowest:
+            seats, lowest = 0, state.score[seat]
+        if state.score[seat] == lowest:
+            seats |= bitset.only(seat)
+    return seats
+
+
+@dataclass(slots=True)
+class Seating:
+    """By seat: its place in the line-up, and which of the line-up's different bots that is."""
+
+    place: list[int] = zeros(MAX_PLAYERS)
+    bot: list[int] = zeros(MAX_PLAYERS)
+
+
+@jitable
+def count_outcome(state: State, seating: Seating, counters: Counters, notes: GameNotes) -> None:
+    players, winners = state.players, leaders(state)
+    counters.games, counters.whole_wins = 1, WIN
+    counters.seats, counters.seat_rounds = players, players * counters.rounds
+    counters.at_limit = 1 - state.ran_out
+    counters.winners = bitset.size(winners)
+    counters.others, counters.shared = players - counters.winners, counters.winners > 1
+    counters.best = counters.margin = counters.worst = state.score[bitset.nth(winners, 0)]
+    for seat in range(players):
+        _count_seat(state, seating, seat, bitset.has(winners, seat), counters)
+    if counters.shared:
+        counters.margin = 0
+    for space in range(state.on_branch):
+        counters.space_taken[space], counters.space_whole_wins[space] = 1, WIN
+        counters.space_at_once[space] = counters.space_round[space] == 1
+        counters.space_won[space] = counters.won[state.branch[space]]
+    for colour in range(COLOURS):
+        counters.all_played += counters.played[colour]
+        counters.all_held += counters.played[colour] + counters.kept[colour]
+    _count_leads(winners, counters, notes)
+
+
+@jitable
+def _count_seat(state: State, seating: Seating, seat: int, wins: bool, counters: Counters) -> None:
+    score, won = state.score[seat], WIN // counters.winners if wins else 0
+    order, bot = (seat + state.players - counters.start) % state.players, seating.bot[seat]
+    counters.score[seat] = counters.order_score[order] = score
+    counters.won[seat] = counters.order_won[order] = counters.place_won[seating.place[seat]] = won
+    counters.bot_seats[bot] += 1
+    counters.bot_whole_wins[bot] += WIN
+    counters.bot_won[bot] += won
+    counters.bot_score[bot] += score
+    counters.points += score
+    if score < counters.worst:
+        counters.worst = score
+    if not wins and counters.best - score < counters.margin:
+        counters.margin = counters.best - score
+    for source in range(SOURCES):
+        points = counters.scored[seat * SOURCES + source]
+        counters.source[source] += points
+        counters.winners_source[source] += points if wins else 0
+        counters.others_source[source] += 0 if wins else points
+
+
+@jitable
+def _count_leads(winners: int, counters: Counters, notes: GameNotes) -> None:
+    leader = 0
+    for ended in range(1, counters.rounds + 1):
+        ahead = notes.ahead[ended]
+        if bitset.size(ahead) == 1:
+            counters.lead_changes += leader != 0 and ahead != leader
+            leader = ahead
+    halfway = counters.rounds // 2
+    if halfway:
+        counters.had_halfway = 1
+        counters.comeback = winners & notes.ahead[halfway] == 0
+        counters.from_last = counters.comeback and winners & notes.behind[halfway] != 0

@@ -1,0 +1,154 @@
+"""Every figure of a study, as one count of the tally over another. docs/lab.md defines them for users."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import accumulate
+
+from bzzz import Ruleset
+from bzzz.game.convert import SOURCES
+from bzzz.game.group import COLOURS
+from bzzz.lab.measure.counters import Counters
+from bzzz.locales import Phrase
+from bzzz.rules import constants
+
+_BLANK = Counters()
+_WIDTHS = {
+    each.name: len(value) if isinstance(value := getattr(_BLANK, each.name), list) else 1 for each in fields(Counters)
+}
+_STARTS = dict(zip(_WIDTHS, accumulate(_WIDTHS.values(), initial=0), strict=False))
+COUNTER_COLUMNS = sum(_WIDTHS.values())
+_HEADLINES = (
+    *("rounds", "decisions", "round_limit", "score.winner", "score.margin", "lead.changes", "lead.comebacks"),
+    *("order.wins", "bot.wins", "source.share", "skill.wins"),
+)
+
+
+def column(count: str, index: int = 0) -> int:
+    """Where a count lies in a tally that is laid out as one row. A count that is not a list ignores the index."""
+    return _STARTS[count] + (index if _WIDTHS[count] > 1 else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    group: str
+    subject: str  # which flower, bot, source, colour or place; empty for the game as a whole
+    measure: str
+    numerator: int
+    denominator: int
+    is_share: bool
+
+    @property
+    def name(self) -> str:
+        return ".".join(filter(None, (self.group, self.subject, self.measure)))
+
+    @property
+    def kind(self) -> str:
+        return ".".join(filter(None, (self.group, self.measure)))
+
+    @property
+    def is_headline(self) -> bool:
+        return self.kind in _HEADLINES
+
+    @property
+    def subject_label(self) -> Phrase | str:
+        if self.group in ("source", "tokens"):
+            return Phrase(f"lab.{self.group}.{self.subject}")
+        if self.group in ("order", "share_out", "branch"):
+            return Phrase(f"lab.subject.{self.group}", number=self.subject)
+        return self.subject
+
+    @property
+    def measure_label(self) -> Phrase:
+        return Phrase(f"lab.metric.{self.kind.replace('card.', 'flower.')}")
+
+    @property
+    def label(self) -> Phrase:
+        if not self.subject:
+            return self.measure_label
+        return Phrase("lab.metric.of", subject=self.subject_label, measure=self.measure_label)
+
+
+SKILL = Metric("skill", "", "wins", column("bot_won"), column("bot_whole_wins"), is_share=True)
+
+# "%" marks a share of a whole.
+_WHOLE_GAME = {
+    "": {"rounds": "rounds / games", "decisions": "decisions / games", "round_limit": "at_limit % games"},
+    "score": {
+        "mean": "points / seats",
+        "winner": "best / games",
+        "last": "worst / games",
+        "margin": "margin / games",
+        "shared_wins": "shared % games",
+    },
+    "lead": {
+        "changes": "lead_changes / games",
+        "comebacks": "comeback % had_halfway",
+        "from_last": "from_last % had_halfway",
+    },
+    "comb": {"finished": "combs / games", "round": "comb_rounds / combs", "bees": "comb_bees / games"},
+    "puddle": {"bees": "puddle_bees / games"},
+    "trims": {"share": "trims % answers", "tokens": "trimmed / trims", "untouched": "proposals_kept % proposals"},
+    "fists": {
+        "played": "all_played % all_held",
+        "empty": "empty_fists % seat_rounds",
+        "workers_kept": "workers_kept / seat_rounds",
+    },
+}
+_FLOWER = {
+    "used": "used % offered",
+    "first": "picked_first % offered",
+    "round": "used_round / used",
+    "open": "could_pay % offered",
+    "success": "paid % used",
+    "prize": "pay / paid",
+    "pay": "pay / used",
+}
+_BY_SUBJECT = {
+    "order": {"wins": "order_won % whole_wins", "score": "order_score / games"},
+    "bot": {"wins": "bot_won % bot_whole_wins", "score": "bot_score / bot_seats"},
+    "source": {"share": "source % points", "winners": "winners_source / winners", "others": "others_source / others"},
+    "flower": _FLOWER,
+    "card": _FLOWER | {"stay": "offered / seen"},
+    "branch": {
+        "taken": "space_taken % games",
+        "at_once": "space_at_once % games",
+        "round": "space_round / space_taken",
+        "wins": "space_won % space_whole_wins",
+    },
+    "share_out": {
+        "points": "round_points / rounds",
+        "honey": "honey / rounds",
+        "workers": "workers / rounds",
+        "tokens": "tokens / rounds",
+        "queen": "queens % rounds",
+    },
+    "tokens": {"played": "played / rounds", "kept": "kept / rounds"},
+}
+
+
+@lru_cache(maxsize=8)
+def metrics_of(ruleset: Ruleset, players: int, bots: tuple[str, ...]) -> tuple[Metric, ...]:
+    """`bots` are the different ones."""
+    places = [str(place + 1) for place in range(players)]
+    subjects = {
+        "order": enumerate(places),
+        "bot": enumerate(bots if len(bots) > 1 else ()),
+        "source": enumerate(SOURCES),
+        "flower": enumerate(flower.id for flower in ruleset.flowers),
+        "card": enumerate((card.id for card in ruleset.cards), len(ruleset.flowers)),
+        "branch": ((space, str(space + 1)) for space in range(len(ruleset.branch.spaces))),
+        "share_out": enumerate(places),
+        "tokens": enumerate(COLOURS),
+    }
+    metrics = [metric for group, ratios in _WHOLE_GAME.items() for metric in _metrics(group, "", 0, ratios)]
+    metrics += _metrics("comb", "", constants.FROM_COMB, {"pay": "source / comb_bees"})
+    for group, ratios in _BY_SUBJECT.items():
+        metrics += [metric for index, subject in subjects[group] for metric in _metrics(group, subject, index, ratios)]
+    return tuple(metrics)
+
+
+def _metrics(group: str, subject: str, index: int, ratios: dict[str, str]) -> Iterator[Metric]:
+    for measure, ratio in ratios.items():
+        numerator, sign, denominator = ratio.split()
+        yield Metric(group, subject, measure, column(numerator, index), column(denominator, index), sign == "%")

@@ -1,0 +1,1 @@
+"""What a study shows: its findings, and its text, JSON and HTML."""

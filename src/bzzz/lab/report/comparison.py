@@ -1,0 +1,97 @@
+"""What differs between two rulesets that were played on the same deals."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bzzz.game.ruleset.patch import changes
+from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
+from bzzz.lab.measure.metrics import SKILL, Metric
+from bzzz.lab.report.findings import Finding
+from bzzz.lab.report.number_format import amount, change
+from bzzz.lab.run.study import Study
+from bzzz.locales import Phrase
+
+
+@dataclass(frozen=True)
+class Difference:
+    """B less A. Its interval is one of `tests` that all hold together, 95 times in 100."""
+
+    metric: Metric
+    a: float
+    b: float
+    estimate: Estimate
+    tests: int
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.estimate.interval(self.tests)
+
+    @property
+    def significant(self) -> bool:
+        return self.estimate.above(0, self.tests) or self.estimate.below(0, self.tests)
+
+    @property
+    def detectable(self) -> float:
+        return self.estimate.detectable(self.tests)
+
+    def finding(self) -> Finding:
+        kind, share = "rises" if self.b > self.a else "falls", self.metric.is_share
+        low, high = (change(bound, share) for bound in self.interval)
+        a, b = amount(self.a, share), amount(self.b, share)
+        phrase = Phrase(f"lab.finding.{kind}", metric=self.metric.label, a=a, b=b, low=low, high=high)
+        return Finding(kind, self.metric.name, phrase)
+
+    def to_json(self) -> dict[str, Any]:
+        low, high = self.interval
+        figures = {"a": self.a, "b": self.b, "low": low, "high": high}
+        return {"metric": self.metric.name, **figures, "significant": self.significant, "detectable": self.detectable}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    study: Study
+
+    @cached_property
+    def sides(self) -> list[Study]:
+        return self.study.sides
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        a, b = self.sides
+        estimates = _estimates(self.study)
+        if skill := self.study.skill:
+            stronger = skill.metrics[f"bot.{skill.plan.bots[0]}.wins"]
+            if estimate := _estimates(skill).get(stronger):
+                estimates[SKILL] = estimate
+        return [
+            Difference(metric, a.figures[metric.name].value, b.figures[metric.name].value, estimate, len(estimates))
+            for metric, estimate in estimates.items()
+        ]
+
+    def findings(self) -> list[Finding]:
+        return [each.finding() for each in sorted(self.differences, key=_display_order) if each.significant]
+
+    def to_json(self) -> dict[str, Any]:
+        a, b = self.sides
+        first, second = a.to_json(), b.to_json()
+        return {
+            **{key: first[key] for key in ("players", "bots", "seed", "games")},
+            "changes": [change._asdict() for change in changes(a.ruleset, b.ruleset)],
+            "differences": [difference.to_json() for difference in self.differences],
+            "a": first,
+            "b": second,
+        }
+
+
+def _display_order(difference: Difference) -> tuple[bool, bool, float]:
+    """Headlines first, then the clearest. What a flower pays when it pays mostly repeats the edit, so it is last."""
+    metric, estimate = difference.metric, difference.estimate
+    return not metric.is_headline, metric.measure == "prize", -abs(estimate.value) / estimate.standard_error
+
+
+def _estimates(study: Study) -> dict[Metric, Estimate]:
+    """What came up in only a few of many deals is left out."""
+    fewest = min(MIN_DEALS, study.games // study.plan.games_per_deal)
+    estimates = {metric: study.counts.pairs.difference(pair) for pair, (metric, _) in enumerate(study.plan.pairs)}
+    return {metric: estimate for metric, estimate in estimates.items() if estimate and estimate.deals >= fewest}

@@ -1,0 +1,95 @@
+"""What a study shows, in sentences. Each is a test of one figure against a limit; docs/lab.md lists them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+from typing import Any, NamedTuple
+
+from bzzz.game.ruleset.lint import yield_bounds
+from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
+from bzzz.lab.measure.metrics import Metric
+from bzzz.lab.report.number_format import rounded
+from bzzz.lab.run.study import Study
+from bzzz.locales import Phrase
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    metric: str
+    phrase: Phrase
+
+    def to_json(self, language: str) -> dict[str, Any]:
+        return {"kind": self.kind, "metric": self.metric, "text": self.phrase.say(language)}
+
+
+class _ThresholdTest(NamedTuple):
+    kind: str
+    metric: Metric
+    figure: Estimate
+    above: bool
+    limit: float
+    reference: float  # what the sentence sets the figure against
+
+    def holds(self, tests: int) -> bool:
+        return self.figure.above(self.limit, tests) if self.above else self.figure.below(self.limit, tests)
+
+    def finding(self) -> Finding:
+        value, reference = (rounded(each, self.figure.is_share) for each in (self.figure.value, self.reference))
+        phrase = Phrase(f"lab.finding.{self.kind}", subject=self.metric.subject_label, value=value, usual=reference)
+        return Finding(self.kind, self.metric.name, phrase)
+
+
+def findings(study: Study) -> list[Finding]:
+    """The gravest first, and one at most for each flower, source or place."""
+    found = dict(_dead_flowers(study))
+    tests = list(_tests(study))
+    for test in tests:
+        if test.holds(len(tests)):
+            found.setdefault((test.metric.group, test.metric.subject or test.metric.measure), test.finding())
+    return list(found.values())
+
+
+def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
+    """These follow from the rules alone, and need no evidence."""
+    supply = [count for _, count in study.ruleset.tokens]
+    for group, flowers in (("flower", study.ruleset.flowers), ("card", study.ruleset.cards)):
+        for flower in flowers:
+            if yield_bounds(flower, [0] * len(supply), supply)[1] == 0:
+                phrase = Phrase("lab.finding.never_pays", subject=flower.id)
+                yield (group, flower.id), Finding("never_pays", f"{group}.{flower.id}.open", phrase)
+
+
+def _tests(study: Study) -> Iterator[_ThresholdTest]:
+    def each(kind: str, of: str, above: bool, limit: float, reference: float = 0) -> Iterator[_ThresholdTest]:
+        for metric, figure in study.of_kind(*of.split()):
+            yield _ThresholdTest(kind, metric, figure, above, limit, reference)
+
+    fair_share = 1 / study.plan.players
+    pay, prize = (_median_of(study, measure) for measure in ("pay", "prize"))
+    yield from each("endless", "round_limit", True, 0.5)
+    yield from each("round_limit", "round_limit", True, 0.01)
+    if pay and prize:
+        yield from each("overpays", "flower.pay card.pay", True, 2.5 * pay, pay)
+        yield from each("jackpot", "flower.prize card.prize", True, 3 * prize, prize)
+    yield from each("order_wins", "order.wins", True, fair_share + 0.01, fair_share)
+    yield from each("order_loses", "order.wins", False, fair_share - 0.01, fair_share)
+    yield from each("rarely_pays", "flower.open card.open", False, 0.03)
+    yield from each("unused", "flower.used card.used", False, 0.07)
+    yield from each("little_used", "flower.used card.used", False, 0.2)
+    yield from each("source_large", "source.share", True, 0.6)
+    yield from each("source_small", "source.share", False, 0.08)
+    yield from each("underpays", "flower.pay", False, pay / 2, pay)
+    yield from each("lingers", "card.stay", True, 4)
+    yield from each("branch_rushed", "branch.at_once", True, 0.75)
+    yield from each("branch_unused", "branch.taken", False, 0.05)
+    yield from each("runaway", "lead.comebacks", False, 0.15)
+    yield from each("ties", "score.shared_wins", True, 0.1)
+    yield from each("no_trims", "trims.share", False, 0.02)
+    yield from each("hoarding", "fists.played", False, 0.25)
+    yield from each("luck", "skill.wins", False, 1.25 * fair_share, fair_share)
+
+
+def _median_of(study: Study, measure: str) -> float:
+    figures = study.of_kind(f"flower.{measure}", f"card.{measure}")
+    return median([figure.value for _, figure in figures if figure.deals >= MIN_DEALS] or [0])

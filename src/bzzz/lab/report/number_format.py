@@ -1,0 +1,40 @@
+"""Figures as a reader sees them."""
+
+import math
+
+from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.locales import Phrase
+
+
+def number(value: float, digits: int, signed: bool = False) -> Phrase | str:
+    whole, _, fraction = format(value, f"{'+' if signed else ''}z.{digits}f").partition(".")
+    return Phrase("lab.decimal", whole=whole, fraction=fraction) if fraction else whole
+
+
+def amount(value: float, is_share: bool) -> Phrase | str:
+    if is_share:
+        return Phrase("lab.percent", value=number(100 * value, 1))
+    return number(value, 2 if abs(value) < 10 else 1)
+
+
+def rounded(value: float, is_share: bool = True) -> Phrase | str:
+    """For a sentence."""
+    return Phrase("lab.percent", value=number(100 * value, 0)) if is_share else number(value, 1)
+
+
+def change(value: float, is_share: bool, signed: bool = True) -> Phrase | str:
+    if is_share:
+        return Phrase("lab.percent_points", value=number(100 * value, 1, signed))
+    return number(value, 2 if abs(value) < 10 else 1, signed)
+
+
+def interval(figure: Estimate) -> Phrase | str:
+    low, high = figure.interval()
+    if not math.isfinite(high):
+        return "–"
+    return Phrase("lab.interval", low=amount(low, figure.is_share), high=amount(high, figure.is_share))
+
+
+def duration(seconds: float) -> Phrase:
+    scale, unit = next((each for each in ((1, "s"), (1e3, "ms")) if seconds * each[0] >= 1), (1e6, "µs"))
+    return Phrase("lab.duration", value=number(seconds * scale, 1), unit=unit)

@@ -1,0 +1,95 @@
+"""A study, a comparison or an arena in a few lines."""
+
+from collections.abc import Iterator, Sequence
+
+from bzzz.game.formats.spelling import printable
+from bzzz.game.ruleset.patch import changes
+from bzzz.lab.report.arena_standings import rankings, standings
+from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.findings import Finding, findings
+from bzzz.lab.report.number_format import amount, change, duration, interval
+from bzzz.lab.run.plan import Plan
+from bzzz.lab.run.study import Study
+from bzzz.locales import Phrase
+
+_MAX_LINES = 12
+
+
+def introduction(study: Study) -> list[Phrase]:
+    """What was played, and by whom."""
+    plan = study.plan
+    names = [side.ruleset.name for side in plan.sides]
+    key = "lab.about.compare" if len(names) > 1 else "lab.about.arena" if plan.rotate else "lab.about.study"
+    seed = plan.sides[0].seed
+    said = [Phrase(key, a=names[0], b=names[-1], count=study.games, players=plan.players, seed=seed)]
+    if plan.sides[-1].seed != seed:
+        said.append(Phrase("lab.about.other_seed", seed=plan.sides[-1].seed))
+    said.append(lineup_phrase(plan))
+    if skill := study.skill:
+        stronger, weaker = skill.plan.bots
+        said.append(Phrase("lab.about.skill", stronger=stronger, weaker=weaker, count=skill.games))
+    return said
+
+
+def lineup_phrase(plan: Plan) -> Phrase:
+    return Phrase("lab.about.bots", bots=plan.bots if len(plan.bots) == 1 else plan.lineup, count=len(plan.bots))
+
+
+def study_lines(study: Study, language: str) -> Iterator[str]:
+    yield from _introduction_and_findings(study, findings(study), "lab.no_findings", language)
+    rows = [
+        (study.metrics[name].label, amount(figure.value, figure.is_share), interval(figure))
+        for name, figure in study.figures.items()
+        if study.metrics[name].is_headline
+    ]
+    yield from table([("", "", Phrase("lab.heading.interval")), *rows], language)
+
+
+def comparison_lines(comparison: Comparison, language: str) -> Iterator[str]:
+    a, b = comparison.sides
+    edits = [each.phrase for each in changes(a.ruleset, b.ruleset)] or [Phrase("lab.change.none")]
+    yield from _introduction_and_findings(a, comparison.findings(), "lab.no_differences", language, edits)
+    rows = []
+    for each in comparison.differences:
+        if each.metric.is_headline and not each.significant:
+            share = each.metric.is_share
+            smallest = change(each.detectable, share, signed=False)
+            rows.append((each.metric.label, amount(each.a, share), amount(each.b, share), smallest))
+    if rows:
+        yield from table([(Phrase("lab.heading.alike"), "A", "B", Phrase("lab.heading.detectable")), *rows], language)
+
+
+def arena_lines(study: Study, language: str) -> Iterator[str]:
+    yield from _introduction_and_findings(study, rankings(study), "lab.no_ranking", language)
+    yield from table(arena_rows(study), language)
+    yield Phrase("lab.par", par=amount(1 / study.plan.players, True)).say(language)
+
+
+def arena_rows(study: Study) -> list[Sequence[Phrase | str]]:
+    headings = ("bot", "seats", "wins", "interval", "score", "time", "longest")
+    rows: list[Sequence[Phrase | str]] = [[Phrase(f"lab.heading.{heading}") for heading in headings]]
+    for each in standings(study):
+        wins = (amount(each.wins.value, True), interval(each.wins))
+        times = (duration(each.seconds), duration(each.longest))
+        rows.append((each.bot, str(each.seats), *wins, amount(each.score, False), *times))
+    return rows
+
+
+def table(rows: Sequence[Sequence[Phrase | str]], language: str) -> Iterator[str]:
+    """The first column to the left, and the figures to the right."""
+    cells = [[printable(cell if isinstance(cell, str) else cell.say(language)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for label, *rest in cells:
+        yield "  ".join([label.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
+
+
+def _introduction_and_findings(
+    study: Study, found: Sequence[Finding], otherwise: str, language: str, edits: Sequence[Phrase] = ()
+) -> Iterator[str]:
+    yield from (phrase.say(language) for phrase in introduction(study))
+    for phrases in filter(None, (edits, [finding.phrase for finding in found] or [Phrase(otherwise)])):
+        yield ""
+        yield from (f"- {phrase.say(language)}" for phrase in phrases[:_MAX_LINES])
+        if len(phrases) > _MAX_LINES:
+            yield "  " + Phrase("lab.more", count=len(phrases) - _MAX_LINES).say(language)
+    yield ""

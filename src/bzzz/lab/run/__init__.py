@@ -1,0 +1,1 @@
+"""Playing the games of a study on threads, processes or a cluster, and adding up their results."""

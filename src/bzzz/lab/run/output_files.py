@@ -1,0 +1,178 @@
+"""The files that a study leaves. One that cannot be written once games are played is kept under another name."""
+
+import csv
+import errno
+import io
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from bzzz.files import is_stream, replacing, reserve, spare_folders, write_file, write_new
+from bzzz.lab.run.batch import Batch
+from bzzz.lab.run.csv_rows import csv_header
+from bzzz.lab.run.plan import Plan
+from bzzz.locales import Phrase, system_error
+
+_CHUNK = 1 << 20
+
+
+class _NothingToWrite(Exception):
+    """Leaves a file as it was."""
+
+
+def check_writable(path: Path) -> None:
+    """So that a slip in a path is told before the games are played, and not after."""
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    with suppress(_NothingToWrite), replacing(path):
+        raise _NothingToWrite
+
+
+def records_at_risk(plan: Plan, folder: Path, others: Iterable[Path]) -> Iterator[Path]:
+    """Those of the plan's records that could be one of these other files: by their name, or as links."""
+    pattern = re.compile(rf"(?:{'|'.join(name or 'game' for name in plan.side_names)})-(\d{{7,}})\.json", re.IGNORECASE)
+    names = {Path(os.path.realpath(other)).name for other in others}
+    with suppress(OSError), os.scandir(folder) as entries:
+        names |= {entry.name for entry in entries if entry.is_symlink()}
+    for name in sorted(names):
+        if (found := pattern.fullmatch(name)) and 1 <= int(found[1]) <= plan.deals * plan.games_per_deal:
+            yield folder / name.lower()
+
+
+class OutputFiles:
+    """`problems` says what could not be written as asked, and where it is instead."""
+
+    def __init__(self) -> None:
+        self.problems: list[Phrase] = []
+        self._spare_folder: Path | None = None
+        self._records_lost = False
+
+    def write(self, path: Path, content: str) -> Path | None:
+        """Gives where it went, if anywhere."""
+        return self._write(path, lambda: [content.encode()])
+
+    @contextmanager
+    def writing_games(
+        self, plan: Plan, csv_file: Path | None, folder: Path | None
+    ) -> Iterator[Callable[[Batch], None]]:
+        """Gives what writes each batch's lines and records as they come."""
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            check_writable(folder / ".record")
+        with self._csv_writer(plan, csv_file) as add_rows:
+
+            def keep(batch: Batch) -> None:
+                add_rows(batch.rows)
+                if folder:
+                    for name, record in batch.records.items():
+                        self._write_record(folder, name, record)
+
+            yield keep
+
+    @contextmanager
+    def _csv_writer(self, plan: Plan, path: Path | None) -> Iterator[Callable[[Sequence[Iterable[object]]], None]]:
+        if path is None:
+            yield lambda _: None
+            return
+        check_writable(path)
+        if is_stream(path):
+            with path.open("wb") as stream:
+                stream.write(_as_csv([csv_header(plan)]))
+                yield lambda rows: stream.writelines([_as_csv(rows)])
+            return
+        spool = _Spool(path)
+        try:
+            yield lambda rows: spool.add(_as_csv(rows))
+        finally:
+            if spool.size:
+                self._write(path, lambda: spool.chunks(_as_csv([csv_header(plan)])))
+            spool.close()
+
+    def _write(self, path: Path, chunks: Callable[[], Iterable[bytes]]) -> Path | None:
+        try:
+            with replacing(path) as draft, draft.open("wb") as file:
+                file.writelines(chunks())
+        except OSError as error:
+            for folder in spare_folders(path):
+                with suppress(OSError):
+                    spare = write_new(folder / path.name, chunks())
+                    self._add_problem(path, error, spare)
+                    return spare
+            self._add_problem(path, error, None)
+            return None
+        return path
+
+    def _write_record(self, folder: Path, name: str, record: str) -> None:
+        try:
+            write_file(folder / name, record)
+        except OSError as error:
+            if self._spare_folder:
+                with suppress(OSError):
+                    write_file(self._spare_folder / name, record)
+                    return
+            for parent in spare_folders(folder):
+                with suppress(OSError):
+                    spare = reserve(parent / (folder.name or "records"), Path.mkdir)
+                    try:
+                        write_file(spare / name, record)
+                    except OSError:
+                        spare.rmdir()
+                        raise
+                    self._spare_folder = spare
+                    cause = system_error(error)
+                    self.problems.append(
+                        Phrase("lab.records_moved", file=str(folder / name), cause=cause, to=str(spare))
+                    )
+                    return
+            if not self._records_lost:
+                self._records_lost = True
+                self._add_problem(folder / name, error, None)
+
+    def _add_problem(self, path: Path, error: OSError, spare: Path | None) -> None:
+        key = "lab.output_moved" if spare else "lab.output_lost"
+        self.problems.append(Phrase(key, file=str(path), cause=system_error(error), to=str(spare)))
+
+
+def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+class _Spool:
+    """Rows that wait in hidden files, held open to outlast their folder. When a disk fills, it goes on elsewhere."""
+
+    def __init__(self, path: Path) -> None:
+        self.size = 0
+        self._folders = spare_folders(path)
+        self._parts: list[IO[bytes]] = []
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        while data:
+            try:
+                data = data[self._parts[-1].write(data) :]
+            except (IndexError, OSError):
+                self._parts.append(self._new_part())
+
+    def _new_part(self) -> IO[bytes]:
+        while self._folders:
+            with suppress(OSError):
+                return tempfile.NamedTemporaryFile(dir=self._folders.pop(0), prefix=".", suffix=".csv", buffering=0)
+        return io.BytesIO()
+
+    def chunks(self, first: bytes) -> Iterator[bytes]:
+        yield first
+        for part in self._parts:
+            part.seek(0)
+            while chunk := part.read(_CHUNK):
+                yield chunk
+
+    def close(self) -> None:
+        for part in self._parts:
+            with suppress(OSError):
+                part.close()

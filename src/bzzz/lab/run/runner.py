@@ -1,0 +1,62 @@
+"""Playing a plan through, with news on the way."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from bzzz import BzzzError
+from bzzz.bots import NAMES, make_bot
+from bzzz.bots.making import level_of
+from bzzz.lab.run.batch import Batch
+from bzzz.lab.run.executors import Workers
+from bzzz.lab.run.game_results import Failure
+from bzzz.lab.run.plan import Plan
+from bzzz.lab.run.study import Study, Totals
+from bzzz.locales import Phrase
+
+_MAX_SKILL_GAMES = 400
+
+
+@dataclass(frozen=True)
+class Progress:
+    study: Study
+    total: int  # games of each side, with those for skill
+    failure: Failure | None = None
+
+    @property
+    def games(self) -> int:
+        return self.study.games + (self.study.skill.games if self.study.skill else 0)
+
+
+def run(
+    plan: Plan, workers: Workers, skill: Plan | None = None, keep: Callable[[Batch], None] = lambda _: None
+) -> Iterator[Progress]:
+    """Several times a second, even when nothing is new, so that the caller can stop."""
+    total = sum(each.deals * each.games_per_deal for each in (plan, skill) if each)
+    study = Study(plan, Totals.none(plan))
+    yield Progress(study, total)
+    for stage in filter(None, (plan, skill)):
+        counts = Totals.none(stage)
+        for batch in workers.batches(stage):
+            if batch:
+                keep(batch)
+                counts += batch.counts
+                study = Study(plan, counts) if stage is plan else replace(study, skill=Study(stage, counts))
+            yield Progress(study, total, batch.failure if batch else None)
+            if batch and batch.failure:
+                return
+
+
+def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
+    """One stronger bot among the plan's own; or, if none is named, one of the plan's among the level below."""
+    level = level_of(plan.bots[0])
+    if stronger:
+        make_bot(stronger)
+        if len(plan.bots) > 1 or stronger == plan.bots[0]:
+            raise BzzzError("bad_bots", Phrase("lab.error.stronger"))
+        weaker = plan.bots[0]
+    elif len(plan.bots) == 1 and level and level.name != NAMES[0]:
+        stronger, weaker = plan.bots[0], NAMES[NAMES.index(level.name) - 1]
+    else:
+        return None
+    games = min(plan.games, _MAX_SKILL_GAMES)
+    return Plan(plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True)

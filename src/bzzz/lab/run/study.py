@@ -1,0 +1,131 @@
+"""The figures of the games played so far."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz import Ruleset
+from bzzz.lab.measure.confidence_intervals import Estimate, RatioSums
+from bzzz.lab.measure.counters import LONGEST, WIN
+from bzzz.lab.measure.metrics import COUNTER_COLUMNS, SKILL, Metric, column
+from bzzz.lab.run.game_results import GameResults, zero_times
+from bzzz.lab.run.plan import Plan
+
+HISTOGRAMS = {"rounds": "rounds", "score.winner": "best", "score.margin": "margin"}
+"""The metrics whose whole distribution is kept, and their counts."""
+
+
+@dataclass(frozen=True)
+class SideTotals:
+    totals: NDArray[np.int64]  # all the tallies added up
+    sums: RatioSums
+    histograms: dict[str, Counter[int]]
+
+    def __add__(self, other: Self) -> Self:
+        histograms = {name: histogram + other.histograms[name] for name, histogram in self.histograms.items()}
+        return type(self)(self.totals + other.totals, self.sums + other.sums, histograms)
+
+
+@dataclass(frozen=True)
+class Totals:
+    sides: tuple[SideTotals, ...]
+    pairs: RatioSums
+    times: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, plan: Plan, played: Sequence[GameResults]) -> Self:
+        """From the same deals on each side."""
+        sides, by_deal = [], []
+        for side, (counters_by_game, _, _) in enumerate(played):
+            deals = (
+                counters_by_game.reshape(-1, plan.games_per_deal, COUNTER_COLUMNS).sum(1)
+                if plan.rotate
+                else counters_by_game
+            )
+            by_deal.append(deals.T)
+            histograms = {
+                name: Counter(counters_by_game[:, column(count)].tolist()) for name, count in HISTOGRAMS.items()
+            }
+            sides.append(SideTotals(deals.sum(0), RatioSums.of(deals.T[plan.columns[side]]), histograms))
+        first, second = by_deal[0][plan.pair_columns[:, 0]], by_deal[-1][plan.pair_columns[:, 1]]
+        return cls(tuple(sides), RatioSums.of(np.concatenate((first, second), axis=1)), played[0].times)
+
+    @classmethod
+    def none(cls, plan: Plan) -> Self:
+        return cls.of(
+            plan, [GameResults(np.zeros((0, COUNTER_COLUMNS), np.int64), zero_times(plan), ())] * len(plan.sides)
+        )
+
+    def __add__(self, other: Self) -> Self:
+        sides = tuple(mine + theirs for mine, theirs in zip(self.sides, other.sides, strict=True))
+        times = self.times + other.times
+        times[:, LONGEST] = np.maximum(self.times, other.times)[:, LONGEST]
+        return type(self)(sides, self.pairs + other.pairs, times)
+
+
+@dataclass(frozen=True)
+class Study:
+    """Of one side of a plan."""
+
+    plan: Plan
+    counts: Totals
+    side: int = 0
+    skill: "Study | None" = None  # further games, in which the first bot is stronger than the rest
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.plan.sides[self.side].ruleset
+
+    @property
+    def games(self) -> int:
+        return self._total("games")
+
+    @property
+    def sides(self) -> list["Study"]:
+        skills = self.skill.sides if self.skill else [None] * len(self.plan.sides)
+        return [replace(self, side=side, skill=skill) for side, skill in enumerate(skills)]
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in (*self.plan.metrics(self.side), SKILL)}
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate]:
+        """By the name of the metric. What had no chance to happen, such as the pay of a flower never used, has none."""
+        sums = self.counts.sides[self.side].sums
+        metrics = self.plan.metrics(self.side)
+        ratios = {metric.name: sums.ratio(index, metric.is_share) for index, metric in enumerate(metrics)}
+        if self.skill:
+            ratios[SKILL.name] = self.skill.figures.get(f"bot.{self.skill.plan.bots[0]}.wins")
+        return {name: ratio for name, ratio in ratios.items() if ratio}
+
+    def of_kind(self, *kinds: str) -> list[tuple[Metric, Estimate]]:
+        return [
+            (self.metrics[name], figure) for name, figure in self.figures.items() if self.metrics[name].kind in kinds
+        ]
+
+    @property
+    def histograms(self) -> dict[str, Counter[int]]:
+        return self.counts.sides[self.side].histograms
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "ruleset": self.ruleset.name,
+            "players": self.plan.players,
+            "bots": list(self.plan.lineup),
+            "seed": self.plan.sides[self.side].seed,
+            "games": self.games,
+            "decisions": self._total("decisions"),
+            "wins": [self._total("place_won", place) / WIN for place in range(self.plan.players)],
+            "skill": self.skill and {"bots": list(self.skill.plan.lineup), "games": self.skill.games},
+            "metrics": {name: figure.to_json() for name, figure in self.figures.items()},
+            "spreads": {name: dict(sorted(histogram.items())) for name, histogram in self.histograms.items()},
+        }
+
+    def _total(self, count: str, index: int = 0) -> int:
+        return int(self.counts.sides[self.side].totals[column(count, index)])

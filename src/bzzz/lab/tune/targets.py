@@ -1,0 +1,103 @@
+"""What a designer wants of a ruleset: figures that are to lie within bounds."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+from bzzz import BzzzError
+from bzzz.game.formats.spelling import quoted, suggesting
+from bzzz.game.ruleset.patch import matching
+from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.measure.metrics import Metric
+from bzzz.lab.report.number_format import amount
+from bzzz.lab.run.plan import Plan
+from bzzz.lab.run.study import Study
+from bzzz.locales import Phrase
+
+_PRESETS = {
+    "fair-seats": ["order.*.wins={par_low}..{par_high}"],
+    "no-dead-flower": ["flower.*.used=20%..", "card.*.used=20%.."],
+    "every-source": ["source.*.share=8%.."],
+    "ends": ["round_limit=..1%"],
+}
+DEFAULT_TARGETS = (*_PRESETS, "rounds=7..10")
+_BOUND = r"\s*(\d{1,9}(?:[.,]\d+)?)?\s*(%?)\s*"
+_FAIR_SEAT_TOLERANCE = 0.03
+_UNMEASURED_PENALTY = 5.0
+
+
+@dataclass(frozen=True)
+class Target:
+    metric: Metric
+    low: float
+    high: float
+
+    @property
+    def bounds(self) -> Phrase:
+        key = "lab.aim.at_most" if self.low == -math.inf else "lab.aim.at_least"
+        low, high = (amount(bound, self.metric.is_share) for bound in (self.low, self.high))
+        return Phrase("lab.interval" if math.isfinite(self.high - self.low) else key, low=low, high=high)
+
+    def penalty(self, study: Study) -> float:
+        """How far outside it can be expected to lie, where 1 is five points of a share, or a tenth of a bound."""
+        figure = study.figures.get(self.metric.name)
+        if figure is None:
+            return _UNMEASURED_PENALTY
+        gaps = {self.low: self.low - figure.value, self.high: figure.value - self.high}
+        return sum(
+            _expected_excess(gap, figure.standard_error) / (0.05 if figure.is_share else max(bound, 1) / 10)
+            for bound, gap in (gaps.items() if self.low < self.high else [(self.low, abs(figure.value - self.low))])
+            if math.isfinite(bound)
+        )
+
+    def verdict(self, figure: Estimate | None) -> str:
+        """`met` and `missed` hold for the whole interval; `likely` and `unlikely` go by the estimate alone."""
+        if figure is None:
+            return "missed"
+        low, high = figure.interval()
+        if self.low <= figure.value <= self.high:
+            return "met" if self.low <= low and high <= self.high else "likely"
+        return "missed" if high < self.low or low > self.high else "unlikely"
+
+    def to_json(self) -> dict[str, Any]:
+        low, high = (bound if math.isfinite(bound) else None for bound in (self.low, self.high))
+        return {"metric": self.metric.name, "at_least": low, "at_most": high}
+
+
+def _expected_excess(gap: float, error: float) -> float:
+    """So that of two rulesets within bounds, the one further from the edge is preferred."""
+    if not error:
+        return max(gap, 0)
+    return gap * NormalDist().cdf(gap / error) + error * NormalDist().pdf(gap / error)
+
+
+def parse_targets(specs: Sequence[str], plan: Plan) -> list[Target]:
+    return [target for each in specs for target in _read(each.strip(), plan)]
+
+
+def _read(spec: str, plan: Plan) -> Iterator[Target]:
+    metrics, fair_share = {metric.name: metric for metric in plan.metrics(0)}, 1 / plan.players
+    for each in _PRESETS.get(spec) or [spec]:
+        each = (
+            each.format(par_low=fair_share - _FAIR_SEAT_TOLERANCE, par_high=fair_share + _FAIR_SEAT_TOLERANCE)
+            if spec in _PRESETS
+            else each
+        )
+        pattern, _, bounds = each.rpartition("=")
+        found = re.fullmatch(rf"{_BOUND}\.\.{_BOUND}", bounds)
+        if not pattern or not found or not (found[1] or found[3]):
+            phrase = Phrase("lab.error.aim", found=quoted(spec), named=list(_PRESETS))
+            raise BzzzError("bad_aim", suggesting(phrase, spec, _PRESETS))
+        names = matching(pattern, metrics)
+        if not names and spec not in _PRESETS:
+            raise BzzzError("bad_aim", suggesting(Phrase("lab.error.metric", found=quoted(pattern)), pattern, metrics))
+        scale = 100 if found[2] or found[4] else 1
+        low, high = (float((found[n] or end).replace(",", ".")) / scale for n, end in ((1, "-inf"), (3, "inf")))
+        for name in names:
+            beyond = metrics[name].is_share and (low > 1 or 1 < high < math.inf)
+            if low > high or beyond or (scale > 1 and not metrics[name].is_share):
+                raise BzzzError("bad_aim", Phrase("lab.error.bounds", found=quoted(spec)))
+            yield Target(metrics[name], low, high)

@@ -1,0 +1,96 @@
+"""People and bots round one terminal."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from bzzz import BzzzError, Game, Group, Move, View
+from bzzz.bots import INSTANT, make_bot
+from bzzz.game.base import state_of
+from bzzz.game.group import describe_group
+from bzzz.game.moves import parse_move
+from bzzz.game.prompts import prompts_for
+from bzzz.game.text.describe import describe_move
+from bzzz.locales import Phrase
+from bzzz.terminal.input_parser import parse_input
+from bzzz.terminal.screen import Screen
+
+
+class Session:
+    """`game` is always the game so far, whatever interrupts it."""
+
+    def __init__(self, game: Game, bots: Sequence[str | None], screen: Screen, seed: int | None) -> None:
+        self.game, self._screen, self._people = game, screen, list(bots).count(None)
+        self._bots = {seat: (spec, make_bot(spec)) for seat, spec in enumerate(bots) if spec}
+        self._rng = random.Random(seed)
+        self._warn_of_compiling = cache(lambda: screen.say(Phrase("play.compiling")))
+
+    def play(self, autosave: Callable[[Game], Iterable[Phrase]]) -> None:
+        """Until the game ends or somebody quits. It is saved before every wait, as a window can close unannounced."""
+        self._screen.say(Phrase("play.welcome", players=self.game.players))
+        while not self.game.over:
+            if self.game.step == "roll":
+                self.game = self.game.roll()
+            elif move := self._next_move(autosave):
+                self.game = self.game.play(move)
+            else:
+                return
+            self._screen.queue_events(self.game)
+        self._screen.board(self.game)
+
+    def _next_move(self, autosave: Callable[[Game], Iterable[Phrase]]) -> Move | None:
+        view = self.game.view(self.game.to_move[0])
+        if view.count_moves() == 1:
+            return next(view.legal_moves())
+        if view.seat in self._bots:
+            spec, bot = self._bots[view.seat]
+            if spec not in INSTANT:
+                self._screen.queue(autosave(self.game))
+                self._warn_of_compiling()
+            return bot.choose(view, self._rng)
+        unasked = prompts_for(self.game, [view.seat])[0]["unasked"]
+        if unasked:
+            return parse_move(unasked)
+        self._screen.queue(autosave(self.game))
+        return self._ask(view)
+
+    def _ask(self, view: View) -> Move | None:
+        screen, step = self._screen, view.step
+        hidden = step == "fist" and self._people > 1
+        first, second = view.position.dice or (0, 0)
+        screen.board(self.game)
+        while True:
+            screen.say(Phrase(f"play.ask.{step}", name=view.players[view.seat], first=first, second=second), "bold")
+            if hidden:
+                screen.say(Phrase("play.unseen"))
+            try:
+                parsed = parse_input(screen.ask(hidden), view, screen.language)
+            except BzzzError as error:
+                # The usual explanation would show the others what was typed.
+                without_echo = Phrase("play.wrong.fist", group=describe_group(view.group_bounds() or Group()))
+                screen.say(without_echo if hidden else error.phrase, "red")
+                continue
+            if not isinstance(parsed, str):
+                return parsed
+            if parsed == "quit":
+                return None
+            self._run_command(parsed, view)
+
+    def _run_command(self, command: str, view: View) -> None:
+        screen = self._screen
+        if command == "board":
+            screen.board(self.game)
+        elif command == "rules":
+            screen.rules(self.game)
+        elif command == "help":
+            screen.say(Phrase(f"play.help.{view.step}"))
+            screen.say(Phrase("play.help.always"))
+        elif self._people > 1:
+            screen.say(Phrase("play.no_hints"))
+        else:
+            self._warn_of_compiling()
+            from bzzz.bots.coach import hint
+
+            move, reason = hint(view, len(view.moves))
+            screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
+            screen.say(reason, bullet="  ")
