@@ -6,7 +6,8 @@ import pytest
 
 from bzzz import Fist, Game, Group, Leave
 from bzzz.game.moves import parse_move
-from bzzz.game.prompts import describe, even_share, outlook, prompts_for
+from bzzz.game.prompts import even_share, outlook, prompts_for
+from bzzz.game.text.describe import describe_flower
 from tests.servers import Server
 
 RULESETS = Path(__file__).parents[1] / "data" / "rulesets"
@@ -108,8 +109,11 @@ def test_nobody_is_asked_to_choose_between_equal_piles():
 
 def test_a_flower_is_described_with_its_points_and_its_condition():
     ruleset = Game.new(3, RULESETS / "standard.toml").ruleset
-    assert describe(ruleset.flower("white-some")).say() == "Pays 5 points if all the fists together hold 2 to 3 white."
-    assert describe(ruleset.flower("direct-3a")).say("es") == "Siempre da 3 puntos."
+    assert (
+        describe_flower(ruleset.flower("white-some"), "table").say()
+        == "Pays 5 points if all the fists together hold 2 to 3 white."
+    )
+    assert describe_flower(ruleset.flower("direct-3a"), "table").say("es") == "Siempre da 3 puntos."
 
 
 def test_the_server_says_why_a_move_would_be_refused_and_changes_nothing(tmp_path):

@@ -1,8 +1,6 @@
 """Fixed flowers and cards: a head that bears the points, over a sign that shows the condition."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from bzzz.art import palette as colours
 from bzzz.art.numerals import numeral, points
@@ -11,9 +9,7 @@ from bzzz.art.scenery import blade
 from bzzz.art.signs import sign
 from bzzz.art.svg import Drawing, centred, circle, group, inked, moved, path, polygon, rect, ring, use
 from bzzz.art.tokens import petals
-
-if TYPE_CHECKING:
-    from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.flowers import Flower
 
 Mood: TypeAlias = Literal["waiting", "bloom", "droop"]
 
@@ -35,23 +31,15 @@ def plant(flower: Flower) -> Drawing:
 
 
 def _plant(flower: Flower, mood: Mood) -> str:
-    value = "?" if flower.kind == "variable" else flower.points
+    value = flower.face_value or "?"
     if mood == "droop":
         return use("wilted", 0, 0, 100, 90) + numeral(value, 36, 36, 13, colour=CREAM, room=17)
-    head = centred(f"head-{_wears(flower)}", 42, 37, 74) + points(value, 42, 37, 35)
+    head = centred(f"head-{_head_name(flower)}", 42, 37, 74) + points(value, 42, 37, 35)
     return (centred("glory", 42, 37, 84) if mood == "bloom" else "") + use("stem", 0, 0, 100, 90) + head
 
 
-def _wears(flower: Flower) -> str:
-    match flower.kind:
-        case "comparison":
-            return flower.more
-        case "range" | "variable":
-            return "-".join(colour for colour in TOKENS if colour in flower.colours)
-        case "most" | "least":
-            return flower.colour
-        case "direct":
-            return "poppy"
+def _head_name(flower: Flower) -> str:
+    return "-".join(colour for colour in TOKENS if colour in flower.counted) or "poppy"
 
 
 def _round_head(fills: list[str]) -> str:

@@ -1,21 +1,17 @@
 """A position as one picture: the meadow with every piece where it stands, and the players' hands below it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bzzz.art import flowers, places
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import CREAM, GOLD, PAPER, TOKENS, WOOD
 from bzzz.art.sprites import pieces
 from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
-
-if TYPE_CHECKING:
-    from bzzz.game.ruleset.flowers import Flower
-    from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.model import Ruleset
 
 _WIDTH, _HEIGHT = 1200, 900
 _HAND = ("white", "yellow", "lilac", "honey", "workers")

@@ -1,18 +1,11 @@
 """A flower's condition in pictures: the tokens that are counted, and what their count must be."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import FOREST, INK, PAPER
 from bzzz.art.svg import Drawing, centred, inked, path, rect
-
-if TYPE_CHECKING:
-    from bzzz.game.ruleset.flowers import Flower
-
-_COLOURS = ("white", "yellow", "lilac")
+from bzzz.game.ruleset.flowers import Comparison, Direct, Flower, Least, Most, Range, Variable
 
 
 def sign(flower: Flower) -> Drawing:
@@ -21,24 +14,25 @@ def sign(flower: Flower) -> Drawing:
 
 
 def _condition(flower: Flower) -> str:
-    match flower.kind:
-        case "comparison":
+    match flower:
+        case Comparison():
             return _token(flower.more, 22, 26, 36) + numeral(">", 50.5, 26, 20) + _token(flower.than, 79, 26, 33)
-        case "range":
+        case Range():
             span = f"={flower.min}" if flower.min == flower.max else f"{flower.min}–{flower.max}"
             if len(flower.colours) == 1:
                 return _token(flower.colours[0], 22, 26, 36) + numeral(span, 68, 26, 22, room=48)
             return _total(flower.colours) + numeral(span, 50, 38.5, 15.5)
-        case "variable":
+        case Variable():
             if len(flower.colours) == 1:
                 return _token(flower.colours[0], 22, 26, 36) + numeral("×", 51, 26, 18) + points(1, 78, 26, 31)
             return _total(flower.colours) + numeral("×", 38, 38.5, 16) + points(1, 58, 38.5, 21)
-        case "direct":
+        case Direct():
             return inked(7, path("M34 27 45 38 67 14"), colour=FOREST)
-        case "most":
-            return _against_the_others(flower.colour, ">")
-        case "least":
-            return _against_the_others(flower.colour, "<")
+        case Most():
+            return _against_the_others(flower, ">")
+        case Least():
+            return _against_the_others(flower, "<")
+    raise NotImplementedError(f"the kind {flower.kind!r} has no sign")
 
 
 def _token(colour: str, x: float, y: float, side: float) -> str:
@@ -52,7 +46,7 @@ def _total(colours: Sequence[str]) -> str:
     return "".join(tokens) + "".join(numeral("+", x + step / 2, 15.5, 11) for x in places[:-1])
 
 
-def _against_the_others(colour: str, relation: str) -> str:
-    others = zip((other for other in _COLOURS if other != colour), (15, 37.5), strict=True)
+def _against_the_others(flower: Most | Least, relation: str) -> str:
+    others = zip(flower.against, (15, 37.5), strict=True)
     rows = (numeral(relation, 55, y, 15) + _token(other, 79, y, 23) for other, y in others)
-    return _token(colour, 24, 26, 38) + "".join(rows)
+    return _token(flower.colour, 24, 26, 38) + "".join(rows)

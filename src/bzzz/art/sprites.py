@@ -1,16 +1,11 @@
 """The drawings as whole files: sprites of symbols for the browser, and pictures that stand alone."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
-from typing import TYPE_CHECKING
 
 from bzzz.art import bees, flowers, numerals, places, scenery, tokens
 from bzzz.art.svg import Drawing, Value, pairs, tag
-
-if TYPE_CHECKING:
-    from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.ruleset.model import Ruleset
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _MOODS: dict[str, flowers.Mood] = {"": "waiting", "-bloom": "bloom", "-droop": "droop"}

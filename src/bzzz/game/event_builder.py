@@ -61,7 +61,9 @@ def _event(
             last = is_last_round(ruleset.numbers, state)
             phrase = Phrase("told.round.last" if last else "told.round", round=first, name=players[seat])
             return events.RoundBegan(first, seat, last, phrase=phrase)
-    winners = members(rules.leaders(state))
-    points = Phrase("points", count=state.score[winners[0]])
-    names = [players[winner] for winner in winners]
-    return events.GameOver(winners, phrase=Phrase("told.over", names=names, count=len(names), points=points))
+        case constants.GAME_OVER:
+            winners = members(rules.leaders(state))
+            points = Phrase("points", count=state.score[winners[0]])
+            names = [players[winner] for winner in winners]
+            return events.GameOver(winners, phrase=Phrase("told.over", names=names, count=len(names), points=points))
+    raise NotImplementedError(f"the rules logged an unknown event, {event}")

@@ -8,9 +8,7 @@ from bzzz.game.game import Game
 from bzzz.game.group import Group
 from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
 from bzzz.game.position import Position
-from bzzz.game.ruleset.flowers import Flower
-from bzzz.game.ruleset.lint import yield_bounds
-from bzzz.locales import Phrase
+from bzzz.game.ruleset.flowers import yield_bounds
 
 _GROUP_STEPS = ("propose", "respond", "cut", "fist")
 
@@ -79,12 +77,3 @@ def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
         for place, flower_id in zip(ruleset.flower_places, on_show, strict=True)
         if flower_id is not None
     }
-
-
-def describe(flower: Flower) -> Phrase:
-    """What a flower pays and when, as a sentence."""
-    if flower.kind == "variable":
-        return Phrase("table.flower.variable", condition=flower.condition)
-    points = Phrase("points", count=flower.model_dump()["points"])
-    key = "table.flower.direct" if flower.kind == "direct" else "table.flower.conditional"
-    return Phrase(key, points=points, condition=flower.condition)

@@ -7,10 +7,11 @@ from bzzz import BadFile, Ruleset
 from bzzz.art import flowers
 from bzzz.art.svg import Drawing
 from bzzz.game.ruleset.lint import warnings_for
+from bzzz.game.text.describe import describe_flower
 from bzzz.kit.blocks import written
 from bzzz.kit.board import board
 from bzzz.kit.pdf import Paper, kit_pdf
-from bzzz.kit.rulebook import rulebook, terms
+from bzzz.kit.rulebook import rulebook
 from bzzz.locales import Phrase
 
 
@@ -33,7 +34,10 @@ def preview_json(content: bytes) -> bytes:
         "ruleset": ruleset.to_json(),
         "toml": ruleset.to_toml(),
         "board": _drawn(board(ruleset)[0]),
-        "flowers": [{"id": each.id, "picture": _drawn(art), "terms": terms(each).to_json()} for each, art in shown],
+        "flowers": [
+            {"id": each.id, "picture": _drawn(art), "terms": describe_flower(each, "rulebook").to_json()}
+            for each, art in shown
+        ],
     }
     return json.dumps(answer).encode()
 

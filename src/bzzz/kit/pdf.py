@@ -12,10 +12,11 @@ from bzzz.art import picture, pieces
 from bzzz.art.svg import Drawing
 from bzzz.extras import MissingExtra, need
 from bzzz.game.formats.spelling import printable
+from bzzz.game.text.describe import describe_flower
 from bzzz.kit.blocks import written
 from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
 from bzzz.kit.counters import card_front, counters
-from bzzz.kit.rulebook import player_counts, rulebook, terms
+from bzzz.kit.rulebook import player_counts, rulebook
 from bzzz.locales import Param, Phrase, text
 
 Paper = Literal["a4", "letter"]
@@ -70,7 +71,10 @@ def _contents(ruleset: Ruleset, language: str) -> dict[str, Any]:
             "titles": [kit("sheet", number=sheet + 1, count=sheets) for sheet in range(sheets)],
         },
         "card_size": CARD,
-        "cards": [{"picture": drawn(card_front(card)), "text": say(terms(card))} for card in ruleset.cards],
+        "cards": [
+            {"picture": drawn(card_front(card)), "text": say(describe_flower(card, "rulebook"))}
+            for card in ruleset.cards
+        ],
         "back": drawn(pieces()["card-back"]),
         "counters": [{"picture": drawn(drawing), "text": say(title)} for drawing, title in counters(ruleset)],
         "rulebook": {

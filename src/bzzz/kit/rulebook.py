@@ -7,11 +7,12 @@ from bzzz import Group, Ruleset
 from bzzz.art import flowers, pieces, places
 from bzzz.art.svg import Drawing
 from bzzz.game.group import describe_group
-from bzzz.game.ruleset.flowers import KINDS, Direct, Flower, Variable
+from bzzz.game.ruleset.flowers import KINDS, Flower
+from bzzz.game.text.describe import describe_flower
 from bzzz.kit import illustrations
 from bzzz.kit.blocks import Block, Figures, Heading, Sentence, Steps
 from bzzz.kit.board import board
-from bzzz.locales import Param, Phrase
+from bzzz.locales import Param, Phrase, has_text
 
 
 def rulebook(ruleset: Ruleset) -> list[Block]:
@@ -23,14 +24,6 @@ def player_counts(ruleset: Ruleset) -> Param:
     """As in: 3, 4 or 5."""
     *others, last = sorted(ruleset.bees)
     return Phrase("rulebook.or", first=", ".join(map(str, others)), last=last) if others else last
-
-
-def terms(flower: Flower) -> Phrase:
-    """What a flower pays and when, short enough for a card."""
-    if isinstance(flower, Variable):
-        return _say("flower.variable", condition=flower.condition)
-    key = "flower.direct" if isinstance(flower, Direct) else "flower.conditional"
-    return _say(key, points=Phrase("points", count=flower.points), condition=flower.condition)
 
 
 def _say(key: str, **params: Param) -> Phrase:
@@ -180,15 +173,16 @@ def _flowers(ruleset: Ruleset) -> Iterator[Block]:
 
 
 def _kind(kind: str) -> list[Sentence]:
-    if kind in ("most", "least"):
-        return [_house(f"kind.{kind}")]
-    return [_rule(f"kind.{kind}")] + ([] if kind == "direct" else [_house(f"kind.{kind}_house")])
+    """Its rule, and the house's reading of it if the catalogue has one."""
+    reading = [_house(f"kind.{kind}_house")] if has_text(f"rulebook.kind.{kind}_house") else []
+    return [Sentence(_say(f"kind.{kind}"), KINDS[kind].house_rule), *reading]
 
 
 def _gallery(listed: Sequence[Flower], draw: Callable[[Flower], Drawing]) -> Figures:
     """Flowers that are alike are shown once."""
     drawings = [draw(flower) for flower in listed]
-    copies, captions = Counter(drawings), dict(zip(drawings, map(terms, listed), strict=True))
+    copies = Counter(drawings)
+    captions = {drawing: describe_flower(each, "rulebook") for drawing, each in zip(drawings, listed, strict=True)}
     return Figures(
         [
             (drawing, says if copies[drawing] == 1 else _say("copies", count=copies[drawing], says=says))

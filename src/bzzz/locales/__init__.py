@@ -46,10 +46,14 @@ def text(language: str, key: str, /, **params: Param) -> str:
     return Phrase(key, **params).say(language)
 
 
+def has_text(key: str) -> bool:
+    return key in catalogue("en")
+
+
 def system_error(error: OSError) -> Phrase:
     """The system's own words are in English, so the usual ones have ours."""
     key = f"system.{errno.errorcode.get(error.errno or 0, '')}"
-    return Phrase(key) if key in catalogue("en") else Phrase("system.other", cause=error.strerror or str(error))
+    return Phrase(key) if has_text(key) else Phrase("system.other", cause=error.strerror or str(error))
 
 
 @cache

@@ -14,11 +14,11 @@ from pydantic_core import to_json
 from bzzz import Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.game.base import state_of
-from bzzz.game.prompts import describe
 from bzzz.game.record import RecordHeader
 from bzzz.game.replay import entries_of
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.ruleset.model import ruleset_from
+from bzzz.game.text.describe import describe_flower
 
 
 class Decision(NamedTuple):
@@ -101,7 +101,7 @@ def sprite(content: bytes) -> str:
 
 def conditions(content: bytes) -> dict[str, Any]:
     ruleset = Ruleset.from_bytes(content)
-    return {flower.id: describe(flower).to_json() for flower in (*ruleset.flowers, *ruleset.cards)}
+    return {flower.id: describe_flower(flower, "table").to_json() for flower in (*ruleset.flowers, *ruleset.cards)}
 
 
 def check_ruleset(content: bytes) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import numbers
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
@@ -69,10 +69,12 @@ def text(longest: int) -> BeforeValidator:
     return BeforeValidator(lambda value: read_text(value, longest))
 
 
-def read_word(value: object, words: Sequence[str]) -> str:
+def read_word(value: object, words: Sequence[str], synonyms: Iterable[str] = ()) -> str:
+    """`synonyms` are other spellings that are worth suggesting."""
     if isinstance(value, str) and canonical(value) in words:
         return canonical(value)
-    raise FieldError(suggesting(Phrase("fault.one_of", words=", ".join(words), found=quoted(value)), value, words))
+    unknown = Phrase("fault.one_of", words=", ".join(words), found=quoted(value))
+    raise FieldError(suggesting(unknown, value, [*words, *synonyms]))
 
 
 def one_of(words: Sequence[str]) -> BeforeValidator:

@@ -18,12 +18,6 @@ _SYNONYMS = {
     "lilac": "lila lilas",
     "colour": "color",
     "colours": "colors",
-    "comparison": "comparacion comparaciones",
-    "range": "margen margenes rango",
-    "variable": "variables",
-    "direct": "directa directas directo directos",
-    "most": "mayoria mas",
-    "least": "minoria menos",
 }
 _MEANINGS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 _LONGEST_SHOWN = 60
@@ -45,12 +39,12 @@ def unaccented(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
 
 
-def canonical(text: str) -> str:
+def canonical(text: str, synonyms: Mapping[str, str] = _MEANINGS) -> str:
     """The format's own spelling of a key or a fixed word."""
     folded = "".join(text.split()).casefold()
     if not folded.isascii() and len(folded) < _LONGEST_SHOWN:
-        return _MEANINGS.get(unaccented(folded), folded)
-    return _MEANINGS.get(folded, folded)
+        return synonyms.get(unaccented(folded), folded)
+    return synonyms.get(folded, folded)
 
 
 def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

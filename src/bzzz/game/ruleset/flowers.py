@@ -1,21 +1,35 @@
-"""Flowers and cards, as a ruleset describes them."""
+"""The kinds of flower and card. Reading, wording, drawing, the rulebook and the workshop's form all follow `KINDS`."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import product
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
-from pydantic import AfterValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
 
-from bzzz.game.formats.fields import FieldError, StrictModel, items, one_of, text, whole
+from bzzz.game.formats.fields import FieldError, StrictModel, items, one_of, read_word, text, whole
 from bzzz.game.formats.spelling import canonical, quoted
 from bzzz.game.group import COLOURS
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
 from bzzz.rules.yields import yield_of
 
-KINDS = ("comparison", "range", "variable", "direct", "most", "least")
 PLACES = {"comb": constants.COMB, "branch": constants.BRANCH, "puddle": constants.PUDDLE, "hive": constants.HIVE}
 SEASON = "season-"
+
+# Its points if a condition holds, so much for each token, or its points whatever is played.
+Payout: TypeAlias = Literal["conditional", "variable", "direct"]
+
+
+@dataclass(frozen=True)
+class KeyType:
+    """What a flower's key holds, for forms and generated rulesets. The limits are of a number, or a list's length."""
+
+    type: Literal["colour", "colours", "total", "number"]
+    low: int = 1
+    high: int = 1
 
 
 def _not_a_place(flower_id: str) -> str:
@@ -30,33 +44,76 @@ def _different(colours: tuple[str, ...]) -> tuple[str, ...]:
     return colours
 
 
-Colour = Annotated[str, one_of(COLOURS)]
-Colours = Annotated[tuple[Colour, ...], items(1, len(COLOURS)), AfterValidator(_different)]
-Points = Annotated[int, whole(1, 99)]
-Total = Annotated[int, whole(0, 60)]
+Colour = Annotated[str, one_of(COLOURS), KeyType("colour")]
+Colours = Annotated[tuple[Colour, ...], items(1, 3), AfterValidator(_different), KeyType("colours", 1, 3)]
+Points = Annotated[int, whole(1, 99), KeyType("number", 1, 99)]
+Total = Annotated[int, whole(0, 60), KeyType("total", 0, 60)]
 
 
-class _Flower(StrictModel):
+class Flower(StrictModel):
+    """A kind is a subclass, whose fields are its keys in a ruleset, in the order in which they are written."""
+
+    number: ClassVar[int]  # what the rules call the kind
+    example: ClassVar[dict[str, Any]]  # a value for each key, from which a form starts
+    synonyms: ClassVar[str] = ""  # other words for the kind, in lower case and without accents
+    payout: ClassVar[Payout] = "conditional"
+    house_rule: ClassVar[bool] = True  # whether the published summary lacks the kind
+
     id: Annotated[str, text(40), AfterValidator(_not_a_place)]
     kind: str
 
+    @classmethod
+    def key_types(cls) -> dict[str, KeyType]:
+        """Of every key but `id` and `kind`."""
+        return {
+            key: next(each for each in field.metadata if isinstance(each, KeyType))
+            for key, field in cls.model_fields.items()
+            if key not in Flower.model_fields
+        }
+
+    @property
+    def condition(self) -> Phrase:
+        raise NotImplementedError
+
+    @property
+    def counted(self) -> tuple[str, ...]:
+        """The colours that it asks for, which its petals wear."""
+        return getattr(self, "colours", ())
+
+    @property
+    def against(self) -> tuple[str, ...]:
+        """The colours with which those are compared."""
+        return tuple(colour for colour in COLOURS if colour not in self.counted)
+
+    @property
+    def face_value(self) -> int:
+        """Its points, or 0 if it has none of its own."""
+        return getattr(self, "points", 0)
+
+    def write_config(self, config: RuleConfig, index: int) -> None:
+        """Puts it into the form that the rules read."""
+        config.kind[index] = self.number
+        config.points[index] = self.face_value
+        config.colours[index] = _colour_set(self.counted)
+        config.against[index] = _colour_set(self.against)
+
     def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
         """What it pays when the fists together hold these tokens."""
-        played = (
-            token_group.of(constants.WHITE, white)
-            + token_group.of(constants.YELLOW, yellow)
-            + token_group.of(constants.LILAC, lilac)
-        )
-        return yield_of(self._config, 0, played)
+        return yield_of(self._config, 0, _packed((white, yellow, lilac)))
 
     @cached_property
     def _config(self) -> RuleConfig:
-        config = RuleConfig(kind=[0], points=[0], colours=[0], against=[0], low=[0], high=[0])
-        write_flower(config, 0, self)
+        config = RuleConfig()
+        self.write_config(config, 0)
         return config
 
 
-class Comparison(_Flower):
+class Comparison(Flower):
+    number = constants.COMPARISON
+    example: ClassVar = {"more": "white", "than": "yellow", "points": 1}
+    synonyms = "comparacion comparaciones"
+    house_rule = False
+
     kind: Literal["comparison"]
     more: Colour
     than: Colour
@@ -70,11 +127,24 @@ class Comparison(_Flower):
         return than
 
     @property
+    def counted(self) -> tuple[str, ...]:
+        return (self.more,)
+
+    @property
+    def against(self) -> tuple[str, ...]:
+        return (self.than,)
+
+    @property
     def condition(self) -> Phrase:
         return Phrase("condition.comparison", more=Phrase(f"colour.{self.more}"), than=Phrase(f"colour.{self.than}"))
 
 
-class Range(_Flower):
+class Range(Flower):
+    number = constants.RANGE
+    example: ClassVar = {"colours": ["white"], "min": 1, "max": 2, "points": 1}
+    synonyms = "margen margenes rango"
+    house_rule = False
+
     kind: Literal["range"]
     colours: Colours
     min: Total
@@ -88,6 +158,10 @@ class Range(_Flower):
             raise FieldError(Phrase("fault.max_below_min", min=info.data["min"], max=high))
         return high
 
+    def write_config(self, config: RuleConfig, index: int) -> None:
+        super().write_config(config, index)
+        config.low[index], config.high[index] = self.min, self.max
+
     @property
     def condition(self) -> Phrase:
         if len(self.colours) == len(COLOURS):
@@ -100,7 +174,13 @@ class Range(_Flower):
         return Phrase(key, min=self.min, max=self.max, tokens=tokens)
 
 
-class Variable(_Flower):
+class Variable(Flower):
+    number = constants.VARIABLE
+    example: ClassVar = {"colours": ["white"]}
+    synonyms = "variables"
+    payout = "variable"
+    house_rule = False
+
     kind: Literal["variable"]
     colours: Colours
 
@@ -110,7 +190,13 @@ class Variable(_Flower):
         return Phrase(f"condition.variable.{len(colours)}", first=colours[0], second=colours[-1])
 
 
-class Direct(_Flower):
+class Direct(Flower):
+    number = constants.DIRECT
+    example: ClassVar = {"points": 1}
+    synonyms = "directa directas directo directos"
+    payout = "direct"
+    house_rule = False
+
     kind: Literal["direct"]
     points: Points
 
@@ -119,55 +205,90 @@ class Direct(_Flower):
         return Phrase("condition.direct", points=Phrase("points", count=self.points))
 
 
-class Extreme(_Flower):
-    kind: Literal["most", "least"]
+class _Extreme(Flower):
+    example: ClassVar = {"colour": "white", "points": 1}
+
     colour: Colour
     points: Points
+
+    @property
+    def counted(self) -> tuple[str, ...]:
+        return (self.colour,)
 
     @property
     def condition(self) -> Phrase:
         return Phrase(f"condition.{self.kind}", colour=Phrase(f"colour.{self.colour}"))
 
 
-class _OfNoKind(_Flower):
+class Most(_Extreme):
+    number = constants.MOST
+    synonyms = "mayoria mas"
+
+    kind: Literal["most"]
+
+
+class Least(_Extreme):
+    number = constants.LEAST
+    synonyms = "minoria menos"
+
+    kind: Literal["least"]
+
+
+KINDS: dict[str, type[Flower]] = {
+    "comparison": Comparison,
+    "range": Range,
+    "variable": Variable,
+    "direct": Direct,
+    "most": Most,
+    "least": Least,
+}
+_SYNONYMS = {synonym: kind for kind, model in KINDS.items() for synonym in model.synonyms.split()}
+
+
+class _UnknownKind(Flower):
     """Never valid: it reports the kind, and whatever else can be judged without knowing it."""
 
     model_config = ConfigDict(extra="ignore")
-    kind: Annotated[str, one_of(KINDS)]
+    kind: Annotated[str, BeforeValidator(lambda value: read_word(value, list(KINDS), _SYNONYMS))]
 
 
-Flower: TypeAlias = Comparison | Range | Variable | Direct | Extreme
-_CLASSES: dict[str, type[StrictModel]] = dict(
-    zip(KINDS, (Comparison, Range, Variable, Direct, Extreme, Extreme), strict=True)
-)
+def canonical_kind(kind: str) -> str:
+    return canonical(kind, _SYNONYMS)
 
 
-def class_of(flower: Any) -> type[StrictModel]:
+def class_of(flower: Any) -> type[Flower]:
     kind = flower.get("kind") if isinstance(flower, Mapping) else getattr(flower, "kind", None)
-    return _CLASSES.get(canonical(kind), _OfNoKind) if isinstance(kind, str) else _OfNoKind
+    return KINDS.get(canonical_kind(kind), _UnknownKind) if isinstance(kind, str) else _UnknownKind
 
 
 if TYPE_CHECKING:
     AnyFlower: TypeAlias = Flower
 else:
     AnyFlower = Annotated[
-        Annotated[Comparison, Tag("[Comparison]")]
-        | Annotated[Range, Tag("[Range]")]
-        | Annotated[Variable, Tag("[Variable]")]
-        | Annotated[Direct, Tag("[Direct]")]
-        | Annotated[Extreme, Tag("[Extreme]")]
-        | Annotated[_OfNoKind, Tag("[_OfNoKind]")],
+        reduce(or_, (Annotated[model, Tag(f"[{model.__name__}]")] for model in (*KINDS.values(), _UnknownKind))),
         Discriminator(lambda flower: f"[{class_of(flower).__name__}]"),
     ]
 
 
-def write_flower(config: RuleConfig, index: int, flower: _Flower) -> None:
-    """Puts a flower into the form that the rules read."""
-    keys = flower.model_dump()
-    colours = keys.get("colours") or [keys[key] for key in ("colour", "more") if key in keys]
-    against = [keys["than"]] if "than" in keys else [colour for colour in COLOURS if colour not in colours]
-    config.kind[index] = KINDS.index(flower.kind)
-    config.points[index] = keys.get("points", 0)
-    config.colours[index] = sum(bitset.only(COLOURS.index(colour)) for colour in colours)
-    config.against[index] = sum(bitset.only(COLOURS.index(colour)) for colour in against)
-    config.low[index], config.high[index] = keys.get("min", 0), keys.get("max", 0)
+def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
+    """The least and the most that a flower can pay when each colour's count lies between these bounds.
+
+    A few dozen of the thousands of totals are enough. The corners settle comparisons between colours, and a walk
+    from the least to the most, a token at a time, passes through every sum that a range could ask for.
+    """
+    totals = set(product(*zip(least, most, strict=True)))
+    played = list(least)
+    for colour, top in enumerate(most):
+        while played[colour] < top:
+            played[colour] += 1
+            totals.add(tuple(played))
+    yields = [flower.yield_for(*total) for total in totals]
+    return min(yields), max(yields)
+
+
+def _colour_set(colours: Sequence[str]) -> int:
+    return sum(bitset.only(COLOURS.index(colour)) for colour in colours)
+
+
+def _packed(counts: Sequence[int]) -> int:
+    return sum(token_group.of(colour, count) for colour, count in enumerate(counts))

@@ -1,12 +1,12 @@
 """What is legal in a ruleset but surely unmeant."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterator
+from itertools import pairwise
 
 from bzzz.game.errors import Fault
 from bzzz.game.formats.faults import Path, fault_at
 from bzzz.game.formats.spelling import quoted, shows_nothing
-from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.flowers import yield_bounds
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 
@@ -15,22 +15,6 @@ def warnings_for(ruleset: Ruleset) -> list[Fault]:
     data = ruleset.to_json()
     found = (*_of_name(ruleset), *_of_flowers(ruleset), *_of_numbers(ruleset))
     return [fault_at(data, path, phrase) for path, phrase in found]
-
-
-def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
-    """The least and the most that a flower can pay when each colour's count lies between these bounds.
-
-    A few dozen of the thousands of totals are enough. The corners settle comparisons between colours, and a walk
-    from the least to the most, a token at a time, passes through every sum that a range could ask for.
-    """
-    totals = set(product(*zip(least, most, strict=True)))
-    played = list(least)
-    for colour, top in enumerate(most):
-        while played[colour] < top:
-            played[colour] += 1
-            totals.add(tuple(played))
-    yields = [flower.yield_for(*total) for total in totals]
-    return min(yields), max(yields)
 
 
 def _of_name(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
@@ -48,7 +32,7 @@ def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
             if most == 0:
                 dead_cards += key == "cards"
                 yield (key, index), Phrase("warning.never")
-            elif least > 0 and flower.kind != "direct":
+            elif least > 0 and flower.payout != "direct":
                 yield (key, index), Phrase("warning.always")
             first = ids.setdefault("".join(flower.id.split()).casefold(), flower.id)
             if first != flower.id:

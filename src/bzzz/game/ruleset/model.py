@@ -17,7 +17,7 @@ from bzzz.game.formats.fields import FieldError, StrictModel, as_whole, items, r
 from bzzz.game.formats.parsing import parse_json, parse_toml
 from bzzz.game.formats.spelling import canonical, canonical_keys, composed, quoted, shows_nothing, suggesting
 from bzzz.game.formats.toml_writer import to_toml
-from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, class_of, write_flower
+from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, canonical_kind, class_of
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
 
@@ -170,7 +170,7 @@ class Ruleset(StrictModel):
         config.prize[: config.prizes] = self.comb.prizes
         config.space[: config.spaces] = self.branch.spaces
         for index, flower in enumerate((*self.flowers, *self.cards)):
-            write_flower(config, index, flower)
+            flower.write_config(config, index)
         return _FrozenConfig.of(config)
 
     @cached_property
@@ -262,7 +262,7 @@ def _canonicalized(data: Any, depth: int) -> Any:
         raise BadFile([Fault(Phrase("fault.too_many_items", most=MAX_FAULTS))])
     table = {key: _canonicalized(value, depth - 1) for key, value in canonical_keys(data).items()}
     if isinstance(table.get("kind"), str):
-        table["kind"] = canonical(table["kind"])
+        table["kind"] = canonical_kind(table["kind"])
     return table
 
 

@@ -8,8 +8,8 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from bzzz.game.formats.spelling import printable
 from bzzz.game.group import describe_group
 from bzzz.game.position import Player, Position
-from bzzz.game.ruleset.flowers import Direct, Flower, Variable
 from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.text.describe import describe_flower
 from bzzz.locales import Phrase, text
 
 WIDTH = 79
@@ -66,7 +66,7 @@ def _flowers(game: Board, language: str) -> Iterator[str]:
     for index, (place, flower_id) in enumerate(zip(ruleset.flower_places, ids, strict=True)):
         if index in (0, len(ruleset.flowers)):
             yield text(language, "board.fixed" if index < len(ruleset.flowers) else "board.seasonal")
-        what = Phrase("board.empty") if flower_id is None else _terms(ruleset.flower(flower_id))
+        what = Phrase("board.empty") if flower_id is None else describe_flower(ruleset.flower(flower_id), "board")
         bee = ""
         if place in position.flowers:
             bee = f"[{_short(game.players[position.flowers[place]])}]"
@@ -74,12 +74,6 @@ def _flowers(game: Board, language: str) -> Iterator[str]:
                 pays = position.yields[place]
                 bee += " " + (f"+{pays}" if pays else text(language, "board.no_pollen"))
         yield from wrapped(f"{index + 1:>3}  {what.say(language):<48} {bee}", 5)
-
-
-def _terms(flower: Flower) -> Phrase:
-    if isinstance(flower, Variable | Direct):
-        return flower.condition
-    return Phrase("board.terms", points=Phrase("points", count=flower.points), condition=flower.condition)
 
 
 def _places(game: Board, language: str) -> Iterator[str]:

@@ -1,15 +1,35 @@
-"""Moves and places in words."""
+"""Flowers, places and moves in words."""
 
 from collections.abc import Sequence
+from typing import Literal, TypeAlias, get_args
 
 from bzzz import rules
 from bzzz.game.convert import place_number, unpack
 from bzzz.game.group import Group, describe_group
 from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place, Propose, Roll, Trim
-from bzzz.game.ruleset.flowers import PLACES
+from bzzz.game.ruleset.flowers import PLACES, Flower, Payout
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
+
+Style: TypeAlias = Literal["board", "report", "table", "rulebook"]
+
+# The short styles have no text for a payout whose condition names the points already.
+_TERMS: dict[Style, dict[Payout, str]] = {
+    "board": {"conditional": "board.terms"},
+    "report": {"conditional": "lab.report.pays"},
+    "table": {payout: f"table.flower.{payout}" for payout in get_args(Payout)},
+    "rulebook": {payout: f"rulebook.flower.{payout}" for payout in get_args(Payout)},
+}
+
+
+def describe_flower(flower: Flower, style: Style) -> Phrase:
+    """What a flower pays and when: in a few words for the text board or a report, and otherwise as a sentence."""
+    key = _TERMS[style].get(flower.payout)
+    if key is None:
+        return flower.condition
+    points = {"points": Phrase("points", count=flower.face_value)} if flower.face_value else {}
+    return Phrase(key, **points, condition=flower.condition)
 
 
 def describe_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
-from bzzz.game.ruleset.lint import yield_bounds
+from bzzz.game.ruleset.flowers import yield_bounds
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.number_format import rounded
