@@ -45,7 +45,7 @@ def test_simulate_plays_the_games_that_linux_plays_and_writes_its_files(folder):
 
 
 def test_simulate_plays_a_python_bot_in_several_processes():
-    study = ["simulate", "--games", 6, "--jobs", 2, "--bots", "tests.lab.python_bots:Chatty,easy,medium", "--json"]
+    study = ["simulate", "--games", 6, "--jobs", 2, "--bots", "tests.lab.python_bots:Prints,easy,medium", "--json"]
     done = bzzz(*study, env={"PYTHONPATH": windows_path(ROOT)})
     assert (done.returncode, json.loads(done.stdout)["games"]) == (0, 6), done.stderr
 

@@ -20,7 +20,7 @@ def command(
     report: lab_common.Report = None,
     language: Language = "",
 ) -> None:
-    """Set bots against each other, playing each deal from every seat. --games is rounded up to whole deals."""
+    """Rank bots. Each deal is played with every rotation of the seats. --games is rounded up to whole deals."""
     from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.report.presenters import ArenaPresenter
 

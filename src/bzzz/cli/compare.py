@@ -12,7 +12,7 @@ from bzzz.locales import Phrase
 
 def command(
     first: Annotated[str | None, typer.Argument(metavar="[A]", help="A bundled ruleset's name, or a file.")] = None,
-    second: Annotated[str | None, typer.Argument(metavar="[B]", help="Another. --set changes B, or makes it.")] = None,
+    second: Annotated[str | None, typer.Argument(metavar="[B]", help="The other ruleset, which --set changes.")] = None,
     players: lab_common.Players = None,
     games: lab_common.Games = 1000,
     bots: lab_common.Bots = "medium",
@@ -29,7 +29,10 @@ def command(
     report: lab_common.Report = None,
     language: Language = "",
 ) -> None:
-    """Play two rulesets on the same deals, and say what changed. One alone is compared with --rules."""
+    """Play two rulesets on the same deals, and report what differs.
+
+    Given one ruleset, it compares that with itself as changed by --set or, if there is no --set, with --rules.
+    """
     from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.report.presenters import ComparisonPresenter
 

@@ -15,12 +15,12 @@ def command(
     out: Annotated[Path, typer.Option(help="The file to write. `hard` reads bzzz/bots/hard/weights.json.")] = Path(
         "weights.json"
     ),
-    generations: Annotated[int, typer.Option(min=1, help="How many times to play and then learn.")] = 30,
-    games: Annotated[int, typer.Option(min=1, max=20_000, help="How many games to play each time.")] = 2400,
+    generations: Annotated[int, typer.Option(min=1, help="How many cycles of self-play and training.")] = 30,
+    games: Annotated[int, typer.Option(min=1, max=20_000, help="Self-play games in each generation.")] = 2400,
     seed: Annotated[int, typer.Option(help="Decides the rulesets, the games and the first weights.")] = 0,
     language: Language = "",
 ) -> None:
-    """Make the weights of the hard bot again, by self-play over many rulesets."""
+    """Train the hard bot's networks from scratch, by self-play over many rulesets."""
     from bzzz.lab.run.output_files import OutputFiles, check_writable
 
     check_writable(out)

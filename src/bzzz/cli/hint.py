@@ -24,7 +24,7 @@ def command(
     as_json: Json = False,
     language: Language = "",
 ) -> None:
-    """Give, for each record, the move that the first seat to move would make."""
+    """Suggest the next move in each recorded game, for the first seat that may move."""
     adviser, failed = make_bot(bot), False
     for file in files:
         try:

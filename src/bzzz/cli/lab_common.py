@@ -1,4 +1,4 @@
-"""The flags of the lab's commands, and the run that `simulate`, `compare` and `arena` share."""
+"""The flags of the lab's commands, and the running of a study, which `simulate`, `compare` and `arena` share."""
 
 import json
 import secrets
@@ -28,13 +28,13 @@ if TYPE_CHECKING:
     from bzzz.lab.run.plan import Plan
     from bzzz.lab.run.runner import Progress
 
-Players = Annotated[int | None, typer.Option(help="How many play.", show_default="as many as --bots, or 4")]
+Players = Annotated[int | None, typer.Option(help="The number of players.", show_default="as many as --bots, or 4")]
 Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play.")]
 Bots = Annotated[
     str,
     typer.Option(
         metavar="A,B,...",
-        help="One bot for every seat, or one for each: random, easy, medium, hard, NAME:BUDGET or module:Class.",
+        help="One bot for all seats, or one per seat: random, easy, medium, hard, NAME:BUDGET or module:Class.",
     ),
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
@@ -53,8 +53,8 @@ Stronger = Annotated[
     str | None,
     typer.Option(
         metavar="BOT",
-        help="Measure skill by seating this bot among the others.",
-        show_default="one of --bots among the level below",
+        help="Measure how much skill matters, in extra games with this bot in one seat.",
+        show_default="the bot of --bots, against the level below it",
     ),
 ]
 
@@ -83,7 +83,7 @@ def seed_or_random(seed: int | None) -> int:
 
 
 def run_study(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags, sources: Sequence[str | None]) -> None:
-    """Plays, writes the files and prints the result, also of a study that was stopped. `sources` name the rulesets."""
+    """Plays, writes the files and prints the result, even if stopped early. `sources` are the rulesets' names."""
     from bzzz.lab.run.output_files import OutputFiles
 
     outputs = OutputFiles()
@@ -160,7 +160,7 @@ def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) ->
 def _play(
     presenter: "Presenter", plan: "Plan", skill: "Plan | None", flags: Flags, outputs: "OutputFiles"
 ) -> "tuple[Progress, BzzzError | bool]":
-    """How far it got, and what stopped it, if anything did."""
+    """Returns the last progress, and the error that stopped it or else whether Ctrl-C did."""
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
     from bzzz.lab.run.executors import workers_for
     from bzzz.lab.run.runner import run

@@ -1,4 +1,4 @@
-"""Printing text that may hold a user's names."""
+"""Prints to standard output and standard error, escaping control characters in users' names."""
 
 import sys
 

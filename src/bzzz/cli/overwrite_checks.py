@@ -1,4 +1,4 @@
-"""Checking, before any work, that a command's outputs destroy neither its inputs nor each other."""
+"""Checks, before any work, that a command's outputs overwrite neither its inputs nor each other."""
 
 import sys
 from collections.abc import Iterable, Mapping

@@ -25,15 +25,18 @@ _DEFAULT_BOT = "easy"
 
 
 def command(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A record to go on from.")] = None,
-    players: Annotated[int | None, typer.Option(show_default="4", help="How many play, bots included.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A saved game to continue.")] = None,
+    players: Annotated[int | None, typer.Option(show_default="4", help="The number of seats, with bots.")] = None,
     names: Annotated[str, typer.Option(metavar="A,B,...", help="The people at this terminal.")] = "",
     bots: Annotated[
-        str, typer.Option(metavar="A,B,...", show_default=_DEFAULT_BOT, help="The other seats. One bot fills them all.")
+        str,
+        typer.Option(metavar="A,B,...", show_default=_DEFAULT_BOT, help="Bots for the other seats, or one for all."),
     ] = "",
     rules: Rules = "standard",
     seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save. What it held is kept too.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to save. An existing file is backed up.")
+    ] = None,
     language: Language = "",
 ) -> None:
     """Play in the terminal, against bots or with friends. The game is saved as it goes."""
@@ -83,7 +86,7 @@ def _new_game(
 
 
 def _resumed_seats(game: Game, before: Sequence[str | None], people: list[str], specs: list[str]) -> list[str | None]:
-    """As they were, unless the flags say otherwise. A record that does not say has a person in its first seat."""
+    """The saved seats, unless flags override them. If the record names no bots, a person takes the first seat."""
     if before and not people and not specs:
         return list(before)
     for name in people:

@@ -1,4 +1,4 @@
-"""The terminal while games are played: a progress bar on the error stream, and Ctrl-C."""
+"""The lab's progress bar, on standard error, and its handling of Ctrl-C."""
 
 import signal
 import sys
@@ -13,7 +13,7 @@ from bzzz.interrupts import interrupt
 from bzzz.locales import text
 
 ShowProgress: TypeAlias = Callable[[int, int, Sequence[str]], None]
-"""Takes the games played, their total, and any lines of news."""
+"""Takes the games played, their total, and any interim findings."""
 
 _SLOW_START_SECONDS = 4.0
 
@@ -36,7 +36,7 @@ def deferred_ctrl_c() -> Iterator[threading.Event]:
 
 @contextmanager
 def progress_bar(language: str, on_cluster: bool) -> Iterator[ShowProgress]:
-    """It says why, if the first game is long in coming."""
+    """If the first game is slow to finish, it explains the wait."""
     began, waiting = time.monotonic(), "lab.waiting.cluster" if on_cluster else "lab.waiting"
 
     def slow(games: int) -> list[str]:
@@ -48,7 +48,7 @@ def progress_bar(language: str, on_cluster: bool) -> Iterator[ShowProgress]:
 
 @contextmanager
 def _log() -> Iterator[ShowProgress]:
-    """Where nothing can be redrawn, news is printed when it changes."""
+    """For output that is not a terminal: prints the interim findings when they change."""
     said: Sequence[str] = ()
 
     def show(_games: int, _total: int, interim_findings: Sequence[str]) -> None:

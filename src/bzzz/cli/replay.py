@@ -14,7 +14,7 @@ from bzzz.locales import Phrase, text
 
 
 def command(files: Files, as_json: Json = False, language: Language = "") -> None:
-    """Tell recorded games in words, or give their last positions as JSON."""
+    """Describe recorded games move by move, or print their last positions as JSON."""
     failed = False
     for file in files:
         try:

@@ -23,7 +23,7 @@ def show(ruleset: RulesetArgument = "standard", language: Language = "") -> None
 
 @command.command()
 def check(files: Files, language: Language = "") -> None:
-    """Say what is wrong with a ruleset, and warn of what is legal but surely unmeant."""
+    """Report a ruleset's errors, and warn of values that are valid but probably mistakes."""
     failed = False
     for file in files:
         try:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bzzz.lab.tune.search import Tuning
 
 _VARY = 'A value that may change, as in comb.cells=3..6 or "comb.prizes=[8,4]|[10,4]". It can be repeated.'
-_AIM = "A figure and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
+_AIM = "A metric and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
 
 
 def command(
@@ -34,7 +34,7 @@ def command(
         typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="those four, and rounds=7..10"),
     ] = None,
     players: Annotated[
-        str | None, typer.Option(metavar="N,M,...", help="The numbers of players to suit.", show_default="all")
+        str | None, typer.Option(metavar="N,M,...", help="The player counts to tune for.", show_default="all")
     ] = None,
     trials: Annotated[int, typer.Option(min=1, max=10**5, metavar="N", help="How many rulesets to try.")] = 30,
     games: Annotated[

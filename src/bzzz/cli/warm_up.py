@@ -1,4 +1,4 @@
-"""Saying why a first run takes long."""
+"""Compiles a bot before a command uses it, with a notice if that is slow."""
 
 import threading
 

@@ -1,1 +1,1 @@
-"""The designer's lab: bots play a ruleset, and their games are counted. Internal: users have the commands."""
+"""The designer's lab: bots play a ruleset many times, and the results are measured. Internal: use the commands."""

@@ -1,4 +1,4 @@
-"""A comparison for the workshop page, which shows its results as they come."""
+"""The workshop's comparison of two rulesets, as a stream of updates. `workers.jobs.compare` runs it."""
 
 import secrets
 import time

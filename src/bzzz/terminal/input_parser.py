@@ -1,4 +1,4 @@
-"""From what a player types to a move. Words of every language are understood, the player's own first."""
+"""Parses what a player types into a move. It knows the words of every language, and prefers the player's own."""
 
 import re
 from collections.abc import Sequence

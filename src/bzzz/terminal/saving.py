@@ -1,4 +1,4 @@
-"""A sitting as a record: the game, and under the key `bots` who plays each seat."""
+"""Saves and loads a terminal game. The file is a record whose extra key `bots` says who plays each seat."""
 
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
@@ -37,7 +37,7 @@ def load(path: Path, seed: int | None) -> SavedGame:
 
 
 class Saver:
-    """Saves one game again and again, and never over anything but its own last save."""
+    """Saves one game repeatedly. It never loses a file's contents, except those of its own last save."""
 
     def __init__(self, saved: SavedGame, path: Path | None, resumed: bool) -> None:
         """`resumed` says that the game was read from `path`."""
@@ -47,7 +47,7 @@ class Saver:
         self._kept: list[Phrase] = []
 
     def autosave(self, game: Game) -> list[Phrase]:
-        """Gives only what has not been said before."""
+        """Saves, and returns the messages that have not been shown yet."""
         if self._path and is_stream(self._path):
             return []  # a pipe can take only one record
         messages = [phrase for phrase in self._save(game, "play.saving") if str(phrase) not in self._already_said]
@@ -55,7 +55,7 @@ class Saver:
         return messages
 
     def save(self, game: Game) -> list[Phrase]:
-        """Writes it somewhere, if anywhere will take it, and says where."""
+        """Saves in the first place that can be written, and returns messages that say where."""
         messages = list(self._save(game, "play.finished" if game.over else "play.saved"))
         return [*(phrase for phrase in self._kept if phrase not in messages), *messages]
 
@@ -74,7 +74,7 @@ class Saver:
             yield Phrase(success, file=f'"{self._path}"' if " " in str(self._path) else str(self._path))
 
     def _spare_folders(self) -> list[Path]:
-        """Beside the file; or else at home, where a game is easier to find again than in some working folder."""
+        """The file's own folder first. The home folder is preferred to the current one, as it is easier to find."""
         folders = spare_folders(self._path or _DEFAULT_FILE)
         return [folder for folder in folders if folder != Path() or folder == (self._path or _DEFAULT_FILE).parent]
 

@@ -1,4 +1,4 @@
-"""What the terminal shows and asks. Emphasis is an extra: all of it reads the same without."""
+"""The terminal's output and prompts. Colour and bold are optional: no meaning depends on them."""
 
 import getpass
 import sys
@@ -27,7 +27,7 @@ class Screen:
         self._write(bullet + phrase.say(self.language), style, len(bullet))
 
     def board(self, game: Game) -> None:
-        """The news goes under the board, or on a short screen it would scroll away unread."""
+        """Queued messages go under the board, or on a short screen they would scroll away unread."""
         self._console.out(f"\n{board_text(game, self.language)}\n")
         for phrase, style in self._pending_messages:
             self.say(phrase, style, "* ")

@@ -1,4 +1,4 @@
-"""People and bots round one terminal."""
+"""The game loop of `bzzz play`: it asks people and bots for their moves in turn."""
 
 import random
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""A ruleset's values by name, such as `comb.prizes` or `flowers.white-few.points`: to set them, and to compare them."""
+"""Patches and diffs of a ruleset, by dotted keys such as `comb.prizes` or `flowers.white-few.points`."""
 
 import json
 import re
@@ -42,7 +42,7 @@ def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """The name itself if there is one; or else all that fit, `*` standing for any text."""
+    """The exact match if there is one, or else every name that fits, where `*` stands for any text."""
     names, pattern = list(names), composed(pattern.strip())
     exact = [name for name in names if composed(name) == pattern]
     # Atomic groups keep a pattern with many stars from taking for ever.
@@ -52,7 +52,7 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 
 def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]:
-    """From `KEY=VALUE`: the key, every place that it names, and the value still unread."""
+    """Splits `KEY=VALUE` into the key, every path that it matches, and the unparsed value."""
     data = ruleset.to_json()
     paths = dict(_named("", (), data))
     paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, constants.MAX_PLAYERS + 1)}
@@ -77,7 +77,7 @@ def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
 
 
 def read_value(key: str, value: str) -> Any:
-    """As in TOML, but that text needs no quotes."""
+    """Parses a TOML value. Plain text needs no quotes."""
     try:
         return parse_toml(f"value = {value}")["value"]
     except BadFile:
@@ -87,7 +87,7 @@ def read_value(key: str, value: str) -> Any:
 
 
 def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
-    """They are checked together, since one may be valid only with another."""
+    """The values are validated together, since one may be valid only with another."""
     data = ruleset.to_json()
     for path, value in values.items():
         try:

@@ -1,6 +1,6 @@
-"""Estimates and intervals. Every figure is a ratio of two counts summed over deals, which are independent.
+"""Estimates and their confidence intervals. Every metric is a ratio of two counts summed over independent deals.
 
-The sums are whole numbers, so they come out the same in whatever batches, and wherever, the games were played.
+The sums are integers, so the results do not depend on how the games were divided into batches.
 """
 
 import math
@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALPHA = 0.05
-"""The chance of being wrong that is allowed for one interval, or for all the findings of a study together."""
+"""The significance level: of one interval, or of all the findings of a study together."""
 POWER = 0.8
-"""A difference "could have been seen" if it would be found this often."""
+"""The statistical power at which a difference counts as detectable."""
 MIN_DEALS = 10
-"""Nothing is claimed from fewer."""
+"""No finding is made from fewer deals."""
 _SMALL_SAMPLE = 30
 
 
@@ -38,14 +38,14 @@ class Estimate:
         return self.value - critical * self.standard_error, self.value + critical * self.standard_error
 
     def above(self, limit: float, tests: int) -> bool:
-        """Whether the evidence holds, when it is one of so many tests."""
+        """Whether it is significantly above the limit, as one of `tests` simultaneous tests."""
         return self.deals >= MIN_DEALS and self.interval(tests)[0] > limit
 
     def below(self, limit: float, tests: int) -> bool:
         return self.deals >= MIN_DEALS and self.interval(tests)[1] < limit
 
     def detectable(self, tests: int = 1) -> float:
-        """The smallest true value that would usually have been told from zero."""
+        """The minimum detectable effect: the smallest true value that is significant with probability `POWER`."""
         return self.interval(tests)[1] - self.value + NormalDist().inv_cdf(POWER) * self.standard_error
 
     def to_json(self) -> dict[str, float | None]:
@@ -53,7 +53,7 @@ class Estimate:
         return {"value": self.value, "low": low, "high": high}
 
     def _wilson(self, critical: float) -> tuple[float, float]:
-        # Rounds of one game are not independent trials, so count as many trials as would give the error that was seen.
+        # Rounds of one game are not independent trials, so use the effective sample size that the error implies.
         share = self.value
         trials = share * (1 - share) / self.standard_error**2 if self.standard_error else self.deals
         shrinkage = critical**2 / trials
@@ -64,7 +64,7 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class RatioSums:
-    """For each metric, all that its ratios need. A ratio is two counts in a row: its top, then its bottom."""
+    """The sufficient statistics of each metric. A ratio is two consecutive counts: numerator, then denominator."""
 
     products: NDArray[Any]
     totals: NDArray[Any]
@@ -81,7 +81,7 @@ class RatioSums:
         return type(self)(self.products + other.products, self.totals + other.totals, self.deals + other.deals)
 
     def ratio(self, metric: int, is_share: bool) -> Estimate | None:
-        """None if the thing counted had no chance to happen."""
+        """None if the denominator is zero."""
         deals = int(self.deals[metric, 0])
         if not deals:
             return None
@@ -94,7 +94,7 @@ class RatioSums:
         )
 
     def difference(self, metric: int) -> Estimate | None:
-        """The second ratio less the first, with the luck that they share taken out. None from a single deal."""
+        """The second ratio minus the first, paired by deal. None if there are fewer than two deals."""
         deals = int(self.deals[metric].min())
         if deals < 2:
             return None
@@ -105,14 +105,14 @@ class RatioSums:
         return Estimate(numerator_b / b - numerator_a / a, standard_error, deals)
 
     def _standard_error(self, metric: int, gradient: list[int], divisor: int, deals: int) -> float:
-        """By the delta method: the figure moves with each count by its slope over `divisor`. Nothing is rounded."""
+        """By the delta method, in exact integers. The true gradient is `gradient / divisor`."""
         exact = np.array(gradient, object)
         return math.sqrt(exact @ self.products[metric] @ exact * deals / (divisor**2 * max(1, deals - 1)))
 
 
 @lru_cache(maxsize=1024)
 def student_quantile(probability: float, degrees: int) -> float:
-    """Of Student's t, for a chance above a half. SciPy has it, but a study must run without the lab extra."""
+    """Student's t quantile, for a probability over 0.5. SciPy has it, but a study must run without the lab extra."""
     if degrees < _SMALL_SAMPLE:
         low, high = 0.0, math.pi / 2
         for _ in range(50):

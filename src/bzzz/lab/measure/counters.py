@@ -1,4 +1,4 @@
-"""All that is counted in one game. Like the rules, it runs compiled or as plain Python."""
+"""The counters of one game, updated after each move and at its end. Like the rules, this runs compiled or not."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -9,7 +9,7 @@ from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_of
 
 WIN: Final = 60
-"""A whole win, in parts that any number of winners can share exactly."""
+"""The value of one win. It is divisible by every number of winners, so shared wins stay integers."""
 MOVES, TOTAL, LONGEST = range(3)
 """The columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
@@ -94,7 +94,7 @@ class Counters:
 
 @dataclass(slots=True)
 class GameNotes:
-    """What must be remembered from move to move. A game can reuse another's."""
+    """What the counters need to remember between moves. It need not be reset between games."""
 
     starter: int = 0
     offer: int = 0
@@ -198,7 +198,7 @@ def _last(state: State) -> int:
 
 @dataclass(slots=True)
 class Seating:
-    """By seat: its place in the line-up, and which of the line-up's different bots that is."""
+    """For each seat: its index in the line-up, and the index of its bot among the distinct bots."""
 
     place: list[int] = zeros(MAX_PLAYERS)
     bot: list[int] = zeros(MAX_PLAYERS)

@@ -1,4 +1,4 @@
-"""Every figure of a study, as one count of the tally over another. docs/lab.md defines them for users."""
+"""The definition of every metric, as one counter divided by another. docs/lab.md explains them to users."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -25,7 +25,7 @@ _HEADLINES = (
 
 
 def column(count: str, index: int = 0) -> int:
-    """Where a count lies in a tally that is laid out as one row. A count that is not a list ignores the index."""
+    """The position of a counter when `Counters` is flattened to a row. `index` applies only to lists."""
     return _STARTS[count] + (index if _WIDTHS[count] > 1 else 0)
 
 
@@ -129,7 +129,7 @@ _BY_SUBJECT = {
 
 @lru_cache(maxsize=8)
 def metrics_of(ruleset: Ruleset, players: int, bots: tuple[str, ...]) -> tuple[Metric, ...]:
-    """`bots` are the different ones."""
+    """`bots` lists each distinct bot once."""
     places = [str(place + 1) for place in range(players)]
     subjects = {
         "order": enumerate(places),

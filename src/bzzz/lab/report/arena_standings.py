@@ -1,4 +1,4 @@
-"""How the bots of an arena stand against each other."""
+"""An arena's results: each bot's win rate, score and time, and which bots beat which."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -50,7 +50,7 @@ def standings(study: Study) -> list[BotStanding]:
 
 
 def rankings(study: Study) -> list[Finding]:
-    """Only where the evidence holds, allowing for the number of pairs."""
+    """Only the significant differences, corrected for the number of pairs."""
     found, tests = [], len(study.plan.pairs)
     for index, pair in enumerate(study.plan.pairs):
         gap = study.counts.pairs.difference(index)

@@ -1,4 +1,4 @@
-"""The report's figures, laid out for its template. Lengths are percentages of the room that a chart has."""
+"""The bars and histograms of the HTML report. Lengths are percentages of a chart's size."""
 
 import math
 from collections import Counter

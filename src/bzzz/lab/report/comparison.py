@@ -1,4 +1,4 @@
-"""What differs between two rulesets that were played on the same deals."""
+"""The paired comparison of two rulesets that were played on the same deals."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from bzzz.locales import Phrase
 
 @dataclass(frozen=True)
 class Difference:
-    """B less A. Its interval is one of `tests` that all hold together, 95 times in 100."""
+    """B minus A. Its interval is one of `tests` simultaneous 95% intervals."""
 
     metric: Metric
     a: float
@@ -85,13 +85,13 @@ class Comparison:
 
 
 def _display_order(difference: Difference) -> tuple[bool, bool, float]:
-    """Headlines first, then the clearest. What a flower pays when it pays mostly repeats the edit, so it is last."""
+    """Headlines first, then by significance. A flower's prize mostly repeats the edit itself, so it comes last."""
     metric, estimate = difference.metric, difference.estimate
     return not metric.is_headline, metric.measure == "prize", -abs(estimate.value) / estimate.standard_error
 
 
 def _estimates(study: Study) -> dict[Metric, Estimate]:
-    """What came up in only a few of many deals is left out."""
+    """Leaves out metrics that were observed in too few deals."""
     fewest = min(MIN_DEALS, study.games // study.plan.games_per_deal)
     estimates = {metric: study.counts.pairs.difference(pair) for pair, (metric, _) in enumerate(study.plan.pairs)}
     return {metric: estimate for metric, estimate in estimates.items() if estimate and estimate.deals >= fewest}

@@ -1,4 +1,4 @@
-"""What a study shows, in sentences. Each is a test of one figure against a limit; docs/lab.md lists them."""
+"""A study's findings about balance. Each is a test of one metric against a threshold; docs/lab.md lists them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +11,11 @@ from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.number_format import rounded
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
+
+# The tuner's preset aims use these three thresholds too.
+MIN_FLOWER_USE = 0.2
+MIN_SOURCE_SHARE = 0.08
+MAX_ENDED_BY_ROUND_LIMIT = 0.01
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class _ThresholdTest(NamedTuple):
     figure: Estimate
     above: bool
     limit: float
-    reference: float  # what the sentence sets the figure against
+    reference: float  # the usual value, which the finding quotes for comparison
 
     def holds(self, tests: int) -> bool:
         return self.figure.above(self.limit, tests) if self.above else self.figure.below(self.limit, tests)
@@ -41,7 +46,7 @@ class _ThresholdTest(NamedTuple):
 
 
 def findings(study: Study) -> list[Finding]:
-    """The gravest first, and one at most for each flower, source or place."""
+    """The most serious first, and at most one for each flower, source or place."""
     found = dict(_dead_flowers(study))
     tests = list(_tests(study))
     for test in tests:
@@ -68,7 +73,7 @@ def _tests(study: Study) -> Iterator[_ThresholdTest]:
     fair_share = 1 / study.plan.players
     pay, prize = (_median_of(study, measure) for measure in ("pay", "prize"))
     yield from each("endless", "round_limit", True, 0.5)
-    yield from each("round_limit", "round_limit", True, 0.01)
+    yield from each("round_limit", "round_limit", True, MAX_ENDED_BY_ROUND_LIMIT)
     if pay and prize:
         yield from each("overpays", "flower.pay card.pay", True, 2.5 * pay, pay)
         yield from each("jackpot", "flower.prize card.prize", True, 3 * prize, prize)
@@ -76,9 +81,9 @@ def _tests(study: Study) -> Iterator[_ThresholdTest]:
     yield from each("order_loses", "order.wins", False, fair_share - 0.01, fair_share)
     yield from each("rarely_pays", "flower.open card.open", False, 0.03)
     yield from each("unused", "flower.used card.used", False, 0.07)
-    yield from each("little_used", "flower.used card.used", False, 0.2)
+    yield from each("little_used", "flower.used card.used", False, MIN_FLOWER_USE)
     yield from each("source_large", "source.share", True, 0.6)
-    yield from each("source_small", "source.share", False, 0.08)
+    yield from each("source_small", "source.share", False, MIN_SOURCE_SHARE)
     yield from each("underpays", "flower.pay", False, pay / 2, pay)
     yield from each("lingers", "card.stay", True, 4)
     yield from each("branch_rushed", "branch.at_once", True, 0.75)

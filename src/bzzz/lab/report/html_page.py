@@ -1,4 +1,4 @@
-"""A study as one page that needs no other file, and no script."""
+"""The HTML report: one self-contained page with no script."""
 
 from collections.abc import Sequence
 from functools import cache

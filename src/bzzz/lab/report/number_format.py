@@ -1,4 +1,4 @@
-"""Figures as a reader sees them."""
+"""Formats numbers, percentages, intervals and durations for the reader's language."""
 
 import math
 
@@ -18,7 +18,7 @@ def amount(value: float, is_share: bool) -> Phrase | str:
 
 
 def rounded(value: float, is_share: bool = True) -> Phrase | str:
-    """For a sentence."""
+    """With fewer digits than `amount`, for use in a sentence."""
     return Phrase("lab.percent", value=number(100 * value, 0)) if is_share else number(value, 1)
 
 

@@ -1,4 +1,4 @@
-"""The three ways of reading a plan's games, each as text, as JSON and as a page."""
+"""Presents a study, a comparison or an arena as text, as JSON and as HTML."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -33,7 +33,7 @@ class Presenter:
         return self.figures(study) | {"findings": [finding.to_json(language) for finding in self.findings(study)]}
 
     def interim_findings(self, study: Study, language: str) -> list[str]:
-        """What can be said so far."""
+        """The lines to show while the study is still running."""
         if study.games < MIN_DEALS * study.plan.games_per_deal:
             return []
         said = [finding.phrase.say(language) for finding in self.findings(study)] or [

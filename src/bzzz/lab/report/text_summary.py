@@ -1,4 +1,4 @@
-"""A study, a comparison or an arena in a few lines."""
+"""The text that `simulate`, `compare` and `arena` print."""
 
 from collections.abc import Iterator, Sequence
 
@@ -76,7 +76,7 @@ def arena_rows(study: Study) -> list[Sequence[Phrase | str]]:
 
 
 def table(rows: Sequence[Sequence[Phrase | str]], language: str) -> Iterator[str]:
-    """The first column to the left, and the figures to the right."""
+    """The first column is aligned to the left, and the others to the right."""
     cells = [[printable(cell if isinstance(cell, str) else cell.say(language)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for label, *rest in cells:

@@ -1,4 +1,4 @@
-"""One worker's share of a study: a run of deals, played and boiled down."""
+"""A worker's unit of work: a range of deals, played and summed."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from bzzz.lab.run.game_results import BotFailed, Failure, GameResults, record_of
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.study import Totals
 
-# Few enough that their tallies stay in the processor's cache.
+# Few enough that their counters stay in the processor's cache.
 _GAMES_AT_ONCE = 256
 
 

@@ -1,4 +1,4 @@
-"""Games between built-in bots."""
+"""Plays games between built-in bots: prepares the arrays for the compiled loop, and reads its results."""
 
 import ctypes
 import time
@@ -26,7 +26,7 @@ _DEFAULT_MOVE_CAPACITY = 4096
 def play(
     plan: Plan, side: Side, deals: range, counting: bool = True, capacity: int = _DEFAULT_MOVE_CAPACITY
 ) -> GameResults:
-    """`tallied=False` is for measuring what the counting costs."""
+    """`counting=False` is for measuring what the counting costs."""
     games = len(deals) * plan.games_per_deal
     counters_by_game, times = np.zeros(games, dtype_of(Counters)), zero_times(plan)
     moves = np.zeros((games, capacity if plan.keep_records else 0, 4), np.int64)

@@ -1,4 +1,4 @@
-"""Whole games as machine code. It imports little, since a change to anything that it imports compiles it again."""
+"""The compiled loop that plays whole games. It imports little, since a change to any import recompiles it."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias

@@ -1,4 +1,4 @@
-"""The CSV: a line for each game."""
+"""The columns of a study's CSV, which has a row for each game."""
 
 from typing import TypeAlias
 

@@ -1,4 +1,4 @@
-"""Where batches are played: in threads, in processes, or on a Dask cluster."""
+"""Runs batches in parallel: in threads, in processes, or on a Dask cluster."""
 
 import logging
 import multiprocessing
@@ -28,8 +28,8 @@ from bzzz.lab.run.batch import Batch, play_batch
 from bzzz.lab.run.plan import Plan
 from bzzz.locales import Phrase
 
-_POLL_SECONDS = 0.2  # seconds between looks at the keyboard
-_MAX_KEPT_GAMES = 2000  # games' lines or records in one batch
+_POLL_SECONDS = 0.2  # how long Ctrl-C may have to wait
+_MAX_KEPT_GAMES = 2000  # CSV rows or records in one batch
 _MAX_WINDOWS_PROCESSES = 61  # a pool of more is refused
 
 
@@ -43,7 +43,7 @@ class Workers:
     )  # what it raises when it has lost a batch for good
 
     def batches(self, plan: Plan) -> Iterator[Batch | None]:
-        """In order, so that whatever was finished is the start of the whole. None says that nothing is ready yet."""
+        """In order, so that a stopped study is a prefix of the full one. None means that no batch is ready yet."""
         pending: list[tuple[Future[Batch], int]] = []
         dealt, size = 0, 1
         try:
@@ -76,7 +76,7 @@ def _has_capacity(pending: list[tuple[Future[Batch], int]], worker_count: int) -
 
 @contextmanager
 def workers_for(python_bots: bool, jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
-    """Compiled games let other threads run. Python bots do not, so they get processes."""
+    """Compiled games release the GIL, so they get threads. Python bots hold it, so they get processes."""
     count = jobs or usable_cores()
     if scheduler:
         with _cluster(scheduler) as workers:
@@ -101,7 +101,7 @@ def workers_for(python_bots: bool, jobs: int | None = None, scheduler: str | Non
 
 class _Pool(ProcessPoolExecutor):
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        """It may start a worker, which inherits the mask and so gives no traceback for a Ctrl-C during its imports."""
+        """Blocks SIGINT, because a new worker inherits the mask: Ctrl-C during its imports then gives no traceback."""
         if sys.platform == "win32":
             return super().submit(function, *arguments, **keywords)
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

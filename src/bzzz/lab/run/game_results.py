@@ -1,4 +1,4 @@
-"""What comes of playing some games, whichever way they were played."""
+"""What playing some games returns, compiled or in Python: their counters, times and moves, or a bot's failure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The files that a study leaves. One that cannot be written once games are played is kept under another name."""
+"""Writes a study's CSV, report and records. If a write fails after games are played, it uses another name."""
 
 import csv
 import errno
@@ -25,7 +25,7 @@ class _NothingToWrite(Exception):
 
 
 def check_writable(path: Path) -> None:
-    """So that a slip in a path is told before the games are played, and not after."""
+    """Raises now, so that a wrong path is reported before the games are played."""
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     with suppress(_NothingToWrite), replacing(path):
@@ -33,7 +33,7 @@ def check_writable(path: Path) -> None:
 
 
 def records_at_risk(plan: Plan, folder: Path, others: Iterable[Path]) -> Iterator[Path]:
-    """Those of the plan's records that could be one of these other files: by their name, or as links."""
+    """The record files that might overwrite one of `others`, because they have its name or are links."""
     pattern = re.compile(rf"(?:{'|'.join(name or 'game' for name in plan.side_names)})-(\d{{7,}})\.json", re.IGNORECASE)
     names = {Path(os.path.realpath(other)).name for other in others}
     with suppress(OSError), os.scandir(folder) as entries:
@@ -52,14 +52,14 @@ class OutputFiles:
         self._records_lost = False
 
     def write(self, path: Path, content: str) -> Path | None:
-        """Gives where it went, if anywhere."""
+        """Returns the path that was written, or None."""
         return self._write(path, lambda: [content.encode()])
 
     @contextmanager
     def writing_games(
         self, plan: Plan, csv_file: Path | None, folder: Path | None
     ) -> Iterator[Callable[[Batch], None]]:
-        """Gives what writes each batch's lines and records as they come."""
+        """Yields a function that writes a batch's CSV rows and records."""
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
             check_writable(folder / ".record")
@@ -144,7 +144,7 @@ def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 class _Spool:
-    """Rows that wait in hidden files, held open to outlast their folder. When a disk fills, it goes on elsewhere."""
+    """Buffers rows in hidden files, kept open in case their folder is removed. If a disk fills, it uses another."""
 
     def __init__(self, path: Path) -> None:
         self.size = 0

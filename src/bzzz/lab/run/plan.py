@@ -1,4 +1,4 @@
-"""Which games are to be played. A game depends on the plan and its own number, and on nothing else."""
+"""Which games a study plays. A game depends only on the plan and on the game's number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,17 +52,16 @@ class Plan:
 
     @cached_property
     def bots(self) -> tuple[str, ...]:
-        """The different ones."""
+        """Each distinct bot, once."""
         return tuple(dict.fromkeys(self.lineup))
 
     @property
     def has_python_bots(self) -> bool:
-        """Whether anyone's Python bot is seated."""
+        """Whether any bot is a user's `module:Class`."""
         return not all(map(level_of, self.bots))
 
     @property
     def games_per_deal(self) -> int:
-        """Games to a deal."""
         return self.players if self.rotate else 1
 
     @property
@@ -88,7 +87,7 @@ class Plan:
 
     @cached_property
     def pairs(self) -> tuple[tuple[Metric, Metric], ...]:
-        """What is set against what: the first side against the second, or else each bot against each other."""
+        """The metrics to compare: side A's with side B's or, with one side, the wins of each pair of bots."""
         if len(self.sides) == 1:
             return tuple(combinations([metric for metric in self.metrics(0) if metric.kind == "bot.wins"], 2))
         second = {metric.name: metric for metric in self.metrics(1)}
@@ -96,7 +95,7 @@ class Plan:
 
     @cached_property
     def columns(self) -> tuple[NDArray[np.intp], ...]:
-        """For each side, each metric's top and bottom."""
+        """For each side, the columns of each metric's numerator and denominator."""
         return tuple(_columns(self.metrics(side)) for side in range(len(self.sides)))
 
     @cached_property

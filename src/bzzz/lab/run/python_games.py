@@ -1,4 +1,4 @@
-"""Games in which someone's Python bot is seated. They go through the public API, so every move is checked."""
+"""Plays games that include a user's Python bot. They go through the public API, so every move is checked."""
 
 import random
 import time

@@ -1,4 +1,4 @@
-"""Playing a plan through, with news on the way."""
+"""Runs a plan from start to end, and reports its progress."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class Progress:
 def run(
     plan: Plan, workers: Workers, skill: Plan | None = None, keep: Callable[[Batch], None] = lambda _: None
 ) -> Iterator[Progress]:
-    """Several times a second, even when nothing is new, so that the caller can stop."""
+    """Yields several times a second, even when nothing is new, so that the caller can stop."""
     total = sum(each.deals * each.games_per_deal for each in (plan, skill) if each)
     study = Study(plan, Totals.none(plan))
     yield Progress(study, total)
@@ -47,7 +47,7 @@ def run(
 
 
 def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
-    """One stronger bot among the plan's own; or, if none is named, one of the plan's among the level below."""
+    """Extra games that measure skill: `stronger` against the plan's bot, or else that bot against the level below."""
     level = level_of(plan.bots[0])
     if stronger:
         make_bot(stronger)

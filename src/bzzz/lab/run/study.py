@@ -1,4 +1,4 @@
-"""The figures of the games played so far."""
+"""A study's running totals, which stay the same size however many games it has, and the estimates made from them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,12 +17,12 @@ from bzzz.lab.run.game_results import GameResults, zero_times
 from bzzz.lab.run.plan import Plan
 
 HISTOGRAMS = {"rounds": "rounds", "score.winner": "best", "score.margin": "margin"}
-"""The metrics whose whole distribution is kept, and their counts."""
+"""The metrics whose whole distribution is kept, and the counter behind each."""
 
 
 @dataclass(frozen=True)
 class SideTotals:
-    totals: NDArray[np.int64]  # all the tallies added up
+    totals: NDArray[np.int64]  # the counters of all games, added up
     sums: RatioSums
     histograms: dict[str, Counter[int]]
 
@@ -70,7 +70,7 @@ class Totals:
 
 @dataclass(frozen=True)
 class Study:
-    """Of one side of a plan."""
+    """The results so far of one side of a plan."""
 
     plan: Plan
     counts: Totals
@@ -96,7 +96,7 @@ class Study:
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
-        """By the name of the metric. What had no chance to happen, such as the pay of a flower never used, has none."""
+        """By metric name. A metric whose denominator is zero, such as the pay of an unused flower, is left out."""
         sums = self.counts.sides[self.side].sums
         metrics = self.plan.metrics(self.side)
         ratios = {metric.name: sums.ratio(index, metric.is_share) for index, metric in enumerate(metrics)}

@@ -1,4 +1,4 @@
-"""What a search found, as text and as JSON."""
+"""The tuner's results, as text and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -66,7 +66,7 @@ def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
     edits = [change.phrase for change in changes(tuning.original, best.ruleset)] or [Phrase("lab.tuned.unchanged")]
     yield from (f"- {edit.say(language)}" for edit in edits)
     yield ""
-    # Of a long list, only what is in doubt now or was wrong before.
+    # A long list shows only the targets that are not clearly met, or that were missed before.
     shown = [each for each in results if len(results) < 12 or each.verdict != "met" or _was_outside(each)]
     if shown:
         headings = [Phrase(f"lab.heading.{each}") for each in ("players", "aim", "before", "after", "interval")]

@@ -1,4 +1,4 @@
-"""Searching for numbers that meet a designer's aims."""
+"""The tuner's search with Optuna, and the confirmation of its best ruleset on new deals."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ class Candidate:
 
 @dataclass
 class Tuning:
-    """Each plan is a trial's games of the original, for one number of players; `targets` has a list for each."""
+    """There is a plan of the original ruleset, and a list of `targets`, for each number of players."""
 
     plans: Sequence[Plan]
     targets: Sequence[Sequence[Target]]
@@ -50,12 +50,12 @@ class Tuning:
 
     @property
     def total(self) -> int:
-        """At most."""
+        """The most games that the whole search can play."""
         rounds = self.trials + min(self.trials, _FINALISTS) * _FINAL[1] + 2 * _CONFIRMATION[1]
         return rounds * sum(plan.games for plan in self.plans)
 
     def steps(self, workers: Workers) -> Iterator[None]:
-        """Does the work, pausing often so that the caller can show it or stop it."""
+        """Runs the search, yielding often so that the caller can show progress or stop."""
         yield from self._search(workers)
         # The best of many noisy trials was partly lucky, so the choice and then its figures each get fresh deals.
         finalists = [replace(each) for each in sorted(self.tried, key=lambda each: each.loss)[:_FINALISTS]]

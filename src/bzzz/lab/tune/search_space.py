@@ -1,4 +1,4 @@
-"""The values that a search may change."""
+"""The tuner's search space, which `--vary` gives: the values that may change, and their ranges."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Parameter:
     original: int | None  # the index of the ruleset's own value
 
     def distance(self, index: int) -> float:
-        """From the ruleset's own value: 0 to 1."""
+        """How far a choice is from the ruleset's own value, from 0 to 1."""
         if self.original is None:
             return 0
         if isinstance(self.values, range):

@@ -1,4 +1,4 @@
-"""What a designer wants of a ruleset: figures that are to lie within bounds."""
+"""The tuner's targets, which `--aim` gives: metrics that should lie within bounds."""
 
 import math
 import re
@@ -12,6 +12,7 @@ from bzzz.game.formats.spelling import quoted, suggesting
 from bzzz.game.ruleset.patch import matching
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.measure.metrics import Metric
+from bzzz.lab.report.findings import MAX_ENDED_BY_ROUND_LIMIT, MIN_FLOWER_USE, MIN_SOURCE_SHARE
 from bzzz.lab.report.number_format import amount
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
@@ -19,9 +20,9 @@ from bzzz.locales import Phrase
 
 _PRESETS = {
     "fair-seats": ["order.*.wins={par_low}..{par_high}"],
-    "no-dead-flower": ["flower.*.used=20%..", "card.*.used=20%.."],
-    "every-source": ["source.*.share=8%.."],
-    "ends": ["round_limit=..1%"],
+    "no-dead-flower": [f"flower.*.used={MIN_FLOWER_USE}..", f"card.*.used={MIN_FLOWER_USE}.."],
+    "every-source": [f"source.*.share={MIN_SOURCE_SHARE}.."],
+    "ends": [f"round_limit=..{MAX_ENDED_BY_ROUND_LIMIT}"],
 }
 DEFAULT_TARGETS = (*_PRESETS, "rounds=7..10")
 _BOUND = r"\s*(\d{1,9}(?:[.,]\d+)?)?\s*(%?)\s*"
@@ -42,7 +43,7 @@ class Target:
         return Phrase("lab.interval" if math.isfinite(self.high - self.low) else key, low=low, high=high)
 
     def penalty(self, study: Study) -> float:
-        """How far outside it can be expected to lie, where 1 is five points of a share, or a tenth of a bound."""
+        """The expected distance outside the bounds. 1 is five percentage points of a share, or a tenth of a bound."""
         figure = study.figures.get(self.metric.name)
         if figure is None:
             return _UNMEASURED_PENALTY
@@ -68,7 +69,7 @@ class Target:
 
 
 def _expected_excess(gap: float, error: float) -> float:
-    """So that of two rulesets within bounds, the one further from the edge is preferred."""
+    """The mean of max(gap, 0) under a normal error. It favours a ruleset that is well inside the bounds."""
     if not error:
         return max(gap, 0)
     return gap * NormalDist().cdf(gap / error) + error * NormalDist().pdf(gap / error)
