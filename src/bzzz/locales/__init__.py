@@ -4,7 +4,7 @@ import errno
 import json
 import locale
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,7 @@ class Phrase:
     def say(self, language: str = "en") -> str:
         entry = catalogue(language)[self.key]
         if isinstance(entry, dict):
-            entry = entry["one" if self.params["count"] == 1 else "other"]
+            entry = entry.get(_plural_category(self.params["count"], language), entry["other"])
         return entry.format_map({name: _say(param, language) for name, param in self.params.items()})
 
     def to_json(self) -> dict[str, Any]:
@@ -75,8 +75,20 @@ def user_language() -> str:
     asked = [os.environ.get(name) for name in ("BZZZ_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
     wanted = next(filter(None, asked), None) or locale.setlocale(locale.LC_CTYPE)
     # Windows gives names such as "Spanish_Spain", or tags such as "es-419", on which `getlocale` raises.
-    code = locale.normalize(wanted.replace("-", "_").split("_")[0])[:2].lower()
+    code = locale.normalize(wanted.replace("-", "_").split("_")[0]).split("_")[0].lower()
     return code if code in LANGUAGES else "en"
+
+
+def _plural_category(count: Param, language: str) -> str:
+    return _plural_rule(language)(count) if isinstance(count, int | float) else "other"
+
+
+@cache
+def _plural_rule(language: str) -> Callable[[float], str]:
+    """CLDR's, which the browser's `Intl.PluralRules` follows too."""
+    from babel import Locale  # slow to load, and many commands say no plural
+
+    return Locale(language).plural_form
 
 
 def _say(param: Param, language: str) -> str:
