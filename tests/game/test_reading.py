@@ -3,6 +3,7 @@
 import json
 import random
 import unicodedata
+from itertools import product
 
 import pytest
 
@@ -20,6 +21,8 @@ SAVED = {
     "windows line ends": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, little end first": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "decomposed accents": lambda text: unicodedata.normalize("NFD", text).encode(),
 }
@@ -36,6 +39,17 @@ def faults(content, read=Ruleset.from_bytes):
 def test_a_file_reads_the_same_however_it_was_saved(how):
     assert Ruleset.from_bytes(SAVED[how](TOML)) == Ruleset.from_bytes(TOML.encode())
     assert Game.from_bytes(SAVED[how](RECORD)) == Game.from_bytes(RECORD.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_no_name_makes_a_long_or_short_file_read_in_the_wrong_encoding(encoding):
+    names = ["é", "Ñ", "Agüero", "ÁÉÍÓÚ", "mayoría¡olé!más", "Raúl…Raúl¡olé!niño", "Ana’s “mix” – 5€", "Begoña¡olé!"]
+    names += [] if encoding == "cp1252" else ["🐝", "👩\u200d👩\u200d👧 ❤️", "Zoë蜜蜂→", "Пчела"]
+    card = {"id": "a", "kind": "direct", "points": 1}
+    short = ruleset(flowers=[], cards=[card], season={"in_play": 1, "face_up": 1}, name="NAME")
+    texts = [short.to_toml(), json.dumps(short.to_json(), separators=(",", ":")), ruleset(name="NAME").to_toml()]
+    for name, text, end in product(names, texts, ["", " "]):  # only an even length could be UTF-16
+        assert Ruleset.from_bytes((text.replace("NAME", name) + end).encode(encoding)).name == name
 
 
 @pytest.mark.parametrize(
@@ -111,7 +125,7 @@ def test_what_is_wrong_or_ambiguous_gets_one_message(clean, typed, told):
         (b"", "empty"),
         (b"```toml\nformat = 1\n```", "Remove that line"),
         (b"\x89PNG\0\0\0", "not a text file"),
-        (b'{"a": "\xc3\xb1\xf1"}', "line 1: A character here is damaged"),
+        (b'{"a": "\x81"} \n\n', "not text in a known encoding"),
         (b" " * (5 * 2**20 + 1), "larger than the limit of 5 MB"),
         (b'{"a":' * 21 + b"0" + b"}" * 21, "more than 20 levels"),
         (b'{"a":' + b"[" * 4_000_000, "more than 20 levels"),
@@ -153,7 +167,7 @@ def test_a_newer_record_says_to_upgrade():
     assert faults('{"format": 2, "turns": []}', Game.from_bytes)[0].endswith("Upgrade BZZZ to open it.")
 
 
-def test_the_bundled_rulesets_raise_no_doubt():
+def test_the_bundled_rulesets_get_no_warning():
     assert (
         warnings_for(Ruleset.load("standard"))
         == warnings_for(Ruleset.load("duel"))
@@ -163,7 +177,7 @@ def test_the_bundled_rulesets_raise_no_doubt():
 
 
 @pytest.mark.parametrize(
-    ("changes", "doubt"),
+    ("changes", "warning"),
     [
         ({"tokens": {"white": 3, "yellow": 6, "lilac": 6}}, "flowers[white-many]: This flower can never pay"),
         ({"tokens": {"white": 1, "yellow": 6, "lilac": 6}}, "flowers[white-few]: This flower pays whatever"),
@@ -175,8 +189,8 @@ def test_the_bundled_rulesets_raise_no_doubt():
         ({"game": {"max_rounds": 4}}, "game.max_rounds: The deck needs at least 5 rounds"),
     ],
 )
-def test_what_is_legal_but_surely_unmeant_is_doubted(changes, doubt):
-    assert any(each.say().startswith(doubt) for each in warnings_for(ruleset(**changes)))
+def test_what_is_legal_but_surely_unmeant_gets_a_warning(changes, warning):
+    assert any(each.say().startswith(warning) for each in warnings_for(ruleset(**changes)))
 
 
 ODD = [

@@ -1,8 +1,10 @@
 """From a file to its text."""
 
-import codecs
+import math
 import os
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from bzzz.game.errors import BadFile, Fault
 from bzzz.locales import Phrase, system_error
@@ -10,13 +12,8 @@ from bzzz.locales import Phrase, system_error
 MAX_MEGABYTES = 5
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# Naming ASCII lets the detector stop as soon as it has seen clean UTF-8.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -31,12 +28,14 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 def decode(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise BadFile([Fault(Phrase("fault.too_big", megabytes=MAX_MEGABYTES))])
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise BadFile([Fault(Phrase("fault.encoding"), line=line)]) from None
+    # Many short samples, and no limit on how untidy they look. With its usual few long ones, the detector takes a
+    # name such as "Raúl…¡olé!" for noise, and then refuses the file or reads its UTF-8 as Windows-1252.
+    match = from_bytes(
+        data, steps=50, chunk_size=4, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise BadFile([Fault(Phrase("fault.encoding"))])
+    text = str(match)
     if "\0" in text:
         raise BadFile([Fault(Phrase("fault.not_text"))])
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -45,13 +44,3 @@ def decode(data: bytes) -> str:
     if not text.strip():
         raise BadFile([Fault(Phrase("fault.empty"))])
     return text
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    # Windows-1252 text hardly ever holds a valid UTF-8 sequence, so a file with both is damaged UTF-8.
-    return "utf-8" if data.isascii() or not data.decode("utf-8", "ignore").isascii() else "cp1252"

@@ -1,23 +1,36 @@
-"""A ruleset as TOML laid out for editing: a line for each part, and for each flower."""
+"""TOML laid out for editing: a line for each key, and for each table in a list."""
 
-import json
 from typing import Any
 
+import tomlkit
+from tomlkit.items import Item
 
-def to_toml(ruleset: dict[str, Any]) -> str:
-    lines = []
-    for key, value in ruleset.items():
-        if key in ("flowers", "cards") and value:
-            lines += ["", f"{key} = [", *(f"  {_inline(flower)}," for flower in value), "]"]
+
+def to_toml(data: dict[str, Any]) -> str:
+    document = tomlkit.document()
+    for key, value in data.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            rows = tomlkit.array()
+            for row in value:
+                rows.add_line(_inline(row), indent="  ")
+            rows.add_line(indent="")
+            document.add(tomlkit.nl()).add(key, rows)
         else:
-            lines.append(f"{key} = {_inline(value)}")
-    return "\n".join(lines) + "\n"
+            document.add(key, _inline(value))
+    return tomlkit.dumps(document)
 
 
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_inline(item)}" for key, item in value.items()) + " }"
+def _inline(value: Any) -> Item:
     if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    # JSON's escapes are TOML's too, but TOML also wants DEL escaped.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
+    if not isinstance(value, dict):
+        item: Item = tomlkit.item(value)
+        return item
+    table = tomlkit.inline_table()
+    members = [_inline(each) for each in value.values()]
+    table.update(zip(value, members, strict=True))
+    if members:
+        members[0].trivia.indent = members[-1].trivia.trail = " "  # inside the braces
+    return table
