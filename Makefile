@@ -17,7 +17,9 @@ check: $(VENV)/.all node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/tsc
-	node_modules/.bin/biome format
+	node_modules/.bin/biome check --error-on-warnings
+	@# Biome cannot break a template or a comment, so it lets their long lines pass.
+	! LC_ALL=C.UTF-8 grep -rnE --include='*.js' --include='*.css' --exclude-dir=vendor '.{121}' src/bzzz/web/static
 
 bench: $(VENV)/.all
 	$(BIN)/python -m bench $(ARGS)

@@ -28,7 +28,7 @@ TIME_TAPS = """() => {
   }).observe({type: "event", durationThreshold: 16});
 }"""
 
-# All the time in which the screen asks nothing: the server's, the bots' and the telling's.
+# All the time in which the screen asks nothing: the server's, the bots' and the animation's.
 TIME_WAITING = """(asked) => {
   let [since, idle] = [performance.now(), !document.querySelector(asked)];
   window.waited = 0;

@@ -267,8 +267,8 @@ def play_game(page, url, bot="easy", *, hint=False, review=False, look=lambda mo
     player.patience = COMPILING
     if hint:
         assert player.play_until("work")
-        player.tap("[data-aid=hint]")
-        eventually(lambda: player.sees(".advised"), COMPILING)
+        player.tap("[data-action=hint]")
+        eventually(lambda: player.sees(".hinted"), COMPILING)
         look("hint")
         player.follow_hint()
     player.play_to_the_end()
@@ -277,7 +277,7 @@ def play_game(page, url, bot="easy", *, hint=False, review=False, look=lambda mo
     assert [seat["bot"] for seat in view["seats"]] == [None, bot, bot, bot]
     if review:
         player.tap(answer("review"))
-        eventually(lambda: player.sees(".chance-chart polyline") and player.sees(".costly section"), COMPILING)
+        eventually(lambda: player.sees(".chance-chart polyline") and player.sees(".worst-moves section"), COMPILING)
         look("review")
     assert not getattr(page, "errors", None), page.errors
     return view

@@ -8,7 +8,7 @@ from tests.servers import PATIENCE, eventually
 
 ASKED = ".game[data-turn]"
 LESSON = ".lesson .primary"
-SKIP = "[data-aid=skip]"
+SKIP = "[data-action=skip]"
 EVEN = "[data-answer=even], [data-answer=halves]"
 RESULTS = ".results"
 SKY = "[data-tray=sky] .target"
@@ -36,7 +36,7 @@ WAY_TO = """([selector, index]) => {
   const behind = document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING;
   return behind ? "ArrowLeft" : "ArrowRight";
 }"""
-# Skipping is pressed from here, since its button goes by itself when the telling ends.
+# Skipping is pressed from here, since its button goes by itself when the animation ends.
 AWAITED = """(skip) => {
   const game = document.querySelector(".game");
   if (game?.dataset.lesson) return `lesson-${game.dataset.lesson}`;
@@ -152,8 +152,8 @@ class Player:
         """Taps what wears the hint's star, or else confirms what the hint has laid out."""
 
         def gesture(step):
-            passing = self.sees(answer("pass") + ".advised")
-            self.tap(".advised" if self.sees(".advised") else ".answer:last-child")
+            passing = self.sees(answer("pass") + ".hinted")
+            self.tap(".hinted" if self.sees(".hinted") else ".answer:last-child")
             if passing:
                 self.tap(answer("pass_anyway"))
 

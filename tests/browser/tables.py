@@ -46,7 +46,8 @@ class Table:
         """The table that a page has come to by itself."""
         page.wait_for_url("**/t/*")
         id = page.url.split("/t/")[1].split("?")[0]
-        return cls(site, id, page.evaluate("async (id) => (await import('./static/lobby/games.js')).keyFor(id)", id))
+        key = page.evaluate("async (id) => (await import('./static/lobby/savedGames.js')).keyFor(id)", id)
+        return cls(site, id, key)
 
     def ask(self, method, route="", body=None, key=None):
         headers = {"Authorization": f"Bearer {key or self.key}"}
@@ -90,7 +91,7 @@ class Table:
 
     def show(self, page, key=None, speed="instant", query=""):
         """Takes a page that is on the site to this table, as the holder of a key."""
-        keep = "async ([id, key]) => (await import('./static/lobby/games.js')).keepKey(id, key)"
+        keep = "async ([id, key]) => (await import('./static/lobby/savedGames.js')).keepKey(id, key)"
         page.evaluate(keep, [self.id, key or self.key])
         set_speed(page, speed)
         page.goto(page.evaluate("document.baseURI") + f"t/{self.id}{query}")

@@ -10,7 +10,7 @@ from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import BOT, Table, expect_scores, short
 from tests.servers import Server
 
-HINT = "[data-aid=hint]"
+HINT = "[data-action=hint]"
 # Milliseconds. With a cold cache on a busy machine, compiling takes minutes.
 COMPILING = 480_000
 
@@ -23,12 +23,12 @@ def test_the_coach_gives_hints_that_can_be_followed_and_then_reviews_the_game(si
         player.tap(HINT)
         expect(page.locator(".prompt")).to_contain_text(re.compile(r"Hint: \S+"), timeout=COMPILING)
         if player.step() == "work":
-            expect(page.locator(".advised")).to_have_count(1)
+            expect(page.locator(".hinted")).to_have_count(1)
         player.follow_hint()
 
     page.tap(answer("review"))
     expect(page.get_by_role("img", name="chance of winning")).to_be_visible(timeout=COMPILING)
-    expect(page.locator(".costly section")).to_have_count(3)
+    expect(page.locator(".worst-moves section")).to_have_count(3)
     assert_accessible(page)
     page.get_by_role("slider").fill("20")
     page.get_by_role("link", name="See it on the board").first.tap()

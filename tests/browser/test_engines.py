@@ -46,7 +46,7 @@ def go(page, url, selector):
 def sit(page, table, language="en"):
     go(page, table.site.url, ".home")
     seated = """async ([id, key, language]) => {
-      (await import("./static/lobby/games.js")).keepKey(id, key);
+      (await import("./static/lobby/savedGames.js")).keepKey(id, key);
       const {save} = await import("./static/lib/storage.js");
       save("table", {speed: "instant"});
       save("language", language);

@@ -123,9 +123,9 @@ def test_a_private_link_moves_a_seat_to_another_device_once(site, visit):
     new = visit(link, "phone")
     assert Player(new).wait()
     assert "#" not in new.url
-    expect(old.locator(".dock")).to_contain_text("You are watching")
+    expect(old.locator(".prompt-bar")).to_contain_text("You are watching")
     late = visit(link, "phone", allow=["status of 409"])
-    expect(late.locator(".dock")).to_contain_text("You are watching")
+    expect(late.locator(".prompt-bar")).to_contain_text("You are watching")
 
 
 def test_a_bot_stands_in_for_someone_who_left_until_they_return(site, visit):

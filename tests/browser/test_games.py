@@ -14,7 +14,7 @@ from tests.data import SPRAWL
 EVERY_PHASE = {"assign", "propose", "work", "fist", "over"}
 
 
-def assert_told_truly(page, table):
+def assert_screen_matches_record(page, table):
     """The results on the screen are those of the record, replayed by the rules."""
     game = Game.from_record(table.ask("GET", "/record"))
     assert game.over
@@ -39,7 +39,7 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     page.get_by_role("button", name="Start the game").click()
     table = Table.on(page, site)
     Player(page).play_to_the_end()
-    game = assert_told_truly(page, table)
+    game = assert_screen_matches_record(page, table)
     assert [seat["bot"] for seat in table.view()["seats"]] == [None, "easy", "easy"]
 
     page.get_by_role("button", name="Menu").click()
@@ -65,25 +65,25 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     page.get_by_role("slider").fill("60")
     expect_scores(page, list(game.history())[60].position.to_json())
     page.get_by_role("slider").press("End")
-    assert_told_truly(page, table)
+    assert_screen_matches_record(page, table)
 
 
 def test_three_people_share_a_screen_with_a_curtain_before_each_fist(site, visit):
     table = Table.open(site, ["Ana", "Luis", "Marta"], short(2))
     page = table.show(visit(site.url, "tablet"))
-    inspect, veiled = Inspector(page), []
+    inspect, curtains = Inspector(page), []
 
     def look(moment):
         inspect(moment)
         if moment == "curtain":
-            veiled.append(page.locator(".curtain button").inner_text())
+            curtains.append(page.locator(".curtain button").inner_text())
             expect(page.locator("[data-tray=fist], .flower .outlook")).to_have_count(0)
         if moment == "fist":
             expect(page.locator("[data-tray=fist] .heap-count")).to_have_count(0)
 
     Player(page, "touch", look).play_to_the_end()
-    assert_told_truly(page, table)
-    assert set(veiled) == {"I am Ana", "I am Luis", "I am Marta"}
+    assert_screen_matches_record(page, table)
+    assert set(curtains) == {"I am Ana", "I am Luis", "I am Marta"}
     assert inspect.seen >= EVERY_PHASE | {"respond", "cut", "choose"}
 
 
@@ -96,7 +96,7 @@ def test_a_game_is_started_in_one_tap_and_played_by_touch_on_a_phone_in_spanish(
     play.tap()
     table, inspect = Table.on(page, site), Inspector(page)
     Player(page, "touch", inspect).play_to_the_end()
-    assert_told_truly(page, table)
+    assert_screen_matches_record(page, table)
     expect(page.get_by_role("button", name="Revancha")).to_be_in_viewport()
     assert inspect.seen >= {"work", "fist", "over"}
 
@@ -110,7 +110,7 @@ def test_a_game_is_played_by_keyboard_alone_in_english(site, visit):
     table = Table.open(site, ["Ana", "Luis", BOT], short(3))
     table.show(page)
     player.play_to_the_end()
-    assert_told_truly(page, table)
+    assert_screen_matches_record(page, table)
     player.tap("[data-tool=log]")
     expect(page.get_by_role("dialog")).to_contain_text(re.compile("wins with|share the win"))
     assert_accessible(page)
@@ -128,7 +128,7 @@ def test_an_uploaded_sprawl_is_played_to_its_end_on_a_phone(site, visit):
     table = Table.on(page, site)
     expect(page.locator(".flower.fixed")).to_have_count(len(rules(SPRAWL)["flowers"]))
     Player(page, "touch", Inspector(page)).play_to_the_end()
-    assert assert_told_truly(page, table).ruleset.to_json() == rules(SPRAWL)
+    assert assert_screen_matches_record(page, table).ruleset.to_json() == rules(SPRAWL)
 
 
 def test_the_guided_round_teaches_every_phase_and_the_game_goes_on_after_it(site, visit):

@@ -11,7 +11,7 @@ from tests.browser.tables import BOT, OPEN, Table, expect_scores, short
 from tests.strategies import largest_ruleset
 
 PEOPLE = ["Ana", "Luis", "Marta"]
-UNDO = "[data-aid=undo]"
+UNDO = "[data-action=undo]"
 
 
 def stack(page, tray, token):
@@ -58,7 +58,7 @@ def test_a_bee_in_the_puddle_is_plainly_free_and_a_taken_flower_says_why_not(sit
     expect(page.locator(".ready-bee.puddle")).to_contain_text("Free")
     page.tap(".ready-bee.puddle")
     page.locator(".flower.taken").first.tap()
-    expect(page.locator(".bubble")).to_contain_text("There is no room for a bee on")
+    expect(page.locator(".tooltip")).to_contain_text("There is no room for a bee on")
     assert_accessible(page)
     page.tap(".comb")
     expect(page.locator(".comb")).to_have_accessible_name(re.compile(f"in order: {PEOPLE[seat]}"))
@@ -69,10 +69,10 @@ def test_anything_is_explained_at_a_tap_and_the_question_mark_keeps_that_tap_fro
     table = Table.open(site, PEOPLE)
     page, prompt = table.show(visit(site.url, "phone")), table.view()["prompt"]
     page.tap("[data-place=white-some]")
-    expect(page.locator(".bubble")).to_contain_text("Pays 5 points if all the fists together hold 2 to 3 white.")
+    expect(page.locator(".tooltip")).to_contain_text("Pays 5 points if all the fists together hold 2 to 3 white.")
     page.tap("[data-tool=explain]")
     page.locator(".die").first.tap()
-    expect(page.locator(".bubble")).to_contain_text("picks which gives honey")
+    expect(page.locator(".tooltip")).to_contain_text("picks which gives honey")
     assert table.view()["prompt"] == prompt
 
 
@@ -113,20 +113,20 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
     expect(page.locator(UNDO)).to_have_count(0)
 
 
-def test_bots_moves_are_told_one_by_one_with_pieces_in_the_air_unless_skipped(site, visit):
+def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT, BOT], short(9))
     table.play_until("fist")
     page = table.show(visit(site.url, reduced_motion="no-preference"), speed="slow")
     expect(page).to_have_title(re.compile("Your turn"))
     page.evaluate("""() => new MutationObserver(() => {
-      (window.told ??= new Set()).add(document.querySelector(".game").dataset.telling);
-      window.bloomed ||= Boolean(document.querySelector("[data-telling=blooming] .flower.bloom"));
-      window.flew ||= Boolean(document.querySelector(".loose"));
+      (window.stages ??= new Set()).add(document.querySelector(".game").dataset.animating);
+      window.bloomed ||= Boolean(document.querySelector("[data-animating=blooming] .flower.bloom"));
+      window.flew ||= Boolean(document.querySelector(".floating-piece"));
     }).observe(document.body, {subtree: true, childList: true, attributes: true})""")
     page.locator("[data-tray=kept] .target").first.click()
     page.click(answer("fist"))
-    page.wait_for_function("() => window.told.has('blooming')")
-    assert page.evaluate("[...told].filter((beat) => beat && beat != 'move')") == [
+    page.wait_for_function("() => window.stages.has('blooming')")
+    assert page.evaluate("[...stages].filter((stage) => stage && stage != 'move')") == [
         "shaking",
         "open",
         "counted",
@@ -191,7 +191,7 @@ def test_odd_names_and_the_largest_ruleset_break_neither_the_page_nor_the_log(si
         table.play_until(step)
         expect(page.locator(".game")).to_have_attribute("data-step", step)
         assert_accessible(page)
-        expect(page.locator(".dock-buttons")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".prompt-buttons")).to_be_in_viewport(ratio=1)
     expect(page.locator(".mat-name")).to_have_text(names)
     page.click("[data-tool=log]")
     for name in names:

@@ -1,8 +1,8 @@
 // Starts the client, and shows the page that the address names.
 import { importModule, noteLoaded, reloadWhenPossible } from "./boot.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
-import { Notices } from "./lib/notices.js";
-import { Loading, Trouble } from "./lib/Page.js";
+import { Toasts } from "./lib/toasts.js";
+import { Loading, ErrorPage } from "./lib/Page.js";
 import { route } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
 import { html, render, stylesheetsLoaded, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
@@ -21,7 +21,7 @@ const PAGES = {
 
 function Broken() {
   return html`
-    <${Trouble} title=${t("app.broken")}>
+    <${ErrorPage} title=${t("app.broken")}>
       <p>${t("app.broken_help")}</p>
       <div class="row"><button class="button" onClick=${() => location.reload()}>${t("app.reload")}</button></div>
     <//>
@@ -60,7 +60,7 @@ const firstRoute = route.value;
 function App() {
   useStore(language);
   const now = useStore(route);
-  return html`<${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${Notices} />`;
+  return html`<${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${Toasts} />`;
 }
 
 export async function start() {

@@ -23,7 +23,13 @@ export function Dialog({ title, onClose, class: name, children }) {
     onClose();
   };
   return html`
-    <dialog ref=${ref} class=${classes("dialog", name)} aria-labelledby=${id} onCancel=${cancel} onPointerDown=${cancel}>
+    <dialog
+      ref=${ref}
+      class=${classes("dialog", name)}
+      aria-labelledby=${id}
+      onCancel=${cancel}
+      onPointerDown=${cancel}
+    >
       <div class="dialog-body">
         <h2 id=${id}>${title}</h2>
         ${children}
@@ -37,7 +43,8 @@ export function Dialog({ title, onClose, class: name, children }) {
 
 /**
  * Asks once before something that cannot be taken back.
- * @param {{title: string, yes: string, onYes: () => void, onClose: () => void, children?: import("./ui.js").Children}} props
+ * @param {{title: string, yes: string, onYes: () => void, onClose: () => void, children?: import("./ui.js").Children}}
+ *   props
  */
 export function Confirm({ title, yes, onYes, onClose, children }) {
   return html`

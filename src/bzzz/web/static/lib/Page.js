@@ -1,6 +1,6 @@
 import { LANGUAGES, chooseLanguage, language, t } from "./i18n.js";
 import { Icon } from "./Icon.js";
-import { toast } from "./notices.js";
+import { toast } from "./toasts.js";
 import { useTitle } from "./router.js";
 import { classes, html } from "./ui.js";
 
@@ -41,7 +41,7 @@ export function Page({ title, class: name, children }) {
  * A page that could not be shown, and what to do about it.
  * @param {{title: string, children?: import("./ui.js").Children}} props
  */
-export function Trouble({ title, children }) {
+export function ErrorPage({ title, children }) {
   return html`
     <${Page} title=${title} class="narrow">
       <div class="card stack">

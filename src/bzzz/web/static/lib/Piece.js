@@ -5,5 +5,7 @@ import { classes, html } from "./ui.js";
  * @param {{name: string, class?: string}} props
  */
 export function Piece({ name, class: extra }) {
-  return html`<svg class=${classes("picture", extra)} aria-hidden="true"><use href="api/art/pieces.svg#art-${name}" /></svg>`;
+  return html`
+    <svg class=${classes("picture", extra)} aria-hidden="true"><use href="api/art/pieces.svg#art-${name}" /></svg>
+  `;
 }

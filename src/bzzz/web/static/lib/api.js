@@ -6,7 +6,7 @@ import { has, say, t } from "./i18n.js";
 /** @typedef {{where: string, phrase: Phrase}} Fault */
 /** @typedef {{key?: string | null, signal?: AbortSignal, seconds?: number}} Options */
 
-const BUSY_PAUSES = [250, 500, 1000, 2000, 4000];
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000];
 
 export class ApiError extends Error {
   /**
@@ -49,7 +49,7 @@ export function explain(error) {
  * @returns {Promise<any>} JSON if the answer is JSON, a Blob if it is a PDF, and otherwise its text
  */
 export async function request(method, path, body, options = {}) {
-  for (const milliseconds of BUSY_PAUSES) {
+  for (const milliseconds of RETRY_DELAYS_MS) {
     try {
       return await requestOnce(method, path, body, options);
     } catch (error) {

@@ -93,7 +93,9 @@ export function useOtherTabs(listener) {
     const call = () => latest.current();
     const events = ["storage", "pageshow", "visibilitychange"];
     for (const event of events) addEventListener(event, call);
-    return () => events.forEach((event) => removeEventListener(event, call));
+    return () => {
+      for (const event of events) removeEventListener(event, call);
+    };
   }, []);
 }
 

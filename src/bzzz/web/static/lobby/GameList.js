@@ -5,17 +5,17 @@ import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
 import { mayBeDeleted } from "../lib/storage.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
-import { forgetGame, knownGames, noteGame } from "./games.js";
+import { forgetGame, savedGames, saveStatus } from "./savedGames.js";
 
-/** @typedef {import("./games.js").KnownGame} KnownGame */
+/** @typedef {import("./savedGames.js").SavedGame} SavedGame */
 
-const AT_A_TIME = 4;
+const PAGE_SIZE = 4;
 
-/** @param {KnownGame} game */
+/** @param {SavedGame} game */
 const isOver = ({ standing }) => Boolean(standing?.winners?.length);
 
-/** @param {KnownGame} game */
-function standingText({ standing = {} }) {
+/** @param {SavedGame} game */
+function statusText({ standing = {} }) {
   const { round, winners, yourTurn } = standing;
   if (winners?.length) return t("lobby.games.won", { count: winners.length, winners });
   if (!round) return t("lobby.games.not_started");
@@ -35,8 +35,8 @@ function ago(time) {
 
 /** This device's games, those still being played first. */
 export function GameList() {
-  const [games, setGames] = useState(knownGames);
-  const [count, setCount] = useState(AT_A_TIME);
+  const [games, setGames] = useState(savedGames);
+  const [count, setCount] = useState(PAGE_SIZE);
   const [forgetting, setForgetting] = useState("");
   const shown = [...games.filter((game) => !isOver(game)), ...games.filter(isOver)].slice(0, count);
 
@@ -44,14 +44,14 @@ export function GameList() {
     // Others may have moved meanwhile. If the server cannot say, the list is still right as of the last visit.
     const asked = shown
       .filter((game) => !isOver(game))
-      .map(({ id, key }) => get(`api/tables/${id}`, { key }).then(noteGame));
-    Promise.allSettled(asked).then(() => setGames(knownGames()));
+      .map(({ id, key }) => get(`api/tables/${id}`, { key }).then(saveStatus));
+    Promise.allSettled(asked).then(() => setGames(savedGames()));
   }, [count]);
 
   const forget = () => {
     forgetGame(forgetting);
     setForgetting("");
-    setGames(knownGames());
+    setGames(savedGames());
   };
   if (!games.length) return null;
   return html`
@@ -66,25 +66,45 @@ export function GameList() {
                 <${Piece} name=${isOver(game) ? "cup-1" : `bee-${game.standing?.seat ?? "ghost"}`} />
                 <span>
                   <b>${players}</b>
-                  <span class="muted"><span class=${classes(game.standing?.yourTurn && "badge")}>${standingText(game)}</span> · ${ago(game.touched)}</span>
+                  <span class="muted">
+                    <span class=${classes(game.standing?.yourTurn && "badge")}>
+                      ${statusText(game)}
+                    </span> · ${ago(game.touched)}
+                  </span>
                 </span>
               </a>
-              <button class="button quiet round" aria-label=${t("lobby.games.forget", { players })} onClick=${() => setForgetting(game.id)}>
+              <button
+                class="button quiet round"
+                aria-label=${t("lobby.games.forget", { players })}
+                onClick=${() => setForgetting(game.id)}
+              >
                 <${Icon} name="close" />
               </button>
             </li>
           `;
         })}
       </ul>
-      ${games.length > count && html`<button class="button quiet" onClick=${() => setCount(count + AT_A_TIME * 2)}>${t("lobby.games.more")}</button>`}
+      ${
+        games.length > count &&
+        html`
+          <button class="button quiet" onClick=${() => setCount(count + PAGE_SIZE * 2)}>
+            ${t("lobby.games.more")}
+          </button>
+        `
+      }
       ${mayBeDeleted && !games.every(isOver) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
       ${
         forgetting &&
         html`
-        <${Confirm} title=${t("lobby.games.forget_title")} yes=${t("lobby.games.forget_yes")} onYes=${forget} onClose=${() => setForgetting("")}>
-          ${t("lobby.games.forget_help")}
-        <//>
-      `
+          <${Confirm}
+            title=${t("lobby.games.forget_title")}
+            yes=${t("lobby.games.forget_yes")}
+            onYes=${forget}
+            onClose=${() => setForgetting("")}
+          >
+            ${t("lobby.games.forget_help")}
+          <//>
+        `
       }
     </section>
   `;

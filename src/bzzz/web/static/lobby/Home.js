@@ -3,15 +3,15 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { html, stylesheet, useState } from "../lib/ui.js";
-import { Choice } from "./Choice.js";
+import { RadioGroup } from "../lib/inputs.js";
 import { GameList } from "./GameList.js";
 import { NameInput } from "./NameInput.js";
-import { SetUp } from "./SetUp.js";
-import { LEVELS, startTable } from "./start.js";
+import { NewGameDialog } from "./NewGameDialog.js";
+import { LEVELS, startTable } from "./newGame.js";
 
 for (const name of ["home.css", "lobby.css"]) stylesheet(new URL(name, import.meta.url));
 
@@ -51,10 +51,14 @@ export function Home({ query }) {
       <footer>
         <p>${t("lobby.unofficial")}</p>
         <div class="home-flowers">
-          ${["lilac", "white", "poppy", "yellow", "white", "lilac", "yellow"].map((colour) => html`<${Piece} name="head-${colour}" />`)}
+          ${["lilac", "white", "poppy", "yellow", "white", "lilac", "yellow"].map(
+            (colour) => html`
+              <${Piece} name="head-${colour}" />
+            `,
+          )}
         </div>
       </footer>
-      ${setUp && html`<${SetUp} purpose=${setUp} onClose=${close} />`}
+      ${setUp && html`<${NewGameDialog} purpose=${setUp} onClose=${close} />`}
     </div>
   `;
 }
@@ -74,17 +78,21 @@ function Play({ onSetUp }) {
       <label class="field">
         ${t("lobby.your_name")}<${NameInput} value=${name} onChange=${setName} placeholder=${t("lobby.default_name")} />
       </label>
-      <${Choice} legend=${t("lobby.level")} value=${level} onChange=${setLevel}
+      <${RadioGroup} legend=${t("lobby.level")} value=${level} onChange=${setLevel}
         options=${LEVELS.map((bot) => [bot, t(`lobby.level.${bot}`)])} />
       <button class="button primary large"><${Icon} name="play" />${t("lobby.play_bots")}</button>
-      <${Problem} error=${error} />
+      <${ErrorMessage} error=${error} />
       <div class="home-ways">
         <button type="button" class="button" onClick=${() => run(() => startTable({ learn: true }))}>
           <${Icon} name="hint" />${t("lobby.learn")}
         </button>
-        <button type="button" class="button" onClick=${() => onSetUp("friends")}><${Icon} name="people" />${t("lobby.play_friends")}</button>
+        <button type="button" class="button" onClick=${() => onSetUp("friends")}>
+          <${Icon} name="people" />${t("lobby.play_friends")}
+        </button>
       </div>
-      <button type="button" class="button quiet" onClick=${() => onSetUp("bots")}><${Icon} name="sliders" />${t("lobby.set_up")}</button>
+      <button type="button" class="button quiet" onClick=${() => onSetUp("bots")}>
+        <${Icon} name="sliders" />${t("lobby.set_up")}
+      </button>
     </form>
   `;
 }

@@ -3,8 +3,8 @@ import { post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { toast } from "../lib/notices.js";
-import { Problem } from "../lib/Problem.js";
+import { toast } from "../lib/toasts.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useRef } from "../lib/ui.js";
 
 /** @typedef {import("./connection.js").Connection} Connection */
@@ -22,30 +22,37 @@ export function Invitation({ connection, seat }) {
   const opening = useAction();
   if (!value)
     return error
-      ? html`<${Problem} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>`
+      ? html`<${ErrorMessage} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>`
       : null;
 
   const { url, qr, others, can_open } = value;
   return html`
-    ${url ? html`<${SharedLink} url=${url} qr=${qr} />` : html`<p>${t(can_open ? "lobby.only_here" : "lobby.no_address")}</p>`}
+    ${
+      url
+        ? html`<${SharedLink} url=${url} qr=${qr} />`
+        : html`<p>${t(can_open ? "lobby.only_here" : "lobby.no_address")}</p>`
+    }
     ${
       can_open &&
       html`
-      <button class=${url ? "button" : "button primary large"} onClick=${() => opening.run(() => post("api/wifi").then(again))}>
-        <${Icon} name="wifi" />${t("lobby.open_wifi")}
-      </button>
-      <p class="muted">${t("lobby.open_wifi_help")}</p>
-    `
+        <button
+          class=${url ? "button" : "button primary large"}
+          onClick=${() => opening.run(() => post("api/wifi").then(again))}
+        >
+          <${Icon} name="wifi" />${t("lobby.open_wifi")}
+        </button>
+        <p class="muted">${t("lobby.open_wifi_help")}</p>
+      `
     }
-    <${Problem} error=${opening.error} />
+    <${ErrorMessage} error=${opening.error} />
     ${
       others.length > 0 &&
       html`
-      <details>
-        <summary>${t("lobby.other_addresses")}</summary>
-        <ul class="faults">${others.map((/** @type {string} */ other) => html`<li><code>${other}</code></li>`)}</ul>
-      </details>
-    `
+        <details>
+          <summary>${t("lobby.other_addresses")}</summary>
+          <ul class="faults">${others.map((/** @type {string} */ other) => html`<li><code>${other}</code></li>`)}</ul>
+        </details>
+      `
     }
   `;
 }
@@ -71,7 +78,12 @@ function SharedLink({ url, qr }) {
     <input type="text" readonly ref=${box} value=${url} aria-label=${t("lobby.link")} onFocus=${select} />
     <div class="row even">
       <button class="button primary" onClick=${copy}><${Icon} name="copy" />${t("lobby.copy")}</button>
-      ${"share" in navigator && html`<button class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>`}
+      ${
+        "share" in navigator &&
+        html`
+          <button class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>
+        `
+      }
     </div>
   `;
 }

@@ -3,7 +3,10 @@ import { html } from "../lib/ui.js";
 // The server counts code points and has the last word. This only keeps a pasted page out of the box.
 const LONGEST = 80;
 
-/** @param {{value: string, onChange: (name: string) => void, label?: string, placeholder?: string, required?: boolean}} props */
+/**
+ * @param {{value: string, onChange: (name: string) => void, label?: string, placeholder?: string, required?: boolean}}
+ *   props
+ */
 export function NameInput({ onChange, label, ...rest }) {
   /** @param {{currentTarget: HTMLInputElement}} event */
   const typed = (event) => onChange(event.currentTarget.value);

@@ -2,15 +2,15 @@ import { post } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
 import { has, t } from "../lib/i18n.js";
-import { Faults, Problem } from "../lib/Problem.js";
+import { Faults, ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, stylesheet, useState } from "../lib/ui.js";
-import { Select } from "./Choice.js";
-import { keepRuleset, ownRulesets } from "./rulesets.js";
-import { ownOffer } from "./start.js";
+import { Select } from "../lib/inputs.js";
+import { keepRuleset, ownRulesets } from "./savedRulesets.js";
+import { ownOffer } from "./newGame.js";
 
 stylesheet(new URL("lobby.css", import.meta.url));
 
-/** @typedef {import("./start.js").Offer} Offer */
+/** @typedef {import("./newGame.js").Offer} Offer */
 
 /** @param {string} name */
 export const rulesetTitle = (name) => (has(`lobby.ruleset.${name}`) ? t(`lobby.ruleset.${name}`) : name);
@@ -49,14 +49,22 @@ export function RulesetPicker({ bundled, chosen, onChoose }) {
     <div class="beside">
       <label class="field">
         ${t("lobby.ruleset")}
-        <${Select} value=${idOf(kept ?? chosen)} options=${offers.map((offer) => [idOf(offer), labelOf(offer)])} onChange=${choose} />
+        <${Select}
+          value=${idOf(kept ?? chosen)}
+          options=${offers.map((offer) => [idOf(offer), labelOf(offer)])}
+          onChange=${choose}
+        />
       </label>
       <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
     </div>
-    <${Problem} error=${error} file=${upload.file} />
+    <${ErrorMessage} error=${error} file=${upload.file} />
     ${
       upload.warnings.length > 0 &&
-      html`<div class="note" role="status"><p>${t("lobby.ruleset_warnings", { file: upload.file })}</p><${Faults} faults=${upload.warnings} /></div>`
+      html`
+        <div class="note" role="status">
+          <p>${t("lobby.ruleset_warnings", { file: upload.file })}</p><${Faults} faults=${upload.warnings} />
+        </div>
+      `
     }
   `;
 }

@@ -3,9 +3,9 @@ import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { report } from "../lib/notices.js";
+import { report } from "../lib/toasts.js";
 import { LanguageSwitch } from "../lib/Page.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { downloadRecord, recordOf } from "../review/records.js";
 import { Rulebook } from "../rulebook/Rulebook.js";
@@ -27,34 +27,48 @@ export function TableMenu({ view, ruleset, connection }) {
       ${
         view.position?.step === "over" &&
         html`
-        <a class="button" href="replay?table=${view.id}"><${Icon} name="play" />${t("review.step_through")}</a>
-        <button class="button" onClick=${() => recordOf(view.id).then(downloadRecord, report)}>
-          <${Icon} name="download" />${t("review.download")}
-        </button>
-      `
+          <a class="button" href="replay?table=${view.id}"><${Icon} name="play" />${t("review.step_through")}</a>
+          <button class="button" onClick=${() => recordOf(view.id).then(downloadRecord, report)}>
+            <${Icon} name="download" />${t("review.download")}
+          </button>
+        `
       }
       <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
       <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
-      <button class="button" onClick=${() => show("invite")}><${Icon} name="eye" />${t("lobby.invite_to_watch")}</button>
+      <button class="button" onClick=${() => show("invite")}>
+        <${Icon} name="eye" />${t("lobby.invite_to_watch")}
+      </button>
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
-    ${shown === "rules" && html`<${Dialog} title=${t("lobby.rules")} class="wide" onClose=${close}><${Rulebook} ruleset=${ruleset} /><//>`}
-    ${shown === "company" && html`<${Dialog} title=${t("lobby.players")} onClose=${close}><${Company} view=${view} connection=${connection} /><//>`}
+    ${
+      shown === "rules" &&
+      html`
+        <${Dialog} title=${t("lobby.rules")} class="wide" onClose=${close}><${Rulebook} ruleset=${ruleset} /><//>
+      `
+    }
+    ${
+      shown === "company" &&
+      html`
+        <${Dialog} title=${t("lobby.players")} onClose=${close}>
+          <${SeatControls} view=${view} connection=${connection} />
+        <//>
+      `
+    }
     ${
       shown === "invite" &&
       html`
-      <${Dialog} title=${t("lobby.invite_to_watch")} onClose=${close}>
-        <p>${t("lobby.watch_help")}</p>
-        <${Invitation} connection=${connection} />
-      <//>
-    `
+        <${Dialog} title=${t("lobby.invite_to_watch")} onClose=${close}>
+          <p>${t("lobby.watch_help")}</p>
+          <${Invitation} connection=${connection} />
+        <//>
+      `
     }
   `;
 }
 
 /** @param {AtTable} props */
-function Company({ view, connection }) {
+function SeatControls({ view, connection }) {
   const [moving, setMoving] = useState(/** @type {number | null} */ (null));
   const { run, error } = useAction();
   // Having been waited for long enough is a change that nobody pushes.
@@ -76,15 +90,18 @@ function Company({ view, connection }) {
   };
   return html`
     <${Seats} view=${view} controls=${controls} />
-    <${Problem} error=${error} />
+    <${ErrorMessage} error=${error} />
     ${
       moving !== null &&
       html`
-      <${Dialog} title=${t("lobby.move_seat_title", { name: view.seats[moving].name ?? "" })} onClose=${() => setMoving(null)}>
-        <p>${t("lobby.move_seat_help")}</p>
-        <${Invitation} connection=${connection} seat=${moving} />
-      <//>
-    `
+        <${Dialog}
+          title=${t("lobby.move_seat_title", { name: view.seats[moving].name ?? "" })}
+          onClose=${() => setMoving(null)}
+        >
+          <p>${t("lobby.move_seat_help")}</p>
+          <${Invitation} connection=${connection} seat=${moving} />
+        <//>
+      `
     }
   `;
 }

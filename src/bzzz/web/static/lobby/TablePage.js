@@ -2,8 +2,8 @@
 import { explain } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
-import { report, toast } from "../lib/notices.js";
-import { Loading, Trouble } from "../lib/Page.js";
+import { report, toast } from "../lib/toasts.js";
+import { Loading, ErrorPage } from "../lib/Page.js";
 import { navigate } from "../lib/router.js";
 import { useOtherTabs } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
@@ -11,14 +11,14 @@ import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
-import { finishJoining, joinRematch, takeSeat } from "./requests.js";
+import { finishJoining, joinRematch, takeSeat } from "./seatRequests.js";
 import { TableMenu } from "./TableMenu.js";
 import { tableNotice } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
 
 stylesheet(new URL("lobby.css", import.meta.url));
 
-const ASK_AGAIN_AFTER = 1000;
+const RETRY_MS = 1000;
 
 /** @typedef {import("./connection.js").TableView} TableView */
 
@@ -42,14 +42,14 @@ export function TablePage({ id, query }) {
   const ruleset = useFetched(async () => connection.ask("GET", "ruleset"), [connection]);
   useEffect(() => {
     if (!ruleset.error || !view || !online) return;
-    const timer = setTimeout(ruleset.again, ASK_AGAIN_AFTER);
+    const timer = setTimeout(ruleset.again, RETRY_MS);
     return () => clearTimeout(timer);
   }, [ruleset.error, Boolean(view), online]);
   useOtherTabs(() => connection.checkKey());
   useSeatLoss(view);
   useTurnNotification(view);
 
-  if (refusal) return html`<${Trouble} title=${t("lobby.cannot_open")}><p>${explain(refusal)}</p><//>`;
+  if (refusal) return html`<${ErrorPage} title=${t("lobby.cannot_open")}><p>${explain(refusal)}</p><//>`;
   if (view && !view.position) return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} />`;
   if (!view || !ruleset.value) return html`<${Loading} text=${t(online ? "app.loading" : "lobby.offline")} />`;
   return html`

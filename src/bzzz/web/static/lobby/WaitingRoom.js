@@ -4,16 +4,16 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Page } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { load, save } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
 import { Invitation } from "./Invitation.js";
 import { NameInput } from "./NameInput.js";
 import { NotificationSwitch } from "./notifications.js";
-import { takeSeat } from "./requests.js";
+import { takeSeat } from "./seatRequests.js";
 import { rulesetTitle } from "./RulesetPicker.js";
 import { Seats } from "./Seats.js";
-import { botOptions, duration } from "./words.js";
+import { botOptions, duration } from "./labels.js";
 
 /** @typedef {{view: import("./connection.js").TableView, connection: import("./connection.js").Connection}} AtTable */
 
@@ -34,12 +34,18 @@ export function WaitingRoom({ view, online, connection }) {
     const { open, name } = view.seats[seat];
     if (!view.host) return null;
     return open
-      ? html`<button class="button" onClick=${() => setFilling(seat)}><${Icon} name="bot" />${t("lobby.add_bot")}</button>`
+      ? html`
+        <button class="button" onClick=${() => setFilling(seat)}><${Icon} name="bot" />${t("lobby.add_bot")}</button>
+      `
       : html`
-          <button class="button quiet round" aria-label=${t("lobby.free_seat", { name: name ?? "" })} onClick=${() => setSeat(seat, { open: true })}>
-            <${Icon} name="close" />
-          </button>
-        `;
+        <button
+          class="button quiet round"
+          aria-label=${t("lobby.free_seat", { name: name ?? "" })}
+          onClick=${() => setSeat(seat, { open: true })}
+        >
+          <${Icon} name="close" />
+        </button>
+      `;
   };
 
   return html`
@@ -48,29 +54,44 @@ export function WaitingRoom({ view, online, connection }) {
       ${!online && html`<p class="note bad" role="alert">${t("lobby.offline")}</p>`}
       <div class="columns">
         ${!seated && html`<section class="card"><${JoinForm} view=${view} connection=${connection} /></section>`}
-        ${(seated || view.host) && html`<section class="card stack"><h2>${t("lobby.invite")}</h2><${Invitation} connection=${connection} /></section>`}
+        ${
+          (seated || view.host) &&
+          html`
+            <section class="card stack">
+              <h2>${t("lobby.invite")}</h2><${Invitation} connection=${connection} />
+            </section>
+          `
+        }
         <section class="card stack">
           <h2 aria-live="polite">${t("lobby.waiting_for", { count: open })}</h2>
           <${Seats} view=${view} controls=${controls} />
-          <${Problem} error=${error} />
+          <${ErrorMessage} error=${error} />
           <p class="muted">${t("lobby.starts_when_full")} ${terms(view)}</p>
           ${
             seated &&
             html`
-            <details><summary>${t("lobby.add_person")}</summary><${JoinForm} view=${view} connection=${connection} /></details>
-            <${NotificationSwitch} />
-          `
+              <details>
+                <summary>${t("lobby.add_person")}</summary><${JoinForm} view=${view} connection=${connection} />
+              </details>
+              <${NotificationSwitch} />
+            `
           }
-          <a class="button quiet" href="rules?table=${view.id}" target="_blank"><${Icon} name="book" />${t("lobby.read_meanwhile")}</a>
+          <a class="button quiet" href="rules?table=${view.id}" target="_blank">
+            <${Icon} name="book" />${t("lobby.read_meanwhile")}
+          </a>
         </section>
       </div>
       ${
         filling !== null &&
         html`
-        <${Dialog} title=${t("lobby.which_bot")} onClose=${() => setFilling(null)}>
-          ${botOptions().map(([bot, label]) => html`<button class="button" onClick=${() => setSeat(filling, { bot })}>${label}</button>`)}
-        <//>
-      `
+          <${Dialog} title=${t("lobby.which_bot")} onClose=${() => setFilling(null)}>
+            ${botOptions().map(
+              ([bot, label]) => html`
+                <button class="button" onClick=${() => setSeat(filling, { bot })}>${label}</button>
+              `,
+            )}
+          <//>
+        `
       }
     <//>
   `;
@@ -102,8 +123,10 @@ function JoinForm({ view, connection }) {
   };
   return html`
     <form class="stack" onSubmit=${join} aria-busy=${busy}>
-      <label class="field">${t(first ? "lobby.your_name" : "lobby.their_name")}<${NameInput} required value=${name} onChange=${setName} /></label>
-      <${Problem} error=${error} />
+      <label class="field">
+        ${t(first ? "lobby.your_name" : "lobby.their_name")}<${NameInput} required value=${name} onChange=${setName} />
+      </label>
+      <${ErrorMessage} error=${error} />
       <button class=${first ? "button primary large" : "button"}>${t("lobby.join")}</button>
       ${first && html`<p class="muted">${t("lobby.or_watch")}</p>`}
     </form>

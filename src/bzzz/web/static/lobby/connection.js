@@ -3,7 +3,7 @@ import { ApiError, request } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { Store } from "../lib/store.js";
 import { Feed } from "./feed.js";
-import { keyFor, noteGame } from "./games.js";
+import { keyFor, saveStatus } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {Required<import("../lib/types.js").View> & {id: string}} TableView */
@@ -133,7 +133,7 @@ export class Connection {
     const { entries } = this.state.value;
     // The device's clock may be wrong, but it runs at the right speed.
     const deadline = view.deadline && view.deadline - now + Date.now() / 1000;
-    noteGame(view);
+    saveStatus(view);
     this.#update({
       view: { ...view, deadline },
       entries: fresh.length ? [...entries, ...fresh] : entries,

@@ -1,21 +1,21 @@
-// News of one table: by a socket where that works, and by long polling whenever it does not.
+// RecentLog of one table: by a socket where that works, and by long polling whenever it does not.
 import { ApiError, get, requestId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 
 /**
- * @typedef {object} Reader
+ * @typedef {object} Listener
  * @property {() => number} after the version that it has
  * @property {(message: any, after: number) => void} onMessage with the version that the message was asked after
  * @property {(error: ApiError) => void} onFailure
  */
 
 // The server says something at least every 15 seconds, and answers a greeting at once.
-const LONGEST_SILENCE = 25_000;
-const ANSWER_TIME = 3000;
+const IDLE_TIMEOUT_MS = 25_000;
+const REPLY_TIMEOUT_MS = 3000;
 const POLL_SECONDS = 20;
 const SOCKET_RETRIES = [1000, 3000, 10_000, 30_000, 120_000];
 const POLL_RETRIES = [300, 1000, 2000, 4000];
-const WAKINGS = ["visibilitychange", "pageshow", "focus", "online", "offline"];
+const RESUME_EVENTS = ["visibilitychange", "pageshow", "focus", "online", "offline"];
 
 /** @type {(delays: number[], failures: number) => number} Spread out, so that a restarted server is not rushed. */
 const backOff = (delays, failures) => delays[Math.min(failures, delays.length - 1)] * (0.75 + Math.random() / 2);
@@ -34,26 +34,26 @@ export class Feed {
   /**
    * @param {string} path of the table
    * @param {string | null} key
-   * @param {Reader} reader
+   * @param {Listener} listener
    */
-  constructor(path, key, reader) {
+  constructor(path, key, listener) {
     this.path = path;
     this.key = key;
-    this.reader = reader;
+    this.listener = listener;
     // Timers stand still while a device sleeps, so the deadline is kept by the calendar.
     this.#ticker = setInterval(() => this.#tick(), 500);
-    for (const event of WAKINGS) addEventListener(event, this.wake);
+    for (const event of RESUME_EVENTS) addEventListener(event, this.wake);
     this.#openSocket();
   }
 
   close() {
     clearInterval(this.#ticker);
-    for (const event of WAKINGS) removeEventListener(event, this.wake);
+    for (const event of RESUME_EVENTS) removeEventListener(event, this.wake);
     this.#closeSocket();
     this.#stopPolling();
   }
 
-  /** Makes sure that news still arrives: a socket that slept can look open and be dead. */
+  /** Makes sure that updates still arrive: a socket that slept can look open and be dead. */
   wake = () => {
     if (document.hidden) return;
     if (this.#polling) {
@@ -61,7 +61,7 @@ export class Feed {
       this.#poll();
     } else if (this.#socket?.readyState === WebSocket.OPEN) {
       this.#socket.send("{}");
-      this.#due = Math.min(this.#due, Date.now() + ANSWER_TIME);
+      this.#due = Math.min(this.#due, Date.now() + REPLY_TIMEOUT_MS);
     }
   };
 
@@ -75,10 +75,10 @@ export class Feed {
     const socket = new WebSocket(new URL(`${this.path}/socket`, document.baseURI).href.replace(/^http/, "ws"));
     let after = 0;
     this.#socket = socket;
-    // While polling carries the news, a slow socket can be given longer.
-    this.#due = Date.now() + (this.#polling ? LONGEST_SILENCE : ANSWER_TIME);
+    // While polling carries the updates, a slow socket can be given longer.
+    this.#due = Date.now() + (this.#polling ? IDLE_TIMEOUT_MS : REPLY_TIMEOUT_MS);
     socket.onopen = () => {
-      after = this.reader.after();
+      after = this.listener.after();
       socket.send(JSON.stringify({ key: this.key, after }));
     };
     socket.onmessage = ({ data }) => {
@@ -87,8 +87,8 @@ export class Feed {
       if (message.error) return this.#loseSocket();
       this.#stopPolling();
       this.#socketFailures = 0;
-      this.#due = Date.now() + LONGEST_SILENCE;
-      if (message.view) this.reader.onMessage(message, after);
+      this.#due = Date.now() + IDLE_TIMEOUT_MS;
+      if (message.view) this.listener.onMessage(message, after);
     };
     socket.onclose = () => this.#loseSocket();
   }
@@ -110,11 +110,12 @@ export class Feed {
   }
 
   async #poll() {
-    const { signal } = (this.#polling = new AbortController());
+    this.#polling = new AbortController();
+    const { signal } = this.#polling;
     let wait = 0;
     let failures = 0;
     while (!signal.aborted) {
-      const after = this.reader.after();
+      const after = this.listener.after();
       const path = `${this.path}/updates?after=${after}&wait=${wait}&tab=${this.#tab}`;
       try {
         const message = await get(path, { key: this.key, signal, seconds: wait + 8 });
@@ -122,12 +123,12 @@ export class Feed {
         // The sockets failed for want of a server, and it is back.
         if (failures && !this.#socket) this.#due = 0;
         [wait, failures] = [POLL_SECONDS, 0];
-        this.reader.onMessage(message, after);
+        this.listener.onMessage(message, after);
       } catch (error) {
         if (signal.aborted) return;
         if (!(error instanceof ApiError)) throw error;
         // A proxy that cuts a long poll short has not taken the page offline.
-        if (!wait) this.reader.onFailure(error);
+        if (!wait) this.listener.onFailure(error);
         wait = 0;
         await pause(backOff(POLL_RETRIES, failures++));
       }

@@ -1,7 +1,7 @@
 // A notification when it is this device's turn and its page is out of sight. Plain http allows none,
 // and neither does a browser's tab on an iPhone.
 import { t } from "../lib/i18n.js";
-import { toast } from "../lib/notices.js";
+import { toast } from "../lib/toasts.js";
 import { load, useStored } from "../lib/storage.js";
 import { html, useLayoutEffect } from "../lib/ui.js";
 
@@ -36,7 +36,9 @@ export function useTurnNotification(view) {
     // A browser may refuse at any time, and the tab's title still tells.
     const dismiss = () =>
       void shown.then(
-        (all) => all.forEach((one) => one.close()),
+        (all) => {
+          for (const one of all) one.close();
+        },
         () => {},
       );
     addEventListener("visibilitychange", dismiss, { once: true });
@@ -54,5 +56,7 @@ export function NotificationSwitch() {
     box.checked = !on && allowed();
     setWanted(box.checked);
   };
-  return html`<label class="check"><input type="checkbox" checked=${on} onChange=${toggle} />${t("lobby.notify")}</label>`;
+  return html`
+    <label class="check"><input type="checkbox" checked=${on} onChange=${toggle} />${t("lobby.notify")}</label>
+  `;
 }

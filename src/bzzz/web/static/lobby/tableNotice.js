@@ -1,5 +1,5 @@
 import { t } from "../lib/i18n.js";
-import { report } from "../lib/notices.js";
+import { report } from "../lib/toasts.js";
 import { html } from "../lib/ui.js";
 
 /**
@@ -12,7 +12,9 @@ export function tableNotice({ seats, yours, position, can_stand_in }, connection
   /** @type {(text: string | false, seat: number, label: string, method: string) => import("../lib/ui.js").Children} */
   const offer = (text, seat, label, method) => html`
     ${text && html`<span>${t(text, { name: seats[seat].name ?? "" })}</span>`}
-    <button class="button" onClick=${() => connection.change(method, `seats/${seat}/stand-in`).catch(report)}>${t(label)}</button>
+    <button class="button" onClick=${() => connection.change(method, `seats/${seat}/stand-in`).catch(report)}>
+      ${t(label)}
+    </button>
   `;
   const replaced = yours.find((seat) => seats[seat].stand_in);
   if (replaced !== undefined) return offer("lobby.notice.stand_in", replaced, "lobby.take_back", "DELETE");

@@ -3,15 +3,15 @@ import { ApiError, explain } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
-import { Loading, Page, Trouble } from "../lib/Page.js";
+import { Loading, Page, ErrorPage } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate } from "../lib/router.js";
 import { Store, useStore } from "../lib/store.js";
 import { html, stylesheet, useState } from "../lib/ui.js";
 import { recordOf, replay } from "./records.js";
 import { Review } from "./Review.js";
-import { Viewer } from "./Viewer.js";
+import { ReplayViewer } from "./ReplayViewer.js";
 
 for (const name of ["../lobby/lobby.css", "review.css"]) stylesheet(new URL(name, import.meta.url));
 
@@ -19,7 +19,7 @@ for (const name of ["../lobby/lobby.css", "review.css"]) stylesheet(new URL(name
 /** @typedef {{review: string, board: (move?: number) => string}} Links */
 
 // Well past what the server takes, so that it refuses a film as too large without the film being read.
-const LARGEST_READ = 16 * 2 ** 20;
+const MAX_FILE_BYTES = 16 * 2 ** 20;
 
 /** The file last opened. It lasts until the page is loaded again. */
 const opened = new Store(/** @type {Replay | null} */ (null));
@@ -38,7 +38,7 @@ export function ReplayPage({ query }) {
 function TableReplay({ table, query }) {
   const id = encodeURIComponent(table);
   const { value, error } = useFetched(async () => replay(await recordOf(id)), [id]);
-  if (error) return html`<${Trouble} title=${t("review.cannot_open")}><p>${explain(error)}</p><//>`;
+  if (error) return html`<${ErrorPage} title=${t("review.cannot_open")}><p>${explain(error)}</p><//>`;
   return value
     ? html`<${Played} game=${value} source="table=${id}" table=${id} query=${query} />`
     : html`<${Loading} />`;
@@ -49,7 +49,7 @@ function Played({ game, source, table, query }) {
   /** @type {Links} */
   const links = { review: `replay?${source}&review`, board: (move = 0) => `replay?${source}&move=${move}` };
   if (query.has("review")) return html`<${Review} game=${game} links=${links} table=${table} />`;
-  return html`<${Viewer} game=${game} links=${links} from=${Number(query.get("move")) || 0} />`;
+  return html`<${ReplayViewer} game=${game} links=${links} from=${Number(query.get("move")) || 0} />`;
 }
 
 function OpenFile() {
@@ -61,7 +61,7 @@ function OpenFile() {
       setName(file.name);
       // A copy, since the file may be moved or changed while its game is on show. A folder cannot be read.
       const bytes = await file
-        .slice(0, LARGEST_READ)
+        .slice(0, MAX_FILE_BYTES)
         .arrayBuffer()
         .catch(() => {
           throw new ApiError(422, { code: "unreadable", phrase: { key: "review.unreadable" } });
@@ -83,7 +83,7 @@ function OpenFile() {
         <${FileButton} class="primary large" label=${t("review.choose_file")} onFile=${open} />
         <p class="muted" role="status">${t(busy ? "app.loading" : "review.or_drop")}</p>
       </div>
-      <${Problem} error=${error} file=${name} />
+      <${ErrorMessage} error=${error} file=${name} />
     <//>
   `;
 }

@@ -5,19 +5,22 @@ import { say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Page } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { knownGames } from "../lobby/games.js";
-import { Chances } from "./Chances.js";
+import { savedGames } from "../lobby/savedGames.js";
+import { WinChanceChart } from "./WinChanceChart.js";
 import { downloadRecord } from "./records.js";
 
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
 /** @typedef {import("./records.js").Replay} Replay */
 /** @typedef {import("./ReplayPage.js").Links} Links */
-/** @typedef {{move: number, round: number, played: Phrase, better: Phrase, loss: number, margin: number, within_noise: boolean}} Decision */
+/**
+ * @typedef {{move: number, round: number, played: Phrase, better: Phrase, loss: number, margin: number,
+ *   within_noise: boolean}} Decision
+ */
 /** @typedef {{chances: number[][], decisions: Decision[][]}} Findings */
 
-const ASK_EVERY = 1000;
+const POLL_MS = 1000;
 
 /** A review takes seconds to make, and its reader goes to the board and back. @type {WeakMap<Replay, Findings>} */
 const made = new WeakMap();
@@ -33,7 +36,7 @@ export function Review({ game, links, table }) {
           : post("api/review", game.file, { signal }));
         if (answer.status) {
           setStatus(answer.status);
-          await pause(ASK_EVERY);
+          await pause(POLL_MS);
         } else made.set(game, answer);
       }
       return made.get(game);
@@ -41,34 +44,59 @@ export function Review({ game, links, table }) {
     [game],
   );
 
-  const own = knownGames().find(({ id }) => id === table)?.standing?.seat;
+  const own = savedGames().find(({ id }) => id === table)?.standing?.seat;
   const seats = [...game.players.keys()].sort((a, b) => Number(b === own) - Number(a === own));
   return html`
     <${Page} title=${t("review.title")}>
       <div class="row">
         ${table && html`<a class="button" href="t/${table}"><${Icon} name="back" />${t("review.to_table")}</a>`}
         <a class="button" href=${links.board()}><${Icon} name="play" />${t("review.step_through")}</a>
-        <button class="button" onClick=${() => downloadRecord(game.file)}><${Icon} name="download" />${t("review.download")}</button>
+        <button class="button" onClick=${() => downloadRecord(game.file)}>
+          <${Icon} name="download" />${t("review.download")}
+        </button>
       </div>
-      ${error && html`<${Problem} error=${error} /><div><button class="button" onClick=${again}>${t("app.retry")}</button></div>`}
-      ${!value && !error && html`<div class="card stack thinking" role="status"><${Piece} name="bee-wild" /><p>${t(`review.${status}`)}</p></div>`}
+      ${
+        error &&
+        html`
+          <${ErrorMessage} error=${error} />
+          <div><button class="button" onClick=${again}>${t("app.retry")}</button></div>
+        `
+      }
+      ${
+        !value &&
+        !error &&
+        html`
+          <div class="card stack thinking" role="status">
+            <${Piece} name="bee-wild" /><p>${t(`review.${status}`)}</p>
+          </div>
+        `
+      }
       ${
         value &&
         html`
-        <${Chances} game=${game} chances=${value.chances} links=${links} />
-        <h2>${t("review.costliest")}</h2>
-        <p>${t("review.costliest_help")}</p>
-        <div class="columns costly">
-          ${seats.map((seat) => html`<${Costliest} seat=${seat} name=${game.players[seat]} decisions=${value.decisions[seat]} links=${links} />`)}
-        </div>
-      `
+          <${WinChanceChart} game=${game} chances=${value.chances} links=${links} />
+          <h2>${t("review.costliest")}</h2>
+          <p>${t("review.costliest_help")}</p>
+          <div class="columns worst-moves">
+            ${seats.map(
+              (seat) => html`
+                <${WorstMoves}
+                  seat=${seat}
+                  name=${game.players[seat]}
+                  decisions=${value.decisions[seat]}
+                  links=${links}
+                />
+              `,
+            )}
+          </div>
+        `
       }
     <//>
   `;
 }
 
 /** @param {{seat: number, name: string, decisions: Decision[], links: Links}} props */
-function Costliest({ seat, name, decisions, links }) {
+function WorstMoves({ seat, name, decisions, links }) {
   /** @param {number} share */
   const points = (share) => Math.round(share * 1000) / 10;
   return html`

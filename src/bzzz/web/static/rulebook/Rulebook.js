@@ -3,9 +3,9 @@ import { get, post } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { say, t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, h, html, stylesheet } from "../lib/ui.js";
-import { USUAL_RULESET } from "../lobby/start.js";
+import { DEFAULT_RULESET } from "../lobby/newGame.js";
 import { Picture } from "./Picture.js";
 
 stylesheet(new URL("rulebook.css", import.meta.url));
@@ -23,33 +23,35 @@ stylesheet(new URL("rulebook.css", import.meta.url));
 export function RulebookPage({ query }) {
   const table = encodeURIComponent(query.get("table") ?? "");
   const { value, error } = useFetched(
-    () => get(table ? `api/tables/${table}/ruleset` : `api/rulesets/${USUAL_RULESET}`),
+    () => get(table ? `api/tables/${table}/ruleset` : `api/rulesets/${DEFAULT_RULESET}`),
     [table],
   );
   return html`
     <${Page} title=${t("rulebook.title")} class="rulebook-page">
-      <${Problem} error=${error} />
+      <${ErrorMessage} error=${error} />
       ${
         value &&
         html`
-        ${
-          table &&
-          html`
-          <p>${t("rulebook.of_table", { name: value.name })}</p>
-          <div><a class="button" href="t/${table}">${t("rulebook.back_to_table")}</a></div>
+          ${
+            table &&
+            html`
+              <p>${t("rulebook.of_table", { name: value.name })}</p>
+              <div><a class="button" href="t/${table}">${t("rulebook.back_to_table")}</a></div>
+            `
+          }
+          <div class="card"><${Rulebook} ruleset=${value} top=${2} /></div>
         `
-        }
-        <div class="card"><${Rulebook} ruleset=${value} top=${2} /></div>
-      `
       }
     <//>
   `;
 }
 
-/** @param {{ruleset: import("../lib/types.js").Ruleset, top?: number}} props `top` is the level of its chief headings */
+/**
+ * @param {{ruleset: import("../lib/types.js").Ruleset, top?: number}} props `top` is the level of its chief headings
+ */
 export function Rulebook({ ruleset, top = 3 }) {
   const { value, error } = useFetched(() => /** @type {Promise<Block[]>} */ (post("api/rulebook", ruleset)), [ruleset]);
-  if (!value) return error ? html`<${Problem} error=${error} />` : html`<p>${t("app.loading")}</p>`;
+  if (!value) return error ? html`<${ErrorMessage} error=${error} />` : html`<p>${t("app.loading")}</p>`;
   const chapters = value.flatMap((block) => (block.block === "heading" && block.level === 1 ? [block] : []));
   return html`
     <article class="rulebook">
@@ -77,7 +79,11 @@ function drawBlock(block, top) {
     case "figures":
       return html`
         <div class=${classes("figures", block.size)}>
-          ${block.figures.map(({ picture, text }) => html`<figure><${Picture} drawn=${picture} /><figcaption>${say(text)}</figcaption></figure>`)}
+          ${block.figures.map(
+            ({ picture, text }) => html`
+              <figure><${Picture} drawn=${picture} /><figcaption>${say(text)}</figcaption></figure>
+            `,
+          )}
         </div>
       `;
   }

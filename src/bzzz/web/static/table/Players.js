@@ -2,10 +2,10 @@
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html } from "../lib/ui.js";
-import { Art } from "./art.js";
+import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
-import { COLOURS, count, groupWords } from "./groups.js";
-import { Substitutes, substituteText } from "./Substitutes.js";
+import { COLOURS, count, groupWords } from "./tokenGroups.js";
+import { SubstituteNotice, substituteText } from "./SubstituteNotice.js";
 
 /** @type {import("../lib/types.js").Token[]} */
 const KEPT = ["workers", ...COLOURS];
@@ -14,9 +14,11 @@ export function Players() {
   const { names } = useTable();
   return html`
     <section class="players" aria-label=${t("table.players")}>
-      <${Substitutes} />
+      <${SubstituteNotice} />
       <${Track} />
-      <ul class="mats" data-players=${names.length}>${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}</ul>
+      <ul class="mats" data-players=${names.length}>
+        ${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}
+      </ul>
     </section>
   `;
 }
@@ -31,7 +33,9 @@ function Track() {
   );
   const markers = scores.map((score, seat) => {
     const behind = scores.slice(0, seat).filter((other) => other === score).length;
-    return html`<span style=${{ left: `${(score / stretch) * 20}%`, "--behind": behind }}><${Art} name="marker-${seat}" /></span>`;
+    return html`
+      <span style=${{ left: `${(score / stretch) * 20}%`, "--behind": behind }}><${Art} name="marker-${seat}" /></span>
+    `;
   });
   const about = () => ({ title: t("table.about.track.title"), text: t("table.about.track") });
   return html`<div class="track" aria-hidden="true" onClick=${tap(about)}><div>${posts}${markers}</div></div>`;
@@ -39,12 +43,12 @@ function Track() {
 
 /** @param {{seat: number}} props */
 function Mat({ seat }) {
-  const { view, position, beat, active, names, tap } = useTable();
+  const { view, position, frame, active, names, tap } = useTable();
   const player = position.players[seat];
   const { bot, present, stand_in, substitute } = view.seats[seat];
   const yours = view.yours.includes(seat);
   const queen = position.queen === seat;
-  const gained = (beat?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
+  const gained = (frame?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
   const status = substitute
     ? "substitute"
     : stand_in
@@ -62,7 +66,7 @@ function Mat({ seat }) {
 
   const text = [
     substitute ? substituteText([view.seats[seat]]) : status && t(`table.mat.${status}`),
-    active.includes(seat) && !beat && t("table.mat.waited"),
+    active.includes(seat) && !frame && t("table.mat.waited"),
     t("table.mat.holds", {
       count: player.score,
       hive: player.hive,
@@ -74,10 +78,11 @@ function Mat({ seat }) {
     .join(" ");
   const tokens = KEPT.map(
     (token) => html`
-    <span class=${classes("held", !count(player, token) && "none")}>
-      <${Art} name="token-${token}" spot="mat:${seat}:${token}" /><b key=${count(player, token)}>${count(player, token)}</b>
-    </span>
-  `,
+      <span class=${classes("held", !count(player, token) && "none")}>
+        <${Art} name="token-${token}" spot="mat:${seat}:${token}" />
+        <b key=${count(player, token)}>${count(player, token)}</b>
+      </span>
+    `,
   );
   return html`
     <li>
@@ -87,7 +92,9 @@ function Mat({ seat }) {
       >
         <span class="mat-name"><bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}</span>
         <span class="mat-bees"><${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b></span>
-        <span class=${classes("mat-honey", !player.honey && "unseen")}><${Art} name="token-honey" spot="mat:${seat}:honey" /><b>${player.honey}</b></span>
+        <span class=${classes("mat-honey", !player.honey && "unseen")}>
+          <${Art} name="token-honey" spot="mat:${seat}:honey" /><b>${player.honey}</b>
+        </span>
         <b class="mat-score" key=${player.score}>${player.score}</b>
         <span class="mat-tokens">${tokens}</span>
         <${Art} name="token-queen" class=${classes("mat-queen", !queen && "unseen")} spot="mat:${seat}:queen" />

@@ -1,7 +1,7 @@
 // The end: who won, where each player's points came from, and how the scores went.
 import { t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
-import { Art } from "./art.js";
+import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { SOURCES, tally } from "./history.js";
 
@@ -15,19 +15,29 @@ export function Results() {
   const alone = view.yours.length === 1 && winners.length === 1 && winners[0] === view.yours[0];
   const rows = ranked.map(
     (seat) => html`
-    <tr class=${winners.includes(seat) ? "winner" : ""}>
-      <th scope="row"><span><${Art} name="marker-${seat}" /><bdi>${names[seat]}</bdi></span></th>
-      ${SOURCES.map((source) => html`<td>${seats[seat].sources[source]}</td>`)}
-      <td><b class="mat-score">${players[seat].score}</b></td>
-    </tr>
-  `,
+      <tr class=${winners.includes(seat) ? "winner" : ""}>
+        <th scope="row"><span><${Art} name="marker-${seat}" /><bdi>${names[seat]}</bdi></span></th>
+        ${SOURCES.map((source) => html`<td>${seats[seat].sources[source]}</td>`)}
+        <td><b class="mat-score">${players[seat].score}</b></td>
+      </tr>
+    `,
   );
   return html`
     <section class="results" aria-labelledby="results-title" tabindex="0" data-first>
       <div class="podium">
-        ${winners.map((seat) => html`<span><${Art} name="cup-1" class="trophy" /><${Art} name="bee-${seat}" class="hovering" /></span>`)}
+        ${winners.map(
+          (seat) => html`
+            <span><${Art} name="cup-1" class="trophy" /><${Art} name="bee-${seat}" class="hovering" /></span>
+          `,
+        )}
         <div>
-          <h2 id="results-title">${alone ? t("table.won.you") : t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) })}</h2>
+          <h2 id="results-title">
+            ${
+              alone
+                ? t("table.won.you")
+                : t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) })
+            }
+          </h2>
           <p>${t(`table.ending.${ending}`, { count: round })}</p>
         </div>
       </div>
@@ -36,7 +46,11 @@ export function Results() {
         <thead>
           <tr>
             <th scope="col"><span class="sr-only">${t("table.players")}</span></th>
-            ${SOURCES.map((source) => html`<th scope="col"><${Art} name=${SOURCE_ART[source]} />${t(`table.source.${source}`)}</th>`)}
+            ${SOURCES.map(
+              (source) => html`
+                <th scope="col"><${Art} name=${SOURCE_ART[source]} />${t(`table.source.${source}`)}</th>
+              `,
+            )}
             <th scope="col">${t("table.results.total")}</th>
           </tr>
         </thead>
@@ -52,11 +66,11 @@ const PLOT = { left: 30, right: 322, top: 10, foot: 150 };
 /** @param {{lines: number[][], names: string[]}} props */
 function Chart({ lines, names }) {
   const rounds = lines[0].length - 1;
-  const rung = 5 * Math.max(1, Math.ceil(Math.max(...lines.flat()) / 20));
+  const gridStep = 5 * Math.max(1, Math.ceil(Math.max(...lines.flat()) / 20));
   /** @param {number} round */
   const x = (round) => PLOT.left + ((PLOT.right - PLOT.left) * round) / rounds;
   /** @param {number} score */
-  const y = (score) => PLOT.foot - ((PLOT.foot - PLOT.top) * score) / (4 * rung);
+  const y = (score) => PLOT.foot - ((PLOT.foot - PLOT.top) * score) / (4 * gridStep);
   const marked = lines[0]
     .map((_, round) => round)
     .filter((round) => round > 0 && (rounds - round) % Math.ceil(rounds / 12) === 0);
@@ -69,9 +83,9 @@ function Chart({ lines, names }) {
       <svg viewBox="0 0 334 170" role="img" aria-label=${description}>
         ${[0, 1, 2, 3, 4].map(
           (step) => html`
-          <path class="rung" d="M${PLOT.left} ${y(step * rung)}H${PLOT.right}" />
-          <text x=${PLOT.left - 5} y=${y(step * rung) + 4} text-anchor="end">${step * rung}</text>
-        `,
+            <path class="gridline" d="M${PLOT.left} ${y(step * gridStep)}H${PLOT.right}" />
+            <text x=${PLOT.left - 5} y=${y(step * gridStep) + 4} text-anchor="end">${step * gridStep}</text>
+          `,
         )}
         ${marked.map((round) => html`<text x=${x(round)} y=${PLOT.foot + 16} text-anchor="middle">${round}</text>`)}
         ${lines.map((scores, seat) => {
@@ -79,7 +93,11 @@ function Chart({ lines, names }) {
           return html`
             <g class="seat-${seat}">
               <polyline class="edge" points=${points} /><polyline points=${points} />
-              ${marked.map((round) => html`<use href="#art-marker-${seat}" x=${x(round) - 6} y=${y(scores[round]) - 6} width="12" height="12" />`)}
+              ${marked.map(
+                (round) => html`
+                  <use href="#art-marker-${seat}" x=${x(round) - 6} y=${y(scores[round]) - 6} width="12" height="12" />
+                `,
+              )}
             </g>
           `;
         })}

@@ -2,29 +2,32 @@
 import { createContext, html, useContext, useMemo } from "../lib/ui.js";
 
 /**
- * @typedef {object} Shared
+ * @typedef {object} TableState
  * @property {import("../lib/types.js").Ruleset} ruleset
  * @property {import("../lib/types.js").View} view
- * @property {import("../lib/types.js").Position} position the one on show, which trails the view's while moves are told
- * @property {import("./beats.js").Beat | null} beat what is being told; null once the screen has caught up
- * @property {import("../lib/types.js").Entry[]} history the entries told so far, less those taken back
+ * @property {import("../lib/types.js").Position} position the one on show, which trails the view's during an animation
+ * @property {import("./animation.js").Frame | null} frame what is being animated; null once the screen has caught up
+ * @property {import("../lib/types.js").Entry[]} history the entries played back so far, less those taken back
  * @property {number[]} active the seats that are acting, or are waited for
  * @property {import("./turn.js").Turn | null} turn the question that this device is being asked
- * @property {Record<string, number[]> | null} outlook while a fist is filled, the least and most that each flower could pay
+ * @property {Record<string, number[]> | null} outlook while a fist is filled, the least and most that each flower could
+ *   pay
  * @property {string[]} names
- * @property {Record<string, {key: string, params: {condition: import("../lib/i18n.js").Phrase}}>} conditions by the id of a flower or card
- * @property {import("./Explanation.js").Tap} tap
+ * @property {Record<string, {key: string, params: {condition: import("../lib/i18n.js").Phrase}}>} conditions by the id
+ *   of a flower or card
+ * @property {import("./Tooltip.js").Tap} tap
  */
 
-export const TableContext = createContext(/** @type {Shared | null} */ (null));
+export const TableContext = createContext(/** @type {TableState | null} */ (null));
 
-export const useTable = () => /** @type {Shared} */ (useContext(TableContext));
+export const useTable = () => /** @type {TableState} */ (useContext(TableContext));
 
 /**
- * A part of the table that is drawn again only when `inputs` change, so that a tap on a token costs no more than the sky.
+ * A part of the table that is drawn again only when `inputs` change, so that a tap on a token costs no more than the
+ * sky.
  * @param {{inputs: unknown[], children?: import("../lib/ui.js").Children}} props
  */
-export function Steady({ inputs, children }) {
+export function Memoized({ inputs, children }) {
   const table = useTable();
   return useMemo(() => html`<${TableContext.Provider} value=${table}>${children}<//>`, inputs);
 }

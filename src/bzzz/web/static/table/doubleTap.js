@@ -6,20 +6,22 @@ const WITHIN = { ms: 350, px: 24 };
 /** @type {MouseEvent | null} */
 let latest = null;
 /** @type {MouseEvent | null} */
-let spent = null;
+let consumed = null;
 
 /** Notes that the tap of this moment has made a move. */
-export const spendTap = () => void (spent = latest);
+export function consumeTap() {
+  consumed = latest;
+}
 
 /** @param {MouseEvent} click */
 function guard(click) {
   const again =
-    spent &&
-    click.timeStamp - spent.timeStamp < WITHIN.ms &&
-    Math.hypot(click.x - spent.x, click.y - spent.y) < WITHIN.px;
+    consumed &&
+    click.timeStamp - consumed.timeStamp < WITHIN.ms &&
+    Math.hypot(click.x - consumed.x, click.y - consumed.y) < WITHIN.px;
   // A click made by a key counts no taps.
   if (again && click.detail > 0) click.stopPropagation();
-  else [latest, spent] = [click, null];
+  else [latest, consumed] = [click, null];
 }
 
 export function useDoubleTapGuard() {

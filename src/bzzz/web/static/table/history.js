@@ -1,5 +1,5 @@
-// What can be read from the entries told so far.
-import { minus } from "./groups.js";
+// What can be read from the entries played back so far.
+import { minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {import("../lib/types.js").Group} Group */
@@ -18,7 +18,7 @@ export const seatOf = (event) => (event.event === "moved" ? event.move.seat : "s
  * The entries that have not been taken back.
  * @param {Entry[]} entries
  */
-export function standing(entries) {
+export function withoutUndone(entries) {
   /** @type {Entry[]} */
   const kept = [];
   for (const entry of entries) {
@@ -49,7 +49,7 @@ export function answers(history) {
 }
 
 /** @param {Entry[]} history */
-export function lastOpening(history) {
+export function lastFistsOpened(history) {
   for (let index = history.length - 1; index >= 0; index--) {
     for (const event of history[index].events) if (event.event === "fists_opened") return event;
   }

@@ -24,10 +24,10 @@ export function useKeyboard(question, onEscape) {
       // A key held down may run through a stack of tokens, but not through one question after another.
       if (event.repeat && event.key === "Enter" && !document.activeElement?.matches(".heap"))
         return event.preventDefault();
-      const choices = all(".game .target, .dock-buttons .answer, .game .heap:focus");
+      const choices = all(".game .target, .prompt-buttons .answer, .game .heap:focus");
       if (!Object.hasOwn(ARROWS, event.key) || !choices.length) return;
       event.preventDefault();
-      const here = choices.findIndex((choice) => choice === document.activeElement);
+      const here = choices.indexOf(/** @type {HTMLElement} */ (document.activeElement));
       choices.at(here < 0 ? 0 : (here + ARROWS[event.key]) % choices.length)?.focus();
     }
     const onPointer = () => (latest.typing = false);
@@ -48,7 +48,7 @@ export function useKeyboard(question, onEscape) {
       ".game [data-first]",
       ".meadow .target.destination",
       ".game .target",
-      ".dock-buttons .answer",
+      ".prompt-buttons .answer",
     ].flatMap(all);
     // A screen reader is moved along too, but a finger or a mouse is shown no focus ring.
     first?.focus(/** @type {FocusOptions} */ ({ preventScroll: !latest.typing, focusVisible: latest.typing }));

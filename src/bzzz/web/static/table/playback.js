@@ -1,56 +1,61 @@
-// The server makes bots' moves at once. Here they are let out at a pace that a person can follow.
+// The server makes bots' moves at once. Here they are played back at a pace that a person can follow.
 import { useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
-import { beatsOf } from "./beats.js";
-import { standing } from "./history.js";
+import { framesOf } from "./animation.js";
+import { withoutUndone } from "./history.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {import("../lib/types.js").View} View */
 
-/** What each speed multiplies a beat's length by. */
+/** What each speed multiplies a frame's length by. */
 export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 
 /** A page that is further behind than this has been asleep, and goes straight to the present. */
-const LONGEST_BACKLOG = 60;
+const MAX_BACKLOG = 60;
 
 /**
  * The latest view whose entries have all arrived: the answer to a move can outrun the push that tells it.
  * @type {(view: View, entries: Entry[]) => View}
  */
-export function useSettled(view, entries) {
+export function useSyncedView(view, entries) {
   const settled = useRef(view);
   if (!(view.version > (entries.at(-1)?.version ?? Infinity))) settled.current = view;
   return settled.current;
 }
 
 /**
- * A game in which no person has moved yet is told from its start.
+ * A game in which no person has moved yet is animated from its start.
  * @param {Entry[]} entries
  */
 const isFresh = (entries) => entries.every((entry) => entry.by !== "person" && (entry.position?.round ?? 1) === 1);
 
 /**
  * @param {Entry[]} entries
- * @param {{yours: number[], pace: number, stepping: boolean}} options when stepping, only single steps forward are told
+ * @param {{yours: number[], pace: number, stepping: boolean}} options when stepping, only single steps forward are
+ *   animated
  */
 export function usePlayback(entries, { yours, pace, stepping }) {
-  const at = useRef({ entry: isFresh(entries) && !stepping ? 0 : entries.length, beat: 0, of: entries.length }).current;
+  const at = useRef({
+    entry: isFresh(entries) && !stepping ? 0 : entries.length,
+    frame: 0,
+    of: entries.length,
+  }).current;
   const [, redraw] = useState({});
   /** @param {number} entry */
-  const goTo = (entry) => Object.assign(at, { entry, beat: 0 });
+  const goTo = (entry) => Object.assign(at, { entry, frame: 0 });
 
   if (stepping && entries.length !== at.of) goTo(entries.length === at.of + 1 ? at.of : entries.length);
-  if (pace === 0 || entries.length - at.entry > LONGEST_BACKLOG || at.entry > entries.length) goTo(entries.length);
+  if (pace === 0 || entries.length - at.entry > MAX_BACKLOG || at.entry > entries.length) goTo(entries.length);
   at.of = entries.length;
-  const pending = () => beatsOf(entries[at.entry], entries[at.entry - 1]?.position, yours)[at.beat];
+  const pending = () => framesOf(entries[at.entry], entries[at.entry - 1]?.position, yours)[at.frame];
   while (at.entry < entries.length && !pending()) goTo(at.entry + 1);
 
-  const beat = useMemo(() => (at.entry < entries.length ? pending() : null), [entries[at.entry], at.beat]);
-  const told = beat ? at.entry + 1 : at.entry;
+  const frame = useMemo(() => (at.entry < entries.length ? pending() : null), [entries[at.entry], at.frame]);
+  const played = frame ? at.entry + 1 : at.entry;
   return {
-    beat,
-    history: useMemo(() => standing(entries.slice(0, told)), [told, entries[told - 1]]),
+    frame,
+    history: useMemo(() => withoutUndone(entries.slice(0, played)), [played, entries[played - 1]]),
     next() {
-      at.beat++;
+      at.frame++;
       redraw({});
     },
     skip() {
@@ -61,13 +66,13 @@ export function usePlayback(entries, { yours, pace, stepping }) {
 }
 
 /**
- * Moves on when the beat has had its time.
+ * Moves on when the frame has had its time.
  * @type {(playback: ReturnType<typeof usePlayback>, pace: number, paused: boolean) => void}
  */
-export function useMetronome({ beat, next }, pace, paused) {
+export function useAutoAdvance({ frame, next }, pace, paused) {
   useLayoutEffect(() => {
-    if (!beat || paused) return;
-    const timer = setTimeout(next, beat.ms * pace);
+    if (!frame || paused) return;
+    const timer = setTimeout(next, frame.ms * pace);
     return () => clearTimeout(timer);
-  }, [beat, pace, paused]);
+  }, [frame, pace, paused]);
 }

@@ -18,14 +18,15 @@ const TUNES = /** @type {const} */ ({
 });
 const VOLUME = 0.06;
 /** A sound that cannot start within this many milliseconds is dropped, or all would ring together at the next touch. */
-const LATEST = 500;
+const MAX_DELAY_MS = 500;
 const GESTURES = ["touchend", "click", "keydown"];
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-function wake() {
-  const context = (audio ??= new AudioContext());
+function resumeAudio() {
+  audio ??= new AudioContext();
+  const context = audio;
   // Not only "suspended": after a lock or a call, an iPhone's is "interrupted".
   return context.state === "running" ? Promise.resolve(context) : context.resume().then(() => context);
 }
@@ -37,9 +38,11 @@ function wake() {
 export function useAudioOnTouch(wanted) {
   useEffect(() => {
     if (!wanted || !("AudioContext" in window)) return;
-    const touched = () => void wake().catch(() => {});
+    const touched = () => void resumeAudio().catch(() => {});
     for (const gesture of GESTURES) addEventListener(gesture, touched, { capture: true, passive: true });
-    return () => GESTURES.forEach((gesture) => removeEventListener(gesture, touched, { capture: true }));
+    return () => {
+      for (const gesture of GESTURES) removeEventListener(gesture, touched, { capture: true });
+    };
   }, [wanted]);
 }
 
@@ -48,15 +51,15 @@ export function play(sound) {
   // Browsers allow no sound until the page has been touched, and Safari's Lockdown Mode none at all.
   if (navigator.userActivation?.hasBeenActive === false || !("AudioContext" in window)) return;
   const asked = Date.now();
-  wake().then(
-    (context) => Date.now() - asked < LATEST && ringNotes(context, sound),
+  resumeAudio().then(
+    (context) => Date.now() - asked < MAX_DELAY_MS && playNotes(context, sound),
     () => {},
   );
 }
 
 /** @type {(audio: AudioContext, sound: Sound) => void} */
-function ringNotes(audio, sound) {
-  const [type, gap, ring, notes] = TUNES[sound];
+function playNotes(audio, sound) {
+  const [type, gap, duration, notes] = TUNES[sound];
   for (const [index, frequency] of notes.entries()) {
     const start = audio.currentTime + index * gap;
     const note = new OscillatorNode(audio, { type, frequency });
@@ -64,9 +67,9 @@ function ringNotes(audio, sound) {
     envelope.gain
       .setValueAtTime(0, start)
       .linearRampToValueAtTime(VOLUME, start + 0.01)
-      .exponentialRampToValueAtTime(0.001, start + ring);
+      .exponentialRampToValueAtTime(0.001, start + duration);
     note.connect(envelope).connect(audio.destination);
     note.start(start);
-    note.stop(start + ring);
+    note.stop(start + duration);
   }
 }

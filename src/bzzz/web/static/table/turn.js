@@ -1,8 +1,8 @@
 // The question that this device is being asked, and its answer as it takes shape. Nothing is sent until `send`.
-import { report } from "../lib/notices.js";
+import { report } from "../lib/toasts.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { spendTap } from "./doubleTap.js";
-import { minus } from "./groups.js";
+import { consumeTap } from "./doubleTap.js";
+import { minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Move} Move */
 /** @typedef {import("../lib/types.js").Group} Group */
@@ -12,7 +12,7 @@ import { minus } from "./groups.js";
  * @property {Group} draft the group, pile or fist being made
  * @property {string | null} from where the bee that is picked up sits
  * @property {number | null} pile
- * @property {boolean} veiled the curtain is drawn until the fist's owner has the device
+ * @property {boolean} concealed the fist is hidden until its owner has the device
  * @property {boolean} passing a pass is waiting to be confirmed
  * @property {boolean} sending
  * @property {boolean} ask a move that would be made unasked is to be asked after all
@@ -22,10 +22,10 @@ import { minus } from "./groups.js";
 /**
  * @typedef {object} Controls
  * @property {string} id changes with the question
- * @property {Move | null} advice the hint's move
+ * @property {Move | null} hintMove the hint's move
  * @property {(changes: Partial<Answer>) => void} set
  * @property {(move: Move) => void} send
- * @property {() => void} advise
+ * @property {() => void} requestHint
  */
 
 /** @typedef {import("../lib/types.js").Options & Answer & Controls} Turn */
@@ -43,14 +43,14 @@ export function useTurn(view, actions, { ready, undone }) {
   const [, redraw] = useState({});
   if (held.id !== id) {
     const { step, proposal } = view.position ?? {};
-    const veiled = step === "fist" && view.yours.length > 1;
+    const concealed = step === "fist" && view.yours.length > 1;
     const draft = proposal?.group ?? {};
     held.id = id;
     held.answer = {
       draft,
       from: options?.bee ?? null,
       pile: null,
-      veiled,
+      concealed,
       passing: false,
       sending: false,
       ask: undone,
@@ -69,14 +69,14 @@ export function useTurn(view, actions, { ready, undone }) {
   function send(move) {
     if (held.id !== id || held.answer.sending) return;
     set({ sending: true });
-    spendTap();
+    consumeTap();
     actions.move?.(move).catch((error) => {
       set({ sending: false, ask: true });
       report(error);
     });
   }
 
-  async function advise() {
+  async function requestHint() {
     if (!options || !actions.hint || typeof held.answer.hint === "string") return;
     set({ hint: "thinking" });
     try {
@@ -97,7 +97,8 @@ export function useTurn(view, actions, { ready, undone }) {
    * @type {(move: Move) => Partial<Answer>}
    */
   const laidOut = (move) => ({
-    draft: "group" in move ? switched(move.move, move.group, options?.bounds) : (view.position?.proposal?.group ?? {}),
+    draft:
+      "group" in move ? cutComplement(move.move, move.group, options?.bounds) : (view.position?.proposal?.group ?? {}),
     from: "from" in move ? move.from : null,
     pile: "pile" in move ? move.pile : null,
     passing: false,
@@ -105,23 +106,29 @@ export function useTurn(view, actions, { ready, undone }) {
 
   const { answer } = held;
   const unasked = answer.ask ? null : options?.unasked;
-  // It goes at once, so that nobody waits for this screen's telling, or for a hidden tab's timers.
+  // It goes at once, so that nobody waits for this screen's animation, or for a hidden tab's timers.
   useLayoutEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
-  useEffect(() => () => void (held.id = ""), []);
+  useEffect(
+    () => () => {
+      held.id = "";
+    },
+    [],
+  );
   if (!options || !ready || unasked) return null;
-  const advice = typeof answer.hint === "object" ? (answer.hint?.move ?? null) : null;
-  return { ...options, ...answer, id, advice, set, send, advise };
+  const hintMove = typeof answer.hint === "object" ? (answer.hint?.move ?? null) : null;
+  return { ...options, ...answer, id, hintMove, set, send, requestHint };
 }
 
 /**
  * The moves open to a bee, or to any bee.
  * @type {(turn: Turn | null, from?: string | null) => Extract<Move, {from: string}>[]}
  */
-export const flightsFrom = (turn, from) =>
+export const movesFrom = (turn, from) =>
   turn?.moves.flatMap((move) => ("from" in move && (from === undefined || move.from === from) ? [move] : [])) ?? [];
 
 /**
- * A draft as its move's group, or the other way round. They differ only in a cut, whose move names the pile left behind.
+ * A draft as its move's group, or the other way round. They differ only in a cut, whose move names the pile left
+ * behind.
  * @type {(move: string, group: Group, bounds?: Group | null) => Group}
  */
-export const switched = (move, group, bounds) => (move === "cut" ? minus(bounds ?? {}, group) : group);
+export const cutComplement = (move, group, bounds) => (move === "cut" ? minus(bounds ?? {}, group) : group);

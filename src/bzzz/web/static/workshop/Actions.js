@@ -5,10 +5,10 @@ import { Dialog } from "../lib/Dialog.js";
 import { download } from "../lib/download.js";
 import { language, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { toast } from "../lib/notices.js";
-import { Problem } from "../lib/Problem.js";
+import { toast } from "../lib/toasts.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { setUpWith } from "../lobby/start.js";
+import { setUpWith } from "../lobby/newGame.js";
 import { Comparison } from "./Comparison.js";
 import { validate } from "./preview.js";
 
@@ -43,7 +43,11 @@ export function Actions({ draft, original }) {
         toast(t("workshop.mend_first"));
         showFirstFault();
       });
-    return html`<button class=${classes("button", name === "play" && "primary")} onClick=${onClick}><${Icon} name=${icon} />${t(`workshop.${name}`)}</button>`;
+    return html`
+      <button class=${classes("button", name === "play" && "primary")} onClick=${onClick}>
+        <${Icon} name=${icon} />${t(`workshop.${name}`)}
+      </button>
+    `;
   }
 
   return html`
@@ -51,11 +55,18 @@ export function Actions({ draft, original }) {
       ${button("play", "play", ({ ruleset }) => setUpWith(ruleset))}
       ${button("download", "download", ({ ruleset, toml }) => download(fileName(ruleset, "toml"), toml))}
       ${button("print", "print", ({ ruleset }) => setDialog({ name: "print", ruleset }))}
-      ${button("compare", "chart", ({ ruleset }) => (local ? setDialog({ name: "compare", ruleset }) : toast(t("workshop.compare.not_here"))))}
+      ${button("compare", "chart", ({ ruleset }) =>
+        local ? setDialog({ name: "compare", ruleset }) : toast(t("workshop.compare.not_here")),
+      )}
     </div>
-    <${Problem} error=${error} />
+    <${ErrorMessage} error=${error} />
     ${dialog?.name === "print" && html`<${Print} ruleset=${dialog.ruleset} onClose=${close} />`}
-    ${dialog?.name === "compare" && html`<${Comparison} original=${original} variant=${dialog.ruleset} onClose=${close} />`}
+    ${
+      dialog?.name === "compare" &&
+      html`
+        <${Comparison} original=${original} variant=${dialog.ruleset} onClose=${close} />
+      `
+    }
   `;
 }
 
@@ -71,9 +82,15 @@ function Print({ ruleset, onClose }) {
   return html`
     <${Dialog} title=${t("workshop.print.title")} onClose=${onClose}>
       <p role="status">${t(busy ? "workshop.print.making" : "workshop.print.help")}</p>
-      <${Problem} error=${error} />
+      <${ErrorMessage} error=${error} />
       <div class="row even">
-        ${["a4", "letter"].map((paper) => html`<button class="button" aria-disabled=${busy} onClick=${() => make(paper)}>${t(`workshop.print.${paper}`)}</button>`)}
+        ${["a4", "letter"].map(
+          (paper) => html`
+            <button class="button" aria-disabled=${busy} onClick=${() => make(paper)}>
+              ${t(`workshop.print.${paper}`)}
+            </button>
+          `,
+        )}
       </div>
     <//>
   `;

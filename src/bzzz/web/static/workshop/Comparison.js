@@ -4,10 +4,10 @@ import { pause, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { language, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useState } from "../lib/ui.js";
-import { Choice } from "../lobby/Choice.js";
-import { USUAL_PLAYERS } from "../lobby/start.js";
+import { RadioGroup } from "../lib/inputs.js";
+import { DEFAULT_PLAYERS } from "../lobby/newGame.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {{id: string, status: string, games: number, total: number, findings: string[], report: boolean}} Status */
@@ -19,7 +19,7 @@ export function Comparison({ original, variant, onClose }) {
   const counts = Object.keys(variant.bees)
     .filter((count) => count in original.bees)
     .map(Number);
-  const [players, setPlayers] = useState(counts.includes(USUAL_PLAYERS) ? USUAL_PLAYERS : counts[0]);
+  const [players, setPlayers] = useState(counts.includes(DEFAULT_PLAYERS) ? DEFAULT_PLAYERS : counts[0]);
   const [progress, setProgress] = useState(/** @type {Status | null} */ (null));
   const { error } = useFetched(
     async (signal) => {
@@ -48,14 +48,27 @@ export function Comparison({ original, variant, onClose }) {
       ${!players && html`<p class="note bad">${t("workshop.compare.no_count")}</p>`}
       ${
         counts.length > 1 &&
-        html`<${Choice} legend=${t("workshop.compare.players")} options=${counts.map((count) => [count, String(count)])} value=${players} onChange=${setPlayers} />`
+        html`
+          <${RadioGroup}
+            legend=${t("workshop.compare.players")}
+            options=${counts.map((count) => [count, String(count)])}
+            value=${players}
+            onChange=${setPlayers}
+          />
+        `
       }
-      <${Problem} error=${error} />
+      <${ErrorMessage} error=${error} />
       ${players && !error && html`<${Progress} progress=${progress} />`}
       <ul class="findings">${progress?.findings.map((finding) => html`<li>${finding}</li>`)}</ul>
       ${
         progress?.report &&
-        html`<div><a class="button primary" target="_blank" href="api/workshop/comparisons/${progress.id}/report"><${Icon} name="chart" />${t("workshop.compare.report")}</a></div>`
+        html`
+          <div>
+            <a class="button primary" target="_blank" href="api/workshop/comparisons/${progress.id}/report">
+              <${Icon} name="chart" />${t("workshop.compare.report")}
+            </a>
+          </div>
+        `
       }
     <//>
   `;
@@ -67,5 +80,7 @@ function Progress({ progress }) {
     games: progress?.games ?? 0,
     total: progress?.total ?? 0,
   });
-  return html`<label class="field">${status}<progress max=${progress?.total || 1} value=${progress?.games ?? 0} /></label>`;
+  return html`
+    <label class="field">${status}<progress max=${progress?.total || 1} value=${progress?.games ?? 0} /></label>
+  `;
 }

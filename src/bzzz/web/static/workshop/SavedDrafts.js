@@ -4,7 +4,7 @@ import { language, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { mayBeDeleted, useOtherTabs } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
-import { forgetRuleset, ownRulesets } from "../lobby/rulesets.js";
+import { forgetRuleset, ownRulesets } from "../lobby/savedRulesets.js";
 import { forgetDraft, savedDrafts } from "./draftStorage.js";
 
 /** @typedef {{id: string, title: string, open: () => void, forget: () => void}} Item */
@@ -51,13 +51,19 @@ export function SavedDrafts({ editing, onDraft, onRuleset }) {
       <ul class="plain">
         ${items.map(
           (item) => html`
-          <li key=${item.id}>
-            <button class="button quiet" aria-current=${item.id === editing} onClick=${item.open}>${item.title}</button>
-            <button class="button quiet round" aria-label=${t("workshop.saved.forget", { title: item.title })} onClick=${() => setForgetting(item)}>
-              <${Icon} name="close" />
-            </button>
-          </li>
-        `,
+            <li key=${item.id}>
+              <button class="button quiet" aria-current=${item.id === editing} onClick=${item.open}>
+                ${item.title}
+              </button>
+              <button
+                class="button quiet round"
+                aria-label=${t("workshop.saved.forget", { title: item.title })}
+                onClick=${() => setForgetting(item)}
+              >
+                <${Icon} name="close" />
+              </button>
+            </li>
+          `,
         )}
       </ul>
       <p class="muted">${t(mayBeDeleted ? "workshop.saved.safari" : "workshop.saved.help")}</p>
@@ -65,9 +71,13 @@ export function SavedDrafts({ editing, onDraft, onRuleset }) {
     ${
       forgetting &&
       html`
-      <${Confirm} title=${t("workshop.saved.forget_title", { title: forgetting.title })} yes=${t("workshop.saved.forget_yes")}
-        onYes=${forget} onClose=${() => setForgetting(null)}>${t("workshop.saved.forget_help")}<//>
-    `
+        <${Confirm}
+          title=${t("workshop.saved.forget_title", { title: forgetting.title })}
+          yes=${t("workshop.saved.forget_yes")}
+          onYes=${forget}
+          onClose=${() => setForgetting(null)}
+        >${t("workshop.saved.forget_help")}<//>
+      `
     }
   `;
 }

@@ -4,10 +4,10 @@ import { useAction, useFetched } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, stylesheet, useEffect } from "../lib/ui.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
-import { USUAL_RULESET, bundledRulesets } from "../lobby/start.js";
+import { DEFAULT_RULESET, bundledRulesets } from "../lobby/newGame.js";
 import { Picture } from "../rulebook/Picture.js";
 import { Actions, showFirstFault } from "./Actions.js";
 import { withValue, toDraft } from "./draft.js";
@@ -33,18 +33,22 @@ export function Workshop() {
   const open = (fetched) => run(async () => begin(await fetched()));
   const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
   const openFile = (/** @type {File} */ file) => open(async () => (await post("api/rulesets/check", file)).ruleset);
-  useEffect(() => void (copy || openBundled(USUAL_RULESET)), []);
+  useEffect(() => void (copy || openBundled(DEFAULT_RULESET)), []);
 
   return html`
     <${Page} title=${t("workshop.title")} class="workshop">
       <p>${t("workshop.intro")}</p>
       <div class="row" role="group" aria-labelledby="start-from">
         <b id="start-from">${t("workshop.start_from")}</b>
-        ${bundled.map(({ name }) => html`<button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>`)}
+        ${bundled.map(
+          ({ name }) => html`
+            <button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>
+          `,
+        )}
         <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
       </div>
       <${SavedDrafts} editing=${id} onDraft=${show} onRuleset=${begin} />
-      <${Problem} error=${error} />
+      <${ErrorMessage} error=${error} />
       ${copy && html`<${Editor} copy=${copy} onChange=${edit} />`}
     <//>
   `;
@@ -60,13 +64,24 @@ function Editor({ copy, onChange }) {
   return html`
     <div class="editor">
       <div class="editor-side">
-        <div class="editor-board">${preview && html`<${Picture} drawn=${preview.board} label=${t("workshop.board")} />`}</div>
+        <div class="editor-board">
+          ${preview && html`<${Picture} drawn=${preview.board} label=${t("workshop.board")} />`}
+        </div>
         <div class="editor-tools stack">
           <p role="status" class="validity has-${summary}">
-            ${preview || faults.length ? t(`workshop.${summary}`, { count: faults.length || warnings.length }) : t("app.loading")}
-            ${faults.length > 0 && html`<button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>`}
+            ${
+              preview || faults.length
+                ? t(`workshop.${summary}`, { count: faults.length || warnings.length })
+                : t("app.loading")
+            }
+            ${
+              faults.length > 0 &&
+              html`
+                <button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>
+              `
+            }
           </p>
-          <${Problem} error=${error} />
+          <${ErrorMessage} error=${error} />
           <${Actions} draft=${draft} original=${original} />
         </div>
       </div>

@@ -3,7 +3,10 @@ import { requestId } from "../lib/api.js";
 import { load, loadAll, loadForTab, save, saveForTab, useOtherTabs } from "../lib/storage.js";
 import { useRef, useState } from "../lib/ui.js";
 
-/** @typedef {{original: import("../lib/types.js").Ruleset, draft: import("./draft.js").Draft, edited: boolean}} WorkingCopy */
+/**
+ * @typedef {{original: import("../lib/types.js").Ruleset, draft: import("./draft.js").Draft, edited: boolean}}
+ *   WorkingCopy
+ */
 /** @typedef {WorkingCopy & {id: string, touched: number}} SavedDraft */
 /**
  * What a tab shows, and the draft that it writes to if it has begun one. `bench` is the key that browsers have stored.

@@ -7,7 +7,9 @@ import { fromDraft } from "./draft.js";
 /** @typedef {import("../rulebook/Picture.js").Drawing} Drawing */
 /** @typedef {import("./fields.js").Issue} Issue */
 /** @typedef {{id: string, picture: Drawing, terms: import("../lib/i18n.js").Phrase}} FlowerPreview */
-/** @typedef {{ruleset: import("../lib/types.js").Ruleset, toml: string, board: Drawing, flowers: FlowerPreview[]}} Valid */
+/**
+ * @typedef {{ruleset: import("../lib/types.js").Ruleset, toml: string, board: Drawing, flowers: FlowerPreview[]}} Valid
+ */
 
 const DEBOUNCE_MS = 200;
 

@@ -1,14 +1,14 @@
 import { t } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
-import { Backdrop } from "../art.js";
-import { FlowerBed } from "./FlowerBed.js";
-import { Branch, Comb, Home } from "./Places.js";
+import { Backdrop } from "../sprites.js";
+import { Flowers } from "./Flowers.js";
+import { Branch, Comb, Home } from "./Landmarks.js";
 
 export function Meadow() {
   return html`
     <div class="grass"><${Backdrop} name="meadow" /></div>
     <section class="meadow" aria-label=${t("table.meadow")}>
-      <${Home} place="hive" /><${Comb} /><${Home} place="puddle" /><${Branch} /><${FlowerBed} />
+      <${Home} place="hive" /><${Comb} /><${Home} place="puddle" /><${Branch} /><${Flowers} />
     </section>
   `;
 }

@@ -1,21 +1,21 @@
 // Somewhere that a bee can be: it glows when a bee can be taken from it or sent to it.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { shape } from "../art.js";
+import { shape } from "../sprites.js";
 import { useTable } from "../context.js";
-import { flightsFrom } from "../turn.js";
+import { movesFrom } from "../turn.js";
 
 /**
- * @param {{place: string, label: string, about: () => import("../Explanation.js").About, class?: string,
+ * @param {{place: string, label: string, about: () => import("../Tooltip.js").About, class?: string,
  *   children?: import("../../lib/ui.js").Children}} props
  */
 export function Place({ place, label, about, class: more, children }) {
   const { position, turn, tap } = useTable();
-  const arrival = turn && flightsFrom(turn, turn.from).find((move) => move.to === place);
-  const departures = flightsFrom(turn, place);
+  const arrival = turn && movesFrom(turn, turn.from).find((move) => move.to === place);
+  const departures = movesFrom(turn, place);
   const chosen = turn?.from === place;
-  const advice = turn?.advice && "to" in turn.advice ? turn.advice : null;
-  const advised = advice && place === (advice.to === "hive" ? advice.from : advice.to);
+  const hintMove = turn?.hintMove && "to" in turn.hintMove ? turn.hintMove : null;
+  const hinted = hintMove && place === (hintMove.to === "hive" ? hintMove.from : hintMove.to);
 
   function act() {
     if (arrival) turn?.send(arrival);
@@ -31,8 +31,18 @@ export function Place({ place, label, about, class: more, children }) {
   const offer = arrival ? t("table.place.send") : glows ? t("table.place.pick") : "";
   return html`
     <button
-      type="button" class=${classes("place", more, glows && "target", arrival && "destination", chosen && "chosen", advised && "advised")}
-      data-place=${place} aria-label="${offer} ${label}" onClick=${tap(about, { act: playable && act, refused })}
+      type="button"
+      class=${classes(
+        "place",
+        more,
+        glows && "target",
+        arrival && "destination",
+        chosen && "chosen",
+        hinted && "hinted",
+      )}
+      data-place=${place}
+      aria-label="${offer} ${label}"
+      onClick=${tap(about, { act: playable && act, refused })}
     >
       ${children}
     </button>
@@ -43,7 +53,7 @@ export function Place({ place, label, about, class: more, children }) {
  * One of a drawing's perches, and the bee or bees on it. It goes inside that drawing's `Art`.
  * @param {{on: string, at: number, spot: string, seat?: number, bees?: number}} props
  */
-export function Perch({ on, at, spot, seat, bees = 1 }) {
+export function BeeSlot({ on, at, spot, seat, bees = 1 }) {
   const { anchors, bee: size } = shape(on);
   const [x, y] = anchors[at];
   const box = { x: x - size / 2, y: y - size / 2, width: size, height: size };
@@ -51,13 +61,19 @@ export function Perch({ on, at, spot, seat, bees = 1 }) {
   return html`
     <g>
       <rect ...${box} fill="none" data-spot=${spot} />
-      ${seat !== undefined && bees > 0 && html`<use ...${box} href="#art-bee-${seat}" class=${bees === 1 ? "lands" : ""} />`}
+      ${
+        seat !== undefined &&
+        bees > 0 &&
+        html`
+          <use ...${box} href="#art-bee-${seat}" class=${bees === 1 ? "tween-target" : ""} />
+        `
+      }
       ${
         bees > 1 &&
         html`
-        <circle cx=${right} cy=${foot} r=${size * 0.27} class="perch-disc" />
-        <text x=${right} y=${foot} font-size=${size * 0.44} class="perch-count">${bees}</text>
-      `
+          <circle cx=${right} cy=${foot} r=${size * 0.27} class="slot-disc" />
+          <text x=${right} y=${foot} font-size=${size * 0.44} class="slot-count">${bees}</text>
+        `
       }
     </g>
   `;

@@ -8,7 +8,7 @@ import { useEffect, useState } from "../../lib/ui.js";
  * @returns {Record<string, number[]> | null}
  */
 export function useOutlook(view, turn) {
-  const filling = view.position?.step === "fist" && turn && !turn.veiled ? turn : null;
+  const filling = view.position?.step === "fist" && turn && !turn.concealed ? turn : null;
   const [known, setKnown] = useState({ id: "", outlook: null });
   useEffect(() => {
     if (!filling) return;
@@ -17,7 +17,9 @@ export function useOutlook(view, turn) {
     post(`api/tables/${view.id}/outlook`, { move })
       .catch(() => null)
       .then((outlook) => wanted && setKnown({ id: filling.id, outlook }));
-    return () => void (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [filling?.id, filling?.draft]);
   // One person's outlook would give their fist away to the next on the same device.
   return known.id === filling?.id ? known.outlook : null;

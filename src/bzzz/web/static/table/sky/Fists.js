@@ -1,19 +1,19 @@
 // Filling a fist in secret, and the opening of them all.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { COLOURS, count, groupWords, kinds, minus } from "../groups.js";
-import { lastOpening } from "../history.js";
-import { handlings } from "./ShareOut.js";
-import { Order } from "./Order.js";
+import { COLOURS, count, groupWords, kinds, minus } from "../tokenGroups.js";
+import { lastFistsOpened } from "../history.js";
+import { trayActions } from "./ShareOut.js";
+import { TurnOrder } from "./TurnOrder.js";
 import { Tray } from "./Tray.js";
 
 export function Fists() {
   const { position, turn, names } = useTable();
   if (!turn?.bounds) return html`<${Hands} />`;
-  if (turn.veiled) return html`<${Curtain} turn=${turn} name=${names[turn.seat]} />`;
-  const { taking, giving } = handlings(turn, { taking: "kept", giving: "fist" });
+  if (turn.concealed) return html`<${Curtain} turn=${turn} name=${names[turn.seat]} />`;
+  const { taking, giving } = trayActions(turn, { taking: "kept", giving: "fist" });
   const turns = names.map((_, seat) => {
     const done = position.done.includes(seat);
     return { seat, done, note: t(done ? "table.order.closed" : "table.order.filling") };
@@ -23,10 +23,24 @@ export function Fists() {
   );
   return html`
     <div class="trays side-by-side">
-      <${Tray} spot="kept" label=${t("table.tray.kept")} tokens=${COLOURS} group=${minus(turn.bounds, turn.draft)} handling=${taking} />
-      <${Tray} spot="fist" class="claimed" label=${t("table.tray.fist")} seat=${turn.seat} tokens=${COLOURS} group=${turn.draft} handling=${giving} />
+      <${Tray}
+        spot="kept"
+        label=${t("table.tray.kept")}
+        tokens=${COLOURS}
+        group=${minus(turn.bounds, turn.draft)}
+        action=${taking}
+      />
+      <${Tray}
+        spot="fist"
+        class="claimed"
+        label=${t("table.tray.fist")}
+        seat=${turn.seat}
+        tokens=${COLOURS}
+        group=${turn.draft}
+        action=${giving}
+      />
     </div>
-    <${Order} label=${t("table.order.fists")} turns=${turns} />
+    <${TurnOrder} label=${t("table.order.fists")} turns=${turns} />
     <ul class="legend" aria-hidden="true">${legend}</ul>
   `;
 }
@@ -37,7 +51,7 @@ function Curtain({ turn, name }) {
     <div class="curtain">
       <${Art} name="bee-${turn.seat}" class="hovering" />
       <p>${t("table.curtain", { name })}</p>
-      <button type="button" class="button primary target" onClick=${() => turn.set({ veiled: false })}>
+      <button type="button" class="button primary target" onClick=${() => turn.set({ concealed: false })}>
         <span>${t("table.curtain.open", { name })}</span>
       </button>
     </div>
@@ -46,9 +60,9 @@ function Curtain({ turn, name }) {
 
 /** Everyone's hand, closed or open, and then the count of each colour. */
 export function Hands() {
-  const { position, beat, history, names } = useTable();
-  const open = position.step !== "fist" || (beat?.fists && beat.fists !== "shaking");
-  const fists = open ? lastOpening(history)?.fists : null;
+  const { position, frame, history, names } = useTable();
+  const open = position.step !== "fist" || (frame?.fists && frame.fists !== "shaking");
+  const fists = open ? lastFistsOpened(history)?.fists : null;
   const hands = names.map((name, seat) => {
     const fist = fists?.[seat];
     const closed = !fist && position.done.includes(seat);
@@ -57,8 +71,8 @@ export function Hands() {
       fist &&
       kinds(fist).map(
         (token) => html`
-      <span><${Art} name="token-${token}" spot="hand:${seat}:${token}" /><b>${count(fist, token)}</b></span>
-    `,
+          <span><${Art} name="token-${token}" spot="hand:${seat}:${token}" /><b>${count(fist, token)}</b></span>
+        `,
       );
     return html`
       <li key=${seat} class=${classes("hand", fist ? "open" : closed ? "closed" : "filling")}>
@@ -70,9 +84,15 @@ export function Hands() {
     `;
   });
   return html`
-    <div class=${classes("opening", beat?.fists)}>
+    <div class=${classes("opening", frame?.fists)}>
       <ul class="hands" aria-label=${t("table.order.fists")}>${hands}</ul>
-      <${Tray} spot="sky" class=${classes("played", !position.played && "awaited")} label=${t("table.tray.played")} tokens=${COLOURS} group=${position.played ?? {}} />
+      <${Tray}
+        spot="sky"
+        class=${classes("played", !position.played && "awaited")}
+        label=${t("table.tray.played")}
+        tokens=${COLOURS}
+        group=${position.played ?? {}}
+      />
     </div>
   `;
 }

@@ -1,24 +1,25 @@
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { Tray } from "./Tray.js";
 
 /** The dice, under the sky that they are about to fill. */
 export function Production() {
-  const { position, beat, turn, tap } = useTable();
+  const { position, frame, turn, tap } = useTable();
   const { dice, sky } = position;
-  const assigned = beat?.move?.move === "assign" ? beat.move : null;
+  const assigned = frame?.move?.move === "assign" ? frame.move : null;
   const about = () => ({ title: t("table.about.dice.title"), text: t("table.about.dice") });
 
   const faces = dice?.map((honey, die) => {
     const workers = dice[1 - die];
     const move = turn?.moves.find((move) => move.move === "assign" && move.honey === honey);
-    const advised = turn?.advice?.move === "assign" && turn.advice.honey === honey;
+    const hinted = turn?.hintMove?.move === "assign" && turn.hintMove.honey === honey;
     const gives = assigned && (dice.indexOf(assigned.honey) === die ? "honey" : "workers");
     return html`
       <button
-        type="button" class=${classes("die", move && "target", advised && "advised", beat?.move?.move === "roll" && "rolling")}
+        type="button"
+        class=${classes("die", move && "target", hinted && "hinted", frame?.move?.move === "roll" && "rolling")}
         aria-label=${t(move ? "table.die.choice" : "table.die", { honey, workers })}
         onClick=${tap(about, { act: move && (() => turn?.send(move)) })}
       >
@@ -27,11 +28,11 @@ export function Production() {
         ${
           move &&
           html`
-          <span class="die-outcome">
-            <span><${Art} name="token-honey" />${t("token.honey", { count: honey })}</span>
-            <span><${Art} name="token-workers" />${t("token.workers", { count: workers })}</span>
-          </span>
-        `
+            <span class="die-outcome">
+              <span><${Art} name="token-honey" />${t("token.honey", { count: honey })}</span>
+              <span><${Art} name="token-workers" />${t("token.workers", { count: workers })}</span>
+            </span>
+          `
         }
       </button>
     `;

@@ -1,11 +1,11 @@
 // The share-out: what is asked for lies on one cloud, and what that leaves on another.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../groups.js";
+import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../tokenGroups.js";
 import { answers } from "../history.js";
-import { Order, inOrder } from "./Order.js";
+import { TurnOrder, inOrder } from "./TurnOrder.js";
 import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
 
 /** @typedef {import("../../lib/types.js").Token} Token */
@@ -14,9 +14,9 @@ import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
  * How tokens move into and out of the group that is being made.
  * @param {import("../turn.js").Turn | null} turn
  * @param {{taking: string, giving: string}} spots
- * @returns {{taking?: import("./Tray.js").Handling, giving?: import("./Tray.js").Handling}}
+ * @returns {{taking?: import("./Tray.js").TrayAction, giving?: import("./Tray.js").TrayAction}}
  */
-export function handlings(turn, spots) {
+export function trayActions(turn, spots) {
   if (!turn?.bounds || turn.sending) return {};
   const { draft, bounds, set } = turn;
   return {
@@ -33,7 +33,7 @@ export function ShareOut() {
   const { position, turn, names } = useTable();
   const { step, proposal, sky, done, to_move } = position;
   const group = turn?.draft ?? proposal?.group ?? {};
-  const { taking, giving } = handlings(turn, { taking: "sky", giving: "group" });
+  const { taking, giving } = trayActions(turn, { taking: "sky", giving: "group" });
   const trimming = turn && proposal && !isEmpty(minus(proposal.group, group));
   const owner = proposal && !trimming ? proposal.seat : to_move[0];
   const others = names.filter((_, seat) => seat !== owner && !done.includes(seat)).length;
@@ -49,26 +49,35 @@ export function ShareOut() {
   const refused = (token) => ({ move: "trim", seat: turn?.seat, group: changed(group, token, 1) });
   return html`
     <div class="trays">
-      <${Tray} spot="sky" label=${labels[0]} group=${minus(sky, group)} handling=${taking && { ...taking, refused }} />
-      <${Tray} spot="group" class=${step === "cut" ? "" : "claimed"} priced label=${labels[1]} seat=${step === "cut" ? undefined : owner} group=${group} handling=${giving} />
+      <${Tray} spot="sky" label=${labels[0]} group=${minus(sky, group)} action=${taking && { ...taking, refused }} />
+      <${Tray}
+        spot="group"
+        class=${step === "cut" ? "" : "claimed"}
+        priced
+        label=${labels[1]}
+        seat=${step === "cut" ? undefined : owner}
+        group=${group}
+        action=${giving}
+      />
     </div>
     <${Waiting} />
   `;
 }
 
 export function Piles() {
-  const { position, beat, turn, tap } = useTable();
-  const chosen = beat?.move?.move === "choose" ? beat.move.pile : turn?.pile;
+  const { position, frame, turn, tap } = useTable();
+  const chosen = frame?.move?.move === "choose" ? frame.move.pile : turn?.pile;
   const about = () => ({ title: t("table.about.piles.title"), text: t("table.about.piles") });
   const piles = ["sky", "group"].map((spot, pile) => {
     const group = position.piles?.[pile] ?? {};
     const label = t(`table.tray.pile_${pile}`);
     const stacks = TOKENS.map(
       (token) => html`
-      <span class=${classes("heap", !count(group, token) && "none")}>
-        <${Stack} spot=${spot} token=${token} held=${count(group, token)} />${pile === 1 && html`<${Worth} token=${token} />`}
-      </span>
-    `,
+        <span class=${classes("heap", !count(group, token) && "none")}>
+          <${Stack} spot=${spot} token=${token} held=${count(group, token)} />
+          ${pile === 1 && html`<${Worth} token=${token} />`}
+        </span>
+      `,
     );
     return html`
       <button
@@ -98,7 +107,7 @@ function Waiting() {
       return { seat, note: t(place || waiting.length < 2 ? "table.order.chooses" : "table.order.cuts") };
     return { seat, note: t(place ? "table.order.to_answer" : "table.order.proposes") };
   });
-  return html`<${Order} label=${t("table.order.share")} turns=${turns} />`;
+  return html`<${TurnOrder} label=${t("table.order.share")} turns=${turns} />`;
 }
 
 /** @param {{group: import("../../lib/types.js").Group}} props */

@@ -1,6 +1,6 @@
 import { t } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
-import { Backdrop } from "../art.js";
+import { Backdrop } from "../sprites.js";
 import { useTable } from "../context.js";
 import { Fists, Hands } from "./Fists.js";
 import { Production } from "./Production.js";

@@ -1,18 +1,18 @@
 // Tokens in counted stacks on a cloud. Between two trays they move by a tap or a drag.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { COLOURS, TOKENS, count, tokenWords } from "../groups.js";
-import { fly, loosePiece } from "../motion.js";
+import { COLOURS, TOKENS, count, tokenWords } from "../tokenGroups.js";
+import { runTweens, floatingPiece } from "../tween.js";
 
 /** @typedef {import("../../lib/types.js").Token} Token */
 
-const DRAG_STARTS = 10;
+const DRAG_THRESHOLD_PX = 10;
 const HOP_MS = 180;
 
 /**
- * @typedef {object} Handling
+ * @typedef {object} TrayAction
  * @property {string} to the other tray's spot
  * @property {import("../../lib/types.js").Group} movable
  * @property {(token: Token) => void} move
@@ -21,23 +21,27 @@ const HOP_MS = 180;
 
 /**
  * @param {{spot: string, label: string, seat?: number, group: import("../../lib/types.js").Group, tokens?: Token[],
- *   handling?: Handling | null, priced?: boolean, class?: string}} props `priced` says under each token what it is for
+ *   action?: TrayAction | null, priced?: boolean, class?: string}} props `priced` says under each token what it is for
  */
-export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, priced, class: more }) {
+export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced, class: more }) {
   const { tap } = useTable();
   const stacks = tokens.map((token) => {
     const held = count(group, token);
-    const movable = handling && count(handling.movable, token) > 0 ? handling : null;
+    const movable = action && count(action.movable, token) > 0 ? action : null;
     const about = () => ({ title: t(`table.about.${token}.title`), text: t(`table.about.${token}`) });
     const hop = () => {
       movable?.move(token);
-      fly([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable?.to}:${token}` }], HOP_MS);
+      runTweens([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable?.to}:${token}` }], HOP_MS);
     };
     return html`
       <button
-        key=${token} type="button" class=${classes("heap", !held && "none", movable && "target")} tabindex=${held ? 0 : -1}
-        aria-label="${label}: ${tokenWords(token, held)}" data-token=${token}
-        onClick=${tap(about, { act: movable && hop, refused: held > 0 && handling?.refused?.(token) })}
+        key=${token}
+        type="button"
+        class=${classes("heap", !held && "none", movable && "target")}
+        tabindex=${held ? 0 : -1}
+        aria-label="${label}: ${tokenWords(token, held)}"
+        data-token=${token}
+        onClick=${tap(about, { act: movable && hop, refused: held > 0 && action?.refused?.(token) })}
         onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
       >
         <${Stack} spot=${spot} token=${token} held=${held} />
@@ -55,7 +59,9 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, handling, pric
 
 /** @param {{label: string, seat?: number}} props */
 export const TrayLabel = ({ label, seat }) => html`
-  <span class="tray-label" aria-hidden="true">${seat !== undefined && html`<${Art} name="bee-${seat}" />`}<span>${label}</span></span>
+  <span class="tray-label" aria-hidden="true">
+    ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}<span>${label}</span>
+  </span>
 `;
 
 /** @param {{spot: string, token: Token, held: number}} props */
@@ -69,7 +75,7 @@ export const Stack = ({ spot, token, held }) => html`
 export const Worth = ({ token }) =>
   !COLOURS.includes(token) && html`<small class="worth">${t(`table.worth.${token}`)}</small>`;
 
-/** @type {(down: PointerEvent, token: Token, handling: Handling) => void} */
+/** @type {(down: PointerEvent, token: Token, action: TrayAction) => void} */
 function drag(down, token, { to, move }) {
   const stack = /** @type {HTMLElement} */ (down.currentTarget);
   const ended = new AbortController();
@@ -78,7 +84,7 @@ function drag(down, token, { to, move }) {
   /** @param {PointerEvent} event */
   function follow(event) {
     const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
-    if (Math.hypot(x, y) > DRAG_STARTS) piece ??= loosePiece(`token-${token}`, stack.getBoundingClientRect());
+    if (Math.hypot(x, y) > DRAG_THRESHOLD_PX) piece ??= floatingPiece(`token-${token}`, stack.getBoundingClientRect());
     if (piece) piece.style.translate = `${x}px ${y}px`;
   }
   /** @param {PointerEvent} event */

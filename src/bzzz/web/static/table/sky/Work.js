@@ -1,9 +1,9 @@
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { flightsFrom } from "../turn.js";
-import { Order, inOrder } from "./Order.js";
+import { movesFrom } from "../turn.js";
+import { TurnOrder, inOrder } from "./TurnOrder.js";
 
 /** While the sky is empty, the bees that could go to work hover in it. */
 export function Work() {
@@ -12,19 +12,24 @@ export function Work() {
   const player = position.players[seat];
   const homes = /** @type {const} */ (["hive", "puddle"]).filter((from) => player[from] > 0);
   const bees = homes.map((from) => {
-    const ready = flightsFrom(turn, from).length > 0;
+    const ready = movesFrom(turn, from).length > 0;
     const chosen = turn?.from === from;
     const about = () => ({ title: t(`table.about.${from}.title`), text: t(`table.about.${from}`) });
     const act = ready && (() => turn?.set({ from: chosen ? null : from, passing: false }));
     return html`
       <button
-        key=${from} type="button" class=${classes("ready-bee", from, ready && "target", chosen && "chosen")} aria-pressed=${chosen}
+        key=${from}
+        type="button"
+        class=${classes("ready-bee", from, ready && "target", chosen && "chosen")}
+        aria-pressed=${chosen}
         onClick=${tap(about, { act, refused: turn && { move: "place", seat, from, to: "comb" } })}
       >
         <${Art} name="bee-${seat}" class="hovering" />
         <span>
           <strong>${t(`table.bees.${from}`, { count: player[from] })}</strong>
-          <span class="fare">${from === "hive" && html`<${Art} name="token-workers" />`}${t(`table.fare.${from}`)}</span>
+          <span class="cost">
+            ${from === "hive" && html`<${Art} name="token-workers" />`}${t(`table.fare.${from}`)}
+          </span>
           ${from === "hive" && html`<small>${t("table.fare.held", { count: player.workers ?? 0 })}</small>`}
         </span>
       </button>
@@ -36,6 +41,6 @@ export function Work() {
   });
   return html`
     <div class="ready-bees">${bees}</div>
-    <${Order} label=${t("table.order.work")} turns=${turns} />
+    <${TurnOrder} label=${t("table.order.work")} turns=${turns} />
   `;
 }

@@ -1,7 +1,7 @@
 // The game in sentences.
 import { say, t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
-import { Art } from "./art.js";
+import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { seatOf } from "./history.js";
 
@@ -22,23 +22,27 @@ const linesOf = (entries) =>
 
 /** @param {ReturnType<typeof linesOf>[number]} line */
 const item = ({ key, text, seat, heading }) => html`
-  <li key=${key} class=${heading ? "log-heading" : ""}>${seat !== undefined && html`<${Art} name="marker-${seat}" />`}<span>${text}</span></li>
+  <li key=${key} class=${heading ? "log-heading" : ""}>
+    ${seat !== undefined && html`<${Art} name="marker-${seat}" />`}<span>${text}</span>
+  </li>
 `;
 
 /** All of it, the latest first. */
 export function Log() {
   const { history } = useTable();
-  return html`<ol class="log" reversed tabindex="0" aria-label=${t("table.log")}>${linesOf(history).reverse().map(item)}</ol>`;
+  return html`
+    <ol class="log" reversed tabindex="0" aria-label=${t("table.log")}>${linesOf(history).reverse().map(item)}</ol>
+  `;
 }
 
 /**
  * The latest lines: told to a screen reader as they come, and shown where there is room.
  * @param {{history: import("../lib/types.js").Entry[]}} props
  */
-export function News({ history }) {
+export function RecentLog({ history }) {
   const lines = linesOf(history.slice(-SPOKEN));
   return html`
-    <ol class="log news" aria-hidden="true">${lines.slice(-SHOWN).map(item)}</ol>
+    <ol class="log recent-log" aria-hidden="true">${lines.slice(-SHOWN).map(item)}</ol>
     <div class="sr-only" role="log" aria-relevant="additions" aria-label=${t("table.log")}>
       ${lines.map(({ key, text }) => html`<p key=${key}>${text}</p>`)}
     </div>

@@ -3,8 +3,8 @@ import { get } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
 import { load } from "../lib/storage.js";
-import { createTable } from "./requests.js";
-import { keepRuleset } from "./rulesets.js";
+import { createTable } from "./seatRequests.js";
+import { keepRuleset } from "./savedRulesets.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /**
@@ -14,8 +14,8 @@ import { keepRuleset } from "./rulesets.js";
 
 /** The levels offered in one tap, weakest first. The first never waits for the compiler. */
 export const LEVELS = ["easy", "medium", "hard"];
-export const USUAL_RULESET = "standard";
-export const USUAL_PLAYERS = 4;
+export const DEFAULT_RULESET = "standard";
+export const DEFAULT_PLAYERS = 4;
 
 export const ownName = () => load("name", "").trim() || t("lobby.default_name");
 
@@ -29,7 +29,7 @@ export const nearestCount = ({ players }, wanted) =>
 /** @type {(whole: Ruleset) => Offer} */
 const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
 
-/** @type {(own: import("./rulesets.js").OwnRuleset) => Offer} */
+/** @type {(own: import("./savedRulesets.js").OwnRuleset) => Offer} */
 export const ownOffer = ({ id, title, ruleset }) => ({ ...offerOf(ruleset), name: title, id });
 
 /** @returns {Promise<Offer[]>} */
@@ -40,8 +40,10 @@ export const bundledRulesets = async () => (await get("api/rulesets")).rulesets;
  * @param {{ruleset?: Ruleset, learn?: boolean}} [options]
  */
 export async function startTable({ ruleset, learn = false } = {}) {
-  const [offer] = ruleset ? [offerOf(ruleset)] : (await bundledRulesets()).filter(({ name }) => name === USUAL_RULESET);
-  const count = learn ? Math.min(...offer.players) : nearestCount(offer, USUAL_PLAYERS);
+  const [offer] = ruleset
+    ? [offerOf(ruleset)]
+    : (await bundledRulesets()).filter(({ name }) => name === DEFAULT_RULESET);
+  const count = learn ? Math.min(...offer.players) : nearestCount(offer, DEFAULT_PLAYERS);
   const bot = learn ? LEVELS[0] : load("level", LEVELS[0]);
   const seats = [{ name: ownName() }, ...Array(count - 1).fill({ bot })];
   const id = await createTable({ seats, ruleset: ruleset ?? offer.name });

@@ -1,5 +1,5 @@
 import { classes, html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 
 /**
@@ -12,14 +12,15 @@ export const inOrder = (first, players) => Array.from({ length: players }, (_, o
  * Players in the order of their turns, each with a word on what they have done.
  * @param {{label: string, turns: {seat: number, note: import("../../lib/ui.js").Children, done?: boolean}[]}} props
  */
-export function Order({ label, turns }) {
+export function TurnOrder({ label, turns }) {
   const { names, active } = useTable();
   const items = turns.map(
     ({ seat, note, done }) => html`
-    <li key=${seat} class=${classes(active.includes(seat) && "active", done && "done")}>
-      <${Art} name="bee-${seat}" /><bdi class="order-name">${names[seat]}</bdi> <span class="order-note">${note}</span>
-    </li>
-  `,
+      <li key=${seat} class=${classes(active.includes(seat) && "active", done && "done")}>
+        <${Art} name="bee-${seat}" />
+        <bdi class="order-name">${names[seat]}</bdi> <span class="order-note">${note}</span>
+      </li>
+    `,
   );
   return html`<ol class="order" aria-label=${label}>${items}</ol>`;
 }

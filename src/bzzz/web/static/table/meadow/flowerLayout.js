@@ -1,4 +1,4 @@
-// How to plant any number of flowers and cards in a bed of any shape, as large as they will go.
+// How to lay out any number of flowers and cards in an area of any shape, as large as they will go.
 
 /** A plot's height over its width. */
 const TALL = 1.27;
@@ -12,14 +12,15 @@ const CAPTION = { least: 1.25, most: 1.8 };
 const WIDEST = 1.3;
 
 /**
- * @param {{width: number, height: number}} bed
+ * @param {{width: number, height: number}} area
  * @param {number} flowers
  * @param {number} cards the seasonal places and the deck
- * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number, fits: boolean}}
+ * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number,
+ *   fits: boolean}}
  *   `beside`: the cards lie beside the flowers rather than under them. `pitch`: the width of a flower's plot.
  *   `caption`: the width left for each card's condition in words, or 0
  */
-export function arrange({ width, height }, flowers, cards) {
+export function flowerLayout({ width, height }, flowers, cards) {
   const narrowest = Math.max(1, Math.floor(width / SMALLEST));
   let best = {
     size: Math.min(LARGEST, width / narrowest),
@@ -27,15 +28,15 @@ export function arrange({ width, height }, flowers, cards) {
     cardColumns: Math.min(cards, narrowest),
     beside: false,
   };
-  let merit = 0;
+  let bestScore = 0;
   for (let columns = 1; columns <= Math.max(flowers, 1); columns++) {
     const rows = Math.ceil(flowers / columns);
     for (const beside of rows ? [true, false] : [false]) {
       const cardColumns = beside ? Math.ceil(cards / rows) : cards;
       const across = beside ? columns + cardColumns + 0.25 : Math.max(columns, cards);
       const size = Math.min(LARGEST, width / across, height / TALL / (beside ? rows : rows + 1));
-      const worth = size * (flowers % columns ? 1 : FULL_ROWS_BONUS);
-      if (size >= SMALLEST && worth > merit) [best, merit] = [{ size, columns, cardColumns, beside }, worth];
+      const score = size * (flowers % columns ? 1 : FULL_ROWS_BONUS);
+      if (size >= SMALLEST && score > bestScore) [best, bestScore] = [{ size, columns, cardColumns, beside }, score];
     }
   }
   const size = Math.floor(best.size);
@@ -47,7 +48,7 @@ export function arrange({ width, height }, flowers, cards) {
     ...best,
     size,
     caption,
-    fits: merit > 0,
+    fits: bestScore > 0,
     pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)),
   };
 }

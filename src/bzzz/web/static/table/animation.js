@@ -1,5 +1,5 @@
 // An entry is told in beats: each shows a position for a while, as pieces fly to where it has them.
-import { COLOURS, count, isEmpty, kinds, minus } from "./groups.js";
+import { COLOURS, count, isEmpty, kinds, minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {import("../lib/types.js").GameEvent} GameEvent */
@@ -7,16 +7,16 @@ import { COLOURS, count, isEmpty, kinds, minus } from "./groups.js";
 /** @typedef {import("../lib/types.js").Move} Move */
 /** @typedef {import("../lib/types.js").Position} Position */
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
-/** @typedef {{art: string, from: string, to: string, copies?: number}} Flight */
+/** @typedef {{art: string, from: string, to: string, copies?: number}} Tween */
 
 /**
- * @typedef {object} Beat
+ * @typedef {object} Frame
  * @property {Position} position
  * @property {number} ms at normal speed
  * @property {Phrase} says
  * @property {number} [seat] who is acting
  * @property {Move} [move]
- * @property {Flight[]} [flights]
+ * @property {Tween[]} [tweens]
  * @property {import("../lib/types.js").Scored[]} [gains]
  * @property {import("./sounds.js").Sound} [sound]
  * @property {"shaking" | "open" | "counted" | "blooming"} [fists] how far the opening of the fists has got
@@ -27,9 +27,9 @@ import { COLOURS, count, isEmpty, kinds, minus } from "./groups.js";
  * @param {Entry} entry
  * @param {Position | undefined} before
  * @param {number[]} yours
- * @returns {Beat[]} none for what needs no telling, such as a fist that closes while others are still open
+ * @returns {Frame[]} none for what needs no telling, such as a fist that closes while others are still open
  */
-export function beatsOf({ events, position: after, by }, before, yours) {
+export function framesOf({ events, position: after, by }, before, yours) {
   if (!before || !after) return [];
   const script = new Script(before, after, events);
   for (const event of events) {
@@ -37,11 +37,11 @@ export function beatsOf({ events, position: after, by }, before, yours) {
       script.move(event.move, event.says, by === "person" && yours.includes(event.move.seat ?? -1));
     else script.outcome(event);
   }
-  return script.beats;
+  return script.frames;
 }
 
-/** @type {(group: Group, from: string, to: string) => Flight[]} */
-const tokenFlights = (group, from, to) =>
+/** @type {(group: Group, from: string, to: string) => Tween[]} */
+const tokenTweens = (group, from, to) =>
   kinds(group).map((token) => ({
     art: `token-${token}`,
     from: `${from}:${token}`,
@@ -51,8 +51,8 @@ const tokenFlights = (group, from, to) =>
 
 /** Works forward from the position before an entry, letting each change show only when its event is told. */
 class Script {
-  /** @type {Beat[]} */
-  beats = [];
+  /** @type {Frame[]} */
+  frames = [];
 
   /** @param {Position} before @param {Position} after @param {GameEvent[]} events */
   constructor(before, after, events) {
@@ -61,10 +61,10 @@ class Script {
     this.events = events;
   }
 
-  /** @type {(changes: Partial<Position>, beat: Omit<Beat, "position">) => void} */
-  show(changes, beat) {
+  /** @type {(changes: Partial<Position>, frame: Omit<Frame, "position">) => void} */
+  show(changes, frame) {
     this.now = { ...this.now, ...changes };
-    this.beats.push({ ...beat, position: this.now });
+    this.frames.push({ ...frame, position: this.now });
   }
 
   /** @param {...import("../lib/types.js").Source} sources */
@@ -91,28 +91,28 @@ class Script {
     const { now, after } = this;
     const told = { move, says, seat: move.seat };
     // Your own tokens already lie where you put them.
-    /** @type {(ms: number, flights: Flight[]) => Omit<Beat, "position">} */
-    const handled = (ms, flights) => (own ? { ...told, ms: 200 } : { ...told, ms, flights, sound: "token" });
+    /** @type {(ms: number, tweens: Tween[]) => Omit<Frame, "position">} */
+    const handled = (ms, tweens) => (own ? { ...told, ms: 200 } : { ...told, ms, tweens, sound: "token" });
     switch (move.move) {
       case "roll":
         return this.show(after, { ...told, seat: now.starter, ms: 650, sound: "dice" });
       case "assign": {
         const die = now.dice?.indexOf(move.honey) ?? 0;
-        const flights = [
+        const tweens = [
           { art: "token-honey", from: `die:${die}`, to: "sky:honey", copies: move.honey },
           { art: "token-workers", from: `die:${1 - die}`, to: "sky:workers", copies: move.workers },
           { art: "token-queen", from: `mat:${move.seat}:queen`, to: "sky:queen" },
         ];
-        return this.show({ sky: after.sky, queen: after.queen }, { ...told, ms: 650, flights, sound: "token" });
+        return this.show({ sky: after.sky, queen: after.queen }, { ...told, ms: 650, tweens, sound: "token" });
       }
       case "propose":
       case "cut":
-        return this.show(after, handled(800, tokenFlights(after.piles?.[1] ?? move.group, "sky", "group")));
+        return this.show(after, handled(800, tokenTweens(after.piles?.[1] ?? move.group, "sky", "group")));
       case "trim": {
         const removed = minus(now.proposal?.group ?? {}, move.group);
         return this.show(
           { proposal: { seat: move.seat, group: move.group } },
-          handled(750, tokenFlights(removed, "group", "sky")),
+          handled(750, tokenTweens(removed, "group", "sky")),
         );
       }
       case "pass":
@@ -140,11 +140,11 @@ class Script {
       ...player,
       hive: player.hive - sentHome.filter((bee) => bee === owner).length,
     }));
-    const flights = [{ art: `bee-${seat}`, from: spot(from), to: spot(to) }];
+    const tweens = [{ art: `bee-${seat}`, from: spot(from), to: spot(to) }];
     const says = gains[0]?.says ?? told.says;
     this.show(
       { players, comb, branch: after.branch, flowers: after.flowers },
-      { ...told, says, flights, gains, ms, sound: gains.length ? "points" : "bee" },
+      { ...told, says, tweens, gains, ms, sound: gains.length ? "points" : "bee" },
     );
   }
 
@@ -159,25 +159,25 @@ class Script {
         return this.open(event);
       case "comb_finished": {
         const gains = this.gains("comb");
-        const flights = now.comb.map((seat, cell) => ({
+        const tweens = now.comb.map((seat, cell) => ({
           art: `bee-${seat}`,
           from: `comb:${cell}`,
           to: `hive:${seat}`,
         }));
         return this.show(
           { comb: after.comb, players: this.paid(gains) },
-          { says, flights, gains, ms: 1100, sound: "bloom" },
+          { says, tweens, gains, ms: 1100, sound: "bloom" },
         );
       }
       case "card_drawn":
       case "deck_ran_out": {
         const { season, deck, harvests_left, last_round } = after;
-        const flights =
+        const tweens =
           event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
         const banner = last_round && !now.last_round ? { key: "table.last_round" } : undefined;
         return this.show(
           { season, deck, harvests_left, last_round },
-          { says, flights, banner, ms: banner ? 1600 : 550, sound: "token" },
+          { says, tweens, banner, ms: banner ? 1600 : 550, sound: "token" },
         );
       }
       case "round_began": {
@@ -207,10 +207,10 @@ class Script {
     const queen = group.queen ? seat : now.queen;
     const sky = minus(now.sky, group);
     const proposal = now.proposal && { seat, group: {} };
-    const flights = tokenFlights(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
+    const tweens = tokenTweens(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
     this.show(
       { sky, piles, proposal, players, queen, done: [...now.done, seat] },
-      { says, seat, flights, ms: 480, sound: "token" },
+      { says, seat, tweens, ms: 480, sound: "token" },
     );
     const gains = this.gains("honey");
     if (gains.length && this.now.done.length === players.length) {
@@ -221,11 +221,11 @@ class Script {
   /** @param {import("../lib/types.js").FistsOpened & {says: Phrase}} event */
   open({ fists, played, yields, says }) {
     const done = fists.map((_, seat) => seat);
-    const flights = fists.flatMap((fist, seat) => tokenFlights(fist, `hand:${seat}`, "sky"));
+    const tweens = fists.flatMap((fist, seat) => tokenTweens(fist, `hand:${seat}`, "sky"));
     const counted = Object.fromEntries(COLOURS.map((colour) => [colour, count(played, colour)]));
     this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 850, sound: "drum" });
     this.show({ players: this.paid([]) }, { says: { key: "table.told.open" }, fists: "open", ms: 750, sound: "open" });
-    this.show({ played: counted }, { says, fists: "counted", flights, ms: 850, sound: "token" });
+    this.show({ played: counted }, { says, fists: "counted", tweens, ms: 850, sound: "token" });
     const lucky = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
     const bloomed = lucky ? { key: "table.told.blooming", params: { count: lucky } } : { key: "table.told.drooping" };
     this.show(

@@ -1,11 +1,11 @@
-import { html, useId } from "../lib/ui.js";
+import { html, useId } from "./ui.js";
 
 /**
  * One of a few, all in view.
  * @template T
  * @param {{legend: string, options: [value: T, label: string][], value: T, onChange: (value: T) => void}} props
  */
-export function Choice({ legend, options, value, onChange }) {
+export function RadioGroup({ legend, options, value, onChange }) {
   const name = useId();
   return html`
     <fieldset class="choice">
@@ -25,7 +25,8 @@ export function Choice({ legend, options, value, onChange }) {
 
 /**
  * One of many, in a list that drops down.
- * @param {{label?: string, options: [value: string, label: string][], value: string, onChange: (value: string) => void}} props
+ * @param {{label?: string, options: [value: string, label: string][], value: string,
+ *   onChange: (value: string) => void}} props
  */
 export function Select({ label, options, value, onChange }) {
   /** @param {{currentTarget: HTMLSelectElement}} event */

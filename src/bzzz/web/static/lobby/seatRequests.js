@@ -1,19 +1,21 @@
 // Requests that hand out a key. Losing the answer to one must not lose the table or the seat.
 import { ApiError, get, post, requestId } from "../lib/api.js";
 import { load, loadAll, loadForTab, save, saveForTab } from "../lib/storage.js";
-import { keepKey, keyFor } from "./games.js";
+import { keepKey, keyFor } from "./savedGames.js";
 
-/** @typedef {{body: object, request: string}} Unanswered */
+/** @typedef {{body: object, request: string}} PendingRequest */
 
 /**
  * Each is stored by itself, so that two tabs never write over each other's. Release 1 kept one, under the bare path.
  * @param {string} path
  */
-const unanswered = (path) =>
-  /** @type {Unanswered[]} */ ([...loadAll(`unanswered:${path} `), load(`unanswered:${path}`, null)].filter(Boolean));
+const pendingRequests = (path) =>
+  /** @type {PendingRequest[]} */ (
+    [...loadAll(`unanswered:${path} `), load(`unanswered:${path}`, null)].filter(Boolean)
+  );
 
 /** @type {(path: string, request: string) => void} */
-function settle(path, request) {
+function clearPending(path, request) {
   save(`unanswered:${path} ${request}`, null);
   if (load(`unanswered:${path}`, { request: "" }).request === request) save(`unanswered:${path}`, null);
 }
@@ -27,18 +29,19 @@ function settle(path, request) {
  */
 async function postOnce(path, body, key, keep) {
   const request =
-    unanswered(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ?? requestId();
+    pendingRequests(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ??
+    requestId();
   // Someone who asks for something else in the same tab has changed their mind.
-  settle(path, loadForTab(`asked:${path}`, request));
+  clearPending(path, loadForTab(`asked:${path}`, request));
   saveForTab(`asked:${path}`, request);
   save(`unanswered:${path} ${request}`, { body, request });
   try {
     const answer = await post(path, { ...body, request }, { key });
     await keep(answer);
-    settle(path, request);
+    clearPending(path, request);
     return answer;
   } catch (error) {
-    if (!(error instanceof ApiError && error.unreachable)) settle(path, request);
+    if (!(error instanceof ApiError && error.unreachable)) clearPending(path, request);
     throw error;
   }
 }
@@ -61,7 +64,8 @@ export async function takeSeat(id, how, body) {
 }
 
 /**
- * Two tabs that each asked for a seat before the device had a key get two keys. The older one's seats move to the newer.
+ * Two tabs that each asked for a seat before the device had a key get two keys. The older one's seats move to the
+ * newer.
  * @param {string} id
  * @param {string} key
  */
@@ -79,7 +83,7 @@ async function replaceKey(id, key) {
  * @param {string} id
  */
 export async function finishJoining(id) {
-  for (const { body } of unanswered(`api/tables/${id}/join`)) await takeSeat(id, "join", body);
+  for (const { body } of pendingRequests(`api/tables/${id}/join`)) await takeSeat(id, "join", body);
 }
 
 /**

@@ -1,12 +1,12 @@
 // The one line that says whose turn it is and what they are to do, and at most four buttons.
 import { language, say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { report } from "../lib/notices.js";
+import { report } from "../lib/toasts.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { Art } from "./art.js";
+import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { seatOf } from "./history.js";
-import { question } from "./question.js";
+import { promptFor } from "./prompt.js";
 
 /**
  * @typedef {object} Props
@@ -19,18 +19,18 @@ import { question } from "./question.js";
  */
 
 /** @param {Props} props */
-export function Dock({ actions, online, onSkip, results, controls, notice }) {
+export function PromptBar({ actions, online, onSkip, results, controls, notice }) {
   const table = useTable();
-  const { view, position, beat, turn, active, names } = table;
-  const asked = turn && question(turn, position, names);
-  const over = !beat && position.step === "over";
+  const { view, position, frame, turn, active, names } = table;
+  const asked = turn && promptFor(turn, position, names);
+  const over = !frame && position.step === "over";
   // Someone stepping through a record wants to know what the move was, not who is thinking.
   const recalled = controls && !over && table.history.at(-1)?.events[0];
-  const seat = turn?.seat ?? (over ? position.winners[0] : recalled && !beat ? seatOf(recalled) : active[0]);
+  const seat = turn?.seat ?? (over ? position.winners[0] : recalled && !frame ? seatOf(recalled) : active[0]);
 
   /** @type {(act: () => unknown) => () => void} */
   const reporting = (act) => () => Promise.resolve(act()).catch(report);
-  /** @type {import("./question.js").Button[]} */
+  /** @type {import("./prompt.js").Button[]} */
   const buttons = asked?.buttons ?? [];
   if (over) {
     buttons.push({ name: results.shown ? "board" : "results", act: results.toggle });
@@ -39,48 +39,76 @@ export function Dock({ actions, online, onSkip, results, controls, notice }) {
       buttons.push({ name: view.rematch ? "join_rematch" : "rematch", primary: true, act: reporting(actions.rematch) });
   }
   const answers = buttons.map(
-    ({ name, act, primary, advised, disabled }, index) => html`
-    <button
-      key=${buttons.length - index} type="button" class=${classes("button answer", primary && "primary", advised && "advised")}
-      data-answer=${name} aria-disabled=${disabled || turn?.sending} onClick=${() => turn?.sending || act()}
-    >
-      ${t(`table.button.${name}`)}
-    </button>
-  `,
+    ({ name, act, primary, hinted, disabled }, index) => html`
+      <button
+        key=${buttons.length - index}
+        type="button"
+        class=${classes("button answer", primary && "primary", hinted && "hinted")}
+        data-answer=${name}
+        aria-disabled=${disabled || turn?.sending}
+        onClick=${() => turn?.sending || act()}
+      >
+        ${t(`table.button.${name}`)}
+      </button>
+    `,
   );
-  const prompt = useFitted([asked?.text, turn?.hint, turn?.sending, beat, view, language.value]);
-  const undo = !beat && view.can_undo && actions.undo;
-  const hint = turn && !turn.veiled && view.can_hint && turn.advise;
+  const prompt = useShrinkToFit([asked?.text, turn?.hint, turn?.sending, frame, view, language.value]);
+  const undo = !frame && view.can_undo && actions.undo;
+  const hint = turn && !turn.concealed && view.can_hint && turn.requestHint;
   return html`
-    <section class=${classes("dock", turn && "yours")} aria-label=${t("table.dock")}>
-      <div class="offline-sign" role="status">${!online && html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`}</div>
+    <section class=${classes("prompt-bar", turn && "yours")} aria-label=${t("table.dock")}>
+      <div class="offline-sign" role="status">
+        ${!online && html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`}
+      </div>
       <div class="prompt" ref=${prompt}>
         ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}
-        <p role="status">${!beat && (asked ? html`<${Addressed} text=${asked.text} />` : recalled ? say(recalled.says) : waiting(table))}</p>
-        ${beat && html`<p aria-hidden="true">${say(beat.says)}</p>`}
-        ${!beat && view.deadline && html`<${Clock} deadline=${view.deadline} />`}
+        <p role="status">
+          ${
+            !frame &&
+            (asked ? html`<${PromptText} text=${asked.text} />` : recalled ? say(recalled.says) : waiting(table))
+          }
+        </p>
+        ${frame && html`<p aria-hidden="true">${say(frame.says)}</p>`}
+        ${!frame && view.deadline && html`<${Clock} deadline=${view.deadline} />`}
       </div>
-      <div class="dock-buttons">
-        ${beat && !controls && html`<button type="button" class="button aid" data-aid="skip" onClick=${onSkip}><${Icon} name="skip" />${t("table.button.skip")}</button>`}
-        ${undo && html`<${Aid} name="undo" act=${reporting(undo)} />`}
-        ${hint && html`<${Aid} name="hint" act=${hint} />`}
-        <div class="dock-notice" role="status">${!turn && online && (view.compiling ? html`<span>${t("table.compiling")}</span>` : notice)}</div>
+      <div class="prompt-buttons">
+        ${
+          frame &&
+          !controls &&
+          html`
+            <button type="button" class="button tool-button" data-action="skip" onClick=${onSkip}>
+              <${Icon} name="skip" />${t("table.button.skip")}
+            </button>
+          `
+        }
+        ${undo && html`<${ToolButton} name="undo" act=${reporting(undo)} />`}
+        ${hint && html`<${ToolButton} name="hint" act=${hint} />`}
+        <div class="prompt-notice" role="status">
+          ${!turn && online && (view.compiling ? html`<span>${t("table.compiling")}</span>` : notice)}
+        </div>
         ${answers}
       </div>
-      ${controls && html`<div class="dock-controls">${controls}</div>`}
+      ${controls && html`<div class="prompt-controls">${controls}</div>`}
     </section>
   `;
 }
 
 /** @param {{name: "undo" | "hint", act: () => void}} props */
-const Aid = ({ name, act }) => html`
-  <button type="button" class="button aid round" data-aid=${name} aria-label=${t(`table.button.${name}`)} title=${t(`table.button.${name}`)} onClick=${act}>
+const ToolButton = ({ name, act }) => html`
+  <button
+    type="button"
+    class="button tool-button round"
+    data-action=${name}
+    aria-label=${t(`table.button.${name}`)}
+    title=${t(`table.button.${name}`)}
+    onClick=${act}
+  >
     <${Icon} name=${name} />
   </button>
 `;
 
 /** @param {{text: string}} props */
-function Addressed({ text }) {
+function PromptText({ text }) {
   const { view, turn, names } = useTable();
   if (turn?.sending) return t("table.sending");
   if (typeof turn?.hint === "string") return t(`table.hint.${turn.hint}`);
@@ -89,7 +117,7 @@ function Addressed({ text }) {
   return html`<strong>${who}</strong> ${text}`;
 }
 
-/** @param {import("./context.js").Shared} table */
+/** @param {import("./context.js").TableState} table */
 function waiting({ view, position, names }) {
   const { step, to_move, winners } = position;
   if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
@@ -108,7 +136,7 @@ function waiting({ view, position, names }) {
  * Sets a long sentence smaller, since a prompt that grew would move the flowers from under the player's finger.
  * @param {unknown[]} sources whatever the sentence follows from
  */
-function useFitted(sources) {
+function useShrinkToFit(sources) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     const prompt = /** @type {HTMLElement} */ (ref.current);
@@ -132,6 +160,8 @@ function Clock({ deadline }) {
       ? t("table.clock.hours", { hours: Math.round(minutes / 60) })
       : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
   return html`
-    <span class=${classes("clock", seconds <= 10 && "urgent")} role="timer" aria-label=${t("table.clock", { time })}><${Icon} name="clock" />${time}</span>
+    <span class=${classes("clock", seconds <= 10 && "urgent")} role="timer" aria-label=${t("table.clock", { time })}>
+      <${Icon} name="clock" />${time}
+    </span>
   `;
 }

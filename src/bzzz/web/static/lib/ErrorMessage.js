@@ -15,7 +15,7 @@ export function Faults({ faults }) {
  * Says what went wrong, if anything did. For a file, that is every one of its faults.
  * @param {{error: unknown, file?: string}} props
  */
-export function Problem({ error, file }) {
+export function ErrorMessage({ error, file }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => void ref.current?.scrollIntoView({ block: "nearest" }), [error]);
   if (!error) return null;

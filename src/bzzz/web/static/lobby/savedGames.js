@@ -2,25 +2,25 @@
 import { load, loadAll, save } from "../lib/storage.js";
 
 /**
- * @typedef {object} KnownGame
+ * @typedef {object} SavedGame
  * @property {string} id
  * @property {string} key
  * @property {number} touched when it was last seen to change, in milliseconds since 1970
  * @property {number} [version]
  * @property {string[]} [players]
- * @property {Standing} [standing]
+ * @property {GameStatus} [standing]
  */
-/** @typedef {{seat?: number, round?: number, yourTurn?: boolean, winners?: string[]}} Standing */
+/** @typedef {{seat?: number, round?: number, yourTurn?: boolean, winners?: string[]}} GameStatus */
 
 /** @param {string} id */
-const known = (id) => load(`game:${id}`, /** @type {KnownGame | null} */ (null));
+const known = (id) => load(`game:${id}`, /** @type {SavedGame | null} */ (null));
 
 /**
  * How a game stands is stored apart from its key, so that noting it can never put back a key that another tab replaced.
- * @param {KnownGame} game
- * @returns {KnownGame}
+ * @param {SavedGame} game
+ * @returns {SavedGame}
  */
-const withStanding = (game) => ({ ...game, ...load(`standing:${game.id}`, {}) });
+const withStatus = (game) => ({ ...game, ...load(`standing:${game.id}`, {}) });
 
 /** @param {string} id */
 export const keyFor = (id) => known(id)?.key ?? null;
@@ -29,21 +29,23 @@ export const keyFor = (id) => known(id)?.key ?? null;
 export const keepKey = (id, key) => save(`game:${id}`, { ...known(id), id, key, touched: Date.now() });
 
 /** @param {string} id */
-export const forgetGame = (id) => ["game", "standing", "lessons"].forEach((kind) => save(`${kind}:${id}`, null));
+export function forgetGame(id) {
+  for (const kind of ["game", "standing", "lessons"]) save(`${kind}:${id}`, null);
+}
 
 /** The latest first. */
-export const knownGames = () =>
-  /** @type {KnownGame[]} */ (loadAll("game:")).map(withStanding).sort((a, b) => b.touched - a.touched);
+export const savedGames = () =>
+  /** @type {SavedGame[]} */ (loadAll("game:")).map(withStatus).sort((a, b) => b.touched - a.touched);
 
 /**
  * Notes how one of this device's games stands, for the home page.
  * @param {import("./connection.js").TableView} view
  */
-export function noteGame({ id, seats, yours, position, version }) {
+export function saveStatus({ id, seats, yours, position, version }) {
   const kept = known(id);
   if (!kept) return;
-  const game = withStanding(kept);
-  /** @type {Standing} */
+  const game = withStatus(kept);
+  /** @type {GameStatus} */
   const standing = {
     seat: yours[0],
     round: position?.round,

@@ -2,17 +2,25 @@ import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
-import { Problem } from "../lib/Problem.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate, route } from "../lib/router.js";
 import { load } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
-import { Choice, Select } from "./Choice.js";
+import { RadioGroup, Select } from "../lib/inputs.js";
 import { NameInput } from "./NameInput.js";
-import { createTable } from "./requests.js";
+import { createTable } from "./seatRequests.js";
 import { RulesetPicker } from "./RulesetPicker.js";
-import { ownRulesets } from "./rulesets.js";
-import { LEVELS, USUAL_PLAYERS, USUAL_RULESET, bundledRulesets, nearestCount, ownName, ownOffer } from "./start.js";
-import { botOptions, duration } from "./words.js";
+import { ownRulesets } from "./savedRulesets.js";
+import {
+  LEVELS,
+  DEFAULT_PLAYERS,
+  DEFAULT_RULESET,
+  bundledRulesets,
+  nearestCount,
+  ownName,
+  ownOffer,
+} from "./newGame.js";
+import { botOptions, duration } from "./labels.js";
 
 /** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
 
@@ -20,26 +28,27 @@ const CLOCKS = [30, 60, 120, 300, 3600, 86400];
 
 /**
  * The choice of seats, ruleset and clock.
- * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the kept ruleset that the address names
+ * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the kept ruleset
+ *   that the address names
  */
-export function SetUp({ purpose, onClose }) {
+export function NewGameDialog({ purpose, onClose }) {
   const { value: bundled, error } = useFetched(bundledRulesets, []);
   if (!bundled && !error) return null;
   return html`
     <${Dialog} title=${t(purpose === "friends" ? "lobby.play_friends" : "lobby.set_up")} onClose=${onClose}>
-      ${bundled ? html`<${Form} purpose=${purpose} bundled=${bundled} />` : html`<${Problem} error=${error} />`}
+      ${bundled ? html`<${Form} purpose=${purpose} bundled=${bundled} />` : html`<${ErrorMessage} error=${error} />`}
     <//>
   `;
 }
 
-/** @param {{purpose: string, bundled: import("./start.js").Offer[]}} props */
+/** @param {{purpose: string, bundled: import("./newGame.js").Offer[]}} props */
 function Form({ purpose, bundled }) {
   const [offer, setOffer] = useState(() => {
     const kept = purpose === "own" ? ownRulesets() : [];
     const own = kept.find(({ id }) => id === route.value.query.get("ruleset")) ?? kept.at(0);
-    return own ? ownOffer(own) : (bundled.find(({ name }) => name === USUAL_RULESET) ?? bundled[0]);
+    return own ? ownOffer(own) : (bundled.find(({ name }) => name === DEFAULT_RULESET) ?? bundled[0]);
   });
-  const [wanted, setWanted] = useState(purpose === "friends" ? 0 : USUAL_PLAYERS);
+  const [wanted, setWanted] = useState(purpose === "friends" ? 0 : DEFAULT_PLAYERS);
   const [edited, setEdited] = useState(
     /** @type {Record<number, Plan>} */ ({ 0: { who: "here", name: load("name", "") } }),
   );
@@ -64,28 +73,48 @@ function Form({ purpose, bundled }) {
   return html`
     <form class="stack" onSubmit=${start} aria-busy=${busy}>
       <${RulesetPicker} bundled=${bundled} chosen=${offer} onChoose=${setOffer} />
-      <${Choice} legend=${t("lobby.players")} value=${count} onChange=${setWanted} options=${offer.players.map((n) => [n, String(n)])} />
+      <${RadioGroup}
+        legend=${t("lobby.players")}
+        value=${count}
+        onChange=${setWanted}
+        options=${offer.players.map((n) => [n, String(n)])}
+      />
       <ol class="plain seat-plans">
         ${plans.map(
           (plan, seat) => html`
-          <${SeatPlan} key=${seat} seat=${seat} plan=${plan} onChange=${(/** @type {Plan} */ next) => setEdited({ ...edited, [seat]: next })} />
-        `,
+            <${SeatPlan}
+              key=${seat}
+              seat=${seat}
+              plan=${plan}
+              onChange=${(/** @type {Plan} */ next) => setEdited({ ...edited, [seat]: next })}
+            />
+          `,
         )}
       </ol>
       ${
         company &&
         html`
-        <label class="field">
-          ${t("lobby.clock")}
-          <${Select} value=${clock} onChange=${setClock}
-            options=${[["", t("lobby.clock_none")], ...CLOCKS.map((seconds) => [String(seconds), t("lobby.clock_each", { time: duration(seconds) })])]} />
-        </label>
-        ${clock && html`<p class="muted">${t("lobby.clock_help")}</p>`}
-        <label class="check"><input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}</label>
-      `
+          <label class="field">
+            ${t("lobby.clock")}
+            <${Select}
+              value=${clock}
+              onChange=${setClock}
+              options=${[
+                ["", t("lobby.clock_none")],
+                ...CLOCKS.map((seconds) => [String(seconds), t("lobby.clock_each", { time: duration(seconds) })]),
+              ]}
+            />
+          </label>
+          ${clock && html`<p class="muted">${t("lobby.clock_help")}</p>`}
+          <label class="check">
+            <input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}
+          </label>
+        `
       }
-      <${Problem} error=${error} />
-      <button class="button primary large">${t(plans.some(({ who }) => who === "link") ? "lobby.create_and_invite" : "lobby.start")}</button>
+      <${ErrorMessage} error=${error} />
+      <button class="button primary large">
+        ${t(plans.some(({ who }) => who === "link") ? "lobby.create_and_invite" : "lobby.start")}
+      </button>
     </form>
   `;
 }
@@ -105,14 +134,18 @@ function SeatPlan({ seat, plan, onChange }) {
   return html`
     <li>
       <${Piece} name="bee-${seat}" />
-      <${Select} label=${t("lobby.seat", { number })} value=${plan.who} onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
-        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...botOptions()]} />
+      <${Select}
+        label=${t("lobby.seat", { number })}
+        value=${plan.who}
+        onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
+        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...botOptions()]}
+      />
       ${
         plan.who === "here" &&
         html`
-        <${NameInput} label=${t("lobby.seat_name", { number })} placeholder=${unnamed(seat)} value=${plan.name}
-          onChange=${(/** @type {string} */ name) => onChange({ ...plan, name })} />
-      `
+          <${NameInput} label=${t("lobby.seat_name", { number })} placeholder=${unnamed(seat)} value=${plan.name}
+            onChange=${(/** @type {string} */ name) => onChange({ ...plan, name })} />
+        `
       }
     </li>
   `;

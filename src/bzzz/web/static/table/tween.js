@@ -1,20 +1,20 @@
-// Pieces in the air. Each flies between two elements marked `data-spot`, above the table and outside its layout.
+// Moving pieces. Each travels between two elements marked `data-spot`, above the table and outside its layout.
 
 const SVG = "http://www.w3.org/2000/svg";
-const MOST_COPIES = 4;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const MAX_COPIES = 4;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {string} name */
 const spot = (name) => document.querySelector(`[data-spot="${CSS.escape(name)}"]`);
 
 /**
- * A loose piece with the size and place of `box`.
+ * A floating piece with the size and place of `box`.
  * @type {(art: string, box: DOMRect) => SVGElement}
  */
-export function loosePiece(art, box) {
+export function floatingPiece(art, box) {
   const svg = document.createElementNS(SVG, "svg");
   svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#art-${art}`);
-  svg.setAttribute("class", "loose");
+  svg.setAttribute("class", "floating-piece");
   svg.setAttribute("aria-hidden", "true");
   Object.assign(svg.style, {
     left: `${box.left}px`,
@@ -26,17 +26,17 @@ export function loosePiece(art, box) {
 }
 
 /**
- * @param {import("./beats.js").Flight[]} flights
+ * @param {import("./animation.js").Tween[]} tweens
  * @param {number} ms
  */
-export function fly(flights, ms) {
-  if (stillness.matches || document.hidden || !ms) return;
-  const routes = flights.map((flight) => {
-    const target = spot(flight.to);
+export function runTweens(tweens, ms) {
+  if (reducedMotion.matches || document.hidden || !ms) return;
+  const routes = tweens.map((tween) => {
+    const target = spot(tween.to);
     return {
-      ...flight,
+      ...tween,
       target,
-      start: spot(flight.from)?.getBoundingClientRect(),
+      start: spot(tween.from)?.getBoundingClientRect(),
       end: target?.getBoundingClientRect(),
     };
   });
@@ -52,17 +52,17 @@ export function fly(flights, ms) {
       { transform: `translate(${x / 2}px, ${y / 2 - lift}px) scale(${swell}) rotate(${x > 0 ? -12 : 12}deg)` },
       { transform: "none" },
     ];
-    for (let copy = 0; copy < Math.min(copies, MOST_COPIES); copy++) {
-      const piece = loosePiece(art, end);
-      const flight = piece.animate(path, {
+    for (let copy = 0; copy < Math.min(copies, MAX_COPIES); copy++) {
+      const piece = floatingPiece(art, end);
+      const tween = piece.animate(path, {
         duration: ms,
         delay: copy * ms * 0.12,
         easing: "ease-in-out",
         fill: "backwards",
       });
-      flight.onfinish = flight.oncancel = () => piece.remove();
+      tween.onfinish = tween.oncancel = () => piece.remove();
     }
     // The piece is already drawn where it lands, and must not be seen there before it arrives.
-    target?.parentElement?.querySelector(":scope > .lands")?.animate({ opacity: [0, 0] }, ms);
+    target?.parentElement?.querySelector(":scope > .tween-target")?.animate({ opacity: [0, 0] }, ms);
   }
 }

@@ -1,50 +1,64 @@
 // The fixed flowers, the seasonal ones and their deck.
 import { say, t } from "../../lib/i18n.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { arrange } from "./arrange.js";
-import { Perch, Place } from "./Place.js";
+import { flowerLayout } from "./flowerLayout.js";
+import { BeeSlot, Place } from "./Place.js";
 
 /** @type {<T>(map: Record<string, T> | null, place: string) => T | undefined} */
 const at = (map, place) => (map && Object.hasOwn(map, place) ? map[place] : undefined);
 
-export function FlowerBed() {
+export function Flowers() {
   const { ruleset, position, outlook } = useTable();
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  const [bed, setBed] = useState({ width: 320, height: 260 });
+  const [area, setArea] = useState({ width: 320, height: 260 });
   useLayoutEffect(() => {
     const element = /** @type {HTMLElement} */ (ref.current);
-    const measure = () => setBed({ width: element.clientWidth, height: element.clientHeight });
+    const measure = () => setArea({ width: element.clientWidth, height: element.clientHeight });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     measure();
     return () => observer.disconnect();
   }, []);
 
-  const { size, pitch, caption, columns, cardColumns, beside, fits } = arrange(
-    bed,
+  const { size, pitch, caption, columns, cardColumns, beside, fits } = flowerLayout(
+    area,
     ruleset.flowers.length,
     position.season.length + 1,
   );
   const fixed = ruleset.flowers.map(
     ({ id }, index) => html`
-    <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
-  `,
+      <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
+    `,
   );
   const seasonal = position.season.map((id, index) => {
     const place = `season-${index + 1}`;
     const drawing = `card-${ruleset.cards.findIndex((card) => card.id === id)}`;
     return id === null
       ? html`<${EmptyPlace} key=${place} place=${place} />`
-      : html`<${Flower} key="${place}:${id}" place=${place} id=${id} drawing=${drawing} kind="seasonal" outlook=${at(outlook, place)} />`;
+      : html`
+        <${Flower}
+          key="${place}:${id}"
+          place=${place}
+          id=${id}
+          drawing=${drawing}
+          kind="seasonal"
+          outlook=${at(outlook, place)}
+        />
+      `;
   });
   return html`
-    <p class="bed-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
-    <div class="bed" ref=${ref}>
-      <div class=${classes("plots", beside && "abreast", caption && "captioned", !fits && "overgrown")} style=${{ "--plot": `${size}px` }}>
+    <p class="flower-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
+    <div class="flower-area" ref=${ref}>
+      <div
+        class=${classes("flower-grid", beside && "one-row", caption && "captioned", !fits && "overflowing")}
+        style=${{ "--plot": `${size}px` }}
+      >
         <div class="fixed-flowers" style=${{ "--columns": columns, "--pitch": `${pitch}px` }}>${fixed}</div>
-        <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>${seasonal}<${Deck} /></div>
+        <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>
+          ${seasonal}<${Deck} />
+        </div>
       </div>
     </div>
   `;
@@ -71,15 +85,27 @@ function Flower({ place, id, drawing, kind, outlook }) {
     .join(" ");
   const about = () => ({ title, text: `${state} ${t(`table.about.${kind}`)}` });
   return html`
-    <${Place} place=${place} class=${classes("flower", kind, mood.slice(1), seat !== undefined && "taken")} label="${title}. ${state}" about=${about}>
+    <${Place}
+      place=${place}
+      class=${classes("flower", kind, mood.slice(1), seat !== undefined && "taken")}
+      label="${title}. ${state}"
+      about=${about}
+    >
       <span class="card-spot" data-spot="card:${place}" />
-      <${Art} name=${drawing + mood} class="lands">
-        <${Perch} on=${drawing} at=${0} spot="flower:${place}" seat=${seat} />
+      <${Art} name=${drawing + mood} class="tween-target">
+        <${BeeSlot} on=${drawing} at=${0} spot="flower:${place}" seat=${seat} />
       <//>
       ${kind === "seasonal" && html`<span class="caption">${say(conditions[id].params.condition)}</span>`}
       ${fresh && html`<b class="pollen fresh">${t("table.flower.fresh")}</b>`}
       ${prospect && (prospect !== "maybe" || seat !== undefined) && html`<i class="outlook ${prospect}" />`}
-      ${pays !== undefined && pays > 0 && seat !== undefined && html`<b class="pollen">${t("table.flower.due", { count: pays })}</b>`}
+      ${
+        pays !== undefined &&
+        pays > 0 &&
+        seat !== undefined &&
+        html`
+          <b class="pollen">${t("table.flower.due", { count: pays })}</b>
+        `
+      }
     <//>
   `;
 }
@@ -93,16 +119,25 @@ function drawnSinceOpening(history, place, id) {
 /** @param {{place: string}} props */
 function EmptyPlace({ place }) {
   const about = { title: t("table.about.empty.title"), text: t("table.about.empty") };
-  return html`<${Place} place=${place} class="flower seasonal" label=${about.title} about=${() => about}><${Art} name="card-place" /><//>`;
+  return html`
+    <${Place} place=${place} class="flower seasonal" label=${about.title} about=${() => about}>
+      <${Art} name="card-place" />
+    <//>
+  `;
 }
 
 function Deck() {
   const { position, tap } = useTable();
   const title = t("table.about.deck.title", { count: position.deck });
   return html`
-    <button type="button" class="place flower seasonal deck" aria-label="${title}. ${t("table.deck.caption")}" onClick=${tap(() => ({ title, text: t("table.about.deck") }))}>
+    <button
+      type="button"
+      class="place flower seasonal deck"
+      aria-label="${title}. ${t("table.deck.caption")}"
+      onClick=${tap(() => ({ title, text: t("table.about.deck") }))}
+    >
       <${Art} name=${position.deck ? "deck" : "card-place"} spot="deck">
-        <text x="50" y="108" font-size="26" class="perch-count">${position.deck}</text>
+        <text x="50" y="108" font-size="26" class="slot-count">${position.deck}</text>
       <//>
       <span class="caption">${t("table.deck.caption")}</span>
     </button>

@@ -3,13 +3,13 @@ import { explain } from "./api.js";
 import { Store, useStore } from "./store.js";
 import { html, useLayoutEffect, useRef } from "./ui.js";
 
-/** @typedef {{id: number, text: string}} Notice */
+/** @typedef {{id: number, text: string}} Toast */
 
-const shown = new Store(/** @type {Notice[]} */ ([]));
-const spoken = new Store(/** @type {Notice[]} */ ([]));
+const shown = new Store(/** @type {Toast[]} */ ([]));
+const spoken = new Store(/** @type {Toast[]} */ ([]));
 let count = 0;
 
-/** @type {(store: Store<Notice[]>, text: string) => void} */
+/** @type {(store: Store<Toast[]>, text: string) => void} */
 function add(store, text) {
   const id = ++count;
   store.set([...store.value.filter((notice) => notice.text !== text), { id, text }]);
@@ -25,7 +25,7 @@ export const announce = (text) => add(spoken, text);
 /** @param {unknown} error */
 export const report = (error) => toast(explain(error));
 
-export function Notices() {
+export function Toasts() {
   const toasts = useStore(shown);
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
@@ -33,7 +33,7 @@ export function Notices() {
     ref.current?.togglePopover?.(false);
     ref.current?.togglePopover?.(true);
   }, [toasts]);
-  /** @param {Notice[]} notices */
+  /** @param {Toast[]} notices */
   const lines = (notices) => notices.map(({ id, text }) => html`<p key=${id}>${text}</p>`);
   return html`
     <div class="toasts" popover="manual" aria-hidden="true" ref=${ref}>${lines(toasts)}</div>

@@ -2,10 +2,13 @@
 import { say, t } from "../lib/i18n.js";
 import { load, useStored } from "../lib/storage.js";
 import { html } from "../lib/ui.js";
-import { Art } from "./art.js";
+import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 
-/** @typedef {{position: import("../lib/types.js").Position, asked: boolean, beat: import("./beats.js").Beat | null}} Moment */
+/**
+ * @typedef {{position: import("../lib/types.js").Position, asked: boolean,
+ *   frame: import("./animation.js").Frame | null}} Moment
+ */
 
 /** @type {(...steps: string[]) => (moment: Moment) => boolean} */
 const during =
@@ -32,7 +35,7 @@ const LESSONS = {
   places: during("work"),
   fist: during("fist"),
   /** @param {Moment} moment */
-  evening: ({ position, beat }) => position.step === "leave" && !beat?.fists,
+  evening: ({ position, frame }) => position.step === "leave" && !frame?.fists,
 };
 /** A first round does not ask every question of the share-out, so these are also given later, when first needed. */
 const GESTURES = ["propose", "respond", "cut", "choose"];
@@ -69,8 +72,20 @@ export function Lesson({ lesson: { name, next, leave } }) {
       <h2 id="lesson-title"><${Art} name="bee-${view.yours[0] ?? 0}" />${t(`table.lesson.${name}.title`)}</h2>
       <p id="lesson-text">${t(`table.lesson.${name}`, { example, count: position.harvests_left })}</p>
       <div class="row end">
-        ${leave && html`<button type="button" class="button quiet" onClick=${leave}>${t("table.lesson.leave")}</button>`}
-        <button key=${name} type="button" class="button primary" data-first aria-describedby="lesson-title lesson-text" onClick=${next}>
+        ${
+          leave &&
+          html`
+            <button type="button" class="button quiet" onClick=${leave}>${t("table.lesson.leave")}</button>
+          `
+        }
+        <button
+          key=${name}
+          type="button"
+          class="button primary"
+          data-first
+          aria-describedby="lesson-title lesson-text"
+          onClick=${next}
+        >
           ${t(leave ? "table.lesson.next" : "table.lesson.finish")}
         </button>
       </div>

@@ -1,26 +1,27 @@
 // Tapping a piece plays it if it can be played, and otherwise says what it is, or why it cannot.
 import { post } from "../lib/api.js";
 import { say } from "../lib/i18n.js";
-import { announce } from "../lib/notices.js";
+import { announce } from "../lib/toasts.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 
 /** @typedef {{title: string, text: string}} About */
-/** @typedef {About & {box: DOMRect, why?: string}} Bubble */
+/** @typedef {About & {box: DOMRect, why?: string}} TooltipState */
 
 /**
  * Makes a click handler. `act` is what the tap does, if it can do anything; `refused` is the move that it would
  * have made, of which the server is asked why not.
- * @typedef {(about: () => About, what?: {act?: (() => void) | false | null, refused?: import("../lib/types.js").Move | false | null}) => (event: Event) => void} Tap
+ * @typedef {(about: () => About, what?: {act?: (() => void) | false | null,
+ *   refused?: import("../lib/types.js").Move | false | null}) => (event: Event) => void} Tap
  */
 
 /**
  * @param {string | null} table its id
  * @param {unknown} moment an explanation goes away when this changes
  */
-export function useExplanations(table, moment) {
-  const [bubble, setBubble] = useState(/** @type {Bubble | null} */ (null));
-  const [asking, setAsking] = useState(false);
-  const close = () => setBubble(null);
+export function useTooltip(table, moment) {
+  const [tooltip, setTooltip] = useState(/** @type {TooltipState | null} */ (null));
+  const [helpMode, setHelpMode] = useState(false);
+  const close = () => setTooltip(null);
   useEffect(close, [moment]);
 
   /** @type {Tap} */
@@ -28,28 +29,28 @@ export function useExplanations(table, moment) {
     (about, { act, refused } = {}) =>
     async (event) => {
       event.stopPropagation();
-      if (act && !asking) {
+      if (act && !helpMode) {
         close();
         return act();
       }
       const shown = { ...about(), box: /** @type {Element} */ (event.currentTarget).getBoundingClientRect() };
-      setBubble(shown);
-      setAsking(false);
+      setTooltip(shown);
+      setHelpMode(false);
       const answer =
-        refused && !asking && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
+        refused && !helpMode && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
       const why = answer?.says ? say(answer.says) : "";
-      if (why) setBubble((current) => (current === shown ? { ...shown, why } : current));
+      if (why) setTooltip((current) => (current === shown ? { ...shown, why } : current));
       announce(`${why} ${shown.title}. ${shown.text}`);
     };
-  return { bubble, tap, asking, setAsking, close };
+  return { tooltip, tap, helpMode, setHelpMode, close };
 }
 
-/** @param {{bubble: Bubble, onClose: () => void}} props */
-export function Explanation({ bubble, onClose }) {
+/** @param {{tooltip: TooltipState, onClose: () => void}} props */
+export function Tooltip({ tooltip, onClose }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     if (!ref.current) return;
-    const { box } = bubble;
+    const { box } = tooltip;
     const { offsetWidth: width, offsetHeight: height, style } = ref.current;
     const middle = box.left + box.width / 2;
     // The table's edges, not the window's, which may lie under a notch.
@@ -60,17 +61,19 @@ export function Explanation({ bubble, onClose }) {
     style.top = `${above ? box.top - height - 10 : box.bottom + 10}px`;
     style.setProperty("--tail", `${middle - left}px`);
     ref.current.dataset.side = above ? "above" : "below";
-  }, [bubble]);
+  }, [tooltip]);
   useEffect(() => {
     const endings = ["pointerdown", "focusin", "resize"];
     for (const ending of endings) addEventListener(ending, onClose);
-    return () => endings.forEach((ending) => removeEventListener(ending, onClose));
+    return () => {
+      for (const ending of endings) removeEventListener(ending, onClose);
+    };
   }, []);
   return html`
-    <div class="bubble" ref=${ref}>
-      ${bubble.why && html`<p class="bubble-why">${bubble.why}</p>`}
-      <p><strong>${bubble.title}</strong></p>
-      <p>${bubble.text}</p>
+    <div class="tooltip" ref=${ref}>
+      ${tooltip.why && html`<p class="tooltip-why">${tooltip.why}</p>`}
+      <p><strong>${tooltip.title}</strong></p>
+      <p>${tooltip.text}</p>
     </div>
   `;
 }

@@ -1,9 +1,9 @@
 // What the player is asked at each step, and the buttons that answer it.
 import { t } from "../lib/i18n.js";
-import { isEmpty, minus } from "./groups.js";
-import { flightsFrom, switched } from "./turn.js";
+import { isEmpty, minus } from "./tokenGroups.js";
+import { movesFrom, cutComplement } from "./turn.js";
 
-/** @typedef {{name: string, act: () => void, primary?: boolean, advised?: boolean, disabled?: boolean}} Button */
+/** @typedef {{name: string, act: () => void, primary?: boolean, hinted?: boolean, disabled?: boolean}} Button */
 
 /**
  * @param {import("./turn.js").Turn} turn
@@ -11,17 +11,19 @@ import { flightsFrom, switched } from "./turn.js";
  * @param {string[]} names
  * @returns {{text: string, buttons: Button[]}}
  */
-export function question(turn, { step, proposal, done }, names) {
+export function promptFor(turn, { step, proposal, done }, names) {
   const { seat, draft, set, send } = turn;
   const pass = () => send({ move: "pass", seat });
-  const advisedToPass = turn.advice?.move === "pass";
-  /** @type {(key: string, buttons?: Button[], params?: import("../lib/i18n.js").Params) => ReturnType<typeof question>} */
+  const hintIsPass = turn.hintMove?.move === "pass";
+  /**
+   * @type {(key: string, buttons?: Button[], params?: import("../lib/i18n.js").Params) => ReturnType<typeof promptFor>}
+   */
   const ask = (key, buttons = [], params = {}) => ({ text: t(`table.ask.${key}`, params), buttons });
   /** @type {(move: "propose" | "trim" | "cut" | "fist", name?: string) => Button} */
   const confirm = (move, name = move) => ({
     name,
     primary: true,
-    act: () => send({ move, seat, group: switched(move, draft, turn.bounds) }),
+    act: () => send({ move, seat, group: cutComplement(move, draft, turn.bounds) }),
   });
   const clear = { name: "clear", act: () => set({ draft: proposal?.group ?? {} }) };
 
@@ -39,7 +41,7 @@ export function question(turn, { step, proposal, done }, names) {
     case "respond": {
       const name = names[proposal?.seat ?? 0];
       if (isEmpty(minus(proposal?.group ?? {}, draft)))
-        return ask("respond", [{ name: "accept", primary: true, advised: advisedToPass, act: pass }], { name });
+        return ask("respond", [{ name: "accept", primary: true, hinted: hintIsPass, act: pass }], { name });
       return ask("trim", [clear, confirm("trim")]);
     }
     case "choose": {
@@ -60,17 +62,17 @@ export function question(turn, { step, proposal, done }, names) {
           { name: "pass_anyway", act: pass },
           { name: "stay", primary: true, act: () => set({ passing: false }) },
         ]);
-      const act = flightsFrom(turn).length ? () => set({ passing: true, from: null }) : pass;
-      return ask(turn.from ? `work_from_${turn.from}` : "work", [{ name: "pass", advised: advisedToPass, act }]);
+      const act = movesFrom(turn).length ? () => set({ passing: true, from: null }) : pass;
+      return ask(turn.from ? `work_from_${turn.from}` : "work", [{ name: "pass", hinted: hintIsPass, act }]);
     }
     case "fist":
-      if (turn.veiled) return ask("veiled");
+      if (turn.concealed) return ask("veiled");
       return ask(
         "fist",
         isEmpty(draft) ? [{ ...confirm("fist", "fist_nothing"), primary: false }] : [clear, confirm("fist")],
       );
     case "leave":
-      return ask(turn.from && flightsFrom(turn, turn.from)[0]?.to !== "hive" ? "leave_to" : "leave");
+      return ask(turn.from && movesFrom(turn, turn.from)[0]?.to !== "hive" ? "leave_to" : "leave");
     default:
       return ask(step);
   }

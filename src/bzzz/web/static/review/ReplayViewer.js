@@ -7,10 +7,10 @@ import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
 import { downloadRecord } from "./records.js";
 
-const PLAYING_PACE = 1100;
+const AUTOPLAY_MS = 1100;
 
 /** @param {{game: import("./records.js").Replay, links: import("./ReplayPage.js").Links, from: number}} props */
-export function Viewer({ game, links, from }) {
+export function ReplayViewer({ game, links, from }) {
   const { players, ruleset, steps, file } = game;
   const last = steps.length - 1;
   /** @param {number} move */
@@ -26,17 +26,22 @@ export function Viewer({ game, links, from }) {
   useEffect(() => {
     if (!playing) return;
     if (at === last) return setPlaying(false);
-    const timer = setTimeout(() => setAt(at + 1), PLAYING_PACE);
+    const timer = setTimeout(() => setAt(at + 1), AUTOPLAY_MS);
     return () => clearTimeout(timer);
   }, [playing, at]);
 
-  const shown = useMemo(() => ({ entries: steps.slice(0, at + 1), view: watcherView(players, steps[at]) }), [game, at]);
+  const shown = useMemo(
+    () => ({ entries: steps.slice(0, at + 1), view: spectatorView(players, steps[at]) }),
+    [game, at],
+  );
   const finished = steps[last].position.step === "over";
   const actions = { review: () => navigate(links.review) };
   const menu = html`
     <div class="menu-buttons">
       ${finished && html`<a class="button" href=${links.review}><${Icon} name="chart" />${t("review.title")}</a>`}
-      <button class="button" onClick=${() => downloadRecord(file)}><${Icon} name="download" />${t("review.download")}</button>
+      <button class="button" onClick=${() => downloadRecord(file)}>
+        <${Icon} name="download" />${t("review.download")}
+      </button>
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
@@ -48,7 +53,11 @@ export function Viewer({ game, links, from }) {
   const controls = html`
     <div class="stepper" role="group" aria-label=${t("review.step_through")}>
       <${StepButton} icon="back" label="review.previous" idle=${at === 0} onClick=${() => go(at - 1)} />
-      <${StepButton} icon=${playing ? "pause" : "play"} label=${playing ? "review.pause" : "review.play"} onClick=${toggle} />
+      <${StepButton}
+        icon=${playing ? "pause" : "play"}
+        label=${playing ? "review.pause" : "review.play"}
+        onClick=${toggle}
+      />
       <${StepButton} icon="next" label="review.next" idle=${at === last} onClick=${() => go(at + 1)} />
       <${MoveSlider} at=${at} last=${last} onChange=${go} />
     </div>
@@ -61,7 +70,11 @@ export function Viewer({ game, links, from }) {
  * @param {{icon: string, label: string, idle?: boolean, onClick: () => void}} props
  */
 function StepButton({ icon, label, idle, onClick }) {
-  return html`<button class="button round" aria-label=${t(label)} aria-disabled=${idle} onClick=${onClick}><${Icon} name=${icon} /></button>`;
+  return html`
+    <button class="button round" aria-label=${t(label)} aria-disabled=${idle} onClick=${onClick}>
+      <${Icon} name=${icon} />
+    </button>
+  `;
 }
 
 /** @param {{at: number, last: number, onChange: (move: number) => void}} props */
@@ -77,7 +90,7 @@ export function MoveSlider({ at, last, onChange }) {
 }
 
 /** @type {(players: string[], step: import("./records.js").Step) => object} */
-function watcherView(players, { version, position }) {
+function spectatorView(players, { version, position }) {
   const seats = players.map((name) => ({ name, bot: null }));
   return { id: null, seats, yours: [], version, prompt: version, position, guide: null, deadline: null, spectators: 0 };
 }

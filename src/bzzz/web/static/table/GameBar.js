@@ -4,7 +4,7 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { useTable } from "./context.js";
-import { Log } from "./Log.js";
+import { Log } from "./GameLog.js";
 import { PACES } from "./playback.js";
 
 const PHASES = ["production", "share", "work", "flowers", "evening"];
@@ -26,10 +26,11 @@ export const PHASE_OF = {
 /** @typedef {{speed: keyof typeof PACES, sound: boolean}} Settings */
 
 /**
- * @param {{asking: boolean, onAsk: (asking: boolean) => void, settings: Settings, onSettings: (change: Partial<Settings>) => void,
+ * @param {{helpMode: boolean, onHelpMode: (helpMode: boolean) => void, settings: Settings,
+ *   onSettings: (change: Partial<Settings>) => void,
  *   menu?: import("../lib/ui.js").Children}} props
  */
-export function Bar({ asking, onAsk, settings, onSettings, menu }) {
+export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
   const { ruleset, view, position, tap } = useTable();
   const [dialog, setDialog] = useState("");
   const close = () => setDialog("");
@@ -45,7 +46,15 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
   );
   /** @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean) => unknown} */
   const tool = (name, icon, act, pressed) => html`
-    <button type="button" class="button quiet round" data-tool=${name} aria-label=${t(`table.${name}`)} title=${t(`table.${name}`)} aria-pressed=${pressed} onClick=${act}>
+    <button
+      type="button"
+      class="button quiet round"
+      data-tool=${name}
+      aria-label=${t(`table.${name}`)}
+      title=${t(`table.${name}`)}
+      aria-pressed=${pressed}
+      onClick=${act}
+    >
       <${Icon} name=${icon} />
     </button>
   `;
@@ -53,7 +62,10 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
     <div class="game-bar">
       <h1>
         <button type="button" class="round-sign" onClick=${tap(about)}>
-          <span>${t("table.round", { round: position.round })}<span class="round-phase"> · ${t(`table.phase.${phase}`)}</span></span>
+          <span>
+            ${t("table.round", { round: position.round })}
+            <span class="round-phase"> · ${t(`table.phase.${phase}`)}</span>
+          </span>
           ${phase !== "over" && html`<small class=${classes(position.last_round && "last")}>${ahead}</small>`}
         </button>
       </h1>
@@ -62,17 +74,26 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
         ${
           Boolean(view.spectators) &&
           html`
-          <span class="watching" role="img" aria-label=${t("table.spectators", { count: view.spectators ?? 0 })}><${Icon} name="eye" />${view.spectators}</span>
-        `
+            <span class="watching" role="img" aria-label=${t("table.spectators", { count: view.spectators ?? 0 })}>
+              <${Icon} name="eye" />${view.spectators}
+            </span>
+          `
         }
-        ${tool("explain", "help", () => onAsk(!asking), asking)}
+        ${tool("explain", "help", () => onHelpMode(!helpMode), helpMode)}
         ${tool("log", "list", () => setDialog("log"))}
         ${tool("menu", "menu", () => setDialog("menu"))}
       </div>
-      ${asking && html`<p class="asking-note">${t("table.explain.note")}</p>`}
+      ${helpMode && html`<p class="help-mode-note">${t("table.explain.note")}</p>`}
     </div>
     ${dialog === "log" && html`<${Dialog} title=${t("table.log")} onClose=${close}><${Log} /><//>`}
-    ${dialog === "menu" && html`<${Dialog} title=${t("table.menu")} onClose=${close}><${Preferences} settings=${settings} onChange=${onSettings} />${menu}<//>`}
+    ${
+      dialog === "menu" &&
+      html`
+        <${Dialog} title=${t("table.menu")} onClose=${close}>
+          <${Preferences} settings=${settings} onChange=${onSettings} />${menu}
+        <//>
+      `
+    }
   `;
 }
 
@@ -80,11 +101,11 @@ export function Bar({ asking, onAsk, settings, onSettings, menu }) {
 function Preferences({ settings, onChange }) {
   const speeds = /** @type {Settings["speed"][]} */ (Object.keys(PACES)).map(
     (speed) => html`
-    <label>
-      <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ speed })} />
-      ${t(`table.speed.${speed}`)}
-    </label>
-  `,
+      <label>
+        <input type="radio" name="speed" checked=${settings.speed === speed} onChange=${() => onChange({ speed })} />
+        ${t(`table.speed.${speed}`)}
+      </label>
+    `,
   );
   return html`
     <fieldset><legend>${t("table.speed")}</legend><div class="speeds">${speeds}</div></fieldset>

@@ -1,4 +1,5 @@
-// The rulesets that this device keeps. Each is stored by itself, so that neither a namesake nor another tab replaces it.
+// The rulesets that this device keeps. Each is stored by itself, so that neither a namesake nor another tab replaces
+// it.
 import { requestId } from "../lib/api.js";
 import { load, loadAll, save } from "../lib/storage.js";
 

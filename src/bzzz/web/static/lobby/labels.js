@@ -1,5 +1,5 @@
 import { language, t } from "../lib/i18n.js";
-import { LEVELS } from "./start.js";
+import { LEVELS } from "./newGame.js";
 
 /** @returns {[level: string, label: string][]} */
 export const botOptions = () => [...LEVELS, "random"].map((level) => [level, t(`lobby.bot.${level}`)]);

@@ -11,7 +11,9 @@ export const substituteText = (seats) =>
     bot: t(`lobby.bot.${seats[0].substitute}`),
   });
 
-export function Substitutes() {
+export function SubstituteNotice() {
   const replaced = useTable().view.seats.filter(({ substitute }) => substitute);
-  return html`<div role="status">${replaced.length > 0 && html`<p class="substitutes">${substituteText(replaced)}</p>`}</div>`;
+  return html`
+    <div role="status">${replaced.length > 0 && html`<p class="substitutes">${substituteText(replaced)}</p>`}</div>
+  `;
 }

@@ -2,7 +2,7 @@
 import { language, say, t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
-import { MoveSlider } from "./Viewer.js";
+import { MoveSlider } from "./ReplayViewer.js";
 
 /** @typedef {import("./records.js").Replay} Replay */
 
@@ -14,7 +14,7 @@ const ROOM_FOR_A_NUMBER = 22;
 export const percent = (share) => new Intl.NumberFormat(language.value, { style: "percent" }).format(share);
 
 /** @param {{game: Replay, chances: number[][], links: import("./ReplayPage.js").Links}} props */
-export function Chances({ game, chances, links }) {
+export function WinChanceChart({ game, chances, links }) {
   const { players, steps } = game;
   const last = chances.length - 1;
   const [at, setAt] = useState(last);
@@ -22,25 +22,42 @@ export function Chances({ game, chances, links }) {
     () => steps.flatMap(({ position }, move) => (position.round === steps[move - 1]?.position.round ? [] : move)),
     [steps],
   );
-  const told = steps[at].events[0]?.says;
+  const sentence = steps[at].events[0]?.says;
   return html`
     <section class="card stack">
       <h2>${t("review.chances")}</h2>
       <ul class="plain chance-legend">
-        ${players.map((name, seat) => html`<li><${Piece} name="marker-${seat}" /><bdi>${name}</bdi><b>${percent(chances[at][seat])}</b></li>`)}
+        ${players.map(
+          (name, seat) => html`
+            <li><${Piece} name="marker-${seat}" /><bdi>${name}</bdi><b>${percent(chances[at][seat])}</b></li>
+          `,
+        )}
       </ul>
       <${Chart} chances=${chances} roundStarts=${roundStarts} at=${at} onPoint=${setAt} />
       <${MoveSlider} at=${at} last=${last} onChange=${setAt} />
       <div class="chance-moment">
-        <p aria-live="polite"><b>${t("lobby.games.round", { round: steps[at].position.round })}.</b> ${told && say(told)}</p>
+        <p aria-live="polite">
+          <b>${t("lobby.games.round", { round: steps[at].position.round })}.</b> ${sentence && say(sentence)}
+        </p>
         <a class="button" href=${links.board(at)}>${t("review.on_board")}</a>
       </div>
       <details>
         <summary>${t("review.as_table")}</summary>
         <table class="chance-table">
-          <thead><tr><th scope="col">${t("review.round")}</th>${players.map((name) => html`<th scope="col"><bdi>${name}</bdi></th>`)}</tr></thead>
+          <thead>
+            <tr>
+              <th scope="col">${t("review.round")}</th>
+              ${players.map((name) => html`<th scope="col"><bdi>${name}</bdi></th>`)}
+            </tr>
+          </thead>
           <tbody>
-            ${roundStarts.map((move, index) => html`<tr><th scope="row">${index + 1}</th>${chances[move].map((chance) => html`<td>${percent(chance)}</td>`)}</tr>`)}
+            ${roundStarts.map(
+              (move, index) => html`
+                <tr>
+                  <th scope="row">${index + 1}</th>${chances[move].map((chance) => html`<td>${percent(chance)}</td>`)}
+                </tr>
+              `,
+            )}
           </tbody>
         </table>
       </details>
@@ -72,7 +89,13 @@ function Chart({ chances, roundStarts, at, onPoint }) {
   const numberEvery = Math.ceil((ROOM_FOR_A_NUMBER * roundStarts.length) / span);
   /** @type {(seat: number, move: number, size: number) => import("../lib/ui.js").Children} */
   const marker = (seat, move, size) => html`
-    <use href="api/art/pieces.svg#art-marker-${seat}" x=${x(move) - size / 2} y=${y(chances[move][seat]) - size / 2} width=${size} height=${size} />
+    <use
+      href="api/art/pieces.svg#art-marker-${seat}"
+      x=${x(move) - size / 2}
+      y=${y(chances[move][seat]) - size / 2}
+      width=${size}
+      height=${size}
+    />
   `;
   // Each line wears its seat's shape now and then, out of step with the others, so that colour is never all.
   const markersEach = Math.max(2, Math.floor(span / 130));
@@ -93,7 +116,12 @@ function Chart({ chances, roundStarts, at, onPoint }) {
           const [left, right] = [x(start), x(roundStarts[index + 1] ?? last)];
           return html`
             ${index % 2 === 0 && html`<rect x=${left} y=${y(1)} width=${right - left} height=${y(0) - y(1)} />`}
-            ${index % numberEvery === 0 && html`<text x=${(left + right) / 2} y=${height - 4} text-anchor="middle">${index + 1}</text>`}
+            ${
+              index % numberEvery === 0 &&
+              html`
+                <text x=${(left + right) / 2} y=${height - 4} text-anchor="middle">${index + 1}</text>
+              `
+            }
           `;
         })}
         <text x="0" y=${height - 4}>${t("review.round")}</text>
@@ -103,7 +131,11 @@ function Chart({ chances, roundStarts, at, onPoint }) {
             <text x=${MARGIN.left - 6} y=${y(level) + 4} text-anchor="end">${percent(level)}</text>
           `,
         )}
-        ${lines.map((points, seat) => html`<polyline class="casing" points=${points} /><polyline class="seat-${seat}" points=${points} />`)}
+        ${lines.map(
+          (points, seat) => html`
+            <polyline class="outline" points=${points} /><polyline class="seat-${seat}" points=${points} />
+          `,
+        )}
         ${seats.map((seat) => marked(seat).map((move) => marker(seat, move, MARKER)))}
         <line class="cursor" x1=${x(at)} x2=${x(at)} y1=${y(1)} y2=${y(0)} />
         ${seats.map((seat) => marker(seat, at, MARKER * 1.4))}

@@ -24,7 +24,7 @@ function install(pieces, own) {
 /**
  * Loads a ruleset's drawings, and the words for its flowers.
  * @param {import("../lib/types.js").Ruleset} ruleset
- * @returns {import("./context.js").Shared["conditions"] | null} null until all can be drawn
+ * @returns {import("./context.js").TableState["conditions"] | null} null until all can be drawn
  */
 export function useArt(ruleset) {
   const [conditions, setConditions] = useState(null);
@@ -40,7 +40,9 @@ export function useArt(ruleset) {
       },
       () => setTimeout(() => wanted && setFailures(failures + 1), 1500),
     );
-    return () => void (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [ruleset, failures]);
   return conditions;
 }

@@ -1,15 +1,20 @@
 // The hive, the comb, the puddle and the branch.
 import { list, t } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
-import { Art } from "../art.js";
+import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { Perch, Place } from "./Place.js";
+import { BeeSlot, Place } from "./Place.js";
 
 /** @param {{place: string, state: string, text: string, children?: import("../../lib/ui.js").Children}} props */
 function Landmark({ place, state, text, children }) {
   const title = t(`table.about.${place}.title`);
   return html`
-    <${Place} place=${place} class="landmark ${place}" label="${title}. ${state}" about=${() => ({ title, text: `${text} ${state}` })}>
+    <${Place}
+      place=${place}
+      class="landmark ${place}"
+      label="${title}. ${state}"
+      about=${() => ({ title, text: `${text} ${state}` })}
+    >
       <${Art} name=${place}>${children}<//>
       <span class="landmark-name">${title}</span>
       ${place !== "hive" && html`<span class="landmark-use">${t(`table.use.${place}`)}</span>`}
@@ -33,7 +38,11 @@ export function Home({ place }) {
   const counts = position.players.map((player) => player[place]);
   return html`
     <${Landmark} place=${place} state=${whose(counts, names)} text=${t(`table.about.${place}`)}>
-      ${counts.map((bees, seat) => html`<${Perch} on=${place} at=${seat} spot="${place}:${seat}" seat=${seat} bees=${bees} />`)}
+      ${counts.map(
+        (bees, seat) => html`
+          <${BeeSlot} on=${place} at=${seat} spot="${place}:${seat}" seat=${seat} bees=${bees} />
+        `,
+      )}
     <//>
   `;
 }
@@ -47,7 +56,12 @@ export function Comb() {
   const state = `${t("table.comb.filled", { filled: position.comb.length, cells })} ${inTurn(position.comb, names)}`;
   return html`
     <${Landmark} place="comb" state=${state} text=${text}>
-      ${Array.from({ length: cells }, (_, cell) => html`<${Perch} on="comb" at=${cell} spot="comb:${cell}" seat=${position.comb[cell]} />`)}
+      ${Array.from(
+        { length: cells },
+        (_, cell) => html`
+          <${BeeSlot} on="comb" at=${cell} spot="comb:${cell}" seat=${position.comb[cell]} />
+        `,
+      )}
     <//>
   `;
 }
@@ -56,10 +70,15 @@ export function Branch() {
   const { ruleset, position, names } = useTable();
   const { spaces } = ruleset.branch;
   const next = spaces.at(position.branch.length);
-  const state = `${next === undefined ? t("table.branch.full") : t("table.branch.next", { count: next })} ${inTurn(position.branch, names)}`;
+  const room = next === undefined ? t("table.branch.full") : t("table.branch.next", { count: next });
+  const state = `${room} ${inTurn(position.branch, names)}`;
   return html`
     <${Landmark} place="branch" state=${state} text=${t("table.about.branch")}>
-      ${spaces.map((_, space) => html`<${Perch} on="branch" at=${space} spot="branch:${space}" seat=${position.branch[space]} />`)}
+      ${spaces.map(
+        (_, space) => html`
+          <${BeeSlot} on="branch" at=${space} spot="branch:${space}" seat=${position.branch[space]} />
+        `,
+      )}
     <//>
   `;
 }
