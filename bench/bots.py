@@ -13,7 +13,7 @@ from bench.strength.ladder import SPRAWL
 from bench.strength.playing import played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
-from bzzz.bots.review import review
+from bzzz.bots.coach.review import review
 
 _MEDIUM_GAMES = 40
 

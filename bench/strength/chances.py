@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bench.report import figure
 from bench.strength.playing import played
-from bzzz.bots.review import PLAYOUTS, chances_at
+from bzzz.bots.coach.review import PLAYOUTS, chances_at
 from bzzz.game.base import state_of
 
 _EVERY = 30  # moves

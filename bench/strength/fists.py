@@ -11,8 +11,8 @@ from typing import NamedTuple
 from bench.report import figure
 from bench.strength.playing import played
 from bzzz import Game
-from bzzz.bots.appraising import MixedFists
-from bzzz.bots.making import level_of
+from bzzz.bots.coach.analysis import MixedFists
+from bzzz.bots.registry import level_of
 from bzzz.game.base import state_of
 from bzzz.game.convert import members
 from bzzz.rules.yields import yield_at
@@ -42,20 +42,20 @@ def gains(game: Game, budget: int) -> list[Gain]:
 
     found = []
     for seat, own in enumerate(mixed.mixes):
-        in_pollen, in_all = (_expected(mixed.mixes, seat, worth) for worth in (margin, mixed.worth))
+        in_pollen, in_all = (_expected(mixed.mixes, seat, value) for value in (margin, mixed.value))
         if max(in_pollen.values()) - min(in_pollen.values()) > 1e-9:
             best = (max(each.values()) - sum(own[fist] * each[fist] for fist in own) for each in (in_pollen, in_all))
             found.append(Gain(*best))
     return found
 
 
-def _expected(mixes: list[dict[int, float]], seat: int, worth: Callable[[int, int, int], float]) -> dict[int, float]:
+def _expected(mixes: list[dict[int, float]], seat: int, value: Callable[[int, int, int], float]) -> dict[int, float]:
     others = [[pair for pair in mix.items() if pair[1]] for other, mix in enumerate(mixes) if other != seat]
     totals: dict[int, float] = defaultdict(float)
     for drawn in product(*others):
         totals[sum(fist for fist, _ in drawn)] += prod(chance for _, chance in drawn)
     return {
-        fist: sum(chance * worth(seat, fist, total + fist) for total, chance in totals.items()) for fist in mixes[seat]
+        fist: sum(chance * value(seat, fist, total + fist) for total, chance in totals.items()) for fist in mixes[seat]
     }
 
 

@@ -6,28 +6,31 @@ from hypothesis import strategies as st
 
 from bzzz import Game, Ruleset, rules
 from bzzz.bots import make_bot
-from bzzz.bots.asking import ask
-from bzzz.bots.easy import bot as easy
-from bzzz.bots.hard import bot as hard
-from bzzz.bots.medium import bot as medium
+from bzzz.bots.easy import policy as easy
+from bzzz.bots.hard import search as hard
+from bzzz.bots.medium import search as medium
+from bzzz.bots.registry import Level
+from bzzz.bots.runtime.dispatch import ask
 from bzzz.game.base import state_of
 from tests.bots.playing import QUICK, finished, moments, one_of_each_step
 from tests.data import DUEL, STANDARD
 from tests.strategies import largest_ruleset, random_play, rulesets
 
-THINKERS = {"easy": easy, "medium": medium, "hard": hard}
+BOTS = {"easy": easy, "medium": medium, "hard": hard}
 
 
 def uncompiled(name, game, seed, budget):
     """Python checks every index and every division, which compiled code does not."""
-    mind = THINKERS[name].Mind()
+    workspace = BOTS[name].Workspace()
     if name == "hard":
-        hard.equip(mind)
-    return THINKERS[name].answer(game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), mind, budget)
+        hard.initialise(workspace)
+    return BOTS[name].choose_move(
+        game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), workspace, budget
+    )
 
 
 def compiled(name, game, seed, budget):
-    return ask((name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed))
+    return ask(Level(name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed))
 
 
 @settings(max_examples=25)
@@ -64,14 +67,14 @@ def test_a_bot_can_take_over_any_position_and_any_open_fist(spec):
             assert game.refusal(make_bot(spec).choose(game.view(seat), random.Random(0))) is None
 
 
-@pytest.mark.parametrize("name", THINKERS)
+@pytest.mark.parametrize("name", BOTS)
 @pytest.mark.parametrize(("players", "ruleset"), [(4, STANDARD), (2, DUEL)], ids=["standard", "duel"])
 def test_a_bot_makes_the_same_move_compiled_and_uncompiled(name, players, ruleset):
     for seed, game in enumerate(one_of_each_step(Game.new(players, ruleset, seed=6)).values()):
         assert compiled(name, game, seed, 16) == uncompiled(name, game, seed, 16)
 
 
-@pytest.mark.parametrize("name", THINKERS)
+@pytest.mark.parametrize("name", BOTS)
 @settings(max_examples=6)
 @given(ruleset=rulesets(most=4, max_rounds=2))
 def test_they_also_agree_on_random_rulesets(name, ruleset):

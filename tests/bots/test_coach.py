@@ -4,8 +4,8 @@ from functools import cache
 import pytest
 
 from bzzz import Choose, Cut, Game, Group, Roll
-from bzzz.bots.coach import hint, reason
-from bzzz.bots.review import review
+from bzzz.bots.coach.hints import hint, reason
+from bzzz.bots.coach.review import review
 from bzzz.locales import LANGUAGES
 from tests.bots.playing import finished, moments, one_of_each_step
 from tests.bots.test_strength import matching_pennies

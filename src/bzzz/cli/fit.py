@@ -26,10 +26,10 @@ def command(
     check_writable(out)
     with interruptible():
         complain(text(language, "cli.fit.starting"))
-        from bzzz.bots.fitting import course
         from bzzz.bots.hard.weights import as_text
+        from bzzz.bots.training import loop
 
-        for number, generation in enumerate(course.generations(generations, games, seed), 1):
+        for number, generation in enumerate(loop.generations(generations, games, seed), 1):
             losses = [f"{name} {loss:.3f}" for name, loss in generation.losses.items()]
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
     outputs = OutputFiles()

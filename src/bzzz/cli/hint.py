@@ -8,7 +8,7 @@ import typer
 
 from bzzz import BadFile, BzzzError, Game, Move
 from bzzz.bots import Bot, make_bot
-from bzzz.bots.coach import reason
+from bzzz.bots.coach.hints import reason
 from bzzz.cli.options import Files, Json, Language
 from bzzz.cli.output import complain, tell
 from bzzz.cli.warm_up import warm_up_with_notice

@@ -14,7 +14,7 @@ from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
 if TYPE_CHECKING:
-    from bzzz.bots.review import Review
+    from bzzz.bots.coach.review import Review
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _WIDTH = 60
@@ -30,7 +30,7 @@ def command(
     game = Game.load(file)
     with interruptible():
         warm_up_with_notice("hard", language)
-        from bzzz.bots.review import review
+        from bzzz.bots.coach.review import review
 
         findings = review(game, seed)
     if as_json:

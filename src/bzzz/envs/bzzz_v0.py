@@ -3,8 +3,8 @@
 from bzzz.envs.v0.aec import AecEnv
 from bzzz.envs.v0.batch import BatchEnv
 from bzzz.envs.v0.encoding import Encoding
+from bzzz.envs.v0.game_arrays import Step
 from bzzz.envs.v0.gym import GymEnv
-from bzzz.envs.v0.tables import Step
 
 # The environment makes its own checks, so the `env` and `raw_env` of PettingZoo's convention are one.
 env = raw_env = AecEnv

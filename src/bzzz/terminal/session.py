@@ -89,7 +89,7 @@ class Session:
             screen.say(Phrase("play.no_hints"))
         else:
             self._warn_of_compiling()
-            from bzzz.bots.coach import hint
+            from bzzz.bots.coach.hints import hint
 
             move, reason = hint(view, len(view.moves))
             screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")

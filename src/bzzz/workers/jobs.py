@@ -61,7 +61,7 @@ def choose(bot: str, decision: Decision) -> Move:
 
 
 def hint(decision: Decision) -> dict[str, Any]:
-    from bzzz.bots.coach import hint
+    from bzzz.bots.coach.hints import hint
 
     move, says = hint(decision.view(), secrets.randbits(32))
     return {"move": move.to_json(), "says": says.to_json()}
@@ -69,7 +69,7 @@ def hint(decision: Decision) -> dict[str, Any]:
 
 def review(record: bytes) -> bytes:
     game = Game.from_bytes(record)
-    from bzzz.bots.review import review
+    from bzzz.bots.coach.review import review
 
     return to_json(review(game).to_json())
 

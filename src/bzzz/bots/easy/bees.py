@@ -1,7 +1,7 @@
 """Bees and fists by rule of thumb: expect each seat to play what its own bees need, but do not count on it."""
 
-from bzzz.bots.easy.prices import ALL_COLOURS, Prices, branch_worth, comb_worth
-from bzzz.bots.shortlist import Shortlist, add
+from bzzz.bots.easy.prices import ALL_COLOURS, Prices, branch_value, comb_value
+from bzzz.bots.move_list import ScoredMoves, add
 from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import (
     BRANCH,
@@ -73,7 +73,7 @@ def _half(group: int) -> int:
 
 
 @jitable
-def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves: Shortlist) -> None:
+def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves: ScoredMoves) -> None:
     """A bee in the puddle goes first, since it is free."""
     moves.size = 0
     add(moves, PASS, 0, 0, prices.kept_worker / max(1, state.workers[seat] - 1))
@@ -81,10 +81,10 @@ def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves
     targets = work_targets(config, state, seat, origin)
     if not targets:
         return
-    add(moves, PLACE, origin, COMB, comb_worth(config, state, prices, seat))
+    add(moves, PLACE, origin, COMB, comb_value(config, state, prices, seat))
     if bitset.has(targets, BRANCH):
-        add(moves, PLACE, origin, BRANCH, branch_worth(config, state, prices, seat))
-    consolation = 1.1 * max(moves.worth[moves.size - 1], moves.worth[1], prices.kept_worker)
+        add(moves, PLACE, origin, BRANCH, branch_value(config, state, prices, seat))
+    consolation = 1.1 * max(moves.value[moves.size - 1], moves.value[1], prices.kept_worker)
     needed, held = _of_others(config, state, seat)
     before, own, places = _needed(config, state, seat), state.flowers[seat], state.free
     already = _pollen(config, state, own, before + needed, consolation)
@@ -93,18 +93,18 @@ def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves
         places &= places - 1
         flower = flower_at(config, state, place)
         fist = _helped(config, flower, before, state.hand[seat], needed)
-        worth = -prices.kept_token * total_of(fist - before, ALL_COLOURS)
+        value = -prices.kept_token * total_of(fist - before, ALL_COLOURS)
         if fist != before:
-            worth += _pollen(config, state, own, fist + needed, consolation) - already
+            value += _pollen(config, state, own, fist + needed, consolation) - already
         half = needed + _half(held - needed)
         for others, chance in ((needed, prices.trust), (half, 1 - prices.trust)):
             points = yield_of(config, flower, fist + others)
-            worth += chance * (points if points else consolation)
-        add(moves, PLACE, origin, place, worth)
+            value += chance * (points if points else consolation)
+        add(moves, PLACE, origin, place, value)
 
 
 @jitable
-def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, moves: Shortlist) -> None:
+def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, moves: ScoredMoves) -> None:
     """A bee that found no pollen goes first, while there is room."""
     moves.size = 0
     dry = state.flowers[seat] & ~state.paying
@@ -113,9 +113,9 @@ def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, mov
         return
     place = bitset.nth(dry, 0)
     add(moves, LEAVE, place, PUDDLE, prices.kept_worker)
-    add(moves, LEAVE, place, COMB, comb_worth(config, state, prices, seat))
+    add(moves, LEAVE, place, COMB, comb_value(config, state, prices, seat))
     if state.on_branch < config.spaces:
-        add(moves, LEAVE, place, BRANCH, branch_worth(config, state, prices, seat))
+        add(moves, LEAVE, place, BRANCH, branch_value(config, state, prices, seat))
 
 
 @jitable
@@ -142,8 +142,8 @@ def good_fist(config: RuleConfig, state: State, prices: Prices, seat: int, rng: 
         rest, most = fist - token_group.of(colour, token_group.count(fist, colour)), -1e9
         for count in range(token_group.count(hand, colour) + 1 if mine | theirs else 1):
             tried = rest + token_group.of(colour, count)
-            worth = _pollen(config, state, mine, tried + others, consolation) - count * prices.kept_token
-            worth -= _pollen(config, state, theirs, tried + others, consolation) / (state.players - 1)
-            if worth > most:
-                fist, most = tried, worth
+            value = _pollen(config, state, mine, tried + others, consolation) - count * prices.kept_token
+            value -= _pollen(config, state, theirs, tried + others, consolation) / (state.players - 1)
+            if value > most:
+                fist, most = tried, value
     return fist

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bzzz.bots.gauges import bees_of, comb_prize, comb_rate, mean_face, rounds_after, trip_worth
+from bzzz.bots.heuristics import bees_of, comb_prize, comb_rate, mean_face, rounds_after, trip_value
 from bzzz.rules import RuleConfig, State, jitable
 from bzzz.rules.comb import bees_in_comb
 from bzzz.rules.yields import total_of
@@ -30,7 +30,7 @@ class Prices:
 
 @jitable
 def set_prices(config: RuleConfig, state: State, prices: Prices) -> None:
-    trip, rounds = trip_worth(config, state.players), rounds_after(config, state)
+    trip, rounds = trip_value(config, state.players), rounds_after(config, state)
     future, tokens = min(1.0, rounds), max(6, total_of(config.tokens, ALL_COLOURS))
     workers = mean_face(config)
     prices.trip, prices.rounds = trip, rounds
@@ -64,7 +64,7 @@ def comb_stake(config: RuleConfig, state: State, prices: Prices, seat: int, more
 
 
 @jitable
-def comb_worth(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
+def comb_value(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
     gain = comb_stake(config, state, prices, seat, 1) - 0.7 * comb_stake(config, state, prices, seat, 0)
     if state.in_comb + 1 == config.cells:
         return gain
@@ -72,5 +72,5 @@ def comb_worth(config: RuleConfig, state: State, prices: Prices, seat: int) -> f
 
 
 @jitable
-def branch_worth(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
+def branch_value(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
     return config.space[state.on_branch] - bee_price(prices, bees_of(state, seat))

@@ -8,15 +8,15 @@ from bzzz.rules.turn_order import not_done
 
 
 @jitable
-def group_worth(state: State, prices: Prices, seat: int, group: int) -> float:
+def group_value(state: State, prices: Prices, seat: int, group: int) -> float:
     workers = token_group.count(group, WORKERS)
     busy = min(workers, max(0, state.hive[seat] - state.workers[seat]))
-    worth = token_group.count(group, HONEY) + token_group.count(group, QUEEN) * prices.queen
-    worth += busy * prices.worker + (workers - busy) * prices.kept_worker / (2 + state.workers[seat])
+    value = token_group.count(group, HONEY) + token_group.count(group, QUEEN) * prices.queen
+    value += busy * prices.worker + (workers - busy) * prices.kept_worker / (2 + state.workers[seat])
     for colour in range(COLOURS):
         count = token_group.count(group, colour)
-        worth += count * (prices.token + prices.control * (2 * token_group.count(state.hand[seat], colour) + count))
-    return worth
+        value += count * (prices.token + prices.control * (2 * token_group.count(state.hand[seat], colour) + count))
+    return value
 
 
 @jitable
@@ -28,8 +28,8 @@ def even_share(state: State, prices: Prices, seat: int) -> float:
         count = token_group.count(state.sky, token)
         lower += token_group.of(token, count // waiting)
         upper += token_group.of(token, count % waiting)
-    worth = group_worth(state, prices, seat, lower)
-    return worth + (group_worth(state, prices, seat, lower + upper) - worth) / waiting
+    value = group_value(state, prices, seat, lower)
+    return value + (group_value(state, prices, seat, lower + upper) - value) / waiting
 
 
 @jitable
@@ -40,14 +40,14 @@ def gather(state: State, prices: Prices, seat: int, target: float, workers: int,
         held = 2 * token_group.count(state.hand[seat], colour) + token_group.count(state.sky, colour) + below(rng, 3)
         if held > most:
             favourite, most = colour, held
-    group, worth = 0, 0.0
+    group, value = 0, 0.0
     for token in (WORKERS, favourite, QUEEN, HONEY, (favourite + 1) % COLOURS, (favourite + 2) % COLOURS):
         there = token_group.count(state.sky, token)
         for _ in range(min(there, workers) if token == WORKERS else there):
-            more = group_worth(state, prices, seat, group + token_group.of(token, 1))
-            if more > target and more - target >= (target - worth) / 2:
+            more = group_value(state, prices, seat, group + token_group.of(token, 1))
+            if more > target and more - target >= (target - value) / 2:
                 break
-            group, worth = group + token_group.of(token, 1), more
+            group, value = group + token_group.of(token, 1), more
     return group
 
 
@@ -66,13 +66,13 @@ def trimmed(state: State, prices: Prices, seat: int) -> int:
     best, most = state.offer, even_share(state, prices, seat) * prices.content
     for token in range(TOKENS):
         if token_group.count(state.offer, token):
-            worth = group_worth(state, prices, seat, state.offer - token_group.of(token, 1))
-            if worth > most:
-                best, most = state.offer - token_group.of(token, 1), worth
+            value = group_value(state, prices, seat, state.offer - token_group.of(token, 1))
+            if value > most:
+                best, most = state.offer - token_group.of(token, 1), value
     return best
 
 
 @jitable
 def better_pile(state: State, prices: Prices, seat: int) -> int:
-    first = group_worth(state, prices, seat, state.offer)
-    return int(group_worth(state, prices, seat, state.sky - state.offer) > first)
+    first = group_value(state, prices, seat, state.offer)
+    return int(group_value(state, prices, seat, state.sky - state.offer) > first)

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.easy import bot as easy
+from bzzz.bots.easy import policy as easy
 from bzzz.bots.easy.prices import set_prices
-from bzzz.bots.hard.bargaining import TRIES, ask_for, pick_pile, respond, whim
-from bzzz.bots.hard.bees import prime_bees, target_worth
-from bzzz.bots.hard.net import Net
-from bzzz.bots.hard.plans import Plans, plan, settle_fists, start_plans
-from bzzz.bots.hard.shares import Shares, find_rows, forget
-from bzzz.bots.hard.standing import Standing, price_keeping, weigh
-from bzzz.bots.hard.survey import Survey, pollen_at, take_survey
-from bzzz.bots.memory import part
-from bzzz.bots.shortlist import Shortlist, add, best_from, move_at
+from bzzz.bots.hard.bee_policy import set_bee_context, target_value
+from bzzz.bots.hard.fist_forecast import FistForecast, plan_fist, settle_fists, start_forecast
+from bzzz.bots.hard.network import Net
+from bzzz.bots.hard.share_policy import TRIES, ask_for, noise, pick_pile, respond
+from bzzz.bots.hard.share_values import ShareValues, clear_cache, find_rows
+from bzzz.bots.hard.value import Evaluation, evaluate, value_kept_tokens
+from bzzz.bots.hard.yield_table import YieldTable, fill_table, pollen_at
+from bzzz.bots.move_list import ScoredMoves, add, best_from, move_at
+from bzzz.bots.runtime.records import nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, jitable
 from bzzz.rules.constants import (
     ASSIGN,
@@ -38,31 +38,31 @@ from bzzz.rules.rng import bits, derive
 from bzzz.rules.work import work_targets
 
 UNFORCED: Final = -1
-_WHIM: Final = 0.15  # in trips
+_NOISE: Final = 0.15  # in trips
 
 
 @dataclass(slots=True)
 class Playout:
-    state: State = part(State)
-    secrets: Secrets = part(Secrets)
-    luck: Rng = part(Rng)
-    options: Shortlist = part(Shortlist)
-    plans: Plans = part(Plans)
-    bees: Net = part(Net)
-    standing: Standing = part(Standing)
-    shares: Shares = part(Shares)
-    survey: Survey = part(Survey)
-    naive: int = 0  # the set of seats that follow rules of thumb instead
-    thumb: easy.Mind = part(easy.Mind)
+    state: State = nested(State)
+    secrets: Secrets = nested(Secrets)
+    rng: Rng = nested(Rng)
+    options: ScoredMoves = nested(ScoredMoves)
+    forecast: FistForecast = nested(FistForecast)
+    bees: Net = nested(Net)
+    evaluation: Evaluation = nested(Evaluation)
+    shares: ShareValues = nested(ShareValues)
+    table: YieldTable = nested(YieldTable)
+    easy_seats: int = 0  # the set of seats that follow rules of thumb instead
+    heuristic: easy.Workspace = nested(easy.Workspace)
 
 
 @jitable
 def prepare(config: RuleConfig, state: State, playout: Playout) -> None:
     """For any number of playouts from this position."""
-    take_survey(config, state, playout.survey)
-    price_keeping(config, state, playout.survey, playout.standing)
-    forget(playout.shares)
-    set_prices(config, state, playout.thumb.prices)
+    fill_table(config, state, playout.table)
+    value_kept_tokens(config, state, playout.table, playout.evaluation)
+    clear_cache(playout.shares)
+    set_prices(config, state, playout.heuristic.prices)
 
 
 @jitable
@@ -77,110 +77,110 @@ def list_targets(config: RuleConfig, playout: Playout, seat: int, all_of_them: b
             add(options, PASS, 0, 0, 0.0)
             return
         targets |= bitset.only(NOWHERE)
-        plan(state, playout.survey, playout.plans, seat)
+        plan_fist(state, playout.table, playout.forecast, seat)
         if not all_of_them:
-            targets &= ~_long_shots(state, playout, seat)
+            targets &= ~_unreachable(state, playout, seat)
     else:
         dry = state.flowers[seat] & ~state.paying
         if not dry:
             add(options, LEAVE, bitset.nth(state.flowers[seat], 0), HIVE, 0.0)
             return
         kind, origin, targets = LEAVE, bitset.nth(dry, 0), open_places(config, state)
-    prime_bees(config, state, playout.survey, playout.bees, seat)
+    set_bee_context(config, state, playout.table, playout.bees, seat)
     while targets:
         target = bitset.nth(targets, 0)
         targets &= targets - 1
-        worth = target_worth(config, state, playout.survey, playout.plans, playout.bees, seat, target)
+        value = target_value(config, state, playout.table, playout.forecast, playout.bees, seat, target)
         if target == NOWHERE:
-            add(options, PASS, 0, 0, worth)
+            add(options, PASS, 0, 0, value)
         else:
-            add(options, kind, HIVE if kind == PLACE and target == PUDDLE else origin, target, worth)
+            add(options, kind, HIVE if kind == PLACE and target == PUDDLE else origin, target, value)
 
 
 @jitable
-def _long_shots(state: State, playout: Playout, seat: int) -> int:
+def _unreachable(state: State, playout: Playout, seat: int) -> int:
     """The set of free flowers that the seat cannot make pay, but for the one that the others could make pay most."""
-    long_shots = places = state.free & ~playout.plans.reachable[seat]
+    unreachable = places = state.free & ~playout.forecast.reachable[seat]
     best, most = 0, -1.0
     while places:
         place = bitset.nth(places, 0)
         places &= places - 1
-        pollen = pollen_at(playout.survey, place, playout.survey.outcomes - 1)
+        pollen = pollen_at(playout.table, place, playout.table.outcomes - 1)
         if pollen > most:
             best, most = place, pollen
-    return long_shots & ~bitset.only(best)
+    return unreachable & ~bitset.only(best)
 
 
 @jitable
 def find_consolations(config: RuleConfig, playout: Playout) -> None:
-    state, plans = playout.state, playout.plans
+    state, forecast = playout.state, playout.forecast
     for seat in range(state.players):
         if state.flowers[seat]:
-            prime_bees(config, state, playout.survey, playout.bees, seat)
+            set_bee_context(config, state, playout.table, playout.bees, seat)
             targets, best, home = open_places(config, state) | bitset.only(HIVE), -1e9, 0.0
             while targets:
                 target = bitset.nth(targets, 0)
                 targets &= targets - 1
-                worth = target_worth(config, state, playout.survey, plans, playout.bees, seat, target)
+                value = target_value(config, state, playout.table, forecast, playout.bees, seat, target)
                 if target == HIVE:
-                    home = worth
+                    home = value
                 else:
-                    best = max(best, worth)
-            plans.consolation[seat] = best - home
+                    best = max(best, value)
+            forecast.consolation[seat] = best - home
 
 
 @jitable
 def policy(config: RuleConfig, playout: Playout) -> Move:
-    state, luck, options = playout.state, playout.luck, playout.options
+    state, rng, options = playout.state, playout.rng, playout.options
     step, seat = state.step, state.turn
     if step == WORK or step == LEAVE:
         list_targets(config, playout, seat, False)
         for index in range(options.size if options.size > 1 else 0):
-            options.worth[index] += _WHIM * whim(luck)
+            options.value[index] += _NOISE * noise(rng)
         return move_at(options, best_from(options, 0), seat)
     if step == FIST:
         if state.done == 0:
             find_consolations(config, playout)
-            settle_fists(state, playout.survey, playout.plans, luck)
-        return Move(FIST, seat, playout.plans.fist[seat], 0)
+            settle_fists(state, playout.table, playout.forecast, rng)
+        return Move(FIST, seat, playout.forecast.fist[seat], 0)
     if step == ASSIGN:
-        die = bits(luck) & 1
+        die = bits(rng) & 1
         return Move(ASSIGN, seat, state.dice[die], state.dice[1 - die])
-    find_rows(config, state, playout.survey, playout.shares)
+    find_rows(config, state, playout.table, playout.shares)
     if step == CHOOSE:
-        return Move(CHOOSE, seat, pick_pile(state, playout.shares, luck), 0)
+        return Move(CHOOSE, seat, pick_pile(state, playout.shares, rng), 0)
     if step == RESPOND:
-        return group_move(state, seat, respond(state, playout.shares, luck))
-    return group_move(state, seat, ask_for(state, playout.shares, 0.0, TRIES, luck))
+        return group_move(state, seat, respond(state, playout.shares, rng))
+    return group_move(state, seat, ask_for(state, playout.shares, 0.0, TRIES, rng))
 
 
 @jitable
 def make_move(config: RuleConfig, playout: Playout, move: Move) -> None:
-    state, plans = playout.state, playout.plans
-    if move.kind == PLACE and move.second < FLOWER_PLACES and bitset.has(plans.reachable[move.seat], move.second):
-        plans.fist[move.seat] = plans.fist_for[move.second]
+    state, forecast = playout.state, playout.forecast
+    if move.kind == PLACE and move.second < FLOWER_PLACES and bitset.has(forecast.reachable[move.seat], move.second):
+        forecast.fist[move.seat] = forecast.fist_for[move.second]
     apply(config, state, playout.secrets, move, None)
     if move.kind == CHOOSE:
-        start_plans(state, playout.survey, plans)
+        start_forecast(state, playout.table, forecast)
 
 
 @jitable
-def play_out(config: RuleConfig, playout: Playout, first: Move, luck: int) -> None:
+def play_out(config: RuleConfig, playout: Playout, first: Move, seed: int) -> None:
     """From `playout.state` to the end of the round, which is then weighed. The first move may be UNFORCED."""
     state = playout.state
     if state.step == FIST:
         state.turn = state.done = 0  # the fists already closed are unknown, so they are imagined like the rest
     if state.step == WORK or state.step == FIST:
-        start_plans(state, playout.survey, playout.plans)
+        start_forecast(state, playout.table, playout.forecast)
     forced = first.kind != UNFORCED
     while state.step != ROLL and state.step != OVER:
         # Luck goes by the moment, so that playouts that begin differently still meet the same.
         moment = (state.done * OVER + state.step) * MAX_PLAYERS + state.turn
-        playout.luck.seed = derive(luck, moment + (state.hive[state.turn] << 12))
+        playout.rng.seed = derive(seed, moment + (state.hive[state.turn] << 12))
         move = first if forced and state.step < WORK else policy(config, playout)
         if forced and state.turn == first.seat:
             move, forced = first, False
-        elif bitset.has(playout.naive, state.turn):
-            move = easy.by_thumb(config, state, state.turn, playout.luck, playout.thumb)
+        elif bitset.has(playout.easy_seats, state.turn):
+            move = easy.heuristic_move(config, state, state.turn, playout.rng, playout.heuristic)
         make_move(config, playout, move)
-    weigh(config, state, playout.survey, playout.standing)
+    evaluate(config, state, playout.table, playout.evaluation)

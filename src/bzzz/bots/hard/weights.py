@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from bzzz.bots.hard.net import INPUTS, UNITS
+from bzzz.bots.hard.network import INPUTS, UNITS
 from bzzz.bots.hard.playout import Playout
 
 Weights: TypeAlias = dict[str, list[float]]
@@ -23,12 +23,12 @@ def as_text(weights: Weights) -> str:
 
 def install(weights: Weights, playout: Playout) -> None:
     """Into the dataclass, or into its record."""
-    standing = playout.standing
+    evaluation = playout.evaluation
     nets = {
         "bees": playout.bees,
         "shares": playout.shares.net,
-        "future": standing.future,
-        "certainty": standing.certainty,
+        "future": evaluation.value_net,
+        "certainty": evaluation.temperature_net,
     }
     for name, net in nets.items():
         values = weights[name]

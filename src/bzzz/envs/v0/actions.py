@@ -42,7 +42,7 @@ _SETTLED: Final = 8 * TOKENS
 
 
 @dataclass(slots=True)
-class Runs:
+class ActionOffsets:
     """Where each run of actions starts."""
 
     tokens: list[int] = zeros(TOKENS)
@@ -63,20 +63,20 @@ def most_moves(ruleset: Ruleset, players: int) -> int:
     return (1 + share_out + work + players + 2 * len(ruleset.flower_places)) * ruleset.game.max_rounds
 
 
-def number_actions(ruleset: Ruleset) -> tuple[Runs, tuple[str, ...]]:
-    """The runs, and the name of every action."""
-    runs, names = Runs(), ["pass", "assign more honey", "assign more workers", "choose 0", "choose 1"]
+def number_actions(ruleset: Ruleset) -> tuple[ActionOffsets, tuple[str, ...]]:
+    """The offsets, and the name of every action."""
+    offsets, names = ActionOffsets(), ["pass", "assign more honey", "assign more workers", "choose 0", "choose 1"]
     for token, (kind, most) in enumerate(most_tokens(ruleset).to_json().items()):
-        runs.tokens[token] = len(names)
+        offsets.tokens[token] = len(names)
         names += [f"{kind} {count}" for count in range(most + 1)]
     flowers, exits = ruleset.flower_places, [place_name(ruleset, COMB + index) for index in range(_EXITS)]
-    runs.from_hive = len(names)
+    offsets.from_hive = len(names)
     names += [f"place hive {target}" for target in (*flowers, *exits[: HIVE - COMB])]
-    runs.from_puddle = len(names)
+    offsets.from_puddle = len(names)
     names += [f"place puddle {target}" for target in (*flowers, *exits[: PUDDLE - COMB])]
-    runs.leave = len(names)
+    offsets.leave = len(names)
     names += [f"leave {flower} {target}" for flower in flowers for target in exits]
-    return runs, tuple(names)
+    return offsets, tuple(names)
 
 
 @jitable
@@ -93,7 +93,9 @@ def asked_token(bounds: int, draft: int) -> int:
 
 
 @jitable
-def mark_legal(config: RuleConfig, runs: Runs, state: State, seat: int, draft: int, mask: NDArray[np.int8]) -> None:
+def mark_legal(
+    config: RuleConfig, offsets: ActionOffsets, state: State, seat: int, draft: int, mask: NDArray[np.int8]
+) -> None:
     """Sets the legal actions of a seat that may move, in a mask of zeros."""
     step = state.step
     if asks_for_group(step):
@@ -106,10 +108,10 @@ def mark_legal(config: RuleConfig, runs: Runs, state: State, seat: int, draft: i
             if step == RESPOND and group_of(draft) + token_group.of(token, most) == bounds:
                 most -= 1
             for count in range(most + 1):
-                mask[runs.tokens[token] + count] = 1
+                mask[offsets.tokens[token] + count] = 1
     elif step == WORK:
         mask[_PASS] = 1
-        for origin, start in ((HIVE, runs.from_hive), (PUDDLE, runs.from_puddle)):
+        for origin, start in ((HIVE, offsets.from_hive), (PUDDLE, offsets.from_puddle)):
             targets = work_targets(config, state, seat, origin)
             while targets:
                 mask[start + _slot(config, bitset.nth(targets, 0))] = 1
@@ -120,7 +122,7 @@ def mark_legal(config: RuleConfig, runs: Runs, state: State, seat: int, draft: i
             flower = bitset.nth(flowers, 0)
             targets = leave_targets(config, state, flower)
             for index in range(_EXITS):
-                mask[runs.leave + flower * _EXITS + index] = bitset.has(targets, COMB + index)
+                mask[offsets.leave + flower * _EXITS + index] = bitset.has(targets, COMB + index)
             flowers &= flowers - 1
     elif step == ASSIGN:
         mask[_MORE_HONEY] = 1
@@ -130,21 +132,23 @@ def mark_legal(config: RuleConfig, runs: Runs, state: State, seat: int, draft: i
 
 
 @jitable
-def follow(config: RuleConfig, runs: Runs, state: State, seat: int, draft: int, action: int) -> tuple[int, Move]:
+def follow(
+    config: RuleConfig, offsets: ActionOffsets, state: State, seat: int, draft: int, action: int
+) -> tuple[int, Move]:
     """The draft after a legal action. If that is 0, the move is whole."""
     if action == _PASS:
         return 0, Move(PASS, seat, 0, 0) if state.step == WORK else group_move(state, seat, group_bounds(state, seat))
-    if action >= runs.leave:
-        index = action - runs.leave
+    if action >= offsets.leave:
+        index = action - offsets.leave
         return 0, Move(LEAVE, seat, index // _EXITS, COMB + index % _EXITS)
-    if action >= runs.from_puddle:
-        return 0, Move(PLACE, seat, PUDDLE, _place(config, action - runs.from_puddle))
-    if action >= runs.from_hive:
-        return 0, Move(PLACE, seat, HIVE, _place(config, action - runs.from_hive))
-    if action >= runs.tokens[0]:
+    if action >= offsets.from_puddle:
+        return 0, Move(PLACE, seat, PUDDLE, _place(config, action - offsets.from_puddle))
+    if action >= offsets.from_hive:
+        return 0, Move(PLACE, seat, HIVE, _place(config, action - offsets.from_hive))
+    if action >= offsets.tokens[0]:
         bounds = group_bounds(state, seat)
         token = asked_token(bounds, draft)
-        group = group_of(draft) + token_group.of(token, action - runs.tokens[token])
+        group = group_of(draft) + token_group.of(token, action - offsets.tokens[token])
         draft = group + ((token + 1) << _SETTLED)
         return draft if asked_token(bounds, draft) < TOKENS else 0, group_move(state, seat, group)
     if action >= _PILES:
@@ -153,20 +157,20 @@ def follow(config: RuleConfig, runs: Runs, state: State, seat: int, draft: int, 
     return 0, Move(ASSIGN, seat, high, low) if action == _MORE_HONEY else Move(ASSIGN, seat, low, high)
 
 
-def actions_for(config: RuleConfig, runs: Runs, state: State, move: Move) -> list[int]:
+def actions_for(config: RuleConfig, offsets: ActionOffsets, state: State, move: Move) -> list[int]:
     """The actions that make a legal move."""
     kind, seat, first, second = move
     if kind == LEAVE:
-        return [runs.leave + first * _EXITS + second - COMB]
+        return [offsets.leave + first * _EXITS + second - COMB]
     if kind == PLACE:
-        return [(runs.from_hive if first == HIVE else runs.from_puddle) + _slot(config, second)]
+        return [(offsets.from_hive if first == HIVE else offsets.from_puddle) + _slot(config, second)]
     if kind == CHOOSE:
         return [_PILES + first]
     if kind == ASSIGN:
         return [_MORE_HONEY if first >= second else _MORE_WORKERS]
     bounds = 0 if kind == PASS else group_bounds(state, seat)
     offered = [token for token in range(TOKENS) if token_group.count(bounds, token)]
-    return [runs.tokens[token] + token_group.count(first, token) for token in offered] or [_PASS]
+    return [offsets.tokens[token] + token_group.count(first, token) for token in offered] or [_PASS]
 
 
 @jitable

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from bzzz.envs.v0.encoding import Encoding, RulesetSource
-from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, Single
-from bzzz.envs.v0.tables import NOT_RESET
+from bzzz.envs.v0.game_arrays import NOT_RESET
+from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, SingleGameEnv
 
 _SET_BY_RESET = ("agents", "agent_selection", "rewards", "terminations", "truncations", "infos", "_mover")
 
@@ -24,7 +24,7 @@ class Seen(dict[str, NDArray[Any]]):
         return self["observation"].shape
 
 
-class AecEnv(Single, AECEnv):  # type: ignore[misc]
+class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
     """An agent is selected once for each action of its move. An illegal action raises `IllegalMove`."""
 
     metadata: ClassVar = {
@@ -77,7 +77,7 @@ class AecEnv(Single, AECEnv):  # type: ignore[misc]
             return Seen(observation=out.observation[0].copy(), action_mask=out.action_mask[0].copy())
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}; there are: {', '.join(self.possible_agents)}")
-        observation = self._tables.observe(0, self.possible_agents.index(agent))
+        observation = self._arrays.observe(0, self.possible_agents.index(agent))
         return Seen(observation=observation, action_mask=np.zeros_like(out.action_mask[0]))
 
     def step(self, action: Any) -> None:

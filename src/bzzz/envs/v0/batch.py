@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bzzz.envs.v0.encoding import Encoding, RulesetSource
-from bzzz.envs.v0.stepping import ALL_LEGAL
-from bzzz.envs.v0.tables import Step, Tables, Unshared
+from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
+from bzzz.envs.v0.kernel import ALL_LEGAL
 from bzzz.game.errors import IllegalMove
 from bzzz.locales import Phrase
 from bzzz.rules.rng import derive
 
 
-class BatchEnv(Unshared):
+class BatchEnv(DeepCopied):
     """`bots` maps seats to built-in bots, and the caller acts for all other seats. A game that ends starts again."""
 
     def __init__(
@@ -36,7 +36,7 @@ class BatchEnv(Unshared):
             raise ValueError(f"bots maps seats from 0 to {seats[-1]} to names, such as {{1: 'easy'}}, not {bots!r}")
         if len(bots) == len(seats):
             raise ValueError("bots must leave a seat free; `bzzz simulate` plays games among bots alone")
-        self._tables = Tables(self.encoding, self.games, bots, reward, restarts=True, records=records)
+        self._arrays = GameArrays(self.encoding, self.games, bots, reward, restarts=True, records=records)
 
     def reset(self, seed: int | Sequence[int] | None = None, options: Mapping[str, Any] | None = None) -> Step:
         """`seed` is one number, or one for each game. `options` is ignored."""
@@ -45,8 +45,8 @@ class BatchEnv(Unshared):
             seeds = [derive(operator.index(seeds), index) for index in range(self.games)]
         elif seed is not None and len(seeds) != self.games:
             raise ValueError(f"there are {self.games} games and {len(seeds)} seeds")
-        out = self._tables.blank()
-        self._tables.deal(seeds, out)
+        out = self._arrays.blank()
+        self._arrays.deal(seeds, out)
         return out._replace(action_mask=out.action_mask.copy())
 
     def step(self, actions: ArrayLike) -> Step:
@@ -56,8 +56,8 @@ class BatchEnv(Unshared):
             raise TypeError(f"actions are whole numbers, not {given.dtype}")
         if given.shape != (self.games,):
             raise ValueError(f"actions must have the shape ({self.games},), not {given.shape}")
-        out = self._tables.blank()
-        refused = self._tables.step(given.astype(np.int64), out)
+        out = self._arrays.blank()
+        refused = self._arrays.step(given.astype(np.int64), out)
         if refused != ALL_LEGAL:
             fault = self.encoding._refusal(int(given[refused]), out.action_mask[refused])
             raise IllegalMove("illegal_action", Phrase("env.in_game", game=refused, fault=fault))
@@ -66,13 +66,13 @@ class BatchEnv(Unshared):
     @property
     def moves(self) -> int:
         """How many whole moves the caller's actions have made since `reset`."""
-        return self._tables.moves
+        return self._arrays.moves
 
     def record(self, index: int) -> dict[str, Any]:
         """The record of the latest game to end in this row."""
         if not self._records:
             raise RuntimeError("only an environment made with records=True keeps records")
-        game = self._tables.finished_game(index)
+        game = self._arrays.finished_game(index)
         if game is None:
             raise RuntimeError(f"no game has ended in row {index} since reset()")
         return game.record()

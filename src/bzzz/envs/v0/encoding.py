@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bzzz import rules
 from bzzz.envs.v0.actions import actions_for, follow, mark_legal, number_actions
-from bzzz.envs.v0.observations import describe, field_limits, field_slices
+from bzzz.envs.v0.observations import field_limits, field_slices, write_observation
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core, to_core
 from bzzz.game.errors import BzzzError, IllegalMove
@@ -37,9 +37,9 @@ class Encoding:
         if players is None:
             players = min(self.ruleset.bees, key=lambda count: (abs(count - 4), count))
         self.players = len(Game.new(players, self.ruleset).players)
-        self._runs, self.actions = number_actions(self.ruleset)
+        self._action_offsets, self.actions = number_actions(self.ruleset)
         self._limits = field_limits(self.ruleset, self.players)
-        self._starts, self.fields = field_slices(self._limits)
+        self._field_offsets, self.fields = field_slices(self._limits)
         self.high: Observation = np.concatenate([limit.ravel() for limit in self._limits.values()])
         self.high.flags.writeable = False
 
@@ -59,7 +59,7 @@ class Encoding:
         while True:
             mask = self._mask(state, seat, draft)
             action = self._checked(policy(self._observation(state, seat, draft), mask.copy()), mask)
-            draft, move = follow(self.ruleset.numbers, self._runs, state, seat, draft, action)
+            draft, move = follow(self.ruleset.numbers, self._action_offsets, state, seat, draft, action)
             if not draft:
                 return from_core(self.ruleset, move)
 
@@ -71,7 +71,7 @@ class Encoding:
         core = to_core(self.ruleset, move)
         if core.seat != view.seat:
             raise IllegalMove("out_of_turn", Phrase("env.not_own_move", seat=view.seat))
-        return actions_for(self.ruleset.numbers, self._runs, state, core)
+        return actions_for(self.ruleset.numbers, self._action_offsets, state, core)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -86,12 +86,12 @@ class Encoding:
 
     def _observation(self, state: rules.State, seat: int, own: int) -> Observation:
         observation = np.zeros_like(self.high)
-        describe(self.ruleset.numbers, self._starts, state, seat, own, observation)
+        write_observation(self.ruleset.numbers, self._field_offsets, state, seat, own, observation)
         return observation
 
     def _mask(self, state: rules.State, seat: int, draft: int) -> Mask:
         mask = np.zeros(len(self.actions), np.int8)
-        mark_legal(self.ruleset.numbers, self._runs, state, seat, draft, mask)
+        mark_legal(self.ruleset.numbers, self._action_offsets, state, seat, draft, mask)
         return mask
 
     def _checked(self, action: Any, mask: Mask) -> int:

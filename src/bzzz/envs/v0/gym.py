@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.envs.v0.encoding import Encoding, Observation, RulesetSource
+from bzzz.envs.v0.game_arrays import NOT_RESET
 from bzzz.envs.v0.observations import most_points
-from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, Single
-from bzzz.envs.v0.tables import NOT_RESET
+from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, SingleGameEnv
 from bzzz.game.errors import IllegalMove
 
 _log = logging.getLogger("bzzz.envs")
 
 
-class GymEnv(Single, gymnasium.Env[Observation, np.int64]):
+class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
     """`bots` is one name for all the other seats, or one for each of them.
 
     Gymnasium's tools step with actions that ignore the mask, so one that is masked forfeits rather than raises.
@@ -85,4 +85,4 @@ class GymEnv(Single, gymnasium.Env[Observation, np.int64]):
         return {"action_mask": self.action_masks().astype(np.int8)}
 
     def _end(self, reward: float, **info: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        return self._tables.observe(0, self.seat), reward, True, False, self._info() | info
+        return self._arrays.observe(0, self.seat), reward, True, False, self._info() | info

@@ -32,7 +32,7 @@ _SEAT: Final = 16
 
 
 @dataclass(slots=True)
-class Starts:
+class FieldOffsets:
     """Where the other fields start."""
 
     branch: int = 0
@@ -72,12 +72,12 @@ def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32
     return {name: np.maximum(limit, _UNIT).astype(np.float32) for name, limit in limits.items()}
 
 
-def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[Starts, dict[str, slice]]:
+def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[FieldOffsets, dict[str, slice]]:
     slices, start = {}, 0
     for name, limit in limits.items():
         slices[name] = slice(start, start + limit.size)
         start += limit.size
-    return Starts(*(slices[field.name].start for field in fields(Starts))), slices
+    return FieldOffsets(*(slices[field.name].start for field in fields(FieldOffsets))), slices
 
 
 def most_points(ruleset: Ruleset) -> int:
@@ -102,7 +102,9 @@ def own_group(state: State, seat: int, draft: int, fist: int) -> int:
 
 
 @jitable
-def describe(config: RuleConfig, starts: Starts, state: State, seat: int, own: int, out: NDArray[np.float32]) -> None:
+def write_observation(
+    config: RuleConfig, offsets: FieldOffsets, state: State, seat: int, own: int, out: NDArray[np.float32]
+) -> None:
     """Fills an array of zeros. `own` is this seat's draft or its closed fist."""
     step, movers = state.step, to_move(state)
     out[step] = 1
@@ -144,24 +146,24 @@ def describe(config: RuleConfig, starts: Starts, state: State, seat: int, own: i
         flowers = state.flowers[other]
         while flowers:
             place = bitset.nth(flowers, 0)
-            out[starts.bees + place * players + row] = 1
+            out[offsets.bees + place * players + row] = 1
             if step == LEAVE:
-                out[starts.yields + place] = _scaled(yield_at(config, state, place, played))
+                out[offsets.yields + place] = _scaled(yield_at(config, state, place, played))
             flowers &= flowers - 1
 
     for space in range(state.on_branch):
-        out[starts.branch + _row(state, seat, state.branch[space])] += _scaled(config.space[space])
-    out[starts.spaces_taken] = _scaled(state.on_branch)
+        out[offsets.branch + _row(state, seat, state.branch[space])] += _scaled(config.space[space])
+    out[offsets.spaces_taken] = _scaled(state.on_branch)
     for cell in range(state.in_comb):
-        out[starts.comb + cell * players + _row(state, seat, state.comb[cell])] = 1
+        out[offsets.comb + cell * players + _row(state, seat, state.comb[cell])] = 1
     for place in range(config.face_up):
         if state.season[place] != NO_CARD:
-            out[starts.season + place * config.cards + state.season[place]] = 1
+            out[offsets.season + place * config.cards + state.season[place]] = 1
     # Asking `was_shown` of every card would slow a batch by a sixth.
     for odd in range(2):
         cards = state.shown[odd]
         while cards:
-            out[starts.shown + 2 * bitset.nth(cards, 0) + odd] = 1
+            out[offsets.shown + 2 * bitset.nth(cards, 0) + odd] = 1
             cards &= cards - 1
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from bzzz.art import picture
 from bzzz.art.position import position_drawing
 from bzzz.envs.v0.encoding import Encoding, action_number
-from bzzz.envs.v0.stepping import ALL_LEGAL
-from bzzz.envs.v0.tables import Step, Tables, Unshared
+from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
+from bzzz.envs.v0.kernel import ALL_LEGAL
 from bzzz.extras import need
 from bzzz.game.errors import IllegalMove
 from bzzz.game.game import Game
@@ -24,23 +24,23 @@ RENDER_FPS = 2
 _PICTURE_WIDTH = 800
 
 
-class Single(Unshared):
+class SingleGameEnv(DeepCopied):
     def __init__(self, encoding: Encoding, bots: Mapping[int, str], reward: str, render_mode: str | None) -> None:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise ValueError(f"render_mode is None or one of {RENDER_MODES}, not {render_mode!r}")
         self.encoding, self.render_mode = encoding, render_mode
-        self._tables = Tables(encoding, 1, bots, reward, restarts=False, records=True)
+        self._arrays = GameArrays(encoding, 1, bots, reward, restarts=False, records=True)
         self._action = np.zeros(1, np.int64)
-        self._out = self._tables.blank()
+        self._out = self._arrays.blank()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _action=np.zeros(1, np.int64))
-        self._out = Step(*map(np.array, self._out))._replace(action_mask=self._tables.masks)
+        self._out = Step(*map(np.array, self._out))._replace(action_mask=self._arrays.masks)
 
     @property
     def game(self) -> Game:
         """The game after the latest whole move, secrets and all."""
-        return self._tables.current_game()
+        return self._arrays.current_game()
 
     def record(self) -> dict[str, Any]:
         """The game so far, as `bzzz replay` and the table read it."""
@@ -65,7 +65,7 @@ class Single(Unshared):
         return spaces.Box(np.zeros_like(self.encoding.high), self.encoding.high.copy(), dtype=np.float32)
 
     def _deal(self, seed: int | None) -> None:
-        self._tables.deal(None if seed is None else [seed], self._out)
+        self._arrays.deal(None if seed is None else [seed], self._out)
         if self.render_mode == "human":
             self.render()
 
@@ -73,7 +73,7 @@ class Single(Unshared):
         number = action_number(action)
         self._action[0] = number if abs(number) < 1 << 63 else -1
         before = self.game if self.render_mode == "human" else None
-        if self._tables.step(self._action, self._out) != ALL_LEGAL:
+        if self._arrays.step(self._action, self._out) != ALL_LEGAL:
             raise IllegalMove("illegal_action", self.encoding._refusal(number, self._out.action_mask[0]))
         if before is not None and self.game is not before:
             self.render()

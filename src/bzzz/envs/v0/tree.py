@@ -80,7 +80,9 @@ class Node:
             return self._after_chance(action_number(action))
         encoding = self.encoding
         action = encoding._checked(action, self.mask)
-        draft, move = follow(encoding.ruleset.numbers, encoding._runs, self.state, self.seat, self.draft, action)
+        draft, move = follow(
+            encoding.ruleset.numbers, encoding._action_offsets, self.state, self.seat, self.draft, action
+        )
         if self.state.step == constants.FIST:
             node = replace(self, draft=draft, hidden=(*self.hidden, (self.seat, action)))
         else:

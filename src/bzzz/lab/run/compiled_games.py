@@ -6,8 +6,8 @@ import time
 import numpy as np
 
 from bzzz import Move
-from bzzz.bots.lineup import line_up
-from bzzz.bots.making import level_of
+from bzzz.bots.registry import level_of
+from bzzz.bots.runtime.dispatch import line_up
 from bzzz.game.convert import from_core
 from bzzz.lab.measure.counters import Counters, GameNotes
 from bzzz.lab.measure.metrics import COUNTER_COLUMNS

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.lineup import Lineup, choose
+from bzzz.bots.runtime.dispatch import Lineup, choose
 from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL, count_move, count_outcome
 from bzzz.rules import apply, constants, deal, roll
 from bzzz.rules.jit.compile import compiled

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bzzz import BzzzError
 from bzzz.bots import NAMES, make_bot
-from bzzz.bots.making import level_of
+from bzzz.bots.registry import level_of
 from bzzz.lab.run.batch import Batch
 from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import Failure

@@ -1,0 +1,136 @@
+"""Mixed strategies for the fists, by regret matching. Nothing here is random, so all seats work out the same ones."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from bzzz.bots.hard.yield_table import OUTCOMES
+from bzzz.bots.runtime.records import floats
+from bzzz.rules import Rng, jitable
+from bzzz.rules.constants import MAX_PLAYERS
+from bzzz.rules.rng import uniform
+from bzzz.rules.state import zeros
+
+FISTS: Final = OUTCOMES + MAX_PLAYERS  # of all seats together, since they hold the same tokens between them
+_RARE: Final = 0.002
+_CLOSE_ENOUGH: Final = 0.002  # trips
+_BETWEEN_CHECKS: Final = 24
+
+
+@dataclass(slots=True)
+class FistGame:
+    """A game in which each seat's payoff depends on the sum of all the fists, and on its own."""
+
+    players: int = 0
+    first: list[int] = zeros(MAX_PLAYERS + 1)  # where each seat's fists start in the lists below
+    outcome: list[int] = zeros(FISTS)
+    own: list[float] = floats(FISTS)
+    payoff: list[float] = floats(MAX_PLAYERS * OUTCOMES)
+    mix: list[float] = floats(FISTS)  # the answer
+    expected: list[float] = floats(FISTS)
+    regret: list[float] = floats(FISTS)
+    current: list[float] = floats(FISTS)
+    total: list[float] = floats(FISTS)
+    mean: list[float] = floats(FISTS)
+    # The sums that the others' fists can make, and how likely each is.
+    sums: list[int] = zeros(OUTCOMES)
+    odds: list[float] = floats(OUTCOMES)
+    later_sums: list[int] = zeros(OUTCOMES)
+    by_sum: list[float] = floats(OUTCOMES)
+    effort: int = 0
+
+
+@jitable
+def _expect(game: FistGame, seat: int, mix: list[float]) -> float:
+    """Sets what each of the seat's fists is worth against the others' mix, and gives the worth of its own mix."""
+    size, game.sums[0], game.odds[0] = 1, 0, 1.0
+    for other in range(game.players):
+        if other == seat:
+            continue
+        grown = 0
+        for fist in range(game.first[other], game.first[other + 1]):
+            for index in range(size if mix[fist] > 1e-9 else 0):
+                outcome = game.sums[index] + game.outcome[fist]
+                if game.by_sum[outcome] == 0:
+                    game.later_sums[grown] = outcome
+                    grown += 1
+                game.by_sum[outcome] += game.odds[index] * mix[fist]
+                game.effort += 1
+        for index in range(grown):
+            outcome = game.later_sums[index]
+            game.sums[index], game.odds[index], game.by_sum[outcome] = outcome, game.by_sum[outcome], 0.0
+        size = grown
+    value = 0.0
+    for fist in range(game.first[seat], game.first[seat + 1]):
+        expected, row = game.own[fist], seat * OUTCOMES + game.outcome[fist]
+        for index in range(size):
+            expected += game.odds[index] * game.payoff[(row + game.sums[index]) & 0xFFFF]
+        game.expected[fist] = expected
+        game.effort += size
+        value += mix[fist] * expected
+    return value
+
+
+@jitable
+def _exploitability(game: FistGame, mix: list[float]) -> float:
+    """The mean over the seats of what the best reply would gain."""
+    gain = 0.0
+    for seat in range(game.players):
+        best = value = _expect(game, seat, mix)
+        for fist in range(game.first[seat], game.first[seat + 1]):
+            best = max(best, game.expected[fist])
+        gain += best - value
+    return gain / game.players
+
+
+@jitable
+def _normalise(game: FistGame, seat: int, mix: list[float]) -> None:
+    """Makes the seat's weights into chances, dropping the rare, which cost time."""
+    start, stop, greatest, total = game.first[seat], game.first[seat + 1], 0.0, 0.0
+    for fist in range(start, stop):
+        greatest = max(greatest, mix[fist])
+    for fist in range(start, stop):
+        mix[fist] *= mix[fist] >= _RARE * greatest
+        total += mix[fist]
+    for fist in range(start, stop):
+        mix[fist] /= total
+
+
+@jitable
+def solve(game: FistGame, effort: int) -> None:
+    """Predictive regret matching plus. With more than two it need not settle, so the best mean so far is kept."""
+    fists, least, turn, game.effort = game.first[game.players], 1e9, 0, 0
+    for fist in range(fists):
+        game.regret[fist] = game.total[fist] = game.current[fist] = 0.0
+    for seat in range(game.players):
+        game.current[game.first[seat]] = 1.0
+    while least > _CLOSE_ENOUGH and (turn < _BETWEEN_CHECKS or game.effort + 100 * turn < effort):
+        for _ in range(_BETWEEN_CHECKS):
+            turn += 1
+            for seat in range(game.players):
+                value = _expect(game, seat, game.current)
+                for fist in range(game.first[seat], game.first[seat + 1]):
+                    missed = game.expected[fist] - value
+                    game.regret[fist] = max(0.0, game.regret[fist] + missed)
+                    game.current[fist] = max(1e-12 * game.current[fist], game.regret[fist] + missed)
+                _normalise(game, seat, game.current)
+                for fist in range(game.first[seat], game.first[seat + 1]):
+                    game.total[fist] += game.current[fist] * (turn * turn)
+        for fist in range(fists):
+            game.mean[fist] = game.total[fist]
+        for seat in range(game.players):
+            _normalise(game, seat, game.mean)
+        gain = _exploitability(game, game.mean)
+        if gain < least:
+            least = gain
+            for fist in range(fists):
+                game.mix[fist] = game.mean[fist]
+
+
+@jitable
+def draw(game: FistGame, seat: int, rng: Rng) -> int:
+    """The number of one of the seat's fists."""
+    left, drawn = uniform(rng), 0
+    for fist in range(game.first[seat], game.first[seat + 1]):
+        if game.mix[fist] > 0 and left >= 0:
+            drawn, left = fist, left - game.mix[fist]
+    return drawn - game.first[seat]

@@ -1,0 +1,34 @@
+"""A bot's scratch memory is a dataclass in Python and a record when compiled, like the rules' `State`."""
+
+from dataclasses import field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def floats(length: int) -> list[float]:
+    """A field that is a list of floats, of fixed length."""
+    return field(default_factory=lambda: [0.0] * length)
+
+
+def nested(kind: type[T]) -> T:
+    """A field that is another such dataclass."""
+    return field(default_factory=kind)
+
+
+def copy_into(target: T, source: T) -> None:
+    """Makes one flat dataclass equal another. `machine` has the compiled form."""
+    for name in source.__slots__:  # type: ignore[attr-defined]
+        value = getattr(source, name)
+        setattr(target, name, value.copy() if type(value) is list else value)
+
+
+def add_rows(
+    target: list[float], source: list[float], rows: list[float], factors: list[float], start: int, stop: int
+) -> None:
+    """`target` becomes `source` plus each row from `start` to `stop` times its factor. `machine` has this too."""
+    width = len(source)
+    for column, total in enumerate(source):
+        for row in range(start, stop):
+            total += rows[row * width + column] * factors[row]
+        target[column] = total

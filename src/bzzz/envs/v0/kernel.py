@@ -1,0 +1,148 @@
+"""The compiled loop under the PettingZoo, Gymnasium and batched environments."""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz.bots.runtime.dispatch import Lineup, choose
+from bzzz.envs.v0.actions import ActionOffsets, follow, mark_legal
+from bzzz.envs.v0.observations import FieldOffsets, own_group, write_observation
+from bzzz.envs.v0.rewards import final_reward
+from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, deal, jitable, roll
+from bzzz.rules.constants import MAX_PLAYERS, NOBODY, OVER, ROLL
+from bzzz.rules.jit.compile import compiled
+from bzzz.rules.rng import derive
+from bzzz.rules.state import zeros
+
+Records: TypeAlias = NDArray[Any]
+
+ALL_LEGAL: Final = -1
+NEXT_GAME: Final = -4  # with `derive`; `rules.chance` has the numbers above it
+_BOTS: Final = 0
+
+# A journal has two pages for each slot. A page holds a game's seed, how many moves it has, and the moves.
+CURRENT: Final = 0
+FINISHED: Final = 1
+SEED: Final = 0
+LENGTH: Final = 1
+MOVES: Final = 2
+
+
+@dataclass(slots=True)
+class Setup:
+    """What all the games share."""
+
+    config: RuleConfig = field(default_factory=RuleConfig)
+    action_offsets: ActionOffsets = field(default_factory=ActionOffsets)
+    field_offsets: FieldOffsets = field(default_factory=FieldOffsets)
+    players: int = 0
+    bots: list[int] = zeros(MAX_PLAYERS)  # each seat's place in the lineup, or NOBODY for an agent
+    margin: int = 0
+    restarts: int = 0
+    moves: int = 0  # how many the agents have made
+
+
+@dataclass(slots=True)
+class GameSlot:
+    draft: int = 0
+    seed: int = 0
+    rng: Rng = field(default_factory=Rng)  # the bots' own, so that they cannot change the dice
+    state: State = field(default_factory=State)
+    secrets: Secrets = field(default_factory=Secrets)
+
+
+@jitable
+def _deal(setup: Setup, slot: GameSlot, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
+    slot.draft = 0
+    slot.rng.seed = derive(slot.seed, _BOTS)
+    deal(setup.config, slot.state, slot.secrets, setup.players, slot.seed)
+    if journal.size:
+        journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = slot.seed, 0
+    _play_on(setup, slot, lineup, journal, index, roll(setup.config, slot.state, slot.seed))
+
+
+@jitable
+def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
+    """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
+    config, state = setup.config, slot.state
+    while True:
+        if journal.size and move.kind != ROLL:
+            journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
+            journal[index, CURRENT, LENGTH] += 1
+        apply(config, state, slot.secrets, move, None)
+        if state.step == ROLL:
+            move = roll(config, state, slot.seed)
+        elif state.step == OVER or setup.bots[state.turn] == NOBODY:
+            return
+        else:
+            move = choose(lineup, setup.bots[state.turn], config, state, state.turn, slot.rng)
+
+
+@jitable
+def _packed(move: Move) -> int:
+    return move.kind | move.seat << 4 | move.second << 8 | move.first << 16
+
+
+def unpacked(move: int) -> Move:
+    return Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255)
+
+
+@compiled
+def advance(
+    setups: Records,
+    slots: Records,
+    lineup: Lineup,
+    journal: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    observations: NDArray[np.float32],
+    masks: NDArray[np.int8],
+    seats: NDArray[np.int64],
+    rewards: NDArray[np.float64],
+    terminated: NDArray[np.bool_],
+    scores: NDArray[np.int64],
+) -> int:
+    """Takes an action at each slot or, given none, deals each a game. `masks` must hold the latest masks.
+
+    If an action is illegal, changes nothing and gives the number of its slot.
+    """
+    for index in range(len(actions)):
+        if not (0 <= actions[index] < masks.shape[1] and masks[index, actions[index]]):
+            return index
+    setup = setups[0]
+    config, dealing = setup.config, len(actions) == 0
+    for index in range(len(slots)):
+        slot = slots[index]
+        state = slot.state
+        if dealing:
+            _deal(setup, slot, lineup, journal, index)
+        else:
+            slot.draft, move = follow(config, setup.action_offsets, state, state.turn, slot.draft, actions[index])
+            if not slot.draft:
+                setup.moves += 1
+                _play_on(setup, slot, lineup, journal, index, move)
+        over = terminated[index] = state.step == OVER
+        for seat in range(setup.players):
+            scores[index, seat] = state.score[seat]
+            rewards[index, seat] = final_reward(state, seat, setup.margin == 1) if over else 0.0
+        if over and setup.restarts:
+            for line in range(journal.shape[2]):
+                journal[index, FINISHED, line] = journal[index, CURRENT, line]
+            slot.seed = derive(slot.seed, NEXT_GAME)
+            _deal(setup, slot, lineup, journal, index)
+        seats[index] = state.turn
+        observation, mask = observations[index], masks[index]
+        observation[:] = 0
+        mask[:] = 0
+        write_observation(config, setup.field_offsets, state, state.turn, slot.draft, observation)
+        mark_legal(config, setup.action_offsets, state, state.turn, slot.draft, mask)
+    return ALL_LEGAL
+
+
+@compiled
+def observe(setups: Records, slots: Records, index: int, seat: int, observation: NDArray[np.float32]) -> None:
+    """Any seat's observation, in an array of zeros."""
+    setup, slot = setups[0], slots[index]
+    own = own_group(slot.state, seat, slot.draft, slot.secrets.fists[seat])
+    write_observation(setup.config, setup.field_offsets, slot.state, seat, own, observation)

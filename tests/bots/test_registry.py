@@ -1,0 +1,57 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from bzzz import BzzzError, Game
+from bzzz.bots import NAMES, make_bot
+from bzzz.bots.registry import BUDGETS, level_of
+from tests.data import STANDARD
+
+
+def test_a_level_may_be_given_a_budget():
+    assert level_of("hard:300") == ("hard", 300)
+    assert level_of(" Medium ") == ("medium", BUDGETS["medium"])
+    assert level_of("my.bots:Hard") is None
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("hrad", "hard"),
+        ("", "There is no bot"),
+        ("easy:10", "no budget"),
+        ("hard:0", "from 1 to"),
+        ("hard:", "from 1 to"),
+        ("hard:-5", "from 1 to"),
+        ("hard:" + "9" * 5000, "from 1 to"),
+        ("no_such_module:Bot", "No module named"),
+        ("json:Nothing", "no attribute"),
+        ("json:JSONDecoder", "no method choose"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_name_is_refused_with_its_cause(spec, cause):
+    with pytest.raises(BzzzError, match=cause) as refused:
+        make_bot(spec)
+    assert refused.value.code == "no_bot"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_bot_asked_out_of_turn_says_so(name):
+    game = Game.new(4, STANDARD, seed=0).roll()
+    with pytest.raises(BzzzError) as refused:
+        make_bot(name).choose(game.view((game.to_move[0] + 1) % 4), random.Random(0))
+    assert refused.value.code == "no_legal_move"
+
+
+def test_the_instant_bots_play_a_whole_game_without_numba():
+    code = """
+import sys
+from bzzz import Game
+from bzzz.bots import INSTANT
+from tests.bots.playing import finished
+assert finished(Game.new(4, seed=0), INSTANT).over and "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
