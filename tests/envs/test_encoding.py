@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from bzzz import BzzzError, Game, IllegalMove, Ruleset
 from bzzz.bots import make_bot
 from bzzz.envs import bzzz_v0
-from bzzz.envs.v0.actions import most_moves
+from bzzz.rules.bounds import most_moves
 from tests.data import DUEL, SPRAWL, STANDARD
 from tests.envs.playing import any_legal, play_until, turns
 from tests.strategies import largest_ruleset, random_play, rulesets
@@ -186,7 +186,7 @@ def check_compiled_against_plain(ruleset, players):
     while not (game := env.game).over:
         assert env.encoding.choose(game.view(game.to_move[0]), policy) == env.game.moves[len(game.moves)]
     assert env.observation_space("player_0").contains(env.observe("player_0"))
-    assert len(game.moves) - game.round <= most_moves(ruleset, players)
+    assert len(game.moves) - game.round <= most_moves(ruleset.numbers, players)
 
 
 @settings(max_examples=25)

@@ -1,18 +1,15 @@
-"""Rough measures of a ruleset and a position, which every bot that thinks starts from."""
+"""Rough measures of a ruleset and a position, which `easy`, `medium` and `hard` share."""
 
 from bzzz.rules import RuleConfig, State, bitset, jitable
-from bzzz.rules.constants import MAX_FACES, RANGE, VARIABLE
+from bzzz.rules.constants import ALL_COLOURS, MAX_FACES
 from bzzz.rules.rounds import harvests_left, is_last_round
-from bzzz.rules.yields import total_of
+from bzzz.rules.yields import compares_colours, depends_on, usual_yield
 
 
 @jitable
-def usual_yield(config: RuleConfig, flower: int) -> float:
-    """What a flower pays when it does."""
-    tokens = total_of(config.tokens, config.colours[flower])
-    if config.kind[flower] == VARIABLE:
-        return tokens / 2
-    return 0.0 if config.kind[flower] == RANGE and config.low[flower] > tokens else float(config.points[flower])
+def watched_colours(config: RuleConfig, flower: int) -> int:
+    """The set of colours that bots weigh for a flower. It is wider than `depends_on`, and `hard` was trained on it."""
+    return depends_on(config, flower) if compares_colours(config, flower) else ALL_COLOURS
 
 
 @jitable
@@ -56,31 +53,6 @@ def rounds_after(config: RuleConfig, state: State) -> float:
 def bees_of(state: State, seat: int) -> int:
     """Those that are not in the comb or on the branch."""
     return state.hive[seat] + state.puddle[seat] + bitset.size(state.flowers[seat])
-
-
-@jitable
-def branch_points(config: RuleConfig, state: State, seat: int) -> int:
-    points = 0
-    for space in range(state.on_branch):
-        if state.branch[space] == seat:
-            points += config.space[space]
-    return points
-
-
-@jitable
-def comb_prize(config: RuleConfig, state: State, seat: int, more: int) -> int:
-    """What the seat would win if it had `more` bees in the comb, and the comb were then paid."""
-    bees = arrived = earlier = 0  # `bees` has a byte for each seat
-    for cell in range(state.in_comb):
-        bees += 1 << 8 * state.comb[cell]
-        arrived |= bitset.only(state.comb[cell])
-        if not bitset.has(arrived, seat):
-            earlier = arrived
-    own, rank = ((bees >> 8 * seat) & 0xFF) + more, 0
-    for other in range(state.players):
-        if other != seat and ((bees >> 8 * other) & 0xFF) + ((earlier >> other) & 1) > own:
-            rank += 1
-    return config.prize[rank] if own > 0 and rank < config.prizes else 0
 
 
 @jitable

@@ -5,13 +5,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from bzzz.envs.v0.actions import most_moves
 from bzzz.envs.v0.encoding import Encoding
-from bzzz.envs.v0.observations import most_points
 from bzzz.envs.v0.rewards import final_reward, is_margin
 from bzzz.envs.v0.tree import Chance, Node
 from bzzz.extras import need
 from bzzz.rules import constants
+from bzzz.rules.bounds import most_moves, most_points
 
 need("research", "pyspiel")
 
@@ -44,7 +43,7 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
         params = _DEFAULTS | (params or {})
         encoding = Encoding(params["players"] or None, None if params["ruleset"] == "v0" else params["ruleset"])
         ruleset, players, margin = encoding.ruleset, encoding.players, is_margin(params["reward"])
-        chance, best = Chance(encoding), float(most_points(ruleset)) if margin else 1.0
+        chance, best = Chance(encoding), float(most_points(ruleset.numbers)) if margin else 1.0
         info = pyspiel.GameInfo(
             num_distinct_actions=len(encoding.actions),
             max_chance_outcomes=len(chance.names),
@@ -52,7 +51,7 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-best if margin else -1 / (players - 1),
             max_utility=best,
             utility_sum=0.0,
-            max_game_length=constants.TOKENS * most_moves(ruleset, players),
+            max_game_length=constants.TOKENS * most_moves(ruleset.numbers, players),
         )
         super().__init__(_TYPE, info, params | {"players": players})
         self.encoding, self._root, self._margin = encoding, Node(encoding, chance), margin

@@ -28,6 +28,7 @@ WORKERS: Final = 4
 QUEEN: Final = 5
 COLOURS: Final = 3
 TOKENS: Final = 6
+ALL_COLOURS: Final = (1 << COLOURS) - 1  # a set
 
 # The limits of the ruleset format, which size every list.
 MAX_PLAYERS: Final = 5
@@ -50,8 +51,9 @@ NOWHERE: Final = FLOWER_PLACES + 4
 
 NOBODY: Final = -1
 NO_CARD: Final = -1
+NO_RANK: Final = -1
 
-# Kinds of flower.
+# Kinds of flower. Only `yields` tells them apart.
 COMPARISON: Final = 0
 RANGE: Final = 1
 VARIABLE: Final = 2

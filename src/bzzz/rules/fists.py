@@ -30,15 +30,23 @@ def close_fist(config: RuleConfig, state: State, secrets: Secrets, seat: int, fi
 
 @jitable
 def _open_fists(config: RuleConfig, state: State, secrets: Secrets, log: Log | None) -> None:
-    played = visited = 0
+    played = 0
     for seat in range(state.players):
         fist = secrets.fists[seat]
         state.opened[seat] = fist
         state.hand[seat] -= fist
         played += fist
+    state.sky = played
+    resolve_flowers(config, state, played, log)
+
+
+@jitable
+def resolve_flowers(config: RuleConfig, state: State, played: int, log: Log | None) -> None:
+    """Settles which flowers pay for these tokens, and begins the end of the day. It moves no token."""
+    visited = 0
+    for seat in range(state.players):
         visited |= state.flowers[seat]
-    state.sky = state.played = played
-    state.paying = 0
+    state.played, state.paying = played, 0
     while visited:
         place = bitset.nth(visited, 0)
         visited -= bitset.only(place)

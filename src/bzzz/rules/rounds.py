@@ -1,9 +1,10 @@
 """How a game begins, goes from round to round, and ends."""
 
 from bzzz.rules import bitset
-from bzzz.rules.constants import FROM_BRANCH, GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
+from bzzz.rules.branch import pay_branch
+from bzzz.rules.constants import GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
 from bzzz.rules.jit.jitable import jitable
-from bzzz.rules.scoring import log_event, score
+from bzzz.rules.scoring import log_event
 from bzzz.rules.season import draw_card
 from bzzz.rules.state import Log, RuleConfig, Secrets, State
 
@@ -41,8 +42,7 @@ def harvests_left(state: State) -> int:
 @jitable
 def end_round(config: RuleConfig, state: State, log: Log | None) -> None:
     if is_last_round(config, state):
-        for space in range(state.on_branch):
-            score(state, state.branch[space], config.space[space], FROM_BRANCH, log)
+        pay_branch(config, state, log)
         state.step = OVER
         log_event(log, GAME_OVER, NOBODY, 0, 0)
     else:

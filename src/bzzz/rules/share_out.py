@@ -5,15 +5,40 @@ from bzzz.rules.constants import CHOOSE, CUT, FROM_HONEY, GROUP_TAKEN, HONEY, PR
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.reasons import Reason
 from bzzz.rules.scoring import log_event, score
-from bzzz.rules.state import Log, State
+from bzzz.rules.state import Log, RuleConfig, State
 from bzzz.rules.turn_order import first_from, not_done
 
 
 @jitable
+def proposer(state: State) -> int:
+    """Who makes, or made, the present proposal or cut."""
+    return first_from(state.starter, not_done(state))
+
+
+@jitable
+def later_answerers(config: RuleConfig, state: State) -> int:
+    """The set of seats that will answer after the one to move. They do so in turn order."""
+    waiting, last, seats = not_done(state), proposer(state), 0
+    seat = first_from(state.turn + 1, waiting)
+    while seat != last:
+        seats |= bitset.only(seat)
+        seat = first_from(seat + 1, waiting)
+    return seats
+
+
+def answer_order(config: RuleConfig, state: State) -> list[int]:
+    """Who is still to answer the proposal or the cut, the next first. Outside the share-out, nobody."""
+    if not PROPOSE <= state.step <= CHOOSE:
+        return []
+    seats = later_answerers(config, state) | (bitset.only(state.turn) if state.step in (RESPOND, CHOOSE) else 0)
+    in_turn = ((state.turn + offset) % state.players for offset in range(state.players))
+    return [seat for seat in in_turn if bitset.has(seats, seat)]
+
+
+@jitable
 def next_share(state: State) -> None:
-    waiting = not_done(state)
-    state.turn = first_from(state.starter, waiting)
-    state.step = PROPOSE if bitset.size(waiting) > 2 else CUT
+    state.turn = proposer(state)
+    state.step = PROPOSE if bitset.size(not_done(state)) > 2 else CUT
 
 
 @jitable
@@ -44,9 +69,8 @@ def trim(state: State, remains: int, log: Log | None) -> None:
 
 @jitable
 def next_answer(state: State, log: Log | None) -> None:
-    waiting = not_done(state)
-    state.turn = first_from(state.turn + 1, waiting)
-    if state.turn == first_from(state.starter, waiting):
+    state.turn = first_from(state.turn + 1, not_done(state))
+    if state.turn == proposer(state):
         _take(state, state.owner, state.offer, log)
         next_share(state)
 

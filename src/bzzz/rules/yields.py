@@ -1,9 +1,16 @@
-"""What a flower pays for the tokens played."""
+"""What a flower pays for the tokens played, and all else that depends on its kind.
+
+A new kind needs a case in each function that raises `_UNKNOWN`, and a look at those between them.
+"""
+
+from typing import Final
 
 from bzzz.rules import bitset, token_group
-from bzzz.rules.constants import COLOURS, DIRECT, LEAST, NO_CARD, RANGE, VARIABLE
+from bzzz.rules.constants import COLOURS, COMPARISON, DIRECT, LEAST, MOST, NO_CARD, RANGE, VARIABLE
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.state import RuleConfig, State
+
+_UNKNOWN: Final = "unknown kind of flower"
 
 
 @jitable
@@ -25,13 +32,80 @@ def yield_of(config: RuleConfig, flower: int, played: int) -> int:
         return total
     if kind == DIRECT:
         return points
-    # A comparison is `most` against one colour.
+    if compares_colours(config, flower):
+        # A comparison is `most` against one colour.
+        for colour in range(COLOURS):
+            if bitset.has(config.against[flower], colour):
+                other = token_group.count(played, colour)
+                if total >= other if kind == LEAST else total <= other:
+                    return 0
+        return points
+    raise ValueError(_UNKNOWN)
+
+
+@jitable
+def compares_colours(config: RuleConfig, flower: int) -> bool:
+    """Whether it sets some colours against others."""
+    kind = config.kind[flower]
+    return kind == COMPARISON or kind == MOST or kind == LEAST
+
+
+@jitable
+def depends_on(config: RuleConfig, flower: int) -> int:
+    """The set of colours that can change its yield."""
+    return config.colours[flower] | (config.against[flower] if compares_colours(config, flower) else 0)
+
+
+@jitable
+def top_points(config: RuleConfig, flower: int) -> int:
+    """The most that it pays if its condition is met, whether or not the ruleset's tokens can meet it."""
+    return total_of(config.tokens, config.colours[flower]) if config.kind[flower] == VARIABLE else config.points[flower]
+
+
+@jitable
+def usual_yield(config: RuleConfig, flower: int) -> float:
+    """About what it pays when it does."""
+    kind, top = config.kind[flower], top_points(config, flower)
+    if kind == RANGE and config.low[flower] > total_of(config.tokens, config.colours[flower]):
+        return 0.0
+    return top / 2 if kind == VARIABLE else float(top)
+
+
+@jitable
+def tokens_wanted(config: RuleConfig, flower: int, played: int, spare: int) -> int:
+    """The part of `spare` that it asks for, on top of `played`."""
+    kind, wanted = config.kind[flower], 0
+    colours = config.against[flower] if kind == LEAST else config.colours[flower]
+    lacking = config.low[flower] - total_of(played, colours) if kind == RANGE else token_group.MAX_COUNT
     for colour in range(COLOURS):
-        if bitset.has(config.against[flower], colour):
-            other = token_group.count(played, colour)
-            if total >= other if kind == LEAST else total <= other:
-                return 0
-    return points
+        if lacking > 0 and bitset.has(colours, colour):
+            more = min(lacking, token_group.count(spare, colour))
+            wanted += token_group.of(colour, more)
+            lacking -= more
+    return wanted
+
+
+@jitable
+def yield_bounds(config: RuleConfig, flower: int, least: int, most: int) -> tuple[int, int]:
+    """The least and the most that it can pay when each colour's count lies between those of two groups."""
+    kind, points, colours = config.kind[flower], config.points[flower], config.colours[flower]
+    if kind == RANGE:
+        low, high, fewest, greatest = (
+            config.low[flower],
+            config.high[flower],
+            total_of(least, colours),
+            total_of(most, colours),
+        )
+        return points if low <= fewest and greatest <= high else 0, points if low <= greatest and fewest <= high else 0
+    if kind == VARIABLE or kind == DIRECT or compares_colours(config, flower):
+        # The yield moves one way with the flower's own colours, and the other way with the rest.
+        own = 0
+        for colour in range(COLOURS):
+            if bitset.has(colours, colour):
+                own += token_group.of(colour, token_group.count(most - least, colour))
+        first, second = yield_of(config, flower, least + own), yield_of(config, flower, most - own)
+        return min(first, second), max(first, second)
+    raise ValueError(_UNKNOWN)
 
 
 @jitable

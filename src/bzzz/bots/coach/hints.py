@@ -2,7 +2,6 @@
 
 import random
 
-from bzzz.bots.heuristics import comb_prize
 from bzzz.bots.registry import make_bot
 from bzzz.game.base import state_of
 from bzzz.game.convert import pack, place_number, unpack
@@ -12,8 +11,9 @@ from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place,
 from bzzz.game.text.describe import describe_place
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, State, constants, token_group
+from bzzz.rules.comb import comb_prize, free_cells
 from bzzz.rules.rounds import is_last_round
-from bzzz.rules.yields import yield_at
+from bzzz.rules.yields import flower_at, yield_at, yield_bounds
 
 
 def hint(view: View, seed: int = 0) -> tuple[Move, Phrase]:
@@ -77,12 +77,11 @@ def _of_target(view: View, target: str) -> Phrase:
     if place == constants.BRANCH:
         return Phrase("hint.branch", count=config.space[state.on_branch])
     if place == constants.COMB:
-        prize, finished = comb_prize(config, state, seat, 1), state.in_comb + 1 == config.cells
+        prize, finished = comb_prize(config, state, seat, 1), free_cells(config, state) == 1
         return Phrase(f"hint.comb.{'finish' if finished else 'join'}{'' if prize else '.unpaid'}", count=prize)
     flower, others = describe_place(view.ruleset, state, target), config.tokens - state.hand[seat]
-    fists, extremes = _parts(state.hand[seat]), _extremes(others)
-    # Every condition is met on a convex set of totals, so the extremes of the others' play are the worst of it.
-    if sure := max(min(yield_at(config, state, place, fist + more) for more in extremes) for fist in fists):
+    fists, number = _parts(state.hand[seat]), flower_at(config, state, place)
+    if sure := max(yield_bounds(config, number, fist, fist + others)[0] for fist in fists):
         return Phrase("hint.flower.sure", flower=flower, count=sure)
     if alone := max(yield_at(config, state, place, fist) for fist in fists):
         return Phrase("hint.flower.own", flower=flower, count=alone)
@@ -111,7 +110,7 @@ def _parts(whole: int) -> list[int]:
 
 
 def _extremes(whole: int) -> set[int]:
-    """None or all of each colour."""
+    """None or all of each colour: a few examples of what the others might play."""
     found = {0}
     for colour in range(constants.COLOURS):
         found |= {group + token_group.of(colour, token_group.count(whole, colour)) for group in found}

@@ -1,47 +1,31 @@
 """Bees and fists by rule of thumb: expect each seat to play what its own bees need, but do not count on it."""
 
-from bzzz.bots.easy.prices import ALL_COLOURS, Prices, branch_value, comb_value
+from bzzz.bots.easy.prices import Prices, branch_value, comb_value
+from bzzz.bots.heuristics import watched_colours
 from bzzz.bots.move_list import ScoredMoves, add
 from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import (
+    ALL_COLOURS,
     BRANCH,
     COLOURS,
     COMB,
-    DIRECT,
     HIVE,
-    LEAST,
     LEAVE,
     PASS,
     PLACE,
     PUDDLE,
-    RANGE,
 )
+from bzzz.rules.places import open_places
 from bzzz.rules.rng import random_part
 from bzzz.rules.work import work_targets
-from bzzz.rules.yields import flower_at, total_of, yield_at, yield_of
-
-
-@jitable
-def _helped(config: RuleConfig, flower: int, fist: int, hand: int, others: int) -> int:
-    """The fist, with the tokens added that this flower asks for."""
-    kind = config.kind[flower]
-    if kind == DIRECT:
-        return fist
-    colours = config.against[flower] if kind == LEAST else config.colours[flower]
-    lacking = config.low[flower] - total_of(fist + others, colours) if kind == RANGE else token_group.MAX_COUNT
-    for colour in range(COLOURS):
-        if lacking > 0 and bitset.has(colours, colour):
-            more = min(lacking, token_group.count(hand - fist, colour))
-            fist += token_group.of(colour, more)
-            lacking -= more
-    return fist
+from bzzz.rules.yields import flower_at, tokens_wanted, total_of, yield_at, yield_of
 
 
 @jitable
 def _needed(config: RuleConfig, state: State, seat: int) -> int:
     fist, places = 0, state.flowers[seat]
     while places:
-        fist = _helped(config, flower_at(config, state, bitset.nth(places, 0)), fist, state.hand[seat], 0)
+        fist += tokens_wanted(config, flower_at(config, state, bitset.nth(places, 0)), fist, state.hand[seat] - fist)
         places &= places - 1
     return fist
 
@@ -92,7 +76,7 @@ def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves
         place = bitset.nth(places, 0)
         places &= places - 1
         flower = flower_at(config, state, place)
-        fist = _helped(config, flower, before, state.hand[seat], needed)
+        fist = before + tokens_wanted(config, flower, before + needed, state.hand[seat] - before)
         value = -prices.kept_token * total_of(fist - before, ALL_COLOURS)
         if fist != before:
             value += _pollen(config, state, own, fist + needed, consolation) - already
@@ -114,7 +98,7 @@ def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, mov
     place = bitset.nth(dry, 0)
     add(moves, LEAVE, place, PUDDLE, prices.kept_worker)
     add(moves, LEAVE, place, COMB, comb_value(config, state, prices, seat))
-    if state.on_branch < config.spaces:
+    if bitset.has(open_places(config, state), BRANCH):
         add(moves, LEAVE, place, BRANCH, branch_value(config, state, prices, seat))
 
 
@@ -137,7 +121,7 @@ def good_fist(config: RuleConfig, state: State, prices: Prices, seat: int, rng: 
                 place = bitset.nth(places, 0)
                 places &= places - 1
                 flower = flower_at(config, state, place)
-                if bitset.has(config.colours[flower] | config.against[flower], colour):
+                if bitset.has(watched_colours(config, flower), colour):
                     mine, theirs = mine | (own & bitset.only(place)), theirs | (~own & bitset.only(place))
         rest, most = fist - token_group.of(colour, token_group.count(fist, colour)), -1e9
         for count in range(token_group.count(hand, colour) + 1 if mine | theirs else 1):

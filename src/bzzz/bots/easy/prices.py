@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from bzzz.bots.heuristics import bees_of, comb_prize, comb_rate, mean_face, rounds_after, trip_value
+from bzzz.bots.heuristics import bees_of, comb_rate, mean_face, rounds_after, trip_value
 from bzzz.rules import RuleConfig, State, jitable
-from bzzz.rules.comb import bees_in_comb
+from bzzz.rules.comb import bees_in_comb, comb_cells, comb_prize, free_cells
+from bzzz.rules.constants import ALL_COLOURS
 from bzzz.rules.yields import total_of
-
-ALL_COLOURS = 0b111
 
 
 @dataclass(slots=True)
@@ -42,7 +41,9 @@ def set_prices(config: RuleConfig, state: State, prices: Prices) -> None:
     prices.kept_worker = 0.22 * trip * future
     prices.bee = 0.43 * trip * rounds
     prices.enough_bees = 1.2 + workers / state.players
-    prices.cell = 0.2 * comb_rate(config, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * config.cells))
+    prices.cell = (
+        0.2 * comb_rate(config, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * comb_cells(config, state)))
+    )
     prices.greed, prices.content, prices.trust = 1.1, 1.05, 0.9
 
 
@@ -57,16 +58,16 @@ def bee_price(prices: Prices, bees: int) -> float:
 def comb_stake(config: RuleConfig, state: State, prices: Prices, seat: int, more: int) -> float:
     """What the seat's bees in the comb would be worth with `more` of them there."""
     filled, prize = state.in_comb + more, comb_prize(config, state, seat, more)
-    if filled == config.cells:
+    if filled == comb_cells(config, state):
         return float(prize)
-    settled = filled / config.cells * (0.45 if prices.rounds else 0.35)
+    settled = filled / comb_cells(config, state) * (0.45 if prices.rounds else 0.35)
     return settled * prize + (1 - settled) * prices.cell * (bees_in_comb(state, seat) + more)
 
 
 @jitable
 def comb_value(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
     gain = comb_stake(config, state, prices, seat, 1) - 0.7 * comb_stake(config, state, prices, seat, 0)
-    if state.in_comb + 1 == config.cells:
+    if free_cells(config, state) == 1:
         return gain
     return gain - 0.2 * bee_price(prices, bees_of(state, seat))
 

@@ -28,7 +28,7 @@ class FistForecast:
 
 @jitable
 def forecast_total(state: State, forecast: FistForecast) -> int:
-    """The tokens played if everyone keeps to their plan."""
+    """The tokens played if everyone plays as forecast."""
     played = 0
     for seat in range(state.players):
         played += forecast.fist[seat]

@@ -1,4 +1,4 @@
-"""What is at stake in the fists, for every sum of tokens that can be played."""
+"""Each seat's payoff from the fists, for every sum of tokens that can be played."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -8,10 +8,12 @@ from bzzz.bots.hard.playout import UNFORCED, Playout, play_out
 from bzzz.bots.hard.regret_matching import FistGame, solve
 from bzzz.bots.hard.yield_table import OUTCOMES, outcome_of, pollen_at
 from bzzz.bots.runtime.records import copy_into, nested
-from bzzz.rules import Move, RuleConfig, State, apply, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import FIST, OVER
+from bzzz.rules import Move, RuleConfig, State, bitset, determinize, jitable, token_group
+from bzzz.rules.constants import OVER
+from bzzz.rules.fists import resolve_flowers
 from bzzz.rules.rng import derive
 from bzzz.rules.state import zeros
+from bzzz.rules.what_if import reopen_fists
 
 _CACHE_SLOTS: Final = 1 << 10
 _WIN: Final = 4.0  # in trips, beside the lead itself
@@ -29,7 +31,7 @@ class FistPayoffs:
 
 @jitable
 def solve_fists(config: RuleConfig, state: State, playout: Playout, payoffs: FistPayoffs, budget: int) -> None:
-    """Leaves every seat's mixed strategy in `stakes.contest`."""
+    """Leaves every seat's mixed strategy in `payoffs.game`."""
     game, table = payoffs.game, playout.table
     game.players = state.players
     for seat in range(state.players):
@@ -73,10 +75,7 @@ def _play_end_of_day(config: RuleConfig, state: State, playout: Playout, played:
     trial = playout.state
     copy_into(trial, state)
     playout.rng.seed = 0
-    trial.done = 0
+    reopen_fists(trial)
     determinize(config, trial, playout.secrets, playout.rng)
-    trial.done = bitset.first(state.players) - 1
-    trial.hand[0] += played
-    apply(config, trial, playout.secrets, Move(FIST, 0, played, 0), None)
-    trial.sky = 0
+    resolve_flowers(config, trial, played, None)
     play_out(config, playout, Move(UNFORCED, 0, 0, 0), 0)

@@ -1,4 +1,4 @@
-"""A network with one hidden layer. Its first inputs tell the situation, once; the rest tell each option in turn."""
+"""A network with one hidden layer. Its first inputs tell the context, once; the rest tell each option in turn."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -34,7 +34,7 @@ def set_context(net: Net, context: tuple[float, ...]) -> None:
 
 @jitable
 def forward(net: Net, skipped: int, option: tuple[float, ...]) -> float:
-    """Options of different kinds have inputs of their own: this one's come `skipped` after the situation's."""
+    """Options of different kinds have inputs of their own: this one's come `skipped` after the context's."""
     start = net.context + skipped
     for index in range(len(option)):
         net.inputs[start + index] = option[index]

@@ -35,6 +35,7 @@ from bzzz.rules.constants import (
 from bzzz.rules.legal import group_move
 from bzzz.rules.places import open_places
 from bzzz.rules.rng import bits, derive
+from bzzz.rules.what_if import reopen_fists
 from bzzz.rules.work import work_targets
 
 UNFORCED: Final = -1
@@ -150,8 +151,8 @@ def policy(config: RuleConfig, playout: Playout) -> Move:
     if step == CHOOSE:
         return Move(CHOOSE, seat, pick_pile(state, playout.shares, rng), 0)
     if step == RESPOND:
-        return group_move(state, seat, respond(state, playout.shares, rng))
-    return group_move(state, seat, ask_for(state, playout.shares, 0.0, TRIES, rng))
+        return group_move(state, seat, respond(config, state, playout.shares, rng))
+    return group_move(state, seat, ask_for(config, state, playout.shares, 0.0, TRIES, rng))
 
 
 @jitable
@@ -166,15 +167,15 @@ def make_move(config: RuleConfig, playout: Playout, move: Move) -> None:
 
 @jitable
 def play_out(config: RuleConfig, playout: Playout, first: Move, seed: int) -> None:
-    """From `playout.state` to the end of the round, which is then weighed. The first move may be UNFORCED."""
+    """From `playout.state` to the end of the round, which is then evaluated. The first move may be UNFORCED."""
     state = playout.state
     if state.step == FIST:
-        state.turn = state.done = 0  # the fists already closed are unknown, so they are imagined like the rest
+        reopen_fists(state)  # the fists already closed are unknown, so they are imagined like the rest
     if state.step == WORK or state.step == FIST:
         start_forecast(state, playout.table, playout.forecast)
     forced = first.kind != UNFORCED
     while state.step != ROLL and state.step != OVER:
-        # Luck goes by the moment, so that playouts that begin differently still meet the same.
+        # Common random numbers: the seed goes by the moment, so playouts that begin differently still share it.
         moment = (state.done * OVER + state.step) * MAX_PLAYERS + state.turn
         playout.rng.seed = derive(seed, moment + (state.hive[state.turn] << 12))
         move = first if forced and state.step < WORK else policy(config, playout)

@@ -1,4 +1,4 @@
-"""Sequential halving over the policy's candidates, which all meet the same luck."""
+"""Sequential halving over the policy's candidates, with common random numbers."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -8,17 +8,19 @@ from bzzz.bots.hard.fist_forecast import start_forecast
 from bzzz.bots.hard.fist_payoffs import FistPayoffs, solve_fists
 from bzzz.bots.hard.playout import UNFORCED, Playout, list_targets, play_out, prepare
 from bzzz.bots.hard.regret_matching import draw
-from bzzz.bots.hard.share_policy import TRIES, ask_for, noise, passing_value, proposal_score, rivals_of
+from bzzz.bots.hard.share_policy import TRIES, ask_for, noise, passing_value, proposal_score
 from bzzz.bots.hard.share_values import find_rows, group_value
 from bzzz.bots.hard.value import LEAD_WEIGHT, utility
 from bzzz.bots.hard.weights import bundled, install
 from bzzz.bots.hard.yield_table import YieldTable
 from bzzz.bots.move_list import ScoredMoves, add_new, halvings, keep_best, move_at
-from bzzz.bots.runtime.records import copy_into, floats, nested
+from bzzz.bots.runtime.records import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, State, apply, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import ASSIGN, CHOOSE, FIST, HIVE, LEAVE, MAX_PLAYERS, RESPOND, TOKENS, WORK
+from bzzz.rules.constants import ASSIGN, CHOOSE, FIST, HIVE, LEAVE, RESPOND, TOKENS, WORK
 from bzzz.rules.legal import group_move
 from bzzz.rules.rng import bits
+from bzzz.rules.share_out import later_answerers
+from bzzz.rules.what_if import reopen_fists
 
 _PRIOR_PLAYOUTS: Final = 8  # the policy's opinion of a move counts as so many playouts
 _USUAL_WORK: Final = 160
@@ -27,19 +29,9 @@ _EASY_EVERY: Final = 3
 
 
 @dataclass(slots=True)
-class Appraisal:
-    """The coach's question: how do the moves in `Mind.moves` compare? Each figure is a sum over the playouts."""
-
-    asked: int = 0
-    chance: list[float] = floats(MAX_PLAYERS)  # after the first move
-    gain: float = 0.0  # in the mover's chance, of the last move over the first
-    gain_squared: float = 0.0
-
-
 @dataclass(slots=True)
 class Workspace:
     moves: ScoredMoves = nested(ScoredMoves)
-    appraisal: Appraisal = nested(Appraisal)
     playout: Playout = nested(Playout)
     payoffs: FistPayoffs = nested(FistPayoffs)
 
@@ -50,18 +42,21 @@ def initialise(workspace: Workspace) -> None:
 
 def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int) -> Move:
     moves, playout = workspace.moves, workspace.playout
-    prepare(config, state, playout)
+    prepare_search(config, state, workspace, budget)
     if state.step == FIST:
-        solve_fists(config, state, playout, workspace.payoffs, budget)
-    if workspace.appraisal.asked:
-        _appraise(config, state, seat, rng, workspace, budget)
-    elif state.step == FIST:
         return Move(FIST, seat, token_group.nth_part(state.hand[seat], draw(workspace.payoffs.game, seat, rng)), 0)
-    else:
-        budget = _scaled_budget(config, state, playout.table, budget)
-        list_candidates(config, state, playout, moves, min(48, 4 + int(sqrt(budget) / 2)), rng)
-        _search(config, state, seat, rng, workspace, budget)
+    budget = _scaled_budget(config, state, playout.table, budget)
+    _list_candidates(config, state, playout, moves, min(48, 4 + int(sqrt(budget) / 2)), rng)
+    _search(config, state, seat, rng, workspace, budget)
     return move_at(moves, 0, seat)
+
+
+@jitable
+def prepare_search(config: RuleConfig, state: State, workspace: Workspace, budget: int) -> None:
+    """Comes before any `try_move` from this position."""
+    prepare(config, state, workspace.playout)
+    if state.step == FIST:
+        solve_fists(config, state, workspace.playout, workspace.payoffs, budget)
 
 
 @jitable
@@ -86,35 +81,20 @@ def _search(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Wo
             determinize(config, state, playout.secrets, rng)
             seed = bits(rng)
             for index in range(moves.size):
-                _try(config, state, move_at(moves, index, seat), seed, workspace)
+                try_move(config, state, move_at(moves, index, seat), seed, workspace)
                 moves.value[index] += utility(evaluation, seat) / (slope * _PRIOR_PLAYOUTS)
         keep_best(moves, (moves.size + 1) // 2)
     playout.easy_seats = 0
 
 
 @jitable
-def _appraise(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int) -> None:
-    appraisal, evaluation = workspace.appraisal, workspace.playout.evaluation
-    for _ in range(budget):
-        determinize(config, state, workspace.playout.secrets, rng)
-        seed, first = bits(rng), 0.0
-        for index in range(workspace.moves.size):
-            _try(config, state, move_at(workspace.moves, index, seat), seed, workspace)
-            if index == 0:
-                first = evaluation.chance[seat]
-                for other in range(state.players):
-                    appraisal.chance[other] += evaluation.chance[other]
-        gain = evaluation.chance[seat] - first
-        appraisal.gain += gain
-        appraisal.gain_squared += gain * gain
-
-
-@jitable
-def _try(config: RuleConfig, state: State, move: Move, seed: int, workspace: Workspace) -> None:
+def try_move(config: RuleConfig, state: State, move: Move, seed: int, workspace: Workspace) -> None:
+    """One playout that begins with this move. It leaves its result in `workspace.playout.evaluation`."""
     playout = workspace.playout
     copy_into(playout.state, state)
     if state.step == FIST:
-        playout.state.done, playout.rng.seed = 0, seed
+        reopen_fists(playout.state)
+        playout.rng.seed = seed
         for seat in range(state.players):
             fist = token_group.nth_part(state.hand[seat], draw(workspace.payoffs.game, seat, playout.rng))
             if move.kind == FIST and move.seat == seat:
@@ -128,7 +108,7 @@ _PRUNE_MARGIN: Final = 0.8  # trips behind the best
 
 
 @jitable
-def list_candidates(
+def _list_candidates(
     config: RuleConfig, state: State, playout: Playout, moves: ScoredMoves, most: int, rng: Rng
 ) -> None:
     seat, step, shares = state.turn, state.step, playout.shares
@@ -152,21 +132,21 @@ def list_candidates(
                 value = group_value(shares, seat, state.sky - state.offer if pile else state.offer)
                 add_new(moves, Move(CHOOSE, seat, pile, 0), value)
         else:
-            _list_groups(state, playout, moves, most, rng)
+            _list_groups(config, state, playout, moves, most, rng)
     keep_best(moves, most)
     while moves.value[moves.size - 1] < moves.value[0] - _PRUNE_MARGIN - most / 40:
         moves.size -= 1
 
 
 @jitable
-def _list_groups(state: State, playout: Playout, moves: ScoredMoves, most: int, rng: Rng) -> None:
-    seat, shares, rivals = state.turn, playout.shares, rivals_of(state)
+def _list_groups(config: RuleConfig, state: State, playout: Playout, moves: ScoredMoves, most: int, rng: Rng) -> None:
+    seat, shares, rivals = state.turn, playout.shares, later_answerers(config, state)
     if state.step == RESPOND:
-        add_new(moves, group_move(state, seat, state.offer), passing_value(state, shares))
+        add_new(moves, group_move(state, seat, state.offer), passing_value(config, state, shares))
         for token in range(TOKENS):
             if token_group.count(state.offer, token):
                 group = state.offer - token_group.of(token, 1)
                 add_new(moves, group_move(state, seat, group), proposal_score(state, shares, rivals, group, 0.2))
     for _ in range(most // 4 if state.step == RESPOND else 2 * most):
-        group = ask_for(state, shares, 0.1 + 0.5 * noise(rng), 2 * TRIES, rng)
+        group = ask_for(config, state, shares, 0.1 + 0.5 * noise(rng), 2 * TRIES, rng)
         add_new(moves, group_move(state, seat, group), proposal_score(state, shares, rivals, group, 0.2))

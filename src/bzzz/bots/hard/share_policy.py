@@ -1,12 +1,13 @@
-"""Asking for as much as will get past the others."""
+"""The policy in the share-out: ask for as much as will get past the others."""
 
 from typing import Final
 
 from bzzz.bots.hard.share_values import ShareValues, group_value, part_value
-from bzzz.rules import Rng, State, bitset, jitable, token_group
+from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import COLOURS, CUT, RESPOND, TOKENS
 from bzzz.rules.rng import bits
-from bzzz.rules.turn_order import first_from, not_done
+from bzzz.rules.share_out import later_answerers
+from bzzz.rules.turn_order import not_done
 
 _NEVER: Final = -1e9
 _PENALTY: Final = 2.5  # for each trip by which a group tempts another seat
@@ -19,18 +20,6 @@ def noise(rng: Rng) -> float:
     """From -1 to 1, and most often near 0."""
     both = bits(rng)
     return ((both & 0xFFFFFF) - (both >> 38)) / 0xFFFFFF
-
-
-@jitable
-def rivals_of(state: State) -> int:
-    """The set of seats that will answer the one to move."""
-    waiting = not_done(state)
-    first, rivals = first_from(state.starter, waiting), 0
-    seat = first_from(state.turn + 1, waiting)
-    while seat != first:
-        rivals |= bitset.only(seat)
-        seat = first_from(seat + 1, waiting)
-    return rivals
 
 
 @jitable
@@ -64,9 +53,9 @@ def proposal_score(state: State, shares: ShareValues, rivals: int, group: int, r
 
 
 @jitable
-def ask_for(state: State, shares: ShareValues, risk: float, tries: int, rng: Rng) -> int:
+def ask_for(config: RuleConfig, state: State, shares: ShareValues, risk: float, tries: int, rng: Rng) -> int:
     """Climbs from a fair group by swapping tokens. A greater `risk` risks more."""
-    bounds, rivals = state.offer if state.step == RESPOND else state.sky, rivals_of(state)
+    bounds, rivals = state.offer if state.step == RESPOND else state.sky, later_answerers(config, state)
     waiting, group, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
     for token in range(TOKENS):
         there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
@@ -93,25 +82,25 @@ def _some(there: int, byte: int) -> int:
 
 
 @jitable
-def passing_value(state: State, shares: ShareValues) -> float:
+def passing_value(config: RuleConfig, state: State, shares: ShareValues) -> float:
     owners = group_value(shares, state.owner, state.offer)
-    if _rival_gain(state, shares, rivals_of(state), state.offer) > 0:
+    if _rival_gain(state, shares, later_answerers(config, state), state.offer) > 0:
         owners = min(owners, 0.2)
     return -owners / (bitset.size(not_done(state)) - 1)
 
 
 @jitable
-def respond(state: State, shares: ShareValues, rng: Rng) -> int:
+def respond(config: RuleConfig, state: State, shares: ShareValues, rng: Rng) -> int:
     """What to leave of the proposal: all of it, to pass."""
-    passing = passing_value(state, shares) + _VALUE_NOISE * noise(rng)
+    passing = passing_value(config, state, shares) + _VALUE_NOISE * noise(rng)
     best, most = state.offer, passing
     for token in range(TOKENS):
         if token_group.count(state.offer, token):
             value = group_value(shares, state.turn, state.offer - token_group.of(token, 1))
             if value > most:
                 best, most = state.offer - token_group.of(token, 1), value
-    if best != state.offer and _rival_gain(state, shares, rivals_of(state), best) > 0:
-        return ask_for(state, shares, 0.0, TRIES // 2, rng)
+    if best != state.offer and _rival_gain(state, shares, later_answerers(config, state), best) > 0:
+        return ask_for(config, state, shares, 0.0, TRIES // 2, rng)
     return best
 
 

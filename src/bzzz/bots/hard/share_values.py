@@ -1,13 +1,14 @@
-"""The share-out in a playout. A group's worth is a sum over its kinds of token, and 0 is a fair share."""
+"""What groups are worth in the share-out. A group's value is a sum over its kinds of token, and 0 is a fair share."""
 
 from dataclasses import dataclass
 from typing import Final
 
 from bzzz.bots.hard.network import Net, forward, set_context, soft_clip
 from bzzz.bots.hard.yield_table import COUNTS, YieldTable
-from bzzz.bots.heuristics import bees_of, comb_prize
+from bzzz.bots.heuristics import bees_of
 from bzzz.bots.runtime.records import floats, nested
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.comb import comb_prize, free_cells
 from bzzz.rules.constants import COLOURS, HONEY, MAX_PLAYERS, QUEEN, TOKENS, WORKERS
 from bzzz.rules.state import zeros
 from bzzz.rules.turn_order import not_done
@@ -92,8 +93,8 @@ def set_share_context(config: RuleConfig, state: State, table: YieldTable, net: 
         soft_clip(idle / 3),
         soft_clip(best),
         3 * held / table.tokens,
-        soft_clip(comb_prize(config, state, seat, 1) * table.point / (config.cells - state.in_comb)),
-        1 / (config.cells - state.in_comb),
+        soft_clip(comb_prize(config, state, seat, 1) * table.point / free_cells(config, state)),
+        1 / free_cells(config, state),
         soft_clip(config.space[state.on_branch] * table.point) if state.on_branch < config.spaces else 0.0,
     )
     set_context(net, context)
@@ -143,7 +144,7 @@ def tokens_value(
         is_worker * soft_clip((min(count, idle) - min(there / waiting, idle)) / 2),
         is_worker * soft_clip(max(0, count - idle) / 2),
         is_worker * (min(state.hive[seat], state.workers[seat] + count) + state.puddle[seat] == 0),
-        is_worker * (min(idle, count) >= config.cells - state.in_comb),
+        is_worker * (min(idle, count) >= free_cells(config, state)),
     )
     # A seat's honey is that many points, and as many fewer for the others.
     honey = extra * table.point * state.players / (state.players - 1) if token == HONEY else 0.0

@@ -1,4 +1,4 @@
-"""Who is ahead between two rounds, and how likely each seat is to win."""
+"""The value function: who is ahead between two rounds, and how likely each seat is to win."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -6,11 +6,14 @@ from typing import Final
 
 from bzzz.bots.hard.network import Net, forward, set_context, soft_clip
 from bzzz.bots.hard.yield_table import COUNTS, YieldTable
-from bzzz.bots.heuristics import approx_exp, bees_of, branch_points, comb_prize, rounds_after
+from bzzz.bots.heuristics import approx_exp, bees_of, rounds_after
 from bzzz.bots.runtime.records import copy_into, floats, nested
 from bzzz.rules import RuleConfig, State, jitable, token_group
-from bzzz.rules.comb import bees_in_comb
-from bzzz.rules.constants import COLOURS, MAX_PLAYERS, OVER
+from bzzz.rules.branch import branch_points
+from bzzz.rules.comb import bees_in_comb, comb_cells, comb_prize, free_cells
+from bzzz.rules.constants import COLOURS, MAX_PLAYERS, OVER, PUDDLE
+from bzzz.rules.places import arrive
+from bzzz.rules.what_if import suppose_all_home, suppose_kept
 from bzzz.rules.yields import yield_at
 
 # A game that ends in a playout is not quite decided, since the playout may have misjudged a point or two.
@@ -51,8 +54,8 @@ def set_value_context(config: RuleConfig, state: State, table: YieldTable, evalu
         soft_clip(table.workers * state.players / (config.fixed + config.face_up)),
         soft_clip(config.bees[state.players] / 4),
         soft_clip(table.comb_rate),
-        state.in_comb / config.cells,
-        1 / (config.cells - state.in_comb),
+        state.in_comb / comb_cells(config, state),
+        1 / free_cells(config, state),
         soft_clip(config.space[state.on_branch] * table.point) if room else 0.0,
         soft_clip(room / state.players),
         min(table.point * 4, 2.0),
@@ -97,7 +100,7 @@ def future_value(config: RuleConfig, state: State, table: YieldTable, evaluation
         soft_clip(min(workers, state.hive[seat]) / 2),
         soft_clip(workers / 4),
         soft_clip(state.puddle[seat] / 2),
-        2 * in_comb / config.cells,
+        2 * in_comb / comb_cells(config, state),
         soft_clip(comb_prize(config, state, seat, 0) * table.point),
         soft_clip(comb_prize(config, state, seat, 1) * table.point),
         1.0 * (order == 0),
@@ -150,20 +153,19 @@ def value_kept_tokens(config: RuleConfig, state: State, table: YieldTable, evalu
     """Asks the evaluation what kept tokens and a bee in the puddle are worth, for the playouts' quick sums."""
     scratch, matters = evaluation.scratch, min(1.0, 1.5 * table.rounds)
     copy_into(scratch, state)
-    scratch.queen = 1
+    suppose_all_home(scratch, 1)
     for seat in range(state.players):
-        scratch.hive[seat] = max(1, bees_of(state, seat))
-        scratch.hand[seat] = scratch.flowers[seat] = scratch.puddle[seat] = scratch.workers[seat] = 0
+        scratch.hive[seat] = max(1, scratch.hive[seat])
     none = 0.0
     for colour in range(COLOURS):
         for count in range(token_group.count(config.tokens, colour) + 1):
-            scratch.hand[0] = token_group.of(colour, count)
-            scratch.sky = config.tokens - scratch.hand[0]
+            suppose_kept(config, scratch, 0, token_group.of(colour, count))
             find_leads(config, scratch, table, evaluation)
             if count == 0:
                 none = evaluation.lead[0]
             table.kept[colour * COUNTS + count] = (evaluation.lead[0] - none) * matters
-    scratch.hand[0], scratch.sky, scratch.puddle[0] = 0, config.tokens, 1
+    suppose_kept(config, scratch, 0, 0)
     scratch.hive[0] -= 1
+    arrive(config, scratch, 0, PUDDLE, None)
     find_leads(config, scratch, table, evaluation)
     table.consolation = (evaluation.lead[0] - none) * matters

@@ -22,7 +22,7 @@ def as_text(weights: Weights) -> str:
 
 
 def install(weights: Weights, playout: Playout) -> None:
-    """Into the dataclass, or into its record."""
+    """Into the dataclass, or into its record. Stored files use these keys, so they never change."""
     evaluation = playout.evaluation
     nets = {
         "bees": playout.bees,

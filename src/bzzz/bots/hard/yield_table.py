@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.heuristics import comb_rate, mean_face, rounds_after, trip_value
+from bzzz.bots.heuristics import comb_rate, mean_face, rounds_after, trip_value, watched_colours
 from bzzz.bots.runtime.records import floats
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.constants import COLOURS, DIRECT, FLOWER_PLACES, LILAC, NO_CARD, WHITE, YELLOW
+from bzzz.rules.constants import COLOURS, FLOWER_PLACES, LILAC, NO_CARD, WHITE, YELLOW
 from bzzz.rules.state import zeros
-from bzzz.rules.yields import flower_at, yield_of
+from bzzz.rules.yields import depends_on, flower_at, yield_of
 
 COUNTS: Final = 21  # the format allows 0 to 20 tokens of a kind
 OUTCOMES: Final = COUNTS**COLOURS
@@ -16,7 +16,7 @@ OUTCOMES: Final = COUNTS**COLOURS
 
 @dataclass(slots=True)
 class YieldTable:
-    """Worth is in trips throughout `hard`, and `point` is a point in trips."""
+    """Value is in trips throughout `hard`, and `point` is a point in trips."""
 
     point: float = 0.0
     rounds: float = 0.0
@@ -25,10 +25,10 @@ class YieldTable:
     tokens: float = 0.0
     outcomes: int = 0
     stride: list[int] = zeros(COLOURS)
-    watched: list[int] = zeros(COLOURS)  # the sets of places whose yields depend on each colour
+    watched: list[int] = zeros(COLOURS)  # the sets of places whose yields may depend on each colour
     pays: list[int] = zeros(OUTCOMES)  # sets of places
     pollen: list[float] = floats(OUTCOMES * FLOWER_PLACES)
-    # By colour and by how many of it a seat holds, the best yield among the flowers that mind that colour:
+    # By colour and by how many of it a seat holds, the best yield among the flowers that watch that colour:
     reach: list[float] = floats(COLOURS * COUNTS)  # if nobody else plays it
     sure: list[float] = floats(COLOURS * COUNTS)  # whatever of it they play
     seasonal: list[float] = floats(COLOURS * COUNTS)  # as `reach`, among the cards alone
@@ -80,8 +80,8 @@ def _fill_colour(config: RuleConfig, state: State, table: YieldTable, colour: in
             usual += token_group.count(config.tokens, other) * 2 // 5 * table.stride[other]
     for place in range(config.fixed + config.face_up):
         flower = flower_at(config, state, place)
-        if flower != NO_CARD and config.kind[flower] != DIRECT:
-            table.watched[colour] |= bitset.has(config.colours[flower] | config.against[flower], colour) << place
+        if flower != NO_CARD and depends_on(config, flower):
+            table.watched[colour] |= bitset.has(watched_colours(config, flower), colour) << place
     total, stride = token_group.count(config.tokens, colour), table.stride[colour]
     fixed = seasonal = 0.0
     for held in range(total + 1):

@@ -1,20 +1,35 @@
-"""Flat Monte Carlo: every candidate meets the same luck, and the worse half is dropped until one is left."""
+"""Flat Monte Carlo: the candidates share their random numbers, and the worse half is dropped until one is left."""
 
 from dataclasses import dataclass
 from typing import Final
 
 from bzzz.bots.easy import policy as easy
 from bzzz.bots.easy.bees import good_fist
-from bzzz.bots.easy.prices import ALL_COLOURS, Prices, bee_price, comb_stake, set_prices
+from bzzz.bots.easy.prices import Prices, bee_price, comb_stake, set_prices
 from bzzz.bots.easy.shares import even_share, gather, group_value
-from bzzz.bots.heuristics import approx_exp, bees_of, branch_points
+from bzzz.bots.heuristics import approx_exp, bees_of
 from bzzz.bots.move_list import ScoredMoves, add_new, halvings, keep_best, move_at
 from bzzz.bots.runtime.records import copy_into, floats, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, determinize, jitable, nth_move, token_group
-from bzzz.rules.constants import CUT, FIST, LEAVE, MAX_PLAYERS, OVER, PROPOSE, RESPOND, ROLL, TOKENS, WORK, WORKERS
+from bzzz.rules.branch import branch_points
+from bzzz.rules.constants import (
+    ALL_COLOURS,
+    CUT,
+    FIST,
+    LEAVE,
+    MAX_PLAYERS,
+    OVER,
+    PROPOSE,
+    RESPOND,
+    ROLL,
+    TOKENS,
+    WORK,
+    WORKERS,
+)
 from bzzz.rules.legal import count_moves, group_move
 from bzzz.rules.rng import below, bits, derive, random_part, uniform
 from bzzz.rules.turn_order import not_done
+from bzzz.rules.what_if import reopen_fists
 from bzzz.rules.yields import total_of
 
 _GROUPS: Final = 12
@@ -87,7 +102,7 @@ def _play_out(config: RuleConfig, state: State, move: Move, seed: int, workspace
     trial = workspace.trial
     copy_into(trial, state)
     if trial.step == FIST:
-        trial.done = 0  # the fists already closed are unknown, so they are imagined like the rest
+        reopen_fists(trial)  # the fists already closed are unknown, so they are imagined like the rest
     while True:
         apply(config, trial, workspace.secrets, move, None)
         if trial.step == ROLL or trial.step == OVER:

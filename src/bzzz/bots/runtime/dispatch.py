@@ -44,11 +44,11 @@ def line_up(bots: Sequence[BotSpec]) -> Lineup:
             with _compiling:
                 lineup[place, :_WORKSPACE] = _code(bot.module).address, bot.budget
         if hasattr(bot.module, "initialise"):
-            bot.module.initialise(workspace_of(lineup, place, bot).view(np.recarray)[0])
+            bot.module.initialise(_workspace_of(lineup, place, bot).view(np.recarray)[0])
     return lineup
 
 
-def workspace_of(lineup: Lineup, place: int, bot: BotSpec) -> NDArray[np.void]:
+def _workspace_of(lineup: Lineup, place: int, bot: BotSpec) -> NDArray[np.void]:
     """That bot's scratch memory, as an array of one record."""
     record = dtype_of(bot.module.Workspace)
     return lineup[place, _WORKSPACE : _WORKSPACE + record.itemsize // _WORD].view(record)
@@ -66,10 +66,10 @@ def choose(lineup: Lineup, place: int, config: RuleConfig, state: State, seat: i
 
 def ask(bot: BotSpec, config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
     """One move of a compiled bot, from Python."""
-    return _ask(thread_lineup(bot), to_array(config), to_array(state), seat, to_array(rng))
+    return _ask(_thread_lineup(bot), to_array(config), to_array(state), seat, to_array(rng))
 
 
-def thread_lineup(bot: BotSpec) -> Lineup:
+def _thread_lineup(bot: BotSpec) -> Lineup:
     """This thread's lineup of that one bot."""
     lineups: dict[Any, Lineup] = vars(_this_thread).setdefault("lineups", {})
     if (module := bot.module) not in lineups:

@@ -11,14 +11,14 @@ from bzzz.bots.runtime.records import add_rows, copy_into
 from bzzz.rules import Move, Rng, RuleConfig, State
 from bzzz.rules.jit.compile import compiled, compiled_callback, dtype_of
 
-# Bots take the compiler from here, so that the compiled forms of `memory` are always registered before it runs.
+# Bots take the compiler from here, so that the compiled forms of `records` are always registered before it runs.
 __all__ = ["call", "compiled", "compiled_callback", "signature"]
 
 _MOVE = numba.typeof(Move(0, 0, 0, 0))
 
 
 def signature(workspace: type) -> Any:
-    """Of every bot's `answer(numbers, state, seat, stream, mind, budget)`."""
+    """Of every bot's `choose_move(config, state, seat, rng, workspace, budget)`."""
     config, state, rng, memory = (numba.from_dtype(dtype_of(kind)) for kind in (RuleConfig, State, Rng, workspace))
     return _MOVE(config, state, numba.int64, rng, memory, numba.int64)
 
@@ -64,7 +64,7 @@ def _add(_: Any, target: Any, source: Any, rows: Any, factors: Any, start: Any, 
     return numba.void(target, source, rows, factors, numba.int64, numba.int64), generate
 
 
-# `call(address, *arguments)` runs a compiled `choose_move`, with the address of its mind in the mind's place.
+# `call(address, *arguments)` runs a compiled `choose_move`, with the address of its workspace in that argument's place.
 call = intrinsic(_call)
 _copy_record = intrinsic(_copy)
 _add_vectors = intrinsic(_add)

@@ -17,7 +17,7 @@ def nested(kind: type[T]) -> T:
 
 
 def copy_into(target: T, source: T) -> None:
-    """Makes one flat dataclass equal another. `machine` has the compiled form."""
+    """Makes one flat dataclass equal another. `intrinsics` has the compiled form."""
     for name in source.__slots__:  # type: ignore[attr-defined]
         value = getattr(source, name)
         setattr(target, name, value.copy() if type(value) is list else value)
@@ -26,7 +26,7 @@ def copy_into(target: T, source: T) -> None:
 def add_rows(
     target: list[float], source: list[float], rows: list[float], factors: list[float], start: int, stop: int
 ) -> None:
-    """`target` becomes `source` plus each row from `start` to `stop` times its factor. `machine` has this too."""
+    """`target` becomes `source` plus each row from `start` to `stop` times its factor. `intrinsics` has this too."""
     width = len(source)
     for column, total in enumerate(source):
         for row in range(start, stop):

@@ -1,4 +1,4 @@
-"""Play, learn, and play again with what was learnt."""
+"""The training loop: play, learn, and play again with what was learnt."""
 
 import random
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Fitting a net to lessons, by Adam."""
+"""Fitting a net to samples, by Adam."""
 
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from bzzz.bots.training.self_play import Floats, Samples
 Loss: TypeAlias = Callable[[Floats, Floats, Floats], tuple[float, Floats]]
 
 _BATCH = 96
-_GENERATIONS = 4  # whose lessons are kept
+_GENERATIONS = 4  # whose samples are kept
 _OUTLIER = 2.0  # trips
 
 
@@ -28,7 +28,7 @@ def centred_squared_error(predicted: Floats, known: Floats, value: Floats) -> tu
 
 
 def cross_entropy(inverse_temperature: Floats, leads: Floats, won: Floats) -> tuple[float, Floats]:
-    """The cross-entropy of the chances that a sharpness makes of the leads."""
+    """The cross-entropy of the chances that an inverse temperature makes of the leads."""
     odds = np.where(np.isnan(won), -np.inf, inverse_temperature * leads)
     chances = np.exp(odds - odds.max(1, keepdims=True))
     chances /= chances.sum(1, keepdims=True)
@@ -46,7 +46,7 @@ class Adam:
         self._mean, self._square = np.zeros_like(self.values), np.zeros_like(self.values)
 
     def learn(self, samples: Samples, rate: float) -> float:
-        """One pass over these and the lessons before them, ever more slowly. Gives the mean loss."""
+        """One pass over these and the samples before them, ever more slowly. Gives the mean loss."""
         self._replay_buffer.append(samples)
         batches = [
             (samples, chosen)

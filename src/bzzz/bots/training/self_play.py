@@ -1,4 +1,4 @@
-"""Self-play by the policy alone, with experiments on the side that show what else each move could have been worth."""
+"""Self-play by the policy alone, with probes on the side that show what else each move could have been worth."""
 
 from dataclasses import dataclass
 from typing import Final, NamedTuple, TypeAlias
@@ -18,7 +18,6 @@ from bzzz.bots.runtime.intrinsics import compiled
 from bzzz.bots.runtime.records import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, State, bitset, deal, jitable, leaders, roll, token_group
 from bzzz.rules.constants import (
-    CHOOSE,
     CUT,
     HIVE,
     LEAVE,
@@ -27,20 +26,20 @@ from bzzz.rules.constants import (
     OVER,
     PASS,
     PROPOSE,
-    RESPOND,
     ROLL,
     TOKENS,
     WORK,
 )
 from bzzz.rules.rng import below, bits, random_part, uniform
-from bzzz.rules.turn_order import first_from, not_done
+from bzzz.rules.turn_order import not_done
+from bzzz.rules.what_if import suppose_taken
 
 Floats: TypeAlias = NDArray[np.float32]
 Records: TypeAlias = NDArray[np.void]
 
-OPTIONS: Final = MAX_PLAYERS  # in one lesson
+OPTIONS: Final = MAX_PLAYERS  # in one sample
 _TD_LAMBDA: Final = 0.6  # the lambda of TD(lambda)
-# The chances of an experiment at a decision, and of then playing one of its moves, so that odd positions are met too.
+# The chances of a probe at a decision, and of then playing one of its moves, so that odd positions are met too.
 _BEE_PROBE_RATE: Final = 0.11
 _SHARE_PROBE_RATE: Final = 0.25
 _EXPLORE_RATE: Final = 0.2
@@ -48,7 +47,7 @@ _EXPLORE_RATE: Final = 0.2
 
 @dataclass(slots=True)
 class Snapshot:
-    """Keeps the game during an experiment."""
+    """Keeps the game during a probe."""
 
     state: State = nested(State)
     forecast: FistForecast = nested(FistForecast)
@@ -57,10 +56,10 @@ class Snapshot:
 
 
 class Samples(NamedTuple):
-    """A lesson compares some options. An option is worth what is `known`, plus what a net says of each of its rows."""
+    """A sample compares some options. An option is worth what is `known`, plus what a net says of each of its rows."""
 
-    rows: Floats  # by lesson, option, row and input; a row of zeros is absent
-    known: Floats  # by lesson and option
+    rows: Floats  # by sample, option, row and input; a row of zeros is absent
+    known: Floats  # by sample and option
     value: Floats  # as it turned out; NaN where there is no such option
     filled: NDArray[np.int64]  # one number
 
@@ -79,7 +78,7 @@ def _write(net: Net, row: Floats) -> None:
 
 @jitable
 def _next(samples: Samples) -> int:
-    """The lesson to fill now, or -1 if there is no room."""
+    """The sample to fill now, or -1 if there is no room."""
     if samples.filled[0] == len(samples.value):
         return -1
     samples.filled[0] += 1
@@ -130,7 +129,7 @@ def _probe_shares(config: RuleConfig, playout: Playout, snapshot: Snapshot, out:
         if index:
             find_rows(config, state, playout.table, shares)
             set_share_context(config, state, playout.table, shares.net, seat)
-            group, anyhow = ask_for(state, shares, noise(rng), TRIES, rng), random_part(rng, state.sky)
+            group, anyhow = ask_for(config, state, shares, noise(rng), TRIES, rng), random_part(rng, state.sky)
             if state.step == CUT and seat != state.turn and below(rng, 2):
                 group = state.sky - group
             for token in range(TOKENS):
@@ -140,26 +139,12 @@ def _probe_shares(config: RuleConfig, playout: Playout, snapshot: Snapshot, out:
                 value = tokens_value(config, state, playout.table, shares.net, seat, token, count)
                 out.known[sample, index] += value - shares.net.latest
                 _write(shares.net, out.rows[sample, index, token])
-            move = _handing(state, seat, group)
+            move = suppose_taken(config, state, seat, group)
         play_out(config, playout, move, seed)
         out.value[sample, index] = playout.evaluation.lead[seat]
         copy_into(state, snapshot.state)
     if uniform(rng) < _EXPLORE_RATE:
-        make_move(config, playout, _handing(state, seat, group))
-
-
-@jitable
-def _handing(state: State, seat: int, group: int) -> Move:
-    """Arranges the share-out so that the move returned gives the seat this group."""
-    waiting = not_done(state)
-    state.offer = group
-    if state.step == CUT:
-        state.step, state.turn, state.owner = CHOOSE, seat, first_from(seat + 1, waiting)
-        return Move(CHOOSE, seat, 0, 0)
-    state.step, state.owner = RESPOND, seat
-    for _ in range(bitset.size(waiting) - 1):
-        state.turn = first_from(state.turn + 1, waiting)
-    return Move(PASS, state.turn, 0, 0)
+        make_move(config, playout, suppose_taken(config, state, seat, group))
 
 
 @jitable

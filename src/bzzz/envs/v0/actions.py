@@ -10,10 +10,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.game.convert import place_name
+from bzzz.game.convert import place_name, unpack
 from bzzz.game.group import Group
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import Move, RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.bounds import largest_sky
 from bzzz.rules.constants import (
     ASSIGN,
     CHOOSE,
@@ -53,14 +54,7 @@ class ActionOffsets:
 
 def most_tokens(ruleset: Ruleset) -> Group:
     """The most of each kind that a group can hold."""
-    face = max(map(max, ruleset.dice))
-    return Group(**dict(ruleset.tokens), honey=face, workers=face, queen=1)
-
-
-def most_moves(ruleset: Ruleset, players: int) -> int:
-    """No game has more moves, rolls apart. A worker pays for two at most, and so does a bee that leaves a flower."""
-    share_out, work = players * (players + 1) // 2, 2 * most_tokens(ruleset).workers + players
-    return (1 + share_out + work + players + 2 * len(ruleset.flower_places)) * ruleset.game.max_rounds
+    return unpack(largest_sky(ruleset.numbers))
 
 
 def number_actions(ruleset: Ruleset) -> tuple[ActionOffsets, tuple[str, ...]]:

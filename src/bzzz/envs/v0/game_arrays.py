@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from bzzz.bots.registry import NAMES, Level, level_of
 from bzzz.bots.runtime.dispatch import line_up
 from bzzz.envs.v0 import kernel
-from bzzz.envs.v0.actions import most_moves
 from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.rewards import is_margin
 from bzzz.game.convert import from_core
 from bzzz.game.game import Game
+from bzzz.rules.bounds import most_moves
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY
 from bzzz.rules.jit.compile import dtype_of
 from bzzz.rules.rng import SEED_MASK, derive
@@ -64,7 +64,7 @@ class GameArrays:
         self._setups = np.array([dataclasses.astuple(setup)], dtype_of(kernel.Setup))
         self._slots = np.zeros(count, dtype_of(kernel.GameSlot))
         self.masks = np.zeros((count, len(encoding.actions)), np.int8)
-        page = kernel.MOVES + most_moves(encoding.ruleset, players) if records else 0
+        page = kernel.MOVES + most_moves(encoding.ruleset.numbers, players) if records else 0
         self._journal = np.zeros((count, 1 + restarts, page), np.int64)
         self._start_process()
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from bzzz.envs.v0.encoding import Encoding, Observation, RulesetSource
 from bzzz.envs.v0.game_arrays import NOT_RESET
-from bzzz.envs.v0.observations import most_points
 from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, SingleGameEnv
 from bzzz.game.errors import IllegalMove
+from bzzz.rules.bounds import most_points
 
 _log = logging.getLogger("bzzz.envs")
 
@@ -47,7 +47,7 @@ class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
         self.observation_space = self._observation_box()
         self.action_space = gymnasium.spaces.Discrete(len(encoding.actions))
         # Worse than any way to lose, so that giving up never pays.
-        self._forfeit = -1.0 - (most_points(encoding.ruleset) if reward == "margin" else 1.0)
+        self._forfeit = -1.0 - (most_points(encoding.ruleset.numbers) if reward == "margin" else 1.0)
         self._playing = self._warned = False
 
     def reset(

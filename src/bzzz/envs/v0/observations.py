@@ -1,6 +1,5 @@
 """What a seat sees, as one array. It is made from the public state and the seat's own group, so it holds no secret."""
 
-import math
 from dataclasses import dataclass, fields
 from typing import Final
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from bzzz.envs.v0.actions import asked_token, group_of, most_tokens
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import RuleConfig, State, bitset, jitable, to_move, token_group
+from bzzz.rules.bounds import highest_yield, most_points
 from bzzz.rules.constants import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
 from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rounds import harvests_left, is_last_round
@@ -49,7 +49,7 @@ def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32
     most = np.array(most_tokens(ruleset)) * _UNIT
     bees, places, rounds = ruleset.bees[players], len(ruleset.flower_places), ruleset.game.max_rounds
     workers, colours = most_tokens(ruleset).workers * rounds, most[:COLOURS]
-    seat = [*[1] * 5, most_points(ruleset) * _SCORE_UNIT, bees * _UNIT, bees * _UNIT, *most[: HONEY + 1]]
+    seat = [*[1] * 5, most_points(ruleset.numbers) * _SCORE_UNIT, bees * _UNIT, bees * _UNIT, *most[: HONEY + 1]]
     limits = {
         "step": np.ones(OVER + 1),
         "asked": np.ones(TOKENS),
@@ -64,7 +64,7 @@ def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32
         "spaces_taken": np.array([len(ruleset.branch.spaces) * _UNIT]),
         "comb": np.ones((ruleset.comb.cells, players)),
         "bees": np.ones((places, players)),
-        "yields": np.full(places, _highest_yield(ruleset) * _UNIT),
+        "yields": np.full(places, highest_yield(ruleset.numbers) * _UNIT),
         "season": np.ones((ruleset.season.face_up, len(ruleset.cards))),
         "shown": np.ones(len(ruleset.cards)),
     }
@@ -78,19 +78,6 @@ def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[FieldOffsets, 
         slices[name] = slice(start, start + limit.size)
         start += limit.size
     return FieldOffsets(*(slices[field.name].start for field in fields(FieldOffsets))), slices
-
-
-def most_points(ruleset: Ruleset) -> int:
-    """No score passes this. Each bee that enters the comb was paid for with a worker or has left a flower."""
-    most, places = most_tokens(ruleset), len(ruleset.flower_places)
-    combs = math.ceil((most.workers + places) / ruleset.comb.cells)
-    visits = min(places, max(ruleset.bees.values()))
-    each_round = most.honey + visits * _highest_yield(ruleset) + combs * max(ruleset.comb.prizes, default=0)
-    return each_round * ruleset.game.max_rounds + sum(ruleset.branch.spaces)
-
-
-def _highest_yield(ruleset: Ruleset) -> int:
-    return max(*ruleset.numbers.points, sum(most_tokens(ruleset)[:COLOURS]))
 
 
 @jitable

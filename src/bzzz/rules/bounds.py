@@ -1,0 +1,40 @@
+"""What no game of a ruleset can pass. The v0 environments publish these figures, so they must not be tightened."""
+
+from bzzz.rules import token_group
+from bzzz.rules.constants import ALL_COLOURS, HONEY, QUEEN, WORKERS
+from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.state import RuleConfig
+from bzzz.rules.yields import top_points, total_of
+
+
+@jitable
+def largest_sky(config: RuleConfig) -> int:
+    """The group with the most of each kind that the sky can hold."""
+    face = max(config.faces)
+    return config.tokens + token_group.of(HONEY, face) + token_group.of(WORKERS, face) + token_group.of(QUEEN, 1)
+
+
+@jitable
+def most_moves(config: RuleConfig, players: int) -> int:
+    """No game has more moves, rolls apart. A worker pays for two at most, and so does a bee that leaves a flower."""
+    share_out, work = players * (players + 1) // 2, 2 * max(config.faces) + players
+    return (1 + share_out + work + players + 2 * (config.fixed + config.face_up)) * config.max_rounds
+
+
+@jitable
+def highest_yield(config: RuleConfig) -> int:
+    """No flower pays more."""
+    highest = total_of(config.tokens, ALL_COLOURS)
+    for flower in range(config.fixed + config.cards):
+        highest = max(highest, top_points(config, flower))
+    return highest
+
+
+@jitable
+def most_points(config: RuleConfig) -> int:
+    """No score passes this. Each bee that enters the comb was paid for with a worker or has left a flower."""
+    face, places = max(config.faces), config.fixed + config.face_up
+    combs = (face + places + config.cells - 1) // config.cells
+    visits = min(places, max(config.bees))
+    each_round = face + visits * highest_yield(config) + combs * max(config.prize)
+    return each_round * config.max_rounds + sum(config.space)
