@@ -9,7 +9,7 @@ import typer
 from bzzz import Game
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import tell
-from bzzz.cli.warm_up import warm_up_with_notice
+from bzzz.cli.warm_up import compile_notice
 from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
@@ -29,9 +29,10 @@ def command(
     """Show everyone's chance of winning through a recorded game, and each player's costliest decisions."""
     game = Game.load(file)
     with interruptible():
-        warm_up_with_notice("hard", language)
-        from bzzz.bots.coach.review import review
+        with compile_notice(language):
+            from bzzz.bots.coach.review import review, warm_up_review
 
+            warm_up_review()
         findings = review(game, seed)
     if as_json:
         print(json.dumps(findings.to_json()))

@@ -1,6 +1,8 @@
 """Compiles a bot before a command uses it, with a notice if that is slow."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from bzzz.bots import warm_up
 from bzzz.cli.output import complain
@@ -11,9 +13,15 @@ _NOTICE_SECONDS = 4.0  # seconds: loading from the disk takes less
 
 def warm_up_with_notice(bot: str, language: str) -> None:
     """Compiles or loads a bot, and says so if that is slow."""
+    with compile_notice(language):
+        warm_up(bot)
+
+
+@contextmanager
+def compile_notice(language: str) -> Iterator[None]:
     notice = threading.Timer(_NOTICE_SECONDS, complain, [text(language, "bot.compiling")])
     notice.start()
     try:
-        warm_up(bot)
+        yield
     finally:
         notice.cancel()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bzzz import rules
 from bzzz.bots.coach.analysis import Gain, chances_of, gain_of
 from bzzz.bots.heuristics import trip_value
-from bzzz.bots.registry import Level
+from bzzz.bots.registry import Level, warm_up
 from bzzz.bots.runtime.dispatch import ask
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core, to_core
@@ -82,6 +82,13 @@ def review(game: Game, seed: int = 0) -> Review:
         for seat in range(len(game.players))
     )
     return Review(_chances(game, seed), tuple(decisions))
+
+
+def warm_up_review() -> None:
+    """Compiles or loads all that a review runs."""
+    warm_up("hard")
+    game = Game.new(seed=0)
+    chances_of(game.ruleset.numbers, state_of(game), 1, 0)
 
 
 def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:

@@ -29,7 +29,6 @@ _EASY_EVERY: Final = 3
 
 
 @dataclass(slots=True)
-@dataclass(slots=True)
 class Workspace:
     moves: ScoredMoves = nested(ScoredMoves)
     playout: Playout = nested(Playout)

@@ -1,12 +1,15 @@
 """Rulesets that a designer might try, so that what is learnt is the game and not one set of numbers."""
 
 import random
+from itertools import cycle
 from typing import Any
 
 from bzzz.game.group import COLOURS
+from bzzz.game.ruleset.flowers import KINDS, Flower
 from bzzz.game.ruleset.model import BUNDLED, Ruleset
 
-_KINDS = ("comparison", "range", "variable", "direct", "most", "least")
+# The board of the standard ruleset is made of flowers that pay between two totals.
+_RANGE = next(kind for kind, model in KINDS.items() if list(model.key_types()) == ["colours", "min", "max", "points"])
 
 
 def variant(rng: random.Random) -> tuple[Ruleset, int]:
@@ -53,21 +56,32 @@ def _ranges(rng: random.Random, tokens: dict[str, int], points: float) -> list[d
             low = step * (count + 1) // steps
             high = max(low, (step + 1) * (count + 1) // steps - 1)
             pay = max(1, round(points * (0.5 + step / (steps - 1)) * rng.uniform(0.85, 1.15)))
-            flowers.append({"kind": "range", "colours": [colour], "min": low, "max": high, "points": pay})
+            flowers.append({"kind": _RANGE, "colours": [colour], "min": low, "max": high, "points": pay})
     return flowers
 
 
 def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[str, Any]:
-    kind, order = rng.choices(_KINDS, (3, 4, 3, 3, 1, 1))[0], rng.sample(COLOURS, len(COLOURS))
-    colours = order[: rng.randint(1, len(order))]
-    total = sum(tokens[colour] for colour in colours)
-    low = rng.randint(0, total // 2)
-    if kind == "variable":
-        return {"kind": kind, "colours": colours}
-    keys: dict[str, dict[str, Any]] = {
-        "comparison": {"more": order[0], "than": order[1]},
-        "range": {"colours": colours, "min": low, "max": low + rng.randint(0, total // 2)},
-        "direct": {},
-    }
-    pay = points * rng.uniform(0.6, 1.5) * (0.6 if kind == "direct" else 1.0)
-    return {"kind": kind, **keys.get(kind, {"colour": order[0]}), "points": max(1, round(pay))}
+    """Of any kind. Each key gets a value by its type, or else keeps the kind's example."""
+    kind = rng.choices(list(KINDS), [_frequency(model) for model in KINDS.values()])[0]
+    model, order = KINDS[kind], rng.sample(COLOURS, len(COLOURS))
+    count = rng.randint(1, len(order))
+    half = sum(tokens[colour] for colour in order[:count]) // 2
+    flower, totals = {"kind": kind, **model.example}, [rng.randint(0, half)]
+    if model.payout != "variable":
+        totals.append(totals[0] + rng.randint(0, half))
+        flower["points"] = max(1, round(points * rng.uniform(0.6, 1.5) * (0.6 if model.payout == "direct" else 1.0)))
+    colour, total = cycle(order), cycle(totals)
+    for key, holds in model.key_types().items():
+        if holds.type == "colour":
+            flower[key] = next(colour)
+        elif holds.type == "colours":
+            flower[key] = order[: min(max(count, holds.low), holds.high)]
+        elif holds.type == "total":
+            flower[key] = next(total)
+    return flower
+
+
+def _frequency(model: type[Flower]) -> int:
+    """Kinds with totals come in the most varieties, and those that only name one colour in the fewest."""
+    types = [holds.type for holds in model.key_types().values()]
+    return 4 if "total" in types else 1 if types.count("colour") == 1 else 3
