@@ -6,7 +6,7 @@ from itertools import pairwise
 from bzzz.game.errors import Fault
 from bzzz.game.formats.faults import Path, fault_at
 from bzzz.game.formats.spelling import quoted, shows_nothing
-from bzzz.game.ruleset.flowers import yield_bounds
+from bzzz.game.ruleset.flowers import Flower, yield_bounds
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 
@@ -17,27 +17,34 @@ def warnings_for(ruleset: Ruleset) -> list[Fault]:
     return [fault_at(data, path, phrase) for path, phrase in found]
 
 
+def dead_flowers(ruleset: Ruleset) -> list[str]:
+    """The ids of the flowers and cards that cannot pay, whichever of the ruleset's tokens are played."""
+    return [flower.id for flower in (*ruleset.flowers, *ruleset.cards) if _yield_range(ruleset, flower)[1] == 0]
+
+
+def _yield_range(ruleset: Ruleset, flower: Flower) -> tuple[int, int]:
+    supply = [count for _, count in ruleset.tokens]
+    return yield_bounds(flower, [0] * len(supply), supply)
+
+
 def _of_name(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
     if shows_nothing(ruleset.name):
         yield ("name",), Phrase("fault.blank_name")
 
 
 def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
-    supply = [count for _, count in ruleset.tokens]
-    dead_cards = 0
+    dead = dead_flowers(ruleset)
     ids: dict[str, str] = {}
     for key, flowers in (("flowers", ruleset.flowers), ("cards", ruleset.cards)):
         for index, flower in enumerate(flowers):
-            least, most = yield_bounds(flower, [0] * len(supply), supply)
-            if most == 0:
-                dead_cards += key == "cards"
+            if flower.id in dead:
                 yield (key, index), Phrase("warning.never")
-            elif least > 0 and flower.payout != "direct":
+            elif _yield_range(ruleset, flower)[0] > 0 and flower.payout != "direct":
                 yield (key, index), Phrase("warning.always")
             first = ids.setdefault("".join(flower.id.split()).casefold(), flower.id)
             if first != flower.id:
                 yield (key, index, "id"), Phrase("warning.alike", other=quoted(first))
-    if dead_cards >= ruleset.season.face_up:
+    if sum(card.id in dead for card in ruleset.cards) >= ruleset.season.face_up:
         yield ("cards",), Phrase("warning.stuck")
 
 

@@ -5,6 +5,7 @@ from typing import Final
 
 from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
+from bzzz.rules.share_out import proposer
 from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_of
 
@@ -14,7 +15,6 @@ MOVES, TOTAL, LONGEST = range(3)
 """The columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
 _FLOWERS: Final = constants.MAX_FIXED + constants.MAX_CARDS
-_ALL_COLOURS: Final = (1 << COLOURS) - 1
 
 
 @dataclass(slots=True)
@@ -97,37 +97,43 @@ class GameNotes:
     """What the counters need to remember between moves. It need not be reset between games."""
 
     starter: int = 0
-    offer: int = 0
-    proposer: int = 0
     picked: int = 0
     ahead: list[int] = zeros(constants.MAX_ROUNDS + 1)  # sets of seats, as each round ended
     behind: list[int] = zeros(constants.MAX_ROUNDS + 1)
 
 
 @jitable
-def count_move(config: RuleConfig, state: State, move: Move, log: Log, counters: Counters, notes: GameNotes) -> None:
+def count_before_move(state: State, move: Move, counters: Counters) -> None:
+    """What depends on the position in which the move is made: here, the proposal that it answers."""
+    kind, _, remains, _ = move
+    if kind == constants.PROPOSE:
+        counters.proposals += 1
+        counters.proposals_kept += 1
+    elif state.step == constants.RESPOND:
+        # An empty proposal cannot be trimmed, so to pass it is no choice.
+        counters.answers += state.offer != 0
+        if kind == constants.TRIM:
+            counters.trims += 1
+            counters.proposals_kept -= state.owner == proposer(state)  # at its first trim
+            for token in range(constants.TOKENS):
+                counters.trimmed += token_group.count(state.offer - remains, token)
+
+
+@jitable
+def count_after_move(
+    config: RuleConfig, state: State, move: Move, log: Log, counters: Counters, notes: GameNotes
+) -> None:
     """`state` and `log` are as the move left them."""
-    kind, seat, first, second = move
+    kind, _, _, target = move
     if kind == constants.ROLL:
         if state.round == 1:
             counters.start = state.starter
         counters.rounds = state.round
-        notes.starter, notes.proposer, notes.picked = state.starter, constants.NOBODY, 0
+        notes.starter, notes.picked = state.starter, 0
         return
     counters.decisions += 1
     if kind == constants.PLACE or kind == constants.LEAVE:
-        _count_arrival(config, state, second, counters, notes)
-    elif notes.proposer != constants.NOBODY:
-        # An empty proposal cannot be trimmed, so to pass it is no choice.
-        counters.answers += notes.offer != 0
-        if kind == constants.TRIM:
-            counters.trims += 1
-            for token in range(constants.TOKENS):
-                counters.trimmed += token_group.count(notes.offer - first, token)
-            notes.offer = first
-    elif kind == constants.PROPOSE:
-        counters.proposals += 1
-        notes.offer, notes.proposer = first, seat
+        _count_arrival(config, state, target, counters, notes)
     for row in range(log.rows):
         event, who = log.event[row], log.seat[row]
         place = who - notes.starter if who >= notes.starter else who - notes.starter + state.players
@@ -136,12 +142,10 @@ def count_move(config: RuleConfig, state: State, move: Move, log: Log, counters:
             if log.second[row] != constants.FROM_BRANCH:
                 counters.round_points[place] += log.first[row]
         elif event == constants.GROUP_TAKEN:
-            counters.proposals_kept += who == notes.proposer
-            notes.proposer = constants.NOBODY
             counters.honey[place] += token_group.count(log.first[row], constants.HONEY)
             counters.workers[place] += token_group.count(log.first[row], constants.WORKERS)
             counters.queens[place] += token_group.count(log.first[row], constants.QUEEN)
-            counters.tokens[place] += total_of(log.first[row], _ALL_COLOURS)
+            counters.tokens[place] += total_of(log.first[row], constants.ALL_COLOURS)
         elif event == constants.FISTS_OPENED:
             _count_fists(config, state, counters)
         elif event == constants.COMB_FINISHED:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from bzzz.game.text.describe import describe_flower
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.comparison import Difference
 from bzzz.lab.report.number_format import amount, change, interval, rounded
@@ -116,10 +117,7 @@ class Charts:
         notes = []
         for side in self.sides:
             if metric.name in side.metrics and metric.group in ("flower", "card"):
-                flower = side.ruleset.flower(metric.subject)
-                points = Phrase("points", count=getattr(flower, "points", 0))
-                told = Phrase("lab.report.pays", condition=flower.condition, points=points)
-                notes.append(flower.condition if flower.kind in ("direct", "variable") else told)
+                notes.append(describe_flower(side.ruleset.flower(metric.subject), "report"))
             elif metric.name in side.metrics and metric.group == "branch":
                 notes.append(Phrase("points", count=side.ruleset.branch.spaces[int(metric.subject) - 1]))
         return notes[:1] if notes[:1] == notes[1:] else notes

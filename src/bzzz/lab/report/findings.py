@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
-from bzzz.game.ruleset.flowers import yield_bounds
+from bzzz.game.ruleset.lint import dead_flowers
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.number_format import rounded
@@ -57,10 +57,10 @@ def findings(study: Study) -> list[Finding]:
 
 def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
     """These follow from the rules alone, and need no evidence."""
-    supply = [count for _, count in study.ruleset.tokens]
+    dead = dead_flowers(study.ruleset)
     for group, flowers in (("flower", study.ruleset.flowers), ("card", study.ruleset.cards)):
         for flower in flowers:
-            if yield_bounds(flower, [0] * len(supply), supply)[1] == 0:
+            if flower.id in dead:
                 phrase = Phrase("lab.finding.never_pays", subject=flower.id)
                 yield (group, flower.id), Finding("never_pays", f"{group}.{flower.id}.open", phrase)
 

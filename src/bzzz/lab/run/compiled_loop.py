@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
-from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL, count_move, count_outcome
+from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL, count_after_move, count_before_move, count_outcome
 from bzzz.rules import apply, constants, deal, roll
 from bzzz.rules.jit.compile import compiled
 from bzzz.rules.rng import derive
@@ -56,9 +56,11 @@ def play_games(
                     times[bot, TOTAL] += took
                     if took > times[bot, LONGEST]:
                         times[bot, LONGEST] = took
+            if counting:
+                count_before_move(state, move, counters)
             apply(config, state, secrets, move, log)
             if counting:
-                count_move(config, state, move, log, counters, notes)
+                count_after_move(config, state, move, log, counters, notes)
             if made < capacity:
                 moves[game, made, 0], moves[game, made, 1], moves[game, made, 2], moves[game, made, 3] = move
                 made += 1

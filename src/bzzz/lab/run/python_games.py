@@ -12,7 +12,16 @@ from bzzz import Game, IllegalMove, MalformedMove, Roll
 from bzzz.bots import Bot, make_bot
 from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move
-from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL, Counters, GameNotes, count_move, count_outcome
+from bzzz.lab.measure.counters import (
+    LONGEST,
+    MOVES,
+    TOTAL,
+    Counters,
+    GameNotes,
+    count_after_move,
+    count_before_move,
+    count_outcome,
+)
 from bzzz.lab.run.game_results import BotFailed, Failure, GameResults, record_of, zero_times
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.locales import Phrase
@@ -94,7 +103,8 @@ def _count_game(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.i
     deal(config, state, secrets, plan.players, side.seed_of(number // plan.games_per_deal))
     for move in game.moves:
         core = to_core(side.ruleset, move)
+        count_before_move(state, core, counters)
         apply(config, state, secrets, core, log)
-        count_move(config, state, core, log, counters, notes)
+        count_after_move(config, state, core, log, counters, notes)
     count_outcome(state, plan.seatings[number % plan.games_per_deal], counters, notes)
     return np.hstack(astuple(counters), dtype=np.int64)

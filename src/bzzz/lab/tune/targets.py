@@ -19,7 +19,7 @@ from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
 _PRESETS = {
-    "fair-seats": ["order.*.wins={par_low}..{par_high}"],
+    "fair-seats": ["order.*.wins={low}..{high}"],
     "no-dead-flower": [f"flower.*.used={MIN_FLOWER_USE}..", f"card.*.used={MIN_FLOWER_USE}.."],
     "every-source": [f"source.*.share={MIN_SOURCE_SHARE}.."],
     "ends": [f"round_limit=..{MAX_ENDED_BY_ROUND_LIMIT}"],
@@ -81,12 +81,8 @@ def parse_targets(specs: Sequence[str], plan: Plan) -> list[Target]:
 
 def _read(spec: str, plan: Plan) -> Iterator[Target]:
     metrics, fair_share = {metric.name: metric for metric in plan.metrics(0)}, 1 / plan.players
-    for each in _PRESETS.get(spec) or [spec]:
-        each = (
-            each.format(par_low=fair_share - _FAIR_SEAT_TOLERANCE, par_high=fair_share + _FAIR_SEAT_TOLERANCE)
-            if spec in _PRESETS
-            else each
-        )
+    fair = {"low": fair_share - _FAIR_SEAT_TOLERANCE, "high": fair_share + _FAIR_SEAT_TOLERANCE}
+    for each in [preset.format_map(fair) for preset in _PRESETS.get(spec, ())] or [spec]:
         pattern, _, bounds = each.rpartition("=")
         found = re.fullmatch(rf"{_BOUND}\.\.{_BOUND}", bounds)
         if not pattern or not found or not (found[1] or found[3]):
