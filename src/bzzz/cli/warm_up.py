@@ -8,7 +8,7 @@ from bzzz.bots import warm_up
 from bzzz.cli.output import complain
 from bzzz.locales import text
 
-_NOTICE_SECONDS = 4.0  # seconds: loading from the disk takes less
+_NOTICE_SECONDS = 4.0  # loading from the cache takes less
 
 
 def warm_up_with_notice(bot: str, language: str) -> None:
