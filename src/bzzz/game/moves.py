@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, get_args
+from typing import Any, TypeAlias, get_args, get_type_hints
 
 from bzzz.game.errors import MalformedMove
 from bzzz.game.formats.faults import unknown_key
@@ -101,7 +101,7 @@ class Leave(_Move):
 
 
 Move: TypeAlias = Roll | Assign | Propose | Trim | Pass | Cut | Choose | Place | Fist | Leave
-_BY_NAME: dict[str, type[Move]] = {kind.__name__.lower(): kind for kind in get_args(Move)}
+MOVES: dict[str, type[Move]] = {kind.__name__.lower(): kind for kind in get_args(Move)}
 
 
 def parse_move(data: object) -> Move:
@@ -114,7 +114,7 @@ def parse_move(data: object) -> Move:
     if "move" not in given:
         raise _malformed("move", Phrase("fault.missing_key"))
     try:
-        kind = _BY_NAME[read_word(given["move"], list(_BY_NAME))]
+        kind = MOVES[read_word(given["move"], list(MOVES))]
     except FieldError as error:
         raise _malformed("move", error.phrase) from None
     keys = [_KEYS.get(field, field) for field in _fields(kind)]
@@ -123,6 +123,11 @@ def parse_move(data: object) -> Move:
         if key not in given:
             raise _malformed(key, Phrase("fault.missing_key"))
     return kind(*(given[key] for key in keys))
+
+
+def key_types(kind: type[Move]) -> dict[str, Any]:
+    """The keys with which a record writes such a move, besides `move`, and the type of each."""
+    return {_KEYS.get(field, field): hint for field, hint in get_type_hints(kind).items()}
 
 
 def _fields(kind: type[_Move]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from pydantic_core import CoreSchema
 
 from bzzz import Group
 from bzzz.bots import NAMES
+from bzzz.game.moves import MOVES, key_types
 from bzzz.game.record import LONGEST_NAME
 from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.tables.table import Seat
@@ -21,23 +22,27 @@ def _object(**properties: Any) -> dict[str, Any]:
 
 _COUNT = {"type": "integer", "minimum": 0}
 _GROUP = {**_object(**dict.fromkeys(Group._fields, _COUNT)), "required": []}
-_MOVES = {
-    ("assign",): {"honey": _COUNT, "workers": _COUNT},
-    ("propose", "trim", "cut", "fist"): {"group": _GROUP},
-    ("pass",): {},
-    ("choose",): {"pile": _COUNT},
-    ("place", "leave"): {"from": {"type": "string"}, "to": {"type": "string"}},
-}
+_MOVE_VALUES = {int: _COUNT, str: {"type": "string"}, Group: _GROUP}
 _NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
 _SEATS = {"name": _NAME, "bot": {"enum": list(NAMES)}, "open": {"const": True}}
 
+
+def _move_schema() -> dict[str, Any]:
+    """Of the moves that a seat can make. Those with the same keys share an entry."""
+    alike: dict[tuple[tuple[str, Any], ...], list[str]] = {}
+    for name, kind in MOVES.items():
+        if "seat" in (keys := key_types(kind)):
+            alike.setdefault(tuple(keys.items()), []).append(name)
+    return {
+        "oneOf": [
+            _object(move={"enum": names}, **{key: _MOVE_VALUES[hint] for key, hint in keys})
+            for keys, names in alike.items()
+        ]
+    }
+
+
 # The game and the table judge moves and names themselves, since they can say what is wrong in any language.
-MoveJson = Annotated[
-    dict[str, Any],
-    WithJsonSchema(
-        {"oneOf": [_object(move={"enum": list(kinds)}, seat=_COUNT, **keys) for kinds, keys in _MOVES.items()]}
-    ),
-]
+MoveJson = Annotated[dict[str, Any], WithJsonSchema(_move_schema())]
 Name = Annotated[str, WithJsonSchema(_NAME)]
 RequestId = Annotated[
     str | None,
