@@ -5,23 +5,38 @@ import random
 from hypothesis import strategies as st
 
 from bzzz import Ruleset
-
-COLOURS = ["white", "yellow", "lilac"]
+from bzzz.game.group import COLOURS
+from bzzz.game.ruleset.flowers import KINDS
 
 
 @st.composite
 def flowers(draw):
-    kind = draw(st.sampled_from(["comparison", "range", "variable", "direct", "most", "least"]))
-    order = draw(st.permutations(COLOURS))
-    colours = order[: draw(st.integers(1, 3))]
-    low = draw(st.integers(0, 8))
-    keys = {
-        "comparison": {"more": order[0], "than": order[1]},
-        "range": {"colours": colours, "min": low, "max": low + draw(st.integers(0, 8))},
-        "variable": {"colours": colours},
-        "direct": {},
-    }.get(kind, {"colour": order[0]})
-    return {"kind": kind, **keys, **({} if kind == "variable" else {"points": draw(st.integers(1, 99))})}
+    """Its colours are all different, and its totals rise from key to key."""
+    kind = draw(st.sampled_from(list(KINDS)))
+    colours, total, flower = draw(st.permutations(COLOURS)), 0, {"kind": kind}
+    for key, each in KINDS[kind].key_types().items():
+        match each.type:
+            case "colour":
+                flower[key] = colours.pop()
+            case "colours":
+                flower[key] = [colours.pop() for _ in range(draw(st.integers(each.low, min(each.high, len(colours)))))]
+            case "total":
+                flower[key] = total = total + draw(st.integers(0, 8))
+            case "number":
+                flower[key] = draw(st.integers(each.low, each.high))
+    return flower
+
+
+def largest_flower(kind):
+    """Its numbers and lists at their limits."""
+    model = KINDS[kind]
+    flower = {"kind": kind, **model.example}
+    for key, each in model.key_types().items():
+        if each.type == "colours":
+            flower[key] = list(COLOURS[: each.high])
+        elif each.type != "colour":
+            flower[key] = each.low if key == "min" else each.high
+    return flower
 
 
 @st.composite
@@ -58,14 +73,7 @@ def random_play(game, seed=0):
 
 def largest_ruleset():
     """Every number at the limit of the format."""
-    kinds = [
-        {"kind": "comparison", "more": "white", "than": "lilac", "points": 99},
-        {"kind": "range", "colours": COLOURS, "min": 0, "max": 60, "points": 99},
-        {"kind": "variable", "colours": COLOURS},
-        {"kind": "direct", "points": 99},
-        {"kind": "most", "colour": "yellow", "points": 99},
-        {"kind": "least", "colour": "yellow", "points": 99},
-    ]
+    kinds = [largest_flower(kind) for kind in KINDS]
     return Ruleset.from_json(
         {
             "format": 1,
@@ -77,7 +85,7 @@ def largest_ruleset():
             "branch": {"spaces": [99] * 20},
             "season": {"in_play": 100, "face_up": 4},
             "game": {"max_rounds": 100},
-            "flowers": [{"id": f"flower-{n}".ljust(40, "w"), **kinds[n % 6]} for n in range(24)],
-            "cards": [{"id": f"card-{n}".ljust(40, "w"), **kinds[n % 6]} for n in range(100)],
+            "flowers": [{"id": f"flower-{n}".ljust(40, "w"), **kinds[n % len(kinds)]} for n in range(24)],
+            "cards": [{"id": f"card-{n}".ljust(40, "w"), **kinds[n % len(kinds)]} for n in range(100)],
         }
     )

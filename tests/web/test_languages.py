@@ -2,8 +2,9 @@
 
 import pytest
 
-from bzzz.locales import text
+from bzzz.locales import LANGUAGES, text
 
+OTHERS = [code for code in LANGUAGES if code != "en"]
 NO_TABLE = f"/api/tables/{'a' * 22}"
 
 
@@ -11,7 +12,7 @@ NO_TABLE = f"/api/tables/{'a' * 22}"
     ("header", "language"),
     [
         ("", "en"),
-        ("fr", "en"),
+        ("tlh", "en"),
         ("es, en", "es"),
         ("en, es", "en"),
         ("en;q=0.1, es;q=0.9", "es"),
@@ -23,13 +24,13 @@ NO_TABLE = f"/api/tables/{'a' * 22}"
         ("es_ES", "es"),
         ("est, en;q=0.5", "en"),
         ("es;q=0", "en"),
-        ("es;q=0.000, fr", "en"),
-        ("en;q=0", "es"),
-        ("en;q=0, es;q=0", "en"),
+        ("es;q=0.000, tlh", "en"),
+        ("en;q=0", OTHERS[0]),
+        (", ".join(f"{code};q=0" for code in LANGUAGES), "en"),
         ("es-MX;q=0, es;q=0.5, en;q=0.1", "es"),
         ("en-GB;q=0", "en"),
         ("*", "en"),
-        ("en;q=0.1, *", "es"),
+        ("en;q=0.1, *", OTHERS[0]),
         ("es;q=0.1, *;q=0.5", "en"),
         ("*;q=0, es;q=0.1", "es"),
         *((f"en;q={weight}, es;q=0.1", "es") for weight in ("", "high", "nan", "inf", "-1", "2", "1e0", "0.5.5")),

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from bzzz.extras import need
 from bzzz.game.errors import Refused
+from bzzz.game.ruleset.flowers import KINDS, Range
 from bzzz.kit import for_browser
 from bzzz.kit.pdf import Paper
 from bzzz.locales import LANGUAGES
@@ -40,6 +41,17 @@ class NewComparison(BaseModel):
 async def rulebook(request: Request) -> Response:
     """A ruleset's rulebook, block by block."""
     return raw_json(await services_of(request).workers.read_file(for_browser.rulebook_json, await request.body()))
+
+
+@router.get("/workshop/kinds")
+async def flower_kinds() -> dict[str, list[dict[str, Any]]]:
+    """The kinds of flower, each with its keys for a form. A new flower is of the first kind."""
+    return {
+        kind: [
+            {"key": key, "type": each.type, "initial": model.example[key]} for key, each in model.key_types().items()
+        ]
+        for kind, model in ({"range": Range} | KINDS).items()
+    }
 
 
 @router.post("/workshop/preview", response_model=dict[str, Any], openapi_extra=FILE_BODY)

@@ -2,7 +2,7 @@ import { say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
-import { COLOURS, KINDS, PLAYER_COUNTS, keysOf, newFlower } from "./draft.js";
+import { COLOURS, PLAYER_COUNTS, newFlower } from "./draft.js";
 import { Colours, EditingContext, Field, Issues, issuesAt } from "./fields.js";
 
 /** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
@@ -62,13 +62,13 @@ export function Form({ previews }) {
 
 /** @param {{list: string, previews: Previews}} props */
 function Flowers({ list, previews }) {
-  const { draft, set, issues } = useContext(EditingContext);
+  const { draft, kinds, set, issues } = useContext(EditingContext);
   const [opened, setOpened] = useState(-1);
   /** @type {import("./draft.js").Draft[]} */
   const flowers = draft[list];
 
   /** @type {(after: number, like?: import("./draft.js").Draft) => void} */
-  function add(after, like) {
+  function add(after, like = { kind: Object.keys(kinds)[0] }) {
     const flower = newFlower(draft, list, t(`workshop.${list}.stem`), like);
     set([list], flowers.toSpliced(after + 1, 0, flower));
     setOpened(flower.row);
@@ -117,14 +117,19 @@ function Flowers({ list, previews }) {
 
 /** @param {{path: import("./draft.js").Path, flower: import("./draft.js").Draft}} props */
 function FlowerFields({ path, flower }) {
-  /** @type {Record<string, string[][]>} */
-  const options = { kind: Object.keys(KINDS).map((kind) => [kind, t(`workshop.kind.${kind}`)]) };
-  for (const key of ["more", "than", "colour"]) options[key] = COLOURS.map((colour) => [colour, t(`colour.${colour}`)]);
-  const fields = ["id", "kind", ...keysOf(flower)].map((key) =>
-    key === "colours"
-      ? html`<${Colours} key=${key} path=${[...path, key]} />`
-      : html`<${Field} key=${key} path=${[...path, key]} label=${t(`workshop.key.${key}`)}
-          wide=${key === "id" || key === "kind"} options=${options[key]} />`,
+  const { kinds } = useContext(EditingContext);
+  const field = (/** @type {string} */ key) => ({ key, path: [...path, key], label: t(`workshop.key.${key}`) });
+  const colours = COLOURS.map((colour) => [colour, t(`colour.${colour}`)]);
+  const fields = kinds[flower.kind].map(({ key, type, initial }) =>
+    type === "colours"
+      ? html`<${Colours} ...${field(key)} initial=${initial} />`
+      : html`<${Field} ...${field(key)} initial=${initial} options=${type === "colour" ? colours : undefined} />`,
   );
-  return html`<div class="entries">${fields}</div>`;
+  return html`
+    <div class="entries">
+      <${Field} ...${field("id")} wide />
+      <${Field} ...${field("kind")} wide options=${Object.keys(kinds).map((kind) => [kind, t(`workshop.kind.${kind}`)])} />
+      ${fields}
+    </div>
+  `;
 }

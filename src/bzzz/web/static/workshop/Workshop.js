@@ -14,7 +14,7 @@ import { withValue, toDraft } from "./draft.js";
 import { useWorkingCopy } from "./draftStorage.js";
 import { EditingContext } from "./fields.js";
 import { Form } from "./Form.js";
-import { usePreview } from "./preview.js";
+import { flowerKinds, usePreview } from "./preview.js";
 import { SavedDrafts } from "./SavedDrafts.js";
 
 stylesheet(new URL("workshop.css", import.meta.url));
@@ -25,6 +25,7 @@ stylesheet(new URL("workshop.css", import.meta.url));
 export function Workshop() {
   const { bench: copy, id, show, edit } = useWorkingCopy();
   const bundled = useFetched(bundledRulesets, []).value ?? [];
+  const kinds = useFetched(flowerKinds, [id]);
   const { run, error } = useAction();
 
   /** @param {Ruleset} original */
@@ -48,14 +49,14 @@ export function Workshop() {
         <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
       </div>
       <${SavedDrafts} editing=${id} onDraft=${show} onRuleset=${begin} />
-      <${ErrorMessage} error=${error} />
-      ${copy && html`<${Editor} copy=${copy} onChange=${edit} />`}
+      <${ErrorMessage} error=${error ?? kinds.error} />
+      ${copy && kinds.value && html`<${Editor} copy=${copy} kinds=${kinds.value} onChange=${edit} />`}
     <//>
   `;
 }
 
-/** @param {{copy: WorkingCopy, onChange: (copy: WorkingCopy) => void}} props */
-function Editor({ copy, onChange }) {
+/** @param {{copy: WorkingCopy, kinds: import("./draft.js").Kinds, onChange: (copy: WorkingCopy) => void}} props */
+function Editor({ copy, kinds, onChange }) {
   const { draft, original } = copy;
   const { faults, warnings, preview, error } = usePreview(draft);
   /** @type {import("./fields.js").Editing["set"]} */
@@ -86,7 +87,7 @@ function Editor({ copy, onChange }) {
         </div>
       </div>
       <div class="stack">
-        <${EditingContext.Provider} value=${{ draft, set, issues: [...faults, ...warnings] }}>
+        <${EditingContext.Provider} value=${{ draft, kinds, set, issues: [...faults, ...warnings] }}>
           <${Form} previews=${new Map(preview?.flowers.map((flower) => [flower.id, flower]))} />
         <//>
       </div>

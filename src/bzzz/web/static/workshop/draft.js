@@ -3,30 +3,11 @@
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {(string | number)[]} Path */
 /** @typedef {Record<string, any>} Draft */
+/** @typedef {{key: string, type: string, initial: unknown}} FlowerKey */
+/** @typedef {Record<string, FlowerKey[]>} Kinds the keys of each kind of flower, besides `id` and `kind` */
 
-/** The keys of each kind of flower, besides `id` and `kind`. */
-export const KINDS = {
-  range: ["colours", "min", "max", "points"],
-  comparison: ["more", "than", "points"],
-  variable: ["colours"],
-  direct: ["points"],
-  most: ["colour", "points"],
-  least: ["colour", "points"],
-};
 export const COLOURS = ["white", "yellow", "lilac"];
 export const PLAYER_COUNTS = ["2", "3", "4", "5"];
-
-// A flower keeps the keys of every kind, so that trying another kind loses nothing.
-const BLANK = {
-  kind: "range",
-  colours: ["white"],
-  min: 1,
-  max: 2,
-  points: 1,
-  more: "white",
-  than: "yellow",
-  colour: "white",
-};
 
 /** @type {(numbers: number[]) => string} */
 const joined = (numbers) => numbers.join(", ");
@@ -36,7 +17,7 @@ const split = (typed) => typed.split(/[\s,;]+/).filter(Boolean);
 
 /** @type {(ruleset: Draft) => Draft} */
 export function toDraft(ruleset) {
-  const flowers = (/** @type {Draft[]} */ listed) => listed.map((flower, row) => ({ ...BLANK, ...flower, row }));
+  const flowers = (/** @type {Draft[]} */ listed) => listed.map((flower, row) => ({ ...flower, row }));
   return {
     ...ruleset,
     dice: ruleset.dice.map(joined),
@@ -47,10 +28,16 @@ export function toDraft(ruleset) {
   };
 }
 
-/** @type {(draft: Draft) => Draft} */
-export function fromDraft(draft) {
-  const flower = (/** @type {Draft} */ each) =>
-    Object.fromEntries(["id", "kind", ...keysOf(each)].map((key) => [key, each[key]]));
+/**
+ * A draft's flower keeps the keys of every kind that it has been, so that trying another loses nothing.
+ * @type {(draft: Draft, kinds: Kinds) => Draft}
+ */
+export function fromDraft(draft, kinds) {
+  const flower = (/** @type {Draft} */ each) => ({
+    id: each.id,
+    kind: each.kind,
+    ...Object.fromEntries(kinds[each.kind].map(({ key, initial }) => [key, each[key] ?? initial])),
+  });
   return {
     ...draft,
     bees: Object.fromEntries(Object.entries(draft.bees).filter(([, bees]) => String(bees).trim())),
@@ -61,9 +48,6 @@ export function fromDraft(draft) {
     cards: draft.cards.map(flower),
   };
 }
-
-/** @type {(flower: Draft) => string[]} */
-export const keysOf = (flower) => KINDS[/** @type {keyof typeof KINDS} */ (flower.kind)];
 
 /** @type {(draft: Draft, path: Path) => any} */
 export const valueAt = (draft, path) => path.reduce((part, key) => part[key], draft);
@@ -76,10 +60,10 @@ export function withValue(whole, [key, ...rest], value) {
 }
 
 /**
- * A flower for one of the draft's lists, like another if given, with an id and a row that no other has.
- * @type {(draft: Draft, list: string, stem: string, like?: Draft) => Draft}
+ * A flower for one of the draft's lists, like another, with an id and a row that no other has.
+ * @type {(draft: Draft, list: string, stem: string, like: Draft) => Draft}
  */
-export function newFlower(draft, list, stem, like = BLANK) {
+export function newFlower(draft, list, stem, like) {
   const ids = new Set([...draft.flowers, ...draft.cards].map(({ id }) => id));
   let number = 1;
   while (ids.has(`${stem}-${number}`)) number += 1;

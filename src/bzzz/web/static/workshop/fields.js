@@ -8,6 +8,7 @@ import { COLOURS, valueAt } from "./draft.js";
 /**
  * @typedef {object} Editing
  * @property {import("./draft.js").Draft} draft
+ * @property {import("./draft.js").Kinds} kinds
  * @property {(path: Path, value: unknown) => void} set
  * @property {Issue[]} issues
  */
@@ -32,12 +33,15 @@ export function Issues({ issues, id }) {
   `;
 }
 
-/** @param {Path} path */
-function useField(path) {
+/**
+ * @param {Path} path
+ * @param {unknown} initial its value until the draft has one
+ */
+function useField(path, initial = "") {
   const { draft, set, issues: all } = useContext(EditingContext);
   const [id, issues] = [useId(), issuesAt(all, path)];
   return {
-    value: valueAt(draft, path) ?? "",
+    value: valueAt(draft, path) ?? initial,
     set: (/** @type {unknown} */ value) => set(path, value),
     control: {
       name: path.join("."),
@@ -48,9 +52,9 @@ function useField(path) {
   };
 }
 
-/** @param {{path: Path, label: string, wide?: boolean, options?: [value: string, label: string][]}} props */
-export function Field({ path, label, wide, options }) {
-  const { value, set, control, issues } = useField(path);
+/** @param {{path: Path, label: string, initial?: unknown, wide?: boolean, options?: [value: string, label: string][]}} props */
+export function Field({ path, label, initial, wide, options }) {
+  const { value, set, control, issues } = useField(path, initial);
   const onInput = (/** @type {{currentTarget: HTMLInputElement}} */ event) => set(event.currentTarget.value);
   const shared = { ...control, value, onInput };
   return html`
@@ -70,14 +74,14 @@ export function Field({ path, label, wide, options }) {
   `;
 }
 
-/** @param {{path: Path}} props */
-export function Colours({ path }) {
-  const { value, set, control, issues } = useField(path);
+/** @param {{path: Path, label: string, initial: unknown}} props */
+export function Colours({ path, label, initial }) {
+  const { value, set, control, issues } = useField(path, initial);
   const toggle = (/** @type {string} */ colour) =>
     set(COLOURS.filter((each) => value.includes(each) !== (each === colour)));
   return html`
     <fieldset class="entry wide">
-      <legend>${t("workshop.key.colours")}</legend>
+      <legend>${label}</legend>
       <div class="row">
         ${COLOURS.map(
           (colour) => html`

@@ -1,5 +1,5 @@
 // What the server makes of the draft, a moment after each change.
-import { post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
 import { useRef } from "../lib/ui.js";
 import { fromDraft } from "./draft.js";
@@ -13,8 +13,17 @@ import { fromDraft } from "./draft.js";
 
 const DEBOUNCE_MS = 200;
 
+/** @type {import("./draft.js").Kinds | undefined} */
+let kinds;
+
+/** @returns {Promise<import("./draft.js").Kinds>} */
+export async function flowerKinds() {
+  kinds ??= await get("api/workshop/kinds");
+  return /** @type {import("./draft.js").Kinds} */ (kinds);
+}
+
 /** @type {(draft: import("./draft.js").Draft) => Promise<{faults: Issue[], warnings: Issue[], valid: Valid | null}>} */
-export const validate = (draft) => post("api/workshop/preview", fromDraft(draft));
+export const validate = async (draft) => post("api/workshop/preview", fromDraft(draft, await flowerKinds()));
 
 /** @param {import("./draft.js").Draft} draft */
 export function usePreview(draft) {
