@@ -7,7 +7,7 @@ import pytest
 from bzzz import Ruleset, art
 from bzzz.game.ruleset.flowers import KINDS, yield_bounds
 from bzzz.game.text.describe import describe_flower
-from bzzz.kit.blocks import written
+from bzzz.kit.blocks import block_json
 from bzzz.kit.rulebook import rulebook
 from bzzz.locales import LANGUAGES, catalogue, text
 from tests.rules.scenes import ruleset
@@ -30,7 +30,7 @@ def test_a_kind_reads_by_each_of_its_names_and_from_its_own_toml(kind):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_kind_has_its_words_in_the_rulebook_and_the_workshop(kind, language):
     example = with_example(kind)
-    blocks = str([written(block, lambda phrase: phrase.say(language), id) for block in rulebook(example)])
+    blocks = str([block_json(block, lambda phrase: phrase.say(language), id) for block in rulebook(example)])
     assert text(language, f"rulebook.kind.{kind}") in blocks
     assert describe_flower(example.cards[0], "rulebook").say(language) in blocks
     labels = {f"workshop.kind.{kind}", *(f"workshop.key.{key}" for key in KINDS[kind].key_types())}

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from pypdf import PdfReader
 
 from bzzz import Ruleset
-from bzzz.kit.blocks import written
+from bzzz.kit.blocks import block_json
 from bzzz.kit.pdf import kit_pdf
 from bzzz.kit.rulebook import rulebook
 from tests.commands import bzzz
@@ -68,7 +68,7 @@ def test_a_name_that_holds_markup_stays_text():
 
 
 def test_the_rulebook_marks_the_house_rules():
-    blocks = [written(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
+    blocks = [block_json(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
     house = {each["text"]: each["house"] for block in blocks for each in block.get("sentences", ())}
     assert house["Round 7 is the last in any case."]
     assert not house["When a new card is needed and the deck is empty, this round is the last."]

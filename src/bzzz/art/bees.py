@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bzzz.art.palette import CREAM, GOLD, INK, SEATS, WHITE
-from bzzz.art.svg import Drawing, circle, ellipse, inked, moved, path
+from bzzz.art.svg import Drawing, circle, ellipse, outlined, path, transformed
 
 
 class _Body(NamedTuple):
@@ -45,20 +45,20 @@ def _wings(fill: str) -> str:
 
 
 def _bee(body: _Body, colour: str, stripes: str) -> str:
-    behind = inked(3.5, _wings(WHITE), path(body.feelers)) + circle(35, 10, 4, INK) + circle(65, 10, 4, INK)
+    behind = outlined(3.5, _wings(WHITE), path(body.feelers)) + circle(35, 10, 4, INK) + circle(65, 10, 4, INK)
     eyes = "".join(circle(x, body.eyes, 7, WHITE) + circle(x, body.eyes, 4.4, INK, stroke="none") for x in (41, 59))
     striped = path(body.outline, colour) + path(body.stripes, stripes)
-    smile = inked(2.4, path(f"M44 {body.eyes + 11}q6 5 12 0"), colour=stripes)
-    return behind + striped + inked(5, path(body.outline)) + inked(1.5, eyes) + smile
+    smile = outlined(2.4, path(f"M44 {body.eyes + 11}q6 5 12 0"), colour=stripes)
+    return behind + striped + outlined(5, path(body.outline)) + outlined(1.5, eyes) + smile
 
 
 def _marker(body: _Body, colour: str) -> str:
-    return moved(-5.5, -14, inked(6, path(body.outline, colour)), scale=1.11)
+    return transformed(-5.5, -14, outlined(6, path(body.outline, colour)), scale=1.11)
 
 
 def _ghost() -> str:
     shapes = _wings("none") + path(_BODIES[0].outline, CREAM, fill_opacity=0.6)
-    return inked(3.5, shapes, stroke_dasharray="5 8", opacity=0.7)
+    return outlined(3.5, shapes, stroke_dasharray="5 8", opacity=0.7)
 
 
 def pieces() -> dict[str, Drawing]:

@@ -7,22 +7,22 @@ from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import CREAM, FOREST, GOLD, INK, LEAF, POPPY, TOKENS, WAX, WILTED
 from bzzz.art.scenery import blade
 from bzzz.art.signs import sign
-from bzzz.art.svg import Drawing, centred, circle, group, inked, moved, path, polygon, rect, ring, use
+from bzzz.art.svg import Drawing, centred, circle, group, outlined, path, polygon, rect, ring, transformed, use
 from bzzz.art.tokens import petals
 from bzzz.game.ruleset.flowers import Flower
 
-Mood: TypeAlias = Literal["waiting", "bloom", "droop"]
+FlowerState: TypeAlias = Literal["waiting", "bloom", "droop"]
 
 _PETAL = "M0 0C-24-16-21-47 0-47S24-16 0 0Z"
 _MIXTURES = (("white", "yellow"), ("white", "lilac"), ("yellow", "lilac"), ("white", "yellow", "lilac"))
 
 
-def fixed_flower(flower: Flower, mood: Mood = "waiting") -> Drawing:
-    return Drawing(100, 124, _plant(flower, mood) + sign(flower).at(0, 72), ((84, 24),), 56)
+def fixed_flower(flower: Flower, state: FlowerState = "waiting") -> Drawing:
+    return Drawing(100, 124, _plant(flower, state) + sign(flower).at(0, 72), ((84, 24),), 56)
 
 
-def card(flower: Flower, mood: Mood = "waiting") -> Drawing:
-    picture = moved(4, 8, _plant(flower, mood), scale=0.96) + sign(flower).at(4, 86, 0.92)
+def card(flower: Flower, state: FlowerState = "waiting") -> Drawing:
+    picture = transformed(4, 8, _plant(flower, state), scale=0.96) + sign(flower).at(4, 86, 0.92)
     return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + picture, ((84, 24),), 56)
 
 
@@ -30,12 +30,12 @@ def plant(flower: Flower) -> Drawing:
     return Drawing(100, 90, _plant(flower, "waiting"))
 
 
-def _plant(flower: Flower, mood: Mood) -> str:
+def _plant(flower: Flower, state: FlowerState) -> str:
     value = flower.face_value or "?"
-    if mood == "droop":
+    if state == "droop":
         return use("wilted", 0, 0, 100, 90) + numeral(value, 36, 36, 13, colour=CREAM, room=17)
     head = centred(f"head-{_head_name(flower)}", 42, 37, 74) + points(value, 42, 37, 35)
-    return (centred("glory", 42, 37, 84) if mood == "bloom" else "") + use("stem", 0, 0, 100, 90) + head
+    return (centred("glory", 42, 37, 84) if state == "bloom" else "") + use("stem", 0, 0, 100, 90) + head
 
 
 def _head_name(flower: Flower) -> str:
@@ -43,31 +43,35 @@ def _head_name(flower: Flower) -> str:
 
 
 def _round_head(fills: list[str]) -> str:
-    turns = (moved(50, 50, path(_PETAL, fill), turn=360 * index / len(fills)) for index, fill in enumerate(fills))
-    return inked(3, *turns)
+    turns = (transformed(50, 50, path(_PETAL, fill), turn=360 * index / len(fills)) for index, fill in enumerate(fills))
+    return outlined(3, *turns)
 
 
 def _single_head(colour: str) -> str:
     """The token's own petals, over a second row that makes it a fuller flower."""
     turn, shade = {"white": (0, ""), "yellow": (36, "#f0a91c"), "lilac": (45, "#c5a8ea")}[colour]
-    behind = moved(50, 50, moved(-50, -50, petals(colour, 3).replace(TOKENS[colour], shade)), turn=turn, scale=0.86)
+    behind = transformed(
+        50, 50, transformed(-50, -50, petals(colour, 3).replace(TOKENS[colour], shade)), turn=turn, scale=0.86
+    )
     return (behind if shade else "") + petals(colour, 3)
 
 
 def _stem() -> str:
     stalk = path("M42 50Q44 74 50 88")
     leaves = blade(52, 78, -22, 1.15) + blade(44, 80, -128, 0.95)
-    return leaves + inked(7, stalk) + inked(3.5, stalk, colour=LEAF)
+    return leaves + outlined(7, stalk) + outlined(3.5, stalk, colour=LEAF)
 
 
 def _wilted() -> str:
     stalk = path("M60 88C72 50 70 14 50 14Q38 14 36 30")
-    hanging = (moved(36, 34, path(_PETAL, WILTED), turn=turn, scale=0.72) for turn in (125, 235, 152, 208, 180))
-    stem = inked(6.5, stalk) + inked(3, stalk, colour="#8f9560")
-    return blade(66, 52, 62, 0.8, "#8f9560") + stem + inked(3, *hanging) + inked(2, circle(36, 36, 13.5, "#6f5c45"))
+    hanging = (transformed(36, 34, path(_PETAL, WILTED), turn=turn, scale=0.72) for turn in (125, 235, 152, 208, 180))
+    stem = outlined(6.5, stalk) + outlined(3, stalk, colour="#8f9560")
+    return (
+        blade(66, 52, 62, 0.8, "#8f9560") + stem + outlined(3, *hanging) + outlined(2, circle(36, 36, 13.5, "#6f5c45"))
+    )
 
 
-def _glory() -> str:
+def _halo() -> str:
     corners = zip(ring(50, 50, 50, 14), ring(50, 50, 39, 14, 360 / 28), strict=True)
     rays = polygon((corner for pair in corners for corner in pair), "#fff3b0", stroke=GOLD, stroke_width=2)
     pollen = (circle(x, y, 2.6, TOKENS["honey"]) for x, y in ring(50, 50, 47, 14, 360 / 28))
@@ -88,18 +92,18 @@ def _back() -> str:
         (14 + 18 * column + 9 * (row % 2), 15.4 + 15.6 * row) for row in range(8) for column in range(5 - row % 2)
     ]
     cells = group(*(polygon(ring(x, y, 9, 6), WAX) for x, y in centres), opacity=0.55)
-    medal = inked(2.5, polygon(ring(50, 62, 31, 6), CREAM)) + centred("bee-wild", 50, 61, 42)
+    medal = outlined(2.5, polygon(ring(50, 62, 31, 6), CREAM)) + centred("bee-wild", 50, 61, 42)
     return rect(1, 1, 98, 138, colours.STRAW, rx=8) + cells + medal + _frame()
 
 
 def _deck() -> str:
     under = (rect(x, y, 91, 128, colours.PAPER, rx=8, stroke=INK, stroke_width=2) for x, y in ((8, 11), (4.5, 6)))
-    return "".join(under) + use("card-back", 0, 0, 93, 130) + inked(2.5, circle(50, 108, 17, CREAM))
+    return "".join(under) + use("card-back", 0, 0, 93, 130) + outlined(2.5, circle(50, 108, 17, CREAM))
 
 
 def _place() -> str:
     outline = rect(2, 2, 96, 136, CREAM, rx=8, fill_opacity=0.35, stroke_dasharray="6 7")
-    return inked(2, outline, colour=FOREST)
+    return outlined(2, outline, colour=FOREST)
 
 
 def pieces() -> dict[str, Drawing]:
@@ -112,5 +116,5 @@ def pieces() -> dict[str, Drawing]:
         **{name: Drawing(100, 140, body) for name, body in cards.items()},
         "stem": Drawing(100, 90, _stem()),
         "wilted": Drawing(100, 90, _wilted()),
-        "glory": Drawing(100, 100, _glory()),
+        "glory": Drawing(100, 100, _halo()),
     }

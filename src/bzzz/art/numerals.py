@@ -1,7 +1,7 @@
 """Digits and signs drawn as pen strokes, so that they look the same on every screen and printer, with no font."""
 
 from bzzz.art.palette import CREAM, GOLD, INK
-from bzzz.art.svg import Drawing, centred, circle, inked, moved, tag
+from bzzz.art.svg import Drawing, centred, circle, outlined, tag, transformed
 
 _HEIGHT = 20
 _GAP = 5.6
@@ -42,8 +42,8 @@ def numeral(text: str | int, x: float, y: float, height: float, *, colour: str =
         advance += glyph_width + _GAP
     width = advance - _GAP
     scale = min(height / _HEIGHT, room / width)
-    written = inked(3.8, *strokes, colour=colour, fill="none")
-    return moved(x - width * scale / 2, y - _HEIGHT * scale / 2, written, scale=scale)
+    written = outlined(3.8, *strokes, colour=colour, fill="none")
+    return transformed(x - width * scale / 2, y - _HEIGHT * scale / 2, written, scale=scale)
 
 
 def points(value: str | int, x: float, y: float, side: float) -> str:

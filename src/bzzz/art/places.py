@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import AMBER, CREAM, FOREST, GOLD, STRAW, WAX, WOOD
 from bzzz.art.scenery import blade
-from bzzz.art.svg import Drawing, Point, centred, inked, moved, path, polygon, rect, ring, use
+from bzzz.art.svg import Drawing, Point, centred, outlined, path, polygon, rect, ring, transformed, use
 
 _CELL = 34
 _CELL_HEIGHT = _CELL * math.sqrt(3)
@@ -31,7 +31,7 @@ def comb(cells: int, prizes: Sequence[int]) -> Drawing:
         for cell in range(cells)
     ]
     rims = [polygon(ring(x, y, _CELL, 6, 30), STRAW) for x, y in centres]
-    body = inked(15, *rims) + inked(9, *rims, colour=STRAW)
+    body = outlined(15, *rims) + outlined(9, *rims, colour=STRAW)
     for order, (x, y) in enumerate(centres, 1):
         body += centred("cell", x, y, _CELL * 2) + numeral(order, x, y + 1, 13, colour=AMBER)
     foot = max(y for _, y in centres) + _CELL_HEIGHT / 2 + 11
@@ -39,19 +39,21 @@ def comb(cells: int, prizes: Sequence[int]) -> Drawing:
         row, column = divmod(rank, prize_columns)
         in_row = min(prize_columns, len(prizes) - row * prize_columns)
         x = width / 2 + (column - in_row / 2) * _PRIZE_WIDTH
-        body += moved(x, foot + row * _PRIZE_HEIGHT, _prize(rank + 1, prize))
+        body += transformed(x, foot + row * _PRIZE_HEIGHT, _prize(rank + 1, prize))
     return Drawing(width, round(foot + (prize_rows * _PRIZE_HEIGHT if prizes else 0)), body, tuple(centres), 52)
 
 
 def _prize(rank: int, prize: int) -> str:
-    return inked(2, rect(3, 2, 94, 46, CREAM, rx=14)) + use(f"cup-{rank}", 7, 2, 46) + points(prize, 73, 25, 38)
+    return outlined(2, rect(3, 2, 94, 46, CREAM, rx=14)) + use(f"cup-{rank}", 7, 2, 46) + points(prize, 73, 25, 38)
 
 
 def _cup(rank: int) -> Drawing:
     metal = {1: GOLD, 2: "#dcdfe3", 3: "#e0a070"}.get(rank, CREAM)
     handles = path("M18 13H11Q10 25 20 26M42 13H49Q50 25 40 26")
     cup = path("M17 8H43V20Q43 32 33 34V38H39V42H21V38H27V34Q17 32 17 20Z", metal)
-    return Drawing(100, 100, moved(-15, -4, inked(2, handles, cup), numeral(rank, 29.5, 20, 13), scale=100 / 46))
+    return Drawing(
+        100, 100, transformed(-15, -4, outlined(2, handles, cup), numeral(rank, 29.5, 20, 13), scale=100 / 46)
+    )
 
 
 def branch(spaces: Sequence[int], most_in_a_row: int = 7) -> Drawing:
@@ -68,18 +70,18 @@ def branch(spaces: Sequence[int], most_in_a_row: int = 7) -> Drawing:
         leaves.append(blade(tip + 2, top + 80, -42, 0.6))
         for column, value in enumerate(on_bough):
             x = 46 + column * _SPACE
-            leaves.append(moved(x, top + 74, centred("leaf", 0, -34, 78), turn=(7, -4, 3, -6)[column % 4]))
+            leaves.append(transformed(x, top + 74, centred("leaf", 0, -34, 78), turn=(7, -4, 3, -6)[column % 4]))
             values.append(points(value, x, top + 86, 38))
             anchors.append((x, top + 36))
-    tree = inked(15, *wood) + inked(10, *(limb.replace('width="18"', 'width="13"') for limb in wood), colour=WOOD)
+    tree = outlined(15, *wood) + outlined(10, *(limb.replace('width="18"', 'width="13"') for limb in wood), colour=WOOD)
     return Drawing(width, height, "".join(leaves) + tree + "".join(values), tuple(anchors), 52)
 
 
 def pieces() -> dict[str, Drawing]:
     cell = polygon(ring(50, 50, 43, 6, 30), WAX, stroke=AMBER, stroke_width=3.5, stroke_linejoin="round")
-    depth = inked(4, path("M19 48 34 22H62"), colour=CREAM)
-    leaf = inked(3.2, path("M50 92C8 80 6 30 50 3 94 30 92 80 50 92Z", "#7dbb5c"))
-    veins = inked(2.2, path("M50 98V22M50 72 31 56M50 72 69 56M50 52 36 39M50 52 64 39"), colour=FOREST)
+    depth = outlined(4, path("M19 48 34 22H62"), colour=CREAM)
+    leaf = outlined(3.2, path("M50 92C8 80 6 30 50 3 94 30 92 80 50 92Z", "#7dbb5c"))
+    veins = outlined(2.2, path("M50 98V22M50 72 31 56M50 72 69 56M50 52 36 39M50 52 64 39"), colour=FOREST)
     return {
         "cell": Drawing(100, 100, cell + depth),
         "leaf": Drawing(100, 100, leaf + veins),

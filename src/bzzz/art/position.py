@@ -9,7 +9,7 @@ from bzzz.art import flowers, places
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import CREAM, GOLD, PAPER, TOKENS, WOOD
 from bzzz.art.sprites import pieces
-from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
+from bzzz.art.svg import Drawing, centred, circle, outlined, rect, use
 from bzzz.game.ruleset.flowers import Flower
 from bzzz.game.ruleset.model import Ruleset
 
@@ -40,7 +40,7 @@ def _sky(position: Mapping[str, Any]) -> str:
 
 def _tray(group: Mapping[str, int], x: float, badge: str | None = None) -> str:
     """Tokens set apart: a proposal, a pile, or those played."""
-    body = inked(3, rect(x - 270, 134, 540, 68, PAPER, rx=34)) + _group(group, x, 168, 80)
+    body = outlined(3, rect(x - 270, 134, 540, 68, PAPER, rx=34)) + _group(group, x, 168, 80)
     return body + (centred(badge, x - 274, 162, 72) if badge else "")
 
 
@@ -58,43 +58,43 @@ def _count(piece: str, count: int, x: float, y: float, width: float) -> str:
 def _places(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
     comb = places.comb(ruleset.comb.cells, ruleset.comb.prizes)
     return (
-        _fitted(_crowded("hive", position), 20, 226, 220, 220)
-        + _fitted(_settled(comb, position["comb"]), 260, 246, 240, 200)
-        + _fitted(_crowded("puddle", position), 520, 246, 240, 200)
-        + _fitted(_settled(places.branch(ruleset.branch.spaces), position["branch"]), 780, 246, 400, 200)
+        _fitted(_with_counts("hive", position), 20, 226, 220, 220)
+        + _fitted(_with_bees(comb, position["comb"]), 260, 246, 240, 200)
+        + _fitted(_with_counts("puddle", position), 520, 246, 240, 200)
+        + _fitted(_with_bees(places.branch(ruleset.branch.spaces), position["branch"]), 780, 246, 400, 200)
     )
 
 
-def _crowded(place: str, position: Mapping[str, Any]) -> Drawing:
+def _with_counts(place: str, position: Mapping[str, Any]) -> Drawing:
     """The hive or the puddle, where one bee and a number stand for all of a player's bees."""
     drawing = pieces()[place]
     body = drawing.body
     for seat, (player, (x, y)) in enumerate(zip(position["players"], drawing.anchors, strict=False)):
         if player[place]:
             body += centred(f"bee-{seat}", x, y, drawing.bee)
-            body += inked(2, rect(x + 6, y + 6, 24, 22, CREAM, rx=11)) + numeral(player[place], x + 18, y + 17, 12)
+            body += outlined(2, rect(x + 6, y + 6, 24, 22, CREAM, rx=11)) + numeral(player[place], x + 18, y + 17, 12)
     return replace(drawing, body=body)
 
 
-def _settled(drawing: Drawing, seats: Sequence[int]) -> Drawing:
+def _with_bees(drawing: Drawing, seats: Sequence[int]) -> Drawing:
     bees = (centred(f"bee-{seat}", x, y, drawing.bee) for seat, (x, y) in zip(seats, drawing.anchors, strict=False))
     return replace(drawing, body=drawing.body + "".join(bees))
 
 
 def _flowers(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
-    def visited(draw: Callable[[Flower, flowers.Mood], Drawing], flower: Flower, place: str) -> Drawing:
-        mood: flowers.Mood = "waiting"
+    def draw_with_bee(draw: Callable[[Flower, flowers.FlowerState], Drawing], flower: Flower, place: str) -> Drawing:
+        state: flowers.FlowerState = "waiting"
         if position["step"] == "leave":
-            mood = "bloom" if flower.yield_for(**position["played"]) else "droop"
-        return _settled(draw(flower, mood), [position["flowers"][place]] if place in position["flowers"] else [])
+            state = "bloom" if flower.yield_for(**position["played"]) else "droop"
+        return _with_bees(draw(flower, state), [position["flowers"][place]] if place in position["flowers"] else [])
 
     deck = pieces()["deck"]
     season = [
-        visited(flowers.card, ruleset.flower(card), f"season-{number}") if card else pieces()["card-place"]
+        draw_with_bee(flowers.card, ruleset.flower(card), f"season-{number}") if card else pieces()["card-place"]
         for number, card in enumerate(position["season"], 1)
     ]
     season.append(replace(deck, body=deck.body + numeral(position["deck"], 50, 108, 17, room=24)))
-    fixed = [visited(flowers.fixed_flower, flower, flower.id) for flower in ruleset.flowers]
+    fixed = [draw_with_bee(flowers.fixed_flower, flower, flower.id) for flower in ruleset.flowers]
     return _grid(fixed, 20, 456, 740, 308) + _grid(season, 790, 456, 390, 308)
 
 
@@ -127,7 +127,7 @@ def _players(position: Mapping[str, Any]) -> str:
     for seat, player in enumerate(position["players"]):
         x = pitch * (seat + 0.5)
         lit = seat in position["to_move"] or seat in position["winners"]
-        body += inked(3, rect(x - pitch / 2 + 6, 780, pitch - 12, 112, GOLD if lit else CREAM, rx=14))
+        body += outlined(3, rect(x - pitch / 2 + 6, 780, pitch - 12, 112, GOLD if lit else CREAM, rx=14))
         body += centred(f"bee-{seat}", x - 82, 814, 52) + points(player["score"], x - 26, 814, 50)
         if seat == position["queen"]:
             body += centred("token-queen", x + 30, 814, 42)

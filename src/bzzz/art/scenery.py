@@ -4,7 +4,7 @@ from random import Random
 
 from bzzz.art import palette as colours
 from bzzz.art.palette import AMBER, CREAM, FOREST, GOLD, GRASS, HILL, INK, LEAF, STRAW, WAX, WHITE, WOOD
-from bzzz.art.svg import Drawing, centred, circle, ellipse, group, inked, moved, pairs, path, rect, ring, use
+from bzzz.art.svg import Drawing, centred, circle, ellipse, group, outlined, pairs, path, rect, ring, transformed, use
 
 _PUFF = "M0 0A18 18 0 0 1 12-31 27 27 0 0 1 60-42 22 22 0 0 1 96-28 15 15 0 0 1 104 0Z"
 _BLADE = "M0 0C4-16 22-22 40-18 36-2 18 6 0 0Z"
@@ -12,20 +12,22 @@ _BLADE = "M0 0C4-16 22-22 40-18 36-2 18 6 0 0Z"
 
 def blade(x: float, y: float, turn: float, scale: float = 1, fill: str = LEAF) -> str:
     """A leaf that grows from a point."""
-    return moved(x, y, inked(2.2, path(_BLADE, fill), path("M0 0 26-12", stroke_width=1.4)), scale=scale, turn=turn)
+    return transformed(
+        x, y, outlined(2.2, path(_BLADE, fill), path("M0 0 26-12", stroke_width=1.4)), scale=scale, turn=turn
+    )
 
 
 def _sun() -> str:
     rays = "".join(
         f"M{pairs([a])}L{pairs([b])}" for a, b in zip(ring(50, 50, 37, 12), ring(50, 50, 46, 12), strict=True)
     )
-    face = inked(2.2, path("M37 47q4-5 8 0M55 47q4-5 8 0M42 57q8 8 16 0"), colour=AMBER)
-    return inked(5, path(rays), colour=GOLD) + circle(50, 50, 30, GOLD) + face
+    face = outlined(2.2, path("M37 47q4-5 8 0M55 47q4-5 8 0M42 57q8 8 16 0"), colour=AMBER)
+    return outlined(5, path(rays), colour=GOLD) + circle(50, 50, 30, GOLD) + face
 
 
 def _tree(x: float, y: float, scale: float) -> str:
     crown = (circle(cx, cy, radius, "#7fb36a") for cx, cy, radius in ((0, -34, 15), (-12, -22, 12), (12, -22, 12)))
-    return moved(x, y, rect(-2.5, -16, 5, 18, WOOD), *crown, scale=scale)
+    return transformed(x, y, rect(-2.5, -16, 5, 18, WOOD), *crown, scale=scale)
 
 
 def _hills() -> str:
@@ -39,7 +41,7 @@ def _hills() -> str:
 
 def _sky() -> Drawing:
     puffs = ((60, 110, 1.1), (330, 62, 0.7), (470, 150, 0.6), (690, 84, 0.9), (900, 140, 0.7))
-    clouds = group(*(moved(x, y, path(_PUFF, WHITE), scale=scale) for x, y, scale in puffs), opacity=0.75)
+    clouds = group(*(transformed(x, y, path(_PUFF, WHITE), scale=scale) for x, y, scale in puffs), opacity=0.75)
     body = (
         rect(0, 0, 1200, 300, colours.SKY) + use("hills", 0, 140, 1200, 160) + centred("sun", 1136, 132, 100) + clouds
     )
@@ -58,8 +60,8 @@ def grass(width: float, height: float) -> str:
                 tufts.append(f"M{x} {y}l-4-8m9 8v-12m5 12l4-8")
             else:
                 specks.append(f"M{x} {y}h.1m11 6h.1m-17 4h.1")
-    blades = inked(2.5, path("".join(tufts)), colour=HILL)
-    return rect(0, 0, width, height, GRASS) + blades + inked(5, path("".join(specks)), colour="#e3efbd")
+    blades = outlined(2.5, path("".join(tufts)), colour=HILL)
+    return rect(0, 0, width, height, GRASS) + blades + outlined(5, path("".join(specks)), colour="#e3efbd")
 
 
 def _cloud() -> Drawing:
@@ -82,7 +84,7 @@ def _hive() -> Drawing:
         straw.append(path(ties, stroke=AMBER, stroke_width=2))
     loop = path("M88 26C84 4 116 4 112 26", stroke_width=5)
     door = path("M82 167V154A18 18 0 0 1 118 154V167Z", INK)
-    body = ellipse(100, 192, 92, 7, FOREST, opacity=0.25) + inked(3.5, loop, stand, *straw, door)
+    body = ellipse(100, 192, 92, 7, FOREST, opacity=0.25) + outlined(3.5, loop, stand, *straw, door)
     return Drawing(200, 200, body, ((72, 66), (128, 66), (44, 122), (100, 116), (156, 122)), 52)
 
 
@@ -90,12 +92,14 @@ def _puddle() -> Drawing:
     shore = (
         "M12 74C4 44 40 24 78 26 108 14 160 18 180 42 202 62 194 100 158 108 130 126 84 122 58 114 30 112 14 96 12 74Z"
     )
-    water = path(shore, "none", stroke="#d8c08a", stroke_width=13) + inked(3, path(shore, colours.WATER))
-    ripples = inked(3, path("M40 62q10-8 24-8M84 96q16 6 34 0M128 44q14-2 24 6M92 68q8 3 18 0"), colour=colours.HAZE)
-    lily = inked(2, path("M156 86l13-7A17 10 0 1 0 173 87Z", LEAF)) + centred("head-white", 150, 81, 17)
-    stalks = inked(2.5, path("M22 56Q20 34 14 16M28 52Q30 30 30 12M17 60Q10 46 4 42M33 50q5-12 12-17"), colour=FOREST)
-    heads = inked(7, path("M16 22 13 11M30 19V7"), colour=WOOD)
-    pebbles = inked(2, ellipse(44, 114, 10, 6, "#cfc6b4"), ellipse(59, 120, 7, 4.5, "#e2dacb"))
+    water = path(shore, "none", stroke="#d8c08a", stroke_width=13) + outlined(3, path(shore, colours.WATER))
+    ripples = outlined(3, path("M40 62q10-8 24-8M84 96q16 6 34 0M128 44q14-2 24 6M92 68q8 3 18 0"), colour=colours.HAZE)
+    lily = outlined(2, path("M156 86l13-7A17 10 0 1 0 173 87Z", LEAF)) + centred("head-white", 150, 81, 17)
+    stalks = outlined(
+        2.5, path("M22 56Q20 34 14 16M28 52Q30 30 30 12M17 60Q10 46 4 42M33 50q5-12 12-17"), colour=FOREST
+    )
+    heads = outlined(7, path("M16 22 13 11M30 19V7"), colour=WOOD)
+    pebbles = outlined(2, ellipse(44, 114, 10, 6, "#cfc6b4"), ellipse(59, 120, 7, 4.5, "#e2dacb"))
     anchors = ((76, 44), (126, 42), (48, 86), (100, 90), (152, 84))
     return Drawing(200, 130, water + ripples + lily + stalks + heads + pebbles, anchors, 48)
 
@@ -108,16 +112,16 @@ def _logo() -> Drawing:
         "M296 58 334 50 307 104 346 96",
     )
     strokes = [path(letter) for letter in letters]
-    word = moved(0, 5, inked(29, *strokes)) + inked(29, *strokes) + inked(19, *strokes, colour=GOLD)
-    shine = inked(4, path("M27 44V66M116 59l22-2M208 59l18-3M296 55l14-3"), colour=CREAM)
-    flight = inked(3.5, path("M366 100Q392 98 388 74"), stroke_dasharray="0.1 9")
-    return Drawing(420, 160, word + shine + flight + moved(384, 38, centred("bee-wild", 0, 0, 62), turn=14))
+    word = transformed(0, 5, outlined(29, *strokes)) + outlined(29, *strokes) + outlined(19, *strokes, colour=GOLD)
+    shine = outlined(4, path("M27 44V66M116 59l22-2M208 59l18-3M296 55l14-3"), colour=CREAM)
+    flight = outlined(3.5, path("M366 100Q392 98 388 74"), stroke_dasharray="0.1 9")
+    return Drawing(420, 160, word + shine + flight + transformed(384, 38, centred("bee-wild", 0, 0, 62), turn=14))
 
 
 def pieces() -> dict[str, Drawing]:
     return {
         "sun": Drawing(100, 100, _sun()),
-        "hills": Drawing(1200, 160, moved(0, 160, _hills()), fit="xMidYMax slice"),
+        "hills": Drawing(1200, 160, transformed(0, 160, _hills()), fit="xMidYMax slice"),
         "sky": _sky(),
         "meadow": Drawing(1200, 800, grass(1200, 800), fit="xMidYMin slice"),
         "cloud": _cloud(),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bzzz.art.numerals import numeral, points
 from bzzz.art.palette import FOREST, INK, PAPER
-from bzzz.art.svg import Drawing, centred, inked, path, rect
+from bzzz.art.svg import Drawing, centred, outlined, path, rect
 from bzzz.game.ruleset.flowers import Comparison, Direct, Flower, Least, Most, Range, Variable
 
 
@@ -27,7 +27,7 @@ def _condition(flower: Flower) -> str:
                 return _token(flower.colours[0], 22, 26, 36) + numeral("×", 51, 26, 18) + points(1, 78, 26, 31)
             return _total(flower.colours) + numeral("×", 38, 38.5, 16) + points(1, 58, 38.5, 21)
         case Direct():
-            return inked(7, path("M34 27 45 38 67 14"), colour=FOREST)
+            return outlined(7, path("M34 27 45 38 67 14"), colour=FOREST)
         case Most():
             return _against_the_others(flower, ">")
         case Least():

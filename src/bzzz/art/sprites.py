@@ -8,7 +8,7 @@ from bzzz.art.svg import Drawing, Value, pairs, tag
 from bzzz.game.ruleset.model import Ruleset
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
-_MOODS: dict[str, flowers.Mood] = {"": "waiting", "-bloom": "bloom", "-droop": "droop"}
+_STATES: dict[str, flowers.FlowerState] = {"": "waiting", "-bloom": "bloom", "-droop": "droop"}
 
 
 @cache
@@ -34,8 +34,8 @@ def ruleset_sprite(ruleset: Ruleset) -> str:
         ("card", flowers.card, ruleset.cards),
     ):
         for index, flower in enumerate(listed):
-            for suffix, mood in _MOODS.items():
-                drawings[f"{name}-{index}{suffix}"] = draw(flower, mood)
+            for suffix, state in _STATES.items():
+                drawings[f"{name}-{index}{suffix}"] = draw(flower, state)
     return _sprite(*(_symbol(name, drawing) for name, drawing in drawings.items()))
 
 

@@ -1,4 +1,4 @@
-"""A few words for writing SVG. Nothing that a user typed ever passes through them: the art holds no text."""
+"""Helpers for writing SVG. Nothing that a user typed ever passes through them: the art holds no text."""
 
 import math
 from collections.abc import Iterable
@@ -24,18 +24,18 @@ class Drawing:
 
     @property
     def view_box(self) -> str:
-        return f"0 0 {short(self.width)} {short(self.height)}"
+        return f"0 0 {format_value(self.width)} {format_value(self.height)}"
 
     def at(self, x: float, y: float, scale: float = 1) -> str:
-        return moved(x, y, self.body, scale=scale)
+        return transformed(x, y, self.body, scale=scale)
 
 
-def short(value: Value) -> str:
+def format_value(value: Value) -> str:
     return value if isinstance(value, str) else f"{round(value, 2):g}"
 
 
 def tag(name: str, /, *children: str, **attributes: Value) -> str:
-    written = "".join(f' {key.replace("_", "-")}="{short(value)}"' for key, value in attributes.items())
+    written = "".join(f' {key.replace("_", "-")}="{format_value(value)}"' for key, value in attributes.items())
     return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
 
 
@@ -43,16 +43,16 @@ def group(*children: str, **attributes: Value) -> str:
     return tag("g", *children, **attributes)
 
 
-def inked(width: float, *children: str, colour: str = INK, **attributes: Value) -> str:
+def outlined(width: float, *children: str, colour: str = INK, **attributes: Value) -> str:
     """Shapes with the round-cornered outline that everything in the meadow has."""
     return group(
         *children, stroke=colour, stroke_width=width, stroke_linejoin="round", stroke_linecap="round", **attributes
     )
 
 
-def moved(x: float, y: float, *children: str, scale: float = 1, turn: float = 0) -> str:
-    transform = f"translate({short(x)} {short(y)})"
-    transform += f" rotate({short(turn)})" if turn else ""
+def transformed(x: float, y: float, *children: str, scale: float = 1, turn: float = 0) -> str:
+    transform = f"translate({format_value(x)} {format_value(y)})"
+    transform += f" rotate({format_value(turn)})" if turn else ""
     transform += f" scale({scale:.4g})" if scale != 1 else ""
     return group(*children, transform=transform)
 
@@ -78,7 +78,7 @@ def polygon(corners: Iterable[Point], fill: str, **attributes: Value) -> str:
 
 
 def pairs(points: Iterable[Point]) -> str:
-    return " ".join(f"{short(x)},{short(y)}" for x, y in points)
+    return " ".join(f"{format_value(x)},{format_value(y)}" for x, y in points)
 
 
 def ring(x: float, y: float, radius: float, count: int, start: float = 0) -> list[Point]:

@@ -1,4 +1,4 @@
-"""Internal: between the API's words and the numbers that the rules work on."""
+"""Converts between the API's values and the integers that the rules work on."""
 
 from typing import Any
 

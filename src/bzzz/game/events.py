@@ -6,7 +6,7 @@ from typing import Any
 
 from bzzz.game.group import Group
 from bzzz.game.moves import Move
-from bzzz.game.position import plain
+from bzzz.game.position import jsonable
 from bzzz.locales import Phrase
 
 
@@ -21,7 +21,7 @@ class Event:
         values = {each.name: getattr(self, each.name) for each in fields(self) if not each.kw_only}
         return {
             "event": re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower(),
-            **{name: value.to_json() if isinstance(value, Move) else plain(value) for name, value in values.items()},
+            **{name: value.to_json() if isinstance(value, Move) else jsonable(value) for name, value in values.items()},
             "says": self.phrase.to_json(),
         }
 

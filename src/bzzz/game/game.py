@@ -14,8 +14,8 @@ from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMo
 from bzzz.game.event_builder import MoveResult, events_of
 from bzzz.game.events import Event
 from bzzz.game.formats.decoding import decode, read_bytes
-from bzzz.game.formats.fields import FieldError, read_new_name
 from bzzz.game.formats.parsing import parse_json
+from bzzz.game.formats.validation import FieldError, read_new_name
 from bzzz.game.moves import Fist, Leave, Move, Place, parse_move
 from bzzz.game.record import FORMAT, LONGEST_NAME, RecordHeader, check_players, read_record, record_text
 from bzzz.game.ruleset.model import Ruleset
@@ -27,7 +27,7 @@ from bzzz.rules.rng import SEED_MASK, bits
 class Game(GameBase):
     """Immutable: `play` and `roll` give a new game. Start one with `new`, `load` or `from_record`."""
 
-    # Closed fists stay out of the trail until they open, so that a view can share it.
+    # Closed fists stay out of the move list until they open, so that a view can share it.
     __slots__ = ("_closed", "_result", "_secrets", "_seed")
 
     def __init__(
@@ -215,7 +215,7 @@ class View(GameBase):
         return super()._movers(self._seat if seat is None else seat)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A long trail is nested too deeply to pickle as it is.
+        # A long move list is nested too deeply to pickle as it is.
         return _view, (self._header, self._state, moves_in(self._move_list), self._seat, self._drawn, self._own)
 
     def __repr__(self) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, get_args, get_type_hints
 
 from bzzz.game.errors import MalformedMove
-from bzzz.game.formats.faults import unknown_key
-from bzzz.game.formats.fields import FieldError, is_whole, read_list, read_word
 from bzzz.game.formats.spelling import REPEATED, canonical_keys, quoted, shortened
+from bzzz.game.formats.validation import FieldError, is_whole, read_list, read_word, unknown_key
 from bzzz.game.group import Group
 from bzzz.locales import Phrase
 

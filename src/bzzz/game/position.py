@@ -59,13 +59,13 @@ class Position:
     def to_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__slots__}
         values["played"] = None if self.played is None else dict(zip(COLOURS, self.played, strict=False))
-        return {name: plain(value) for name, value in values.items()}
+        return {name: jsonable(value) for name, value in values.items()}
 
 
-def plain(value: Any) -> Any:
+def jsonable(value: Any) -> Any:
     """Named tuples as JSON's objects, and other tuples as its lists."""
     if isinstance(value, tuple):
-        items = [plain(item) for item in value]
+        items = [jsonable(item) for item in value]
         return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
     return dict(value) if isinstance(value, dict) else value
 

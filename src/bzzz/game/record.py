@@ -1,4 +1,4 @@
-"""The head of a record: all but its moves, which only the rules can judge."""
+"""The header of a record: all but its moves, which only the rules can judge."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from bzzz.game.errors import BadFile, Fault
-from bzzz.game.formats.faults import MAX_FAULTS, fault_at
-from bzzz.game.formats.fields import FieldError, is_whole, read_format, read_list, read_text
 from bzzz.game.formats.spelling import REPEATED, canonical_keys, composed, likely, quoted, suggesting
+from bzzz.game.formats.validation import MAX_FAULTS, FieldError, fault_at, is_whole, read_format, read_list, read_text
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
@@ -35,13 +34,13 @@ def check_players(ruleset: Ruleset, players: int) -> None:
 
 
 def read_record(data: object) -> tuple[RecordHeader, list[int], Sequence[object]]:
-    """The setting, the deck as numbers of cards, and the moves still unread."""
+    """The header, the deck as numbers of cards, and the moves still unread."""
     if not isinstance(data, Mapping):
         raise BadFile([Fault(Phrase("fault.not_a_record"))])
     record = canonical_keys(data)
     if "cards" in record and "ruleset" not in record:
         raise BadFile([Fault(Phrase("fault.ruleset_for_record"))])
-    reader = _Reader(record)
+    reader = _HeaderReader(record)
     reader.key("format", _read_format)
     if reader.faults and reader.faults[0].phrase.key == "fault.newer_format":
         raise BadFile(reader.faults)
@@ -78,7 +77,7 @@ def _read_start(value: Any, players: int) -> int:
     return int(value)
 
 
-class _Reader:
+class _HeaderReader:
     """Goes on after a fault, so that all of them are told at once."""
 
     def __init__(self, record: dict[str, Any]) -> None:

@@ -37,7 +37,7 @@ class Figures:
 Block: TypeAlias = Heading | Steps | Figures | Paragraph
 
 
-def written(block: Block, text: Callable[[Phrase], Any], picture: Callable[[Drawing], Any]) -> dict[str, Any]:
+def block_json(block: Block, text: Callable[[Phrase], Any], picture: Callable[[Drawing], Any]) -> dict[str, Any]:
     """A block as JSON, with its phrases and drawings in the form that its reader wants."""
 
     def sentences(paragraph: Paragraph) -> list[dict[str, Any]]:

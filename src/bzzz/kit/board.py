@@ -7,7 +7,7 @@ from bzzz import Ruleset
 from bzzz.art import flowers, pieces, places
 from bzzz.art.numerals import numeral
 from bzzz.art.palette import CREAM, INK, STRAW
-from bzzz.art.svg import Drawing, centred, circle, inked, rect, use
+from bzzz.art.svg import Drawing, centred, circle, outlined, rect, use
 
 WIDTH, HEIGHT = 510, 380
 CARD = (63, 88)
@@ -115,7 +115,7 @@ def _track(last_round: int) -> str:
     body = ""
     for points, (column, row) in enumerate(spaces):
         x, y = column * width, row * height
-        body += inked(0.4, rect(x, y, width, height, CREAM if points % 5 else STRAW))
+        body += outlined(0.4, rect(x, y, width, height, CREAM if points % 5 else STRAW))
         body += numeral(points, x + width / 2, y + height / 2, 5.5, colour=INK)
         if points == last_round % len(spaces):
             body += circle(x + width - 3, y + 3, 2.8, INK) + centred("sun", x + width - 3, y + 3, 5)

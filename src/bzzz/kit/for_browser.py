@@ -8,7 +8,7 @@ from bzzz.art import flowers
 from bzzz.art.svg import Drawing
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.text.describe import describe_flower
-from bzzz.kit.blocks import written
+from bzzz.kit.blocks import block_json
 from bzzz.kit.board import board
 from bzzz.kit.pdf import Paper, kit_pdf
 from bzzz.kit.rulebook import rulebook
@@ -17,7 +17,7 @@ from bzzz.locales import Phrase
 
 def rulebook_json(content: bytes) -> bytes:
     blocks = rulebook(Ruleset.from_bytes(content))
-    return json.dumps([written(block, Phrase.to_json, _drawn) for block in blocks]).encode()
+    return json.dumps([block_json(block, Phrase.to_json, _drawing_json) for block in blocks]).encode()
 
 
 def preview_json(content: bytes) -> bytes:
@@ -33,9 +33,9 @@ def preview_json(content: bytes) -> bytes:
     answer["valid"] = {
         "ruleset": ruleset.to_json(),
         "toml": ruleset.to_toml(),
-        "board": _drawn(board(ruleset)[0]),
+        "board": _drawing_json(board(ruleset)[0]),
         "flowers": [
-            {"id": each.id, "picture": _drawn(art), "terms": describe_flower(each, "rulebook").to_json()}
+            {"id": each.id, "picture": _drawing_json(art), "terms": describe_flower(each, "rulebook").to_json()}
             for each, art in shown
         ],
     }
@@ -46,6 +46,6 @@ def kit(content: bytes, language: str, paper: Paper) -> bytes:
     return kit_pdf(Ruleset.from_bytes(content), language, paper)
 
 
-def _drawn(drawing: Drawing) -> dict[str, str]:
+def _drawing_json(drawing: Drawing) -> dict[str, str]:
     """The pieces that it uses stay in the sprite, which the browser already has."""
     return {"box": drawing.view_box, "body": drawing.body.replace('href="#', 'href="api/art/pieces.svg#')}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bzzz import Group
 from bzzz.art.numerals import numeral
 from bzzz.art.palette import PAPER
-from bzzz.art.svg import Drawing, centred, inked, path, rect, use
+from bzzz.art.svg import Drawing, centred, outlined, path, rect, use
 
 
 def row(*pieces: str) -> Drawing:
@@ -29,7 +29,7 @@ def piles(first: Group, second: Group) -> Drawing:
 
 def _tray(tokens: Sequence[str]) -> Drawing:
     rows = [tokens[:3], tokens[3:]]
-    body = inked(3, rect(2, 2, 166, 120, PAPER, rx=24))
+    body = outlined(3, rect(2, 2, 166, 120, PAPER, rx=24))
     for line, in_row in enumerate(rows):
         for at, token in enumerate(in_row):
             body += centred(token, 85 + 50 * (at - (len(in_row) - 1) / 2), 37 + 50 * line, 46)
@@ -39,7 +39,7 @@ def _tray(tokens: Sequence[str]) -> Drawing:
 def flight(origin: Drawing, target: Drawing, cost: str | None = None) -> Drawing:
     """A bee on its way from one place to another."""
     first, second = (110 / max(place.width, place.height) for place in (origin, target))
-    arrow = inked(4, path("M122 96H206M194 85 206 96 194 107")) + centred("bee-0", 148 if cost else 164, 54, 56)
+    arrow = outlined(4, path("M122 96H206M194 85 206 96 194 107")) + centred("bee-0", 148 if cost else 164, 54, 56)
     ends = origin.at(0, 62 - origin.height * first / 2, first) + target.at(220, 62 - target.height * second / 2, second)
     return Drawing(330, 124, ends + arrow + (centred(cost, 196, 54, 38) if cost else ""))
 

@@ -13,9 +13,9 @@ from bzzz.art.svg import Drawing
 from bzzz.extras import MissingExtra, need
 from bzzz.game.formats.spelling import printable
 from bzzz.game.text.describe import describe_flower
-from bzzz.kit.blocks import written
+from bzzz.kit.blocks import block_json
 from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
-from bzzz.kit.counters import card_front, counters
+from bzzz.kit.cut_outs import card_front, cut_outs
 from bzzz.kit.rulebook import player_counts, rulebook
 from bzzz.locales import Param, Phrase, text
 
@@ -76,9 +76,9 @@ def _contents(ruleset: Ruleset, language: str) -> dict[str, Any]:
             for card in ruleset.cards
         ],
         "back": drawn(pieces()["card-back"]),
-        "counters": [{"picture": drawn(drawing), "text": say(title)} for drawing, title in counters(ruleset)],
+        "counters": [{"picture": drawn(drawing), "text": say(title)} for drawing, title in cut_outs(ruleset)],
         "rulebook": {
             "title": text(language, "rulebook.title"),
-            "blocks": [written(block, say, drawn) for block in rulebook(ruleset)],
+            "blocks": [block_json(block, say, drawn) for block in rulebook(ruleset)],
         },
     }

@@ -16,7 +16,7 @@ from bzzz.locales import Param, Phrase, has_text
 
 
 def rulebook(ruleset: Ruleset) -> list[Block]:
-    chapters = (_idea, _pieces, _set_up, _production, _share_out, _work, _fists, _evening, _places, _flowers, _end)
+    chapters = (_idea, _pieces, _set_up, _production, _share_out, _work, _fists, _end_of_day, _places, _flowers, _end)
     return [block for chapter in chapters for block in chapter(ruleset)]
 
 
@@ -102,7 +102,7 @@ def _share_out(ruleset: Ruleset) -> Iterator[Block]:
     yield [_rule("share.honey")]
 
 
-def _on_show(ruleset: Ruleset) -> Sequence[tuple[Flower, Callable[[Flower, flowers.Mood], Drawing]]]:
+def _all_flowers(ruleset: Ruleset) -> Sequence[tuple[Flower, Callable[[Flower, flowers.FlowerState], Drawing]]]:
     return [(each, flowers.fixed_flower) for each in ruleset.flowers] + [(each, flowers.card) for each in ruleset.cards]
 
 
@@ -110,7 +110,7 @@ def _work(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("work", 2)
     yield [_rule("work.turns")]
     yield Steps([[_rule("work.pay")], [_rule("work.free"), _house("work.free_where")], [_rule("work.pass")]])
-    flower, draw = _on_show(ruleset)[0]
+    flower, draw = _all_flowers(ruleset)[0]
     paid = illustrations.flight(pieces()["hive"], draw(flower, "waiting"), "token-workers")
     free = illustrations.flight(pieces()["puddle"], draw(flower, "waiting"))
     yield Figures([(paid, _say("work.example_pay")), (free, _say("work.example_free"))])
@@ -124,7 +124,7 @@ def _fists(ruleset: Ruleset) -> Iterator[Block]:
     tokens = ruleset.tokens
     played = Group(white=tokens.white // 2, yellow=tokens.yellow // 4, lilac=tokens.lilac * 2 // 3)
     yield [_rule("fists.example", tokens=describe_group(played))]
-    shown, examples = _on_show(ruleset), []
+    shown, examples = _all_flowers(ruleset), []
     for flower, draw in shown[:: max(1, len(shown) // 5)][:5]:
         pays = flower.yield_for(played.white, played.yellow, played.lilac)
         examples.append(
@@ -133,11 +133,11 @@ def _fists(ruleset: Ruleset) -> Iterator[Block]:
     yield Figures(examples, "small")
 
 
-def _evening(ruleset: Ruleset) -> Iterator[Block]:
+def _end_of_day(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("evening", 2)
     yield [_rule("evening.turns"), _house("evening.order")]
     yield Steps([[_rule("evening.pollen")], [_rule("evening.none"), _house("evening.free")]])
-    flower, draw = _on_show(ruleset)[0]
+    flower, draw = _all_flowers(ruleset)[0]
     home = illustrations.flight(draw(flower, "bloom"), pieces()["hive"])
     elsewhere = illustrations.flight(draw(flower, "droop"), pieces()["puddle"])
     yield Figures([(home, _say("evening.example_pollen")), (elsewhere, _say("evening.example_none"))])
@@ -163,7 +163,7 @@ def _places(ruleset: Ruleset) -> Iterator[Block]:
 def _flowers(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("flowers")
     yield [_rule("flowers.read"), _house("flowers.room")]
-    used = {flower.kind for flower, _ in _on_show(ruleset)}
+    used = {flower.kind for flower, _ in _all_flowers(ruleset)}
     yield Steps([_kind(kind) for kind in KINDS if kind in used])
     if ruleset.flowers:
         yield Heading("fixed", 2)

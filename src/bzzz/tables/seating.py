@@ -7,7 +7,7 @@ from typing import Any
 from bzzz import Ruleset
 from bzzz.bots import NAMES
 from bzzz.game.errors import Refused
-from bzzz.game.formats.fields import FieldError, read_new_name
+from bzzz.game.formats.validation import FieldError, read_new_name
 from bzzz.game.record import LONGEST_NAME
 from bzzz.game.ruleset.model import check_new_name
 from bzzz.tables import keys

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
 
-from bzzz.game.formats.fields import FieldError, StrictModel, items, one_of, read_word, text, whole
 from bzzz.game.formats.spelling import canonical, quoted
+from bzzz.game.formats.validation import FieldError, StrictModel, items, one_of, read_word, text, whole
 from bzzz.game.group import COLOURS
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group

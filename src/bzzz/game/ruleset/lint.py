@@ -1,11 +1,11 @@
-"""What is legal in a ruleset but surely unmeant."""
+"""Warnings about what is legal in a ruleset but probably a mistake."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from bzzz.game.errors import Fault
-from bzzz.game.formats.faults import Path, fault_at
 from bzzz.game.formats.spelling import quoted, shows_nothing
+from bzzz.game.formats.validation import Path, fault_at
 from bzzz.game.ruleset.flowers import Flower, yield_bounds
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
@@ -13,7 +13,7 @@ from bzzz.locales import Phrase
 
 def warnings_for(ruleset: Ruleset) -> list[Fault]:
     data = ruleset.to_json()
-    found = (*_of_name(ruleset), *_of_flowers(ruleset), *_of_numbers(ruleset))
+    found = (*_name_warnings(ruleset), *_flower_warnings(ruleset), *_number_warnings(ruleset))
     return [fault_at(data, path, phrase) for path, phrase in found]
 
 
@@ -27,12 +27,12 @@ def _yield_range(ruleset: Ruleset, flower: Flower) -> tuple[int, int]:
     return yield_bounds(flower, [0] * len(supply), supply)
 
 
-def _of_name(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+def _name_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
     if shows_nothing(ruleset.name):
         yield ("name",), Phrase("fault.blank_name")
 
 
-def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+def _flower_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
     dead = dead_flowers(ruleset)
     ids: dict[str, str] = {}
     for key, flowers in (("flowers", ruleset.flowers), ("cards", ruleset.cards)):
@@ -48,7 +48,7 @@ def _of_flowers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
         yield ("cards",), Phrase("warning.stuck")
 
 
-def _of_numbers(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+def _number_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
     comb, season = ruleset.comb, ruleset.season
     if not any(face for die in ruleset.dice for face in die):
         yield ("dice",), Phrase("warning.no_workers")

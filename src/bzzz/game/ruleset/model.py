@@ -12,11 +12,21 @@ from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError
 
 from bzzz.game.errors import BadFile, Fault
 from bzzz.game.formats.decoding import decode, read_bytes
-from bzzz.game.formats.faults import MAX_FAULTS, fault_at, faults_of
-from bzzz.game.formats.fields import FieldError, StrictModel, as_whole, items, read_format, text, whole
 from bzzz.game.formats.parsing import parse_json, parse_toml
 from bzzz.game.formats.spelling import canonical, canonical_keys, composed, quoted, shows_nothing, suggesting
 from bzzz.game.formats.toml_writer import to_toml
+from bzzz.game.formats.validation import (
+    MAX_FAULTS,
+    FieldError,
+    StrictModel,
+    as_whole,
+    fault_at,
+    faults_of,
+    items,
+    read_format,
+    text,
+    whole,
+)
 from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, canonical_kind, class_of
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
@@ -67,7 +77,7 @@ class Length(StrictModel):
 
 
 class _FrozenConfig(RuleConfig):
-    """Every game of a ruleset shares them, and they are read too often to be copied."""
+    """Every game of a ruleset shares it, and it is read too often to be copied."""
 
     __slots__ = ()
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import make_bot
 from bzzz.bots.registry import level_of
-from bzzz.game.formats.fields import FieldError
+from bzzz.game.formats.validation import FieldError
 from bzzz.game.record import check_players
 from bzzz.lab.measure.counters import Seating
 from bzzz.lab.measure.metrics import Metric, metrics_of

@@ -7,7 +7,7 @@ from bzzz.art import flowers
 from bzzz.art.numerals import numeral
 from bzzz.art.palette import CREAM, INK, PAPER, WHITE
 from bzzz.art.signs import sign
-from bzzz.art.svg import Drawing, centred, group, moved, polygon, rect, use
+from bzzz.art.svg import Drawing, centred, group, polygon, rect, transformed, use
 from bzzz.game.ruleset.flowers import Flower
 from bzzz.locales import Phrase
 
@@ -20,7 +20,7 @@ _NET = ((0, 1), (1, 1), (2, 1), (3, 1), (1, 0), (1, 2))
 _TABS = ((0, 0), (0, 2), (0, 3), (2, 0), (2, 2), (3, 0), (3, 2))
 
 
-def counters(ruleset: Ruleset) -> Iterator[tuple[Drawing, Phrase]]:
+def cut_outs(ruleset: Ruleset) -> Iterator[tuple[Drawing, Phrase]]:
     """Drawn in millimetres."""
     seats = range(max(ruleset.bees))
     bees = []
@@ -58,7 +58,8 @@ def _counter(piece: str) -> str:
 
 def _sheet(squares: Sequence[str]) -> Drawing:
     placed = (
-        moved(1 + _SIDE * (at % _IN_A_ROW), 1 + _SIDE * (at // _IN_A_ROW), each) for at, each in enumerate(squares)
+        transformed(1 + _SIDE * (at % _IN_A_ROW), 1 + _SIDE * (at // _IN_A_ROW), each)
+        for at, each in enumerate(squares)
     )
     rows = -(-len(squares) // _IN_A_ROW)
     return Drawing(_SIDE * _IN_A_ROW + 2, _SIDE * rows + 2, group(*placed))
@@ -74,10 +75,11 @@ def _net(faces: Sequence[int]) -> Drawing:
     )
     corners = [(1 + _TAB + _CUBE * column, 1 + _CUBE * row) for column, row in _NET]
     tabs = (
-        moved(corners[square][0] + half, corners[square][1] + half, tab, turn=90 * turns) for square, turns in _TABS
+        transformed(corners[square][0] + half, corners[square][1] + half, tab, turn=90 * turns)
+        for square, turns in _TABS
     )
     sides = (
-        moved(x, y, _square(_CUBE, WHITE), centred(f"die-{face}", half, half, _CUBE - 2))
+        transformed(x, y, _square(_CUBE, WHITE), centred(f"die-{face}", half, half, _CUBE - 2))
         for (x, y), face in zip(corners, faces, strict=True)
     )
     return Drawing(4 * _CUBE + _TAB + 2, 3 * _CUBE + 2, group(*tabs, *sides))
