@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import product
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
@@ -13,8 +12,7 @@ from bzzz.game.formats.spelling import canonical, quoted
 from bzzz.game.formats.validation import FieldError, StrictModel, items, one_of, read_word, text, whole
 from bzzz.game.group import COLOURS
 from bzzz.locales import Phrase
-from bzzz.rules import RuleConfig, bitset, constants, token_group
-from bzzz.rules.yields import yield_of
+from bzzz.rules import RuleConfig, bitset, constants, token_group, yields
 
 PLACES = {"comb": constants.COMB, "branch": constants.BRANCH, "puddle": constants.PUDDLE, "hive": constants.HIVE}
 SEASON = "season-"
@@ -99,7 +97,7 @@ class Flower(StrictModel):
 
     def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
         """What it pays when the fists together hold these tokens."""
-        return yield_of(self._config, 0, _packed((white, yellow, lilac)))
+        return yields.yield_of(self._config, 0, _packed((white, yellow, lilac)))
 
     @cached_property
     def _config(self) -> RuleConfig:
@@ -271,19 +269,8 @@ else:
 
 
 def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
-    """The least and the most that a flower can pay when each colour's count lies between these bounds.
-
-    A few dozen of the thousands of totals are enough. The corners settle comparisons between colours, and a walk
-    from the least to the most, a token at a time, passes through every sum that a range could ask for.
-    """
-    totals = set(product(*zip(least, most, strict=True)))
-    played = list(least)
-    for colour, top in enumerate(most):
-        while played[colour] < top:
-            played[colour] += 1
-            totals.add(tuple(played))
-    yields = [flower.yield_for(*total) for total in totals]
-    return min(yields), max(yields)
+    """The least and the most that a flower can pay when each colour's count lies between these bounds."""
+    return yields.yield_bounds(flower._config, 0, _packed(least), _packed(most))
 
 
 def _colour_set(colours: Sequence[str]) -> int:
