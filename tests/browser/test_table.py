@@ -206,3 +206,29 @@ def test_a_name_of_500_letters_is_refused_in_words(site, visit):
     page.get_by_role("button", name="Play against bots").tap()
     expect(page.get_by_role("alert")).to_contain_text("40")
     assert_accessible(page)
+
+
+def test_a_plural_takes_the_form_that_its_language_gives_it_or_else_other(site, visit):
+    page = visit(site.url)
+    expect(page.locator(".home")).to_be_visible()
+    polish = site.http.get("/locales/en.json").json() | {
+        "bees": {"one": "pszczoła", "few": "pszczoły", "other": "pszczół"}
+    }
+    page.route("**/locales/pl.json", lambda route: route.fulfill(json=polish))
+    script = """async () => {
+      const {loadLanguage, t} = await import("./static/lib/i18n.js");
+      await loadLanguage("pl");
+      return [1, 2, 5, 22].map((count) => t("bees", {count}));
+    }"""
+    assert page.evaluate(script) == ["pszczoła", "pszczoły", "pszczół", "pszczoły"]
+
+
+def test_an_event_or_a_move_that_the_client_does_not_know_is_an_error(site, visit):
+    page, position = visit(site.url), Table.open(site, PEOPLE).position()
+    script = """async ([event, position]) => {
+      const {framesOf} = await import("./static/table/animation.js");
+      try { return framesOf({events: [event], position}, position, []) } catch (error) { return error.message }
+    }"""
+    assert page.evaluate(script, [{"event": "rematch"}, position]) == []
+    assert page.evaluate(script, [{"event": "swarmed"}, position]).startswith("unknown event")
+    assert page.evaluate(script, [{"event": "moved", "move": {"move": "sting"}}, position]).startswith("unknown move")

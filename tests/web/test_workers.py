@@ -4,6 +4,7 @@ import psutil
 
 from bzzz import Game, Ruleset
 from bzzz.bots import warm_up
+from bzzz.tables.event_log import POSITIONS_KEPT
 from tests.data import SPRAWL
 from tests.servers import Server, eventually
 from tests.web.playing import EASY, RULES, Device, at_step, next_message, ok, play_until, refusal
@@ -79,6 +80,10 @@ def test_an_uploaded_record_is_told_as_its_table_told_it(site):
     for encoding in ("gzip", "identity"):
         told = ok(site.http.post("/api/replay", content=record.content, headers={"Accept-Encoding": encoding}))
         assert [entry["events"] for entry in told["entries"]] == [entry["events"] for entry in table.entries(1)]
+        for key, kept in (("order", 0), ("to_answer", 0), ("snapshots", -POSITIONS_KEPT)):
+            live = [entry.get(key) for entry in table.entries(1)[kept:]]
+            assert any(live)
+            assert [entry.get(key) for entry in told["entries"][kept:]] == live
         positions = [game.position.to_json() for game in Game.from_record(record.json()).history()]
         assert [entry["position"] for entry in told["entries"]] == positions
 

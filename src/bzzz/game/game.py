@@ -227,6 +227,11 @@ def secrets_of(game: Game) -> rules.Secrets:
     return game._secrets
 
 
+def result_of(game: Game) -> MoveResult | None:
+    """The latest move, with the state before it and the engine's log of it."""
+    return game._result
+
+
 def _view(header: RecordHeader, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
     return View(header, state, _extended(moves, None), *own)
 

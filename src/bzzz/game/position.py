@@ -84,27 +84,34 @@ def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
     }
 
 
+def pieces_of(ruleset: Ruleset, state: rules.State) -> dict[str, Any]:
+    """The fields of a position that make sense in the middle of a move too."""
+    seats = range(state.players)
+    owners = {place: seat for seat in seats for place in members(state.flowers[seat])}
+    return {
+        "queen": None if state.queen == constants.NOBODY else state.queen,
+        "sky": unpack(state.sky),
+        "done": members(state.done),
+        "players": tuple(_player(state, seat) for seat in seats),
+        "comb": tuple(state.comb[: state.in_comb]),
+        "branch": tuple(state.branch[: state.on_branch]),
+        "flowers": {ruleset.flower_places[place]: owners[place] for place in sorted(owners)},
+    }
+
+
 def position_of(ruleset: Ruleset, state: rules.State) -> Position:
-    config, step, seats = ruleset.numbers, state.step, range(state.players)
+    config, step = ruleset.numbers, state.step
     over = step == constants.OVER
     opened = over or step == constants.LEAVE
-    owners = {place: seat for seat in seats for place in members(state.flowers[seat])}
     return Position(
         round=state.round,
         step=STEPS[step],
         to_move=members(rules.to_move(state)),
         starter=state.starter,
-        queen=None if state.queen == constants.NOBODY else state.queen,
         dice=None if step == constants.ROLL else tuple(state.dice),
-        sky=unpack(state.sky),
         proposal=Proposal(state.owner, unpack(state.offer)) if step == constants.RESPOND else None,
         piles=(unpack(state.offer), unpack(state.sky - state.offer)) if step == constants.CHOOSE else None,
-        done=members(state.done),
         played=unpack(state.played) if opened else None,
-        players=tuple(_player(state, seat) for seat in seats),
-        comb=tuple(state.comb[: state.in_comb]),
-        branch=tuple(state.branch[: state.on_branch]),
-        flowers={ruleset.flower_places[place]: owners[place] for place in sorted(owners)},
         season=tuple(
             None if card == constants.NO_CARD else ruleset.cards[card].id for card in state.season[: config.face_up]
         ),
@@ -115,6 +122,7 @@ def position_of(ruleset: Ruleset, state: rules.State) -> Position:
         last_round=is_last_round(config, state),
         harvests_left=harvests_left(state),
         yields=yields_of(ruleset, state) if opened else None,
+        **pieces_of(ruleset, state),
     )
 
 

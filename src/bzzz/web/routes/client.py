@@ -5,6 +5,7 @@ import posixpath
 import re
 from functools import cache, lru_cache
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,13 +14,14 @@ from pydantic_core import to_json
 import bzzz
 from bzzz.bots import NAMES
 from bzzz.game.errors import Refused
-from bzzz.locales import LANGUAGES, catalogue
+from bzzz.locales import LANGUAGES, catalogue, text
 from bzzz.web.dependencies import client_of, services_of
 from bzzz.web.responses import JSON, Asset
 
 router = APIRouter()
 
 _STATIC = Path(__file__).parents[1] / "static"
+_DEFAULT_LANGUAGE = "en"
 _PAGES = ("/", "/t/{table_id}", "/replay", "/rules", "/workshop")
 # Not from `mimetypes`, which on Windows asks the registry and may call a script plain text.
 _TYPES = {
@@ -34,7 +36,6 @@ _TYPES = {
 
 _IMPORT = re.compile(r'^(?:import|export)\b[^;"]*?\bfrom\s*"(\.[^"]+)"', re.MULTILINE)
 _PAGE_MODULE = re.compile(r'\["([\w/]+\.js)", "\w+"\]')
-_MODULES = '<script type="application/json" id="modules">'
 
 
 @cache
@@ -69,9 +70,21 @@ def _modules() -> dict[str, list[str]]:
 
 @cache
 def _page(root_path: str) -> Asset:
-    page = (_STATIC / "index.html").read_text(encoding="utf-8")
-    page = page.replace(_MODULES + "{}", _MODULES + to_json(_modules()).decode())
-    return Asset.of(page.replace('<base href="/">', f'<base href="{html.escape(root_path)}/">').encode(), "text/html")
+    languages = sorted(LANGUAGES, key=lambda language: language != _DEFAULT_LANGUAGE)
+
+    def in_every_language(key: str) -> str:
+        # These show when no script runs, so nothing can choose among them.
+        return " ".join(f'<span lang="{language}">{html.escape(text(language, key))}</span>' for language in languages)
+
+    page = Template((_STATIC / "index.html").read_text(encoding="utf-8")).substitute(
+        root=html.escape(root_path),
+        modules=to_json(_modules()).decode(),
+        language=_DEFAULT_LANGUAGE,
+        languages=to_json({language: text(language, "language.name") for language in languages}).decode(),
+        needs_javascript=in_every_language("app.needs_javascript"),
+        not_started=in_every_language("app.not_started"),
+    )
+    return Asset.of(page.encode(), "text/html")
 
 
 @cache

@@ -6,19 +6,27 @@ import { Store } from "./store.js";
 /** @typedef {string | number | Phrase | (string | number | Phrase)[]} Param */
 /** @typedef {{[name: string]: Param}} Params */
 
-/** Each language, by the name that its own speakers look for. */
-export const LANGUAGES = { en: "English", es: "Español" };
+/**
+ * From the server: by code, the name that each language's own speakers look for. The default comes first.
+ * @type {Record<string, string>}
+ */
+export const LANGUAGES = JSON.parse(document.getElementById("languages")?.textContent ?? "{}");
+const [DEFAULT] = Object.keys(LANGUAGES);
 
 /** The language of the moment. The whole page is drawn again when it changes. */
-export const language = new Store("en");
+export const language = new Store(DEFAULT);
 
-/** @type {Record<string, string | {one: string, other: string}>} */
+/** @type {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>> & {other: string}>} */
 let catalogue = {};
+let plurals = new Intl.PluralRules(DEFAULT);
 
 /** The language last chosen on this device, or else the first of the browser's that we have. */
 export function preferredLanguage() {
-  const wanted = [load("language", ""), ...navigator.languages.map((tag) => tag.split("-")[0].toLowerCase())];
-  return wanted.find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
+  const wanted = [
+    load("language", ""),
+    ...navigator.languages.flatMap((tag) => [tag, tag.split("-")[0].toLowerCase()]),
+  ];
+  return wanted.find((code) => Object.hasOwn(LANGUAGES, code)) ?? DEFAULT;
 }
 
 /** @param {string} code */
@@ -26,6 +34,7 @@ export async function loadLanguage(code) {
   const response = await fetch(`locales/${code}.json`);
   if (!response.ok) throw new Error(`the catalogue ${code} answered ${response.status}`);
   catalogue = await response.json();
+  plurals = new Intl.PluralRules(code);
   document.documentElement.lang = code;
   language.set(code);
 }
@@ -41,13 +50,13 @@ export const has = (key) => Object.hasOwn(catalogue, key);
 
 /**
  * @param {string} key
- * @param {Params} [params] `count` picks the plural form
+ * @param {Params} [params] `count` picks the plural form, by CLDR's categories
  * @returns {string}
  */
 export function t(key, params = {}) {
   if (!has(key)) return missing(key);
   const entry = catalogue[key];
-  const text = typeof entry === "string" ? entry : entry[params.count === 1 ? "one" : "other"];
+  const text = typeof entry === "string" ? entry : (entry[plurals.select(Number(params.count))] ?? entry.other);
   return text.replace(/\{\{|\}\}|\{(\w+)\}/g, (whole, /** @type {string | undefined} */ name) => {
     if (!name) return whole[0];
     return params[name] == null ? missing(`${key} {${name}}`) : sayParam(params[name]);

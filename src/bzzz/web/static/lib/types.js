@@ -79,11 +79,14 @@
  * @property {number} index
  * @property {GameEvent[]} events
  * @property {Position} [position]
+ * @property {Record<number, Partial<Position>>} [snapshots] by the index of an event, the pieces as they then stood
+ * @property {number[]} [order] the seats of the proposal, the cut or the work that begins here, in turn order
+ * @property {number[]} [to_answer] the seats that have yet to answer the proposal
  * @property {"person" | "bot" | "forced" | "clock" | "dice"} [by]
  */
 
 /**
- * What one seat may do, from `bzzz.tables.guide`.
+ * What one seat may do, from `bzzz.game.prompts`.
  * @typedef {object} Options
  * @property {number} seat
  * @property {Move[]} moves all those that hold no group
@@ -138,4 +141,9 @@
  * @property {() => unknown} [review]
  */
 
-export {};
+/**
+ * The error for a case that this client does not know. The type makes tsc find a case that a `switch` has left out.
+ * @param {string} what
+ * @param {never} value
+ */
+export const unknown = (what, value) => new Error(`unknown ${what}: ${JSON.stringify(value)}`);

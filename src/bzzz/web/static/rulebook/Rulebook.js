@@ -4,6 +4,7 @@ import { useFetched } from "../lib/async.js";
 import { say, t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
+import { unknown } from "../lib/types.js";
 import { classes, h, html, stylesheet } from "../lib/ui.js";
 import { DEFAULT_RULESET } from "../lobby/newGame.js";
 import { Picture } from "./Picture.js";
@@ -86,6 +87,8 @@ function drawBlock(block, top) {
           )}
         </div>
       `;
+    default:
+      throw unknown("block", block);
   }
 }
 

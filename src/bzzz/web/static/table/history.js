@@ -48,6 +48,19 @@ export function answers(history) {
   });
 }
 
+/**
+ * The seats in the latest proposal, cut or work, in turn order.
+ * @param {Entry[]} history
+ */
+export const turnOrder = (history) => history.findLast((entry) => entry.order)?.order ?? [];
+
+/**
+ * The seats that have yet to answer the latest proposal.
+ * @param {Entry[]} history
+ */
+export const stillToAnswer = (history) =>
+  history.findLast(({ events: [first] }) => first?.event === "moved")?.to_answer ?? [];
+
 /** @param {Entry[]} history */
 export function lastFistsOpened(history) {
   for (let index = history.length - 1; index >= 0; index--) {

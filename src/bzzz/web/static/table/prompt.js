@@ -73,7 +73,9 @@ export function promptFor(turn, { step, proposal, done }, names) {
       );
     case "leave":
       return ask(turn.from && movesFrom(turn, turn.from)[0]?.to !== "hive" ? "leave_to" : "leave");
-    default:
+    case "assign":
       return ask(step);
+    default:
+      throw new Error(`there is no prompt for the step ${step}`);
   }
 }

@@ -4,8 +4,8 @@ import { classes, html } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../tokenGroups.js";
-import { answers } from "../history.js";
-import { TurnOrder, inOrder } from "./TurnOrder.js";
+import { answers, stillToAnswer, turnOrder } from "../history.js";
+import { TurnOrder } from "./TurnOrder.js";
 import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
 
 /** @typedef {import("../../lib/types.js").Token} Token */
@@ -95,12 +95,16 @@ export function Piles() {
 
 /** Who is still without a group, and what each has said to the proposal. */
 function Waiting() {
-  const { position, history, names } = useTable();
-  const { step, starter, done, proposal } = position;
+  const { position, frame, history } = useTable();
+  const { step, done, proposal } = position;
   const given = step === "respond" ? answers(history) : [];
-  const waiting = inOrder(starter, names.length).filter((seat) => !done.includes(seat) || seat === proposal?.seat);
+  const toAnswer = stillToAnswer(history);
+  // While a group is seen to be taken, its entry already holds the order of what comes next.
+  const order = turnOrder(frame ? history.slice(0, -1) : history);
+  const waiting = order.filter((seat) => !done.includes(seat) || seat === proposal?.seat);
   const turns = waiting.map((seat, place) => {
-    const answer = given.find((answer) => answer.seat === seat);
+    if (toAnswer.includes(seat)) return { seat, note: t("table.order.to_answer") };
+    const answer = given.findLast((answer) => answer.seat === seat);
     if (answer?.removed) return { seat, note: html`<${Removed} group=${answer.removed} />` };
     if (answer) return { seat, note: t(`table.order.${answer.did}`), done: seat !== proposal?.seat };
     if (step === "cut" || step === "choose")

@@ -3,12 +3,6 @@ import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 
 /**
- * Every seat, in order from one of them.
- * @type {(first: number, players: number) => number[]}
- */
-export const inOrder = (first, players) => Array.from({ length: players }, (_, offset) => (first + offset) % players);
-
-/**
  * Players in the order of their turns, each with a word on what they have done.
  * @param {{label: string, turns: {seat: number, note: import("../../lib/ui.js").Children, done?: boolean}[]}} props
  */

@@ -2,12 +2,13 @@ import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
+import { turnOrder } from "../history.js";
 import { movesFrom } from "../turn.js";
-import { TurnOrder, inOrder } from "./TurnOrder.js";
+import { TurnOrder } from "./TurnOrder.js";
 
 /** While the sky is empty, the bees that could go to work hover in it. */
 export function Work() {
-  const { position, turn, active, names, tap } = useTable();
+  const { position, turn, active, history, tap } = useTable();
   const seat = active[0] ?? position.to_move[0];
   const player = position.players[seat];
   const homes = /** @type {const} */ (["hive", "puddle"]).filter((from) => player[from] > 0);
@@ -35,7 +36,7 @@ export function Work() {
       </button>
     `;
   });
-  const turns = inOrder(position.queen ?? 0, names.length).map((seat) => {
+  const turns = turnOrder(history).map((seat) => {
     const done = position.done.includes(seat);
     return { seat, done, note: t(done ? "table.order.passed" : "table.order.working") };
   });
