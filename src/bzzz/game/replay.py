@@ -7,7 +7,7 @@ from bzzz import rules
 from bzzz.game.base import state_of
 from bzzz.game.convert import to_core
 from bzzz.game.game import Game, result_of, secrets_of
-from bzzz.game.position import pieces_of, plain
+from bzzz.game.position import jsonable, pieces_of
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 from bzzz.rules.share_out import answer_order
@@ -61,7 +61,7 @@ def snapshots_of(game: Game) -> dict[str, dict[str, Any]]:
     for row in rows:
         then = pieces_of(ruleset, log.states[row])
         # The move itself is event 0.
-        snapshots[str(row + 1)] = {key: plain(value) for key, value in then.items() if value != final[key]}
+        snapshots[str(row + 1)] = {key: jsonable(value) for key, value in then.items() if value != final[key]}
     return snapshots
 
 
