@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -18,16 +19,19 @@ from typing import Any, NamedTuple
 import uvloop
 
 from bench.report import figure
-from bench.server_load import Caller, Company, Played, Stored, played, store, store_finished, turns_of
+from bench.server_load import HttpConnection, Played, Players, Stored, played, store, store_finished, turns_of
 from bzzz import Ruleset
 from bzzz.web.network import allow_many_sockets
 
 servers: Any = import_module("tests.servers")
+push_service: Any = import_module("tests.push_service")
 psutil: Any = import_module("psutil")
 
 TABLES = 500
 PERIOD = 2
 MOVES_EACH = 10
+CHAT_PERIOD = 10
+ABSENT_TABLES = 10
 STORED_GAMES = 100_000
 # "The same" allows for the noise between two medians.
 SAME = 1.15
@@ -93,9 +97,9 @@ def first_page(folder: Path) -> None:
 
 
 async def empty_route() -> None:
-    async def call(caller: Caller) -> float:
+    async def call(connection: HttpConnection) -> float:
         began = time.perf_counter()
-        await caller.post("/", "", {})
+        await connection.post("/", "", {})
         return time.perf_counter() - began
 
     port = servers.free_port()
@@ -103,75 +107,105 @@ async def empty_route() -> None:
         try:
             servers.eventually(lambda: any(each.laddr for each in psutil.Process(process.pid).net_connections()))
             await asyncio.sleep(0.5)
-            callers = [await Caller().open(port) for _ in range(TABLES)]
-            load = await paced(process.pid, [partial(call, caller) for caller in callers])
+            connections = [await HttpConnection().open(port) for _ in range(TABLES)]
+            load = await paced(process.pid, [partial(call, connection) for connection in connections])
         finally:
             process.terminate()
     figure("an empty FastAPI route: 99% answered within", f"{load.p99:.1f} ms")
     load.report("an empty FastAPI route", "request")
 
 
-async def seated(port: int, tables: Sequence[Stored], rng: random.Random) -> list[Company]:
-    return [await Company(table, rng).sit(port) for table in tables]
+async def seated(port: int, tables: Sequence[Stored], rng: random.Random) -> list[Players]:
+    return [await Players(table, rng).sit(port) for table in tables]
 
 
-async def live_tables(name: str, folder: Path, url: str, games: Sequence[Played], rng: random.Random) -> None:
+async def keep_chatting(group: Players, phase: float) -> None:
+    await asyncio.sleep(phase)
+    while True:
+        await group.say()
+        await asyncio.sleep(CHAT_PERIOD)
+
+
+async def live_tables(name: str, aim: int, folder: Path, url: str, games: Sequence[Played], rng: random.Random) -> None:
     """The tables are at every stage of their games, as they would be."""
     stages = [(game, rng.choice(turns_of(game)[: -4 * MOVES_EACH])) for game in rng.choices(games, k=TABLES)]
     tables = store(url, stages)
     with servers.Server(folder, database=url) as server:
-        companies = await seated(server.port, tables, rng)
-        load = await paced(server.process.pid, [company.move for company in companies])
+        groups = await seated(server.port, tables, rng)
+        chatting = [asyncio.create_task(keep_chatting(group, rng.random() * CHAT_PERIOD)) for group in groups]
+        load = await paced(server.process.pid, [group.move for group in groups])
+        for task in chatting:
+            if not task.cancel():
+                task.result()
         process = psutil.Process(server.process.pid)
         megabytes = sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
-        for company in companies:
-            company.leave()
-    name = f"{TABLES} tables, {name}"
-    figure(f"{name}: 99% of moves reach everyone within", f"{load.p99:.1f} ms", "under 100 ms", load.p99 < 100)
+        for group in groups:
+            group.leave()
+    name = f"{TABLES} tables that chat, {name}"
+    figure(f"{name}: 99% of moves reach everyone within", f"{load.p99:.1f} ms", f"under {aim} ms", load.p99 < aim)
     figure(f"{name}: memory, with its worker", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500)
     load.report(name, "move")
 
 
-async def beside_a_nuisance(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
-    """The nuisance is on the server's own machine, so no limit by address holds it back."""
+async def under_abuse(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
+    """The abuser is on the server's own machine, so no limit by address holds it back."""
     largest = import_module("tests.strategies").largest_ruleset().to_json()
     faulty = largest | {"cards": [{"kind": "direct"} | {f"point-{key}": 1 for key in range(120)}] * 100}
     bots = {"seats": [{"bot": "easy"}] * 5, "ruleset": largest}
     upload = json.dumps(bots | {"ruleset": faulty}).encode()
-    url = f"sqlite:///{folder / 'nuisance.sqlite'}"
+    url = f"sqlite:///{folder / 'abuse.sqlite'}"
     tables = store(url, [(game, turns_of(game)[0]) for game in [*games] * 10])
 
-    async def keep_uploading(caller: Caller) -> None:
+    async def keep_uploading(connection: HttpConnection) -> None:
         while True:
-            await caller.post("/api/tables", "", upload, 422)
+            await connection.post("/api/tables", "", upload, 422)
 
     with servers.Server(folder, database=url) as server:
-        companies, caller = await seated(server.port, tables, rng), await Caller().open(server.port)
+        groups, connection = await seated(server.port, tables, rng), await HttpConnection().open(server.port)
         for _ in range(200):
-            await caller.post("/api/tables", "", bots, 201)
-        uploading = asyncio.create_task(keep_uploading(caller))
-        load = await paced(server.process.pid, [company.move for company in companies], times=5)
+            await connection.post("/api/tables", "", bots, 201)
+        uploading = asyncio.create_task(keep_uploading(connection))
+        load = await paced(server.process.pid, [group.move for group in groups], times=5)
         if not uploading.cancel():
             uploading.result()
-        for company in companies:
-            company.leave()
+        for group in groups:
+            group.leave()
     figure(
         "beside 200 tables of bots and huge uploads: 99% within", f"{load.p99:.1f} ms", "under 100 ms", load.p99 < 100
     )
 
 
-async def compared(name: str, first: Sequence[Company], second: Sequence[Company]) -> None:
+async def beside_a_hanging_push_service(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
+    """Each server also has tables of absent people, whose clocks bring a turn a second. Only one's are pushed."""
+    with push_service.PushService() as service, ExitStack() as stack:
+        sides = []
+        for name in ("plain", "pushing"):
+            url = f"sqlite:///{folder / name}.sqlite"
+            tables = store(url, [(game, turns_of(game)[0]) for game in [*games] * 4])
+            server = stack.enter_context(servers.Server(folder, "--push-service", service.url, database=url))
+            for _ in range(ABSENT_TABLES):
+                made = server.http.post("/api/tables", json={"seats": [{"name": "Ana"}] * 3, "clock": 1}).json()
+                if name == "pushing":
+                    body = service.browser(server.http.get("/api/push").json()["key"], status=None).subscription
+                    headers = {"Authorization": f"Bearer {made['key']}"}
+                    server.http.put(f"/api/tables/{made['id']}/push", json=body, headers=headers).raise_for_status()
+            sides.append(await seated(server.port, tables, rng))
+        servers.eventually(lambda: len(service.paths) >= ABSENT_TABLES)
+        await compared("a move while a push service hangs / with no pushes", *sides)
+
+
+async def compared(name: str, first: Sequence[Players], second: Sequence[Players]) -> None:
     """A round at each table, taking turns between the two kinds so that both meet the same noise."""
     seconds: tuple[list[float], list[float]] = ([], [])
     for pair in zip(first, second, strict=True):
-        rounds = [company.position["round"] for company in pair]
+        rounds = [group.position["round"] for group in pair]
         while all(
             each.position["to_move"] and each.position["round"] == at for each, at in zip(pair, rounds, strict=True)
         ):
-            for times, company in zip(seconds, pair, strict=True):
-                times.append(await company.move())
-        for company in pair:
-            company.leave()
+            for times, group in zip(seconds, pair, strict=True):
+                times.append(await group.move())
+        for group in pair:
+            group.leave()
     before, after = (median(times) * 1000 for times in seconds)
     figure(name, f"{after:.2f} / {before:.2f} ms", f"at most {SAME} times", after / before <= SAME)
 
@@ -194,7 +228,7 @@ async def late_and_full(folder: Path, games: Sequence[Played], rng: random.Rando
         await compared(f"a move with {STORED_GAMES:,} stored games / with ten", ten, full)
     on_disk = (folder / "many.sqlite").stat().st_size / STORED_GAMES
     figure(
-        f"a finished game of {games[0].draft.table.index + 1} moves: stored / on disk",
+        f"a finished game of {games[0].transaction.table.index + 1} moves: stored / on disk",
         f"{size:,} / {on_disk:,.0f} bytes",
     )
 
@@ -205,15 +239,16 @@ async def main(folder: Path) -> None:
     games = [played(Ruleset.load(), rng) for _ in range(10)]
     first_page(folder)
     await empty_route()
-    await live_tables("SQLite", folder, f"sqlite:///{folder / 'live.sqlite'}", games, rng)
+    await live_tables("SQLite", 50, folder, f"sqlite:///{folder / 'live.sqlite'}", games, rng)
     try:
         cluster = servers.Postgres()
     except servers.pytest.skip.Exception:
         figure(f"{TABLES} tables, PostgreSQL", "not installed", met=False)
     else:
         with cluster:
-            await live_tables("PostgreSQL", folder, cluster.new_database(), games, rng)
-    await beside_a_nuisance(folder, games, rng)
+            await live_tables("PostgreSQL", 100, folder, cluster.new_database(), games, rng)
+    await under_abuse(folder, games, rng)
+    await beside_a_hanging_push_service(folder, games, rng)
     await late_and_full(folder, games, rng)
 
 

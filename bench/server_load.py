@@ -22,7 +22,7 @@ PLAYERS = 4
 
 
 class Played(NamedTuple):
-    draft: Transaction
+    transaction: Transaction
     keys: list[str]
 
 
@@ -34,21 +34,27 @@ class Stored(NamedTuple):
 
 def played(ruleset: Ruleset, rng: random.Random) -> Played:
     """A whole game of four people on a device each, who move at random."""
-    draft, _ = seating.open_table(keys.new_secret(), [Seat()] * PLAYERS, ruleset, None, False)
-    held = [seating.join(draft, f"Player {seat + 1}", keys.new_secret(), None)[0] for seat in range(PLAYERS)]
-    turns.apply_automatic_moves(draft)
-    while not draft.table.over:
-        seat = draft.table.to_move[0]
-        turns.play(draft, keys.digest(held[seat]), draft.table.prompt, draft.table.started().sample_move(rng, seat), {})
-        turns.apply_automatic_moves(draft)
-    return Played(draft, held)
+    transaction, _ = seating.open_table(keys.new_secret(), [Seat()] * PLAYERS, ruleset, None, False)
+    held = [seating.join(transaction, f"Player {seat + 1}", keys.new_secret(), None)[0] for seat in range(PLAYERS)]
+    turns.apply_automatic_moves(transaction)
+    while not transaction.table.over:
+        seat = transaction.table.to_move[0]
+        turns.play(
+            transaction,
+            keys.digest(held[seat]),
+            transaction.table.prompt,
+            transaction.table.started().sample_move(rng, seat),
+            {},
+        )
+        turns.apply_automatic_moves(transaction)
+    return Played(transaction, held)
 
 
 def turns_of(game: Played, in_round: int | None = None) -> list[int]:
     """The versions at which the game waited for a person."""
     return [
         table.version
-        for (_, table), (following, _) in pairwise(game.draft.steps)
+        for (_, table), (following, _) in pairwise(game.transaction.steps)
         if following.get("by") == "person" and in_round in (None, table.started().round)
     ]
 
@@ -57,7 +63,7 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
     """A table for each game, as it stood at that version."""
     tables = [Stored(keys.table_id(keys.new_secret()), version, game.keys) for game, version in games]
     writes = [
-        change_log.Write(table.id, 0, [change for change, _ in game.draft.steps[:version]], None, False)
+        change_log.Write(table.id, 0, [change for change, _ in game.transaction.steps[:version]], None, False)
         for table, (game, version) in zip(tables, games, strict=True)
     ]
     database.prepare(location.locate(url))
@@ -69,9 +75,9 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
 def store_finished(url: str, game: Played, copies: int) -> int:
     """The bytes of one."""
     page = zlib.compress(
-        "\n".join(json.dumps(change, separators=(",", ":")) for change, _ in game.draft.steps).encode()
+        "\n".join(json.dumps(change, separators=(",", ":")) for change, _ in game.transaction.steps).encode()
     )
-    ids, version = sorted(keys.table_id(keys.new_secret()) for _ in range(copies)), game.draft.table.version
+    ids, version = sorted(keys.table_id(keys.new_secret()) for _ in range(copies)), game.transaction.table.version
     database.prepare(location.locate(url))
     with database.connect(location.locate(url), poolclass=sa.NullPool).begin() as connection:
         rows = [{"id": each, "version": version, "changed_at": time.time(), "finished": True} for each in ids]
@@ -82,10 +88,10 @@ def store_finished(url: str, game: Played, copies: int) -> int:
     return len(page)
 
 
-class Caller:
+class HttpConnection:
     """One connection that is kept alive."""
 
-    async def open(self, port: int) -> "Caller":
+    async def open(self, port: int) -> "HttpConnection":
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         return self
 
@@ -102,7 +108,7 @@ class Caller:
         self._writer.close()
 
 
-class Company:
+class Players:
     """A table's four players, each with a socket."""
 
     def __init__(self, table: Stored, rng: random.Random) -> None:
@@ -110,13 +116,13 @@ class Company:
         self._sockets: list[ClientConnection] = []
         self._views: list[dict[str, Any]] = [{}] * PLAYERS
 
-    async def sit(self, port: int) -> "Company":
-        self._caller = await Caller().open(port)
+    async def sit(self, port: int) -> "Players":
+        self._connection, self._chat = await HttpConnection().open(port), await HttpConnection().open(port)
         for seat, key in enumerate(self._table.keys):
             url = f"ws://127.0.0.1:{port}{self._path}/socket"
             self._sockets.append(await connect(url, proxy=None, ping_interval=None, open_timeout=None, max_queue=None))
-            await self._sockets[seat].send(json.dumps({"key": key, "after": self._table.version}))
-            await self._hear(seat, self._table.version)
+            await self._sockets[seat].send(json.dumps({"key": key, "after": self._table.version, "chat_after": 0}))
+            await self._receive(seat, self._table.version)
         return self
 
     @property
@@ -135,16 +141,23 @@ class Company:
             group = {token: self._rng.randint(0, most) for token, most in options["bounds"].items()}
             move = {"move": self.position["step"], "seat": seat, "group": group}
         body, began = {"prompt": view["prompt"], "move": move}, time.perf_counter()
-        await self._caller.post(f"{self._path}/moves", self._table.keys[seat], body)
+        await self._connection.post(f"{self._path}/moves", self._table.keys[seat], body)
         for each in range(PLAYERS):
-            await self._hear(each, view["version"] + 1)
+            await self._receive(each, view["version"] + 1)
         return time.perf_counter() - began
 
-    async def _hear(self, seat: int, version: int) -> None:
+    async def say(self) -> None:
+        seat = self._rng.randrange(PLAYERS)
+        await self._chat.post(
+            f"{self._path}/chat", self._table.keys[seat], {"seat": seat, "text": "Leave me the queen."}
+        )
+
+    async def _receive(self, seat: int, version: int) -> None:
         while self._views[seat].get("version", 0) < version:
             self._views[seat] = json.loads(await self._sockets[seat].recv(decode=False)).get("view", self._views[seat])
 
     def leave(self) -> None:
-        self._caller.close()
+        self._connection.close()
+        self._chat.close()
         for socket in self._sockets:
             socket.transport.abort()

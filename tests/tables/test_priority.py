@@ -11,16 +11,13 @@ from bzzz.workers.service import Priority
 
 def test_a_table_is_as_urgent_as_those_who_are_at_it():
     transaction, key = seating.open_table(keys.new_secret(), [Seat("Ana")] * 3, Ruleset.load(), None, False)
-    connected, visited = LiveTable("a"), LiveTable("b")
-    for live in (connected, visited):
-        live.advance(*transaction.steps[0])
-        live.visited_by(None)
-        assert live.priority() == Priority.NOBODY
-    connected.connections["a spectator's tab"] = 1
-    assert connected.priority() == Priority.SPECTATOR
-    connected.remote_connections = frozenset([keys.digest(key)])
-    visited.visited_by(keys.digest(key))
-    assert (connected.priority(), visited.priority()) == (Priority.PLAYER, Priority.PLAYER)
+    live = LiveTable("a", uptime=None)
+    live.advance(*transaction.steps[0])
+    assert live.priority() == Priority.NOBODY
+    live.connections["a spectator's tab"] = 1
+    assert live.priority() == Priority.SPECTATOR
+    live.remote_connections = frozenset([keys.digest(key)])
+    assert live.priority() == Priority.PLAYER
 
 
 def test_a_waiting_job_moves_up_when_somebody_comes_back_for_it():

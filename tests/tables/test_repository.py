@@ -8,6 +8,7 @@ from bzzz.tables import keys, repository, seating, turns
 from bzzz.tables.storage import database, location
 from bzzz.tables.storage.store import Store
 from bzzz.tables.table import Seat
+from bzzz.tables.uptime import Uptime
 from tests.data import STANDARD
 from tests.web.storing import connected
 
@@ -19,11 +20,11 @@ def with_repositories(tmp_path):
     database.prepare(url)
 
     async def run(test):
-        repositories = (
-            repository.TableRepository(Store(url), asyncio.Queue()),
-            repository.TableRepository(Store(url), asyncio.Queue()),
-        )
+        stores = Store(url), Store(url)
+        repositories = [repository.TableRepository(store, Uptime(store), asyncio.Queue()) for store in stores]
         try:
+            for each in repositories:
+                await each.uptime.beat()
             await test(*repositories)
         finally:
             for each in repositories:

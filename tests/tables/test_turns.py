@@ -3,17 +3,18 @@ from itertools import pairwise
 
 import pytest
 
-from bzzz import Fist, Ruleset
+from bzzz import Fist, Group, Ruleset
 from bzzz.events import CardDrawn, FistsOpened
 from bzzz.game.errors import Refused
-from bzzz.tables import changes, keys, seating, turns
+from bzzz.tables import changes, clocks, keys, links, rematch, seating, stand_ins, turns, undo
 from bzzz.tables.changes import Transaction
+from bzzz.tables.clocks import Moment
 from bzzz.tables.table import Seat
 from tests.data import STANDARD
 
 
-def opened(*seats, clock=None, hints=False):
-    transaction, key = seating.open_table(keys.new_secret(), seats, Ruleset.load(STANDARD), clock, hints)
+def opened(*seats, clock=None, hints=False, days=False):
+    transaction, key = seating.open_table(keys.new_secret(), seats, Ruleset.load(STANDARD), clock, hints, days)
     turns.apply_automatic_moves(transaction)
     return transaction, keys.digest(key)
 
@@ -27,11 +28,11 @@ def three_devices(**terms):
 
 def step(transaction, rng):
     """One move, a bot's if one is pending."""
-    table, moves = transaction.table, turns.pending_moves(transaction.table, 0)
+    table, moves = transaction.table, turns.pending_moves(transaction.table, Moment(0))
     seat = moves[0].seat if moves else table.to_move[0]
     move = table.game.sample_move(rng, seat)
     if moves:
-        turns.apply_bot_move(transaction, moves[0], move, 0)
+        turns.apply_bot_move(transaction, moves[0], move, Moment(0))
     else:
         turns.play(transaction, table.seats[seat].key, table.prompt, move, {})
     turns.apply_automatic_moves(transaction)
@@ -43,8 +44,8 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
     while not transaction.table.over:
         step(transaction, rng)
         trial = Transaction(transaction.table)
-        while turns.can_undo(trial.table, key):
-            turns.undo(trial, key, trial.table.prompt)
+        while undo.can_undo(trial.table, key):
+            undo.undo(trial, key, trial.table.prompt)
             allowed += 1
         for change, table in transaction.steps:
             if change["change"] == "moved" and table.index > trial.table.index:
@@ -52,7 +53,7 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
                 assert not (change["by"] == "person" and change["move"]["move"] == "fist")
                 assert not any(isinstance(event, CardDrawn | FistsOpened) for event in table.game.events)
     assert allowed > 50
-    assert not turns.can_undo(transaction.table, key)
+    assert not undo.can_undo(transaction.table, key)
 
 
 def test_the_prompt_rises_with_every_move_but_for_the_fists_of_one_round():
@@ -67,32 +68,50 @@ def test_the_prompt_rises_with_every_move_but_for_the_fists_of_one_round():
 
 def test_a_bots_move_is_dropped_if_the_table_moved_on_while_it_thought():
     transaction, held = three_devices(clock=30)
-    late, rng = transaction.table.deadline, random.Random(1)
-    assert turns.pending_moves(transaction.table, late - 1) == []
-    (pending,) = turns.pending_moves(transaction.table, late)
+    late, rng = min(clocks.deadlines(transaction.table, Moment(0)).values()), random.Random(1)
+    assert turns.pending_moves(transaction.table, Moment(late - 1)) == []
+    (pending,) = turns.pending_moves(transaction.table, Moment(late))
     move = transaction.table.game.sample_move(rng)
     turns.play(transaction, held[pending.seat], pending.prompt, move, {})
     made = transaction.table
-    turns.apply_bot_move(transaction, pending, move, late + 60)
+    turns.apply_bot_move(transaction, pending, move, Moment(late + 60))
     assert transaction.table is made
 
 
-def test_somebody_connected_can_be_replaced_only_after_two_minutes_and_the_host_by_anyone():
-    (transaction, held), rng = three_devices(), random.Random(1)
-    for awaited, may in ((1, [0]), (0, [1, 2])):
+@pytest.mark.parametrize(("terms", "wait"), [({}, 120), ({"days": True}, 86_400), ({"clock": 200_000}, 86_400)])
+def test_anybody_can_replace_whoever_has_kept_the_table_waiting_and_nobody_else(terms, wait):
+    (transaction, held), rng = three_devices(**terms), random.Random(1)
+    for awaited in (1, 0):
         while transaction.table.to_move != (awaited,):
             step(transaction, rng)
         table = transaction.table
-        assert [seating.replaceable(table, key, held, table.asked_at + 119) for key in held] == [[], [], []]
-        offered = [seating.replaceable(table, key, held, table.asked_at + 121) for key in held]
-        assert offered == [[awaited] if seat in may else [] for seat in range(3)]
+        early, late = Moment(table.asked_at + wait - 1), Moment(table.asked_at + wait + 1)
+        assert [stand_ins.replaceable(table, key, held, early) for key in held] == [[], [], []]
+        assert [stand_ins.replaceable(table, key, (), early) for key in held[1:]] == [[], []]
+        offered = [stand_ins.replaceable(table, key, held, late) for key in held]
+        assert offered == [[] if seat == awaited else [awaited] for seat in range(3)]
+
+
+def test_people_who_share_a_screen_each_have_a_whole_turn_for_their_fists(monkeypatch):
+    rng = random.Random(1)
+    while True:
+        transaction, key = opened(Seat("Ana"), Seat("Luis"), Seat("Marta"), clock=30)
+        while transaction.table.game.step not in ("fist", "over"):
+            step(transaction, rng)
+        if len(transaction.table.to_move) == 3:
+            break
+    began = transaction.table.asked_at
+    for seat in range(3):
+        assert clocks.deadlines(transaction.table, Moment(0)) == {seat: pytest.approx(began + 25 * seat + 30, abs=0.01)}
+        monkeypatch.setattr(changes.time, "time", lambda seat=seat: began + 25 * (seat + 1))
+        turns.play(transaction, key, transaction.table.prompt, Fist(seat, Group()), {})
 
 
 def test_making_a_move_takes_the_seat_back_from_its_stand_in():
     transaction, held = three_devices()
     (seat,) = transaction.table.to_move
-    seating.stand_in(transaction, held[seat - 1], seat, (), 0)
-    assert [pending.seat for pending in turns.pending_moves(transaction.table, 0)] == [seat]
+    stand_ins.stand_in(transaction, held[seat - 1], seat, (), Moment(transaction.table.asked_at + 120))
+    assert [pending.seat for pending in turns.pending_moves(transaction.table, Moment(0))] == [seat]
     turns.play(transaction, held[seat], transaction.table.prompt, transaction.table.game.sample_move(), {})
     assert not transaction.table.seats[seat].stand_in
 
@@ -107,8 +126,9 @@ def test_hints_are_for_somebody_alone_or_a_table_that_allows_them():
 def test_a_table_cannot_be_made_endless_but_can_still_be_finished():
     (transaction, held), rng = three_devices(), random.Random(1)
     with pytest.raises(Refused, match="too many changes"):
-        for _ in range(changes.MOST_SIDE_CHANGES):
-            seating.make_link(transaction, held[0], None, "secret")
+        for _ in range(changes.MOST_SIDE_CHANGES + 1):
+            links.make_link(transaction, held[0], None, "secret")
+    links.make_link(transaction, held[1], None, "another seat has a limit of its own")
     while not transaction.table.over:
         step(transaction, rng)
-    assert seating.ask_rematch(transaction, held[0]).table.id == transaction.table.rematch
+    assert rematch.ask(transaction, held[0]).table.id == transaction.table.rematch

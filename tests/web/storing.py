@@ -1,6 +1,7 @@
 """Looking into a server's database, and putting things there."""
 
 import sqlite3
+import time
 import zlib
 from contextlib import closing, contextmanager
 
@@ -44,3 +45,16 @@ def store_old_tables(url, count):
 def integrity(file):
     with closing(sqlite3.connect(file)) as connection:
         return [line for (line,) in connection.execute("PRAGMA integrity_check")]
+
+
+def backdate(server, table, seconds, server_was_down=False):
+    """Restarts the server, with all that has happened at this table so much longer ago."""
+    server.stop()
+    changes = [change | {"at": change["at"] - seconds} for change in stored_changes(server.database, table)]
+    with connected(server.database) as connection:
+        connection.execute(schema.pages.delete().where(schema.pages.c.table_id == table))
+        connection.execute(schema.tables.delete().where(schema.tables.c.id == table))
+        change_log.write(connection, [change_log.Write(table, 0, changes, 0, False)])
+        connection.execute(schema.uptime.delete())
+        connection.execute(schema.uptime.insert(), {"began": 0, "ended": time.time() - seconds * server_was_down})
+    server.start()

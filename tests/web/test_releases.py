@@ -6,17 +6,26 @@ import shutil
 import pytest
 
 from bzzz import Game
+from tests.commands import bzzz
 from tests.data import FOLDER
 from tests.servers import Server
 from tests.web.playing import Device, at_step, ok, play_until
+from tests.web.storing import connected
 
 
 @pytest.mark.parametrize("release", ["1"])
-def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(release, tmp_path):
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(release, kind, tmp_path, request):
     folder = FOLDER / "releases" / release
     shutil.copyfile(folder / "tables.sqlite", tmp_path / "tables.sqlite")
     expected = json.loads((folder / "tables.json").read_text(encoding="utf-8"))
-    with Server(tmp_path) as server:
+    url = None
+    if kind == "postgresql":  # a backup keeps its source's schema
+        url = request.getfixturevalue("postgres").new_database()
+        assert bzzz("backup", url, "--database", tmp_path / "tables.sqlite").returncode == 0
+        with connected(url) as connection:
+            assert connection.exec_driver_sql("SELECT version_num FROM bzzz_schema").scalar() == f"{release:0>4}"
+    with Server(tmp_path, database=url) as server:
         for table in expected.values():
             for key, yours in table["keys"].items():
                 view = Device(server, table["id"], key).view()
@@ -34,3 +43,7 @@ def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(releas
         assert ok(waiting.post("join", **expected["waiting"]["joining"]))["key"] in expected["waiting"]["keys"]
         assert ok(waiting.post("claim", secret=expected["waiting"]["link"]))["seats"] == [0]
         play_until(devices("some fists closed"), at_step("over"))
+        for device in filter(lambda device: device.view()["yours"], devices("some fists closed")):
+            ok(device.post("chat", seat=device.view()["yours"][0], phrase="good_game"))
+            following = ok(device.post("rematch"))
+        assert Device(server, following["id"], following["key"]).view()["position"]["round"] == 1

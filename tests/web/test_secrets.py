@@ -16,7 +16,7 @@ def everything_seen(device, routes):
             device.post(route, move=fist) for route in ("why-not", "outlook")
         ]
     seen += [f"{answer.status_code} {answer.text}" for answer in answers]
-    return re.sub(r'"now": ?[\d.]+', "", "\n".join(seen).replace(device.table, "ID"))
+    return re.sub(r'"(now|overdue_at)": ?[\d.]+', "", "\n".join(seen).replace(device.table, "ID"))
 
 
 def test_games_that_differ_only_in_a_closed_fist_and_the_deck_look_the_same_to_everyone(site):
@@ -45,7 +45,17 @@ def test_games_that_differ_only_in_a_closed_fist_and_the_deck_look_the_same_to_e
 def test_views_differ_only_in_what_follows_from_yours(site):
     ana, luis, _ = at_fists(site)
     ana.move()
-    own = {"yours", "host", "can_undo", "can_hint", "can_stand_in", "guide"}
+    own = {
+        "yours",
+        "host",
+        "can_undo",
+        "can_hint",
+        "can_stand_in",
+        "guide",
+        "can_ask_undo",
+        "can_reclaim",
+        "can_start_at",
+    }
     views = [
         {key: value for key, value in each.view().items() if key not in own} for each in (ana, luis, ana.spectator())
     ]

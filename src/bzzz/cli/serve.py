@@ -78,6 +78,10 @@ def command(
         list[str] | None,
         typer.Option(metavar="NETWORK", help="A proxy on another machine, whose X-Forwarded-For is believed."),
     ] = None,
+    push_service: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="A push service that the server may post to, besides the browsers' own."),
+    ] = None,
     max_requests: Annotated[int, _limit("Requests a second.")] = 150,
     max_tables: Annotated[int, _limit("New tables an hour.")] = 200,
     max_sockets: Annotated[int, _limit("Open sockets and long polls.")] = 300,
@@ -97,6 +101,8 @@ def command(
         proxies = tuple(ip_network(each, strict=False) for each in proxy or ())
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--proxy") from None
+    addresses = (urlsplit(_public_url(each)) for each in push_service or ())
+    push_services = tuple(f"{address.scheme}://{address.netloc}" for address in addresses)
     root_path = root_path or urlsplit(public_url).path
     if public_url and not urlsplit(public_url).path:
         public_url += root_path
@@ -114,7 +120,7 @@ def command(
         sys.stdout.flush()
 
     with _listen(host, port, language) as listener:
-        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets)
+        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets, push_services)
         # Somebody who is about to play will soon want the stronger bots, so they are compiled meanwhile.
         server = Server(settings, _prepared(database, language), listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic_core import to_json
 
 from bzzz.game.replay import game_began, snapshots_of, turn_fields
-from bzzz.locales import Phrase
+from bzzz.locales import Param, Phrase
 from bzzz.tables.changes import Change
+from bzzz.tables.names import names_at
 from bzzz.tables.table import Table
 
 # The latest entries keep their position and snapshots, so that a client can show the moves one by one.
@@ -20,8 +21,8 @@ class EventLog:
         self._positions: deque[bytes | None] = deque(maxlen=POSITIONS_KEPT)
         self._snapshots: deque[bytes] = deque(maxlen=POSITIONS_KEPT)
 
-    def add(self, change: Change, table: Table, with_position: bool = True) -> None:
-        entry = {"version": table.version, "index": table.index, **_entry_fields(change, table)}
+    def add(self, change: Change, before: Table, table: Table, with_position: bool = True) -> None:
+        entry = {"version": table.version, "index": table.index, **_entry_fields(change, before, table)}
         self._heads.append(to_json(entry)[:-1])
         self._positions.append(to_json(table.game.position.to_json()) if with_position and table.game else None)
         snapshots = with_position and change["change"] == "moved" and snapshots_of(table.started())
@@ -40,7 +41,7 @@ class EventLog:
         return b"[%b]" % b",".join(entries)
 
 
-def _entry_fields(change: Change, table: Table) -> dict[str, Any]:
+def _entry_fields(change: Change, before: Table, table: Table) -> dict[str, Any]:
     kind = change["change"]
     if kind == "moved":
         game = table.started()
@@ -48,11 +49,35 @@ def _entry_fields(change: Change, table: Table) -> dict[str, Any]:
         return {"events": [event.to_json() for event in game.events], **mover, **turn_fields(game)}
     if kind == "began":
         return {"events": [game_began(table.started())]}
-    if kind in ("undone", "rematch"):
-        return {"events": [{"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}]}
-    if kind in ("seated", "stood_in", "returned"):
-        name = table.seats[change["seat"]].name
-        event = kind if kind != "seated" else "joined" if name else "seat_freed"
-        says = Phrase(f"told.table.{event}", name=name) if name else Phrase("told.table.seat_freed")
-        return {"events": [{"event": event, "seat": change["seat"], "says": says.to_json()}]}
-    return {"events": []}
+    return {"events": [event] if (event := _table_event(change, before, table)) else []}
+
+
+def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] | None:
+    """What everybody is told of a change to the seats, or of taking back."""
+    kind, seat = change["change"], change.get("seat", change.get("seats", [None])[0])
+    params: dict[str, Param] = {}
+    match kind:
+        case "undone" | "rematch":
+            return {"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}
+        case "seated" if table.seats[seat].open:
+            return {"event": "seat_freed", "seat": seat, "says": Phrase("told.table.seat_freed").to_json()}
+        case "seated":
+            kind = "joined"
+        case "returned" if before.seats[seat].invited:
+            kind = "joined"
+        case "return_linked":
+            maker = change["actor"]
+            params = {"maker": Phrase("told.table.host") if maker is None else str(names_at(table)[maker])}
+        case "links_cancelled" if before.seats[seat].return_links:
+            pass
+        case "undo_asked":
+            seat = change["actor"]
+        case "undo_answered":
+            kind = "undo_agreed" if change["agree"] else "undo_refused"
+            kind = "undo_withdrawn" if before.undo_request and before.undo_request.seat in change["seats"] else kind
+        case "stood_in" | "returned" | "renamed" | "return_claimed" | "reclaimed":
+            pass
+        case _:
+            return None
+    says = Phrase(f"told.table.{kind}", name=str(names_at(table)[seat]), **params)
+    return {"event": kind, "seat": seat, "says": says.to_json()}

@@ -2,31 +2,28 @@
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from pydantic_core import to_json
 
 from bzzz import Move
-from bzzz.game.prompts import prompts_for
-from bzzz.tables import seating, turns
+from bzzz.tables import clocks, views
 from bzzz.tables.changes import Change
 from bzzz.tables.event_log import EventLog
 from bzzz.tables.table import Table
+from bzzz.tables.uptime import Uptime
 from bzzz.workers.service import Priority
 
-# Seconds by which a stored time may lie in the future before the system's clock counts as set back.
-CLOCK_TOLERANCE = 2
-_VISIT_SECONDS = 5
+_MESSAGES_KEPT = 10
 
 
 class LiveTable:
     table: Table
 
-    def __init__(self, table_id: str) -> None:
-        self.id = table_id
+    def __init__(self, table_id: str, uptime: Uptime) -> None:
+        self.id, self._uptime = table_id, uptime
         self._lock, self._lock_users = asyncio.Lock(), 0
         self.used_at = time.monotonic()
         # The digests of the keys, and the marks of the spectators, that are connected to this process and to others.
@@ -34,7 +31,9 @@ class LiveTable:
         self.remote_connections: frozenset[str] = frozenset()
         self.refreshed_at = float("-inf")
         self.compiling = False
-        self._visited_at = float("-inf")
+        # By key that is present only through plain requests, the timer that ends its presence.
+        self.visits: dict[str, asyncio.TimerHandle] = {}
+        self.chat_lock = asyncio.Lock()
         self._subscribers: set[asyncio.Event] = set()
         self._public: bytes | None = None
         self.reset()
@@ -55,6 +54,9 @@ class LiveTable:
     def reset(self) -> None:
         self.version = 0
         self.event_log = EventLog()
+        # How many messages the chat has, and the latest few that this process stored, by number.
+        self.chat_length = 0
+        self.recent_chat: deque[tuple[int, bytes]] = deque(maxlen=_MESSAGES_KEPT)
         self.answers: dict[tuple[int, int], Move] = {}
         # Whether this process made the latest change, and so makes the bots' replies to it.
         self.owned = False
@@ -64,12 +66,15 @@ class LiveTable:
     def advance(self, change: Change, table: Table, with_position: bool = True) -> None:
         if change.get("by") == "person" and (move := table.started().last_move):
             self.answers[self.table.prompt, change["move"]["seat"]] = move
-        self.event_log.add(change, table, with_position)
+        self.event_log.add(change, self.table if self.version else table, table, with_position)
         self.table, self.version, self._public = table, table.version, None
 
     def notify(self) -> None:
         """Tells the followers that the view has changed."""
         self._public = None
+        self.wake()
+
+    def wake(self) -> None:
         for updated in self._subscribers:
             updated.set()
 
@@ -86,71 +91,29 @@ class LiveTable:
     def present(self) -> set[str]:
         return self.connections.keys() | self.remote_connections
 
-    def visited_by(self, key: str | None) -> None:
-        """A program that plays by plain requests has no connection, but is waiting all the same."""
-        if self.table.held_by(key):
-            self._visited_at = time.monotonic()
-
     def priority(self) -> Priority:
         """How soon this table's bots get a worker."""
         present = self.present
-        if present & self.table.devices or time.monotonic() - self._visited_at < _VISIT_SECONDS:
+        if present & self.table.devices:
             return Priority.PLAYER
         return Priority.SPECTATOR if present else Priority.NOBODY
 
     def correct_clock(self) -> None:
-        """Starts the turn again if it seems to begin in the future, as it does when the system's clock is set back."""
-        if self.version and self.table.asked_at > time.time() + CLOCK_TOLERANCE:
-            self.table = replace(self.table, asked_at=time.time())
+        if self.version and (table := clocks.corrected(self.table, time.time())) is not self.table:
+            self.table = table
             self.notify()
 
     @property
     def in_use(self) -> bool:
         return bool(self.connections or self._subscribers or self._lock_users)
 
-    def view(self, key: str | None) -> bytes:
-        """As JSON. `key` is a digest."""
-        table = self.table
-        yours = table.held_by(key)
-        own = {
-            "yours": yours,
-            "host": key == table.host,
-            "can_undo": turns.can_undo(table, key),
-            "can_hint": turns.can_hint(table, key),
-            "can_stand_in": seating.replaceable(table, key, self.present, time.time()),
-            "guide": table.game and prompts_for(table.game, yours),
-        }
-        self._public = self._public or self._public_view()
-        return b"%b,%b" % (self._public, to_json(own)[1:])
+    def view(self, presented: str | None) -> bytes:
+        """As JSON. `presented` is the digest of the key that was sent."""
+        table, present, moment = self.table, self.present, self._uptime.now()
+        if self._public is None:
+            public = views.public_view(table, present, moment) | {"compiling": self.compiling}
+            self._public = b'%b,"position":%b' % (to_json(public)[:-1], self.event_log.position)
+        return b"%b,%b" % (self._public, to_json(views.own_view(table, table.resolve(presented), present, moment))[1:])
 
     def update_message(self, view: bytes, after: int) -> bytes:
         return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.event_log.since(after), time.time())
-
-    def _public_view(self) -> bytes:
-        table, present = self.table, self.present
-        seats = [
-            {
-                "name": seat.name,
-                "bot": seat.bot,
-                "open": seat.open,
-                "host": seat.key == table.host,
-                "present": seat.key in present,
-                "stand_in": seat.stand_in,
-                "substitute": seat.substitute,
-            }
-            for seat in table.seats
-        ]
-        public = {
-            "id": table.id,
-            "ruleset": table.ruleset.name,
-            "seats": seats,
-            "version": table.version,
-            "prompt": table.prompt,
-            "spectators": len(present - table.devices),
-            "clock": table.clock,
-            "deadline": table.deadline,
-            "hints": table.hints,
-            "compiling": self.compiling,
-            "rematch": table.rematch,
-        }
-        return b'%b,"position":%b' % (to_json(public)[:-1], self.event_log.position)

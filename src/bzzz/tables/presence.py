@@ -2,16 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 
 from bzzz.game.errors import Refused
-from bzzz.tables import keys, seating
-from bzzz.tables.live_table import CLOCK_TOLERANCE, LiveTable
+from bzzz.tables import keys
+from bzzz.tables.clocks import CLOCK_TOLERANCE
+from bzzz.tables.live_table import LiveTable
 from bzzz.tables.repository import TableRepository
 
 # Seconds that someone still counts as present: long enough for a reload, or for the gap between two polls.
 LINGER = 3
+# And after a plain request, which is all that a program may make.
+VISIT = 30
 # What a process has announced lapses unless it is renewed, so that those on a dead one are not present for ever.
 RENEW_EVERY = 8
 LAPSE = 20
@@ -19,8 +22,8 @@ _DEBOUNCE = 0.1
 
 
 class Presence:
-    def __init__(self, repository: TableRepository) -> None:
-        self._repository = repository
+    def __init__(self, repository: TableRepository, on_leaving: Callable[[LiveTable], None]) -> None:
+        self._repository, self._on_leaving = repository, on_leaving
         self._unannounced: set[str] = set()
         self._changed = asyncio.Event()
 
@@ -33,14 +36,25 @@ class Presence:
             return
         if who not in live.connections:
             await self.refresh([live])
-            replaced = any(live.table.seats[seat].stand_in for seat in live.table.held_by(who))
-            if replaced and who not in live.present:
-                await self._repository.change(live, lambda transaction: seating.come_back(transaction, who))
         self._count(live, who, 1)
+        self._end_visit(live, who)
         try:
             yield
         finally:
             asyncio.get_running_loop().call_later(LINGER, self._count, live, who, -1)
+
+    def visit(self, live: LiveTable, key: str | None) -> None:
+        """Counts a key that reads or plays by plain requests as present for a while."""
+        if key is None or not live.table.held_by(key) or (key in live.connections and key not in live.visits):
+            return
+        self._count(live, key, 1)
+        self._end_visit(live, key)
+        live.visits[key] = asyncio.get_running_loop().call_later(VISIT, self._end_visit, live, key)
+
+    def _end_visit(self, live: LiveTable, key: str) -> None:
+        if timer := live.visits.pop(key, None):
+            timer.cancel()
+            self._count(live, key, -1)
 
     async def refresh(self, live_tables: Collection[LiveTable]) -> None:
         """Learns who is on the other processes."""
@@ -84,3 +98,5 @@ class Presence:
             live.notify()
             self._unannounced.add(live.id)
             self._changed.set()
+            if was_here:
+                self._on_leaving(live)

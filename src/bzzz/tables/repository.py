@@ -9,14 +9,16 @@ from typing import TypeVar
 
 from bzzz import BzzzError
 from bzzz.game.errors import Refused
-from bzzz.tables import changes, turns
+from bzzz.tables import changes, clocks, turns
 from bzzz.tables.changes import Transaction
+from bzzz.tables.clocks import Moment
 from bzzz.tables.event_log import POSITIONS_KEPT
 from bzzz.tables.keys import TABLE_ID
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.storage.change_log import Write, read_page
 from bzzz.tables.storage.store import Store
 from bzzz.tables.table import Table
+from bzzz.tables.uptime import Uptime
 
 T = TypeVar("T")
 
@@ -32,17 +34,18 @@ _SLICE = 10
 _log = logging.getLogger(__name__)
 
 
-def due_at(table: Table) -> float | None:
+def due_at(table: Table, moment: Moment) -> float | None:
     """When any process may make the table's next automatic move."""
-    now = time.time()
-    return now + GRACE if turns.pending_moves(table, now) else table.deadline
+    if turns.pending_moves(table, moment):
+        return moment.now + GRACE
+    return min(clocks.deadlines(table, moment).values(), default=None)
 
 
 class TableRepository:
-    def __init__(self, store: Store, committed: asyncio.Queue[LiveTable]) -> None:
+    def __init__(self, store: Store, uptime: Uptime, committed: asyncio.Queue[LiveTable]) -> None:
         """A table is put in `committed` whenever this process has changed it."""
         self._committed = committed
-        self.store = store
+        self.store, self.uptime = store, uptime
         self.live_tables: OrderedDict[str, LiveTable] = OrderedDict()
 
     async def find(self, table_id: str, fresh: bool = True) -> LiveTable:
@@ -99,7 +102,7 @@ class TableRepository:
                     del self.live_tables[live.id]
 
     def _cached(self, table_id: str) -> LiveTable:
-        live = self.live_tables.get(table_id) or self.live_tables.setdefault(table_id, LiveTable(table_id))
+        live = self.live_tables.get(table_id) or self.live_tables.setdefault(table_id, LiveTable(table_id, self.uptime))
         self.live_tables.move_to_end(table_id)
         live.used_at = time.monotonic()
         return live
@@ -107,7 +110,8 @@ class TableRepository:
     async def _commit(self, live: LiveTable, transaction: Transaction) -> bool:
         turns.apply_automatic_moves(transaction)
         table, made = transaction.table, [change for change, _ in transaction.steps]
-        if not await self.store.write(Write(table.id, table.version - len(made), made, due_at(table), table.over)):
+        due = due_at(table, self.uptime.now())
+        if not await self.store.write(Write(table.id, table.version - len(made), made, due, table.over)):
             return False
         if table.version == len(made):
             live.reset()  # any table that had this id has been deleted

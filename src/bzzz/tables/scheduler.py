@@ -10,7 +10,9 @@ from itertools import count
 from bzzz.bots import INSTANT
 from bzzz.game.errors import Refused
 from bzzz.tables import turns
-from bzzz.tables.live_table import CLOCK_TOLERANCE, LiveTable
+from bzzz.tables.clocks import CLOCK_TOLERANCE
+from bzzz.tables.live_table import LiveTable
+from bzzz.tables.push import TurnNotifier
 from bzzz.tables.repository import GRACE, TableRepository, due_at
 from bzzz.tables.tasks import Tasks, attempt
 from bzzz.workers.service import JobService
@@ -25,9 +27,15 @@ _RETRY_DAMAGED_AFTER = 3600
 
 class Scheduler:
     def __init__(
-        self, repository: TableRepository, committed: asyncio.Queue[LiveTable], workers: JobService, tasks: Tasks
+        self,
+        repository: TableRepository,
+        committed: asyncio.Queue[LiveTable],
+        workers: JobService,
+        notifier: TurnNotifier,
+        tasks: Tasks,
     ) -> None:
         self._repository, self._committed, self._workers, self._tasks = repository, committed, workers, tasks
+        self._notifier, self._now = notifier, repository.uptime.now
         self._playing: set[str] = set()
         # By damaged table, when to try it again. The database may well refuse to store that.
         self._retry_at: dict[str, float] = {}
@@ -42,23 +50,25 @@ class Scheduler:
             return
         with live.subscribe() as updated, suppress(TimeoutError):
             async with asyncio.timeout(_LONGEST_REPLY):
-                while any(pending.bot in INSTANT for pending in turns.pending_moves(live.table, time.time())):
+                while any(pending.bot in INSTANT for pending in turns.pending_moves(live.table, self._now())):
                     updated.clear()
                     await updated.wait()
 
     async def _follow_commits(self) -> None:
         while True:
-            self._schedule(await self._committed.get())
+            live = await self._committed.get()
+            self._schedule(live)
+            self._notifier.check(live)
 
     def _schedule(self, live: LiveTable) -> None:
-        if live.id not in self._playing and turns.pending_moves(live.table, time.time()):
+        if live.id not in self._playing and turns.pending_moves(live.table, self._now()):
             self._playing.add(live.id)
             self._tasks.spawn(self._play_pending(live))
 
     async def _play_pending(self, live: LiveTable) -> None:
         try:
             with live.subscribe():  # keeps it in memory
-                while moves := turns.pending_moves(live.table, time.time()):
+                while moves := turns.pending_moves(live.table, self._now()):
                     await self._play(live, moves[0])
                     if not live.owned:
                         return
@@ -70,18 +80,24 @@ class Scheduler:
         game, on_compiling = live.table.started(), partial(_set_compiling, live, True)
         move, substitute = await self._workers.move(game, pending.seat, pending.bot, live.priority, on_compiling)
         _set_compiling(live, False)
-        apply = partial(turns.apply_bot_move, pending=pending, move=move, now=time.time(), substitute=substitute)
+        apply = partial(turns.apply_bot_move, pending=pending, move=move, moment=self._now(), substitute=substitute)
         await self._repository.change(live, apply)
 
     async def _keep_sweeping(self) -> None:
         store = self._repository.store
         for sweep in count():
+            await attempt(self._beat())
             # A process that has just started may well be taking the place of the one that was to make these moves.
             await attempt(self._take_over_all(partial(store.due, time.time() + (0 if sweep else GRACE))))
             if sweep % _CLOCK_CHECK_EVERY == 0:
                 await attempt(self._take_over_all(partial(store.changed_after, time.time() + CLOCK_TOLERANCE)))
             self._repository.evict_idle()
             await asyncio.sleep(SWEEP_EVERY)
+
+    async def _beat(self) -> None:
+        if await self._repository.uptime.beat():
+            for live in self._repository.live_tables.values():
+                live.notify()
 
     async def _take_over_all(self, find: Callable[[int], Awaitable[Sequence[str]]]) -> None:
         self._retry_at = {table_id: at for table_id, at in self._retry_at.items() if at > time.monotonic()}
@@ -94,8 +110,8 @@ class Scheduler:
         try:
             live = await self._repository.find(table_id)
             self._schedule(live)
-            if table_id not in self._playing:  # its stored time is wrong, as after the system's clock was set back
-                await self._repository.store.reschedule(table_id, live.version, due_at(live.table))
+            if table_id not in self._playing:  # its stored time is too early, as after an outage
+                await self._repository.store.reschedule(table_id, live.version, due_at(live.table, self._now()))
         except Refused as refusal:
             if refusal.code not in ("table_damaged", "database_damaged", "no_table"):
                 raise

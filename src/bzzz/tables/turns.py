@@ -8,8 +8,10 @@ from bzzz import Move, Roll
 from bzzz.bots import INSTANT
 from bzzz.game.convert import to_core
 from bzzz.game.errors import Refused
-from bzzz.tables import seating
+from bzzz.tables import clocks, undo
 from bzzz.tables.changes import Transaction
+from bzzz.tables.clocks import Moment
+from bzzz.tables.names import names_at
 from bzzz.tables.table import Table
 from bzzz.workers.service import STAND_IN
 
@@ -24,11 +26,12 @@ class PendingMove(NamedTuple):
 
 
 def apply_automatic_moves(transaction: Transaction) -> None:
-    """Does all that takes no thought: the deal, the rolls and the forced moves."""
-    ruleset = transaction.table.ruleset
-    if transaction.table.game is None and not any(seat.open for seat in transaction.table.seats):
+    """Does all that takes no thought: the deal, an undo that all have agreed to, the rolls and the forced moves."""
+    table, ruleset = transaction.table, transaction.table.ruleset
+    if table.game is None and not any(seat.open or seat.invited for seat in table.seats):
         deck = [card.id for card in _chance.sample(ruleset.cards, ruleset.season.in_play)]
-        transaction.add("began", start=_chance.randrange(len(transaction.table.seats)), deck=deck)
+        transaction.add("began", start=_chance.randrange(len(table.seats)), deck=deck, players=names_at(table))
+    undo.apply_if_agreed(transaction)
     while game := transaction.table.game:
         if game.step == "roll":
             first, second = map(_chance.choice, ruleset.dice)
@@ -60,23 +63,9 @@ def play(
     # The server rolls at once, so the rules always refuse a client's roll.
     if refusal := game.refusal(move):
         raise refusal
-    if not isinstance(move, Roll):
-        seating.take_back(transaction, key, move.seat)
+    if not isinstance(move, Roll) and table.seats[move.seat].stand_in:
+        transaction.add("returned", seat=move.seat)
     transaction.add("moved", move=move.to_json(), by="person")
-
-
-def can_undo(table: Table, key: str | None) -> bool:
-    return table.undoable is not None and table.devices == {key}
-
-
-def undo(transaction: Transaction, key: str | None, prompt: int) -> None:
-    if not transaction.table.held_by(key):
-        raise Refused("not_at_table")
-    if prompt != transaction.table.prompt:
-        raise Refused("old_prompt")
-    if not can_undo(transaction.table, key):
-        raise Refused("cannot_undo")
-    transaction.add("undone")
 
 
 def can_hint(table: Table, key: str | None) -> bool:
@@ -84,23 +73,23 @@ def can_hint(table: Table, key: str | None) -> bool:
     return (table.hints or alone) and bool(table.held_by(key))
 
 
-def pending_moves(table: Table, now: float) -> list[PendingMove]:
+def pending_moves(table: Table, moment: Moment) -> list[PendingMove]:
     """The moves that bots are to make now, the quickest first."""
-    moves = []
+    moves, deadlines = [], clocks.deadlines(table, moment)
     for number in table.to_move:
         seat = table.seats[number]
-        if seat.bot or seat.stand_in:
+        if seat.bot or seat.stand_in or number in table.forfeited:
             moves.append(PendingMove(table.prompt, number, seat.bot or STAND_IN, "bot"))
-        elif table.deadline is not None and now >= table.deadline:
+        elif number in deadlines and moment.now >= deadlines[number]:
             moves.append(PendingMove(table.prompt, number, STAND_IN, "clock"))
     return sorted(moves, key=lambda move: move.bot not in INSTANT)
 
 
 def apply_bot_move(
-    transaction: Transaction, pending: PendingMove, move: Move, now: float, substitute: str | None = None
+    transaction: Transaction, pending: PendingMove, move: Move, moment: Moment, substitute: str | None = None
 ) -> None:
     """Makes a bot's move, unless the table has moved on while it thought."""
-    if pending in pending_moves(transaction.table, now):
+    if pending in pending_moves(transaction.table, moment):
         transaction.add(
             "moved", move=move.to_json(), by=pending.by, **({"substitute": substitute} if substitute else {})
         )

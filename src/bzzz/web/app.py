@@ -11,10 +11,10 @@ from starlette.types import ASGIApp
 import bzzz
 from bzzz.web import errors, schemas
 from bzzz.web.middleware import GuardMiddleware
-from bzzz.web.routes import art, client, coach, feed, files, links, prompts, seats, tables, workshop
+from bzzz.web.routes import art, chat, client, coach, feed, files, links, prompts, push, seats, tables, turns, workshop
 from bzzz.web.services import Services
 
-_UNSTABLE = (feed, client, prompts, seats, links, coach, files, art, workshop)
+_UNSTABLE = (feed, client, prompts, seats, turns, links, chat, push, coach, files, art, workshop)
 _TAGS = [
     {"name": "promised", "description": "These stay as they are."},
     {"name": "unstable", "description": "These serve our own client, and may change with any release."},

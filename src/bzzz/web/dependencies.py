@@ -5,6 +5,7 @@ from starlette.requests import HTTPConnection
 from bzzz.game.errors import Refused
 from bzzz.tables import keys
 from bzzz.tables.live_table import LiveTable
+from bzzz.tables.table import Table
 from bzzz.web.client_info import ClientInfo
 from bzzz.web.services import Services
 
@@ -26,9 +27,14 @@ def bearer_of(connection: HTTPConnection) -> str | None:
     return key.strip() if scheme.lower() == "bearer" else None
 
 
-def key_of(connection: HTTPConnection) -> str | None:
+def presented_key(connection: HTTPConnection) -> str | None:
     """The digest of the request's key."""
     return keys.digest_of(bearer_of(connection))
+
+
+def key_of(connection: HTTPConnection, table: Table) -> str | None:
+    """The digest under which this table knows the request's key."""
+    return table.resolve(presented_key(connection))
 
 
 def charge_history(connection: HTTPConnection, live: LiveTable, after: int) -> None:

@@ -20,9 +20,9 @@ _CODES = {
     405: "wrong_method",
     408: "too_slow",
     409: "old_prompt not_started started not_over table_full seat_moved seat_taken link_used cannot_undo not_away "
-    "not_your_turn table_damaged no_network too_many_changes",
+    "not_your_turn table_damaged no_network too_many_changes too_early chat_full",
     413: "too_large",
-    429: "too_many_requests too_many_tables too_many_sockets",
+    429: "too_many_requests too_many_tables too_many_sockets too_many_messages",
     500: "server_fault",
     503: "database_away database_damaged disk_full worker_failed",
 }

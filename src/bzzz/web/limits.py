@@ -44,6 +44,8 @@ class Limits:
     def __init__(self, settings: Settings) -> None:
         self.requests = RateLimiter("too_many_requests", settings.max_requests, settings.max_requests * _BURST_SECONDS)
         self.tables = RateLimiter("too_many_tables", settings.max_tables / 3600, settings.max_tables)
+        # By seat, and not by address.
+        self.messages = RateLimiter("too_many_messages", per_second=0.5, burst=10)
         self._max_sockets = settings.max_sockets
         self._sockets: Counter[str | None] = Counter()
         self._all_sockets = 0

@@ -10,6 +10,7 @@ from bzzz.bots import NAMES
 from bzzz.game.moves import MOVES, key_types
 from bzzz.game.record import LONGEST_NAME
 from bzzz.rules.constants import MAX_PLAYERS
+from bzzz.tables.chat import MOST_MESSAGES, PHRASES
 from bzzz.tables.table import Seat
 
 LONGEST_CLOCK = 7 * 24 * 3600
@@ -79,6 +80,7 @@ class NewTable(_Body):
     request: RequestId = None
     clock: int | None = Field(None, ge=1, le=LONGEST_CLOCK, description=f"{UNSTABLE} Seconds a turn.")
     hints: bool = Field(False, description=f"{UNSTABLE} Allows hints among several people.")
+    days: bool = Field(False, description=f"{UNSTABLE} It is played over days, so a player may be waited for a day.")
 
 
 class JoinRequest(_Body):
@@ -92,6 +94,49 @@ class PromptRequest(_Body):
 
 class MoveRequest(PromptRequest):
     move: MoveJson
+
+
+class DelayRequest(PromptRequest):
+    seconds: float = Field(ge=0, allow_inf_nan=False)
+
+
+class UndoAnswer(_Body):
+    id: int
+    agree: bool
+
+
+class StartRequest(_Body):
+    bot: str = "easy"
+
+
+class ChatMessage(_Body):
+    seat: int
+    text: str | None = None
+    phrase: Annotated[str, Field(pattern=f"^({'|'.join(PHRASES)})$")] | None = None
+    request: RequestId = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> "ChatMessage":
+        if (self.text is None) == (self.phrase is None):
+            raise ValueError("a message has one of text and phrase")
+        return self
+
+
+class DeviceLink(_Body):
+    secret: str = Field(min_length=32, max_length=512, description="128 or more random bits, made by the client.")
+
+
+class PushKeys(_Body):
+    p256dh: str = Field(pattern=r"^[A-Za-z0-9_=-]{80,100}$")
+    auth: str = Field(pattern=r"^[A-Za-z0-9_=-]{20,30}$")
+
+
+class PushSubscription(_Body):
+    """As a browser's `PushSubscription.toJSON()` gives it."""
+
+    endpoint: str = Field(max_length=2048)
+    keys: PushKeys
+    expiration_time: float | None = Field(None, alias="expirationTime")
 
 
 class SeatRequest(_Body):
@@ -112,6 +157,7 @@ class SocketHello(_Body):
 
     key: str | None = None
     after: int = Field(0, ge=0)
+    chat_after: int | None = Field(None, ge=0, le=MOST_MESSAGES)
 
 
 class Opened(BaseModel):

@@ -5,13 +5,16 @@ from collections.abc import Awaitable, Callable
 
 import sqlalchemy as sa
 
+from bzzz.tables.chat import Chat
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.presence import Presence
+from bzzz.tables.push import TurnNotifier
 from bzzz.tables.repository import TableRepository
 from bzzz.tables.scheduler import Scheduler
 from bzzz.tables.storage.store import Store
 from bzzz.tables.sync import Sync
 from bzzz.tables.tasks import Tasks
+from bzzz.tables.uptime import Uptime
 from bzzz.web import network
 from bzzz.web.client_info import ClientInfo, host_of, is_loopback
 from bzzz.web.limits import Limits
@@ -29,10 +32,13 @@ class Services:
         self.workers = JobService()
         self._tasks = Tasks()
         committed: asyncio.Queue[LiveTable] = asyncio.Queue()
-        self.repository = TableRepository(Store(database), committed)
-        self.presence = Presence(self.repository)
-        self.scheduler = Scheduler(self.repository, committed, self.workers, self._tasks)
-        self._sync = Sync(self.repository, self.presence, self._tasks)
+        store = Store(database)
+        self.repository = TableRepository(store, Uptime(store), committed)
+        self.chat = Chat(store)
+        self.notifier = TurnNotifier(store, self._tasks, settings.push_services)
+        self.presence = Presence(self.repository, self.notifier.check)
+        self.scheduler = Scheduler(self.repository, committed, self.workers, self.notifier, self._tasks)
+        self._sync = Sync(self.repository, self.presence, self.chat, self._tasks)
         self.closing = False
 
     def start(self) -> None:
@@ -47,6 +53,7 @@ class Services:
 
     async def close(self) -> None:
         await self._tasks.stop()
+        await self.notifier.close()
         await self.workers.stop()
         await self.repository.store.close()
 
@@ -68,6 +75,8 @@ class Services:
             origins = [network.url_of(host, self.port) for host in hosts if not is_loopback(host)]
         return [origin + self.settings.root_path for origin in origins]
 
+    def home_url(self, client: ClientInfo) -> str:
+        return next(iter(self.reachable_at(client)), client.origin + self.settings.root_path)
+
     def table_url(self, client: ClientInfo, table_id: str) -> str:
-        home = next(iter(self.reachable_at(client)), client.origin + self.settings.root_path)
-        return f"{home}/t/{table_id}"
+        return f"{self.home_url(client)}/t/{table_id}"

@@ -14,6 +14,7 @@ class Settings:
     max_requests: int
     max_tables: int
     max_sockets: int
+    push_services: tuple[str, ...]
 
     @property
     def behind_proxy(self) -> bool:

@@ -8,15 +8,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from bzzz.tables.changes import Change
 from bzzz.tables.storage.schema import pages, tables
+from bzzz.tables.storage.upserts import insert_new
 
-_OPEN = {
-    "sqlite": sqlite.insert(tables).on_conflict_do_nothing().execution_options(preserve_rowcount=True),
-    "postgresql": postgresql.insert(tables).on_conflict_do_nothing().execution_options(preserve_rowcount=True),
-}
 _ADVANCE = tables.update().where(tables.c.id == sa.bindparam("table"), tables.c.version == sa.bindparam("after"))
 _ADD_PAGES = pages.insert()
 _READ = (
@@ -50,7 +46,7 @@ def write(connection: sa.Connection, writes: Sequence[Write]) -> list[Write]:
     ordered = sorted(writes, key=lambda each: each.table_id)
     stored = _advance(connection, [each for each in ordered if each.after])
     for each in ordered:
-        if not each.after and connection.execute(_OPEN[connection.dialect.name], _row(each, id=each.table_id)).rowcount:
+        if not each.after and insert_new(connection, tables, _row(each, id=each.table_id)):
             stored.append(each)
     if stored:
         connection.execute(_ADD_PAGES, [_page(connection, each) for each in stored])

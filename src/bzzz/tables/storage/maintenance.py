@@ -15,7 +15,7 @@ from bzzz.game.errors import Refused
 from bzzz.tables.storage.database import VERSION_TABLE, connect, explained, is_damaged, prepare
 from bzzz.tables.storage.location import file_of, locate, name_of
 from bzzz.tables.storage.salvage import Salvage
-from bzzz.tables.storage.schema import pages, presence, tables
+from bzzz.tables.storage.schema import OWNED_BY_TABLES, pages, presence, tables
 
 _BATCH = 500
 # SQLite keeps these beside a database that is open, or was not closed. They belong to that file and no other.
@@ -171,7 +171,8 @@ def _delete(connection: sa.Connection, old: sa.ColumnElement[bool], ids: Sequenc
     try:
         deleted = connection.execute(tables.delete().where(old, tables.c.id.in_(ids))).rowcount
         kept = set(connection.scalars(sa.select(tables.c.id).where(tables.c.id.in_(ids))))
-        connection.execute(pages.delete().where(pages.c.table_id.in_(set(ids) - kept)))
+        for owned in OWNED_BY_TABLES:
+            connection.execute(owned.delete().where(owned.c.table_id.in_(set(ids) - kept)))
         connection.commit()
         return deleted
     except sa.exc.SQLAlchemyError as error:

@@ -38,3 +38,63 @@ presence = sa.Table(
     sa.Column("who", sa.Text, nullable=False),
     sa.Column("lapses_at", sa.Double, nullable=False),
 )
+
+# The chat, numbered from 1 at each table. A message has a `text` or a `phrase`.
+messages = sa.Table(
+    "bzzz_messages",
+    metadata,
+    sa.Column("table_id", sa.String(32), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("seat", sa.Integer, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("text", sa.Text),
+    sa.Column("phrase", sa.String(32)),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("request", sa.String(64), nullable=False),
+    sa.UniqueConstraint("table_id", "request", name="bzzz_messages_request"),
+)
+
+# Where to push that it is the turn of the key with this digest. `told_prompt` is the latest turn that was pushed.
+subscriptions = sa.Table(
+    "bzzz_subscriptions",
+    metadata,
+    sa.Column("table_id", sa.String(32), primary_key=True),
+    sa.Column("endpoint_digest", sa.String(64), primary_key=True),
+    sa.Column("key", sa.String(64), nullable=False),
+    sa.Column("endpoint", sa.Text, nullable=False),
+    sa.Column("p256dh", sa.Text, nullable=False),
+    sa.Column("auth", sa.Text, nullable=False),
+    sa.Column("language", sa.String(32), nullable=False),
+    sa.Column("site", sa.Text, nullable=False),
+    sa.Column("told_prompt", sa.Integer, nullable=False),
+    sa.Column("made_at", sa.Double, nullable=False),
+    sa.Index("bzzz_subscriptions_endpoint", "endpoint_digest"),
+)
+
+# The tables that a device link leads to, by the digest of its secret.
+devices = sa.Table(
+    "bzzz_devices",
+    metadata,
+    sa.Column("table_id", sa.String(32), primary_key=True),
+    sa.Column("device", sa.String(64), primary_key=True),
+    sa.Index("bzzz_devices_device", "device"),
+)
+
+# The periods in which some process was taking moves.
+uptime = sa.Table(
+    "bzzz_uptime",
+    metadata,
+    sa.Column("began", sa.Double, primary_key=True, autoincrement=False),
+    sa.Column("ended", sa.Double, nullable=False),
+)
+
+# What all processes must share.
+settings = sa.Table(
+    "bzzz_settings",
+    metadata,
+    sa.Column("name", sa.String(32), primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+# Their rows go when their table does.
+OWNED_BY_TABLES = (pages, messages, subscriptions, devices)

@@ -9,18 +9,21 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 
 from bzzz.game.errors import Refused
-from bzzz.tables.storage import change_log, database, notify
+from bzzz.tables.storage import change_log, database, messages, notify, schema
 from bzzz.tables.storage.change_log import Write
 from bzzz.tables.storage.location import file_of
+from bzzz.tables.storage.messages import Message
 from bzzz.tables.storage.salvage import Salvage
 from bzzz.tables.storage.schema import presence, tables
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _READERS = 4
 # Ids in one statement.
@@ -28,6 +31,8 @@ _CHUNK = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
 _VERSION = sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id"))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
+_LAST_MESSAGE = sa.select(sa.func.max(schema.messages.c.number)).where(schema.messages.c.table_id == tables.c.id)
+_CHAT_LENGTHS = sa.select(tables.c.id, _LAST_MESSAGE.scalar_subquery()).where(tables.c.id.in_(_IDS))
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
     presence.c.table_id.in_(_IDS),
     presence.c.process != sa.bindparam("own"),
@@ -52,7 +57,7 @@ class Store:
         self._blocking_reader = self._reading.connect() if self._file else None
         self._opened = self._file.stat() if self._file else None
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
-        self._waiting: list[tuple[Write, asyncio.Future[bool]]] = []
+        self._waiting: list[tuple[Write | Message, asyncio.Future[bool]]] = []
         self._flushing: asyncio.Task[None] | None = None
         self._stop = threading.Event()
         self._logged_at = float("-inf")
@@ -72,7 +77,7 @@ class Store:
     async def close(self) -> None:
         self._stop.set()
         with suppress(Refused):
-            await self._execute(
+            await self.execute(
                 lambda connection: connection.execute(presence.delete().where(presence.c.process == self._process))
             )
         if self._blocking_reader:
@@ -83,7 +88,7 @@ class Store:
 
     async def check(self) -> None:
         with suppress(Damaged):
-            await self._query(lambda connection: connection.execute(sa.select(tables.c.id).limit(1)).all())
+            await self.query(lambda connection: connection.execute(sa.select(tables.c.id).limit(1)).all())
 
     async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
         # Mostly nothing is new. SQLite's readers wait for no writer, and say so sooner than a thread could be woken.
@@ -92,12 +97,12 @@ class Store:
                 if self._blocking_reader.scalar(_VERSION, {"id": table_id}) == after:
                     return after, []
         try:
-            return await self._query(lambda connection: change_log.read(connection, table_id, after))
+            return await self.query(lambda connection: change_log.read(connection, table_id, after))
         except Damaged:
             _log.warning("Table %s is damaged: the database cannot read its rows", table_id)
             raise Refused("table_damaged") from None
 
-    async def write(self, write: Write) -> bool:
+    async def write(self, write: Write | Message) -> bool:
         """False if another writer came first."""
         stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append((write, stored))
@@ -119,11 +124,14 @@ class Store:
 
     async def reschedule(self, table_id: str, version: int, due_at: float | None) -> None:
         row = tables.update().where(tables.c.id == table_id, tables.c.version == version)
-        await self._execute(lambda connection: connection.execute(row, {"due_at": due_at, "changed_at": time.time()}))
+        await self.execute(lambda connection: connection.execute(row, {"due_at": due_at, "changed_at": time.time()}))
 
     async def versions(self, ids: Sequence[str]) -> dict[str, int]:
         """It leaves out tables that are gone or cannot be read."""
         return dict(await self._for_each(_VERSIONS, ids))
+
+    async def chat_lengths(self, ids: Sequence[str]) -> dict[str, int | None]:
+        return dict(await self._for_each(_CHAT_LENGTHS, ids))
 
     async def others_at(self, ids: Sequence[str], lapse: float) -> dict[str, list[str]]:
         """By table, who is connected to the other processes. What lasts past `lapse` was stored under another clock."""
@@ -148,13 +156,13 @@ class Store:
                 connection.execute(presence.delete().where(presence.c.lapses_at < time.time() - 3600))
             notify.send(connection, self._process, ((table_id, 0) for table_id in changed))
 
-        await self._execute(announce)
+        await self.execute(announce)
 
     async def _waiting_tables(self, condition: sa.ColumnElement[bool], most: int) -> Sequence[str]:
         query = sa.select(tables.c.id).where(condition).order_by(tables.c.due_at.desc()).limit(most)
         with suppress(Damaged):
-            return await self._query(lambda connection: connection.scalars(query).all())
-        rows = await self._query(
+            return await self.query(lambda connection: connection.scalars(query).all())
+        rows = await self.query(
             lambda connection: [row for rows in Salvage(connection).rows(tables, condition) for row in rows]
         )
         return [row["id"] for row in sorted(rows, key=lambda row: -row["due_at"])[:most]]
@@ -165,7 +173,7 @@ class Store:
             await self._commit(batch)
         self._flushing = None
 
-    async def _commit(self, batch: Sequence[tuple[Write, asyncio.Future[bool]]]) -> None:
+    async def _commit(self, batch: Sequence[tuple[Write | Message, asyncio.Future[bool]]]) -> None:
         try:
             stored = set(map(id, await self._write_all([write for write, _ in batch])))
         except Exception as error:
@@ -179,13 +187,15 @@ class Store:
                 if not future.done():
                     future.set_result(id(write) in stored)
 
-    async def _write_all(self, writes: Sequence[Write]) -> list[Write]:
-        def write_all(connection: sa.Connection) -> list[Write]:
-            stored = change_log.write(connection, writes)
-            notify.send(connection, self._process, ((each.table_id, each.version) for each in stored))
-            return stored
+    async def _write_all(self, writes: Sequence[Write | Message]) -> list[Write | Message]:
+        def write_all(connection: sa.Connection) -> list[Write | Message]:
+            changed = change_log.write(connection, [each for each in writes if isinstance(each, Write)])
+            said = messages.write(connection, [each for each in writes if isinstance(each, Message)])
+            versions = [*((each.table_id, each.version) for each in changed), *((each.table_id, 0) for each in said)]
+            notify.send(connection, self._process, versions)
+            return [*changed, *said]
 
-        return await self._execute(write_all)
+        return await self.execute(write_all)
 
     async def _for_each(self, query: sa.Executable, ids: Sequence[str], **values: Any) -> list[Any]:
         def for_each(connection: sa.Connection) -> list[Any]:
@@ -194,15 +204,19 @@ class Store:
             ]
 
         with suppress(Damaged):
-            return await self._query(for_each) if ids else []
+            return await self.query(for_each) if ids else []
         halves = (ids[::2], ids[1::2]) if len(ids) > 1 else ()
         return [row for half in halves for row in await self._for_each(query, half, **values)]
 
-    async def _query(self, work: Callable[[sa.Connection], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._readers, self._run, self._reading, work)
+    async def query(self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs a function that only reads."""
+        call = partial(self._run, self._reading, lambda connection: work(connection, *args, **kwargs))
+        return await asyncio.get_running_loop().run_in_executor(self._readers, call)
 
-    async def _execute(self, work: Callable[[sa.Connection], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._writer, self._run, self._writing, work)
+    async def execute(self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs a function in a transaction. It may be run twice, if the connection is lost."""
+        call = partial(self._run, self._writing, lambda connection: work(connection, *args, **kwargs))
+        return await asyncio.get_running_loop().run_in_executor(self._writer, call)
 
     def _run(self, engine: sa.Engine, work: Callable[[sa.Connection], T], again: bool = True) -> T:
         self._check_file()

@@ -20,8 +20,9 @@ router = APIRouter(prefix="/api", responses={202: {"model": schemas.Waiting, "de
 @router.post("/tables/{table_id}/hint", response_model=dict[str, Any])
 async def hint(table_id: str, body: schemas.SeatRequest, request: Request) -> Response:
     """A good move for one of your seats, and why."""
-    services, key = services_of(request), key_of(request)
+    services = services_of(request)
     table = (await services.repository.find(table_id)).table
+    key = key_of(request, table)
     if body.seat not in table.held_by(key):
         raise Refused("not_your_seat")
     if not turns.can_hint(table, key):

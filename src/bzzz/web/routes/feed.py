@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from bzzz.game.errors import Refused
 from bzzz.locales import Phrase
 from bzzz.tables import keys
+from bzzz.tables.chat import MOST_MESSAGES
 from bzzz.tables.live_table import LiveTable
-from bzzz.web.dependencies import charge_history, client_of, key_of, services_of
+from bzzz.web.dependencies import charge_history, client_of, presented_key, services_of
 from bzzz.web.errors import error_json
 from bzzz.web.responses import raw_json
 from bzzz.web.schemas import SocketHello
@@ -33,17 +34,28 @@ async def updates(
     after: Annotated[int, Query(ge=0)] = 0,
     wait: Annotated[float, Query(ge=0, le=LONGEST_POLL)] = 0,
     tab: Annotated[str, Query(max_length=64)] = "",
+    chat_after: Annotated[int | None, Query(ge=0, le=MOST_MESSAGES)] = None,
 ) -> Response:
     """The view and the entries since a version, as soon as there is news or after `wait` seconds."""
-    services, key = services_of(request), key_of(request)
+    services, key = services_of(request), presented_key(request)
     with services.limits.socket(client_of(request).address):
         live = await services.repository.find(table_id)
         charge_history(request, live, after)
-        async with services.presence.connected(live, key, tab):
-            if wait and live.version == after and not services.closing:
+        async with services.presence.connected(live, live.table.resolve(key), tab):
+            if chat_after is not None:
+                await services.chat.refresh([live])
+            if wait and live.version == after and not _has_chat(live, key, chat_after) and not services.closing:
                 await _wait_for_update(live, request, wait)
             await _check_loaded(live, request)
-            return raw_json(live.update_message(live.view(key), after))
+            message = live.update_message(live.view(key), after)
+            if chat_after is not None and _has_chat(live, key, chat_after):
+                message = b'%b,"chat":%b}' % (message[:-1], (await services.chat.since(live, chat_after))[0])
+            return raw_json(message)
+
+
+def _has_chat(live: LiveTable, key: str | None, after: int | None) -> bool:
+    """Whether there are new messages that this key may read. It may have lost its seat since it connected."""
+    return after is not None and live.chat_length > after and bool(live.table.held_by(live.table.resolve(key)))
 
 
 async def _wait_for_update(live: LiveTable, request: Request, seconds: float) -> None:
@@ -76,8 +88,10 @@ async def socket(websocket: WebSocket, table_id: str) -> None:
                 hello = await _read_hello(websocket)
                 live, key = await services.repository.find(table_id), keys.digest_of(hello.key)
                 charge_history(websocket, live, hello.after)
-                async with services.presence.connected(live, key, secrets.token_hex(8)):
-                    await _follow(websocket, live, key, hello.after)
+                async with services.presence.connected(live, live.table.resolve(key), secrets.token_hex(8)):
+                    if hello.chat_after is not None:
+                        await services.chat.refresh([live])
+                    await _follow(websocket, live, key, hello.after, hello.chat_after)
         except Refused as refusal:
             with suppress(RuntimeError):  # it has closed meanwhile
                 await websocket.send_json(error_json(refusal, websocket))
@@ -94,7 +108,7 @@ async def _read_hello(websocket: WebSocket) -> SocketHello:
         raise Refused("malformed", fault=Phrase("error.malformed.body")) from None
 
 
-async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after: int) -> None:
+async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after: int, chat_after: int | None) -> None:
     async def listen() -> None:
         try:
             while (await websocket.receive())["type"] != "websocket.disconnect":
@@ -113,6 +127,11 @@ async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after:
                 view = live.view(key)
                 message = b'{"now":%.2f}' % time.time() if view == sent else live.update_message(view, after)
                 sent, after = view, live.version
+                if chat_after is not None and _has_chat(live, key, chat_after):
+                    chat, chat_after = await services_of(websocket).chat.since(live, chat_after)
+                    message = b'%b,"chat":%b}' % (message[:-1], chat)
+                    if _has_chat(live, key, chat_after):  # there is another page
+                        updated.set()
                 try:
                     await websocket.send_text(message.decode())
                 except RuntimeError:  # it has closed meanwhile

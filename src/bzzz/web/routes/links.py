@@ -1,15 +1,19 @@
-"""Links for other devices: the invitation, and the private link that moves a seat."""
+"""Links for other devices: the invitation, the link that moves a seat, and the link to all of a device's games."""
 
 from typing import Any
+from urllib.parse import quote
 
 import segno
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from bzzz.game.errors import Refused
-from bzzz.tables import keys, seating
+from bzzz.tables import keys, links
+from bzzz.tables.changes import Transaction
+from bzzz.tables.storage import devices
 from bzzz.web import network, schemas
 from bzzz.web.dependencies import bearer_of, client_of, key_of, local_only, services_of
+from bzzz.web.routes.tables import change_table
 
 router = APIRouter(prefix="/api")
 
@@ -42,7 +46,7 @@ async def link(table_id: str, request: Request, body: schemas.LinkRequest | None
     services, secret, seat = services_of(request), keys.new_secret(), body.seat if body else None
     live = await services.repository.find(table_id, fresh=False)
     await services.repository.change(
-        live, lambda transaction: seating.make_link(transaction, key_of(request), seat, secret)
+        live, lambda transaction: links.make_link(transaction, key_of(request, transaction.table), seat, secret)
     )
     url = f"{services.table_url(client_of(request), live.id)}#seat={secret}"
     return {"secret": secret, "url": url, "qr": await _qr(url, request)}
@@ -54,9 +58,39 @@ async def claim(table_id: str, body: schemas.ClaimRequest, request: Request) -> 
     repository, asked = services_of(request).repository, body.request or keys.new_secret()
     live = await repository.find(table_id, fresh=False)
     key, seats = await repository.change(
-        live, lambda transaction: seating.claim(transaction, body.secret, asked, bearer_of(request))
+        live, lambda transaction: links.claim(transaction, body.secret, asked, bearer_of(request))
     )
     return {"key": key, "seats": seats}
+
+
+@router.delete("/tables/{table_id}/links", response_model=schemas.View)
+async def cancel_links(table_id: str, request: Request) -> Response:
+    """Ends every link to your seats that has not been opened, whoever made it."""
+    return await change_table(table_id, request, links.cancel_links)
+
+
+@router.put("/tables/{table_id}/device", status_code=204)
+async def add_to_device(table_id: str, body: schemas.DeviceLink, request: Request) -> None:
+    """Makes a device link lead to your seats at this table too."""
+    repository = services_of(request).repository
+    live = await repository.find(table_id, fresh=False)
+    alias = keys.digest(links.device_key(live.id, body.secret))
+
+    def add(transaction: Transaction) -> None:
+        links.add_alias(transaction, key_of(request, transaction.table), alias)
+
+    await repository.change(live, add)
+    await repository.store.execute(devices.add, keys.derived("device", body.secret), live.id)
+
+
+@router.post("/device")
+async def open_device(body: schemas.DeviceLink, request: Request) -> dict[str, Any]:
+    """A device link's tables, each with a key, and the link itself. The device that made it keeps its seats too."""
+    services, client = services_of(request), client_of(request)
+    found = await services.repository.store.query(devices.tables_of, keys.derived("device", body.secret))
+    url = f"{services.home_url(client)}/#device={quote(body.secret, errors='replace')}"
+    tables = [{"id": table_id, "key": links.device_key(table_id, body.secret)} for table_id in found]
+    return {"tables": tables, "url": url, "qr": await _qr(url, request)}
 
 
 @router.post("/wifi", dependencies=[Depends(local_only)])

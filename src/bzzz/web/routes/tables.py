@@ -1,5 +1,6 @@
 """The routes that are promised to other clients."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,9 +11,10 @@ from bzzz.game.errors import Refused
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset.model import BUNDLED, ruleset_from
 from bzzz.tables import keys, seating, turns
+from bzzz.tables.changes import Transaction
 from bzzz.tables.live_table import LiveTable
 from bzzz.web import schemas
-from bzzz.web.dependencies import bearer_of, charge_history, client_of, key_of, services_of
+from bzzz.web.dependencies import bearer_of, charge_history, client_of, key_of, presented_key, services_of
 from bzzz.web.responses import raw_json
 from bzzz.workers import jobs
 
@@ -20,9 +22,16 @@ router = APIRouter()
 
 
 async def view_with_replies(live: LiveTable, request: Request) -> Response:
-    live.visited_by(key_of(request))
     await services_of(request).scheduler.wait_for_instant_bots(live)
-    return raw_json(live.view(key_of(request)))
+    return raw_json(live.view(presented_key(request)))
+
+
+async def change_table(table_id: str, request: Request, decide: Callable[[Transaction, str | None], None]) -> Response:
+    """Stores what `decide` adds for the request's key, and answers with the view."""
+    repository = services_of(request).repository
+    live = await repository.find(table_id, fresh=False)
+    await repository.change(live, lambda transaction: decide(transaction, key_of(request, transaction.table)))
+    return await view_with_replies(live, request)
 
 
 async def record_of(table_id: str, request: Request) -> bytes:
@@ -35,27 +44,33 @@ async def record_of(table_id: str, request: Request) -> bytes:
 @router.post("/api/tables/{table_id}/moves", response_model=schemas.View)
 async def move(table_id: str, body: schemas.MoveRequest, request: Request) -> Response:
     """Answers once the move is stored. Repeating an accepted move changes nothing."""
-    repository, key = services_of(request).repository, key_of(request)
-    live, made = await repository.find(table_id, fresh=False), parse_move(body.move)
-    await repository.change(live, lambda transaction: turns.play(transaction, key, body.prompt, made, live.answers))
+    services = services_of(request)
+    live, made = await services.repository.find(table_id, fresh=False), parse_move(body.move)
+
+    def play(transaction: Transaction) -> None:
+        turns.play(transaction, key_of(request, transaction.table), body.prompt, made, live.answers)
+
+    await services.repository.change(live, play)
+    services.presence.visit(live, key_of(request, live.table))
     return await view_with_replies(live, request)
 
 
 @router.get("/api/tables/{table_id}", response_model=schemas.View)
-async def view(table_id: str, request: Request) -> Response:
-    """With no key, a spectator's."""
+async def view(table_id: str, request: Request, present: bool = True) -> Response:
+    """With no key, a spectator's. A list of games asks with `present=false` (unstable) and is not seen."""
     services = services_of(request)
     live = await services.repository.find(table_id)
-    live.visited_by(key_of(request))
     await services.presence.refresh_if_stale(live)
-    return raw_json(live.view(key_of(request)))
+    if present:
+        services.presence.visit(live, key_of(request, live.table))
+    return raw_json(live.view(presented_key(request)))
 
 
 @router.get("/api/tables/{table_id}/events", response_model=schemas.Events)
 async def events(table_id: str, request: Request, after: Annotated[int, Query(ge=0)] = 0) -> Response:
     """What has happened since a version."""
     live = await services_of(request).repository.find(table_id)
-    live.visited_by(key_of(request))
+    services_of(request).presence.visit(live, key_of(request, live.table))
     charge_history(request, live, after)
     return raw_json(b'{"version":%d,"events":%b}' % (live.version, live.event_log.since(after)))
 
@@ -65,11 +80,11 @@ async def create(body: schemas.NewTable, request: Request) -> schemas.Opened:
     """The key holds every named seat, and is the host's. The url holds no key."""
     services, client = services_of(request), client_of(request)
     seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
-    transaction, key = seating.open_table(asked, seats, await _ruleset(body.ruleset, request), body.clock, body.hints)
+    ruleset = await _ruleset(body.ruleset, request)
+    transaction, key = seating.open_table(asked, seats, ruleset, body.clock, body.hints, body.days)
     live = await services.repository.open(transaction, lambda: services.limits.tables.consume(client.address))
     if not live.table.knows(keys.digest(key)):
         raise Refused("seat_moved")
-    live.visited_by(keys.digest(key))
     await services.scheduler.wait_for_instant_bots(live)
     return schemas.Opened(id=live.id, key=key, url=services.table_url(client, live.id))
 
@@ -91,7 +106,6 @@ async def join(table_id: str, body: schemas.JoinRequest, request: Request) -> sc
     key, seat = await services.repository.change(
         live, lambda transaction: seating.join(transaction, body.name, asked, bearer_of(request))
     )
-    live.visited_by(keys.digest(key))
     await services.scheduler.wait_for_instant_bots(live)
     return schemas.Joined(key=key, seat=seat)
 

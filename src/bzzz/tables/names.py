@@ -1,0 +1,47 @@
+"""People's names at a table: which are accepted, and how two alike are told apart."""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import chain, count
+
+from bzzz.game.errors import Refused
+from bzzz.game.formats.spelling import shows_nothing
+from bzzz.game.formats.validation import FieldError, read_new_name
+from bzzz.game.record import LONGEST_NAME
+from bzzz.tables.table import Table
+
+# By seat, and then for a bot whose name a person has. They are short, and at home in either language.
+BOT_NAMES = ("Lis", "Zum", "Bea", "Pol", "Mel", "Flor", "Teo", "Iris", "Nil", "Ada")
+
+
+def read_name(typed: str) -> str:
+    try:
+        name = read_new_name(typed.strip(), LONGEST_NAME)
+    except FieldError:
+        name = ""
+    kinds = {unicodedata.category(letter) for letter in name}
+    if not name or kinds & {"Cc", "Zl", "Zp"}:
+        raise Refused("bad_name", longest=LONGEST_NAME)
+    return name
+
+
+def names_at(table: Table) -> Sequence[str | None]:
+    """By seat. The second "Bea" is "Bea 2", and a bot gives way to a person."""
+    if table.game:
+        return table.game.players
+    names = [seat.name for seat in table.seats]
+    typed, taken = {_look(name) for name in names if name}, set[str]()
+    for number, seat in sorted(enumerate(table.seats), key=lambda each: (bool(each[1].bot), each[1].named_in)):
+        if (name := seat.name) is None:
+            continue
+        if _look(name) in taken:
+            others = chain(BOT_NAMES if seat.bot else (), (f"{seat.name:.{LONGEST_NAME - 2}} {n}" for n in count(2)))
+            name = next(other for other in others if _look(other) not in typed | taken)
+        names[number] = name
+        taken.add(_look(name))
+    return names
+
+
+def _look(name: str) -> str:
+    """What is left of a name without case, spaces and invisible characters."""
+    return "".join(each for each in unicodedata.normalize("NFKC", name).casefold() if not shows_nothing(each))
