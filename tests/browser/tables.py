@@ -55,7 +55,7 @@ class Table:
         return answer.raise_for_status().json()
 
     def view(self, key=None):
-        return self.ask("GET", key=key)
+        return self.ask("GET", "?present=false", key=key)
 
     def position(self):
         return self.view()["position"]

@@ -137,7 +137,9 @@ def test_a_bot_stands_in_for_someone_who_left_until_they_return(site, visit):
     host.get_by_role("button", name="Let a bot play").click()
     expect(host.locator(ASKED)).to_be_visible()
     expect(host.locator(".mat-tag.stand_in")).to_have_count(1)
-    table.show(visit(site.url, "phone"), luis)
+    returned = table.show(visit(site.url, "phone"), luis)
+    expect(returned.locator(".mat-tag.stand_in")).to_have_count(1)
+    returned.get_by_role("button", name="Take the seat back").tap()
     expect(host.locator(".mat-tag.here")).to_have_count(1)
 
 

@@ -70,7 +70,9 @@
  *   | {event: "round_began", round: number, starter: number, last: boolean}
  *   | {event: "game_over", winners: number[]}
  *   | {event: "game_began" | "undone" | "rematch"}
- *   | {event: "joined" | "seat_freed" | "stood_in" | "returned", seat: number}) & {says: Phrase}} GameEvent
+ *   | {event: "joined" | "renamed" | "seat_freed" | "stood_in" | "returned", seat: number}
+ *   | {event: "return_linked" | "links_cancelled" | "return_claimed" | "reclaimed", seat: number}
+ *   | {event: "undo_asked" | "undo_agreed" | "undo_refused" | "undo_withdrawn", seat: number}) & {says: Phrase}} GameEvent
  */
 
 /**
@@ -104,6 +106,11 @@
  * @property {boolean} [host]
  * @property {boolean} [present]
  * @property {boolean} [stand_in]
+ * @property {boolean} [invited]
+ * @property {boolean} [return_link]
+ * @property {boolean} [timed_out]
+ * @property {number | null} [deadline]
+ * @property {number | null} [overdue_at]
  * @property {string | null} [substitute] the bot that made this bot's latest move, because it could not
  */
 
@@ -122,11 +129,17 @@
  * @property {number | null} [deadline] in seconds since 1970, by this device's clock
  * @property {boolean} [hints]
  * @property {boolean} [compiling]
+ * @property {boolean} [days]
  * @property {string | null} [rematch]
+ * @property {string | null} [previous]
+ * @property {{id: number, seat: number, undecided: number[]} | null} [undo_request]
  * @property {boolean} [host]
  * @property {boolean} [can_undo]
+ * @property {boolean} [can_ask_undo]
  * @property {boolean} [can_hint]
  * @property {number[]} [can_stand_in]
+ * @property {number[]} [can_reclaim]
+ * @property {number | null} [can_start_at]
  */
 
 /** @typedef {{prompt: number, move: Move, says: Phrase}} Hint */

@@ -158,6 +158,15 @@ class Timeline {
       case "seat_freed":
       case "stood_in":
       case "returned":
+      case "renamed":
+      case "return_linked":
+      case "links_cancelled":
+      case "return_claimed":
+      case "reclaimed":
+      case "undo_asked":
+      case "undo_agreed":
+      case "undo_refused":
+      case "undo_withdrawn":
         return;
       default:
         throw unknown("event", event);
