@@ -43,7 +43,7 @@ if not TYPE_CHECKING:
         if name == "events":
             return import_module("bzzz.events")
         if name in __all__:
-            for source in ("errors", "group", "moves", "ruleset", "position", "game"):
+            for source in ("errors", "group", "moves", "ruleset.model", "position", "game"):
                 if hasattr(module := import_module(f"bzzz.game.{source}"), name):
                     return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

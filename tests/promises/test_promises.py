@@ -1,6 +1,7 @@
 """What was released stays: programs keep working, and users' files keep opening."""
 
 import json
+import pickle
 
 import pytest
 
@@ -29,3 +30,9 @@ def test_a_releases_record_and_ruleset_open_whole(release):
     assert [move.to_json() for move in game.moves] == written["moves"]
     assert Ruleset.load(release / "ruleset.toml") == game.ruleset
     assert game.ruleset.to_json().items() >= written["ruleset"].items()
+
+
+def test_a_ruleset_and_a_game_that_release_1_pickled_still_load():
+    release = FOLDER / "releases" / "1"
+    ruleset, game = pickle.loads((release / "ruleset-and-game.pickle").read_bytes())
+    assert (ruleset, game) == (Ruleset.load(release / "ruleset.toml"), Game.load(release / "record.json"))
