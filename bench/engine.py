@@ -18,7 +18,7 @@ TURNS = 7
 
 
 @compiled
-def _random_games(config: Any, states: Any, secrets: Any, streams: Any, games: int) -> int:
+def _random_games(config: Any, states: Any, secrets: Any, rngs: Any, games: int) -> int:
     state, decisions = states[0], 0
     for game in range(games):
         seed = derive(games, game)
@@ -27,7 +27,7 @@ def _random_games(config: Any, states: Any, secrets: Any, streams: Any, games: i
             if state.step == constants.ROLL:
                 move = rules.roll(config[0], state, seed)
             else:
-                move = rules.sample_move(config[0], state, state.turn, streams[0])
+                move = rules.sample_move(config[0], state, state.turn, rngs[0])
                 decisions += 1
             rules.apply(config[0], state, secrets[0], move, None)
     return decisions
@@ -35,9 +35,9 @@ def _random_games(config: Any, states: Any, secrets: Any, streams: Any, games: i
 
 def compiled_rate(games: int) -> float:
     arrays = map(to_array, (Ruleset.load().numbers, rules.State(), rules.Secrets(), rules.Rng(1)))
-    config, states, secrets, streams = arrays
+    config, states, secrets, rngs = arrays
     start = time.process_time()
-    return _random_games(config, states, secrets, streams, games) / (time.process_time() - start)
+    return _random_games(config, states, secrets, rngs, games) / (time.process_time() - start)
 
 
 def hearts_rate(games: int) -> float:

@@ -15,6 +15,6 @@ COMPILING = [
 
 
 @pytest.mark.parametrize("module", COMPILING)
-def test_whatever_compiles_a_bot_can_use_its_memory_when_imported_alone(module):
+def test_whatever_compiles_a_bot_can_use_its_records_when_imported_alone(module):
     code = f"import sys, {module}; print('bzzz.bots.runtime.intrinsics' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"

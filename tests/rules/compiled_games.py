@@ -44,10 +44,10 @@ def deal(config, states, secrets, players, seed):
 
 
 @compiled
-def pick(config, states, streams, seed):
+def pick(config, states, rngs, seed):
     if states[0].step == constants.ROLL:
         return rules.roll(config[0], states[0], seed)
-    return rules.sample_move(config[0], states[0], states[0].turn, streams[0])
+    return rules.sample_move(config[0], states[0], states[0].turn, rngs[0])
 
 
 def arrays(game):
@@ -84,10 +84,10 @@ def illegal_moves():
 def same_game(ruleset, players, seed):
     game, rng = Game.new(players, ruleset, seed), Rng(seed)
     config, states, secrets, logs = to_array(ruleset.numbers), to_array(State()), to_array(Secrets()), to_array(Log())
-    streams = to_array(rng)
+    rngs = to_array(rng)
     deal(config, states, secrets, players, seed)
     while not game.over:
-        move, state = pick(config, states, streams, seed), state_of(game)
+        move, state = pick(config, states, rngs, seed), state_of(game)
         if game.step == "roll":
             game = game.roll()
         else:

@@ -66,7 +66,7 @@ def at_fists(**parts):
     return scene("fist", **parts)
 
 
-def at_evening(fist=None, **parts):
+def at_end_of_day(fist=None, **parts):
     """Just after the fists open: Ana's held `fist`, and the others' nothing."""
     fist = fist or Group()
     game = at_fists(hands={ANA: fist}, **parts)

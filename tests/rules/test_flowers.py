@@ -3,13 +3,13 @@
 import pytest
 
 from bzzz import Fist, Group, Leave, Pass
-from tests.rules.scenes import ANA, LUIS, MARTA, at_evening, at_fists, played, refused
+from tests.rules.scenes import ANA, LUIS, MARTA, at_end_of_day, at_fists, played, refused
 
 HANDS = {ANA: Group(white=2, lilac=1), LUIS: Group(white=1, yellow=3)}
 
 
 def pays(flower, white=0, yellow=0, lilac=0):
-    game = at_evening(Group(white, yellow, lilac), flowers={"f": ANA}, under={"flowers": [{"id": "f", **flower}]})
+    game = at_end_of_day(Group(white, yellow, lilac), flowers={"f": ANA}, under={"flowers": [{"id": "f", **flower}]})
     return game.play(next(game.legal_moves())).scores[ANA]
 
 
@@ -49,7 +49,7 @@ def test_a_range_includes_both_its_ends():
 
 def test_a_variable_flower_pays_the_total_of_its_colours_and_gives_no_pollen_for_none():
     assert pays({"kind": "variable", "colours": ["yellow", "lilac"]}, 1, 2, 3) == 5
-    game = at_evening(flowers={"f": ANA}, under={"flowers": [{"id": "f", "kind": "variable", "colours": ["white"]}]})
+    game = at_end_of_day(flowers={"f": ANA}, under={"flowers": [{"id": "f", "kind": "variable", "colours": ["white"]}]})
     assert refused(game, Leave(ANA, "f", "hive")) == "no_pollen"
 
 
@@ -66,14 +66,14 @@ def test_least_pays_for_strictly_fewer_than_each_other_colour():
 
 
 def test_bees_leave_in_turns_from_the_queens_holder_skipping_those_with_none_on_a_flower():
-    game = at_evening(queen=LUIS, flowers={"white-few": ANA, "lilac-few": MARTA, "yellow-few": MARTA})
+    game = at_end_of_day(queen=LUIS, flowers={"white-few": ANA, "lilac-few": MARTA, "yellow-few": MARTA})
     assert {move.origin for move in game.legal_moves(MARTA)} == {"lilac-few", "yellow-few"}
     assert refused(game, Pass(MARTA)) == "wrong_step"
     assert game.play(Leave(MARTA, "lilac-few", "hive")).to_move == (ANA,)
 
 
 def test_a_bee_with_pollen_scores_the_yield_and_goes_to_the_hive():
-    game = at_evening(Group(white=4), flowers={"white-many": ANA})
+    game = at_end_of_day(Group(white=4), flowers={"white-many": ANA})
     assert refused(game, Leave(ANA, "white-many", "comb")) == "must_go_home"
     ana = game.play(Leave(ANA, "white-many", "hive")).position.players[ANA]
     assert (ana.score, ana.hive) == (8, 5)
@@ -81,22 +81,22 @@ def test_a_bee_with_pollen_scores_the_yield_and_goes_to_the_hive():
 
 @pytest.mark.parametrize("place", ["comb", "branch", "puddle"])
 def test_a_bee_without_pollen_goes_to_the_comb_the_branch_or_the_puddle_for_no_worker(place):
-    game = at_evening(flowers={"white-many": ANA})
+    game = at_end_of_day(flowers={"white-many": ANA})
     assert {move.target for move in game.legal_moves()} == {"comb", "branch", "puddle"}
     ana = game.play(Leave(ANA, "white-many", place)).position.players[ANA]
     assert (ana.score, ana.hive, ana.workers) == (0, 4, 2)
 
 
 def test_a_harvested_card_is_replaced_at_once():
-    game = at_evening(flowers={"season-1": ANA, "white-few": LUIS}).play(Leave(ANA, "season-1", "hive"))
+    game = at_end_of_day(flowers={"season-1": ANA, "white-few": LUIS}).play(Leave(ANA, "season-1", "hive"))
     assert (game.step, game.position.season, game.position.deck) == ("leave", ("direct-4a", "white-over-lilac"), 7)
 
 
 def test_a_card_that_gave_no_points_or_had_no_bee_stays():
-    game = at_evening(flowers={"season-2": ANA}).play(Leave(ANA, "season-2", "puddle"))
+    game = at_end_of_day(flowers={"season-2": ANA}).play(Leave(ANA, "season-2", "puddle"))
     assert (game.position.season, game.position.deck) == (("direct-3a", "white-over-lilac"), 8)
 
 
 def test_whoever_holds_the_queen_starts_the_next_round():
-    position = at_evening(queen=MARTA).position
+    position = at_end_of_day(queen=MARTA).position
     assert (position.round, position.step, position.starter) == (2, "roll", MARTA)

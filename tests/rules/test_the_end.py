@@ -5,13 +5,13 @@ import pickle
 from types import FunctionType, ModuleType
 
 from bzzz import Fist, Game, Group, Leave, Pass, rules
-from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_evening, at_fists, begun, refused
+from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_end_of_day, at_fists, begun, refused
 
 ONE_ROUND = {"game": {"max_rounds": 1}}
 
 
 def harvested(in_play, flowers):
-    game = at_evening(flowers={"season-1": ANA, **flowers}, under={"season": {"in_play": in_play, "face_up": 2}})
+    game = at_end_of_day(flowers={"season-1": ANA, **flowers}, under={"season": {"in_play": in_play, "face_up": 2}})
     return game.play(Leave(ANA, "season-1", "hive"))
 
 
@@ -28,17 +28,17 @@ def test_when_a_card_is_needed_and_there_is_none_the_place_stays_empty_and_the_r
 
 
 def test_the_round_limit_is_the_last_round_in_any_case():
-    game = at_evening(under=ONE_ROUND)
+    game = at_end_of_day(under=ONE_ROUND)
     assert (game.position.ending, game.round, refused(game, Pass(ANA))) == ("round-limit", 1, "game_over")
 
 
 def test_the_branch_is_paid_at_the_end_and_the_highest_score_wins():
-    game = at_evening(branch=(LUIS, MARTA, MARTA), under=ONE_ROUND)
+    game = at_end_of_day(branch=(LUIS, MARTA, MARTA), under=ONE_ROUND)
     assert (game.scores, game.winners) == ((0, 6, 10), (MARTA,))
 
 
 def test_equal_highest_scores_share_the_win():
-    game = at_evening(branch=(ANA, MARTA), under=ONE_ROUND | {"branch": {"spaces": [5, 5]}})
+    game = at_end_of_day(branch=(ANA, MARTA), under=ONE_ROUND | {"branch": {"spaces": [5, 5]}})
     assert game.winners == (ANA, MARTA)
 
 

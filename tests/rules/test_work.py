@@ -3,7 +3,7 @@
 import pytest
 
 from bzzz import Fist, Group, Leave, Pass, Place
-from tests.rules.scenes import ANA, LUIS, MARTA, at_evening, at_work, played, refused
+from tests.rules.scenes import ANA, LUIS, MARTA, at_end_of_day, at_work, played, refused
 
 
 def to_next_round(game):
@@ -75,7 +75,7 @@ def test_a_finished_combs_bees_go_home_and_may_begin_a_new_one_at_once():
 
 
 def test_a_comb_can_be_finished_at_the_end_of_the_day():
-    game = at_evening(comb=(LUIS, LUIS, LUIS), flowers={"white-many": ANA})
+    game = at_end_of_day(comb=(LUIS, LUIS, LUIS), flowers={"white-many": ANA})
     assert game.play(Leave(ANA, "white-many", "comb")).scores == (4, 8, 0)
 
 

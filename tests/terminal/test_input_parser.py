@@ -6,12 +6,12 @@ from bzzz import Assign, BzzzError, Choose, Cut, Fist, Game, Group, Leave, Pass,
 from bzzz.locales import LANGUAGES, catalogue
 from bzzz.terminal.input_parser import COMMANDS, parse_input
 from tests.data import SPRAWL
-from tests.rules.scenes import ANA, LUIS, MARTA, at_evening, at_fists, at_work, begun, played, sharing
+from tests.rules.scenes import ANA, LUIS, MARTA, at_end_of_day, at_fists, at_work, begun, played, sharing
 from tests.strategies import random_play
 
 PROPOSED = sharing(3).play(Propose(ANA, Group(white=2, honey=2)))
 CUTTING = played(PROPOSED, Pass(LUIS), Pass(MARTA))
-EVENING = at_evening(flowers={"white-few": ANA, "white-many": ANA})
+EVENING = at_end_of_day(flowers={"white-few": ANA, "white-many": ANA})
 
 
 def typed(game, line, language="en"):
