@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.runtime.records import add_rows, floats
+from bzzz.bots.runtime.records import floats
 from bzzz.rules import jitable
 
 INPUTS: Final = 64
@@ -21,7 +21,7 @@ class Net:
     context: int = 0  # how many inputs tell it
     start: int = 0  # the inputs that tell the latest option
     stop: int = 0
-    latest: float = 0.0  # what it was judged to be worth
+    latest: float = 0.0  # its output
 
 
 @jitable
@@ -29,7 +29,7 @@ def set_context(net: Net, context: tuple[float, ...]) -> None:
     for index in range(len(context)):
         net.inputs[index] = context[index]
     net.context = len(context)
-    add_rows(net.context_sums, net.bias, net.weights, net.inputs, 0, len(context))
+    _add_inputs(net, net.context_sums, net.bias, 0, len(context))
 
 
 @jitable
@@ -39,9 +39,20 @@ def forward(net: Net, skipped: int, option: tuple[float, ...]) -> float:
     for index in range(len(option)):
         net.inputs[start + index] = option[index]
     net.start, net.stop = start, start + len(option)
-    add_rows(net.hidden, net.context_sums, net.weights, net.inputs, start, net.stop)
+    _add_inputs(net, net.hidden, net.context_sums, start, net.stop)
     net.latest = _output(net)
     return net.latest
+
+
+@jitable
+def _add_inputs(net: Net, sums: list[float], before: list[float], start: int, stop: int) -> None:
+    """`sums` becomes `before` plus the weighted inputs from `start` to `stop`. Written so that LLVM vectorises it."""
+    for unit in range(UNITS):
+        sums[unit] = before[unit]
+    for index in range(start, stop):
+        factor, row = net.inputs[index], (index * UNITS) & 0xFFFF  # the mask spares a test for a negative index
+        for unit in range(UNITS):
+            sums[unit] += net.weights[row + unit] * factor
 
 
 @jitable

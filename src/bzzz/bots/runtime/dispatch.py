@@ -85,5 +85,5 @@ def _ask(lineup: Lineup, config: NDArray[np.void], state: NDArray[np.void], seat
 
 @cache
 def _code(module: Any) -> Any:
-    # A bot imports `records`, whose compiled forms are in `intrinsics`.
+    # A bot imports `copy_into`, whose compiled form is in `intrinsics`.
     return compiled_callback(module.choose_move, signature(module.Workspace), getfile(signature))

@@ -21,14 +21,3 @@ def copy_into(target: T, source: T) -> None:
     for name in source.__slots__:  # type: ignore[attr-defined]
         value = getattr(source, name)
         setattr(target, name, value.copy() if type(value) is list else value)
-
-
-def add_rows(
-    target: list[float], source: list[float], rows: list[float], factors: list[float], start: int, stop: int
-) -> None:
-    """`target` becomes `source` plus each row from `start` to `stop` times its factor. `intrinsics` has this too."""
-    width = len(source)
-    for column, total in enumerate(source):
-        for row in range(start, stop):
-            total += rows[row * width + column] * factors[row]
-        target[column] = total
