@@ -52,6 +52,12 @@ def prepare(bot: str) -> None:
     warm_up(bot)
 
 
+def prepare_review() -> None:
+    from bzzz.bots.coach.review import warm_up_review
+
+    warm_up_review()
+
+
 def choose(bot: str, decision: Decision) -> Move:
     view = decision.view()
     move = _bot(bot).choose(view, random.Random())

@@ -68,6 +68,8 @@ class JobService:
             for bot in NAMES:
                 if compile_bots and bot not in INSTANT:
                     await self._compiler.run(jobs.prepare, bot)
+            if compile_bots:
+                await self._compiler.run(jobs.prepare_review)
         await self._compiler.stop()
 
     async def stop(self) -> None:
