@@ -36,6 +36,7 @@ pages: $(VENV)/.play
 
 picture: $(VENV)/.all
 	$(BIN)/python -m tests.browser.pictures --readme
+	$(BIN)/python -m tests.browser.app_icons
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "BZZZ needs Python 3.11 or later: try make PYTHON=python3.11")'

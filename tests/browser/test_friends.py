@@ -113,17 +113,20 @@ def test_on_the_servers_own_machine_the_invitation_offers_the_wifi_and_never_loc
 
 
 def test_a_private_link_moves_a_seat_to_another_device_once(site, visit):
-    table = Table.open(site, ["Ana", BOT, BOT])
+    table = Table.open(site, ["Ana", "Luis", BOT])
     old = table.show(visit(insecure(site.url)))
-    for button in ("Menu", "Players", "Change device"):
+    (asked,) = table.position()["to_move"]
+    for button in ("Menu", "Players"):
         old.get_by_role("button", name=button, exact=True).click()
+    old.get_by_role("button", name="Change device").nth(asked).click()
     link = old.get_by_label("Link", exact=True).input_value()
     assert_accessible(old)
 
     new = visit(link, "phone")
     assert Player(new).wait()
     assert "#" not in new.url
-    expect(old.locator(".prompt-bar")).to_contain_text("You are watching")
+    expect(old.locator(".mat-tag.you")).to_have_count(1)
+    assert table.view()["yours"] == [1 - asked]
     late = visit(link, "phone", allow=["status of 409"])
     expect(late.locator(".prompt-bar")).to_contain_text("You are watching")
 

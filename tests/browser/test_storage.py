@@ -163,7 +163,7 @@ def test_two_tabs_that_each_get_a_key_to_one_table_keep_both_seats(site, visit):
 
 def test_what_release_1_stored_opens_whole(site, visit):
     table, waiting = Table.open(site, ["Ana", BOT, BOT]), Table.open(site, ["Ana", OPEN, OPEN])
-    page = visit(f"{site.url}/rules")
+    page = visit(f"{site.url}/rules", allow=["status of 404"])  # the server has no table "old"
     draft = page.evaluate("async (r) => (await import('/static/workshop/draft.js')).toDraft(r)", with_cells(9))
     standing = {"seat": 0, "round": 7, "yourTurn": False, "winners": ["Eva"]}
     stored = {

@@ -47,9 +47,8 @@ def test_a_turn_is_pushed_once_in_ones_own_language_and_not_while_one_is_looking
         name = name[second.view()["yours"][0]]["name"]
         assert service.paths.count(browsers[1].path) == 0
     eventually(lambda: browsers[1].received)
-    assert browsers[1].received == [
-        {"title": "Te toca en BZZZ", "body": f"{name}, la mesa te espera.", "table": first.table}
-    ]
+    turn = {"table": first.table, "prompt": first.spectator().view()["prompt"]}
+    assert browsers[1].received == [{"title": "Te toca en BZZZ", "body": f"{name}, la mesa te espera.", **turn}]
     with second.socket() as socket:
         next_message(socket)
     eventually(lambda: not first.spectator().view()["seats"][ok(second.get("", present=False))["yours"][0]]["present"])

@@ -70,14 +70,15 @@ class TurnNotifier:
             still = live.table.prompt == prompt and subscription.key in _absent(live).keys() - set(elsewhere)
             # The database decides who sends it, so that it goes once however many processes there are.
             if still and await self._store.execute(subscriptions.mark_told, subscription, prompt):
-                self._tasks.spawn(self._send(subscription, absent[subscription.key]))
+                self._tasks.spawn(self._send(subscription, absent[subscription.key], prompt))
 
-    async def _send(self, subscription: Subscription, name: str) -> None:
+    async def _send(self, subscription: Subscription, name: str, prompt: int) -> None:
         if not is_allowed(subscription.endpoint, self._listed):  # the operator may have struck its service off
             return
         language = subscription.language if subscription.language in LANGUAGES else "en"
         words = {"title": text(language, "push.title"), "body": text(language, "push.body", name=name)}
-        if not await (await self._loaded()).send(subscription, words | {"table": subscription.table_id}):
+        message = {**words, "table": subscription.table_id, "prompt": prompt}
+        if not await (await self._loaded()).send(subscription, message):
             await self._store.execute(subscriptions.drop, subscription.endpoint_digest)
 
     async def _loaded(self) -> "PushSender":

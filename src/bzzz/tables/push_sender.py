@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 import httpx
@@ -44,7 +45,7 @@ class PushSender:
             return False
         return True
 
-    async def send(self, subscription: Subscription, content: dict[str, str]) -> bool:
+    async def send(self, subscription: Subscription, content: Mapping[str, object]) -> bool:
         """False if the subscription is dead. A message that fails otherwise is given up."""
         url = urlsplit(subscription.endpoint)
         try:
@@ -64,7 +65,7 @@ class PushSender:
     async def close(self) -> None:
         await self._http.aclose()
 
-    def _encrypted(self, subscription: Subscription, content: dict[str, str]) -> bytes:
+    def _encrypted(self, subscription: Subscription, content: Mapping[str, object]) -> bytes:
         keys = {"p256dh": subscription.p256dh, "auth": subscription.auth}
         target = WebPushSubscription.model_validate({"endpoint": subscription.endpoint, "keys": keys})
         encrypted: bytes = self._cipher.get(content, target).encrypted

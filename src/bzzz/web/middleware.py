@@ -23,8 +23,8 @@ _BYTES_FOR_ONE = 2048
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-    b"connect-src 'self'; worker-src 'self'; frame-src 'self'; base-uri 'self'; form-action 'self'; "
-    b"frame-ancestors 'none'"
+    b"connect-src 'self'; worker-src 'self'; manifest-src 'self'; frame-src 'self'; base-uri 'self'; "
+    b"form-action 'self'; frame-ancestors 'none'"
 )
 # A route may give its own instead.
 _HEADERS = (

@@ -108,6 +108,12 @@ async def static(name: str, request: Request) -> Response:
     return _file(path, path.stat().st_mtime_ns).response(request)
 
 
+@router.get("/service-worker.js", include_in_schema=False)
+async def service_worker(request: Request) -> Response:
+    """A worker's scope is the folder that it is served from, and this one's must hold the tables."""
+    return await static("service-worker.js", request)
+
+
 @router.get("/locales/{language}.json", response_model=dict[str, Any])
 async def texts(language: str, request: Request) -> Response:
     """A language's catalogue."""

@@ -1,5 +1,7 @@
 // Starts the client, and shows the page that the address names.
 import { importModule, noteLoaded, reloadWhenPossible } from "./boot.js";
+import { StorageWarning } from "./device/StorageWarning.js";
+import { keepInSync } from "./device/sync.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
 import { Toasts } from "./lib/toasts.js";
 import { Loading, ErrorPage } from "./lib/Page.js";
@@ -60,7 +62,9 @@ const firstRoute = route.value;
 function App() {
   useStore(language);
   const now = useStore(route);
-  return html`<${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${Toasts} />`;
+  return html`
+    <${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${StorageWarning} /><${Toasts} />
+  `;
 }
 
 export async function start() {
@@ -68,4 +72,5 @@ export async function start() {
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(html`<${App} />`, root);
+  keepInSync();
 }

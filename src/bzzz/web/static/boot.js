@@ -40,14 +40,15 @@ export async function reloadWhenPossible() {
       () => false,
     );
     if (!reached) continue;
-    history.replaceState({ reloads: attempt + 1 }, "");
+    history.replaceState({ ...history.state, reloads: attempt + 1 }, "");
     location.reload();
     await new Promise(() => {});
   }
 }
 
 /** A page that has loaded starts again with all its reloads. */
-export const noteLoaded = () => void (history.state?.reloads && history.replaceState(null, ""));
+export const noteLoaded = () =>
+  void (history.state?.reloads && history.replaceState({ ...history.state, reloads: 0 }, ""));
 
 async function boot() {
   if (!getComputedStyle(document.documentElement).getPropertyValue("--ink")) throw new Error("base.css did not load");

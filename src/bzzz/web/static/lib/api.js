@@ -1,6 +1,6 @@
 // Requests to the server. Addresses are relative to the page's <base>, so that any sub-path works.
 import { pause } from "./async.js";
-import { has, say, t } from "./i18n.js";
+import { has, language, say, t } from "./i18n.js";
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
 /** @typedef {{where: string, phrase: Phrase}} Fault */
@@ -64,7 +64,7 @@ export async function request(method, path, body, options = {}) {
 
 /** @type {(method: string, path: string, body: unknown, options: Options) => Promise<any>} */
 async function requestOnce(method, path, body, { key, signal, seconds = 30 }) {
-  const headers = new Headers();
+  const headers = new Headers({ "Accept-Language": language.value });
   if (key) headers.set("Authorization", `Bearer ${key}`);
   if (body !== undefined)
     headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");

@@ -17,7 +17,8 @@ export const route = new Store(here());
  * @param {{replace?: boolean}} [options]
  */
 export function navigate(to, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", new URL(to, root));
+  // The state may hold keys that the browser would not store.
+  history[replace ? "replaceState" : "pushState"](history.state, "", new URL(to, root));
   route.set(here());
   scrollTo(0, 0);
 }

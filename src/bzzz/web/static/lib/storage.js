@@ -57,6 +57,32 @@ export function save(name, value) {
   }
 }
 
+/** The names of what the browser has refused to store. */
+export const unstoredNames = () => [...unstored].flatMap(([name, value]) => (value === null ? [] : name));
+
+/** @type {Map<string, unknown>} */
+const backup = new Map();
+
+/**
+ * Like `save`, for what a reload must not lose. If the browser refuses it, this tab keeps a copy.
+ * @type {(name: string, value: unknown) => void}
+ */
+export function saveWithBackup(name, value) {
+  save(name, value);
+  if (value !== null && unstored.has(name)) backup.set(name, value);
+  else if (!backup.delete(name)) return;
+  writeBackup();
+}
+
+/** Full storage leaves the session's, and a browser that blocks both still keeps the history's state. */
+function writeBackup() {
+  try {
+    sessionStorage.setItem(`${prefix}backup`, JSON.stringify([...backup]));
+  } catch {
+    history.replaceState({ ...history.state, backup: [...backup] }, "");
+  }
+}
+
 /** @type {Map<string, unknown>} */
 const ofThisTab = new Map();
 
@@ -84,6 +110,13 @@ export function saveForTab(name, value) {
     // It lasts as long as the page.
   }
 }
+
+for (const [name, value] of history.state?.backup ?? loadForTab("backup", [])) {
+  backup.set(name, value);
+  saveWithBackup(name, value);
+}
+// Each entry of the history has a state of its own, and any of them may be the one that is reloaded.
+addEventListener("popstate", () => (backup.size || history.state?.backup) && writeBackup());
 
 /** @param {() => void} listener called when another tab has stored something, or may have while this one slept */
 export function useOtherTabs(listener) {

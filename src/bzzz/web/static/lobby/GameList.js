@@ -1,26 +1,21 @@
-import { get } from "../lib/api.js";
+import { explain } from "../lib/api.js";
+import { useAction } from "../lib/async.js";
 import { Confirm } from "../lib/Dialog.js";
 import { language, list, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
+import { navigate } from "../lib/router.js";
 import { mayBeDeleted } from "../lib/storage.js";
-import { classes, html, useEffect, useState } from "../lib/ui.js";
-import { forgetGame, savedGames, saveStatus } from "./savedGames.js";
+import { report, toast } from "../lib/toasts.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { giveUp, isPlaying, needsYou, openRematch, statusText } from "./gameStatus.js";
+import { isOver, unstoredGames } from "./savedGames.js";
+import { joinRematch } from "./seatRequests.js";
+import { useGames } from "./useGames.js";
 
 /** @typedef {import("./savedGames.js").SavedGame} SavedGame */
 
 const PAGE_SIZE = 4;
-
-/** @param {SavedGame} game */
-const isOver = ({ standing }) => Boolean(standing?.winners?.length);
-
-/** @param {SavedGame} game */
-function statusText({ standing = {} }) {
-  const { round, winners, yourTurn } = standing;
-  if (winners?.length) return t("lobby.games.won", { count: winners.length, winners });
-  if (!round) return t("lobby.games.not_started");
-  return t(yourTurn ? "lobby.games.your_turn" : "lobby.games.round", { round });
-}
 
 /** @param {number} time */
 function ago(time) {
@@ -33,56 +28,20 @@ function ago(time) {
     : format.format(-Math.floor(minutes / 60 / 24), "day");
 }
 
-/** This device's games, those still being played first. */
 export function GameList() {
-  const [games, setGames] = useState(savedGames);
   const [count, setCount] = useState(PAGE_SIZE);
-  const [forgetting, setForgetting] = useState("");
-  const shown = [...games.filter((game) => !isOver(game)), ...games.filter(isOver)].slice(0, count);
-
-  useEffect(() => {
-    // Others may have moved meanwhile. If the server cannot say, the list is still right as of the last visit.
-    const asked = shown
-      .filter((game) => !isOver(game))
-      .map(({ id, key }) => get(`api/tables/${id}`, { key }).then(saveStatus));
-    Promise.allSettled(asked).then(() => setGames(savedGames()));
-  }, [count]);
-
-  const forget = () => {
-    forgetGame(forgetting);
-    setForgetting("");
-    setGames(savedGames());
-  };
+  const { games, stale } = useGames(count);
+  const [chosen, choose] = useState("");
+  const forgetting = games.find(({ id }) => id === chosen);
   if (!games.length) return null;
   return html`
     <section class="card stack home-games">
       <h2>${t("lobby.games")}</h2>
+      ${stale && html`<p class="note" role="status">${t("lobby.games.stale")}</p>`}
       <ul class="plain">
-        ${shown.map((game) => {
-          const players = list(game.players ?? []) || "BZZZ";
-          return html`
-            <li key=${game.id}>
-              <a href="t/${game.id}">
-                <${Piece} name=${isOver(game) ? "cup-1" : `bee-${game.standing?.seat ?? "ghost"}`} />
-                <span>
-                  <b>${players}</b>
-                  <span class="muted">
-                    <span class=${classes(game.standing?.yourTurn && "badge")}>
-                      ${statusText(game)}
-                    </span> · ${ago(game.touched)}
-                  </span>
-                </span>
-              </a>
-              <button
-                class="button quiet round"
-                aria-label=${t("lobby.games.forget", { players })}
-                onClick=${() => setForgetting(game.id)}
-              >
-                <${Icon} name="close" />
-              </button>
-            </li>
-          `;
-        })}
+        ${games
+          .slice(0, count)
+          .map((game) => html`<${Game} key=${game.id} game=${game} onForget=${() => choose(game.id)} />`)}
       </ul>
       ${
         games.length > count &&
@@ -92,20 +51,51 @@ export function GameList() {
           </button>
         `
       }
-      ${mayBeDeleted && !games.every(isOver) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
-      ${
-        forgetting &&
-        html`
-          <${Confirm}
-            title=${t("lobby.games.forget_title")}
-            yes=${t("lobby.games.forget_yes")}
-            onYes=${forget}
-            onClose=${() => setForgetting("")}
-          >
-            ${t("lobby.games.forget_help")}
-          <//>
-        `
-      }
+      ${unstoredGames().length > 0 && html`<p class="note bad">${t("device.unstored")}</p>`}
+      ${mayBeDeleted && games.some(isPlaying) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
+      ${forgetting && html`<${ForgetDialog} game=${forgetting} onClose=${() => choose("")} />`}
     </section>
+  `;
+}
+
+/** @param {{game: SavedGame, onForget: () => void}} props */
+function Game({ game, onForget }) {
+  const players = list(game.players ?? []) || "BZZZ";
+  const rematch = openRematch(game);
+  const { run, busy } = useAction();
+  const join = () => run(() => joinRematch(game.id).then((next) => navigate(`t/${next}`), report));
+  return html`
+    <li aria-busy=${busy}>
+      <a href="t/${game.id}">
+        <${Piece} name=${isOver(game) ? "cup-1" : `bee-${game.standing?.seat ?? "ghost"}`} />
+        <span>
+          <b>${players}</b>
+          <span class="muted">
+            <span class=${classes(needsYou(game) && "badge")}>${statusText(game)}</span> · ${ago(game.touched)}
+          </span>
+        </span>
+      </a>
+      <button class="button quiet round" aria-label=${t("lobby.games.forget", { players })} onClick=${onForget}>
+        <${Icon} name="close" />
+      </button>
+      ${rematch && html`<button class="button primary" onClick=${join}>${t(`lobby.games.join_${rematch}`)}</button>`}
+    </li>
+  `;
+}
+
+/** @param {{game: SavedGame, onClose: () => void}} props */
+function ForgetDialog({ game, onClose }) {
+  const { run } = useAction();
+  /** @param {unknown} error */
+  const failed = (error) => toast(`${t("lobby.games.forget_failed")} ${explain(error)}`);
+  return html`
+    <${Confirm}
+      title=${t("lobby.games.forget_title")}
+      yes=${t("lobby.games.forget_yes")}
+      onYes=${() => run(() => giveUp(game).then(onClose, failed))}
+      onClose=${onClose}
+    >
+      ${t(isPlaying(game) ? "lobby.games.forget_help" : "lobby.games.forget_only")}
+    <//>
   `;
 }

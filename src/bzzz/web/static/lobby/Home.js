@@ -1,3 +1,5 @@
+import { DeviceDialog } from "../device/DeviceDialog.js";
+import { collectGames, followLink } from "../device/links.js";
 import { useAction } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
@@ -6,7 +8,8 @@ import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
-import { html, stylesheet, useState } from "../lib/ui.js";
+import { report } from "../lib/toasts.js";
+import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
 import { RadioGroup } from "../lib/inputs.js";
 import { GameList } from "./GameList.js";
 import { NameInput } from "./NameInput.js";
@@ -25,6 +28,19 @@ const STORY = {
 export function Home({ query }) {
   useTitle("");
   const [setUp, setSetUp] = useState(query.get("setup"));
+  const [changingDevice, setChangingDevice] = useState(false);
+  // `query` is new at each navigation, as when a link is pasted.
+  useEffect(() => {
+    setChangingDevice(false);
+    collectGames().catch(report);
+  }, [query]);
+  useEffect(() => {
+    // Wherever it lands: in the box for a name, a private link would be shown to a whole table.
+    /** @param {ClipboardEvent} event */
+    const paste = (event) => followLink(event.clipboardData?.getData("text") ?? "") && event.preventDefault();
+    addEventListener("paste", paste);
+    return () => removeEventListener("paste", paste);
+  }, []);
   const close = () => {
     setSetUp(null);
     if (query.has("setup")) navigate("./", { replace: true });
@@ -45,6 +61,9 @@ export function Home({ query }) {
         <nav class="home-more" aria-label=${t("lobby.more")}>
           <a class="button" href="rules"><${Icon} name="book" />${t("lobby.rules")}</a>
           <a class="button" href="replay"><${Icon} name="upload" />${t("lobby.open_record")}</a>
+          <button class="button" onClick=${() => setChangingDevice(true)}>
+            <${Icon} name="phone" />${t("device.title")}
+          </button>
           <a class="button" href="workshop"><${Icon} name="sliders" />${t("lobby.workshop")}</a>
         </nav>
       </main>
@@ -59,6 +78,7 @@ export function Home({ query }) {
         </div>
       </footer>
       ${setUp && html`<${NewGameDialog} purpose=${setUp} onClose=${close} />`}
+      ${changingDevice && html`<${DeviceDialog} onClose=${() => setChangingDevice(false)} />`}
     </div>
   `;
 }

@@ -1,11 +1,9 @@
 // Links for other devices, with their QR codes: one to the table, and a private one to a seat.
-import { post } from "../lib/api.js";
-import { useAction, useFetched } from "../lib/async.js";
+import { useFetched } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
-import { Icon } from "../lib/Icon.js";
-import { toast } from "../lib/toasts.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { html, useRef } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
+import { SharedLink, WifiOffer } from "./SharedLink.js";
 
 /** @typedef {import("./connection.js").Connection} Connection */
 
@@ -19,7 +17,6 @@ export function Invitation({ connection, seat }) {
     if (seat === undefined || !invitation.url) return invitation;
     return { ...invitation, others: [], ...(await connection.ask("POST", "links", { seat })) };
   }, [connection, seat]);
-  const opening = useAction();
   if (!value)
     return error
       ? html`<${ErrorMessage} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>`
@@ -32,19 +29,7 @@ export function Invitation({ connection, seat }) {
         ? html`<${SharedLink} url=${url} qr=${qr} />`
         : html`<p>${t(can_open ? "lobby.only_here" : "lobby.no_address")}</p>`
     }
-    ${
-      can_open &&
-      html`
-        <button
-          class=${url ? "button" : "button primary large"}
-          onClick=${() => opening.run(() => post("api/wifi").then(again))}
-        >
-          <${Icon} name="wifi" />${t("lobby.open_wifi")}
-        </button>
-        <p class="muted">${t("lobby.open_wifi_help")}</p>
-      `
-    }
-    <${ErrorMessage} error=${opening.error} />
+    ${can_open && html`<${WifiOffer} class=${url ? "button" : "button primary large"} onOpened=${again} />`}
     ${
       others.length > 0 &&
       html`
@@ -54,36 +39,5 @@ export function Invitation({ connection, seat }) {
         </details>
       `
     }
-  `;
-}
-
-/** @param {{url: string, qr: string}} props */
-function SharedLink({ url, qr }) {
-  const box = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const select = () => box.current?.select();
-  const copy = async () => {
-    select();
-    try {
-      await navigator.clipboard.writeText(url);
-    } catch {
-      // Plain http has no clipboard, but still has the old command.
-      if (!document.execCommand("copy")) return toast(t("lobby.copy_by_hand"));
-    }
-    toast(t("lobby.copied"));
-  };
-  // Dismissing the share sheet counts as a failure, and is none.
-  const share = () => navigator.share({ url }).catch(() => {});
-  return html`
-    <img class="qr" src=${qr} alt=${t("lobby.qr")} />
-    <input type="text" readonly ref=${box} value=${url} aria-label=${t("lobby.link")} onFocus=${select} />
-    <div class="row even">
-      <button class="button primary" onClick=${copy}><${Icon} name="copy" />${t("lobby.copy")}</button>
-      ${
-        "share" in navigator &&
-        html`
-          <button class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>
-        `
-      }
-    </div>
   `;
 }

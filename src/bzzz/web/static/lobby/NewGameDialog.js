@@ -24,7 +24,14 @@ import { botOptions, duration } from "./labels.js";
 
 /** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
 
-const CLOCKS = [30, 60, 120, 300, 3600, 86400];
+const DAY = 86400;
+const CLOCKS = [30, 60, 120, 300, 3600];
+const CLOCKS_OVER_DAYS = [DAY, 3 * DAY, 7 * DAY];
+/** The choice of play over days with no clock. */
+const DAYS = "days";
+
+/** @type {(key: string, clocks: number[]) => string[][]} */
+const clockOptions = (key, clocks) => clocks.map((seconds) => [String(seconds), t(key, { time: duration(seconds) })]);
 
 /**
  * The choice of seats, ruleset and clock.
@@ -60,11 +67,12 @@ function Form({ purpose, bundled }) {
   const others = purpose === "friends" ? "link" : load("level", LEVELS[0]);
   const plans = Array.from({ length: count }, (_, seat) => edited[seat] ?? { who: others, name: "" });
   const company = plans.filter(({ who }) => who === "here" || who === "link").length > 1;
+  const days = clock === DAYS || Number(clock) >= DAY;
 
   /** @param {Event} event */
   const start = (event) => {
     event.preventDefault();
-    const options = company ? { hints, clock: Number(clock) || undefined } : {};
+    const options = company ? { hints, days, clock: Number(clock) || undefined } : {};
     run(async () =>
       navigate(`t/${await createTable({ seats: plans.map(seatOf), ruleset: offer.whole ?? offer.name, ...options })}`),
     );
@@ -101,11 +109,14 @@ function Form({ purpose, bundled }) {
               onChange=${setClock}
               options=${[
                 ["", t("lobby.clock_none")],
-                ...CLOCKS.map((seconds) => [String(seconds), t("lobby.clock_each", { time: duration(seconds) })]),
+                ...clockOptions("lobby.clock_each", CLOCKS),
+                [DAYS, t("lobby.clock_days")],
+                ...clockOptions("lobby.clock_days_each", CLOCKS_OVER_DAYS),
               ]}
             />
           </label>
-          ${clock && html`<p class="muted">${t("lobby.clock_help")}</p>`}
+          ${days && html`<p class="muted">${t("lobby.clock_days_help")}</p>`}
+          ${Number(clock) > 0 && html`<p class="muted">${t("lobby.clock_help")}</p>`}
           <label class="check">
             <input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}
           </label>

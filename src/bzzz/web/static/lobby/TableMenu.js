@@ -1,4 +1,5 @@
 // What the table's menu holds besides the game's own settings.
+import { OwnLinkDialog } from "../device/DeviceDialog.js";
 import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
@@ -70,6 +71,7 @@ export function TableMenu({ view, ruleset, connection }) {
 /** @param {AtTable} props */
 function SeatControls({ view, connection }) {
   const [moving, setMoving] = useState(/** @type {number | null} */ (null));
+  const [ownLinkShown, showOwnLink] = useState(false);
   const { run, error } = useAction();
   // Having been waited for long enough is a change that nobody pushes.
   useEffect(() => void connection.catchUp(), []);
@@ -84,13 +86,15 @@ function SeatControls({ view, connection }) {
     /** @param {string} method */
     const standIn = (method) => () => run(() => connection.change(method, `seats/${seat}/stand-in`));
     if (yours && stand_in) return button("lobby.take_back", standIn("DELETE"));
-    if (yours) return button("lobby.move_seat", () => setMoving(seat));
+    // A seat's own link is for one of several people on this device, who must not take the others' seats along.
+    if (yours) return button("lobby.move_seat", () => (view.yours.length > 1 ? setMoving(seat) : showOwnLink(true)));
     if (stand_in && view.host) return button("lobby.new_link", () => setMoving(seat));
     return view.can_stand_in.includes(seat) && button("lobby.hand_to_bot", standIn("POST"));
   };
   return html`
     <${Seats} view=${view} controls=${controls} />
     <${ErrorMessage} error=${error} />
+    ${ownLinkShown && html`<${OwnLinkDialog} onClose=${() => showOwnLink(false)} />`}
     ${
       moving !== null &&
       html`

@@ -1,4 +1,6 @@
 // The page of one table: the waiting room until every seat is taken, and then the game.
+import { collectSeat } from "../device/links.js";
+import { useWakeLock } from "../device/wakeLock.js";
 import { explain } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
@@ -11,7 +13,7 @@ import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
-import { finishJoining, joinRematch, takeSeat } from "./seatRequests.js";
+import { joinRematch } from "./seatRequests.js";
 import { TableMenu } from "./TableMenu.js";
 import { tableNotice } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
@@ -48,6 +50,7 @@ export function TablePage({ id, query }) {
   useOtherTabs(() => connection.checkKey());
   useSeatLoss(view);
   useTurnNotification(view);
+  useWakeLock(view);
 
   if (refusal) return html`<${ErrorPage} title=${t("lobby.cannot_open")}><p>${explain(refusal)}</p><//>`;
   if (view && !view.position) return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} />`;
@@ -64,18 +67,6 @@ export function TablePage({ id, query }) {
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}
     />
   `;
-}
-
-/**
- * Takes the seat whose secret is in the address, or one that was asked for when the connection broke.
- * @param {string} id
- */
-async function collectSeat(id) {
-  const secret = new URLSearchParams(location.hash.slice(1)).get("seat");
-  if (!secret) return finishJoining(id);
-  await takeSeat(id, "claim", { secret });
-  history.replaceState(null, "", location.pathname + location.search);
-  toast(t("lobby.seat_arrived"));
 }
 
 /**

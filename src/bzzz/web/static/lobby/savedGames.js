@@ -1,16 +1,36 @@
 // This device's games. Each is stored by itself, so that two tabs never write over each other's keys.
-import { load, loadAll, save } from "../lib/storage.js";
+import { ApiError, get } from "../lib/api.js";
+import { load, loadAll, save, saveWithBackup, unstoredNames } from "../lib/storage.js";
+import { Store } from "../lib/store.js";
 
+/** @typedef {import("./connection.js").TableView} TableView */
 /**
  * @typedef {object} SavedGame
  * @property {string} id
  * @property {string} key
  * @property {number} touched when it was last seen to change, in milliseconds since 1970
  * @property {number} [version]
+ * @property {number} [prompt]
  * @property {string[]} [players]
  * @property {GameStatus} [standing]
  */
-/** @typedef {{seat?: number, round?: number, yourTurn?: boolean, winners?: string[]}} GameStatus */
+/**
+ * @typedef {object} GameStatus
+ * @property {number} [seat]
+ * @property {number} [round]
+ * @property {boolean} [yourTurn]
+ * @property {string[]} [toMove]
+ * @property {string[]} [winners]
+ * @property {boolean} [standIn] a bot is playing for this device
+ * @property {boolean} [invited] it is a rematch that this device has not joined
+ * @property {boolean} [seatLost]
+ * @property {boolean} [alone] no person plays on another device
+ * @property {string | null} [rematch] the next table's id
+ * @property {string} [refusal] the code with which the server refuses to show it
+ */
+
+/** Rises whenever this tab keeps or forgets a key. */
+export const keyChanges = new Store(0);
 
 /** @param {string} id */
 const known = (id) => load(`game:${id}`, /** @type {SavedGame | null} */ (null));
@@ -26,32 +46,72 @@ const withStatus = (game) => ({ ...game, ...load(`standing:${game.id}`, {}) });
 export const keyFor = (id) => known(id)?.key ?? null;
 
 /** @type {(id: string, key: string) => void} */
-export const keepKey = (id, key) => save(`game:${id}`, { ...known(id), id, key, touched: Date.now() });
+export function keepKey(id, key) {
+  saveWithBackup(`game:${id}`, { ...known(id), id, key, touched: Date.now() });
+  keyChanges.set(keyChanges.value + 1);
+}
 
 /** @param {string} id */
 export function forgetGame(id) {
-  for (const kind of ["game", "standing", "lessons"]) save(`${kind}:${id}`, null);
+  // The game before it would otherwise offer it again.
+  for (const game of savedGames()) if (game.standing?.rematch === id) save(`rematch:${game.id}`, "closed");
+  saveWithBackup(`game:${id}`, null);
+  for (const kind of ["standing", "lessons", "rematch", "device", "push"]) save(`${kind}:${id}`, null);
+  keyChanges.set(keyChanges.value + 1);
 }
 
 /** The latest first. */
 export const savedGames = () =>
   /** @type {SavedGame[]} */ (loadAll("game:")).map(withStatus).sort((a, b) => b.touched - a.touched);
 
+/** The ids of the games whose keys the browser would not store. */
+export const unstoredGames = () => unstoredNames().flatMap((name) => name.match(/^game:(.+)/)?.[1] ?? []);
+
+/** @param {SavedGame} game */
+export const isOver = ({ standing }) => Boolean(standing?.winners?.length);
+
+/**
+ * Reads a table without counting as present at it.
+ * @type {(id: string, key: string | null) => Promise<TableView>}
+ */
+export const peek = (id, key) => get(`api/tables/${id}?present=false`, { key, seconds: 10 });
+
+/**
+ * Whether `peek` failed because the table has been pruned or is damaged.
+ * @param {unknown} error
+ */
+export const isUnreadable = (error) => error instanceof ApiError && ["no_table", "table_damaged"].includes(error.code);
+
 /**
  * Notes how one of this device's games stands, for the home page.
- * @param {import("./connection.js").TableView} view
+ * @param {TableView} view
  */
-export function saveStatus({ id, seats, yours, position, version }) {
+export function saveStatus({ id, seats, yours, position, version, prompt, host, rematch, can_reclaim }) {
   const kept = known(id);
   if (!kept) return;
   const game = withStatus(kept);
+  /** @param {number} seat */
+  const nameOf = (seat) => seats[seat].name ?? "";
   /** @type {GameStatus} */
   const standing = {
     seat: yours[0],
     round: position?.round,
-    yourTurn: position?.to_move.some((seat) => yours.includes(seat)),
-    winners: position?.winners.map((seat) => seats[seat].name ?? ""),
+    yourTurn: position?.to_move.some((seat) => yours.includes(seat) && !seats[seat].stand_in),
+    toMove: position?.to_move.map(nameOf),
+    winners: position?.winners.map(nameOf),
+    standIn: yours.some((seat) => seats[seat].stand_in),
+    invited: yours.some((seat) => seats[seat].invited),
+    seatLost: !yours.length && (!host || can_reclaim.length > 0),
+    alone: seats.every(({ bot }, seat) => bot || yours.includes(seat)),
+    rematch,
   };
   const players = seats.flatMap(({ name }) => name ?? []);
-  save(`standing:${id}`, { version, players, standing, touched: version === game.version ? game.touched : Date.now() });
+  // The version also rises for what nobody sees, such as a device link.
+  const same = version === game.version || (prompt === game.prompt && players.join() === game.players?.join());
+  save(`standing:${id}`, { version, prompt, players, standing, touched: same ? game.touched : Date.now() });
+}
+
+/** @type {(game: SavedGame, refusal: string) => void} */
+export function saveRefusal({ id, version, prompt, players, standing, touched }, refusal) {
+  if (known(id)) save(`standing:${id}`, { version, prompt, players, standing: { ...standing, refusal }, touched });
 }

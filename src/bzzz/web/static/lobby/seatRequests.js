@@ -1,9 +1,10 @@
 // Requests that hand out a key. Losing the answer to one must not lose the table or the seat.
-import { ApiError, get, post, requestId } from "../lib/api.js";
-import { load, loadAll, loadForTab, save, saveForTab } from "../lib/storage.js";
-import { keepKey, keyFor } from "./savedGames.js";
+import { isFinal } from "../device/retry.js";
+import { post, requestId } from "../lib/api.js";
+import { load, loadAll, loadForTab, save, saveForTab, saveWithBackup } from "../lib/storage.js";
+import { keepKey, keyFor, peek } from "./savedGames.js";
 
-/** @typedef {{body: object, request: string}} PendingRequest */
+/** @typedef {{body: object, request: string, path?: string}} PendingRequest */
 
 /**
  * Each is stored by itself, so that two tabs never write over each other's. Release 1 kept one, under the bare path.
@@ -16,7 +17,7 @@ const pendingRequests = (path) =>
 
 /** @type {(path: string, request: string) => void} */
 function clearPending(path, request) {
-  save(`unanswered:${path} ${request}`, null);
+  saveWithBackup(`unanswered:${path} ${request}`, null);
   if (load(`unanswered:${path}`, { request: "" }).request === request) save(`unanswered:${path}`, null);
 }
 
@@ -31,19 +32,17 @@ async function postOnce(path, body, key, keep) {
   const request =
     pendingRequests(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ??
     requestId();
-  // Someone who asks for something else in the same tab has changed their mind.
-  clearPending(path, loadForTab(`asked:${path}`, request));
+  // Someone who asks for something else in the same tab has changed their mind, but each link is a seat of its own.
+  if (!path.endsWith("/claim")) clearPending(path, loadForTab(`asked:${path}`, request));
   saveForTab(`asked:${path}`, request);
-  save(`unanswered:${path} ${request}`, { body, request });
-  try {
-    const answer = await post(path, { ...body, request }, { key });
-    await keep(answer);
-    clearPending(path, request);
-    return answer;
-  } catch (error) {
-    if (!(error instanceof ApiError && error.unreachable)) clearPending(path, request);
+  saveWithBackup(`unanswered:${path} ${request}`, { body, request, path });
+  const answer = await post(path, { ...body, request }, { key }).catch((error) => {
+    if (isFinal(error)) clearPending(path, request);
     throw error;
-  }
+  });
+  await keep(answer);
+  clearPending(path, request);
+  return answer;
 }
 
 /**
@@ -71,7 +70,7 @@ export async function takeSeat(id, how, body) {
  */
 async function replaceKey(id, key) {
   const older = keyFor(id);
-  if (older && older !== key && (await get(`api/tables/${id}`, { key: older })).yours.length) {
+  if (older && older !== key && (await peek(id, older)).yours.length) {
     const { secret } = await post(`api/tables/${id}/links`, {}, { key: older });
     await post(`api/tables/${id}/claim`, { secret, request: requestId() }, { key });
   }
@@ -84,6 +83,17 @@ async function replaceKey(id, key) {
  */
 export async function finishJoining(id) {
   for (const { body } of pendingRequests(`api/tables/${id}/join`)) await takeSeat(id, "join", body);
+}
+
+/**
+ * Opens again the seats' links whose answers never came.
+ * @param {string} [only] a table's id
+ */
+export async function finishClaiming(only) {
+  for (const { path, body } of /** @type {PendingRequest[]} */ (loadAll("unanswered:"))) {
+    const id = path?.match(/([^/]+)\/claim$/)?.[1];
+    if (id && id === (only ?? id)) await takeSeat(id, "claim", body);
+  }
 }
 
 /**

@@ -1,0 +1,77 @@
+import { get } from "../lib/api.js";
+import { useFetched } from "../lib/async.js";
+import { Dialog } from "../lib/Dialog.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { html, useState } from "../lib/ui.js";
+import { SharedLink, WifiOffer } from "../lobby/SharedLink.js";
+import { ownLink } from "./deviceLink.js";
+import { followLink } from "./links.js";
+
+/**
+ * For the home page: the way from this device to another, and from another to this one.
+ * @param {{onClose: () => void}} props
+ */
+export function DeviceDialog({ onClose }) {
+  const [text, setText] = useState("");
+  const [wrong, setWrong] = useState(false);
+  /** @param {Event} event */
+  const open = (event) => {
+    event.preventDefault();
+    setWrong(!followLink(text));
+  };
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const typed = (event) => setText(event.currentTarget.value);
+  return html`
+    <${Dialog} title=${t("device.title")} onClose=${onClose}>
+      <${OwnLink} />
+      <form class="stack paste-link" onSubmit=${open}>
+        <div class="beside">
+          <label class="field">
+            ${t("device.paste")}
+            <input type="text" inputmode="url" autocomplete="off" autocapitalize="none" enterkeyhint="go" required
+              aria-invalid=${wrong} value=${text} onInput=${typed} />
+          </label>
+          <button class="button">${t("device.open")}</button>
+        </div>
+        ${wrong && html`<p class="note bad" role="alert">${t("device.not_a_link")}</p>`}
+      </form>
+    <//>
+  `;
+}
+
+/** @param {{onClose: () => void}} props */
+export function OwnLinkDialog({ onClose }) {
+  return html`<${Dialog} title=${t("device.title")} onClose=${onClose}><p>${t("device.help")}</p><${ShownLink} /><//>`;
+}
+
+/** This device's link. It opens every seat here, so it is neither made nor shown until it is asked for. */
+export function OwnLink() {
+  const [asked, setAsked] = useState(false);
+  return html`
+    <p>${t("device.help")}</p>
+    ${
+      asked
+        ? html`<${ShownLink} />`
+        : html`
+          <button class="button primary" onClick=${() => setAsked(true)}>
+            <${Icon} name="link" />${t("device.show")}
+          </button>
+        `
+    }
+  `;
+}
+
+function ShownLink() {
+  const { value, error, again } = useFetched(() => Promise.all([ownLink(), get("api/server")]), []);
+  if (error)
+    return html`<${ErrorMessage} error=${error} /><button class="button" onClick=${again}>${t("app.retry")}</button>`;
+  if (!value) return html`<p role="status">${t("app.loading")}</p>`;
+  const [{ url, qr }, { can_open }] = value;
+  // Until the server is opened to the network, the link names this computer alone and no phone could follow its code.
+  return html`
+    <${SharedLink} url=${url} qr=${can_open ? null : qr} />
+    ${can_open && html`<p>${t("device.only_here")}</p><${WifiOffer} class="button" onOpened=${again} />`}
+  `;
+}

@@ -1,0 +1,72 @@
+// Links that arrive at this device, in the address bar or pasted.
+import { t } from "../lib/i18n.js";
+import { navigate } from "../lib/router.js";
+import { load, saveWithBackup } from "../lib/storage.js";
+import { toast } from "../lib/toasts.js";
+import { finishClaiming, finishJoining, takeSeat } from "../lobby/seatRequests.js";
+import { openDeviceLink } from "./deviceLink.js";
+import { isFinal, retryOnThisPage } from "./retry.js";
+
+const SHORTEST_DEVICE_SECRET = 32;
+
+/** @param {string} name */
+const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+
+const clearFragment = () => history.replaceState(history.state, "", location.pathname + location.search);
+
+const sayRetrying = () => toast(t("device.retrying"));
+
+/**
+ * Goes where a link in some text leads on this server, whatever host it names.
+ * @param {string} text
+ * @returns {boolean} whether it held a link of ours
+ */
+export function followLink(text) {
+  const device = text.match(/#device=[\w-]*/);
+  const table = text.match(/\/(t\/[\w-]{22})(?![\w-])[^\s#]*(#seat=[\w-]+)?/);
+  if (device) navigate(`./${device[0]}`, { replace: true });
+  else if (table) navigate(table[1] + (table[2] ?? ""));
+  return Boolean(device ?? table);
+}
+
+/**
+ * Opens a link, whose secret is dropped only when it has worked or never can.
+ * @param {() => Promise<unknown>} open
+ * @param {() => void} drop
+ */
+const spend = (open, drop) =>
+  retryOnThisPage(() => open().then(drop), sayRetrying).catch((error) => {
+    if (isFinal(error)) drop();
+    throw error;
+  });
+
+/**
+ * For a table's page: takes the seat whose secret is in the address, or one that was asked for with no answer.
+ * @param {string} id
+ */
+export async function collectSeat(id) {
+  const secret = fromFragment("seat");
+  if (!secret) return retryOnThisPage(() => finishClaiming(id), sayRetrying).then(() => finishJoining(id));
+  await spend(
+    () => takeSeat(id, "claim", { secret }).then(() => toast(t("lobby.seat_arrived"))),
+    () => fromFragment("seat") === secret && clearFragment(),
+  );
+}
+
+/** For the home page: opens the device link in the address, and whatever link was left half opened. */
+export async function collectGames() {
+  const arrived = fromFragment("device");
+  if (arrived !== null) {
+    clearFragment();
+    if (arrived.length < SHORTEST_DEVICE_SECRET) toast(t("device.cut_short"));
+    else saveWithBackup("opening", arrived);
+  }
+  const secret = load("opening", "");
+  const open = async () => {
+    const { here, clashes } = await openDeviceLink(secret);
+    if (here || !clashes) toast(here ? t("device.opened", { count: here }) : t("device.no_games"));
+    if (clashes) toast(t("device.clashes", { count: clashes }));
+  };
+  if (secret) await spend(open, () => load("opening", "") === secret && saveWithBackup("opening", null));
+  await retryOnThisPage(finishClaiming, sayRetrying);
+}

@@ -1,0 +1,14 @@
+import { language } from "../lib/i18n.js";
+import { keyChanges } from "../lobby/savedGames.js";
+import { syncDeviceLink } from "./deviceLink.js";
+import { syncPush } from "./push.js";
+
+/** Keeps the tables told of this device's link and push subscription, whichever page is shown. */
+export function keepInSync() {
+  const sync = () => void [syncDeviceLink(), syncPush()];
+  keyChanges.follow(sync);
+  language.follow(sync);
+  addEventListener("online", sync);
+  addEventListener("visibilitychange", () => document.hidden || sync());
+  sync();
+}

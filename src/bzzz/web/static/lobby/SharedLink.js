@@ -1,0 +1,51 @@
+// A link for another device, and the button that lets such a device reach this server.
+import { post } from "../lib/api.js";
+import { useAction } from "../lib/async.js";
+import { ErrorMessage } from "../lib/ErrorMessage.js";
+import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
+import { toast } from "../lib/toasts.js";
+import { html, useRef } from "../lib/ui.js";
+
+/** @param {{url: string, qr: string | null}} props */
+export function SharedLink({ url, qr }) {
+  const box = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const select = () => box.current?.select();
+  const copy = async () => {
+    select();
+    try {
+      await navigator.clipboard.writeText(url);
+    } catch {
+      // Plain http has no clipboard, but still has the old command.
+      if (!document.execCommand("copy")) return toast(t("lobby.copy_by_hand"));
+    }
+    toast(t("lobby.copied"));
+  };
+  // Dismissing the share sheet counts as a failure, and is none.
+  const share = () => navigator.share({ url }).catch(() => {});
+  return html`
+    ${qr && html`<img class="qr" src=${qr} alt=${t("lobby.qr")} />`}
+    <input type="text" readonly ref=${box} value=${url} aria-label=${t("lobby.link")} onFocus=${select} />
+    <div class="row even">
+      <button class="button primary" onClick=${copy}><${Icon} name="copy" />${t("lobby.copy")}</button>
+      ${
+        "share" in navigator &&
+        html`
+          <button class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>
+        `
+      }
+    </div>
+  `;
+}
+
+/** @param {{class: string, onOpened: () => void}} props */
+export function WifiOffer({ class: name, onOpened }) {
+  const { run, error } = useAction();
+  return html`
+    <button class=${name} onClick=${() => run(() => post("api/wifi").then(onOpened))}>
+      <${Icon} name="wifi" />${t("lobby.open_wifi")}
+    </button>
+    <p class="muted">${t("lobby.open_wifi_help")}</p>
+    <${ErrorMessage} error=${error} />
+  `;
+}
