@@ -6,13 +6,13 @@ import pytest
 
 from bzzz import BzzzError, Game
 from bzzz.bots import NAMES, make_bot
-from bzzz.bots.registry import BUDGETS, level_of
+from bzzz.bots.registry import BUDGETS, Level, level_of
 from tests.data import STANDARD
 
 
 def test_a_level_may_be_given_a_budget():
-    assert level_of("hard:300") == ("hard", 300)
-    assert level_of(" Medium ") == ("medium", BUDGETS["medium"])
+    assert level_of("hard:300") == Level("hard", 300)
+    assert level_of(" Medium ") == Level("medium", BUDGETS["medium"])
     assert level_of("my.bots:Hard") is None
 
 

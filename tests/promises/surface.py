@@ -20,7 +20,7 @@ from tests.data import SPRAWL, STANDARD
 PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("bzzz", "bzzz.events", "bzzz.bots", "bzzz.envs.bzzz_v0", "bzzz.envs.openspiel")
 # Made by our own functions, never by a caller.
-NOT_CONSTRUCTED = ("Game", "View", "Position", "Ruleset", "Bot")
+NOT_CONSTRUCTED = ("Game", "View", "Position", "Ruleset", "Bot", "Pool")
 
 
 # The manual documents these too, though no `__all__` or class lists them. Each is looked up on a real object.

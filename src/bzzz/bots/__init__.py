@@ -1,5 +1,7 @@
-"""Players that are programs. Importing this loads no Numba. docs/bots.md shows how to write one."""
+"""Players that are programs. Importing this loads no Numba. docs/own-bots.md shows how to write one."""
 
-from bzzz.bots.registry import INSTANT, NAMES, Bot, make_bot, warm_up
+from bzzz.bots.levels import INSTANT, NAMES
+from bzzz.bots.pool import Pool
+from bzzz.bots.registry import Bot, make_bot, warm_up
 
-__all__ = ["INSTANT", "NAMES", "Bot", "make_bot", "warm_up"]
+__all__ = ["INSTANT", "NAMES", "Bot", "Pool", "make_bot", "warm_up"]

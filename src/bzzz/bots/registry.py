@@ -1,77 +1,70 @@
 """From a bot's name to the bot."""
 
-import importlib
+import os
 import random
-import sys
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from bzzz import rules
+from bzzz.bots.command.bot import CommandBot
 from bzzz.bots.easy import policy as easy
+from bzzz.bots.entrants import Command, Entrant, PythonClass
+from bzzz.bots.importing import instance_of
+from bzzz.bots.levels import BUDGETS, INSTANT, NAMES, Level, names_a_class, read_level
+from bzzz.bots.pool import Pool, entrants_of, name_in
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core
 from bzzz.game.errors import BzzzError
-from bzzz.game.formats.spelling import canonical, quoted, suggesting
 from bzzz.game.game import Game, View
 from bzzz.game.moves import Move
 from bzzz.locales import Phrase
 from bzzz.rules.rng import SEED_MASK
 
-NAMES = ("random", "easy", "medium", "hard")
-INSTANT = ("random", "easy")  # they play at once, uncompiled
-BUDGETS = {"medium": 80, "hard": 12_000}  # simulations a move
-MAX_BUDGET = 10_000_000
-_MODULES = {"easy": "easy.policy", "medium": "medium.search", "hard": "hard.search"}
+__all__ = ["BUDGETS", "INSTANT", "NAMES", "Bot", "Level", "check_turn", "entrant_of", "level_of", "make_bot", "warm_up"]
 
 
 class Bot(Protocol):
-    """A class that is made with no arguments."""
+    """A class that is made with no arguments, or with those that a pool gives it."""
 
     def choose(self, view: View, rng: random.Random) -> Move:
         """A legal move for `view.seat`. All chance must come from `rng`, so that a seed repeats a game."""
 
 
-class Level(NamedTuple):
-    name: str
-    budget: int
-
-    @property
-    def module(self) -> ModuleType | None:
-        """Where its `choose_move` and `Workspace` are. `random` has neither."""
-        return importlib.import_module(f"bzzz.bots.{_MODULES[self.name]}") if self.name in _MODULES else None
+def entrant_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Entrant:
+    """What a name stands for. It runs no code."""
+    known = Pool() if pool is None else Pool.load(pool)
+    if name := name_in(known, spec):
+        return entrants_of(known)[name]
+    return PythonClass(spec.strip(), Path.cwd()) if names_a_class(spec) else read_level(spec, known.names)
 
 
-def level_of(spec: str) -> Level | None:
-    """The built-in bot that `name` or `name:BUDGET` means; None for `module:Class`."""
-    first, colon, budget = spec.strip().partition(":")
-    name = canonical(first)
-    if not colon and name in NAMES:
-        return Level(name, BUDGETS.get(name, 0))
-    if budget.isidentifier() and all(part.isidentifier() for part in first.split(".")):
-        return None
-    if name not in NAMES:
-        unknown = Phrase("bot.unknown", name=quoted(spec), names=list(NAMES))
-        raise BzzzError("no_bot", suggesting(unknown, first, NAMES))
-    if name not in BUDGETS:
-        raise BzzzError("no_bot", Phrase("bot.no_budget", name=name))
-    if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
-        raise BzzzError("no_bot", Phrase("bot.bad_budget", name=quoted(spec), most=MAX_BUDGET))
-    return Level(name, int(budget))
+def level_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Level | None:
+    """The built-in bot that a name stands for; None for a class or a command."""
+    entrant = entrant_of(spec, pool)
+    return entrant if isinstance(entrant, Level) else None
 
 
-def make_bot(spec: str) -> Bot:
-    """`spec` is one of `NAMES`, `name:BUDGET` or `module:Class`. The last runs that module, so trust its source."""
-    level = level_of(spec)
-    return _imported(spec.strip()) if level is None else BuiltIn(level)
+def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bot:
+    """`spec` is one of `NAMES`, `name:BUDGET`, `module:Class` or a name in the pool. The last two run their code."""
+    match entrant_of(spec, pool):
+        case PythonClass() as entrant:
+            bot: Bot = instance_of(entrant, spec.strip())
+            return bot
+        case Command() as command:
+            return CommandBot(command, spec.strip())
+        case level:
+            _ = level.weights and level.module  # so that faulty weights are refused now
+            return BuiltIn(level)
 
 
-def warm_up(name: str) -> None:
-    """Compiles a built-in bot, or loads it from the disk, so that its first move is as quick as any other."""
-    level = level_of(name)
-    if level is not None and level.name not in INSTANT:
+def warm_up(name: str, pool: Pool | str | os.PathLike[str] | None = None) -> None:
+    """Compiles a built-in bot or starts a command, so that its first move is as quick as any other."""
+    entrant = entrant_of(name, pool)
+    if isinstance(entrant, Command):
+        CommandBot(entrant, name).start()
+    elif isinstance(entrant, Level) and entrant.name not in INSTANT:
         game = Game.new(seed=0).roll()
-        BuiltIn(Level(level.name, 1)).choose(game.view(game.to_move[0]), random.Random(0))
+        BuiltIn(entrant._replace(budget=1)).choose(game.view(game.to_move[0]), random.Random(0))
 
 
 def _rng_from(rng: random.Random) -> rules.Rng:
@@ -102,18 +95,3 @@ class BuiltIn:
 
             move = ask(self.level, config, state, view.seat, own_rng)
         return from_core(view.ruleset, move)
-
-
-def _imported(spec: str) -> Bot:
-    module, _, name = spec.partition(":")
-    # As `python -m` does, and an installed command does not.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    try:
-        bot: Bot = getattr(importlib.import_module(module), name)()
-    except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise BzzzError("no_bot", Phrase("bot.not_made", name=quoted(spec), cause=cause)) from error
-    if not callable(getattr(bot, "choose", None)):
-        raise BzzzError("no_bot", Phrase("bot.no_choose", name=quoted(spec)))
-    return bot

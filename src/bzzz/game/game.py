@@ -227,6 +227,11 @@ def secrets_of(game: Game) -> rules.Secrets:
     return game._secrets
 
 
+def beginning_of(view: View) -> tuple[RecordHeader, tuple[int, ...]]:
+    """How its game began, and the cards that have been turned up so far, in order."""
+    return view._header, view._drawn
+
+
 def result_of(game: Game) -> MoveResult | None:
     """The latest move, with the state before it and the engine's log of it."""
     return game._result

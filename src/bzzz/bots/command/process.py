@@ -1,0 +1,168 @@
+"""One running command. Threads do all the reading and writing, so that nothing it does can block the caller."""
+
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from bzzz.bots.entrants import Command
+from bzzz.bots.failures import NoMove, no_move
+from bzzz.game.formats.spelling import printable, quoted
+from bzzz.locales import Phrase
+
+LONGEST_LINE = 64 * 2**10
+MOST_LOGGED = 2**20  # bytes on standard error from one request to the next
+_KEPT_LOG = 1000
+_POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not interrupt a wait
+_END_SECONDS = 5.0
+_IDLE_SECONDS = 10.0
+_SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
+# What programs need to start and to find their caches. Anything else may be a secret.
+_INHERITED = frozenset(
+    """PATH HOME USER LOGNAME LANG LANGUAGE LC_ALL LC_CTYPE TZ TMPDIR TEMP TMP XDG_CACHE_HOME BZZZ_CACHE
+    LD_LIBRARY_PATH JAVA_HOME CUDA_VISIBLE_DEVICES OMP_NUM_THREADS
+    SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERNAME USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES
+    NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE""".split()  # noqa: SIM905
+)
+
+
+def environment_of(command: Command) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name in _INHERITED}
+    return inherited | {"PYTHONUTF8": "1"} | dict(command.environment)
+
+
+def program_of(command: Command) -> str | None:
+    """A bare name is looked for on the PATH and then beside the pool; any other is a path from the pool's folder."""
+    word = os.path.expanduser(command.words[0])  # noqa: PTH111 - never raises
+    found = shutil.which(word, path=environment_of(command).get("PATH")) if Path(word).name == word else None
+    found = found or shutil.which(command.folder / word)
+    return str(Path(found).absolute()) if found else None
+
+
+class Process:
+    """Once `ask` has raised, it has ended."""
+
+    def __init__(self, command: Command, on_idle: Callable[[], None]) -> None:
+        """`on_idle` is called now and then while nothing is asked of it."""
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes | Phrase | None] = queue.SimpleQueue()
+        self._awaited, self._log, self._logged = False, b"", 0
+        self._lifeline: list[int] = []
+        self.ended = False
+        self._process = self._start([program_of(command) or command.words[0], *command.words[1:]], command)
+        self._logger = _thread(self._read_log, self._process.stderr)
+        _thread(self._read_answers, self._process.stdout)
+        _thread(self._write_requests, self._process.stdin, on_idle)
+
+    def ask(self, lines: bytes, seconds: float) -> bytes:
+        """The line that it answers. Raises `NoMove`."""
+        deadline = time.monotonic() + seconds
+        try:
+            if self._answers.empty():
+                self._awaited, self._logged = True, 0
+                self._requests.put(lines)
+            while (left := deadline - time.monotonic()) > 0:
+                with suppress(queue.Empty):
+                    answer = self._answers.get(timeout=min(left, _POLL_SECONDS))
+                    if isinstance(answer, bytes):
+                        return answer
+                    raise self.failure(answer or self._exit())
+            raise self.failure(Phrase("bot.late", seconds=int(seconds) if seconds % 1 == 0 else seconds))
+        except BaseException:
+            self.end()  # after Ctrl-C too, or its answer would be taken for the next
+            raise
+
+    def failure(self, cause: Phrase) -> NoMove:
+        """Ends it, and adds the last that it wrote on standard error."""
+        self.end()
+        self._logger.join(1)
+        log = "\n".join(map(printable, self._log.decode(errors="replace").strip().splitlines()))
+        return no_move(Phrase("bot.with_log", cause=cause, log=log) if log else cause)
+
+    def end(self) -> None:
+        self.let_go()
+        if sys.platform == "win32":
+            self._process.kill()
+        try:
+            self._process.wait(_END_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+        self._requests.put(None)
+
+    def let_go(self) -> None:
+        """Closes this process's end of the lifeline. The supervisor ends the command when nobody holds it."""
+        self.ended = True
+        with suppress(IndexError):
+            os.close(self._lifeline.pop())
+
+    def _start(self, words: list[str], command: Command) -> subprocess.Popen[bytes]:
+        def start(lifeline: int, **options: Any) -> subprocess.Popen[bytes]:
+            pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            supervised = [sys.executable, "-I", "-S", _SUPERVISOR, str(lifeline), *words]
+            return subprocess.Popen(supervised, cwd=command.folder, env=environment_of(command), **(pipes | options))
+
+        # Apart from our console or terminal, so that Ctrl-C reaches only us.
+        if sys.platform == "win32":
+            return start(os.getpid(), creationflags=subprocess.CREATE_NO_WINDOW)
+        theirs, ours = os.pipe()
+        self._lifeline.append(ours)
+        try:
+            return start(theirs, pass_fds=[theirs], start_new_session=True)
+        except BaseException:
+            self.let_go()
+            raise
+        finally:
+            os.close(theirs)
+
+    def _exit(self) -> Phrase:
+        try:
+            return Phrase("bot.exited", status=self._process.wait(1))
+        except subprocess.TimeoutExpired:
+            return Phrase("bot.closed")
+
+    def _write_requests(self, stream: IO[bytes], on_idle: Callable[[], None]) -> None:
+        with suppress(OSError), stream:
+            while not self.ended:
+                try:
+                    stream.write(self._requests.get(timeout=_IDLE_SECONDS) or b"")
+                    stream.flush()
+                except queue.Empty:
+                    on_idle()
+
+    def _read_answers(self, stream: IO[bytes]) -> None:
+        fault = None
+        with suppress(OSError), stream:
+            while not fault and (line := stream.readline(LONGEST_LINE + 1)):
+                if len(line) > LONGEST_LINE:
+                    fault = Phrase("bot.long_line", kilobytes=LONGEST_LINE // 2**10)
+                elif not self._awaited:
+                    fault = Phrase("bot.unasked", line=shown(line))
+                else:
+                    self._awaited = False
+                    self._answers.put(line)
+            self._answers.put(fault)
+
+    def _read_log(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while chunk := os.read(stream.fileno(), LONGEST_LINE):
+                self._log, self._logged = (self._log + chunk)[-_KEPT_LOG:], self._logged + len(chunk)
+                if self._logged > MOST_LOGGED:
+                    self._answers.put(Phrase("bot.long_log", megabytes=MOST_LOGGED // 2**20))
+                    return
+
+
+def shown(line: bytes) -> str | Phrase:
+    return quoted(line.decode(errors="replace").strip())
+
+
+def _thread(work: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,52 @@
+"""The built-in bots, and how their names are written."""
+
+import importlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bzzz.game.errors import BzzzError
+from bzzz.game.formats.spelling import canonical, quoted, suggesting
+from bzzz.locales import Phrase
+
+NAMES = ("random", "easy", "medium", "hard")
+INSTANT = ("random", "easy")  # they play at once, uncompiled
+BUDGETS = {"medium": 80, "hard": 12_000}  # simulations a move
+TRAINED = "hard"  # the one that has weights
+MAX_BUDGET = 10_000_000
+_MODULES = {"easy": "easy.policy", "medium": "medium.search", "hard": "hard.search"}
+
+
+class Level(NamedTuple):
+    name: str
+    budget: int
+    weights: Path | None = None
+
+    @property
+    def module(self) -> Any:
+        """What has its `choose_move` and `Workspace`. `random` has neither."""
+        if self.weights:
+            from bzzz.bots.hard.retrained import retrained
+
+            return retrained(self.weights)
+        return importlib.import_module(f"bzzz.bots.{_MODULES[self.name]}") if self.name in _MODULES else None
+
+
+def names_a_class(spec: str) -> bool:
+    module, _, name = spec.strip().partition(":")
+    return name.isidentifier() and all(part.isidentifier() for part in module.split("."))
+
+
+def read_level(spec: str, others: tuple[str, ...] = ()) -> Level:
+    """From `name` or `name:BUDGET`. `others` are further names for the message to offer."""
+    first, colon, budget = spec.strip().partition(":")
+    name = canonical(first)
+    if name not in NAMES:
+        unknown = Phrase("bot.unknown", name=quoted(spec), names=[*NAMES, *others])
+        raise BzzzError("no_bot", suggesting(unknown, first, [*NAMES, *others]))
+    if not colon:
+        return Level(name, BUDGETS.get(name, 0))
+    if name not in BUDGETS:
+        raise BzzzError("no_bot", Phrase("bot.no_budget", name=name))
+    if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
+        raise BzzzError("no_bot", Phrase("bot.bad_budget", name=quoted(spec), most=MAX_BUDGET))
+    return Level(name, int(budget))
