@@ -18,12 +18,14 @@ def flowers(draw):
         match each.type:
             case "colour":
                 flower[key] = colours.pop()
-            case "colours":
+            case "colours" | "side":
                 flower[key] = [colours.pop() for _ in range(draw(st.integers(each.low, min(each.high, len(colours)))))]
             case "total":
                 flower[key] = total = total + draw(st.integers(0, 8))
             case "number":
                 flower[key] = draw(st.integers(each.low, each.high))
+            case "flag":
+                flower[key] = draw(st.booleans())
     return flower
 
 
@@ -34,6 +36,10 @@ def largest_flower(kind):
     for key, each in model.key_types().items():
         if each.type == "colours":
             flower[key] = list(COLOURS[: each.high])
+        elif each.type == "side":
+            flower[key] = list(COLOURS[: each.high] if key == "more" else COLOURS[each.high :])
+        elif each.type == "flag":
+            flower[key] = True
         elif each.type != "colour":
             flower[key] = each.low if key == "min" else each.high
     return flower

@@ -9,5 +9,6 @@ STANDARD, DUEL, SPRAWL = (FOLDER / "rulesets" / f"{name}.toml" for name in ("sta
 
 @cache
 def conformance(name):
-    lines = (FOLDER / "conformance" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [json.loads(line) for line in lines]
+    """The cases of the first rules, and then those of the other readings."""
+    files = (FOLDER / "conformance" / f"{prefix}{name}.jsonl" for prefix in ("", "readings-"))
+    return [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]

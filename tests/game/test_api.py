@@ -109,8 +109,8 @@ def test_a_saved_game_loads(tmp_path):
 
 def test_a_variant_is_checked_and_plays_by_its_own_numbers():
     standard = Ruleset.load(STANDARD)
-    assert standard.numbers.cells == 4
-    assert standard.model_copy(update={"comb": {"cells": 2, "prizes": []}}).numbers.cells == 2
+    assert standard.numbers.cells[0] == 4
+    assert standard.model_copy(update={"comb": {"cells": 2, "prizes": []}}).numbers.cells[0] == 2
     with pytest.raises(BzzzError, match=r"comb\.cells"):
         standard.model_copy(update={"comb": {"cells": 0, "prizes": []}})
 

@@ -86,7 +86,8 @@ def test_all_faults_come_at_once_each_with_its_key_and_the_likely_word():
     typed = TOML.replace("prizes", "prises").replace("max = 6, points = 8", "max = 3, points = 800", 1)
     typed = typed.replace('"variable"', '"varible"', 1).replace("direct-3b", "direct-3a")
     assert faults(typed) == [
-        'mine: comb.prises: Unknown key; the keys here are: cells, prizes. Did you mean "prizes"?',
+        "mine: comb.prises: Unknown key; the keys here are: cells, prizes, later, last, ties, unfinished."
+        ' Did you mean "prizes"?',
         "mine: flowers[white-many].max: The maximum, 3, is below the minimum, 4.",
         "mine: flowers[white-many].points: Expected a whole number from 1 to 99, but found 800.",
         "mine: cards[white-plus-yellow].kind: Expected one of comparison, range, variable, direct, most, least, "

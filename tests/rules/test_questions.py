@@ -11,10 +11,10 @@ from bzzz import Cut, Fist, Game, Group, Pass, Place, Propose, Trim, rules
 from bzzz.game.base import state_of
 from bzzz.game.convert import pack
 from bzzz.rules import bitset, bounds, token_group, what_if, yields
-from bzzz.rules.branch import branch_points
+from bzzz.rules.branch import space_points
 from bzzz.rules.comb import comb_prize
 from bzzz.rules.constants import COLOURS
-from bzzz.rules.share_out import answer_order, proposer
+from bzzz.rules.share_out import answer_order
 from tests.rules.scenes import ANA, LUIS, MARTA, PAU, at_fists, at_work, played, ruleset, sharing
 from tests.strategies import flowers, random_play, rulesets
 
@@ -48,13 +48,13 @@ def test_a_seat_with_no_bee_in_the_comb_is_promised_nothing():
 def test_a_seats_branch_points_are_those_of_its_spaces():
     game = at_work(branch=[LUIS, ANA, LUIS])
     first, second, third = game.ruleset.branch.spaces[:3]
-    assert [branch_points(*asked(game), seat) for seat in (ANA, LUIS, MARTA)] == [second, first + third, 0]
+    assert [space_points(*asked(game), seat) for seat in (ANA, LUIS, MARTA)] == [second, first + third, 0]
 
 
 def test_the_answers_to_a_proposal_are_told_in_order():
     game, orders = sharing(start=MARTA), []
     for move in (Propose(MARTA, Group(honey=2)), Trim(PAU, Group(honey=1)), Pass(ANA), Pass(LUIS)):
-        assert proposer(state_of(game)) == MARTA
+        assert game.position.proposer == MARTA
         orders.append(answer_order(*asked(game)))
         game = game.play(move)
     assert orders == [[PAU, ANA, LUIS], [PAU, ANA, LUIS], [ANA, LUIS], [LUIS]]

@@ -13,6 +13,7 @@ from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
 from bzzz.rules import constants
+from bzzz.rules.comb import comb_is_open
 from bzzz.rules.rounds import is_last_round
 
 
@@ -31,26 +32,41 @@ def events_of(
     else:
         yield events.Moved(move, phrase=describe_move(ruleset, players, before, move))
     for row in range(log.rows):
-        yield _event(ruleset, players, after, log.event[row], log.seat[row], log.first[row], log.second[row])
+        yield _event(ruleset, players, after, log, row)
 
 
-def _event(
-    ruleset: Ruleset, players: Sequence[str], state: rules.State, event: int, seat: int, first: int, second: int
-) -> events.Event:
+def _scored_for(ruleset: Ruleset, state: rules.State, log: rules.Log, row: int) -> str:
+    """Its source, or a word of its own for the two payments that share a source with another."""
+    source, earlier = log.second[row], range(row)
+    if source == constants.FROM_COMB and all(log.event[each] != constants.COMB_FINISHED for each in earlier):
+        return "unfinished"
+    if source == constants.FROM_BRANCH:
+        paid = sum(
+            log.first[each] for each in earlier if log.event[each] == constants.SCORED and log.second[each] == source
+        )
+        if paid >= sum(ruleset.branch.spaces[: state.on_branch]):
+            return "majority"
+    return SOURCES[source]
+
+
+def _event(ruleset: Ruleset, players: Sequence[str], state: rules.State, log: rules.Log, row: int) -> events.Event:
+    event, seat, first, second = log.event[row], log.seat[row], log.first[row], log.second[row]
     match event:
         case constants.GROUP_TAKEN:
             group = unpack(first)
             key = "told.taken" if group else "told.taken.nothing"
             return events.GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=describe_group(group)))
         case constants.SCORED:
-            phrase = Phrase(f"told.scored.{SOURCES[second]}", name=players[seat], points=Phrase("points", count=first))
+            key = f"told.scored.{_scored_for(ruleset, state, log, row)}"
+            phrase = Phrase(key, name=players[seat], points=Phrase("points", count=first))
             return events.Scored(seat, first, SOURCES[second], phrase=phrase)
         case constants.FISTS_OPENED:
             fists, played = tuple(map(unpack, state.opened[: state.players])), unpack(first)
             phrase = Phrase("told.opened" if played else "told.opened.empty", played=describe_group(played))
             return events.FistsOpened(fists, played, yields_of(ruleset, state), phrase=phrase)
         case constants.COMB_FINISHED:
-            return events.CombFinished(phrase=Phrase("told.comb"))
+            key = "told.comb" if comb_is_open(ruleset.numbers, state) else "told.comb.last"
+            return events.CombFinished(phrase=Phrase(key))
         case constants.CARD_DRAWN:
             card = ruleset.cards[second]
             phrase = Phrase("told.card", condition=card.condition)

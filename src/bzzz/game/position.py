@@ -55,6 +55,8 @@ class Position:
     last_round: bool
     harvests_left: int
     yields: dict[str, int] | None
+    proposer: int | None
+    combs_finished: int
 
     def to_json(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__slots__}
@@ -94,6 +96,7 @@ def pieces_of(ruleset: Ruleset, state: rules.State) -> dict[str, Any]:
         "done": members(state.done),
         "players": tuple(_player(state, seat) for seat in seats),
         "comb": tuple(state.comb[: state.in_comb]),
+        "combs_finished": state.combs_finished,
         "branch": tuple(state.branch[: state.on_branch]),
         "flowers": {ruleset.flower_places[place]: owners[place] for place in sorted(owners)},
     }
@@ -122,6 +125,7 @@ def position_of(ruleset: Ruleset, state: rules.State) -> Position:
         last_round=is_last_round(config, state),
         harvests_left=harvests_left(state),
         yields=yields_of(ruleset, state) if opened else None,
+        proposer=state.proposer if constants.PROPOSE <= step <= constants.CHOOSE else None,
         **pieces_of(ruleset, state),
     )
 

@@ -1,8 +1,9 @@
 """What no game of a ruleset can pass. The v0 environments publish these figures, so they must not be tightened."""
 
 from bzzz.rules import token_group
-from bzzz.rules.constants import ALL_COLOURS, HONEY, QUEEN, WORKERS
+from bzzz.rules.constants import ALL_COLOURS, HONEY, QUEEN, TOKENS, WORKERS
 from bzzz.rules.jit.jitable import jitable
+from bzzz.rules.majority import top_prize
 from bzzz.rules.state import RuleConfig
 from bzzz.rules.yields import top_points, total_of
 
@@ -15,9 +16,21 @@ def largest_sky(config: RuleConfig) -> int:
 
 
 @jitable
+def most_share_out_moves(config: RuleConfig, players: int) -> int:
+    """In one round. A proposal that goes round again can lose one token at a time, each after all others pass."""
+    tokens = 0
+    for token in range(TOKENS):
+        tokens += token_group.count(largest_sky(config), token)
+    moves = players * (players + 1) // 2
+    for waiting in range(3, players + 1):
+        moves += config.until_all_pass * tokens * (waiting - 1)
+    return moves
+
+
+@jitable
 def most_moves(config: RuleConfig, players: int) -> int:
     """No game has more moves, rolls apart. A worker pays for two at most, and so does a bee that leaves a flower."""
-    share_out, work = players * (players + 1) // 2, 2 * max(config.faces) + players
+    share_out, work = most_share_out_moves(config, players), 2 * max(config.faces) + players
     return (1 + share_out + work + players + 2 * (config.fixed + config.face_up)) * config.max_rounds
 
 
@@ -34,7 +47,11 @@ def highest_yield(config: RuleConfig) -> int:
 def most_points(config: RuleConfig) -> int:
     """No score passes this. Each bee that enters the comb was paid for with a worker or has left a flower."""
     face, places = max(config.faces), config.fixed + config.face_up
-    combs = (face + places + config.cells - 1) // config.cells
+    cells, prize = config.cells[0], 0
+    for comb in range(config.combs):
+        cells, prize = min(cells, config.cells[comb]), max(prize, top_prize(config.comb_prizes[comb]))
+    combs = (face + places + cells - 1) // cells
     visits = min(places, max(config.bees))
-    each_round = face + visits * highest_yield(config) + combs * max(config.prize)
-    return each_round * config.max_rounds + sum(config.space)
+    each_round = face + visits * highest_yield(config) + combs * prize
+    at_the_end = config.unfinished_pays * prize + sum(config.space) + top_prize(config.branch_prizes)
+    return each_round * config.max_rounds + at_the_end

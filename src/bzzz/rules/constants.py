@@ -34,6 +34,7 @@ ALL_COLOURS: Final = (1 << COLOURS) - 1  # a set
 MAX_PLAYERS: Final = 5
 MAX_FACES: Final = 20
 MAX_CELLS: Final = 20
+MAX_COMBS: Final = 10  # the first and the later ones
 MAX_PRIZES: Final = 5
 MAX_SPACES: Final = 20
 MAX_FIXED: Final = 24
@@ -60,6 +61,7 @@ VARIABLE: Final = 2
 DIRECT: Final = 3
 MOST: Final = 4
 LEAST: Final = 5
+EQUAL: Final = 6
 
 # Where points come from.
 FROM_HONEY: Final = 0

@@ -1,7 +1,7 @@
 """Phase 5: at the end of the day, the bees leave the flowers."""
 
 from bzzz.rules import bitset
-from bzzz.rules.constants import BRANCH, FROM_FIXED, FROM_SEASONAL, HIVE, NOWHERE
+from bzzz.rules.constants import BRANCH, COMB, FROM_FIXED, FROM_SEASONAL, HIVE, NOWHERE
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.places import arrive, open_places
 from bzzz.rules.reasons import Reason
@@ -29,6 +29,8 @@ def check_leave(config: RuleConfig, state: State, flower: int, target: int) -> R
         return Reason.OK
     if bitset.has(state.paying, flower):
         return Reason.MUST_GO_HOME
+    if target == COMB:
+        return Reason.COMB_CLOSED
     return Reason.BRANCH_FULL if target == BRANCH else Reason.NO_POLLEN
 
 

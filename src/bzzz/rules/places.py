@@ -1,7 +1,7 @@
 """The places that a bee can go to."""
 
 from bzzz.rules import bitset
-from bzzz.rules.comb import enter_comb
+from bzzz.rules.comb import comb_is_open, enter_comb
 from bzzz.rules.constants import BRANCH, COMB, HIVE, PUDDLE
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.state import Log, RuleConfig, State
@@ -10,7 +10,7 @@ from bzzz.rules.state import Log, RuleConfig, State
 @jitable
 def open_places(config: RuleConfig, state: State) -> int:
     """The set of places, other than flowers and the hive, that have room for a bee."""
-    places = bitset.only(COMB) | bitset.only(PUDDLE)
+    places = bitset.only(PUDDLE) | bitset.only(COMB) if comb_is_open(config, state) else bitset.only(PUDDLE)
     return places | bitset.only(BRANCH) if state.on_branch < config.spaces else places
 
 

@@ -69,7 +69,7 @@ def apply(config: RuleConfig, state: State, secrets: Secrets, move: Move, log: L
     elif kind == PROPOSE or kind == CUT:
         share_out.make_offer(state, first)
     elif kind == TRIM:
-        share_out.trim(state, first, log)
+        share_out.trim(config, state, first, log)
     elif kind == CHOOSE:
         share_out.choose(state, first, log)
     elif kind == PLACE:
@@ -79,6 +79,6 @@ def apply(config: RuleConfig, state: State, secrets: Secrets, move: Move, log: L
     elif kind == LEAVE:
         end_of_day.leave(config, state, secrets, first, second, log)
     elif state.step == RESPOND:
-        share_out.next_answer(state, log)
+        share_out.next_answer(config, state, log)
     else:
         work.stop_work(state)

@@ -36,4 +36,4 @@ def check_assign(state: State, honey: int, workers: int) -> Reason:
 def assign(state: State, honey: int, workers: int) -> None:
     state.sky += token_group.of(HONEY, honey) + token_group.of(WORKERS, workers) + token_group.of(QUEEN, 1)
     state.queen = NOBODY
-    next_share(state)
+    next_share(state, state.starter)

@@ -27,3 +27,4 @@ class Reason(IntEnum):
     NOT_IN_HAND = 20
     MUST_GO_HOME = 21
     NO_POLLEN = 22
+    COMB_CLOSED = 23

@@ -2,6 +2,7 @@
 
 from bzzz.rules import bitset
 from bzzz.rules.branch import pay_branch
+from bzzz.rules.comb import pay_comb
 from bzzz.rules.constants import GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.scoring import log_event
@@ -13,10 +14,10 @@ from bzzz.rules.state import Log, RuleConfig, Secrets, State
 def set_up(config: RuleConfig, state: State, secrets: Secrets, players: int, start: int) -> None:
     """Starts a game on the deck in `secrets`, whatever `state` held."""
     state.players, state.round, state.step = players, 1, ROLL
-    state.turn = state.starter = state.queen = start
+    state.turn = state.starter = state.queen = state.proposer = start
     state.dice[0] = state.dice[1] = state.shown[0] = state.shown[1] = 0
     state.offer = state.owner = state.done = state.played = state.paying = 0
-    state.in_comb = state.on_branch = state.ran_out = 0
+    state.combs_finished = state.in_comb = state.on_branch = state.ran_out = 0
     state.sky = config.tokens
     for seat in range(MAX_PLAYERS):
         state.hive[seat] = config.bees[players] if seat < players else 0
@@ -42,6 +43,8 @@ def harvests_left(state: State) -> int:
 @jitable
 def end_round(config: RuleConfig, state: State, log: Log | None) -> None:
     if is_last_round(config, state):
+        if config.unfinished_pays:
+            pay_comb(config, state, log)
         pay_branch(config, state, log)
         state.step = OVER
         log_event(log, GAME_OVER, NOBODY, 0, 0)

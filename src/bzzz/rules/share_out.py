@@ -10,15 +10,15 @@ from bzzz.rules.turn_order import first_from, not_done
 
 
 @jitable
-def proposer(state: State) -> int:
-    """Who makes, or made, the present proposal or cut."""
-    return first_from(state.starter, not_done(state))
+def _answers_end_at(config: RuleConfig, state: State) -> int:
+    """The proposal is taken when the turn comes round to this seat."""
+    return state.owner if config.until_all_pass and state.step == RESPOND else state.proposer
 
 
 @jitable
 def later_answerers(config: RuleConfig, state: State) -> int:
-    """The set of seats that will answer after the one to move. They do so in turn order."""
-    waiting, last, seats = not_done(state), proposer(state), 0
+    """The set of seats that will answer after the one to move if nobody trims. They do so in turn order."""
+    waiting, last, seats = not_done(state), _answers_end_at(config, state), 0
     seat = first_from(state.turn + 1, waiting)
     while seat != last:
         seats |= bitset.only(seat)
@@ -26,8 +26,14 @@ def later_answerers(config: RuleConfig, state: State) -> int:
     return seats
 
 
+@jitable
+def challengers(config: RuleConfig, state: State) -> int:
+    """The set of seats that would answer if the one to move proposed, trimmed or cut."""
+    return not_done(state) & ~bitset.only(state.turn) if config.until_all_pass else later_answerers(config, state)
+
+
 def answer_order(config: RuleConfig, state: State) -> list[int]:
-    """Who is still to answer the proposal or the cut, the next first. Outside the share-out, nobody."""
+    """Who is still to answer the proposal or the cut if nobody trims, in order. Outside the share-out, nobody."""
     if not PROPOSE <= state.step <= CHOOSE:
         return []
     seats = later_answerers(config, state) | (bitset.only(state.turn) if state.step in (RESPOND, CHOOSE) else 0)
@@ -36,8 +42,8 @@ def answer_order(config: RuleConfig, state: State) -> list[int]:
 
 
 @jitable
-def next_share(state: State) -> None:
-    state.turn = proposer(state)
+def next_share(state: State, start: int) -> None:
+    state.turn = state.proposer = first_from(start, not_done(state))
     state.step = PROPOSE if bitset.size(not_done(state)) > 2 else CUT
 
 
@@ -62,17 +68,17 @@ def check_trim(state: State, remains: int) -> Reason:
 
 
 @jitable
-def trim(state: State, remains: int, log: Log | None) -> None:
+def trim(config: RuleConfig, state: State, remains: int, log: Log | None) -> None:
     state.offer, state.owner = remains, state.turn
-    next_answer(state, log)
+    next_answer(config, state, log)
 
 
 @jitable
-def next_answer(state: State, log: Log | None) -> None:
+def next_answer(config: RuleConfig, state: State, log: Log | None) -> None:
     state.turn = first_from(state.turn + 1, not_done(state))
-    if state.turn == proposer(state):
+    if state.turn == _answers_end_at(config, state):
         _take(state, state.owner, state.offer, log)
-        next_share(state)
+        next_share(state, state.owner if config.after_taker else state.starter)
 
 
 @jitable

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from bzzz.rules.constants import (
     MAX_CARDS,
     MAX_CELLS,
+    MAX_COMBS,
     MAX_FACE_UP,
     MAX_FACES,
     MAX_FIXED,
@@ -18,8 +19,8 @@ from bzzz.rules.constants import (
 )
 
 _FLOWERS = MAX_FIXED + MAX_CARDS
-# The game's last move can finish a comb and pay the whole branch.
-_ROWS = MAX_PRIZES + MAX_SPACES + 4
+# The game's last move can pay a comb, finished or not, then every space of the branch, and then its prizes.
+_ROWS = MAX_PRIZES + MAX_SPACES + MAX_PRIZES + 4
 
 
 def zeros(length: int) -> list[int]:
@@ -36,22 +37,30 @@ class RuleConfig:
     sides: list[int] = zeros(2)
     faces: list[int] = zeros(2 * MAX_FACES)  # the second die's start at MAX_FACES
     different_faces: list[int] = zeros(2)  # sets
-    cells: int = 0
-    prizes: int = 0
-    prize: list[int] = zeros(MAX_PRIZES)
+    until_all_pass: int = 0  # like the other readings, 0 or 1
+    after_taker: int = 0
+    combs: int = 0
+    closes: int = 0
+    cells: list[int] = zeros(MAX_COMBS + 1)  # by comb; after the last comes one with no cells, for when it closes
+    comb_prizes: list[int] = zeros(MAX_COMBS + 1)  # by comb, each with a byte for each rank
+    comb_shares_ties: int = 0
+    unfinished_pays: int = 0
     spaces: int = 0
     space: list[int] = zeros(MAX_SPACES)
+    branch_prizes: int = 0  # a byte for each rank
+    branch_shares_ties: int = 0
     in_play: int = 0
     face_up: int = 0
     max_rounds: int = 0
     fixed: int = 0
     cards: int = 0
     kind: list[int] = zeros(_FLOWERS)
-    points: list[int] = zeros(_FLOWERS)
+    points: list[int] = zeros(_FLOWERS)  # for a variable flower, `each`
     colours: list[int] = zeros(_FLOWERS)  # a set: `colours`, `colour` or `more`
     against: list[int] = zeros(_FLOWERS)  # a set: `than`, or the other two colours for `most` and `least`
     low: list[int] = zeros(_FLOWERS)
     high: list[int] = zeros(_FLOWERS)
+    ties: list[int] = zeros(_FLOWERS)
 
 
 @dataclass(slots=True)
@@ -68,6 +77,7 @@ class State:
     sky: int = 0  # a group
     offer: int = 0  # a group: the proposal, or pile 0
     owner: int = 0  # of the proposal, or the cutter
+    proposer: int = 0  # who makes, or made, the present proposal or cut
     done: int = 0  # the set of seats that have taken a group, passed or closed their fist
     played: int = 0  # a group; like `opened` and `paying`, it is that of the latest fists to open
     opened: list[int] = zeros(MAX_PLAYERS)
@@ -79,6 +89,7 @@ class State:
     workers: list[int] = zeros(MAX_PLAYERS)
     flowers: list[int] = zeros(MAX_PLAYERS)  # the sets of places where each seat has a bee
     free: int = 0  # the set of places with a flower and no bee
+    combs_finished: int = 0
     in_comb: int = 0
     comb: list[int] = zeros(MAX_CELLS)
     on_branch: int = 0

@@ -1,7 +1,7 @@
 """Phase 3: to work!"""
 
 from bzzz.rules import bitset
-from bzzz.rules.constants import BRANCH, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
+from bzzz.rules.constants import BRANCH, COMB, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.places import arrive, open_places
 from bzzz.rules.reasons import Reason
@@ -33,6 +33,8 @@ def check_place(config: RuleConfig, state: State, origin: int, target: int) -> R
         return Reason.NO_WORKER if origin == HIVE and state.hive[seat] > 0 else Reason.NO_BEE_THERE
     if target < FLOWER_PLACES:
         return Reason.FLOWER_TAKEN
+    if target == COMB:
+        return Reason.COMB_CLOSED
     return Reason.BRANCH_FULL if target == BRANCH else Reason.WRONG_TARGET
 
 

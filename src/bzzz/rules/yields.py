@@ -6,7 +6,7 @@ A new kind needs a case in each function that raises `_UNKNOWN`, and a look at t
 from typing import Final
 
 from bzzz.rules import bitset, token_group
-from bzzz.rules.constants import COLOURS, COMPARISON, DIRECT, LEAST, MOST, NO_CARD, RANGE, VARIABLE
+from bzzz.rules.constants import COLOURS, COMPARISON, DIRECT, EQUAL, LEAST, MOST, NO_CARD, RANGE, VARIABLE
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.state import RuleConfig, State
 
@@ -23,23 +23,43 @@ def total_of(played: int, colours: int) -> int:
 
 
 @jitable
+def _highest(played: int, colours: int) -> int:
+    """The greatest count among these colours."""
+    highest = 0
+    for colour in range(COLOURS):
+        if bitset.has(colours, colour):
+            highest = max(highest, token_group.count(played, colour))
+    return highest
+
+
+@jitable
+def _lowest(played: int, colours: int) -> int:
+    lowest = token_group.MAX_COUNT
+    for colour in range(COLOURS):
+        if bitset.has(colours, colour):
+            lowest = min(lowest, token_group.count(played, colour))
+    return lowest
+
+
+@jitable
 def yield_of(config: RuleConfig, flower: int, played: int) -> int:
     kind, points = config.kind[flower], config.points[flower]
     total = total_of(played, config.colours[flower])
     if kind == RANGE:
         return points if config.low[flower] <= total <= config.high[flower] else 0
     if kind == VARIABLE:
-        return total
+        return points * total
     if kind == DIRECT:
         return points
-    if compares_colours(config, flower):
-        # A comparison is `most` against one colour.
-        for colour in range(COLOURS):
-            if bitset.has(config.against[flower], colour):
-                other = token_group.count(played, colour)
-                if total >= other if kind == LEAST else total <= other:
-                    return 0
-        return points
+    against, ties = config.against[flower], config.ties[flower]
+    if kind == COMPARISON:
+        return points if total + ties > total_of(played, against) else 0
+    if kind == MOST:
+        return points if total + ties > _highest(played, against) else 0
+    if kind == LEAST:
+        return points if total - ties < _lowest(played, against) else 0
+    if kind == EQUAL:
+        return points if _lowest(played, config.colours[flower]) == _highest(played, config.colours[flower]) else 0
     raise ValueError(_UNKNOWN)
 
 
@@ -59,7 +79,8 @@ def depends_on(config: RuleConfig, flower: int) -> int:
 @jitable
 def top_points(config: RuleConfig, flower: int) -> int:
     """The most that it pays if its condition is met, whether or not the ruleset's tokens can meet it."""
-    return total_of(config.tokens, config.colours[flower]) if config.kind[flower] == VARIABLE else config.points[flower]
+    points = config.points[flower]
+    return points * total_of(config.tokens, config.colours[flower]) if config.kind[flower] == VARIABLE else points
 
 
 @jitable
@@ -76,6 +97,12 @@ def tokens_wanted(config: RuleConfig, flower: int, played: int, spare: int) -> i
     """The part of `spare` that it asks for, on top of `played`."""
     kind, wanted = config.kind[flower], 0
     colours = config.against[flower] if kind == LEAST else config.colours[flower]
+    if kind == EQUAL:
+        level = _highest(played, colours)
+        for colour in range(COLOURS):
+            if bitset.has(colours, colour):
+                wanted += token_group.of(colour, level - token_group.count(played, colour))
+        return wanted if token_group.within(wanted, spare) else 0
     lacking = config.low[flower] - total_of(played, colours) if kind == RANGE else token_group.MAX_COUNT
     for colour in range(COLOURS):
         if lacking > 0 and bitset.has(colours, colour):
@@ -97,6 +124,12 @@ def yield_bounds(config: RuleConfig, flower: int, least: int, most: int) -> tupl
             total_of(most, colours),
         )
         return points if low <= fewest and greatest <= high else 0, points if low <= greatest and fewest <= high else 0
+    if kind == EQUAL:
+        must, may = (
+            _lowest(least, colours) == _highest(most, colours),
+            _highest(least, colours) <= _lowest(most, colours),
+        )
+        return points if must else 0, points if may else 0
     if kind == VARIABLE or kind == DIRECT or compares_colours(config, flower):
         # The yield moves one way with the flower's own colours, and the other way with the rest.
         own = 0

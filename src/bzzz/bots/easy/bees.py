@@ -2,8 +2,8 @@
 
 from bzzz.bots.easy.prices import Prices, branch_value, comb_value
 from bzzz.bots.heuristics import watched_colours
-from bzzz.bots.move_list import ScoredMoves, add
-from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
+from bzzz.bots.move_list import ScoredMoves, add, best_from
+from bzzz.rules import Move, Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import (
     ALL_COLOURS,
     BRANCH,
@@ -57,6 +57,16 @@ def _half(group: int) -> int:
 
 
 @jitable
+def _add_comb_and_branch(config: RuleConfig, state: State, prices: Prices, like: Move, moves: ScoredMoves) -> None:
+    """Moves like this one, to each of the two that has room."""
+    places = open_places(config, state)
+    if bitset.has(places, COMB):
+        add(moves, like.kind, like.first, COMB, comb_value(config, state, prices, like.seat))
+    if bitset.has(places, BRANCH):
+        add(moves, like.kind, like.first, BRANCH, branch_value(config, state, prices, like.seat))
+
+
+@jitable
 def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves: ScoredMoves) -> None:
     """A bee in the puddle goes first, since it is free."""
     moves.size = 0
@@ -65,10 +75,8 @@ def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves
     targets = work_targets(config, state, seat, origin)
     if not targets:
         return
-    add(moves, PLACE, origin, COMB, comb_value(config, state, prices, seat))
-    if bitset.has(targets, BRANCH):
-        add(moves, PLACE, origin, BRANCH, branch_value(config, state, prices, seat))
-    consolation = 1.1 * max(moves.value[moves.size - 1], moves.value[1], prices.kept_worker)
+    _add_comb_and_branch(config, state, prices, Move(PLACE, seat, origin, 0), moves)
+    consolation = 1.1 * max(moves.value[best_from(moves, 0)], prices.kept_worker)
     needed, held = _of_others(config, state, seat)
     before, own, places = _needed(config, state, seat), state.flowers[seat], state.free
     already = _pollen(config, state, own, before + needed, consolation)
@@ -97,9 +105,7 @@ def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, mov
         return
     place = bitset.nth(dry, 0)
     add(moves, LEAVE, place, PUDDLE, prices.kept_worker)
-    add(moves, LEAVE, place, COMB, comb_value(config, state, prices, seat))
-    if bitset.has(open_places(config, state), BRANCH):
-        add(moves, LEAVE, place, BRANCH, branch_value(config, state, prices, seat))
+    _add_comb_and_branch(config, state, prices, Move(LEAVE, seat, place, 0), moves)
 
 
 @jitable

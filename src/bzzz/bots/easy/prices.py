@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from bzzz.bots.heuristics import bees_of, comb_rate, mean_face, rounds_after, trip_value
+from bzzz.bots.heuristics import bees_of, branch_gain, comb_rate, mean_face, paid_unfinished, rounds_after, trip_value
+from bzzz.bots.runtime.records import floats
 from bzzz.rules import RuleConfig, State, jitable
-from bzzz.rules.comb import bees_in_comb, comb_cells, comb_prize, free_cells
-from bzzz.rules.constants import ALL_COLOURS
+from bzzz.rules.comb import bees_in_comb, comb_cells, comb_is_open, comb_prize, free_cells, present_comb
+from bzzz.rules.constants import ALL_COLOURS, MAX_COMBS
 from bzzz.rules.yields import total_of
 
 
@@ -21,7 +22,7 @@ class Prices:
     kept_worker: float = 0.0
     bee: float = 0.0  # for the rest of the game, to a seat with just enough of them
     enough_bees: float = 0.0
-    cell: float = 0.0  # a bee in a comb that is far from finished
+    cell: list[float] = floats(MAX_COMBS)  # by comb, a bee in it while it is far from finished
     greed: float = 0.0  # the part of an even share to ask for
     content: float = 0.0  # the part of an even share that is worth a trim
     trust: float = 0.0  # the chance that the others play just what their own bees need
@@ -41,9 +42,9 @@ def set_prices(config: RuleConfig, state: State, prices: Prices) -> None:
     prices.kept_worker = 0.22 * trip * future
     prices.bee = 0.43 * trip * rounds
     prices.enough_bees = 1.2 + workers / state.players
-    prices.cell = (
-        0.2 * comb_rate(config, state.players) * min(1.0, (rounds + 0.3) * workers / (2 * comb_cells(config, state)))
-    )
+    for comb in range(config.combs):
+        paid = 1.0 if config.unfinished_pays else min(1.0, (rounds + 0.3) * workers / (2 * config.cells[comb]))
+        prices.cell[comb] = 0.2 * comb_rate(config, state.players, comb) * paid
     prices.greed, prices.content, prices.trust = 1.1, 1.05, 0.9
 
 
@@ -57,11 +58,15 @@ def bee_price(prices: Prices, bees: int) -> float:
 @jitable
 def comb_stake(config: RuleConfig, state: State, prices: Prices, seat: int, more: int) -> float:
     """What the seat's bees in the comb would be worth with `more` of them there."""
+    if not comb_is_open(config, state):
+        return 0.0
     filled, prize = state.in_comb + more, comb_prize(config, state, seat, more)
     if filled == comb_cells(config, state):
         return float(prize)
     settled = filled / comb_cells(config, state) * (0.45 if prices.rounds else 0.35)
-    return settled * prize + (1 - settled) * prices.cell * (bees_in_comb(state, seat) + more)
+    settled = max(settled, paid_unfinished(config, prices.rounds))
+    cell = prices.cell[present_comb(config, state)]
+    return settled * prize + (1 - settled) * cell * (bees_in_comb(state, seat) + more)
 
 
 @jitable
@@ -74,4 +79,4 @@ def comb_value(config: RuleConfig, state: State, prices: Prices, seat: int) -> f
 
 @jitable
 def branch_value(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
-    return config.space[state.on_branch] - bee_price(prices, bees_of(state, seat))
+    return branch_gain(config, state, prices.rounds, seat) - bee_price(prices, bees_of(state, seat))

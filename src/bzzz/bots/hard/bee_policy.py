@@ -5,9 +5,9 @@ from typing import Final
 from bzzz.bots.hard.fist_forecast import FistForecast, forecast_total, kept_value
 from bzzz.bots.hard.network import Net, forward, set_context, soft_clip
 from bzzz.bots.hard.yield_table import YieldTable, outcome_of, pollen_at
-from bzzz.bots.heuristics import bees_of
+from bzzz.bots.heuristics import bees_of, branch_gain, comb_room, comb_size, paid_unfinished
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.comb import bees_in_comb, comb_cells, comb_prize, free_cells
+from bzzz.rules.comb import bees_in_comb, comb_prize, present_comb
 from bzzz.rules.constants import BRANCH, COLOURS, COMB, FIST, FLOWER_PLACES, HIVE, LEAVE, NOWHERE, PUDDLE, WORK
 
 _FLOWER_INPUTS: Final = 22  # inputs
@@ -40,15 +40,15 @@ def set_bee_context(config: RuleConfig, state: State, table: YieldTable, net: Ne
         1.0 * (trips == 1),
         soft_clip(others / 4),
         1.0 * (others == 0),
-        1.0 * (most >= free_cells(config, state) - 1),
+        1.0 * (most >= comb_room(config, state) - 1),
         soft_clip(bees / 3),
         soft_clip((state.workers[seat] - state.hive[seat]) / 3),
         3 * held / table.tokens,
         soft_clip(bitset.size(state.flowers[seat]) / 2),
-        1 / free_cells(config, state),
-        soft_clip(table.comb_rate),
+        1 / comb_room(config, state),
+        soft_clip(table.comb_rate[present_comb(config, state)]),
         soft_clip(table.consolation),
-        soft_clip(config.space[state.on_branch] * table.point) if state.on_branch < config.spaces else 0.0,
+        soft_clip(branch_gain(config, state, table.rounds, seat) * table.point),
     )
     set_context(net, context)
 
@@ -63,7 +63,7 @@ def target_value(
     if target == COMB:
         return _comb_value(config, state, table, net, seat)
     branch, bees = 1.0 * (target == BRANCH), bees_of(state, seat) + bees_in_comb(state, seat)
-    space = config.space[state.on_branch] * table.point if target == BRANCH else 0.0
+    space = branch_gain(config, state, table.rounds, seat) * table.point if target == BRANCH else 0.0
     after = config.space[state.on_branch + 1] if target == BRANCH and state.on_branch + 1 < config.spaces else 0
     option = (
         branch,
@@ -81,7 +81,7 @@ def target_value(
 
 @jitable
 def _comb_value(config: RuleConfig, state: State, table: YieldTable, net: Net, seat: int) -> float:
-    room, trips = free_cells(config, state), max(1, _trips_left(state, seat))
+    room, trips = comb_room(config, state), max(1, _trips_left(state, seat))
     theirs, top, threat = 0, 0, 0
     for other in range(state.players):
         if other != seat:
@@ -93,17 +93,22 @@ def _comb_value(config: RuleConfig, state: State, table: YieldTable, net: Net, s
         1.0,
         1.0 * (room == 1),
         1.0 * (room <= trips),
-        state.in_comb / comb_cells(config, state),
+        state.in_comb / comb_size(config, state),
         soft_clip(comb_prize(config, state, seat, 0) * table.point),
         soft_clip(comb_prize(config, state, seat, 1) * table.point),
         soft_clip(comb_prize(config, state, seat, min(room, trips)) * table.point),
         soft_clip(theirs * table.point / (state.players - 1)),
         soft_clip((own + 1 - top) / 2),
         soft_clip((own + min(room, trips) - threat) / 2),
-        2 * own / comb_cells(config, state),
+        2 * own / comb_size(config, state),
         soft_clip(table.rounds * table.workers * state.players / room / 4),
     )
-    return forward(net, _FLOWER_INPUTS + 9, option)
+    value = forward(net, _FLOWER_INPUTS + 9, option)
+    if config.unfinished_pays and room > 1:
+        # No input tells the network of this reading.
+        gain = comb_prize(config, state, seat, 1) - comb_prize(config, state, seat, 0)
+        value += paid_unfinished(config, table.rounds) * gain * table.point
+    return value
 
 
 @jitable

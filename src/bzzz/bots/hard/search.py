@@ -19,7 +19,7 @@ from bzzz.rules import Move, Rng, RuleConfig, State, apply, bitset, determinize,
 from bzzz.rules.constants import ASSIGN, CHOOSE, FIST, HIVE, LEAVE, RESPOND, TOKENS, WORK
 from bzzz.rules.legal import group_move
 from bzzz.rules.rng import bits
-from bzzz.rules.share_out import later_answerers
+from bzzz.rules.share_out import challengers
 from bzzz.rules.what_if import reopen_fists
 
 _PRIOR_PLAYOUTS: Final = 8  # the policy's opinion of a move counts as so many playouts
@@ -139,7 +139,7 @@ def _list_candidates(
 
 @jitable
 def _list_groups(config: RuleConfig, state: State, playout: Playout, moves: ScoredMoves, most: int, rng: Rng) -> None:
-    seat, shares, rivals = state.turn, playout.shares, later_answerers(config, state)
+    seat, shares, rivals = state.turn, playout.shares, challengers(config, state)
     if state.step == RESPOND:
         add_new(moves, group_move(state, seat, state.offer), passing_value(config, state, shares))
         for token in range(TOKENS):

@@ -6,7 +6,7 @@ from bzzz.bots.hard.share_values import ShareValues, group_value, part_value
 from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import COLOURS, CUT, RESPOND, TOKENS
 from bzzz.rules.rng import bits
-from bzzz.rules.share_out import later_answerers
+from bzzz.rules.share_out import challengers, later_answerers
 from bzzz.rules.turn_order import not_done
 
 _NEVER: Final = -1e9
@@ -55,7 +55,7 @@ def proposal_score(state: State, shares: ShareValues, rivals: int, group: int, r
 @jitable
 def ask_for(config: RuleConfig, state: State, shares: ShareValues, risk: float, tries: int, rng: Rng) -> int:
     """Climbs from a fair group by swapping tokens. A greater `risk` risks more."""
-    bounds, rivals = state.offer if state.step == RESPOND else state.sky, later_answerers(config, state)
+    bounds, rivals = state.offer if state.step == RESPOND else state.sky, challengers(config, state)
     waiting, group, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
     for token in range(TOKENS):
         there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
@@ -99,7 +99,7 @@ def respond(config: RuleConfig, state: State, shares: ShareValues, rng: Rng) -> 
             value = group_value(shares, state.turn, state.offer - token_group.of(token, 1))
             if value > most:
                 best, most = state.offer - token_group.of(token, 1), value
-    if best != state.offer and _rival_gain(state, shares, later_answerers(config, state), best) > 0:
+    if best != state.offer and _rival_gain(state, shares, challengers(config, state), best) > 0:
         return ask_for(config, state, shares, 0.0, TRIES // 2, rng)
     return best
 

@@ -5,10 +5,10 @@ from typing import Final
 
 from bzzz.bots.hard.network import Net, forward, set_context, soft_clip
 from bzzz.bots.hard.yield_table import COUNTS, YieldTable
-from bzzz.bots.heuristics import bees_of
+from bzzz.bots.heuristics import bees_of, branch_gain, comb_room
 from bzzz.bots.runtime.records import floats, nested
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.comb import comb_prize, free_cells
+from bzzz.rules.comb import comb_prize
 from bzzz.rules.constants import COLOURS, HONEY, MAX_PLAYERS, QUEEN, TOKENS, WORKERS
 from bzzz.rules.state import zeros
 from bzzz.rules.turn_order import not_done
@@ -93,9 +93,9 @@ def set_share_context(config: RuleConfig, state: State, table: YieldTable, net: 
         soft_clip(idle / 3),
         soft_clip(best),
         3 * held / table.tokens,
-        soft_clip(comb_prize(config, state, seat, 1) * table.point / free_cells(config, state)),
-        1 / free_cells(config, state),
-        soft_clip(config.space[state.on_branch] * table.point) if state.on_branch < config.spaces else 0.0,
+        soft_clip(comb_prize(config, state, seat, 1) * table.point / comb_room(config, state)),
+        1 / comb_room(config, state),
+        soft_clip(branch_gain(config, state, table.rounds, seat) * table.point),
     )
     set_context(net, context)
 
@@ -144,7 +144,7 @@ def tokens_value(
         is_worker * soft_clip((min(count, idle) - min(there / waiting, idle)) / 2),
         is_worker * soft_clip(max(0, count - idle) / 2),
         is_worker * (min(state.hive[seat], state.workers[seat] + count) + state.puddle[seat] == 0),
-        is_worker * (min(idle, count) >= free_cells(config, state)),
+        is_worker * (min(idle, count) >= comb_room(config, state)),
     )
     # A seat's honey is that many points, and as many fewer for the others.
     honey = extra * table.point * state.players / (state.players - 1) if token == HONEY else 0.0

@@ -6,11 +6,19 @@ from typing import Final
 
 from bzzz.bots.hard.network import Net, forward, set_context, soft_clip
 from bzzz.bots.hard.yield_table import COUNTS, YieldTable
-from bzzz.bots.heuristics import approx_exp, bees_of, rounds_after
+from bzzz.bots.heuristics import (
+    approx_exp,
+    bees_of,
+    branch_gain,
+    branch_stake,
+    comb_room,
+    comb_size,
+    paid_unfinished,
+    rounds_after,
+)
 from bzzz.bots.runtime.records import copy_into, floats, nested
 from bzzz.rules import RuleConfig, State, jitable, token_group
-from bzzz.rules.branch import branch_points
-from bzzz.rules.comb import bees_in_comb, comb_cells, comb_prize, free_cells
+from bzzz.rules.comb import bees_in_comb, comb_prize, present_comb
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, OVER, PUDDLE
 from bzzz.rules.places import arrive
 from bzzz.rules.what_if import suppose_all_home, suppose_kept
@@ -35,7 +43,13 @@ class Evaluation:
 
 @jitable
 def banked(config: RuleConfig, state: State, table: YieldTable, seat: int) -> float:
-    return (state.score[seat] + (0 if state.step == OVER else branch_points(config, state, seat))) * table.point
+    """The seat's score, and what the end of the game will add to it for the bees as they stand."""
+    points = float(state.score[seat])
+    if state.step != OVER:
+        points += branch_stake(config, state, table.rounds, seat)
+        if config.unfinished_pays:
+            points += paid_unfinished(config, table.rounds) * comb_prize(config, state, seat, 0)
+    return points * table.point
 
 
 @jitable
@@ -53,10 +67,10 @@ def set_value_context(config: RuleConfig, state: State, table: YieldTable, evalu
         soft_clip(table.workers / 2),
         soft_clip(table.workers * state.players / (config.fixed + config.face_up)),
         soft_clip(config.bees[state.players] / 4),
-        soft_clip(table.comb_rate),
-        state.in_comb / comb_cells(config, state),
-        1 / free_cells(config, state),
-        soft_clip(config.space[state.on_branch] * table.point) if room else 0.0,
+        soft_clip(table.comb_rate[present_comb(config, state)]),
+        state.in_comb / comb_size(config, state),
+        1 / comb_room(config, state),
+        soft_clip(branch_gain(config, state, table.rounds, state.queen) * table.point),
         soft_clip(room / state.players),
         min(table.point * 4, 2.0),
         soft_clip(table.tokens / 20),
@@ -100,7 +114,7 @@ def future_value(config: RuleConfig, state: State, table: YieldTable, evaluation
         soft_clip(min(workers, state.hive[seat]) / 2),
         soft_clip(workers / 4),
         soft_clip(state.puddle[seat] / 2),
-        2 * in_comb / comb_cells(config, state),
+        2 * in_comb / comb_size(config, state),
         soft_clip(comb_prize(config, state, seat, 0) * table.point),
         soft_clip(comb_prize(config, state, seat, 1) * table.point),
         1.0 * (order == 0),

@@ -6,7 +6,7 @@ from typing import Final
 from bzzz.bots.heuristics import comb_rate, mean_face, rounds_after, trip_value, watched_colours
 from bzzz.bots.runtime.records import floats
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.constants import COLOURS, FLOWER_PLACES, LILAC, NO_CARD, WHITE, YELLOW
+from bzzz.rules.constants import COLOURS, FLOWER_PLACES, LILAC, MAX_COMBS, NO_CARD, WHITE, YELLOW
 from bzzz.rules.state import zeros
 from bzzz.rules.yields import depends_on, flower_at, yield_of
 
@@ -21,7 +21,7 @@ class YieldTable:
     point: float = 0.0
     rounds: float = 0.0
     workers: float = 0.0  # that a seat can expect in a round
-    comb_rate: float = 0.0
+    comb_rate: list[float] = floats(MAX_COMBS + 1)  # by comb
     tokens: float = 0.0
     outcomes: int = 0
     stride: list[int] = zeros(COLOURS)
@@ -54,7 +54,8 @@ def fill_table(config: RuleConfig, state: State, table: YieldTable) -> None:
     table.point = 1 / trip_value(config, state.players)
     table.rounds = rounds_after(config, state)
     table.workers = mean_face(config) / state.players
-    table.comb_rate = comb_rate(config, state.players) * table.point
+    for comb in range(config.combs + 1):
+        table.comb_rate[comb] = comb_rate(config, state.players, comb) * table.point
     table.outcomes, table.tokens = 1, 1.0
     for colour in range(COLOURS):
         table.stride[colour], table.watched[colour] = table.outcomes, 0

@@ -7,11 +7,10 @@ from bzzz.bots.easy import policy as easy
 from bzzz.bots.easy.bees import good_fist
 from bzzz.bots.easy.prices import Prices, bee_price, comb_stake, set_prices
 from bzzz.bots.easy.shares import even_share, gather, group_value
-from bzzz.bots.heuristics import approx_exp, bees_of
+from bzzz.bots.heuristics import approx_exp, bees_of, branch_stake
 from bzzz.bots.move_list import ScoredMoves, add_new, halvings, keep_best, move_at
 from bzzz.bots.runtime.records import copy_into, floats, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, determinize, jitable, nth_move, token_group
-from bzzz.rules.branch import branch_points
 from bzzz.rules.constants import (
     ALL_COLOURS,
     CUT,
@@ -115,7 +114,7 @@ def _play_out(config: RuleConfig, state: State, move: Move, seed: int, workspace
 def _assets(config: RuleConfig, state: State, prices: Prices, seat: int) -> float:
     """All that the seat has besides its score."""
     bees = bees_of(state, seat)
-    value = branch_points(config, state, seat) + 0.6 * comb_stake(config, state, prices, seat, 0)
+    value = branch_stake(config, state, prices.rounds, seat) + 0.6 * comb_stake(config, state, prices, seat, 0)
     value += 2.4 * prices.kept_worker * (min(state.workers[seat], state.hive[seat]) + state.puddle[seat])
     value += 0.75 * prices.kept_token * total_of(state.hand[seat], ALL_COLOURS)
     for cell in range(state.in_comb):

@@ -72,7 +72,7 @@ def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[s
         flower["points"] = max(1, round(points * rng.uniform(0.6, 1.5) * (0.6 if model.payout == "direct" else 1.0)))
     colour, total = cycle(order), cycle(totals)
     for key, holds in model.key_types().items():
-        if holds.type == "colour":
+        if holds.type in ("colour", "side"):
             flower[key] = next(colour)
         elif holds.type == "colours":
             flower[key] = order[: min(max(count, holds.low), holds.high)]

@@ -21,6 +21,7 @@ _SYNONYMS = {
 }
 _MEANINGS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 _LONGEST_SHOWN = 60
+_JOINERS = re.compile(r"[\s_\-\u2010-\u2015]")
 _BLANK_CATEGORIES = ("Cc", "Cf", "Mc", "Me", "Mn", "Zl", "Zp", "Zs")
 _OTHER_BLANKS = re.compile(
     r"[\u115f\u1160\u2065\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff"  # the rest of Default_Ignorable_Code_Point
@@ -47,6 +48,16 @@ def canonical(text: str, synonyms: Mapping[str, str] = _MEANINGS) -> str:
     return synonyms.get(folded, folded)
 
 
+def squashed(text: str) -> str:
+    """Without case, accents, spaces, hyphens or underscores, in which the spellings of a compound word differ."""
+    return _JOINERS.sub("", unaccented(text)) if len(text) < _LONGEST_SHOWN else text
+
+
+def meanings(synonyms: Mapping[str, str]) -> dict[str, str]:
+    """From each word's other spellings, with spaces between them, to the word for each squashed spelling."""
+    return {squashed(synonym): word for word, others in synonyms.items() for synonym in others.split()}
+
+
 def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
@@ -54,8 +65,13 @@ def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def canonical_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
-    return without_clashes((canonical(str(key)), value) for key, value in table.items())
+def canonical_keys(table: Mapping[Any, Any], synonyms: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """`synonyms` are the `meanings` of other names for its keys."""
+
+    def read(key: str) -> str:
+        return (synonyms and synonyms.get(squashed(key))) or canonical(key)
+
+    return without_clashes((read(str(key)), value) for key, value in table.items())
 
 
 def likely(wrong: str, words: Iterable[str]) -> str | None:

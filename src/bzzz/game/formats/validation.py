@@ -13,9 +13,11 @@ from bzzz.game.formats.spelling import (
     canonical,
     composed,
     likely,
+    meanings,
     quoted,
     shortened,
     shows_nothing,
+    squashed,
     suggesting,
 )
 from bzzz.locales import Phrase
@@ -24,6 +26,7 @@ Path = tuple[str | int, ...]
 MAX_FAULTS = 200
 _TAG = re.compile(r"\[(key|_?[A-Z]\w+)\]")
 _NUMERAL = re.compile(r"\s*([+-]?[0-9]{1,18})(?:\.0{1,2})?\s*")
+_FLAGS = meanings({"true": "true yes sí verdadero cierto", "false": "false no falso"})
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -92,6 +95,24 @@ def read_word(value: object, words: Sequence[str], synonyms: Iterable[str] = ())
 
 def one_of(words: Sequence[str]) -> BeforeValidator:
     return BeforeValidator(lambda value: read_word(value, words))
+
+
+def choice(synonyms: Mapping[str, str]) -> BeforeValidator:
+    """One of some words, each given with its other spellings."""
+    known = meanings({word: f"{word} {others}" for word, others in synonyms.items()})
+
+    def read(value: object) -> str:
+        word = known.get(squashed(value)) if isinstance(value, str) else None
+        return word or read_word(value, list(synonyms), " ".join(synonyms.values()).split())
+
+    return BeforeValidator(read)
+
+
+def read_flag(value: object) -> bool:
+    word = _FLAGS.get(squashed(value)) if isinstance(value, str) else None
+    if word is None and not isinstance(value, bool):
+        raise FieldError(Phrase("fault.flag", found=quoted(value)))
+    return value is True or word == "true"
 
 
 def read_list(value: object, fewest: int, most: int) -> Sequence[Any]:

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Discriminator, Tag, ValidationInfo, field_validator
 
 from bzzz.game.formats.spelling import canonical, quoted
-from bzzz.game.formats.validation import FieldError, StrictModel, items, one_of, read_word, text, whole
+from bzzz.game.formats.validation import (
+    FieldError,
+    StrictModel,
+    items,
+    one_of,
+    read_flag,
+    read_list,
+    read_word,
+    text,
+    whole,
+)
 from bzzz.game.group import COLOURS
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group, yields
@@ -23,9 +33,12 @@ Payout: TypeAlias = Literal["conditional", "variable", "direct"]
 
 @dataclass(frozen=True)
 class KeyType:
-    """What a flower's key holds, for forms and generated rulesets. The limits are of a number, or a list's length."""
+    """What a flower's key holds, for forms and generated rulesets. The limits are of a number, or a list's length.
 
-    type: Literal["colour", "colours", "total", "number"]
+    A `side` is a colour, or a list of colours that are added up.
+    """
+
+    type: Literal["colour", "colours", "side", "total", "number", "flag"]
     low: int = 1
     high: int = 1
 
@@ -42,8 +55,25 @@ def _different(colours: tuple[str, ...]) -> tuple[str, ...]:
     return colours
 
 
+def _read_side(side: object) -> str | tuple[str, ...]:
+    """A list of one colour is that colour, as it was written before lists were allowed."""
+    typed = read_list(side, 1, 2) if isinstance(side, list | tuple) else [side]
+    colours = _different(tuple(read_word(colour, COLOURS) for colour in typed))
+    return colours if len(colours) > 1 else colours[0]
+
+
+def _listed(side: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (side,) if isinstance(side, str) else side
+
+
+def _named(colours: Sequence[str]) -> list[Phrase]:
+    return [Phrase(f"colour.{colour}") for colour in colours]
+
+
 Colour = Annotated[str, one_of(COLOURS), KeyType("colour")]
 Colours = Annotated[tuple[Colour, ...], items(1, 3), AfterValidator(_different), KeyType("colours", 1, 3)]
+Side = Annotated[str | tuple[str, ...], BeforeValidator(_read_side), KeyType("side", 1, 2)]
+Flag = Annotated[bool, BeforeValidator(read_flag), KeyType("flag")]
 Points = Annotated[int, whole(1, 99), KeyType("number", 1, 99)]
 Total = Annotated[int, whole(0, 60), KeyType("total", 0, 60)]
 
@@ -94,6 +124,7 @@ class Flower(StrictModel):
         config.points[index] = self.face_value
         config.colours[index] = _colour_set(self.counted)
         config.against[index] = _colour_set(self.against)
+        config.ties[index] = int(getattr(self, "ties", False))
 
     def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
         """What it pays when the fists together hold these tokens."""
@@ -108,33 +139,38 @@ class Flower(StrictModel):
 
 class Comparison(Flower):
     number = constants.COMPARISON
-    example: ClassVar = {"more": "white", "than": "yellow", "points": 1}
+    example: ClassVar = {"more": "white", "than": "yellow", "points": 1, "ties": False}
     synonyms = "comparacion comparaciones"
     house_rule = False
 
     kind: Literal["comparison"]
-    more: Colour
-    than: Colour
+    more: Side
+    than: Side
     points: Points
+    ties: Flag = False
 
     @field_validator("than")
     @classmethod
-    def _another_colour(cls, than: str, info: ValidationInfo) -> str:
-        if than == info.data.get("more"):
+    def _another_colour(cls, than: str | tuple[str, ...], info: ValidationInfo) -> str | tuple[str, ...]:
+        if set(_listed(than)) & set(_listed(info.data.get("more", ()))):
             raise FieldError(Phrase("fault.same_colour"))
         return than
 
     @property
     def counted(self) -> tuple[str, ...]:
-        return (self.more,)
+        return _listed(self.more)
 
     @property
     def against(self) -> tuple[str, ...]:
-        return (self.than,)
+        return _listed(self.than)
 
     @property
     def condition(self) -> Phrase:
-        return Phrase("condition.comparison", more=Phrase(f"colour.{self.more}"), than=Phrase(f"colour.{self.than}"))
+        more, than = (
+            Phrase("condition.sum", colours=_named(side)) if len(side) > 1 else _named(side)[0]
+            for side in (self.counted, self.against)
+        )
+        return Phrase("condition.comparison.ties" if self.ties else "condition.comparison", more=more, than=than)
 
 
 class Range(Flower):
@@ -167,25 +203,33 @@ class Range(Flower):
         elif len(self.colours) == 1:
             tokens = Phrase(f"colour.{self.colours[0]}.counted", count=self.max)
         else:
-            tokens = Phrase("condition.together", colours=[Phrase(f"colour.{colour}") for colour in self.colours])
+            tokens = Phrase("condition.together", colours=_named(self.colours))
         key = "condition.exactly" if self.min == self.max else "condition.range"
         return Phrase(key, min=self.min, max=self.max, tokens=tokens)
 
 
 class Variable(Flower):
     number = constants.VARIABLE
-    example: ClassVar = {"colours": ["white"]}
+    example: ClassVar = {"colours": ["white"], "each": 1}
     synonyms = "variables"
     payout = "variable"
     house_rule = False
 
     kind: Literal["variable"]
     colours: Colours
+    each: Annotated[int, whole(1, 9), KeyType("number", 1, 9)] = 1
+
+    def write_config(self, config: RuleConfig, index: int) -> None:
+        super().write_config(config, index)
+        config.points[index] = self.each
 
     @property
     def condition(self) -> Phrase:
         colours = [Phrase(f"colour.{colour}.counted", count=1) for colour in self.colours]
-        return Phrase(f"condition.variable.{len(colours)}", first=colours[0], second=colours[-1])
+        named = {"first": colours[0], "second": colours[-1]}
+        if self.each == 1:  # stored logs hold these phrases, which take no points
+            return Phrase(f"condition.variable.{len(colours)}", **named)
+        return Phrase(f"condition.each.{len(colours)}", points=Phrase("points", count=self.each), **named)
 
 
 class Direct(Flower):
@@ -204,10 +248,11 @@ class Direct(Flower):
 
 
 class _Extreme(Flower):
-    example: ClassVar = {"colour": "white", "points": 1}
+    example: ClassVar = {"colour": "white", "points": 1, "ties": False}
 
     colour: Colour
     points: Points
+    ties: Flag = False
 
     @property
     def counted(self) -> tuple[str, ...]:
@@ -215,7 +260,7 @@ class _Extreme(Flower):
 
     @property
     def condition(self) -> Phrase:
-        return Phrase(f"condition.{self.kind}", colour=Phrase(f"colour.{self.colour}"))
+        return Phrase(f"condition.{self.kind}{'.ties' if self.ties else ''}", colour=Phrase(f"colour.{self.colour}"))
 
 
 class Most(_Extreme):
@@ -232,6 +277,21 @@ class Least(_Extreme):
     kind: Literal["least"]
 
 
+class Equal(Flower):
+    number = constants.EQUAL
+    example: ClassVar = {"colours": ["white", "yellow"], "points": 1}
+    synonyms = "igual iguales igualdad"
+
+    kind: Literal["equal"]
+    colours: Annotated[tuple[Colour, ...], items(2, 3), AfterValidator(_different), KeyType("colours", 2, 3)]
+    points: Points
+
+    @property
+    def condition(self) -> Phrase:
+        first, second, *_ = _named(self.colours)
+        return Phrase(f"condition.equal.{len(self.colours)}", first=first, second=second)
+
+
 KINDS: dict[str, type[Flower]] = {
     "comparison": Comparison,
     "range": Range,
@@ -239,6 +299,7 @@ KINDS: dict[str, type[Flower]] = {
     "direct": Direct,
     "most": Most,
     "least": Least,
+    "equal": Equal,
 }
 _SYNONYMS = {synonym: kind for kind, model in KINDS.items() for synonym in model.synonyms.split()}
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
 from bzzz.game.errors import BadFile, Fault
 from bzzz.game.formats.decoding import decode, read_bytes
@@ -20,6 +20,7 @@ from bzzz.game.formats.validation import (
     FieldError,
     StrictModel,
     as_whole,
+    choice,
     fault_at,
     faults_of,
     items,
@@ -28,8 +29,10 @@ from bzzz.game.formats.validation import (
     whole,
 )
 from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, canonical_kind, class_of
+from bzzz.game.ruleset.synonyms import KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
+from bzzz.rules.comb import comb_after
 
 FORMAT = 1
 _FOLDER = Path(__file__).parents[2] / "rulesets"
@@ -50,6 +53,20 @@ Count = Annotated[int, whole(0, 20)]
 Prize = Annotated[int, whole(0, 99)]
 Players = Annotated[int, whole(2, constants.MAX_PLAYERS)]
 Die = Annotated[tuple[Count, ...], items(1, constants.MAX_FACES)]
+Prizes = Annotated[tuple[Prize, ...], items(0, constants.MAX_PRIZES)]
+
+# The readings: each word with its other spellings.
+_ANSWERS = {"once": "una-vez una-sola-vez", "until-all-pass": "hasta-que-todos-pasen hasta-que-pasen-todos"}
+_NEXT = {
+    "first-waiting": "primero-en-espera primero-que-espera el-primero-que-espera",
+    "after-taker": "after-the-taker tras-quien-toma tras-el-que-toma después-de-quien-toma después-del-que-toma",
+}
+_LAST = {"repeats": "repeat repite se-repite repetir", "closes": "close cierra se-cierra cerrar"}
+_TIES = {
+    "earlier": "earliest anterior antes primero el-primero",
+    "shared": "share compartido compartidos se-comparten repartido repartidos se-reparten",
+}
+_UNFINISHED = {"nothing": "nada no-paga no-puntúa", "pays": "pay paga puntúa"}
 
 
 class Tokens(StrictModel):
@@ -58,13 +75,34 @@ class Tokens(StrictModel):
     lilac: Count
 
 
-class Comb(StrictModel):
+class ShareOut(StrictModel):
+    answers: Annotated[str, choice(_ANSWERS)] = "once"
+    next: Annotated[str, choice(_NEXT)] = "first-waiting"
+
+
+class CombTile(StrictModel):
     cells: Annotated[int, whole(1, constants.MAX_CELLS)]
-    prizes: Annotated[tuple[Prize, ...], items(0, constants.MAX_PRIZES)]
+    prizes: Prizes
+
+
+class Comb(CombTile):
+    """The first comb, the later ones, and the readings that hold for them all."""
+
+    later: Annotated[tuple[CombTile, ...], items(0, constants.MAX_COMBS - 1)] = ()
+    last: Annotated[str, choice(_LAST)] = "repeats"
+    ties: Annotated[str, choice(_TIES)] = "earlier"
+    unfinished: Annotated[str, choice(_UNFINISHED)] = "nothing"
+
+    @property
+    def series(self) -> tuple[CombTile, ...]:
+        """Every comb, in the order in which they are built."""
+        return (self, *self.later)
 
 
 class Branch(StrictModel):
     spaces: Annotated[tuple[Prize, ...], items(0, constants.MAX_SPACES)]
+    prizes: Prizes = ()
+    ties: Annotated[str, choice(_TIES)] = "earlier"
 
 
 class Season(StrictModel):
@@ -106,6 +144,7 @@ class Ruleset(StrictModel):
     bees: Annotated[dict[Players, Annotated[int, whole(1, 10)]], BeforeValidator(_read_bees)]
     tokens: Tokens
     dice: Annotated[tuple[Die, ...], items(2, 2)]
+    share_out: ShareOut = Field(default_factory=ShareOut)
     comb: Comb
     branch: Branch
     season: Season
@@ -142,7 +181,8 @@ class Ruleset(StrictModel):
         return cls.model_validate(data)
 
     def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+        """A key at its default is left out, so that a ruleset which uses no later key suits every release."""
+        return self.model_dump(mode="json", exclude_defaults=True)
 
     def to_toml(self) -> str:
         return to_toml(self.to_json())
@@ -164,9 +204,15 @@ class Ruleset(StrictModel):
             tokens=sum(token_group.of(colour, count) for colour, (_, count) in enumerate(self.tokens)),
             sides=[len(die) for die in self.dice],
             different_faces=[sum(map(bitset.only, set(die))) for die in self.dice],
-            cells=self.comb.cells,
-            prizes=len(self.comb.prizes),
+            until_all_pass=int(self.share_out.answers == "until-all-pass"),
+            after_taker=int(self.share_out.next == "after-taker"),
+            combs=len(self.comb.series),
+            closes=int(self.comb.last == "closes"),
+            comb_shares_ties=int(self.comb.ties == "shared"),
+            unfinished_pays=int(self.comb.unfinished == "pays"),
             spaces=len(self.branch.spaces),
+            branch_prizes=int.from_bytes(self.branch.prizes, "little"),
+            branch_shares_ties=int(self.branch.ties == "shared"),
             in_play=self.season.in_play,
             face_up=self.season.face_up,
             max_rounds=self.game.max_rounds,
@@ -177,7 +223,8 @@ class Ruleset(StrictModel):
             config.bees[players] = bees
         for start, die in zip((0, constants.MAX_FACES), self.dice, strict=True):
             config.faces[start : start + len(die)] = die
-        config.prize[: config.prizes] = self.comb.prizes
+        for index, comb in enumerate(self.comb.series):
+            config.cells[index], config.comb_prizes[index] = comb.cells, int.from_bytes(comb.prizes, "little")
         config.space[: config.spaces] = self.branch.spaces
         for index, flower in enumerate((*self.flowers, *self.cards)):
             flower.write_config(config, index)
@@ -210,7 +257,7 @@ class Ruleset(StrictModel):
             return data
         if not isinstance(data, Mapping):
             raise BadFile([Fault(Phrase("fault.table", found=quoted(data)))])
-        data = _canonicalized(data, 3)
+        data = _canonicalized(data, 4)
         if "moves" in data and "ruleset" in data:
             raise BadFile([Fault(Phrase("fault.record_for_ruleset"))])
         faults = list(_across_keys(data))
@@ -237,6 +284,12 @@ class _CopiedBees:
 
 
 Ruleset.bees = _CopiedBees()  # type: ignore[assignment]
+
+
+def comb_under_construction(ruleset: Ruleset, finished: int) -> CombTile | None:
+    """When so many are finished: None once the combs have run out."""
+    number = comb_after(ruleset.numbers, finished)
+    return ruleset.comb.series[number] if number < len(ruleset.comb.series) else None
 
 
 def check_new_name(name: object, source: str = "") -> None:
@@ -270,13 +323,15 @@ def _canonicalized(data: Any, depth: int) -> Any:
         return data
     if len(data) > MAX_FAULTS:
         raise BadFile([Fault(Phrase("fault.too_many_items", most=MAX_FAULTS))])
-    table = {key: _canonicalized(value, depth - 1) for key, value in canonical_keys(data).items()}
+    table = {key: _canonicalized(value, depth - 1) for key, value in canonical_keys(data, KEY_SYNONYMS).items()}
     if isinstance(table.get("kind"), str):
         table["kind"] = canonical_kind(table["kind"])
     return table
 
 
 def _keys_at(data: Any, path: Sequence[str | int]) -> list[str]:
+    if path[:2] == ("comb", "later"):
+        return list(CombTile.model_fields)
     if len(path) == 2:
         return list(class_of(data[path[0]][path[1]]).model_fields)
     table: Any = Ruleset.model_fields[str(path[0])].annotation if path else Ruleset

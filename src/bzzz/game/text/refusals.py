@@ -13,6 +13,7 @@ from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.describe import describe_place
 from bzzz.locales import Param, Phrase
 from bzzz.rules import Reason, constants
+from bzzz.rules.comb import comb_is_open
 
 
 def refuse(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move, reason: Reason) -> IllegalMove:
@@ -37,6 +38,8 @@ def refuse(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: M
             params = {"group": describe_group(unpack(state.offer))}
         case Reason.NOT_IN_HAND, _:
             params["group"] = describe_group(unpack(state.hand[seat]))
+        case Reason.NO_POLLEN, _ if not comb_is_open(ruleset.numbers, state):
+            return IllegalMove(code, Phrase("refusal.no_pollen.no_comb"))
         case Reason.NO_SUCH_PLACE, Place(_, origin, target) | Leave(_, origin, target):
             wrong = origin if place_number(ruleset, origin) == constants.NOWHERE else target
             phrase = Phrase("refusal.no_such_place", place=quoted(wrong))

@@ -5,7 +5,6 @@ from typing import Final
 
 from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
-from bzzz.rules.share_out import proposer
 from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_of
 
@@ -98,23 +97,26 @@ class GameNotes:
 
     starter: int = 0
     picked: int = 0
+    untrimmed: int = 0  # whether the present proposal is
     ahead: list[int] = zeros(constants.MAX_ROUNDS + 1)  # sets of seats, as each round ended
     behind: list[int] = zeros(constants.MAX_ROUNDS + 1)
 
 
 @jitable
-def count_before_move(state: State, move: Move, counters: Counters) -> None:
+def count_before_move(state: State, move: Move, counters: Counters, notes: GameNotes) -> None:
     """What depends on the position in which the move is made: here, the proposal that it answers."""
     kind, _, remains, _ = move
     if kind == constants.PROPOSE:
         counters.proposals += 1
         counters.proposals_kept += 1
+        notes.untrimmed = 1
     elif state.step == constants.RESPOND:
         # An empty proposal cannot be trimmed, so to pass it is no choice.
         counters.answers += state.offer != 0
         if kind == constants.TRIM:
             counters.trims += 1
-            counters.proposals_kept -= state.owner == proposer(state)  # at its first trim
+            counters.proposals_kept -= notes.untrimmed
+            notes.untrimmed = 0
             for token in range(constants.TOKENS):
                 counters.trimmed += token_group.count(state.offer - remains, token)
 

@@ -57,7 +57,7 @@ def play_games(
                     if took > times[bot, LONGEST]:
                         times[bot, LONGEST] = took
             if counting:
-                count_before_move(state, move, counters)
+                count_before_move(state, move, counters, notes)
             apply(config, state, secrets, move, log)
             if counting:
                 count_after_move(config, state, move, log, counters, notes)

@@ -103,7 +103,7 @@ def _count_game(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.i
     deal(config, state, secrets, plan.players, side.seed_of(number // plan.games_per_deal))
     for move in game.moves:
         core = to_core(side.ruleset, move)
-        count_before_move(state, core, counters)
+        count_before_move(state, core, counters, notes)
         apply(config, state, secrets, core, log)
         count_after_move(config, state, core, log, counters, notes)
     count_outcome(state, plan.seatings[number % plan.games_per_deal], counters, notes)
