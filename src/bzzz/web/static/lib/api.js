@@ -76,7 +76,7 @@ async function requestOnce(method, path, body, { key, signal, seconds = 30 }) {
   try {
     const sent = body instanceof Blob ? body : JSON.stringify(body);
     response = await fetch(path, { method, headers, body: sent, signal: stop.signal });
-    const type = response.headers.get("Content-Type") ?? "";
+    const type = response.status === 204 ? "" : (response.headers.get("Content-Type") ?? "");
     answer = await (type.includes("json") ? response.json() : type.includes("pdf") ? response.blob() : response.text());
   } catch {
     throw new ApiError(0, { code: "unreachable" });
