@@ -12,10 +12,12 @@ from PIL import Image
 
 import bzzz
 from bzzz import Game, Ruleset, art
-from bzzz.art import flowers, places
+from bzzz.art import flowers, places, signs
 from bzzz.art.palette import SEATS, TOKENS
 from bzzz.art.position import position_drawing
 from tests.data import SPRAWL, STANDARD
+from tests.readings import RICHER
+from tests.rules.scenes import ruleset as with_changes
 from tests.strategies import largest_ruleset, random_play, rulesets
 
 # Linear RGB as seen without one kind of cone (Machado, Oliveira and Fernandes, 2009, at full severity).
@@ -70,12 +72,25 @@ def test_flowers_look_alike_only_if_they_pay_alike(path):
         assert looks.setdefault(pixels(flowers.fixed_flower(flower)).tobytes(), terms) == terms
 
 
+def test_each_of_the_richer_flowers_looks_unlike_the_plain_one_and_the_others():
+    plain = [
+        {"kind": "comparison", "more": "white", "than": "lilac", "points": 5},
+        {"kind": "most", "colour": "white", "points": 5},
+        {"kind": "least", "colour": "white", "points": 5},
+        {"kind": "variable", "colours": ["white"]},
+    ]
+    cards = [*plain, *RICHER, *(card | {"ties": True} for card in plain[:3])]
+    made = with_changes(cards=[{"id": f"card-{number}", **card} for number, card in enumerate(cards)]).cards
+    assert len({pixels(signs.sign(card), 46).tobytes() for card in made}) == len(cards)
+
+
 def assert_drawn_whole(ruleset):
     svg = f"<all>{art.pieces_sprite()}{art.ruleset_sprite(ruleset)}</all>"
     elements = list(ElementTree.fromstring(svg).iter())
     assert {e.get("href")[1:] for e in elements if e.get("href")} <= {e.get("id") for e in elements}
-    comb, branch = places.comb(ruleset.comb.cells, ruleset.comb.prizes), places.branch(ruleset.branch.spaces)
-    for drawing, room in ((comb, ruleset.comb.cells), (branch, len(ruleset.branch.spaces))):
+    cells = [comb.cells for comb in ruleset.comb.series] + [0] * (ruleset.comb.last == "closes")
+    combs = zip(places.combs(ruleset), cells, strict=True)
+    for drawing, room in (*combs, (places.branch_of(ruleset), len(ruleset.branch.spaces))):
         assert len(drawing.anchors) == room
         assert all(0 < x < drawing.width and 0 < y < drawing.height for x, y in drawing.anchors)
         assert all(np.hypot(*np.subtract(a, b)) >= drawing.bee for a, b in combinations(drawing.anchors, 2))

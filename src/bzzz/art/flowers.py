@@ -1,5 +1,6 @@
 """Fixed flowers and cards: a head that bears the points, over a sign that shows the condition."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from bzzz.art import palette as colours
@@ -19,6 +20,18 @@ _MIXTURES = (("white", "yellow"), ("white", "lilac"), ("yellow", "lilac"), ("whi
 
 def fixed_flower(flower: Flower, state: FlowerState = "waiting") -> Drawing:
     return Drawing(100, 124, _plant(flower, state) + sign(flower).at(0, 72), ((84, 24),), 56)
+
+
+def twins(flower: Flower, state: FlowerState = "waiting") -> Drawing:
+    """A fixed flower with room for two bees, which shows a ring for each."""
+    perches = ((84, 16), (84, 53))
+    rings = outlined(2, *(circle(x, y, 14.5, CREAM, stroke_dasharray="4 4.3") for x, y in perches), colour=FOREST)
+    return Drawing(100, 124, transformed(-5, 0, _plant(flower, state)) + sign(flower).at(0, 72) + rings, perches, 48)
+
+
+def bed(flowers: Sequence[Flower], state: FlowerState = "waiting") -> Drawing:
+    """The flowers of one of `beds`."""
+    return (twins if len(flowers) > 1 else fixed_flower)(flowers[0], state)
 
 
 def card(flower: Flower, state: FlowerState = "waiting") -> Drawing:

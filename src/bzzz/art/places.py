@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 
 from bzzz.art.numerals import numeral, points
-from bzzz.art.palette import AMBER, CREAM, FOREST, GOLD, STRAW, WAX, WOOD
+from bzzz.art.palette import AMBER, CREAM, FOREST, GOLD, INK, POPPY, STRAW, WAX, WOOD
 from bzzz.art.scenery import blade
-from bzzz.art.svg import Drawing, Point, centred, outlined, path, polygon, rect, ring, transformed, use
+from bzzz.art.svg import Drawing, Point, centred, circle, outlined, path, polygon, rect, ring, transformed, use
+from bzzz.game.ruleset.layout import comb_stages
+from bzzz.game.ruleset.model import Ruleset
 
 _CELL = 34
 _CELL_HEIGHT = _CELL * math.sqrt(3)
 _PRIZE_WIDTH, _PRIZE_HEIGHT = 100, 50
 _SPACE, _BOUGH = 60, 106
+_SERIES_WIDTH, _SERIES_MARK = 300, 54
 
 
 def even_rows(count: int, most: int) -> tuple[int, int]:
@@ -23,8 +26,8 @@ def even_rows(count: int, most: int) -> tuple[int, int]:
 def comb(cells: int, prizes: Sequence[int]) -> Drawing:
     _, columns = even_rows(cells, 5 if cells <= 10 else 7)
     span = _CELL * (1.5 * columns + 0.5)
-    prize_rows, prize_columns = even_rows(len(prizes), 3)
-    width = round(max(span + 20, prize_columns * _PRIZE_WIDTH))
+    podium = _prizes(prizes)
+    width = round(max(span + 20, podium.width))
     left = (width - span) / 2 + _CELL
     centres = [
         (left + 1.5 * _CELL * (cell % columns), 9 + _CELL_HEIGHT * (0.5 + cell // columns + cell % columns % 2 / 2))
@@ -35,12 +38,58 @@ def comb(cells: int, prizes: Sequence[int]) -> Drawing:
     for order, (x, y) in enumerate(centres, 1):
         body += centred("cell", x, y, _CELL * 2) + numeral(order, x, y + 1, 13, colour=AMBER)
     foot = max(y for _, y in centres) + _CELL_HEIGHT / 2 + 11
+    body += podium.at((width - podium.width) / 2, foot) if prizes else ""
+    return Drawing(width, round(foot + podium.height), body, tuple(centres), 52)
+
+
+def combs(ruleset: Ruleset) -> list[Drawing]:
+    """One for each of `comb_stages`. Where there are several, a row of marks says which this is."""
+    stages = comb_stages(ruleset)
+    drawings = [comb(stage.cells, stage.prizes) if stage else _closed_comb() for stage in stages]
+    if len(stages) == 1:
+        return drawings
+    return [_stacked(_series(ruleset, stage), drawing) for stage, drawing in enumerate(drawings)]
+
+
+def _closed_comb() -> Drawing:
+    centres = [(44 + 1.5 * _CELL * cell, 9 + _CELL_HEIGHT * (0.5 + cell % 2 / 2)) for cell in range(3)]
+    cells = [polygon(ring(x, y, _CELL, 6, 30), AMBER) for x, y in centres]
+    capped = outlined(15, *cells) + outlined(9, *cells, colour=STRAW)
+    return Drawing(190, 112, capped + centred("comb-closes", 95, 58, 76))
+
+
+def _series(ruleset: Ruleset, stage: int) -> Drawing:
+    """Finished combs are ticked, those to come show their number of cells, and the last mark says what follows."""
+    built = ruleset.comb.series
+    side = min(_SERIES_MARK, _SERIES_WIDTH / (len(built) + 1))
+    body = centred(f"comb-{ruleset.comb.last}", side * (len(built) + 0.5), side / 2, side * 0.9)
+    for index, tile in enumerate(built):
+        fill = AMBER if index < stage else INK if index == stage else CREAM
+        tick = outlined(9, path("M30 51 45 66 71 36"), colour=CREAM)
+        count = numeral(tile.cells, 50, 50, 44, colour=GOLD if index == stage else INK, room=56)
+        mark = outlined(5, polygon(ring(50, 50, 48, 6), fill)) + (tick if index < stage else count)
+        body += transformed(side * index, 0, mark, scale=side / 100)
+    return Drawing(round(side * (len(built) + 1)), round(side + 4), body)
+
+
+def _stacked(upper: Drawing, lower: Drawing) -> Drawing:
+    """Centred one above the other, with the perches of both."""
+    width, body, anchors = max(upper.width, lower.width), "", list[Point]()
+    for drawing, top in ((upper, 0), (lower, upper.height)):
+        left = (width - drawing.width) / 2
+        body += drawing.at(left, top)
+        anchors += [(left + x, top + y) for x, y in drawing.anchors]
+    return Drawing(width, upper.height + lower.height, body, tuple(anchors), max(upper.bee, lower.bee))
+
+
+def _prizes(prizes: Sequence[int]) -> Drawing:
+    rows, columns = even_rows(len(prizes), 3)
+    width, body = columns * _PRIZE_WIDTH, ""
     for rank, prize in enumerate(prizes):
-        row, column = divmod(rank, prize_columns)
-        in_row = min(prize_columns, len(prizes) - row * prize_columns)
-        x = width / 2 + (column - in_row / 2) * _PRIZE_WIDTH
-        body += transformed(x, foot + row * _PRIZE_HEIGHT, _prize(rank + 1, prize))
-    return Drawing(width, round(foot + (prize_rows * _PRIZE_HEIGHT if prizes else 0)), body, tuple(centres), 52)
+        row, column = divmod(rank, columns)
+        x = width / 2 + (column - min(columns, len(prizes) - row * columns) / 2) * _PRIZE_WIDTH
+        body += transformed(x, row * _PRIZE_HEIGHT, _prize(rank + 1, prize))
+    return Drawing(width, rows * _PRIZE_HEIGHT if prizes else 0, body)
 
 
 def _prize(rank: int, prize: int) -> str:
@@ -56,7 +105,8 @@ def _cup(rank: int) -> Drawing:
     )
 
 
-def branch(spaces: Sequence[int], most_in_a_row: int = 7) -> Drawing:
+def branch(spaces: Sequence[int], prizes: Sequence[int] = (), most_in_a_row: int = 7) -> Drawing:
+    """Where only the majority pays, the leaves bear no points."""
     rows, columns = even_rows(len(spaces), most_in_a_row)
     width, height = columns * _SPACE + 34, rows * _BOUGH + 4
     wood = [path(f"M11 {height - 10}Q7 {height / 2} 12 40", stroke_width=18)] if rows > 1 else []
@@ -71,10 +121,16 @@ def branch(spaces: Sequence[int], most_in_a_row: int = 7) -> Drawing:
         for column, value in enumerate(on_bough):
             x = 46 + column * _SPACE
             leaves.append(transformed(x, top + 74, centred("leaf", 0, -34, 78), turn=(7, -4, 3, -6)[column % 4]))
-            values.append(points(value, x, top + 86, 38))
+            if any(spaces) or not prizes:
+                values.append(points(value, x, top + 86, 38))
             anchors.append((x, top + 36))
     tree = outlined(15, *wood) + outlined(10, *(limb.replace('width="18"', 'width="13"') for limb in wood), colour=WOOD)
-    return Drawing(width, height, "".join(leaves) + tree + "".join(values), tuple(anchors), 52)
+    drawing = Drawing(width, height, "".join(leaves) + tree + "".join(values), tuple(anchors), 52)
+    return _stacked(drawing, _prizes(prizes)) if spaces and prizes else drawing
+
+
+def branch_of(ruleset: Ruleset, most_in_a_row: int = 7) -> Drawing:
+    return branch(ruleset.branch.spaces, ruleset.branch.prizes, most_in_a_row)
 
 
 def pieces() -> dict[str, Drawing]:
@@ -82,7 +138,11 @@ def pieces() -> dict[str, Drawing]:
     depth = outlined(4, path("M19 48 34 22H62"), colour=CREAM)
     leaf = outlined(3.2, path("M50 92C8 80 6 30 50 3 94 30 92 80 50 92Z", "#7dbb5c"))
     veins = outlined(2.2, path("M50 98V22M50 72 31 56M50 72 69 56M50 52 36 39M50 52 64 39"), colour=FOREST)
+    no_entry = outlined(5, circle(50, 50, 46, POPPY)) + rect(20, 40, 60, 20, CREAM, rx=4)
+    again = outlined(5, circle(50, 50, 46, CREAM)) + outlined(9, path("M73 58A24 24 0 1 1 70 36M74 22V40H56"))
     return {
+        "comb-closes": Drawing(100, 100, no_entry),
+        "comb-repeats": Drawing(100, 100, again),
         "cell": Drawing(100, 100, cell + depth),
         "leaf": Drawing(100, 100, leaf + veins),
         **{f"cup-{rank}": _cup(rank) for rank in range(1, 6)},

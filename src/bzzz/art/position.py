@@ -1,7 +1,7 @@
 """A position as one picture: the meadow with every piece where it stands, and the players' hands below it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from bzzz.art.palette import CREAM, GOLD, PAPER, TOKENS, WOOD
 from bzzz.art.sprites import pieces
 from bzzz.art.svg import Drawing, centred, circle, outlined, rect, use
 from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.layout import beds, stage_after
 from bzzz.game.ruleset.model import Ruleset
 
 _WIDTH, _HEIGHT = 1200, 900
@@ -56,12 +57,12 @@ def _count(piece: str, count: int, x: float, y: float, width: float) -> str:
 
 
 def _places(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
-    comb = places.comb(ruleset.comb.cells, ruleset.comb.prizes)
+    comb = places.combs(ruleset)[stage_after(ruleset, position["combs_finished"])]
     return (
         _fitted(_with_counts("hive", position), 20, 226, 220, 220)
         + _fitted(_with_bees(comb, position["comb"]), 260, 246, 240, 200)
         + _fitted(_with_counts("puddle", position), 520, 246, 240, 200)
-        + _fitted(_with_bees(places.branch(ruleset.branch.spaces), position["branch"]), 780, 246, 400, 200)
+        + _fitted(_with_bees(places.branch_of(ruleset), position["branch"]), 780, 246, 400, 200)
     )
 
 
@@ -82,19 +83,27 @@ def _with_bees(drawing: Drawing, seats: Sequence[int]) -> Drawing:
 
 
 def _flowers(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
-    def draw_with_bee(draw: Callable[[Flower, flowers.FlowerState], Drawing], flower: Flower, place: str) -> Drawing:
-        state: flowers.FlowerState = "waiting"
-        if position["step"] == "leave":
-            state = "bloom" if flower.yield_for(**position["played"]) else "droop"
-        return _with_bees(draw(flower, state), [position["flowers"][place]] if place in position["flowers"] else [])
+    def state(flower: Flower) -> flowers.FlowerState:
+        if position["step"] != "leave":
+            return "waiting"
+        return "bloom" if flower.yield_for(**position["played"]) else "droop"
+
+    def owners(*names: str) -> list[int]:
+        return [position["flowers"][name] for name in names if name in position["flowers"]]
+
+    def with_card(card: Flower, place: str) -> Drawing:
+        return _with_bees(flowers.card(card, state(card)), owners(place))
+
+    def with_bed(bed: Sequence[Flower]) -> Drawing:
+        return _with_bees(flowers.bed(bed, state(bed[0])), owners(*(flower.id for flower in bed)))
 
     deck = pieces()["deck"]
     season = [
-        draw_with_bee(flowers.card, ruleset.flower(card), f"season-{number}") if card else pieces()["card-place"]
+        with_card(ruleset.flower(card), f"season-{number}") if card else pieces()["card-place"]
         for number, card in enumerate(position["season"], 1)
     ]
     season.append(replace(deck, body=deck.body + numeral(position["deck"], 50, 108, 17, room=24)))
-    fixed = [draw_with_bee(flowers.fixed_flower, flower, flower.id) for flower in ruleset.flowers]
+    fixed = [with_bed(bed) for bed in beds(ruleset)]
     return _grid(fixed, 20, 456, 740, 308) + _grid(season, 790, 456, 390, 308)
 
 

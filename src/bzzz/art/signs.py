@@ -16,26 +16,27 @@ def sign(flower: Flower) -> Drawing:
 def _condition(flower: Flower) -> str:
     match flower:
         case Comparison():
-            return _side(flower.counted, 22, 36) + numeral(">", 50.5, 26, 20) + _side(flower.against, 79, 33)
+            return _comparison(flower)
         case Equal():
-            return _total(flower.colours, "=", 26)
+            if len(flower.colours) == 2:
+                return _between(flower.colours[0], "=", flower.colours[1])
+            return _row(flower.colours, "=", 26)
         case Range():
             span = f"={flower.min}" if flower.min == flower.max else f"{flower.min}–{flower.max}"
             if len(flower.colours) == 1:
                 return _token(flower.colours[0], 22, 26, 36) + numeral(span, 68, 26, 22, room=48)
-            return _total(flower.colours) + numeral(span, 50, 38.5, 15.5)
+            return _row(flower.colours) + numeral(span, 50, 38.5, 15.5)
         case Variable():
             if len(flower.colours) == 1:
-                return (
-                    _token(flower.colours[0], 22, 26, 36) + numeral("×", 51, 26, 18) + points(flower.each, 78, 26, 31)
-                )
-            return _total(flower.colours) + numeral("×", 38, 38.5, 16) + points(flower.each, 58, 38.5, 21)
+                times = numeral("×", 51, 26, 18) + points(flower.each, 78, 26, 31)
+                return _token(flower.colours[0], 22, 26, 36) + times
+            return _row(flower.colours) + numeral("×", 38, 38.5, 16) + points(flower.each, 58, 38.5, 21)
         case Direct():
             return outlined(7, path("M34 27 45 38 67 14"), colour=FOREST)
         case Most():
-            return _against_the_others(flower, ">")
+            return _against_the_others(flower, "≥" if flower.ties else ">")
         case Least():
-            return _against_the_others(flower, "<")
+            return _against_the_others(flower, "≤" if flower.ties else "<")
     raise NotImplementedError(f"the kind {flower.kind!r} has no sign")
 
 
@@ -43,13 +44,21 @@ def _token(colour: str, x: float, y: float, side: float) -> str:
     return centred(f"token-{colour}", x, y, side)
 
 
-def _side(colours: Sequence[str], x: float, side: float) -> str:
-    if len(colours) == 1:
-        return _token(colours[0], x, 26, side)
-    return _token(colours[0], x, 15, 23) + _token(colours[1], x, 37.5, 23)
+def _between(first: str, relation: str, second: str) -> str:
+    return _token(first, 22, 26, 36) + numeral(relation, 50.5, 26, 20) + _token(second, 79, 26, 33)
 
 
-def _total(colours: Sequence[str], between: str = "+", y: float = 15.5) -> str:
+def _comparison(flower: Comparison) -> str:
+    """A side of two colours takes a line to itself, as a range's total does."""
+    more, than, relation = flower.counted, flower.against, "≥" if flower.ties else ">"
+    if len(more) > 1:
+        return _row(more, y=14.5) + numeral(relation, 36, 38, 16) + _token(than[0], 60, 38, 23)
+    if len(than) > 1:
+        return _token(more[0], 40, 14.5, 23) + numeral(relation, 64, 14.5, 16) + _row(than, y=37.5)
+    return _between(more[0], relation, than[0])
+
+
+def _row(colours: Sequence[str], between: str = "+", y: float = 15.5) -> str:
     step = 34 if len(colours) == 3 else 38
     places = [50 + step * (index - (len(colours) - 1) / 2) for index in range(len(colours))]
     tokens = (_token(colour, x, y, 25) for colour, x in zip(colours, places, strict=True))
@@ -58,5 +67,5 @@ def _total(colours: Sequence[str], between: str = "+", y: float = 15.5) -> str:
 
 def _against_the_others(flower: Most | Least, relation: str) -> str:
     others = zip(flower.against, (15, 37.5), strict=True)
-    rows = (numeral(relation, 55, y, 15) + _token(other, 79, y, 23) for other, y in others)
+    rows = (numeral(relation, 55, y, 13 if flower.ties else 15) + _token(other, 79, y, 23) for other, y in others)
     return _token(flower.colour, 24, 26, 38) + "".join(rows)

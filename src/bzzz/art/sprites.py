@@ -5,6 +5,7 @@ from functools import cache
 
 from bzzz.art import bees, flowers, numerals, places, scenery, tokens
 from bzzz.art.svg import Drawing, Value, pairs, tag
+from bzzz.game.ruleset.layout import beds
 from bzzz.game.ruleset.model import Ruleset
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
@@ -25,15 +26,14 @@ def pieces_sprite() -> str:
 
 def ruleset_sprite(ruleset: Ruleset) -> str:
     """A ruleset's own drawings, which use those of `pieces_sprite`. Flowers go by index: an id is a user's text."""
-    drawings = {
-        "comb": places.comb(ruleset.comb.cells, ruleset.comb.prizes),
-        "branch": places.branch(ruleset.branch.spaces, 4),
-    }
+    drawings = {f"comb-{stage}" if stage else "comb": each for stage, each in enumerate(places.combs(ruleset))}
+    drawings["branch"] = places.branch_of(ruleset, 4)
     for name, draw, listed in (
-        ("flower", flowers.fixed_flower, ruleset.flowers),
-        ("card", flowers.card, ruleset.cards),
+        ("flower", flowers.fixed_flower, enumerate(ruleset.flowers)),
+        ("twins", flowers.twins, [(ruleset.flowers.index(first), first) for first, *twin in beds(ruleset) if twin]),
+        ("card", flowers.card, enumerate(ruleset.cards)),
     ):
-        for index, flower in enumerate(listed):
+        for index, flower in listed:
             for suffix, state in _STATES.items():
                 drawings[f"{name}-{index}{suffix}"] = draw(flower, state)
     return _sprite(*(_symbol(name, drawing) for name, drawing in drawings.items()))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from bzzz import Ruleset
 from bzzz.art import flowers, pieces, places
 from bzzz.art.numerals import numeral
-from bzzz.art.palette import CREAM, INK, STRAW
+from bzzz.art.palette import CREAM, GRASS, INK, STRAW
 from bzzz.art.svg import Drawing, centred, circle, outlined, rect, use
+from bzzz.game.ruleset.layout import beds
 
 WIDTH, HEIGHT = 510, 380
 CARD = (63, 88)
@@ -18,6 +19,8 @@ _LEFT, _INNER = _SPACE[0] + 4, WIDTH - 2 * _SPACE[0] - 8
 _CARDS_TOP = HEIGHT - _SPACE[1] - CARD[1] - 5
 _PLACES_HEIGHT = 94
 _FLOWERS_IN_A_ROW = 12
+# Two tiles fit across a sheet, unless their cells would then be too small for a bee.
+_TILE_WIDTH, _LEAST_SCALE, _MOST_SCALE = 86, 0.28, 0.45
 
 
 class Label(NamedTuple):
@@ -29,7 +32,7 @@ class Label(NamedTuple):
 
 
 def board(ruleset: Ruleset) -> tuple[Drawing, list[Label]]:
-    bed, bed_top = _flower_bed(ruleset)
+    bed, bed_top = _fixed_flowers(ruleset)
     # Clear of the join between the upper and the lower sheets.
     places_top = min(bed_top, HEIGHT / 2) - _PLACES_HEIGHT - 10
     horizon = places_top + 30
@@ -56,27 +59,51 @@ def _spread(widths: Sequence[float]) -> Iterator[float]:
         x += width + gap
 
 
-def _places(ruleset: Ruleset, top: float) -> tuple[str, list[Label]]:
-    drawings = {
-        "hive": pieces()["hive"],
-        "comb": places.comb(ruleset.comb.cells, ruleset.comb.prizes),
-        "puddle": pieces()["puddle"],
-    }
+def comb_tiles(ruleset: Ruleset) -> list[Drawing]:
+    """One for each of `comb_stages`, to lay over the board's comb. A comb that never changes needs none."""
+    tiles = _tiles(ruleset)
+    if len(tiles) == 1:
+        return []
+    scale = _place_sizes(ruleset)["comb"][1] / tiles[0].width
+    return [Drawing(tile.width * scale, tile.height * scale, tile.at(0, 0, scale)) for tile in tiles]
+
+
+def _tiles(ruleset: Ruleset) -> list[Drawing]:
+    """All of one size, so that each hides the one before."""
+    combs = places.combs(ruleset)
+    if len(combs) == 1:
+        return combs
+    width, height = max(comb.width for comb in combs) + 12, max(comb.height for comb in combs) + 12
+    ground = rect(0.5, 0.5, width - 1, height - 1, GRASS, stroke=INK, stroke_width=1)
+    placed = (comb.at((width - comb.width) / 2, (height - comb.height) / 2) for comb in combs)
+    return [Drawing(width, height, ground + comb) for comb in placed]
+
+
+def _place_sizes(ruleset: Ruleset) -> dict[str, tuple[Drawing, float]]:
+    """Each place's drawing, and its width on the board."""
+    first, *later = _tiles(ruleset)
+    drawings = {"hive": pieces()["hive"], "comb": first, "puddle": pieces()["puddle"]}
     if ruleset.branch.spaces:
-        drawings["branch"] = places.branch(ruleset.branch.spaces)
-    widths = [each.width * min(0.45, _PLACES_HEIGHT / each.height) for each in drawings.values()]
-    squeeze = min(1, (_INNER - 20) / sum(widths))
-    widths = [width * squeeze for width in widths]
+        drawings["branch"] = places.branch_of(ruleset)
+    widths = {name: each.width * min(_MOST_SCALE, _PLACES_HEIGHT / each.height) for name, each in drawings.items()}
+    if later:
+        widths["comb"] = min(widths["comb"], max(_TILE_WIDTH, first.width * _LEAST_SCALE))
+    squeeze = min(1, (_INNER - 20) / sum(widths.values()))
+    return {name: (drawings[name], width * squeeze) for name, width in widths.items()}
+
+
+def _places(ruleset: Ruleset, top: float) -> tuple[str, list[Label]]:
+    sizes = _place_sizes(ruleset)
     body, labels = "", []
-    for (name, drawing), x, width in zip(drawings.items(), _spread(widths), widths, strict=True):
+    for (name, (drawing, width)), x in zip(sizes.items(), _spread([width for _, width in sizes.values()]), strict=True):
         body += _fitted(drawing, x, top, width, _PLACES_HEIGHT)
         labels.append(Label(f"kit.board.{name}", x + width / 2, top + _PLACES_HEIGHT + 4.5))
     return body, labels
 
 
-def _flower_bed(ruleset: Ruleset) -> tuple[str, float]:
+def _fixed_flowers(ruleset: Ruleset) -> tuple[str, float]:
     """The fixed flowers, and how far up the board they reach."""
-    drawings = [flowers.fixed_flower(flower) for flower in ruleset.flowers]
+    drawings = [flowers.bed(bed) for bed in beds(ruleset)]
     if not drawings:
         return "", _CARDS_TOP - 20
     rows, columns = places.even_rows(len(drawings), _FLOWERS_IN_A_ROW)

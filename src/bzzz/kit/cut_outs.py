@@ -1,4 +1,4 @@
-"""Bees, tokens, dice and cards to cut out."""
+"""Bees, tokens, dice, combs and cards to cut out."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,7 @@ from bzzz.art.palette import CREAM, INK, PAPER, WHITE
 from bzzz.art.signs import sign
 from bzzz.art.svg import Drawing, centred, group, polygon, rect, transformed, use
 from bzzz.game.ruleset.flowers import Flower
+from bzzz.kit.board import comb_tiles
 from bzzz.locales import Phrase
 
 _SIDE = 16
@@ -39,6 +40,9 @@ def cut_outs(ruleset: Ruleset) -> Iterator[tuple[Drawing, Phrase]]:
             yield _net(die * (len(_NET) // len(die))), Phrase("kit.tokens.net", number=number)
         else:
             yield _sheet([_counter(f"die-{face}") for face in die]), Phrase("kit.tokens.faces", number=number)
+    count = len(ruleset.comb.series)
+    for number, tile in enumerate(comb_tiles(ruleset), 1):
+        yield tile, Phrase("kit.tokens.comb" if number <= count else "kit.tokens.closed", number=number, count=count)
 
 
 def card_front(card: Flower) -> Drawing:

@@ -29,13 +29,19 @@ def preview_json(content: bytes) -> bytes:
         return json.dumps(answer | {"faults": [fault.to_json() for fault in error.faults]}).encode()
     shown = [(each, flowers.fixed_flower(each)) for each in ruleset.flowers]
     shown += [(each, flowers.card(each)) for each in ruleset.cards]
+    twins = {each.id: _drawing_json(flowers.twins(each)) for each in ruleset.flowers}
     answer["warnings"] = [warning.to_json() for warning in warnings_for(ruleset)]
     answer["valid"] = {
         "ruleset": ruleset.to_json(),
         "toml": ruleset.to_toml(),
         "board": _drawing_json(board(ruleset)[0]),
         "flowers": [
-            {"id": each.id, "picture": _drawing_json(art), "terms": describe_flower(each, "rulebook").to_json()}
+            {
+                "id": each.id,
+                "picture": _drawing_json(art),
+                "twins": twins.get(each.id),
+                "terms": describe_flower(each, "rulebook").to_json(),
+            }
             for each, art in shown
         ],
     }

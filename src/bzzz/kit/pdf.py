@@ -14,7 +14,7 @@ from bzzz.extras import MissingExtra, need
 from bzzz.game.formats.spelling import printable
 from bzzz.game.text.describe import describe_flower
 from bzzz.kit.blocks import block_json
-from bzzz.kit.board import CARD, HEIGHT, WIDTH, board
+from bzzz.kit.board import CARD, HEIGHT, WIDTH, board, comb_tiles
 from bzzz.kit.cut_outs import card_front, cut_outs
 from bzzz.kit.rulebook import player_counts, rulebook
 from bzzz.locales import Param, Phrase, text
@@ -54,7 +54,7 @@ def _contents(ruleset: Ruleset, language: str) -> dict[str, Any]:
     how = {
         "board": kit("how.board", count=sheets, width=WIDTH // 10, height=HEIGHT // 10),
         "cards": kit("how.cards", count=len(ruleset.cards)),
-        "tokens": kit("how.tokens"),
+        "tokens": " ".join([kit("how.tokens"), *([kit("how.combs")] if comb_tiles(ruleset) else [])]),
         "rules": kit("how.rules"),
     }
     return {

@@ -8,7 +8,9 @@ from bzzz.art import flowers, pieces, places
 from bzzz.art.svg import Drawing
 from bzzz.game.group import describe_group
 from bzzz.game.ruleset.flowers import KINDS, Flower
+from bzzz.game.ruleset.layout import beds
 from bzzz.game.text.describe import describe_flower
+from bzzz.game.text.explanations import describe_comb
 from bzzz.kit import illustrations
 from bzzz.kit.blocks import Block, Figures, Heading, Sentence, Steps
 from bzzz.kit.board import board
@@ -86,17 +88,23 @@ def _production(ruleset: Ruleset) -> Iterator[Block]:
 
 def _share_out(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("share", 2)
-    yield [_rule("share.all"), _house("share.group")]
+    # Two players only ever cut and choose.
+    order = ruleset.share_out.next if max(ruleset.bees) > 2 else "first-waiting"
+    again = ruleset.share_out.answers == "until-all-pass"
+    yield [_rule("share.all"), _house("share.group"), _house(f"share.order.{order}")]
     if max(ruleset.bees) > 2:
         yield [_rule("share.while")]
-        proposing = [_rule("share.propose"), _house("share.next_proposer")]
-        yield Steps([proposing, [_rule("share.trim"), _house("share.once")], [_rule("share.take")]], numbered=True)
+        proposing = [_rule("share.propose"), _house(f"share.next_proposer.{order}")]
+        answering = [_rule("share.trim"), _house("share.again" if again else "share.once"), _house("share.removed")]
+        taking = [_house("share.take_again") if again else _rule("share.take")]
+        yield Steps([proposing, answering, taking], numbered=True)
         proposal, trimmed = Group(white=1, lilac=1, honey=2, workers=1), Group(white=1, lilac=1, honey=1, workers=1)
-        example = ((0, proposal, "propose"), (1, trimmed, "trim"), (1, trimmed, "take"))
+        example = ((0, proposal, "propose"), (1, trimmed, "trim"), (1, trimmed, "take_again" if again else "take"))
         yield Figures(
             [(illustrations.held(seat, group), _say(f"share.example_{step}")) for seat, group, step in example]
         )
-    yield [_rule("share.cut"), _house("share.cutter")]
+    pair = [_house("share.cutter.pair")] if order == "after-taker" and 2 in ruleset.bees else []
+    yield [_rule("share.cut"), _house(f"share.cutter.{order}"), *pair, _house("share.empty_pile")]
     piles = illustrations.piles(Group(yellow=2, honey=1, workers=2), Group(white=1, honey=2, workers=1, queen=1))
     yield Figures([(piles, _say("share.example_cut"))])
     yield [_rule("share.honey")]
@@ -136,7 +144,8 @@ def _fists(ruleset: Ruleset) -> Iterator[Block]:
 def _end_of_day(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("evening", 2)
     yield [_rule("evening.turns"), _house("evening.order")]
-    yield Steps([[_rule("evening.pollen")], [_rule("evening.none"), _house("evening.free")]])
+    closed = [_house("evening.closed")] if ruleset.comb.last == "closes" else []
+    yield Steps([[_rule("evening.pollen")], [_rule("evening.none"), _house("evening.free"), *closed]])
     flower, draw = _all_flowers(ruleset)[0]
     home = illustrations.flight(draw(flower, "bloom"), pieces()["hive"])
     elsewhere = illustrations.flight(draw(flower, "droop"), pieces()["puddle"])
@@ -145,48 +154,83 @@ def _end_of_day(ruleset: Ruleset) -> Iterator[Block]:
 
 
 def _places(ruleset: Ruleset) -> Iterator[Block]:
-    comb, spaces = ruleset.comb, ruleset.branch.spaces
     yield Heading("places")
     yield Heading("puddle", 2)
     yield [_rule("puddle.use"), _house("puddle.room")]
-    yield Heading("comb", 2)
-    prizes = _house("comb.prizes" if comb.prizes else "comb.no_prizes", count=len(comb.prizes), prizes=comb.prizes)
-    yield [_rule("comb.contest"), _house("comb.cells", count=comb.cells), _house("comb.rank"), prizes]
-    yield [_house("comb.again")]
-    yield Heading("branch", 2)
-    yield [_rule("branch.colony"), _house("branch.spaces" if spaces else "branch.no_spaces", spaces=spaces)]
-    drawings = {"puddle": pieces()["puddle"], "comb": places.comb(comb.cells, comb.prizes)}
-    drawings |= {"branch": places.branch(spaces)} if spaces else {}
+    yield from _comb(ruleset)
+    yield from _branch(ruleset)
+    drawings = {"puddle": pieces()["puddle"]}
+    drawings |= {} if ruleset.comb.later else {"comb": places.combs(ruleset)[0]}
+    drawings |= {"branch": places.branch_of(ruleset)} if ruleset.branch.spaces else {}
     yield Figures([(drawing, _say(name)) for name, drawing in drawings.items()])
 
 
+def _comb(ruleset: Ruleset) -> Iterator[Block]:
+    comb, combs = ruleset.comb, ruleset.comb.series
+    yield Heading("comb", 2)
+    rank = [_house("comb.rank"), _house(f"ties.{comb.ties}")]
+    if comb.later:
+        yield [_rule("comb.contest"), _house("comb.series", count=len(combs))]
+        yield Steps([[_house("comb.listed", terms=describe_comb(each))] for each in combs], numbered=True)
+        numbered = enumerate(places.combs(ruleset)[: len(combs)], 1)
+        yield Figures([(drawing, _say("comb.numbered", number=number)) for number, drawing in numbered])
+        yield [_rule("comb.marks")]
+        yield [_house("comb.filling"), *rank, _house("comb.own_prizes")]
+    else:
+        prizes = _house("comb.prizes" if comb.prizes else "comb.no_prizes", count=len(comb.prizes), prizes=comb.prizes)
+        yield [_rule("comb.contest"), _house("comb.cells", count=comb.cells), *rank, prizes]
+    after = _house(f"comb.{'later' if comb.later else 'only'}.{comb.last}")
+    yield [_house("comb.home"), after, _house(f"comb.unfinished.{comb.unfinished}")]
+
+
+def _branch(ruleset: Ruleset) -> Iterator[Block]:
+    spaces, prizes = ruleset.branch.spaces, ruleset.branch.prizes
+    yield Heading("branch", 2)
+    room = "no_spaces" if not spaces else "spaces" if any(spaces) or not prizes else "bare_spaces"
+    yield [_rule("branch.colony"), _house(f"branch.{room}", spaces=spaces, count=len(spaces))]
+    if spaces and prizes:
+        paid = _house("comb.prizes", count=len(prizes), prizes=prizes)
+        yield [_house("branch.rank"), _house(f"ties.{ruleset.branch.ties}"), paid]
+
+
 def _flowers(ruleset: Ruleset) -> Iterator[Block]:
+    fixed, shown = beds(ruleset), [flower for flower, _ in _all_flowers(ruleset)]
     yield Heading("flowers")
-    yield [_rule("flowers.read"), _house("flowers.room")]
-    used = {flower.kind for flower, _ in _all_flowers(ruleset)}
-    yield Steps([_kind(kind) for kind in KINDS if kind in used])
-    if ruleset.flowers:
+    yield [_rule("flowers.read"), _house("flowers.twins" if len(fixed) < len(ruleset.flowers) else "flowers.room")]
+    by_kind = ([flower for flower in shown if flower.kind == kind] for kind in KINDS)
+    yield Steps([_kind(alike) for alike in by_kind if alike])
+    if fixed:
         yield Heading("fixed", 2)
-        yield _gallery(ruleset.flowers, flowers.fixed_flower)
+        yield _gallery([(flowers.bed(bed), _bed_terms(bed)) for bed in fixed])
     yield Heading("cards", 2)
-    yield _gallery(ruleset.cards, flowers.card)
+    yield _gallery([(flowers.card(card), describe_flower(card, "rulebook")) for card in ruleset.cards])
 
 
-def _kind(kind: str) -> list[Sentence]:
-    """Its rule, and the house's reading of it if the catalogue has one."""
-    reading = [_house(f"kind.{kind}_house")] if has_text(f"rulebook.kind.{kind}_house") else []
-    return [Sentence(_say(f"kind.{kind}"), KINDS[kind].house_rule), *reading]
+def _kind(alike: Sequence[Flower]) -> list[Sentence]:
+    """The rule of one kind, and those of the house's readings of it that these flowers need."""
+    kind = alike[0].kind
+    scaled = any(getattr(flower, "each", 1) > 1 for flower in alike)
+    said = [Sentence(_say(f"kind.{kind}_each" if scaled else f"kind.{kind}"), KINDS[kind].house_rule)]
+    said += [_house("kind.each")] if scaled else []
+    if kind == "comparison" and any(len(flower.counted + flower.against) > 2 for flower in alike):
+        said.append(_house("kind.sides"))
+    if ties := {flower.ties for flower in alike if hasattr(flower, "ties")}:
+        said.append(_house(f"kind.ties.{'some' if len(ties) > 1 else 'all' if True in ties else 'none'}"))
+    return said + ([_house(f"kind.{kind}_house")] if has_text(f"rulebook.kind.{kind}_house") else [])
 
 
-def _gallery(listed: Sequence[Flower], draw: Callable[[Flower], Drawing]) -> Figures:
+def _bed_terms(bed: Sequence[Flower]) -> Phrase:
+    says = describe_flower(bed[0], "rulebook")
+    return _say("twins", says=says) if len(bed) > 1 else says
+
+
+def _gallery(figures: Sequence[tuple[Drawing, Phrase]]) -> Figures:
     """Flowers that are alike are shown once."""
-    drawings = [draw(flower) for flower in listed]
-    copies = Counter(drawings)
-    captions = {drawing: describe_flower(each, "rulebook") for drawing, each in zip(drawings, listed, strict=True)}
+    copies = Counter(drawing for drawing, _ in figures)
     return Figures(
         [
             (drawing, says if copies[drawing] == 1 else _say("copies", count=copies[drawing], says=says))
-            for drawing, says in captions.items()
+            for drawing, says in dict(figures).items()
         ],
         "small",
     )
@@ -200,6 +244,7 @@ def _end(ruleset: Ruleset) -> Iterator[Block]:
         _house("end.harvests", count=harvests),
         _house("end.limit", round=ruleset.game.max_rounds),
     ]
-    yield [_rule("end.winner"), _house("end.tie")]
+    unfinished = [_house("end.unfinished")] if ruleset.comb.unfinished == "pays" else []
+    yield [_rule("end.winner"), *unfinished, _house("end.tie")]
     yield Heading("secrets")
     yield [_rule("secrets.hidden"), _house("secrets.rest")]

@@ -10,8 +10,12 @@ from bzzz.game.base import state_of
 from bzzz.game.group import describe_group
 from bzzz.game.moves import parse_move
 from bzzz.game.prompts import prompts_for
+from bzzz.game.ruleset.flowers import PLACES
 from bzzz.game.text.describe import describe_move
+from bzzz.game.text.explanations import share_out_notes
 from bzzz.locales import Phrase
+from bzzz.rules import bitset
+from bzzz.rules.places import open_places
 from bzzz.terminal.input_parser import parse_input
 from bzzz.terminal.screen import Screen
 
@@ -58,9 +62,10 @@ class Session:
         screen, step = self._screen, view.step
         hidden = step == "fist" and self._people > 1
         first, second = view.position.dice or (0, 0)
+        name, places = view.players[view.seat], _open_places(view)
         screen.board(self.game)
         while True:
-            screen.say(Phrase(f"play.ask.{step}", name=view.players[view.seat], first=first, second=second), "bold")
+            screen.say(Phrase(f"play.ask.{step}", name=name, first=first, second=second, places=places), "bold")
             if hidden:
                 screen.say(Phrase("play.unseen"))
             try:
@@ -83,7 +88,10 @@ class Session:
         elif command == "rules":
             screen.rules(self.game)
         elif command == "help":
-            screen.say(Phrase(f"play.help.{view.step}"))
+            screen.say(Phrase(f"play.help.{view.step}", places=_open_places(view)))
+            if view.step in ("propose", "respond"):
+                for note in share_out_notes(view.ruleset):
+                    screen.say(note)
             screen.say(Phrase("play.help.always"))
         elif self._people > 1:
             screen.say(Phrase("play.no_hints"))
@@ -94,3 +102,12 @@ class Session:
             move, reason = hint(view, len(view.moves))
             screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
             screen.say(reason, bullet="  ")
+
+
+def _open_places(view: View) -> Phrase:
+    """The words for the places that have room for a bee, as in: comb, branch or puddle."""
+    room = open_places(view.ruleset.numbers, state_of(view))
+    *others, last = [Phrase(f"play.place.{name}") for name, place in PLACES.items() if bitset.has(room, place)]
+    for joint in ("or", "comma")[: len(others)]:
+        last = Phrase(f"rulebook.{joint}", first=others.pop(), last=last)
+    return last

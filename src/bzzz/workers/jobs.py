@@ -19,6 +19,7 @@ from bzzz.game.replay import entries_of
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.ruleset.model import ruleset_from
 from bzzz.game.text.describe import describe_flower
+from bzzz.game.text.explanations import board_guide
 
 
 class Decision(NamedTuple):
@@ -108,6 +109,10 @@ def sprite(content: bytes) -> str:
 def conditions(content: bytes) -> dict[str, Any]:
     ruleset = Ruleset.from_bytes(content)
     return {flower.id: describe_flower(flower, "table").to_json() for flower in (*ruleset.flowers, *ruleset.cards)}
+
+
+def guide(content: bytes) -> dict[str, Any]:
+    return board_guide(Ruleset.from_bytes(content))
 
 
 def check_ruleset(content: bytes) -> dict[str, Any]:

@@ -8,8 +8,10 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from bzzz.game.formats.spelling import printable
 from bzzz.game.group import describe_group
 from bzzz.game.position import Player, Position
+from bzzz.game.ruleset.layout import comb_stages, stage_after
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.describe import describe_flower
+from bzzz.game.text.explanations import what_follows
 from bzzz.locales import Phrase, text
 
 WIDTH = 79
@@ -76,16 +78,53 @@ def _flowers(game: Board, language: str) -> Iterator[str]:
         yield from wrapped(f"{index + 1:>3}  {what.say(language):<48} {bee}", 5)
 
 
-def _places(game: Board, language: str) -> Iterator[str]:
+def _comb(game: Board, language: str) -> Iterator[str]:
     ruleset, position = game.ruleset, game.position
-    names = [_short(name) for name in game.players]
-    cells = [f"[{names[seat]}]" for seat in position.comb] + ["[_]"] * (ruleset.comb.cells - len(position.comb))
-    prizes = list(ruleset.comb.prizes) or Phrase("token.none")
-    yield from wrapped(text(language, "board.comb", cells=" ".join(cells), prizes=prizes), 2)
-    owners = [names[seat] for seat in position.branch] + ["_"] * len(ruleset.branch.spaces)
-    spaces = [f"[{points}:{owner}]" for points, owner in zip(ruleset.branch.spaces, owners, strict=False)]
-    if spaces:
-        yield from wrapped(text(language, "board.branch", spaces=" ".join(spaces)), 2)
+    stages, stage = comb_stages(ruleset), stage_after(ruleset, position.combs_finished)
+    comb, count = stages[stage], len(ruleset.comb.series)
+    if comb is None:
+        yield from wrapped(text(language, "comb.closed"), 2)
+        return
+    cells = [f"[{_short(game.players[seat])}]" for seat in position.comb] + ["[_]"] * (comb.cells - len(position.comb))
+    prizes = list(comb.prizes) or Phrase("token.none")
+    key = "board.comb.numbered" if count > 1 else "board.comb"
+    yield from wrapped(text(language, key, number=stage + 1, count=count, cells=" ".join(cells), prizes=prizes), 2)
+    notes = _ties(ruleset.comb.ties) + ([Phrase("board.unfinished")] if ruleset.comb.unfinished == "pays" else [])
+    yield from _notes(notes + (what_follows(ruleset, stage) if len(stages) > 1 else []), language)
+
+
+def _branch(game: Board, language: str) -> Iterator[str]:
+    branch = game.ruleset.branch
+    if not branch.spaces:
+        return
+    owners = [_short(game.players[seat]) for seat in game.position.branch] + ["_"] * len(branch.spaces)
+    worth = [f"{points}:" if any(branch.spaces) or not branch.prizes else "" for points in branch.spaces]
+    spaces = [f"[{points}{owner}]" for points, owner in zip(worth, owners, strict=False)]
+    yield from wrapped(text(language, "board.branch", spaces=" ".join(spaces)), 2)
+    if branch.prizes:
+        yield from _notes([Phrase("board.branch.prizes", prizes=branch.prizes), *_ties(branch.ties)], language)
+
+
+def _ties(ties: str) -> list[Phrase]:
+    return [Phrase("board.shared")] if ties == "shared" else []
+
+
+def _notes(notes: Sequence[Phrase], language: str) -> Iterator[str]:
+    """As many whole sentences on a line as fit."""
+    lines: list[str] = []
+    for note in notes:
+        said = note.say(language)
+        if lines and cell_len(f"{lines[-1]} {said}") <= WIDTH:
+            lines[-1] += f" {said}"
+        else:
+            lines.append(f"  {said}")
+    for line in lines:
+        yield from wrapped(line, 2)
+
+
+def _places(game: Board, language: str) -> Iterator[str]:
+    yield from _comb(game, language)
+    yield from _branch(game, language)
 
 
 def _players(game: Board, language: str) -> Iterator[str]:

@@ -21,6 +21,12 @@ async def conditions(ruleset: Annotated[dict[str, Any], Body()], request: Reques
     return await services_of(request).workers.of_ruleset(jobs.conditions, ruleset)
 
 
+@router.post("/api/guide/board")
+async def board(ruleset: Annotated[dict[str, Any], Body()], request: Request) -> dict[str, Any]:
+    """A ruleset's beds of flowers, and its combs, its branch and its share-out in phrases."""
+    return await services_of(request).workers.of_ruleset(jobs.guide, ruleset)
+
+
 @router.post("/api/tables/{table_id}/why-not")
 async def why_not(table_id: str, move: MoveJson, request: Request) -> dict[str, Any]:
     """`says` is why this move would be refused now, or null if it would not."""

@@ -66,6 +66,9 @@ export function t(key, params = {}) {
 /** @param {Phrase} phrase */
 export const say = (phrase) => t(phrase.key, phrase.params);
 
+/** @param {Phrase[]} phrases whole sentences */
+export const sayAll = (phrases = []) => phrases.map(say).join(" ");
+
 /**
  * "Ana, Luis and Marta".
  * @param {string[]} items

@@ -45,6 +45,7 @@
  * @property {Group | null} played
  * @property {Player[]} players
  * @property {number[]} comb
+ * @property {number} combs_finished
  * @property {number[]} branch
  * @property {Record<string, number>} flowers
  * @property {(string | null)[]} season

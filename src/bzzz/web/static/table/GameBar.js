@@ -1,6 +1,6 @@
 // The round and its phases, and the way to the help, the log and the menu.
 import { Dialog } from "../lib/Dialog.js";
-import { t } from "../lib/i18n.js";
+import { sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { useTable } from "./context.js";
@@ -31,7 +31,7 @@ export const PHASE_OF = {
  *   menu?: import("../lib/ui.js").Children}} props
  */
 export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
-  const { ruleset, view, position, tap } = useTable();
+  const { ruleset, view, position, board, tap } = useTable();
   const [dialog, setDialog] = useState("");
   const close = () => setDialog("");
   const phase = PHASE_OF[position.step];
@@ -39,7 +39,7 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
   const limit = t("table.about.limit", { round: ruleset.game.max_rounds });
   const about = () => ({
     title: t(`table.phase.${phase}`),
-    text: `${t(`table.about.phase.${phase}`)} ${t("table.about.deck")} ${limit}`,
+    text: `${t(`table.about.phase.${phase}`)} ${sayAll(board.phases[phase])} ${t("table.about.deck")} ${limit}`,
   });
   const phases = PHASES.map(
     (name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`,

@@ -45,13 +45,11 @@ const TWEEN_SHARE = 0.72;
 
 /** @param {Props} props */
 export function Table(props) {
-  const conditions = useArt(props.ruleset);
-  return conditions
-    ? html`<${Game} key=${props.view.id} ...${props} conditions=${conditions} />`
-    : html`<${Loading} />`;
+  const words = useArt(props.ruleset);
+  return words ? html`<${Game} key=${props.view.id} ...${props} ...${words} />` : html`<${Loading} />`;
 }
 
-/** @param {Props & Pick<import("./context.js").TableState, "conditions">} props */
+/** @param {Props & import("./context.js").Words} props */
 function Game({
   ruleset,
   view: latest,
@@ -63,6 +61,7 @@ function Game({
   notice,
   tutorial = false,
   conditions,
+  board,
 }) {
   const view = useSyncedView(latest, entries);
   const [settings, setSettings] = useStored(
@@ -108,7 +107,7 @@ function Game({
   const recentLog = useMemo(() => html`<${RecentLog} history=${history} />`, [history, language.value]);
   return html`
     <${TableContext.Provider}
-      value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, tap }}
+      value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, board, tap }}
     >
       <main
         class=${classes("game", helpMode && "help-mode", results.shown && "ended", turn?.sending && "sending")}

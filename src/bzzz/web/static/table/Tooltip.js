@@ -4,7 +4,7 @@ import { say } from "../lib/i18n.js";
 import { announce } from "../lib/toasts.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 
-/** @typedef {{title: string, text: string}} About */
+/** @typedef {{title: string, text: string, lines?: string[]}} About */
 /** @typedef {About & {box: DOMRect, why?: string}} TooltipState */
 
 /**
@@ -40,7 +40,7 @@ export function useTooltip(table, moment) {
         refused && !helpMode && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
       const why = answer?.says ? say(answer.says) : "";
       if (why) setTooltip((current) => (current === shown ? { ...shown, why } : current));
-      announce(`${why} ${shown.title}. ${shown.text}`);
+      announce(`${why} ${shown.title}. ${shown.text} ${shown.lines?.join(" ") ?? ""}`);
     };
   return { tooltip, tap, helpMode, setHelpMode, close };
 }
@@ -58,7 +58,9 @@ export function Tooltip({ tooltip, onClose }) {
     const left = Math.max(table.left + 8, Math.min(middle - width / 2, table.right - width - 8));
     const above = box.top - Math.max(0, table.top) > height + 20;
     style.left = `${left}px`;
-    style.top = `${above ? box.top - height - 10 : box.bottom + 10}px`;
+    // A long one covers what it explains rather than run off the screen.
+    const below = Math.max(8, Math.min(box.bottom + 10, innerHeight - height - 8));
+    style.top = `${above ? box.top - height - 10 : below}px`;
     style.setProperty("--tail", `${middle - left}px`);
     ref.current.dataset.side = above ? "above" : "below";
   }, [tooltip]);
@@ -74,6 +76,7 @@ export function Tooltip({ tooltip, onClose }) {
       ${tooltip.why && html`<p class="tooltip-why">${tooltip.why}</p>`}
       <p><strong>${tooltip.title}</strong></p>
       <p>${tooltip.text}</p>
+      ${tooltip.lines && html`<ul class="plain">${tooltip.lines.map((line) => html`<li>${line}</li>`)}</ul>`}
     </div>
   `;
 }

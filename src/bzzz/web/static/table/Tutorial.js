@@ -1,5 +1,5 @@
 // The guided first round: short lessons, each given on the real table at the moment that it is needed.
-import { say, t } from "../lib/i18n.js";
+import { say, sayAll, t } from "../lib/i18n.js";
 import { load, useStored } from "../lib/storage.js";
 import { html } from "../lib/ui.js";
 import { Art } from "./sprites.js";
@@ -65,12 +65,14 @@ export function useLesson(table, wanted, moment) {
 
 /** @param {{lesson: NonNullable<ReturnType<typeof useLesson>>}} props */
 export function Lesson({ lesson: { name, next, leave } }) {
-  const { ruleset, view, position, conditions } = useTable();
+  const { ruleset, view, position, conditions, board } = useTable();
   const example = say(conditions[ruleset.flowers[0]?.id ?? position.season.find(Boolean) ?? ruleset.cards[0].id]);
   return html`
     <section class="lesson" aria-labelledby="lesson-title">
       <h2 id="lesson-title"><${Art} name="bee-${view.yours[0] ?? 0}" />${t(`table.lesson.${name}.title`)}</h2>
-      <p id="lesson-text">${t(`table.lesson.${name}`, { example, count: position.harvests_left })}</p>
+      <p id="lesson-text">
+        ${t(`table.lesson.${name}`, { example, count: position.harvests_left })} ${sayAll(board.lessons[name])}
+      </p>
       <div class="row end">
         ${
           leave &&

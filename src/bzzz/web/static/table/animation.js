@@ -127,6 +127,7 @@ class Timeline {
       case "fists_opened":
         return this.openFists(event);
       case "comb_finished": {
+        // The comb on show changes only after this frame, since its bees must fly from the cells that they were in.
         const gains = this.takeGains("comb");
         const tweens = now.comb.map((seat, cell) => ({ art: `bee-${seat}`, from: `comb:${cell}`, to: `hive:${seat}` }));
         return this.show(this.pieces(gains), { says, tweens, gains, ms: 1100, sound: "bloom" });

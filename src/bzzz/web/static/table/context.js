@@ -1,6 +1,21 @@
 // What every part of the table may know.
 import { createContext, html, useContext, useMemo } from "../lib/ui.js";
 
+/** @typedef {import("../lib/i18n.js").Phrase} Phrase */
+/** @typedef {{title: Phrase, use: Phrase, about: Phrase[], next: Phrase[]}} LandmarkWords */
+
+/**
+ * From `bzzz.game.text.explanations`.
+ * @typedef {object} Board
+ * @property {string[][]} beds the ids of the fixed flowers, with twins together
+ * @property {LandmarkWords[]} combs by the number of finished combs; the last lasts
+ * @property {LandmarkWords} branch
+ * @property {Record<string, Phrase[] | undefined>} phases what this ruleset adds to their explanations
+ * @property {Record<string, Phrase[] | undefined>} lessons likewise
+ */
+
+/** @typedef {Pick<TableState, "conditions" | "board">} Words */
+
 /**
  * @typedef {object} TableState
  * @property {import("../lib/types.js").Ruleset} ruleset
@@ -15,6 +30,7 @@ import { createContext, html, useContext, useMemo } from "../lib/ui.js";
  * @property {string[]} names
  * @property {Record<string, {key: string, params: {condition: import("../lib/i18n.js").Phrase}}>} conditions by the id
  *   of a flower or card
+ * @property {Board} board
  * @property {import("./Tooltip.js").Tap} tap
  */
 

@@ -22,21 +22,21 @@ function install(pieces, own) {
 }
 
 /**
- * Loads a ruleset's drawings, and the words for its flowers.
+ * Loads a ruleset's drawings, and the words for its flowers and its board.
  * @param {import("../lib/types.js").Ruleset} ruleset
- * @returns {import("./context.js").TableState["conditions"] | null} null until all can be drawn
+ * @returns {import("./context.js").Words | null} null until all can be drawn
  */
 export function useArt(ruleset) {
-  const [conditions, setConditions] = useState(null);
+  const [words, setWords] = useState(/** @type {import("./context.js").Words | null} */ (null));
   const [failures, setFailures] = useState(0);
   useEffect(() => {
     let wanted = true;
-    const loads = [get("api/art/pieces.svg"), post("api/art/sprite", ruleset), post("api/guide/conditions", ruleset)];
-    Promise.all(loads).then(
-      ([pieces, own, words]) => {
+    const ofRuleset = ["art/sprite", "guide/conditions", "guide/board"].map((path) => post(`api/${path}`, ruleset));
+    Promise.all([get("api/art/pieces.svg"), ...ofRuleset]).then(
+      ([pieces, own, conditions, board]) => {
         if (!wanted) return;
         install(pieces, own);
-        setConditions(words);
+        setWords({ conditions, board });
       },
       () => setTimeout(() => wanted && setFailures(failures + 1), 1500),
     );
@@ -44,7 +44,7 @@ export function useArt(ruleset) {
       wanted = false;
     };
   }, [ruleset, failures]);
-  return conditions;
+  return words;
 }
 
 /**

@@ -2,10 +2,16 @@ import { say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
-import { COLOURS, PLAYER_COUNTS, newFlower } from "./draft.js";
-import { Colours, EditingContext, Field, Issues, issuesAt } from "./fields.js";
+import { COLOURS, PLAYER_COUNTS, isTwin, newFlower } from "./draft.js";
+import { Colours, EditingContext, Field, Flag, Issues, issuesAt } from "./fields.js";
+import { BranchPrizes, LaterCombs, Reading } from "./Readings.js";
 
 /** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
+
+/** Of a flower's name, as much as leaves room for its twin's number. */
+const STEM_LENGTH = 36;
+/** By the type of a flower's key, its control if that is not a plain field. */
+const CONTROLS = /** @type {Record<string, typeof Colours>} */ ({ colours: Colours, side: Colours, flag: Flag });
 
 /** @param {{name: string, children?: import("../lib/ui.js").Children}} props */
 function Section({ name, children }) {
@@ -22,14 +28,20 @@ function Section({ name, children }) {
 
 /** @param {{previews: Previews}} props the latest picture of each flower, by id */
 export function Form({ previews }) {
-  /** @type {(name: string, fields: [key: string | number, label: string, wide?: boolean][]) => unknown} */
-  const part = (name, fields) => html`
+  /**
+   * @type {(name: string, fields: [key: string | number, label: string, wide?: boolean][], questions?: unknown)
+   *   => unknown}
+   */
+  const part = (name, fields, questions) => html`
     <${Section} name=${name}>
       <div class="entries">
         ${fields.map(([key, label, wide]) => html`<${Field} path=${[name, key]} label=${label} wide=${wide} />`)}
       </div>
+      ${questions}
     <//>
   `;
+  /** @type {(table: string, ...names: string[]) => unknown[]} */
+  const readings = (table, ...names) => names.map((name) => html`<${Reading} table=${table} name=${name} />`);
   const label = (/** @type {string} */ key) => t(`workshop.key.${key}`);
   return html`
     <div class="card"><${Field} path=${["name"]} label=${label("name")} wide /></div>
@@ -45,11 +57,16 @@ export function Form({ previews }) {
       "dice",
       [0, 1].map((die) => [die, t("workshop.die", { number: die + 1 }), true]),
     )}
-    ${part("comb", [
-      ["cells", label("cells")],
-      ["prizes", label("prizes"), true],
-    ])}
-    ${part("branch", [["spaces", label("spaces"), true]])}
+    <${Section} name="share_out">${readings("share_out", "answers", "next")}<//>
+    ${part(
+      "comb",
+      [
+        ["cells", label("cells")],
+        ["prizes", label("prizes"), true],
+      ],
+      html`<${LaterCombs} />${readings("comb", "last", "ties", "unfinished")}`,
+    )}
+    ${part("branch", [["spaces", label("spaces"), true]], html`<${BranchPrizes} />`)}
     <${Flowers} list="flowers" previews=${previews} />
     <${Flowers} list="cards" previews=${previews} />
     ${part("season", [
@@ -75,14 +92,21 @@ function Flowers({ list, previews }) {
   }
 
   const rows = flowers.map((flower, index) => {
-    const own = issuesAt(issues, [list, index]);
+    if (isTwin(flower)) return null;
+    const twin = flowers.findIndex(({ twinOf }) => twinOf === flower.row);
+    const own = [index, twin].flatMap((each) => issuesAt(issues, [list, each]));
+    const remove = () =>
+      set(
+        [list],
+        flowers.filter((_, each) => each !== index && each !== twin),
+      );
     const open = opened === flower.row || own.some(({ warning }) => !warning);
     const preview = previews.get(flower.id);
     return html`
       <li key=${flower.row} class="flower-row" onFocusIn=${() => open && setOpened(flower.row)}>
         <button type="button" aria-expanded=${open} onClick=${() => setOpened(open ? -1 : flower.row)}>
-          ${preview && html`<${Picture} drawn=${preview.picture} />`}
-          <span><b>${flower.id || t("workshop.key.id")}</b>${preview && say(preview.terms)}</span>
+          ${preview && html`<${Picture} drawn=${(twin >= 0 && preview.twins) || preview.picture} />`}
+          <span><b>${flower.id || t("workshop.key.id")}</b>${preview && terms(preview, twin >= 0)}</span>
           <${Icon} name="sliders" />
         </button>
         <${Issues} issues=${open ? issuesAt(own, [list, index], true) : own} />
@@ -90,11 +114,12 @@ function Flowers({ list, previews }) {
           open &&
           html`
           <${FlowerFields} path=${[list, index]} flower=${flower} />
+          ${list === "flowers" && html`<${SecondBee} index=${index} twin=${twin} />`}
           <div class="row end">
             <button type="button" class="button" onClick=${() => add(index, flower)}>
               <${Icon} name="copy" />${t("workshop.copy")}
             </button>
-            <button type="button" class="button" onClick=${() => set([list], flowers.toSpliced(index, 1))}>
+            <button type="button" class="button" onClick=${remove}>
               <${Icon} name="close" />${t("workshop.remove")}
             </button>
           </div>
@@ -115,20 +140,44 @@ function Flowers({ list, previews }) {
   `;
 }
 
+/** @type {(preview: import("./preview.js").FlowerPreview, twins: boolean) => string} */
+const terms = (preview, twins) => (twins ? t("rulebook.twins", { says: preview.terms }) : say(preview.terms));
+
+/**
+ * A ruleset makes room for a second bee by listing the flower twice, under two names.
+ * @param {{index: number, twin: number}} props where the flower and its twin are in the list; -1 if it has none
+ */
+function SecondBee({ index, twin }) {
+  const { draft, set } = useContext(EditingContext);
+  const { flowers } = draft;
+  const flower = flowers[index];
+  const made = () => newFlower(draft, "flowers", flower.id.slice(0, STEM_LENGTH), flower, flower.row);
+  const toggle = () =>
+    set(["flowers"], twin < 0 ? flowers.toSpliced(index + 1, 0, made()) : flowers.toSpliced(twin, 1));
+  return html`
+    <div class="entries">
+      <label class="check entry wide">
+        <input type="checkbox" checked=${twin >= 0} onChange=${toggle} />${t("workshop.twin")}
+      </label>
+      ${twin >= 0 && html`<${Field} path=${["flowers", twin, "id"]} label=${t("workshop.twin.id")} wide />`}
+    </div>
+  `;
+}
+
 /** @param {{path: import("./draft.js").Path, flower: import("./draft.js").Draft}} props */
 function FlowerFields({ path, flower }) {
   const { kinds } = useContext(EditingContext);
   const field = (/** @type {string} */ key) => ({ key, path: [...path, key], label: t(`workshop.key.${key}`) });
   const colours = COLOURS.map((colour) => [colour, t(`colour.${colour}`)]);
-  const fields = kinds[flower.kind].map(({ key, type, initial }) =>
-    type === "colours"
-      ? html`<${Colours} ...${field(key)} initial=${initial} />`
-      : html`<${Field} ...${field(key)} initial=${initial} options=${type === "colour" ? colours : undefined} />`,
-  );
+  const named = Object.keys(kinds).map((kind) => [kind, t(`workshop.kind.${kind}`)]);
+  const fields = kinds[flower.kind].map(({ key, type, initial }) => {
+    const options = type === "colour" ? colours : undefined;
+    return html`<${CONTROLS[type] ?? Field} ...${field(key)} initial=${initial} options=${options} />`;
+  });
   return html`
     <div class="entries">
       <${Field} ...${field("id")} wide />
-      <${Field} ...${field("kind")} wide options=${Object.keys(kinds).map((kind) => [kind, t(`workshop.kind.${kind}`)])} />
+      <${Field} ...${field("kind")} wide options=${named} />
       ${fields}
     </div>
   `;

@@ -1,16 +1,19 @@
 // The designer's page: a form for any ruleset beside a picture of its board.
 import { get, post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
+import { Dialog } from "../lib/Dialog.js";
 import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
+import { Icon } from "../lib/Icon.js";
 import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { html, stylesheet, useEffect } from "../lib/ui.js";
+import { html, stylesheet, useEffect, useMemo, useState } from "../lib/ui.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
 import { DEFAULT_RULESET, bundledRulesets } from "../lobby/newGame.js";
 import { Picture } from "../rulebook/Picture.js";
+import { Rulebook } from "../rulebook/Rulebook.js";
 import { Actions, showFirstFault } from "./Actions.js";
-import { withValue, toDraft } from "./draft.js";
+import { completed, toDraft, withValue } from "./draft.js";
 import { useWorkingCopy } from "./draftStorage.js";
 import { EditingContext } from "./fields.js";
 import { Form } from "./Form.js";
@@ -57,7 +60,9 @@ export function Workshop() {
 
 /** @param {{copy: WorkingCopy, kinds: import("./draft.js").Kinds, onChange: (copy: WorkingCopy) => void}} props */
 function Editor({ copy, kinds, onChange }) {
-  const { draft, original } = copy;
+  const { original } = copy;
+  const draft = useMemo(() => completed(copy.draft, kinds), [copy.draft, kinds]);
+  const [reading, setReading] = useState(false);
   const { faults, warnings, preview, error } = usePreview(draft);
   /** @type {import("./fields.js").Editing["set"]} */
   const set = (path, value) => onChange({ original, draft: withValue(draft, path, value), edited: true });
@@ -69,19 +74,25 @@ function Editor({ copy, kinds, onChange }) {
           ${preview && html`<${Picture} drawn=${preview.board} label=${t("workshop.board")} />`}
         </div>
         <div class="editor-tools stack">
-          <p role="status" class="validity has-${summary}">
+          <div class="validity has-${summary}">
+            <p role="status">
+              ${
+                preview || faults.length
+                  ? t(`workshop.${summary}`, { count: faults.length || warnings.length })
+                  : t("app.loading")
+              }
+            </p>
             ${
-              preview || faults.length
-                ? t(`workshop.${summary}`, { count: faults.length || warnings.length })
-                : t("app.loading")
+              faults.length > 0
+                ? html`<button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>`
+                : preview &&
+                  html`
+                    <button class="button quiet" onClick=${() => setReading(true)}>
+                      <${Icon} name="book" />${t("workshop.rulebook")}
+                    </button>
+                  `
             }
-            ${
-              faults.length > 0 &&
-              html`
-                <button class="button quiet" onClick=${showFirstFault}>${t("workshop.show_fault")}</button>
-              `
-            }
-          </p>
+          </div>
           <${ErrorMessage} error=${error} />
           <${Actions} draft=${draft} original=${original} />
         </div>
@@ -92,5 +103,14 @@ function Editor({ copy, kinds, onChange }) {
         <//>
       </div>
     </div>
+    ${
+      reading &&
+      preview &&
+      html`
+        <${Dialog} title=${t("lobby.rules")} class="wide" onClose=${() => setReading(false)}>
+          <${Rulebook} ruleset=${preview.ruleset} />
+        <//>
+      `
+    }
   `;
 }

@@ -15,37 +15,74 @@ const joined = (numbers) => numbers.join(", ");
 /** @type {(typed: string) => string[]} */
 const split = (typed) => typed.split(/[\s,;]+/).filter(Boolean);
 
+/** @type {(table: Draft, key: string) => Draft} */
+const withJoined = (table, key) => (key in table ? { ...table, [key]: joined(table[key]) } : table);
+
+/** @type {(table: Draft) => Draft} */
+const withSplitPrizes = (table) => ({ ...table, prizes: split(table.prizes) });
+
 /** @type {(ruleset: Draft) => Draft} */
 export function toDraft(ruleset) {
   const flowers = (/** @type {Draft[]} */ listed) => listed.map((flower, row) => ({ ...flower, row }));
+  const later = (ruleset.comb.later ?? []).map((/** @type {Draft} */ comb) => withJoined(comb, "prizes"));
   return {
     ...ruleset,
     dice: ruleset.dice.map(joined),
-    comb: { ...ruleset.comb, prizes: joined(ruleset.comb.prizes) },
-    branch: { spaces: joined(ruleset.branch.spaces) },
+    comb: { ...withJoined(ruleset.comb, "prizes"), later },
+    branch: withJoined(withJoined(ruleset.branch, "spaces"), "prizes"),
     flowers: flowers(ruleset.flowers),
     cards: flowers(ruleset.cards),
   };
 }
 
 /**
- * A draft's flower keeps the keys of every kind that it has been, so that trying another loses nothing.
+ * A draft with all that the form edits. A ruleset leaves keys out, and so do the drafts that earlier releases stored.
+ * Of two fixed flowers that are alike, the second gets the first's row as `twinOf`, and from then on follows it.
  * @type {(draft: Draft, kinds: Kinds) => Draft}
  */
+export function completed(draft, kinds) {
+  /** @type {Map<string, number>} */
+  const single = new Map();
+  const paired = (/** @type {Draft} */ flower) => {
+    if ("twinOf" in flower) return flower;
+    const terms = Object.values(termsOf(flower, kinds)).join(";");
+    const twinOf = single.get(terms) ?? null;
+    if (!single.delete(terms)) single.set(terms, flower.row);
+    return { ...flower, twinOf };
+  };
+  return {
+    share_out: {},
+    ...draft,
+    comb: { later: [], ...draft.comb },
+    branch: { prizes: "", ...draft.branch },
+    flowers: draft.flowers.map(paired),
+  };
+}
+
+/**
+ * A draft's flower keeps the keys of every kind that it has been, so that trying another loses nothing.
+ * @type {(flower: Draft, kinds: Kinds) => Draft}
+ */
+const termsOf = (flower, kinds) => ({
+  kind: flower.kind,
+  ...Object.fromEntries(kinds[flower.kind].map(({ key, initial }) => [key, flower[key] ?? initial])),
+});
+
+/** @type {(flower: Draft) => boolean} */
+export const isTwin = (flower) => typeof flower.twinOf === "number";
+
+/** @type {(draft: Draft, kinds: Kinds) => Draft} of a `completed` draft */
 export function fromDraft(draft, kinds) {
-  const flower = (/** @type {Draft} */ each) => ({
-    id: each.id,
-    kind: each.kind,
-    ...Object.fromEntries(kinds[each.kind].map(({ key, initial }) => [key, each[key] ?? initial])),
-  });
+  const flowers = (/** @type {Draft[]} */ listed) =>
+    listed.map((each) => ({ id: each.id, ...termsOf(listed.find(({ row }) => row === each.twinOf) ?? each, kinds) }));
   return {
     ...draft,
     bees: Object.fromEntries(Object.entries(draft.bees).filter(([, bees]) => String(bees).trim())),
     dice: draft.dice.map(split),
-    comb: { ...draft.comb, prizes: split(draft.comb.prizes) },
-    branch: { spaces: split(draft.branch.spaces) },
-    flowers: draft.flowers.map(flower),
-    cards: draft.cards.map(flower),
+    comb: { ...withSplitPrizes(draft.comb), later: draft.comb.later.map(withSplitPrizes) },
+    branch: { ...withSplitPrizes(draft.branch), spaces: split(draft.branch.spaces) },
+    flowers: flowers(draft.flowers),
+    cards: flowers(draft.cards),
   };
 }
 
@@ -61,12 +98,12 @@ export function withValue(whole, [key, ...rest], value) {
 
 /**
  * A flower for one of the draft's lists, like another, with an id and a row that no other has.
- * @type {(draft: Draft, list: string, stem: string, like: Draft) => Draft}
+ * @type {(draft: Draft, list: string, stem: string, like: Draft, twinOf?: number | null) => Draft}
  */
-export function newFlower(draft, list, stem, like) {
+export function newFlower(draft, list, stem, like, twinOf = null) {
   const ids = new Set([...draft.flowers, ...draft.cards].map(({ id }) => id));
-  let number = 1;
+  let number = twinOf === null ? 1 : 2;
   while (ids.has(`${stem}-${number}`)) number += 1;
   const row = Math.max(-1, ...draft[list].map((/** @type {Draft} */ flower) => flower.row)) + 1;
-  return { ...like, id: `${stem}-${number}`, row };
+  return { ...like, id: `${stem}-${number}`, row, twinOf };
 }

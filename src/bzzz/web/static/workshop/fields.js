@@ -52,7 +52,10 @@ function useField(path, initial = "") {
   };
 }
 
-/** @param {{path: Path, label: string, initial?: unknown, wide?: boolean, options?: [value: string, label: string][]}} props */
+/**
+ * @param {{path: Path, label: string, initial?: unknown, wide?: boolean, options?: [value: string, label: string][]}}
+ *   props
+ */
 export function Field({ path, label, initial, wide, options }) {
   const { value, set, control, issues } = useField(path, initial);
   const onInput = (/** @type {{currentTarget: HTMLInputElement}} */ event) => set(event.currentTarget.value);
@@ -74,9 +77,49 @@ export function Field({ path, label, initial, wide, options }) {
   `;
 }
 
+/** @param {{path: Path, label: string, answers: {value: string, label: string, example: string}[]}} props */
+export function Question({ path, label, answers }) {
+  const { value, set, control, issues } = useField(path, answers[0].value);
+  return html`
+    <fieldset class="question">
+      <legend>${label}</legend>
+      ${answers.map(
+        (answer) => html`
+          <label class="check option">
+            <input
+              type="radio"
+              name=${control.name}
+              aria-describedby=${control["aria-describedby"]}
+              checked=${answer.value === value}
+              onChange=${() => set(answer.value)}
+            />
+            <span><b>${answer.label}</b> <span class="muted">${answer.example}</span></span>
+          </label>
+        `,
+      )}
+      ${issues}
+    </fieldset>
+  `;
+}
+
+/** @param {{path: Path, label: string, initial: unknown}} props */
+export function Flag({ path, label, initial }) {
+  const { value, set, control, issues } = useField(path, initial);
+  return html`
+    <div class="entry whole">
+      <label class="check">
+        <input type="checkbox" ...${control} checked=${value} onChange=${() => set(!value)} />${label}
+      </label>
+      ${issues}
+    </div>
+  `;
+}
+
 /** @param {{path: Path, label: string, initial: unknown}} props */
 export function Colours({ path, label, initial }) {
-  const { value, set, control, issues } = useField(path, initial);
+  const { value: chosen, set, control, issues } = useField(path, initial);
+  // A ruleset may name one colour without a list.
+  const value = [chosen].flat();
   const toggle = (/** @type {string} */ colour) =>
     set(COLOURS.filter((each) => value.includes(each) !== (each === colour)));
   return html`

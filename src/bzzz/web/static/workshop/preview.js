@@ -2,11 +2,14 @@
 import { get, post } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
 import { useRef } from "../lib/ui.js";
-import { fromDraft } from "./draft.js";
+import { fromDraft, isTwin } from "./draft.js";
 
 /** @typedef {import("../rulebook/Picture.js").Drawing} Drawing */
 /** @typedef {import("./fields.js").Issue} Issue */
-/** @typedef {{id: string, picture: Drawing, terms: import("../lib/i18n.js").Phrase}} FlowerPreview */
+/**
+ * @typedef {{id: string, picture: Drawing, twins: Drawing | null,
+ *   terms: import("../lib/i18n.js").Phrase}} FlowerPreview
+ */
 /**
  * @typedef {{ruleset: import("../lib/types.js").Ruleset, toml: string, board: Drawing, flowers: FlowerPreview[]}} Valid
  */
@@ -36,10 +39,13 @@ export function usePreview(draft) {
     [draft],
   );
   lastValid.current = value?.valid ?? lastValid.current;
+  /** A twin has only its name to itself, and would repeat the other's issues. */
+  const own = (/** @type {Issue} */ { path: [list, index, key] }) =>
+    list !== "flowers" || key === "id" || !isTwin(draft.flowers[index] ?? {});
   return {
     error,
-    faults: value?.faults ?? [],
-    warnings: value?.warnings.map((warning) => ({ ...warning, warning: true })) ?? [],
+    faults: value?.faults.filter(own) ?? [],
+    warnings: value?.warnings.filter(own).map((warning) => ({ ...warning, warning: true })) ?? [],
     /** The picture stays while a field is half typed. */
     preview: lastValid.current,
   };

@@ -3,6 +3,7 @@ import { say, t } from "../../lib/i18n.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
+import { movesFrom } from "../turn.js";
 import { flowerLayout } from "./flowerLayout.js";
 import { BeeSlot, Place } from "./Place.js";
 
@@ -10,7 +11,7 @@ import { BeeSlot, Place } from "./Place.js";
 const at = (map, place) => (map && Object.hasOwn(map, place) ? map[place] : undefined);
 
 export function Flowers() {
-  const { ruleset, position, outlook } = useTable();
+  const { ruleset, board, position } = useTable();
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const [area, setArea] = useState({ width: 320, height: 260 });
   useLayoutEffect(() => {
@@ -24,29 +25,20 @@ export function Flowers() {
 
   const { size, pitch, caption, columns, cardColumns, beside, fits } = flowerLayout(
     area,
-    ruleset.flowers.length,
+    board.beds.length,
     position.season.length + 1,
   );
-  const fixed = ruleset.flowers.map(
-    ({ id }, index) => html`
-      <${Flower} key=${id} place=${id} id=${id} drawing="flower-${index}" kind="fixed" outlook=${at(outlook, id)} />
-    `,
-  );
+  const fixed = board.beds.map((places) => {
+    const [id] = places;
+    const drawing = `${places.length > 1 ? "twins" : "flower"}-${ruleset.flowers.findIndex((each) => each.id === id)}`;
+    return html`<${Flower} key=${id} places=${places} id=${id} drawing=${drawing} kind="fixed" />`;
+  });
   const seasonal = position.season.map((id, index) => {
     const place = `season-${index + 1}`;
     const drawing = `card-${ruleset.cards.findIndex((card) => card.id === id)}`;
     return id === null
       ? html`<${EmptyPlace} key=${place} place=${place} />`
-      : html`
-        <${Flower}
-          key="${place}:${id}"
-          place=${place}
-          id=${id}
-          drawing=${drawing}
-          kind="seasonal"
-          outlook=${at(outlook, place)}
-        />
-      `;
+      : html`<${Flower} key="${place}:${id}" places=${[place]} id=${id} drawing=${drawing} kind="seasonal" />`;
   });
   return html`
     <p class="flower-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
@@ -64,44 +56,65 @@ export function Flowers() {
   `;
 }
 
-/** @param {{place: string, id: string, drawing: string, kind: "fixed" | "seasonal", outlook?: number[]}} props */
-function Flower({ place, id, drawing, kind, outlook }) {
-  const { position, history, names, conditions } = useTable();
-  const seat = at(position.flowers, place);
+/**
+ * Twins are one button. This is the one that a tap on it means.
+ * @type {(places: string[], turn: import("../turn.js").Turn | null, bees: Record<string, number>) => string}
+ */
+function meant(places, turn, bees) {
+  const hint = turn?.hintMove && "to" in turn.hintMove ? [turn.hintMove.from, turn.hintMove.to] : [];
+  return (
+    places.find((place) => place === turn?.from) ??
+    places.find((place) => hint.includes(place)) ??
+    places.find((place) => movesFrom(turn, place).length) ??
+    places.find((place) => at(bees, place) === undefined) ??
+    places[0]
+  );
+}
+
+/** @param {{places: string[], id: string, drawing: string, kind: "fixed" | "seasonal"}} props */
+function Flower({ places, id, drawing, kind }) {
+  const { position, history, names, conditions, turn, outlook: outlooks } = useTable();
+  const place = meant(places, turn, position.flowers);
+  const outlook = at(outlooks, place);
+  const seats = places.map((each) => at(position.flowers, each));
+  const taken = seats.some((seat) => seat !== undefined);
   // A card turned over since the fists opened is for the next round.
   const fresh = position.yields && kind === "seasonal" && drawnSinceOpening(history, place, id);
   const pays = fresh ? undefined : at(position.yields, place);
   const prospect = outlook && (outlook[0] > 0 ? "sure" : outlook[1] > 0 ? "maybe" : "never");
   const mood = pays ? "-bloom" : pays === 0 || prospect === "never" ? "-droop" : "";
 
-  const title = t(`table.about.${kind}.title`);
+  const topic = places.length > 1 ? "twins" : kind;
+  const title = t(`table.about.${topic}.title`);
   const state = [
     say(conditions[id]),
-    seat !== undefined && t("table.flower.bee", { name: names[seat] }),
+    ...seats.map((seat) => seat !== undefined && t("table.flower.bee", { name: names[seat] })),
     pays !== undefined && (pays ? t("table.flower.pays", { count: pays }) : t("table.flower.fails")),
     prospect && t(`table.flower.${prospect}`),
   ]
     .filter(Boolean)
     .join(" ");
-  const about = () => ({ title, text: `${state} ${t(`table.about.${kind}`)}` });
+  const about = () => ({ title, text: `${state} ${t(`table.about.${topic}`)}` });
   return html`
     <${Place}
       place=${place}
-      class=${classes("flower", kind, mood.slice(1), seat !== undefined && "taken")}
+      class=${classes("flower", kind, mood.slice(1), taken && "taken")}
       label="${title}. ${state}"
       about=${about}
     >
       <span class="card-spot" data-spot="card:${place}" />
       <${Art} name=${drawing + mood} class="tween-target">
-        <${BeeSlot} on=${drawing} at=${0} spot="flower:${place}" seat=${seat} />
+        ${places.map(
+          (each, perch) => html`<${BeeSlot} on=${drawing} at=${perch} spot="flower:${each}" seat=${seats[perch]} />`,
+        )}
       <//>
       ${kind === "seasonal" && html`<span class="caption">${say(conditions[id].params.condition)}</span>`}
       ${fresh && html`<b class="pollen fresh">${t("table.flower.fresh")}</b>`}
-      ${prospect && (prospect !== "maybe" || seat !== undefined) && html`<i class="outlook ${prospect}" />`}
+      ${prospect && (prospect !== "maybe" || taken) && html`<i class="outlook ${prospect}" />`}
       ${
         pays !== undefined &&
         pays > 0 &&
-        seat !== undefined &&
+        taken &&
         html`
           <b class="pollen">${t("table.flower.due", { count: pays })}</b>
         `

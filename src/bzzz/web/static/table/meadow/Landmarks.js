@@ -1,23 +1,29 @@
 // The hive, the comb, the puddle and the branch.
-import { list, t } from "../../lib/i18n.js";
+import { list, say, sayAll, t } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
-import { Art } from "../sprites.js";
+import { Art, shape } from "../sprites.js";
 import { useTable } from "../context.js";
 import { BeeSlot, Place } from "./Place.js";
 
-/** @param {{place: string, state: string, text: string, children?: import("../../lib/ui.js").Children}} props */
-function Landmark({ place, state, text, children }) {
-  const title = t(`table.about.${place}.title`);
+/** @typedef {import("../context.js").LandmarkWords} LandmarkWords */
+
+/**
+ * @param {{place: string, drawing?: string, state: string, children?: import("../../lib/ui.js").Children,
+ *   words: Pick<LandmarkWords, "title" | "about"> & Partial<LandmarkWords>}} props
+ */
+function Landmark({ place, drawing = place, state, words, children }) {
+  const title = say(words.title);
+  const lines = words.next?.length ? words.next.map(say) : undefined;
   return html`
     <${Place}
       place=${place}
       class="landmark ${place}"
       label="${title}. ${state}"
-      about=${() => ({ title, text: `${text} ${state}` })}
+      about=${() => ({ title, text: `${sayAll(words.about)} ${state}`, lines })}
     >
-      <${Art} name=${place}>${children}<//>
+      <${Art} key=${drawing} name=${drawing} class=${drawing === place ? "" : "later"}>${children}<//>
       <span class="landmark-name">${title}</span>
-      ${place !== "hive" && html`<span class="landmark-use">${t(`table.use.${place}`)}</span>`}
+      ${words.use && html`<span class="landmark-use">${say(words.use)}</span>`}
     <//>
   `;
 }
@@ -36,8 +42,13 @@ const inTurn = (owners, names) =>
 export function Home({ place }) {
   const { position, names } = useTable();
   const counts = position.players.map((player) => player[place]);
+  const words = {
+    title: { key: `table.about.${place}.title` },
+    use: place === "puddle" ? { key: "table.use.puddle" } : undefined,
+    about: [{ key: `table.about.${place}` }],
+  };
   return html`
-    <${Landmark} place=${place} state=${whose(counts, names)} text=${t(`table.about.${place}`)}>
+    <${Landmark} place=${place} state=${whose(counts, names)} words=${words}>
       ${counts.map(
         (bees, seat) => html`
           <${BeeSlot} on=${place} at=${seat} spot="${place}:${seat}" seat=${seat} bees=${bees} />
@@ -48,18 +59,17 @@ export function Home({ place }) {
 }
 
 export function Comb() {
-  const { ruleset, position, names } = useTable();
-  const { cells, prizes } = ruleset.comb;
-  const text = prizes.length
-    ? t("table.about.comb", { count: cells, prizes })
-    : t("table.about.comb.bare", { count: cells });
-  const state = `${t("table.comb.filled", { filled: position.comb.length, cells })} ${inTurn(position.comb, names)}`;
+  const { board, position, names } = useTable();
+  const stage = Math.min(position.combs_finished, board.combs.length - 1);
+  const [words, drawing] = [board.combs[stage], stage ? `comb-${stage}` : "comb"];
+  const cells = shape(drawing).anchors;
+  const filled = t("table.comb.filled", { filled: position.comb.length, cells: cells.length });
+  const state = cells.length ? `${filled} ${inTurn(position.comb, names)}` : "";
   return html`
-    <${Landmark} place="comb" state=${state} text=${text}>
-      ${Array.from(
-        { length: cells },
+    <${Landmark} place="comb" drawing=${drawing} state=${state} words=${words}>
+      ${cells.map(
         (_, cell) => html`
-          <${BeeSlot} on="comb" at=${cell} spot="comb:${cell}" seat=${position.comb[cell]} />
+          <${BeeSlot} on=${drawing} at=${cell} spot="comb:${cell}" seat=${position.comb[cell]} />
         `,
       )}
     <//>
@@ -67,13 +77,14 @@ export function Comb() {
 }
 
 export function Branch() {
-  const { ruleset, position, names } = useTable();
+  const { ruleset, board, position, names } = useTable();
   const { spaces } = ruleset.branch;
-  const next = spaces.at(position.branch.length);
-  const room = next === undefined ? t("table.branch.full") : t("table.branch.next", { count: next });
+  const free = spaces.slice(position.branch.length);
+  const [key, count] = spaces.some(Boolean) ? ["next", free[0]] : ["free", free.length];
+  const room = free.length ? t(`table.branch.${key}`, { count }) : t("table.branch.full");
   const state = `${room} ${inTurn(position.branch, names)}`;
   return html`
-    <${Landmark} place="branch" state=${state} text=${t("table.about.branch")}>
+    <${Landmark} place="branch" state=${state} words=${board.branch}>
       ${spaces.map(
         (_, space) => html`
           <${BeeSlot} on="branch" at=${space} spot="branch:${space}" seat=${position.branch[space]} />

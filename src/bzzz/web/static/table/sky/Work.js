@@ -17,13 +17,15 @@ export function Work() {
     const chosen = turn?.from === from;
     const about = () => ({ title: t(`table.about.${from}.title`), text: t(`table.about.${from}`) });
     const act = ready && (() => turn?.set({ from: chosen ? null : from, passing: false }));
+    // The puddle always has room, so its refusal is about the bee and not about the place.
+    const to = from === "hive" ? "puddle" : "comb";
     return html`
       <button
         key=${from}
         type="button"
         class=${classes("ready-bee", from, ready && "target", chosen && "chosen")}
         aria-pressed=${chosen}
-        onClick=${tap(about, { act, refused: turn && { move: "place", seat, from, to: "comb" } })}
+        onClick=${tap(about, { act, refused: turn && { move: "place", seat, from, to } })}
       >
         <${Art} name="bee-${seat}" class="hovering" />
         <span>

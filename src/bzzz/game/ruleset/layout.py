@@ -1,0 +1,29 @@
+"""What a ruleset's board shows: its combs one after another, and its fixed flowers in beds."""
+
+from bzzz.game.ruleset.flowers import Flower
+from bzzz.game.ruleset.model import CombTile, Ruleset, comb_under_construction
+
+_BED_ROOM = 2
+
+
+def comb_stages(ruleset: Ruleset) -> list[CombTile | None]:
+    """By the number of finished combs, the one being built, or None. The last stage lasts for the rest of the game."""
+    series = ruleset.comb.series
+    return [*series, None] if comb_under_construction(ruleset, len(series)) is None else [*series]
+
+
+def stage_after(ruleset: Ruleset, finished: int) -> int:
+    return min(finished, len(comb_stages(ruleset)) - 1)
+
+
+def beds(ruleset: Ruleset) -> list[list[Flower]]:
+    """The fixed flowers, with twins together: they are one flower with room for a second bee."""
+    found: list[list[Flower]] = []
+    latest: dict[str, list[Flower]] = {}
+    for flower in ruleset.flowers:
+        terms = flower.model_dump_json(exclude={"id"})
+        if terms not in latest or len(latest[terms]) == _BED_ROOM:
+            latest[terms] = []
+            found.append(latest[terms])
+        latest[terms].append(flower)
+    return found
