@@ -37,9 +37,9 @@ def test_hint_goes_on_past_records_with_no_move_to_give(tmp_path):
 
 
 @pytest.mark.parametrize(("answer", "said"), [("1 / 0", "ZeroDivisionError"), ("Pass(view.seat)", "no legal move")])
-def test_hint_reports_an_outside_bot_that_fails(tmp_path, choose_move, said):
+def test_hint_reports_an_outside_bot_that_fails(tmp_path, answer, said):
     (tmp_path / "mine.py").write_text(
-        f"from bzzz import Pass\nclass Bot:\n  def choose(self, view, rng): return {choose_move}"
+        f"from bzzz import Pass\nclass Bot:\n  def choose(self, view, rng): return {answer}"
     )
     files = saved(tmp_path, {"game": Game.new(4, STANDARD, seed=0).roll()})
     done = bzzz("hint", *files, "--bot", "mine:Bot", cwd=tmp_path)
