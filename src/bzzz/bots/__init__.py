@@ -3,5 +3,6 @@
 from bzzz.bots.levels import INSTANT, NAMES
 from bzzz.bots.pool import Pool
 from bzzz.bots.registry import Bot, make_bot, warm_up
+from bzzz.bots.views import make_view
 
-__all__ = ["INSTANT", "NAMES", "Bot", "Pool", "make_bot", "warm_up"]
+__all__ = ["INSTANT", "NAMES", "Bot", "Pool", "make_bot", "make_view", "warm_up"]

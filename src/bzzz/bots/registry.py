@@ -20,7 +20,21 @@ from bzzz.game.moves import Move
 from bzzz.locales import Phrase
 from bzzz.rules.rng import SEED_MASK
 
-__all__ = ["BUDGETS", "INSTANT", "NAMES", "Bot", "Level", "check_turn", "entrant_of", "level_of", "make_bot", "warm_up"]
+__all__ = [
+    "BUDGETS",
+    "INSTANT",
+    "NAMES",
+    "Bot",
+    "Level",
+    "check_turn",
+    "entrant_of",
+    "is_known",
+    "level_of",
+    "make_bot",
+    "spelling_of",
+    "start",
+    "warm_up",
+]
 
 
 class Bot(Protocol):
@@ -36,6 +50,19 @@ def entrant_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> 
     if name := name_in(known, spec):
         return entrants_of(known)[name]
     return PythonClass(spec.strip(), Path.cwd()) if names_a_class(spec) else read_level(spec, known.names)
+
+
+def spelling_of(spec: str, pool: Pool | None) -> str:
+    """A name as results and records write it."""
+    return (pool and name_in(pool, spec)) or spec.strip()
+
+
+def is_known(spec: str, pool: Pool | None) -> bool:
+    """Whether a name is built in or in the pool. A name from a file that is not the operator's must be."""
+    try:
+        return bool((pool and name_in(pool, spec)) or read_level(spec))
+    except BzzzError:
+        return False
 
 
 def level_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Level | None:
@@ -65,6 +92,12 @@ def warm_up(name: str, pool: Pool | str | os.PathLike[str] | None = None) -> Non
     elif isinstance(entrant, Level) and entrant.name not in INSTANT:
         game = Game.new(seed=0).roll()
         BuiltIn(entrant._replace(budget=1)).choose(game.view(game.to_move[0]), random.Random(0))
+
+
+def start(bot: Bot) -> None:
+    """Starts its command, if it has one, so that this is not timed as a move."""
+    if isinstance(bot, CommandBot):
+        bot.start()
 
 
 def _rng_from(rng: random.Random) -> rules.Rng:

@@ -2,7 +2,7 @@
 
 from bzzz import Ruleset
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, Rules
+from bzzz.cli.options import Json, Language, PoolFile, Rules
 
 
 def command(
@@ -18,11 +18,14 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    pool: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Rank bots. Each deal is played with every rotation of the seats. --games is rounded up to whole deals."""
     from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.report.presenters import ArenaPresenter
 
-    flags = lab_common.Flags(players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language)
+    flags = lab_common.Flags(
+        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, pool=pool
+    )
     lab_common.run_study(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

@@ -6,7 +6,7 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, Rules
+from bzzz.cli.options import Json, Language, PoolFile, Rules
 from bzzz.locales import Phrase
 
 
@@ -27,6 +27,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    pool: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Play two rulesets on the same deals, and report what differs.
@@ -43,6 +44,19 @@ def command(
     a = Ruleset.load(rules if first is None else first)
     b = with_settings(a if second is None else Ruleset.load(second), settings or ())
     flags = lab_common.Flags(
-        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, seed_b
+        players,
+        games,
+        bots,
+        seed,
+        jobs,
+        scheduler,
+        as_json,
+        records,
+        csv,
+        report,
+        language,
+        stronger,
+        seed_b,
+        pool=pool,
     )
     lab_common.run_study(ComparisonPresenter(), [a, b], flags, [first, second, rules])

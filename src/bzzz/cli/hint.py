@@ -7,30 +7,32 @@ from typing import Annotated
 import typer
 
 from bzzz import BadFile, BzzzError, Game, Move
-from bzzz.bots import Bot, make_bot
+from bzzz.bots import Bot, Pool, make_bot
 from bzzz.bots.coach.hints import reason
-from bzzz.cli.options import Files, Json, Language
+from bzzz.bots.failures import NoMove, checked_move
+from bzzz.cli.options import Files, Json, Language, PoolFile
 from bzzz.cli.output import complain, tell
 from bzzz.cli.warm_up import warm_up_with_notice
-from bzzz.game.moves import parse_move
 from bzzz.interrupts import interruptible
 from bzzz.locales import Phrase, text
 
 
 def command(
     files: Files,
-    bot: Annotated[str, typer.Option(help="A built-in bot, name:BUDGET or module:Class.")] = "hard",
+    bot: Annotated[str, typer.Option(help="A built-in bot, name:BUDGET, module:Class or a name in --pool.")] = "hard",
     seed: Annotated[int, typer.Option(help="The same seed gives the same move.")] = 0,
     as_json: Json = False,
+    pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Suggest the next move in each recorded game, for the first seat that may move."""
-    adviser, failed = make_bot(bot), False
+    pool = Pool.load(pool_file) if pool_file else None
+    adviser, failed = make_bot(bot, pool), False
     for file in files:
         try:
             game = Game.load(file)
             with interruptible():
-                warm_up_with_notice(bot, language)
+                warm_up_with_notice(bot, language, pool)
                 move = _advice(game, adviser, bot, seed)
         except BzzzError as error:
             failed, bad_file = True, error if isinstance(error, BadFile) else None
@@ -53,13 +55,7 @@ def command(
 def _advice(game: Game, adviser: Bot, name: str, seed: int) -> Move:
     if not game.to_move:
         raise BzzzError("no_legal_move", Phrase(f"cli.hint.{game.step}"))
-    view = game.view(game.to_move[0])
     try:
-        move = parse_move(adviser.choose(view, random.Random(seed)))
-    except Exception as error:
-        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=repr(error))) from error
-    if refusal := game.refusal(move):
-        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=refusal.phrase))
-    if getattr(move, "seat", None) != view.seat:
-        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=Phrase("cli.hint.other_seat")))
-    return move
+        return checked_move(adviser, game.view(game.to_move[0]), random.Random(seed))
+    except NoMove as error:
+        raise BzzzError("bot_failed", Phrase("cli.hint.failed", name=name, cause=error.phrase)) from error

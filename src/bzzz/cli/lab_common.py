@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bzzz import BzzzError, Ruleset
+from bzzz.bots import Pool
 from bzzz.cli.output import complain, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
@@ -34,7 +35,8 @@ Bots = Annotated[
     str,
     typer.Option(
         metavar="A,B,...",
-        help="One bot for all seats, or one per seat: random, easy, medium, hard, NAME:BUDGET or module:Class.",
+        help="One bot for all seats, or one per seat: random, easy, medium, hard, NAME:BUDGET, module:Class "
+        "or a name in --pool.",
     ),
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
@@ -76,6 +78,7 @@ class Flags:
     language: str
     stronger: str | None = None
     seed_b: int | None = None
+    pool: Path | None = None
 
 
 def seed_or_random(seed: int | None) -> int:
@@ -108,7 +111,7 @@ def _run_and_report(
     # Whatever a Python bot prints must not get into the JSON.
     with redirect_stdout(sys.stderr):
         plan, skill = _plans(presenter, rulesets, flags)
-        _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger)))
+        _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger), plan.pool))
         progress, stop = _play(presenter, plan, skill, flags, outputs)
     study, language = progress.study, flags.language
     failure = save_failure(progress.failure, flags.records, language) if progress.failure else None
@@ -150,8 +153,9 @@ def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) ->
         need("lab", "jinja2")
     seed = seed_or_random(flags.seed)
     sides = tuple(map(Side, rulesets, (seed, seed if flags.seed_b is None else flags.seed_b)))
-    lineup, arena = lineup_for(rulesets, flags.bots, flags.players), presenter.is_arena
-    plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records))
+    pool = Pool.load(flags.pool) if flags.pool else None
+    lineup, arena = lineup_for(rulesets, flags.bots, flags.players, pool), presenter.is_arena
+    plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records), pool)
     # No level lies below `random`, and only a report is worth compiling the one above.
     above = "easy" if flags.report and plan.bots == ("random",) else None
     return plan, None if arena else skill_plan(plan, flags.stronger or above)
@@ -170,7 +174,9 @@ def _play(
     began, due, interim_findings = time.monotonic(), _FIRST_INTERIM_SECONDS, list[str]()
     with (
         outputs.writing_games(plan, flags.csv, flags.records) as keep,
-        workers_for((skill or plan).has_python_bots, flags.jobs, flags.scheduler) as workers,
+        workers_for(
+            any(each.has_python_bots for each in (plan, skill) if each), flags.jobs, flags.scheduler
+        ) as workers,
         deferred_ctrl_c() as interrupted,
         progress_bar(flags.language, bool(flags.scheduler)) as show,
     ):

@@ -3,6 +3,7 @@
 import glob
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -42,4 +43,7 @@ Language = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Rules = Annotated[str, typer.Option("--rules", help="A bundled ruleset's name, or a file.")]
+PoolFile = Annotated[
+    Path | None, typer.Option("--pool", metavar="FILE", help="A file that names bots of your own. It runs their code.")
+]
 RulesetArgument = Annotated[str, typer.Argument(metavar="[RULESET]", help="A bundled ruleset's name, or a file.")]

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 import bzzz
+from bzzz.bots.pool import Pool, files_of
 from bzzz.files import same_file
 from bzzz.game.errors import BzzzError
 from bzzz.game.ruleset.model import file_of
@@ -14,11 +15,12 @@ from bzzz.locales import Phrase
 _WEIGHTS = Path(bzzz.__file__).parent / "bots" / "hard" / "weights.json"
 
 
-def inputs_of(rulesets: Iterable[str | None], bots: Iterable[str | None] = ()) -> list[Path]:
+def inputs_of(rulesets: Iterable[str | None], bots: Iterable[str | None] = (), pool: Pool | None = None) -> list[Path]:
     """The files behind these names. Call it once the bots are made, so that their modules are loaded."""
     modules = {bot.strip().partition(":")[0] for bot in bots if bot and ":" in bot}
     sources = (getattr(sys.modules.get(module), "__file__", None) for module in modules)
-    return [*(file_of(name) for name in rulesets if name), *(Path(file) for file in sources if file), _WEIGHTS]
+    own = [*(Path(file) for file in sources if file), *(files_of(pool) if pool else ())]
+    return [*(file_of(name) for name in rulesets if name), *own, _WEIGHTS]
 
 
 def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) -> None:

@@ -11,7 +11,9 @@ from typing import Annotated
 import typer
 
 from bzzz import BzzzError, Game, Ruleset
-from bzzz.cli.options import Language, Rules
+from bzzz.bots import Pool
+from bzzz.bots.registry import is_known, spelling_of
+from bzzz.cli.options import Language, PoolFile, Rules
 from bzzz.cli.output import tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.files import same_file
@@ -37,6 +39,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to save. An existing file is backed up.")
     ] = None,
+    pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Play in the terminal, against bots or with friends. The game is saved as it goes."""
@@ -45,13 +48,29 @@ def command(
     from bzzz.terminal.session import Session
 
     people, specs = ([composed(each.strip()) for each in given.split(",") if each.strip()] for given in (names, bots))
+    pool = Pool.load(pool_file) if pool_file else Pool()
+    specs, notices = [spelling_of(spec, pool) for spec in specs], []
     if file:
         saved = saving.load(file, seed)
-        saved = saved._replace(bots=_resumed_seats(saved.game, saved.bots, people, specs))
+        before, saved = saved.bots, saved._replace(bots=_resumed_seats(saved.game, saved.bots, people, specs))
+        if not before and not specs and any(saved.bots):
+            seats = [f"{name} ({bot})" for name, bot in zip(saved.game.players, saved.bots, strict=True) if bot]
+            notices.append(Phrase("play.bots_unknown", seats=seats))
     else:
         saved = saving.SavedGame(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
-    session = Session(saved.game, saved.bots, Screen(language), seed)
-    check_outputs({"--out": out}, inputs_of([rules], saved.bots))
+    # The file keeps the name of a bot that is missing, so that a later run can still seat it.
+    seated = list(saved.bots)
+    for seat, bot in enumerate(saved.bots):
+        if bot and bot not in specs and not is_known(bot, pool):
+            seated[seat] = _DEFAULT_BOT
+            notices.append(
+                Phrase("play.bot_missing", player=saved.game.players[seat], bot=quoted(bot), other=_DEFAULT_BOT)
+            )
+    screen = Screen(language)
+    session = Session(saved.game, seated, screen, seed, pool)
+    check_outputs({"--out": out}, inputs_of([rules], seated, pool))
+    for notice in notices:
+        screen.say(notice, "bold")
     saver = saving.Saver(saved, out or file, resumed=file is not None and same_file(out or file, file))
 
     def finish() -> int:
@@ -95,6 +114,8 @@ def _resumed_seats(game: Game, before: Sequence[str | None], people: list[str], 
     seats = range(len(game.players))
     taken = [seat for seat in seats if game.players[seat] in people]
     taken = taken or [seat for seat, bot in enumerate(before) if bot is None] or [0]
+    if before and not specs:
+        return [None if seat in taken else before[seat] or _DEFAULT_BOT for seat in seats]
     bots = iter(_bots_for_free_seats(len(seats), len(taken), specs))
     return [None if seat in taken else next(bots) for seat in seats]
 

@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 import typer
 
 from bzzz import BzzzError
-from bzzz.cli.options import Language
+from bzzz.bots import Pool
+from bzzz.cli.options import Language, PoolFile
 from bzzz.cli.output import complain, tell
 from bzzz.locales import system_error, text
 
@@ -82,6 +83,7 @@ def command(
         list[str] | None,
         typer.Option(metavar="URL", help="A push service that the server may post to, besides the browsers' own."),
     ] = None,
+    pool_file: PoolFile = None,
     max_requests: Annotated[int, _limit("Requests a second.")] = 150,
     max_tables: Annotated[int, _limit("New tables an hour.")] = 200,
     max_sockets: Annotated[int, _limit("Open sockets and long polls.")] = 300,
@@ -106,6 +108,7 @@ def command(
     root_path = root_path or urlsplit(public_url).path
     if public_url and not urlsplit(public_url).path:
         public_url += root_path
+    pool = Pool.load(pool_file) if pool_file else Pool()
     logging.basicConfig(format="%(asctime)s %(message)s")
 
     def announce(services: Services, first: bool) -> None:
@@ -120,7 +123,7 @@ def command(
         sys.stdout.flush()
 
     with _listen(host, port, language) as listener:
-        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets, push_services)
+        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets, push_services, pool)
         # Somebody who is about to play will soon want the stronger bots, so they are compiled meanwhile.
         server = Server(settings, _prepared(database, language), listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):

@@ -2,7 +2,7 @@
 
 from bzzz import Ruleset
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, Rules
+from bzzz.cli.options import Json, Language, PoolFile, Rules
 
 
 def command(
@@ -19,6 +19,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    pool: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Study a ruleset by having bots play it."""
@@ -26,6 +27,6 @@ def command(
     from bzzz.lab.report.presenters import Presenter
 
     flags = lab_common.Flags(
-        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger
+        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, pool=pool
     )
     lab_common.run_study(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

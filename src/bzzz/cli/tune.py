@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bzzz import BzzzError, Ruleset
+from bzzz.bots import Pool
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, Rules
+from bzzz.cli.options import Json, Language, PoolFile, Rules
 from bzzz.cli.output import complain, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
@@ -47,6 +48,7 @@ def command(
     jobs: lab_common.Jobs = None,
     scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
+    pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
@@ -62,8 +64,10 @@ def command(
     original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
     sides = (Side(original, lab_common.seed_or_random(seed)),)
     with redirect_stdout(sys.stderr):
-        plans = [Plan(sides, lineup_for([original], bots, count), games) for count in _counts(original, bots, players)]
-        check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots))
+        pool = Pool.load(pool_file) if pool_file else None
+        lineups = [lineup_for([original], bots, count, pool) for count in _counts(original, bots, players)]
+        plans = [Plan(sides, lineup, games, pool=pool) for lineup in lineups]
+        check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool))
         check_writable(out)
         tuning = Tuning(
             plans,

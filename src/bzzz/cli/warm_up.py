@@ -4,17 +4,19 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bzzz.bots import warm_up
+from bzzz.bots import Pool, warm_up
+from bzzz.bots.registry import level_of
 from bzzz.cli.output import complain
 from bzzz.locales import text
 
 _NOTICE_SECONDS = 4.0  # loading from the cache takes less
 
 
-def warm_up_with_notice(bot: str, language: str) -> None:
+def warm_up_with_notice(bot: str, language: str, pool: Pool | None = None) -> None:
     """Compiles or loads a bot, and says so if that is slow."""
-    with compile_notice(language):
-        warm_up(bot)
+    if level_of(bot, pool):
+        with compile_notice(language):
+            warm_up(bot, pool)
 
 
 @contextmanager

@@ -216,7 +216,14 @@ class View(GameBase):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A long move list is nested too deeply to pickle as it is.
-        return _view, (self._header, self._state, moves_in(self._move_list), self._seat, self._drawn, self._own)
+        return view_with_moves, (
+            self._header,
+            self._state,
+            moves_in(self._move_list),
+            self._seat,
+            self._drawn,
+            self._own,
+        )
 
     def __repr__(self) -> str:
         return f"<View of seat {self._seat}, round {self.round}, {self.step}>"
@@ -237,7 +244,7 @@ def result_of(game: Game) -> MoveResult | None:
     return game._result
 
 
-def _view(header: RecordHeader, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
+def view_with_moves(header: RecordHeader, state: rules.State, moves: Iterable[Move], *own: Any) -> View:
     return View(header, state, _extended(moves, None), *own)
 
 

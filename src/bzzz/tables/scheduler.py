@@ -78,7 +78,9 @@ class Scheduler:
 
     async def _play(self, live: LiveTable, pending: turns.PendingMove) -> None:
         game, on_compiling = live.table.started(), partial(_set_compiling, live, True)
-        move, substitute = await self._workers.move(game, pending.seat, pending.bot, live.priority, on_compiling)
+        move, substitute = await self._workers.move(
+            live.id, game, pending.seat, pending.bot, live.priority, on_compiling
+        )
         _set_compiling(live, False)
         apply = partial(turns.apply_bot_move, pending=pending, move=move, moment=self._now(), substitute=substitute)
         await self._repository.change(live, apply)

@@ -13,16 +13,22 @@ from bzzz.tables.names import BOT_NAMES, read_name
 from bzzz.tables.table import Seat, Table
 
 
-def _checked(number: int, wanted: Seat, key: str) -> Seat:
+def _checked(number: int, wanted: Seat, key: str, bots: Sequence[str]) -> Seat:
     if wanted.bot is not None:
-        if wanted.bot not in NAMES:
-            raise Refused("unknown_bot", bots=list(NAMES))
+        if wanted.bot not in bots:
+            raise Refused("unknown_bot", bots=list(bots))
         return Seat(BOT_NAMES[number], wanted.bot)
     return Seat() if wanted.name is None else Seat(read_name(wanted.name), key=key)
 
 
 def open_table(
-    request: str, wanted: Sequence[Seat], ruleset: Ruleset, clock: int | None, hints: bool, days: bool = False
+    request: str,
+    wanted: Sequence[Seat],
+    ruleset: Ruleset,
+    clock: int | None,
+    hints: bool,
+    days: bool = False,
+    bots: Sequence[str] = NAMES,
 ) -> tuple[Transaction, str]:
     """The table and the host's key, both the same whenever the request is."""
     check_new_name(ruleset.name)
@@ -30,7 +36,7 @@ def open_table(
         raise Refused("player_count", ruleset=ruleset.name, allowed=", ".join(map(str, sorted(ruleset.bees))))
     key = keys.derived("host", request)
     host = keys.digest(key)
-    seats = [_checked(number, seat, host).stored() for number, seat in enumerate(wanted)]
+    seats = [_checked(number, seat, host, bots).stored() for number, seat in enumerate(wanted)]
     terms = {"ruleset": ruleset.to_json(), "seats": seats, "host": host, "clock": clock, "hints": hints, "days": days}
     return Transaction.opening(keys.table_id(request), **terms), key
 
@@ -59,13 +65,13 @@ def key_for(table: Table, request: str, own_key: str | None) -> tuple[str, list[
     raise Refused("seat_moved")
 
 
-def set_seat(transaction: Transaction, key: str | None, number: int, wanted: Seat) -> None:
+def set_seat(transaction: Transaction, key: str | None, number: int, wanted: Seat, bots: Sequence[str] = NAMES) -> None:
     """The host puts a bot in a seat, or frees one."""
     table = transaction.table
     current = table.seat(number)
     if key != table.host:
         raise Refused("not_host")
-    seat = _checked(number, wanted, table.host)
+    seat = _checked(number, wanted, table.host, bots)
     if (seat.open, seat.bot) == (current.open, current.bot):
         return
     if table.game:
@@ -106,7 +112,7 @@ def start_time(table: Table, key: str | None, moment: Moment) -> float | None:
     return waited if any(awaited) else 0
 
 
-def start(transaction: Transaction, key: str | None, bot: str, moment: Moment) -> None:
+def start(transaction: Transaction, key: str | None, bot: str, moment: Moment, bots: Sequence[str] = NAMES) -> None:
     """Puts bots in the open seats, and has them stand in for those who have not joined a rematch."""
     table = transaction.table
     if not table.knows(key):
@@ -118,6 +124,6 @@ def start(transaction: Transaction, key: str | None, bot: str, moment: Moment) -
         raise Refused("too_early")
     for number, seat in enumerate(table.seats):
         if seat.open:
-            transaction.add("seated", seat=number, who=_checked(number, Seat(bot=bot), table.host).stored())
+            transaction.add("seated", seat=number, who=_checked(number, Seat(bot=bot), table.host, bots).stored())
         elif seat.invited:
             transaction.add("stood_in", seat=number)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bzzz import Game
-from bzzz.bots import NAMES
 from bzzz.files import is_stream, spare_folders, write_file, write_new
 from bzzz.game.formats.decoding import decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
@@ -23,17 +22,20 @@ class SavedGame(NamedTuple):
 
 
 def load(path: Path, seed: int | None) -> SavedGame:
-    """`bots` is empty if the record does not say."""
+    """`bots` is empty if the record does not say. Trust none of them: a file that came by mail can name any code."""
     data = read_bytes(path)
     game = Game.from_bytes(data, str(path), seed)
     record, ours = parse_json(decode(data)), {*game.record(), "bots"}
     bots = record.get("bots")
-    # Only our own bots: a file that came by mail must not be able to name code to run.
-    if not (isinstance(bots, list) and len(bots) == len(game.players) and all(bot in (None, *NAMES) for bot in bots)):
+    if not (isinstance(bots, list) and len(bots) == len(game.players) and all(map(_is_bot, bots))):
         bots = []
     return SavedGame(
         game, bots, {key: value for key, value in record.items() if canonical(key.rstrip(REPEATED)) not in ours}
     )
+
+
+def _is_bot(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value != "")
 
 
 class Saver:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from bzzz import BzzzError, Game, Group, Move, View
-from bzzz.bots import INSTANT, make_bot
+from bzzz.bots import INSTANT, Pool, make_bot
+from bzzz.bots.failures import NoMove, checked_move
+from bzzz.bots.registry import level_of
 from bzzz.game.base import state_of
 from bzzz.game.group import describe_group
 from bzzz.game.moves import parse_move
@@ -23,9 +25,12 @@ from bzzz.terminal.screen import Screen
 class Session:
     """`game` is always the game so far, whatever interrupts it."""
 
-    def __init__(self, game: Game, bots: Sequence[str | None], screen: Screen, seed: int | None) -> None:
+    def __init__(self, game: Game, bots: Sequence[str | None], screen: Screen, seed: int | None, pool: Pool) -> None:
         self.game, self._screen, self._people = game, screen, list(bots).count(None)
-        self._bots = {seat: (spec, make_bot(spec)) for seat, spec in enumerate(bots) if spec}
+        self._bots = {seat: (spec, make_bot(spec, pool)) for seat, spec in enumerate(bots) if spec}
+        self._compiled = {
+            spec for spec in bots if spec and (level := level_of(spec, pool)) and level.name not in INSTANT
+        }
         self._rng = random.Random(seed)
         self._warn_of_compiling = cache(lambda: screen.say(Phrase("play.compiling")))
 
@@ -50,8 +55,12 @@ class Session:
             spec, bot = self._bots[view.seat]
             if spec not in INSTANT:
                 self._screen.queue(autosave(self.game))
+            if spec in self._compiled:
                 self._warn_of_compiling()
-            return bot.choose(view, self._rng)
+            try:
+                return checked_move(bot, view, self._rng)
+            except NoMove as error:
+                raise BzzzError("bot_failed", Phrase("bot.failed", name=spec, cause=error.phrase)) from error
         unasked = prompts_for(self.game, [view.seat])[0]["unasked"]
         if unasked:
             return parse_move(unasked)

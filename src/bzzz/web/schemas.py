@@ -25,7 +25,7 @@ _COUNT = {"type": "integer", "minimum": 0}
 _GROUP = {**_object(**dict.fromkeys(Group._fields, _COUNT)), "required": []}
 _MOVE_VALUES = {int: _COUNT, str: {"type": "string"}, Group: _GROUP}
 _NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
-_SEATS = {"name": _NAME, "bot": {"enum": list(NAMES)}, "open": {"const": True}}
+_SEATS = {"name": _NAME, "bot": {"type": "string", "examples": list(NAMES)}, "open": {"const": True}}
 
 
 def _move_schema() -> dict[str, Any]:

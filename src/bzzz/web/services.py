@@ -29,7 +29,7 @@ class Services:
         """`open_to_network` makes the server listen on every address."""
         self.settings, self.host, self.port, self.open_to_network = settings, host, port, open_to_network
         self.limits = Limits(settings)
-        self.workers = JobService()
+        self.workers = JobService(settings.pool)
         self._tasks = Tasks()
         committed: asyncio.Queue[LiveTable] = asyncio.Queue()
         store = Store(database)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
+from bzzz.bots import NAMES, Pool
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -15,6 +17,12 @@ class Settings:
     max_tables: int
     max_sockets: int
     push_services: tuple[str, ...]
+    pool: Pool
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        """The only names that a request may give."""
+        return (*NAMES, *self.pool.names)
 
     @property
     def behind_proxy(self) -> bool:

@@ -7,10 +7,10 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count, repeat
 from typing import Any, TypeVar
 
 from bzzz.game.errors import Refused
@@ -35,6 +35,7 @@ class _Job:
     on_compiling: Callable[[], None] = field(compare=False)
     on_progress: Callable[[Any], None] = field(compare=False)
     current_rank: Callable[[], int] = field(compare=False)
+    limits: Sequence[float] = field(compare=False)
 
 
 class ProcessPool:
@@ -54,14 +55,16 @@ class ProcessPool:
         rank: Callable[[], int] = lambda: 0,
         on_compiling: Callable[[], None] = lambda: None,
         on_progress: Callable[[Any], None] = lambda item: None,
+        limits: Sequence[float] = (),
     ) -> T:
         """Lower ranks go first. `on_compiling` is called if the job comes to wait for the compiler.
 
-        A function that gives a generator has each item passed to `on_progress`, and no result.
+        A function that gives a generator has each item passed to `on_progress`, and no result. `limits` are the seconds
+        that its first replies may each take.
         """
         ticket, outcome = next(self._tickets), asyncio.get_running_loop().create_future()
         message = worker.framed((function, arguments))
-        job = self._jobs[ticket] = _Job((rank(), ticket), message, outcome, on_compiling, on_progress, rank)
+        job = self._jobs[ticket] = _Job((rank(), ticket), message, outcome, on_compiling, on_progress, rank, limits)
         self._queue.put_nowait(job)
         if self._compiling:
             on_compiling()  # a second process would only compile the same again
@@ -118,22 +121,22 @@ class ProcessPool:
     async def _ask(self, process: asyncio.subprocess.Process, job: _Job) -> tuple[str, Any]:
         assert process.stdin and process.stdout
         process.stdin.write(job.message)
-        kind, value = await _reply(process.stdout, job, LONGEST_JOB)
+        kind, value = await _reply(process.stdout, job, chain(job.limits, repeat(LONGEST_JOB)))
         if kind != "compiling":
             return kind, value
         self._compiling += 1
         try:
             for waiting in self._jobs.values():
                 waiting.on_compiling()
-            return await _reply(process.stdout, job, LONGEST_COMPILING)
+            return await _reply(process.stdout, job, repeat(LONGEST_COMPILING))
         finally:
             self._compiling -= 1
 
 
-async def _reply(source: asyncio.StreamReader, job: _Job, seconds: float) -> tuple[str, Any]:
+async def _reply(source: asyncio.StreamReader, job: _Job, limits: Iterator[float]) -> tuple[str, Any]:
     """The next that is not progress."""
     while True:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(next(limits)):
             (length,) = worker.LENGTH.unpack(await source.readexactly(worker.LENGTH.size))
             kind, value = pickle.loads(await source.readexactly(length))
         if kind != "progress":

@@ -10,13 +10,14 @@ from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 from bzzz import Game, Move, Ruleset
-from bzzz.bots import INSTANT, NAMES
+from bzzz.bots import INSTANT, NAMES, Pool
 from bzzz.cores import usable_cores
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
 from bzzz.workers import jobs
 from bzzz.workers.comparison import Comparison
 from bzzz.workers.pool import ProcessPool
+from bzzz.workers.pool_bots import PoolBots
 
 T = TypeVar("T")
 
@@ -50,7 +51,8 @@ class _PolledJob(NamedTuple):
 
 
 class JobService:
-    def __init__(self) -> None:
+    def __init__(self, pool: Pool) -> None:
+        self._pool_bots = PoolBots(pool)
         self._instant = ProcessPool(niceness=5)
         self._search = ProcessPool(niceness=10, compiles=True, most_workers=min(max(usable_cores() - 1, 1), 8))
         self._reviews = ProcessPool(niceness=15, compiles=True)
@@ -77,21 +79,23 @@ class JobService:
             self._comparison.stop()
         for polled in self._polled.values():
             polled.task.cancel()
-        pools = (self._instant, self._search, self._reviews, self._files, self._compiler)
+        pools = (self._instant, self._search, self._reviews, self._files, self._compiler, self._pool_bots)
         await asyncio.gather(*(pool.stop() for pool in pools))
 
     async def move(
-        self, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: Callable[[], None]
+        self, table: str, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: Callable[[], None]
     ) -> tuple[Move, str | None]:
         """The move, and the bot that chose it if that is not the one that was asked."""
         decision = jobs.Decision.of(game, seat)
         if bot in INSTANT:
             return await self._instant.run(jobs.choose, bot, decision, rank=rank), None
-        try:
-            return await self._search.run(jobs.choose, bot, decision, rank=rank, on_compiling=on_compiling), None
-        except Refused:
-            # It is in the log. A weaker move is better than a game that stands still.
-            return await self._instant.run(jobs.choose, STAND_IN, decision, rank=rank), STAND_IN
+        if bot in NAMES:
+            with suppress(Refused):
+                return await self._search.run(jobs.choose, bot, decision, rank=rank, on_compiling=on_compiling), None
+        elif move := await self._pool_bots.move(table, game.view(seat), bot, rank):
+            return move, None
+        # A failure is in the log. A weaker move is better than a game that stands still.
+        return await self._instant.run(jobs.choose, STAND_IN, decision, rank=rank), STAND_IN
 
     async def hint(self, name: Hashable, game: Game, seat: int) -> dict[str, Any] | Unfinished:
         """Asking again under the same `name` finds the same job."""

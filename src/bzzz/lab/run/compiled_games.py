@@ -32,7 +32,7 @@ def play(
     moves = np.zeros((games, capacity if plan.keep_records else 0, 4), np.int64)
     play_games(
         to_array(side.ruleset.numbers),
-        line_up([level for bot in plan.lineup if (level := level_of(bot))]),
+        line_up([level for bot in plan.lineup if (level := level_of(bot, plan.pool))]),
         to_array(*plan.seatings),
         side.seed & SEED_MASK,
         deals.start,

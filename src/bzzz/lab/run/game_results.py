@@ -26,7 +26,7 @@ def zero_times(plan: Plan) -> NDArray[np.int64]:
 
 @dataclass(frozen=True)
 class Failure:
-    """A Python bot raised an error or played illegally. The record stops where it was asked to move."""
+    """A user's bot gave no legal move. The record stops where it was asked to move."""
 
     bot: str
     game: int

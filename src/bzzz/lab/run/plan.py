@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz import BzzzError, Ruleset
-from bzzz.bots import make_bot
-from bzzz.bots.registry import level_of
+from bzzz.bots import Pool, make_bot
+from bzzz.bots.registry import level_of, spelling_of
 from bzzz.game.formats.validation import FieldError
 from bzzz.game.record import check_players
 from bzzz.lab.measure.counters import Seating
@@ -41,6 +41,7 @@ class Plan:
     timed: bool = False
     keep_csv_rows: bool = False
     keep_records: bool = False
+    pool: Pool | None = None
 
     @property
     def players(self) -> int:
@@ -57,8 +58,8 @@ class Plan:
 
     @property
     def has_python_bots(self) -> bool:
-        """Whether any bot is a user's `module:Class`."""
-        return not all(map(level_of, self.bots))
+        """Whether any bot is a user's class or command."""
+        return not all(level_of(bot, self.pool) for bot in self.bots)
 
     @property
     def games_per_deal(self) -> int:
@@ -110,9 +111,11 @@ def _columns(metrics: Sequence[Metric]) -> NDArray[np.intp]:
     return np.array([(metric.numerator, metric.denominator) for metric in metrics], np.intp)
 
 
-def lineup_for(rulesets: Sequence[Ruleset], bots: str, players: int | None) -> tuple[str, ...]:
+def lineup_for(
+    rulesets: Sequence[Ruleset], bots: str, players: int | None, pool: Pool | None = None
+) -> tuple[str, ...]:
     """From `--bots` and `--players`, checked."""
-    named = [bot.strip() for bot in bots.split(",")]
+    named = [spelling_of(bot, pool) for bot in bots.split(",")]
     if players is None:
         shared = [count for count in rulesets[0].bees if all(count in ruleset.bees for ruleset in rulesets)]
         usual = min(shared or rulesets[0].bees, key=lambda count: abs(count - _DEFAULT_PLAYERS))
@@ -125,5 +128,5 @@ def lineup_for(rulesets: Sequence[Ruleset], bots: str, players: int | None) -> t
     if len(named) not in (1, players):
         raise BzzzError("bad_bots", Phrase("lab.error.lineup", bots=len(named), players=players))
     for bot in dict.fromkeys(named):
-        make_bot(bot)
+        make_bot(bot, pool)
     return tuple(named * (players // len(named)))

@@ -1,17 +1,17 @@
-"""Plays games that include a user's Python bot. They go through the public API, so every move is checked."""
+"""Plays games that include a user's own bot. They go through the public API, so every move is checked."""
 
 import random
 import time
-import traceback
 from dataclasses import astuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz import Game, IllegalMove, MalformedMove, Roll
+from bzzz import BzzzError, Game
 from bzzz.bots import Bot, make_bot
+from bzzz.bots.failures import checked_move
+from bzzz.bots.registry import start
 from bzzz.game.convert import to_core
-from bzzz.game.moves import parse_move
 from bzzz.lab.measure.counters import (
     LONGEST,
     MOVES,
@@ -24,7 +24,6 @@ from bzzz.lab.measure.counters import (
 )
 from bzzz.lab.run.game_results import BotFailed, Failure, GameResults, record_of, zero_times
 from bzzz.lab.run.plan import Plan, Side
-from bzzz.locales import Phrase
 from bzzz.rules import Log, Secrets, State, apply, deal
 from bzzz.rules.rng import derive
 
@@ -54,41 +53,19 @@ def _play_game(plan: Plan, side: Side, number: int, times: NDArray[np.int64]) ->
         seat = game.to_move[0]
         try:
             if seat not in bots:
-                bots[seat] = make_bot(names[seat])
+                bots[seat] = make_bot(names[seat], plan.pool)
+                start(bots[seat])
             view, began = game.view(seat), time.perf_counter_ns()
-            answer = bots[seat].choose(view, rngs[seat])
+            move = checked_move(bots[seat], view, rngs[seat])
             took = time.perf_counter_ns() - began
-        except (Exception, SystemExit) as error:
-            after: Game | Phrase = _raised(error)
-        else:
-            after = _after(game, seat, answer)
-        if isinstance(after, Phrase):
-            raise BotFailed(Failure(names[seat], number, seat, after, record_of(plan, side, number, game.moves)))
-        game, clock = after, times[seating.bot[seat]]
+        except BzzzError as error:
+            record = record_of(plan, side, number, game.moves)
+            raise BotFailed(Failure(names[seat], number, seat, error.phrase, record)) from None
+        game, clock = game.play(move), times[seating.bot[seat]]
         clock[MOVES] += 1
         clock[TOTAL] += took
         clock[LONGEST] = max(clock[LONGEST], took)
     return game
-
-
-def _after(game: Game, seat: int, answer: object) -> Game | Phrase:
-    """The game after a bot's answer, or what is wrong with it."""
-    try:
-        move = parse_move(answer)
-        after = game.play(move)
-        # Several seats may close a fist at once, so the rules alone would let a bot close another's.
-        cause = None if isinstance(move, Roll) or move.seat == seat else Phrase("lab.failure.other_seat")
-    except (IllegalMove, MalformedMove) as error:
-        cause = error.phrase
-    return Phrase("lab.failure.illegal", move=repr(answer)[:200], cause=cause) if cause else after
-
-
-def _raised(error: BaseException) -> Phrase:
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if "bzzz" not in frame.filename.replace("\\", "/").split("/")[-3:-1]]
-    frame = (theirs or frames)[-1]
-    said = traceback.format_exception_only(error)[-1].strip()
-    return Phrase("lab.failure.raised", error=said, file=frame.filename, line=frame.lineno or 0)
 
 
 def _count_game(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.int64]:

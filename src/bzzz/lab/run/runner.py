@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bzzz import BzzzError
 from bzzz.bots import NAMES, make_bot
-from bzzz.bots.registry import level_of
+from bzzz.bots.registry import level_of, spelling_of
 from bzzz.lab.run.batch import Batch
 from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import Failure
@@ -48,9 +48,10 @@ def run(
 
 def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
     """Extra games that measure skill: `stronger` against the plan's bot, or else that bot against the level below."""
-    level = level_of(plan.bots[0])
+    level = level_of(plan.bots[0], plan.pool)
     if stronger:
-        make_bot(stronger)
+        stronger = spelling_of(stronger, plan.pool)
+        make_bot(stronger, plan.pool)
         if len(plan.bots) > 1 or stronger == plan.bots[0]:
             raise BzzzError("bad_bots", Phrase("lab.error.stronger"))
         weaker = plan.bots[0]
@@ -59,4 +60,4 @@ def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
     else:
         return None
     games = min(plan.games, _MAX_SKILL_GAMES)
-    return Plan(plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True)
+    return Plan(plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True, pool=plan.pool)

@@ -12,7 +12,6 @@ from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 
 import bzzz
-from bzzz.bots import NAMES
 from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES, catalogue, text
 from bzzz.web.dependencies import client_of, services_of
@@ -126,5 +125,5 @@ async def texts(language: str, request: Request) -> Response:
 async def server(request: Request) -> dict[str, Any]:
     """`local` says whether you are on the server's own machine."""
     client = client_of(request)
-    about = {"version": bzzz.__version__, "bots": NAMES, "languages": LANGUAGES}
+    about = {"version": bzzz.__version__, "bots": services_of(request).settings.bots, "languages": LANGUAGES}
     return {**about, "local": client.local, "can_open": services_of(request).can_open(client)}

@@ -19,7 +19,8 @@ async def set_seat(table_id: str, seat: int, body: schemas.SeatSpec, request: Re
     """Before the start: renames your own seat, or lets the host put a bot in a seat or free one."""
     if body.name is not None:
         return await change_table(table_id, request, partial(seating.rename, number=seat, typed=body.name))
-    return await change_table(table_id, request, partial(seating.set_seat, number=seat, wanted=body.seat()))
+    bots = services_of(request).settings.bots
+    return await change_table(table_id, request, partial(seating.set_seat, number=seat, wanted=body.seat(), bots=bots))
 
 
 @router.delete("/seats/{seat}", response_model=schemas.View)
@@ -32,7 +33,8 @@ async def leave(table_id: str, seat: int, request: Request) -> Response:
 async def start(table_id: str, request: Request, body: schemas.StartRequest | None = None) -> Response:
     """Starts with bots in place of those who are missing."""
     bot, moment = (body or schemas.StartRequest()).bot, services_of(request).repository.uptime.now()
-    return await change_table(table_id, request, partial(seating.start, bot=bot, moment=moment))
+    bots = services_of(request).settings.bots
+    return await change_table(table_id, request, partial(seating.start, bot=bot, moment=moment, bots=bots))
 
 
 @router.post("/seats/{seat}/stand-in", response_model=schemas.View)

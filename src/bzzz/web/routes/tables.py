@@ -81,7 +81,9 @@ async def create(body: schemas.NewTable, request: Request) -> schemas.Opened:
     services, client = services_of(request), client_of(request)
     seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
     ruleset = await _ruleset(body.ruleset, request)
-    transaction, key = seating.open_table(asked, seats, ruleset, body.clock, body.hints, body.days)
+    transaction, key = seating.open_table(
+        asked, seats, ruleset, body.clock, body.hints, body.days, services.settings.bots
+    )
     live = await services.repository.open(transaction, lambda: services.limits.tables.consume(client.address))
     if not live.table.knows(keys.digest(key)):
         raise Refused("seat_moved")

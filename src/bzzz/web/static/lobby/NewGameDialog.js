@@ -20,7 +20,7 @@ import {
   ownName,
   ownOffer,
 } from "./newGame.js";
-import { botOptions, duration } from "./labels.js";
+import { duration, useBotOptions } from "./labels.js";
 
 /** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
 
@@ -62,6 +62,8 @@ function Form({ purpose, bundled }) {
   const [clock, setClock] = useState("");
   const [hints, setHints] = useState(false);
   const { run, busy, error } = useAction();
+  // A pool's bot may be called "here" or "link", but no bot's name has a colon.
+  const bots = useBotOptions().map(([bot, label]) => [bot.replace(/^(here|link)$/, ":$1"), label]);
 
   const count = nearestCount(offer, wanted);
   const others = purpose === "friends" ? "link" : load("level", LEVELS[0]);
@@ -94,6 +96,7 @@ function Form({ purpose, bundled }) {
               key=${seat}
               seat=${seat}
               plan=${plan}
+              bots=${bots}
               onChange=${(/** @type {Plan} */ next) => setEdited({ ...edited, [seat]: next })}
             />
           `,
@@ -136,11 +139,11 @@ const unnamed = (seat) => (seat === 0 ? ownName() : t("lobby.numbered_name", { n
 /** @type {(plan: Plan, seat: number) => object} */
 function seatOf({ who, name }, seat) {
   if (who === "here") return { name: name.trim() || unnamed(seat) };
-  return who === "link" ? { open: true } : { bot: who };
+  return who === "link" ? { open: true } : { bot: who.replace(":", "") };
 }
 
-/** @param {{seat: number, plan: Plan, onChange: (plan: Plan) => void}} props */
-function SeatPlan({ seat, plan, onChange }) {
+/** @param {{seat: number, plan: Plan, bots: string[][], onChange: (plan: Plan) => void}} props */
+function SeatPlan({ seat, plan, bots, onChange }) {
   const number = seat + 1;
   return html`
     <li>
@@ -149,7 +152,7 @@ function SeatPlan({ seat, plan, onChange }) {
         label=${t("lobby.seat", { number })}
         value=${plan.who}
         onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
-        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...botOptions()]}
+        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...bots]}
       />
       ${
         plan.who === "here" &&

@@ -1,6 +1,7 @@
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
 import { classes, html } from "../lib/ui.js";
+import { botLabel } from "./labels.js";
 
 /** @typedef {import("./connection.js").TableView} TableView */
 
@@ -9,7 +10,7 @@ function describe({ seats, yours }, seat) {
   const { open, bot, stand_in, substitute, present, host } = seats[seat];
   if (open) return t("lobby.seat.waiting");
   if (bot)
-    return [t(`lobby.bot.${bot}`), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })]
+    return [botLabel(bot), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })]
       .filter(Boolean)
       .join(" · ");
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";

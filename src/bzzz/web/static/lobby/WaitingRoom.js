@@ -13,7 +13,7 @@ import { NotificationSwitch } from "./notifications.js";
 import { takeSeat } from "./seatRequests.js";
 import { rulesetTitle } from "./RulesetPicker.js";
 import { Seats } from "./Seats.js";
-import { botOptions, duration } from "./labels.js";
+import { duration, useBotOptions } from "./labels.js";
 
 /** @typedef {{view: import("./connection.js").TableView, connection: import("./connection.js").Connection}} AtTable */
 
@@ -21,6 +21,7 @@ import { botOptions, duration } from "./labels.js";
 export function WaitingRoom({ view, online, connection }) {
   const [filling, setFilling] = useState(/** @type {number | null} */ (null));
   const { run, error } = useAction();
+  const bots = useBotOptions();
   const seated = view.yours.length > 0;
   const open = view.seats.filter((seat) => seat.open).length;
 
@@ -85,7 +86,7 @@ export function WaitingRoom({ view, online, connection }) {
         filling !== null &&
         html`
           <${Dialog} title=${t("lobby.which_bot")} onClose=${() => setFilling(null)}>
-            ${botOptions().map(
+            ${bots.map(
               ([bot, label]) => html`
                 <button class="button" onClick=${() => setSeat(filling, { bot })}>${label}</button>
               `,

@@ -1,8 +1,18 @@
+import { get } from "../lib/api.js";
+import { useFetched } from "../lib/async.js";
 import { language, t } from "../lib/i18n.js";
 import { LEVELS } from "./newGame.js";
 
-/** @returns {[level: string, label: string][]} */
-export const botOptions = () => [...LEVELS, "random"].map((level) => [level, t(`lobby.bot.${level}`)]);
+const BUILT_IN = [...LEVELS, "random"];
+
+/** @param {string} bot a built-in one, or one of the server's pool, whose name is not translated */
+export const botLabel = (bot) => (BUILT_IN.includes(bot) ? t(`lobby.bot.${bot}`) : t("lobby.pool_bot", { name: bot }));
+
+/** @returns {[bot: string, label: string][]} the built-in bots at once, and the pool's when the server has answered */
+export function useBotOptions() {
+  const offered = useFetched(() => get("api/server"), []).value?.bots ?? [];
+  return [...new Set([...BUILT_IN, ...offered])].map((bot) => [bot, botLabel(bot)]);
+}
 
 /**
  * "30 seconds", "2 minutes" or "1 day": the largest unit that fits exactly.
