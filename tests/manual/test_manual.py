@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.manual.pages import examples, save_files
 from tests.manual.rules_pages import PAGES, ROOT, page
 
 MANUAL = sorted([*ROOT.glob("README*.md"), *(ROOT / "docs").rglob("*.md")])
@@ -13,12 +14,9 @@ def named(path):
     return str(path.relative_to(ROOT))
 
 
-def examples(path):
-    return re.findall(r"^```python\n(.*?)^```", path.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
 @pytest.mark.parametrize("path", [path for path in MANUAL if examples(path)], ids=named)
 def test_a_pages_python_examples_run_in_order(path, tmp_path):
+    save_files(path, tmp_path)
     (tmp_path / "examples.py").write_text("\n".join(examples(path)), encoding="utf-8")
     done = subprocess.run([sys.executable, "examples.py"], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

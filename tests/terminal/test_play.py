@@ -11,6 +11,7 @@ import sys
 import pytest
 
 from bzzz import Fist, Game, Group, Ruleset
+from tests.bots.pools import python_bot, write_pool
 from tests.commands import bzzz
 from tests.data import STANDARD
 from tests.strategies import random_play
@@ -47,6 +48,18 @@ def test_a_saved_game_goes_on_with_the_same_seats_and_loses_no_key(short, tmp_pa
     assert (resumed["bots"], resumed["date"]) == ([None, "random", "easy"], "today")
     assert resumed["moves"][: len(saved["moves"])] == saved["moves"]
     assert Game.load(file).over
+
+
+def test_a_saved_game_seats_its_own_bot_again_or_says_that_it_did_not(tmp_path):
+    pool = write_pool(tmp_path, mine=python_bot("Silent"))
+    game = next(game for seed in range(99) if (game := Game.new(3, seed=seed).roll()).to_move == (1,))
+    record = json.dumps(game.record() | {"bots": [None, "mine", "random"]})
+    (file := tmp_path / "game.json").write_text(record)
+    seated = bzzz("play", file, "--pool", pool, "--names", "Player 1", "--seed", 1, input="")
+    assert (seated.returncode, "The bot mine gave no move" in seated.stderr) == (1, True)
+    replaced = bzzz("play", file, input="")
+    assert 'Player 2 was played by the bot "mine"' in replaced.stdout
+    assert json.loads(file.read_text())["bots"] == [None, "mine", "random"]
 
 
 def test_a_record_cannot_name_code_to_run(tmp_path):

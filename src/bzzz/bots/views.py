@@ -18,6 +18,7 @@ from bzzz.game.record import RecordHeader
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import bitset, constants, token_group
+from bzzz.rules.comb import comb_cells
 
 _LARGEST = 10**6
 
@@ -50,6 +51,8 @@ def make_view(
             raise _bad(key)
     cards = _drawn(ruleset, read, drawn)
     state = _state(ruleset, read, cards)
+    if state.in_comb >= max(1, comb_cells(ruleset.numbers, state)):
+        raise _bad("comb")
     again = position_of(ruleset, state)
     for key in read.__slots__:
         if getattr(read, key) != getattr(again, key):
@@ -92,7 +95,9 @@ def _limits(ruleset: Ruleset, read: Position) -> dict[str, bool]:
         "proposal": all(0 <= part <= whole for part, whole in zip(offer, read.sky, strict=True))
         and (not read.proposal or read.proposal.seat in waiting),
         "played": all(0 <= count <= most for count, most in zip(read.played or (), [*tokens, 0, 0, 0], strict=False)),
-        "comb": len(read.comb) <= constants.MAX_CELLS and all(seat in seats for seat in read.comb),
+        "comb": len(read.comb) < constants.MAX_CELLS and all(seat in seats for seat in read.comb),
+        "proposer": read.proposer is None or read.proposer in waiting,
+        "combs_finished": 0 <= read.combs_finished < _LARGEST,
         "branch": len(read.branch) <= config.spaces and all(seat in seats for seat in read.branch),
         "season": len(read.season) == config.face_up,
         "flowers": all(
@@ -135,6 +140,8 @@ def _state(ruleset: Ruleset, read: Position, drawn: Sequence[int]) -> rules.Stat
         sky=pack(read.sky),
         done=_set_of(read.done),
         played=pack(read.played or Group()),
+        proposer=read.proposer or 0,
+        combs_finished=read.combs_finished,
         in_comb=len(read.comb),
         on_branch=len(read.branch),
         deck=read.deck,

@@ -26,6 +26,7 @@ COMMANDS = (
     "tune",
     "print",
     "arena",
+    "tournament",
     "fit",
     "backup",
     "prune",

@@ -41,25 +41,15 @@ _SECTIONS = (
 
 def page(study: Study, findings: Sequence[Phrase], otherwise: str, language: str) -> str:
     """`otherwise` is the key of what to say when there are no findings."""
-
-    def say(what: Phrase | str) -> str:
-        said = what if isinstance(what, str) else what.say(language)
-        return said if said.isprintable() else printable(said)
-
-    def words(key: str, **params: Param) -> str:
-        return say(Phrase(f"lab.{key}", **params))
-
     sides = study.sides
     compared = len(sides) > 1
     differences = Comparison(study).differences if compared else []
-    return _template().render(
-        language=language,
-        say=say,
-        words=words,
+    return render(
+        "report.html",
+        language,
         amount=amount,
         change=change,
         change_interval=change_interval,
-        palette=palette,
         kind="compare" if compared else "arena" if study.plan.timed else "study",
         rulesets=[side.ruleset for side in sides],
         introduction=introduction(study),
@@ -72,9 +62,20 @@ def page(study: Study, findings: Sequence[Phrase], otherwise: str, language: str
     )
 
 
+def render(template: str, language: str, **values: object) -> str:
+    def say(what: Phrase | str) -> str:
+        said = what if isinstance(what, str) else what.say(language)
+        return said if said.isprintable() else printable(said)
+
+    def words(key: str, **params: Param) -> str:
+        return say(Phrase(f"lab.{key}", **params))
+
+    return _template(template).render(language=language, say=say, words=words, palette=palette, **values)
+
+
 @cache
-def _template() -> jinja2.Template:
+def _template(name: str) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
     options = {"trim_blocks": True, "lstrip_blocks": True}
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, **options)  # type: ignore[arg-type]
-    return environment.get_template("report.html")
+    return environment.get_template(name)

@@ -25,7 +25,7 @@ class Batch:
 
 def play_batch(plan: Plan, deals: range) -> Batch:
     """It stops at the first deal in which a bot fails, and keeps those before it."""
-    play = _game_runner(plan)
+    play = game_runner(plan)
     batch, began = Batch(Totals.none(plan)), time.perf_counter()
     at_once = 1 if plan.has_python_bots or plan.keep_records else _GAMES_AT_ONCE // plan.games_per_deal
     for first in deals[::at_once]:
@@ -42,7 +42,7 @@ def play_batch(plan: Plan, deals: range) -> Batch:
     return batch
 
 
-def _game_runner(plan: Plan) -> Callable[[Plan, Side, range], GameResults]:
+def game_runner(plan: Plan) -> Callable[[Plan, Side, range], GameResults]:
     # Imported late, so that a line-up that needs no compiler does not load it.
     if plan.has_python_bots:
         from bzzz.lab.run import python_games

@@ -19,7 +19,8 @@ from concurrent.futures import (
 )
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 from bzzz import BzzzError
 from bzzz.cores import usable_cores
@@ -33,6 +34,13 @@ _MAX_KEPT_GAMES = 2000  # CSV rows or records in one batch
 _MAX_WINDOWS_PROCESSES = 61  # a pool of more is refused
 
 
+class _Timed(Protocol):
+    seconds: float
+
+
+B = TypeVar("B", bound=_Timed)
+
+
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
@@ -43,16 +51,20 @@ class Workers:
     )  # what it raises when it has lost a batch for good
 
     def batches(self, plan: Plan) -> Iterator[Batch | None]:
+        largest = _MAX_KEPT_GAMES if plan.keep_csv_rows or plan.keep_records else plan.deals
+        return self.in_order(range(plan.deals), lambda deals: partial(play_batch, plan, deals), largest)
+
+    def in_order(self, wanted: range, job: Callable[[range], Callable[[], B]], largest: int) -> Iterator[B | None]:
         """In order, so that a stopped study is a prefix of the full one. None means that no batch is ready yet."""
-        pending: list[tuple[Future[Batch], int]] = []
-        dealt, size = 0, 1
+        pending: list[tuple[Future[B], int]] = []
+        dealt, size = wanted.start, 1
         try:
-            while pending or dealt < plan.deals:
+            while pending or dealt < wanted.stop:
                 worker_count = max(1, self.count())
-                while dealt < plan.deals and _has_capacity(pending, worker_count):
+                while dealt < wanted.stop and _has_capacity(pending, worker_count):
                     # Smaller towards the end, so that all the workers finish together.
-                    deals = range(dealt, dealt + max(1, min(size, (plan.deals - dealt) // (2 * worker_count))))
-                    pending.append((self.executor.submit(play_batch, plan, deals), len(deals)))
+                    deals = range(dealt, dealt + max(1, min(size, (wanted.stop - dealt) // (2 * worker_count))))
+                    pending.append((self.executor.submit(job(deals)), len(deals)))
                     dealt = deals.stop
                 if not pending[0][0].done():
                     wait([future for future, _ in pending if not future.done()], _POLL_SECONDS, FIRST_COMPLETED)
@@ -60,8 +72,7 @@ class Workers:
                     continue
                 future, played = pending.pop(0)
                 batch = future.result()
-                size = min(4 * size, int(played * self.batch_seconds / max(batch.seconds, 1e-6)) + 1)
-                size = min(size, _MAX_KEPT_GAMES) if plan.keep_csv_rows or plan.keep_records else size
+                size = min(largest, 4 * size, int(played * self.batch_seconds / max(batch.seconds, 1e-6)) + 1)
                 yield batch
         except self.lost_batch_errors as error:
             raise BzzzError("workers_lost", Phrase("lab.error.workers", cause=repr(error)[:300])) from None
@@ -70,7 +81,7 @@ class Workers:
                 future.cancel()
 
 
-def _has_capacity(pending: list[tuple[Future[Batch], int]], worker_count: int) -> bool:
+def _has_capacity(pending: list[tuple[Future[B], int]], worker_count: int) -> bool:
     return len(pending) < 8 * worker_count and sum(not future.done() for future, _ in pending) < 2 * worker_count
 
 

@@ -1,0 +1,213 @@
+"""`bzzz tournament`."""
+
+import json
+import secrets
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bzzz import BzzzError, Ruleset
+from bzzz.bots import Pool
+from bzzz.cli import lab_common
+from bzzz.cli.options import Json, Language, PoolFile
+from bzzz.cli.output import complain, tell
+from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.extras import need
+from bzzz.game.formats.spelling import quoted
+from bzzz.interrupts import exit_now
+from bzzz.locales import Phrase, system_error, text
+
+if TYPE_CHECKING:
+    from bzzz.lab.run.game_results import Failure
+    from bzzz.lab.tournament.journal import Journal
+    from bzzz.lab.tournament.results import Results, Terms
+    from bzzz.lab.tournament.sequential import SequentialTest
+
+_GAMES, _MOST_GAMES = 400, 10**9
+_MARGIN = _ERROR = 5.0
+_FLAGS = {"ruleset": "--rules, --set", "players": "--players", "seed": "--seed"}
+_FLAGS |= {"sequential": "--sequential, --margin, --error"}
+
+
+def command(
+    bots: Annotated[
+        str, typer.Option(metavar="A,B,...", show_default="all of --pool", help="The entrants. The first is rated 0.")
+    ] = "",
+    pool_file: PoolFile = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=_MOST_GAMES,
+            metavar="N",
+            show_default=f"{_GAMES}; with --sequential, as many as it needs",
+            help="The games that each entrant is to have played.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the results here as it goes, and go on from those there.")
+    ] = None,
+    sequential: Annotated[
+        bool, typer.Option("--sequential", help="With --bots NEW,OLD: play until it can say whether NEW is stronger.")
+    ] = False,
+    margin: Annotated[
+        float | None,
+        typer.Option(min=0.1, max=45, show_default="5", help="The gain that --sequential must find, in points of %."),
+    ] = None,
+    error: Annotated[
+        float | None,
+        typer.Option(min=0.001, max=45, show_default="5", help="How often each of its verdicts may be wrong, in %."),
+    ] = None,
+    players: Annotated[int | None, typer.Option(help="The number of players.", show_default="4")] = None,
+    seed: lab_common.Seed = None,
+    rules: Annotated[
+        str | None, typer.Option("--rules", help="A bundled ruleset's name, or a file.", show_default="standard")
+    ] = None,
+    settings: lab_common.Settings = None,
+    jobs: lab_common.Jobs = None,
+    scheduler: lab_common.Scheduler = None,
+    as_json: Json = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with the results.")] = None,
+    language: Language = "",
+) -> None:
+    """Rate any number of bots, or test whether one is stronger than another. Each deal is played from every seat."""
+    need("lab", "choix", "scipy", *(["jinja2"] if report else []))
+    from bzzz.lab.run.output_files import OutputFiles, check_writable
+    from bzzz.lab.tournament.entry import enter
+    from bzzz.lab.tournament.journal import Journal
+    from bzzz.lab.tournament.report import Report
+    from bzzz.lab.tournament.results import Results
+
+    # Whatever a Python bot prints must not get into the JSON.
+    with redirect_stdout(sys.stderr):
+        pool, named = Pool.load(pool_file) if pool_file else None, [bot for bot in bots.split(",") if bot.strip()]
+        check_outputs({"--out": out, "--report": report}, inputs_of([rules], (), pool))
+        journal = Journal(out) if out else None
+        stored = journal.read() if journal else None
+        terms = _terms(stored and stored.terms, rules, settings or (), players, seed, sequential, margin, error)
+        results = stored or Results(terms)
+        everyone = pool.names if pool and not (stored and terms.sequential) else ()
+        playing = enter(results, named or everyone, pool)
+        check_outputs({"--out": out, "--report": report}, inputs_of([], playing))
+        if report:
+            check_writable(report)
+        if absent := [quoted(name) for name in results.entrants if name not in playing]:
+            complain(text(language, "tournament.absent", names=absent))
+        run = _Run(results, journal, _test_of(results))
+        run.play(playing, games or (_MOST_GAMES if terms.sequential else _GAMES), pool, jobs, scheduler, language)
+    failure = lab_common.save_failure(run.failure, None, language) if run.failure else None
+    shown, outputs = Report(results, run.test), OutputFiles()
+    if report and shown.ratings:
+        outputs.write(report, shown.page(language))
+    if as_json:
+        finished = not (run.interrupted or run.problem or failure)
+        print(json.dumps(shown.to_json() | {"finished": finished} | ({"failure": failure} if failure else {})))
+    elif shown.ratings:
+        for line in shown.text_lines(language):
+            tell(line)
+    problems = [problem.say(language) for problem in (*outputs.problems, run.problem) if problem]
+    for message in (*problems, *([failure["message"]] if failure else [])):
+        complain(message)
+    if run.interrupted:
+        complain(text(language, "tournament.stopped" if out else "tournament.stopped.unsaved", file=str(out)))
+        exit_now()
+    raise typer.Exit(int(bool(problems or failure)))
+
+
+def _terms(
+    stored: "Terms | None",
+    rules: str | None,
+    settings: Sequence[str],
+    players: int | None,
+    seed: int | None,
+    sequential: bool,
+    margin: float | None,
+    error: float | None,
+) -> "Terms":
+    """A flag that is left out takes the stored value, and one that is given must agree with it."""
+    from bzzz.game.ruleset.patch import with_settings
+    from bzzz.lab.run.plan import lineup_for
+    from bzzz.lab.tournament.results import SequentialTerms, Terms
+
+    ruleset = with_settings(stored.ruleset if stored and rules is None else Ruleset.load(rules or "standard"), settings)
+    test = (stored and stored.sequential) or (SequentialTerms(_MARGIN / 100, _ERROR / 100) if sequential else None)
+    if test:
+        test = SequentialTerms(margin / 100 if margin else test.margin, error / 100 if error else test.error)
+    elif margin or error:
+        raise BzzzError("bad_flags", Phrase("tournament.only_sequential"))
+    if test and not all(0 < share < 1 for share in test):  # NaN is within any range
+        raise typer.BadParameter("expected a number", param_hint="--margin, --error")
+    players = len(lineup_for([ruleset], "random", stored.players if stored and players is None else players))
+    # Too many seeds for a bot to find this one by trying each against the dice.
+    terms = Terms(ruleset, players, (stored.seed if stored else secrets.randbits(48)) if seed is None else seed, test)
+    for field in fields(terms) if stored else ():
+        if getattr(terms, field.name) != getattr(stored, field.name):
+            raise BzzzError("bad_flags", Phrase("tournament.other_terms", flags=_FLAGS[field.name]))
+    return terms
+
+
+def _test_of(results: "Results") -> "SequentialTest | None":
+    from bzzz.lab.tournament.sequential import SequentialTest
+
+    if not results.terms.sequential:
+        return None
+    test = SequentialTest(results.terms.sequential, results.terms.players)
+    for deal in results.deals:
+        test.add(deal)
+    return test
+
+
+@dataclass
+class _Run:
+    """Plays on, and notes what stopped it early."""
+
+    results: "Results"
+    journal: "Journal | None"
+    test: "SequentialTest | None"
+    failure: "Failure | None" = None
+    problem: Phrase | None = None
+    interrupted: bool = False
+
+    def play(
+        self, playing: list[str], games: int, pool: Pool | None, jobs: int | None, scheduler: str | None, language: str
+    ) -> None:
+        from bzzz.bots.registry import level_of
+        from bzzz.cli.progress import deferred_ctrl_c, progress_bar
+        from bzzz.lab.run.executors import workers_for
+        from bzzz.lab.tournament.playing import play
+
+        results, test = self.results, self.test
+        if self.journal:
+            self.journal.write(results)
+        if len(playing) < 2 or (test and test.verdict):
+            return
+        with (
+            workers_for(not all(level_of(bot, pool) for bot in playing), jobs, scheduler) as workers,
+            deferred_ctrl_c() as interrupted,
+            progress_bar(language, bool(scheduler)) as show,
+        ):
+            try:
+                for played, total in play(results, playing, games, pool, workers):
+                    for deal in played.deals if played else ():
+                        if not (test and test.verdict):
+                            results.deals.append(deal)
+                        if test:
+                            test.add(deal)
+                    if self.journal:
+                        self.journal.write(results)
+                    if test and test.verdict:
+                        break
+                    self.failure, self.interrupted = played.failure if played else None, interrupted.is_set()
+                    if self.failure or self.interrupted:
+                        break
+                    likely = round(max(1, results.games) / max(test.progress, 0.05)) if test else total
+                    show(results.games, min(total, likely), ())
+            except BzzzError as error:
+                self.problem = error.phrase
+            except OSError as error:
+                self.problem = Phrase("tournament.unwritten", cause=system_error(error))

@@ -1,0 +1,41 @@
+"""A tournament's terms, and the deals that it has played."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bzzz import Ruleset
+
+
+class SequentialTerms(NamedTuple):
+    margin: float  # the share of wins above par that it must not miss
+    error: float  # the most that either verdict may be wrong
+
+
+@dataclass(frozen=True)
+class Terms:
+    ruleset: Ruleset
+    players: int
+    seed: int
+    sequential: SequentialTerms | None = None
+
+
+class Deal(NamedTuple):
+    """One deal, played once from each seat."""
+
+    table: tuple[str, ...]
+    scores: tuple[tuple[int, ...], ...]  # of each game, in the order of `table`
+
+    def wins(self, place: int) -> float:
+        """In all its games. A shared win is split."""
+        return sum((game[place] == max(game)) / game.count(max(game)) for game in self.scores)
+
+
+@dataclass
+class Results:
+    terms: Terms
+    entrants: dict[str, str] = field(default_factory=dict)  # by name, in order of entry, what it was entered as
+    deals: list[Deal] = field(default_factory=list)
+
+    @property
+    def games(self) -> int:
+        return len(self.deals) * self.terms.players
