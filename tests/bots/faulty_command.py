@@ -28,6 +28,8 @@ for message in map(json.loads, sys.stdin):
         while fault in ("floods", "floods-log"):
             (sys.stdout if fault == "floods" else sys.stderr).write("x" * 4096)
         honey, workers = message["position"]["dice"]
-        legal = json.dumps({"move": "assign", "seat": message["position"]["starter"], "honey": honey, "workers": workers})
+        legal = json.dumps(
+            {"move": "assign", "seat": message["position"]["starter"], "honey": honey, "workers": workers}
+        )
         answers = {"babbles": "Hello!", "illegal": '{"move": "pass", "seat": 0}', "nested": "[" * 9999}
         print(f"{legal}\n{legal}" if fault == "twice" else answers.get(fault, legal), flush=True)

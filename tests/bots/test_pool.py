@@ -11,7 +11,9 @@ from bzzz.bots.registry import Level, entrant_of, level_of
 from tests.bots.pools import write_pool
 from tests.commands import bzzz
 
-KEEPER = "class Bot:\n    version = {}\n    def __init__(self, **given): self.given = given\n    def choose(self): ...\n"
+KEEPER = (
+    "class Bot:\n    version = {}\n    def __init__(self, **given): self.given = given\n    def choose(self): ...\n"
+)
 
 
 def test_a_class_gets_its_arguments_and_paths_from_the_pools_folder(tmp_path):
@@ -38,7 +40,9 @@ def test_a_pool_as_people_type_it_reads_like_a_clean_one(tmp_path):
     assert (command.words, command.seconds) == (("node", "my bots\\a.js", "3"), 0.5)
 
 
-@pytest.mark.parametrize("name", ["easy", "HARD", " me dium", "éasy", "ｈａｒｄ", "ha\u200brd", "ran-dom", "hard:200", "a,b"])
+@pytest.mark.parametrize(
+    "name", ["easy", "HARD", " me dium", "éasy", "ｈａｒｄ", "ha\u200brd", "ran-dom", "hard:200", "a,b"]
+)
 def test_no_spelling_of_a_built_in_name_can_be_taken(name, tmp_path):
     with pytest.raises(BadFile) as refused:
         Pool.load(write_pool(tmp_path, **{name: {"bot": "random"}}))

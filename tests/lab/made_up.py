@@ -13,7 +13,9 @@ PLAYERS = 4
 
 def deal_of(table, ratings, rng, repeated=0.5):
     """Gumbel luck makes Bradley and Terry's model true. A share of it is the same in all of the deal's games."""
-    luck = np.where(rng.random((PLAYERS, PLAYERS)) < repeated, rng.gumbel(size=PLAYERS), rng.gumbel(size=(PLAYERS,) * 2))
+    luck = np.where(
+        rng.random((PLAYERS, PLAYERS)) < repeated, rng.gumbel(size=PLAYERS), rng.gumbel(size=(PLAYERS,) * 2)
+    )
     scores = (luck + np.array([ratings[name] for name in table]) / ELO).argsort().argsort()
     return Deal(table, tuple(map(tuple, scores.tolist())))
 

@@ -13,7 +13,9 @@ def substitutes(device):
 
 def test_only_the_pool_names_code_and_a_table_outlives_its_bot(tmp_path):
     (tmp_path / "trap.py").write_text("open('sprung', 'w')")
-    pool = write_pool(tmp_path, mine=python_bot("Prints"), raises=python_bot("Raises"), hangs=python_bot("Hangs", seconds=0.1))
+    pool = write_pool(
+        tmp_path, mine=python_bot("Prints"), raises=python_bot("Raises"), hangs=python_bot("Hangs", seconds=0.1)
+    )
     with Server(tmp_path, "--pool", pool, cwd=tmp_path) as site:
         assert ok(site.http.get("/api/server"))["bots"][-3:] == ["mine", "raises", "hangs"]
         ana = Device.host(site, "Ana", OPEN, OPEN)

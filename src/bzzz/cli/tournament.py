@@ -89,7 +89,9 @@ def command(
         check_outputs({"--out": out, "--report": report}, inputs_of([rules], (), pool))
         journal = Journal(out) if out else None
         stored = journal.read() if journal else None
-        terms = _terms(stored and stored.terms, rules, settings or (), players, seed, sequential, margin, error)
+        terms = _terms(
+            stored.terms if stored else None, rules, settings or (), players, seed, sequential, margin, error
+        )
         results = stored or Results(terms)
         everyone = pool.names if pool and not (stored and terms.sequential) else ()
         playing = enter(results, named or everyone, pool)
