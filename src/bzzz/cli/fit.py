@@ -12,7 +12,7 @@ from bzzz.locales import text
 
 
 def command(
-    out: Annotated[Path, typer.Option(help="The file to write. `hard` reads bzzz/bots/hard/weights.json.")] = Path(
+    out: Annotated[Path, typer.Option(help="The file to write. A pool can give it to `hard` as its weights.")] = Path(
         "weights.json"
     ),
     generations: Annotated[int, typer.Option(min=1, help="How many cycles of self-play and training.")] = 30,

@@ -140,7 +140,9 @@ def _cluster(address: str) -> Iterator[Workers]:
     import distributed
 
     # What goes wrong is told once, in plain words, rather than in its tracebacks.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    # Tornado logs one for each batch that is still on its way when a study stops early.
+    for logger in ("distributed.client", "tornado.application"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         # Checked first, since a client that is given a malformed address hangs as Python exits.
         distributed.comm.get_address_host_port(address)
