@@ -3,7 +3,7 @@
 FAULTS = """(insets) => {
   // Counters and tags that are meant to sit on a piece, and what floats above the table for a moment.
   const BADGES = ".heap-count, .pollen, .mat-tag, .gain, .track, .hand-tokens, " +
-    ".banner, .tooltip, .help-mode-note, .lesson";
+    ".banner, .tooltip, .help-mode-note, .lesson, .speech, .unread";
   const DECORATIONS = ".sr-only, .sprite, .floating-piece, .home-flowers, svg *";
   const TOLERANCE = 2;
   const root = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
@@ -42,7 +42,7 @@ FAULTS = """(insets) => {
   const faults = new Set();
 
   // What has been scrolled out of its own box covers nothing outside it.
-  const scroller = (element) => element.closest(".flower-area:has(.overflowing), .results, .log");
+  const scroller = (element) => element.closest(".flower-area:has(.overflowing), .results, .log, .chat-log");
   for (const [label, a] of labels.filter(([label]) => !label.closest(BADGES))) {
     for (const [piece, b] of pieces) {
       const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);

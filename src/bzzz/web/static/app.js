@@ -7,6 +7,7 @@ import { Toasts } from "./lib/toasts.js";
 import { Loading, ErrorPage } from "./lib/Page.js";
 import { route } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
+import { tolerateTranslators } from "./lib/translators.js";
 import { html, render, stylesheetsLoaded, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
 
 /**
@@ -72,5 +73,6 @@ export async function start() {
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(html`<${App} />`, root);
+  tolerateTranslators(root);
   keepInSync();
 }

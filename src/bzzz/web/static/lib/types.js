@@ -73,7 +73,8 @@
  *   | {event: "game_began" | "undone" | "rematch"}
  *   | {event: "joined" | "renamed" | "seat_freed" | "stood_in" | "returned", seat: number}
  *   | {event: "return_linked" | "links_cancelled" | "return_claimed" | "reclaimed", seat: number}
- *   | {event: "undo_asked" | "undo_agreed" | "undo_refused" | "undo_withdrawn", seat: number}) & {says: Phrase}} GameEvent
+ *   | {event: "undo_asked" | "undo_agreed" | "undo_refused" | "undo_withdrawn", seat: number}
+ * ) & {says: Phrase}} GameEvent
  */
 
 /**
@@ -127,7 +128,7 @@
  * @property {string} [ruleset]
  * @property {number} [spectators]
  * @property {number | null} [clock]
- * @property {number | null} [deadline] in seconds since 1970, by this device's clock
+ * @property {number | null} [deadline] like every time here, in seconds since 1970 by this device's clock
  * @property {boolean} [hints]
  * @property {boolean} [compiling]
  * @property {boolean} [days]
@@ -146,10 +147,25 @@
 /** @typedef {{prompt: number, move: Move, says: Phrase}} Hint */
 
 /**
+ * @typedef {{number: number, seat: number, name: string, text: string | null, phrase: string | null, at: number}}
+ *   ChatMessage
+ */
+
+/**
+ * A line about the table itself. One with buttons takes the prompt's place, but not during a turn unless it is urgent.
+ * @typedef {object} Notice
+ * @property {string} text
+ * @property {number} [seat] whom it is about
+ * @property {{label: string, act: () => Promise<unknown>, primary?: boolean}[]} [buttons]
+ * @property {boolean} [urgent]
+ */
+
+/**
  * What the table may ask of whoever shows it. It offers only those that it is given.
  * @typedef {object} Actions
  * @property {(move: Move) => Promise<unknown>} [move]
- * @property {() => Promise<unknown>} [undo]
+ * @property {() => Promise<unknown>} [undo] takes a move back, or asks the others to
+ * @property {(seconds: number) => Promise<unknown>} [delay]
  * @property {(seat: number) => Promise<Hint | {status: string}>} [hint]
  * @property {() => unknown} [rematch]
  * @property {() => unknown} [review]

@@ -7,14 +7,14 @@ import { botLabel } from "./labels.js";
 
 /** @type {(view: TableView, seat: number) => string} */
 function describe({ seats, yours }, seat) {
-  const { open, bot, stand_in, substitute, present, host } = seats[seat];
+  const { open, bot, stand_in, substitute, present, host, invited, return_link } = seats[seat];
   if (open) return t("lobby.seat.waiting");
   if (bot)
     return [botLabel(bot), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })]
       .filter(Boolean)
       .join(" · ");
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";
-  return [where, stand_in && "stand_in", host && "host"]
+  return [invited ? "invited" : where, stand_in && !invited && "stand_in", return_link && "return_link", host && "host"]
     .flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : []))
     .join(" · ");
 }
@@ -27,8 +27,8 @@ export function Seats({ view, controls }) {
   return html`
     <ol class="plain seats">
       ${view.seats.map(
-        ({ name, open }, seat) => html`
-          <li key=${seat} class=${classes(open && "open")}>
+        ({ name, open, invited }, seat) => html`
+          <li key=${seat} class=${classes(open && "open", invited && "invited")}>
             <${Piece} name=${open ? "bee-ghost" : `bee-${seat}`} />
             <span class="seat-words">
               <b><bdi>${name ?? t("lobby.seat.open")}</bdi></b>

@@ -13,6 +13,7 @@ import { Rulebook } from "../rulebook/Rulebook.js";
 import { Invitation } from "./Invitation.js";
 import { NotificationSwitch } from "./notifications.js";
 import { Seats } from "./Seats.js";
+import { useReplaceable } from "./tableNotice.js";
 
 /** @typedef {import("./WaitingRoom.js").AtTable} AtTable */
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
@@ -73,9 +74,12 @@ function SeatControls({ view, connection }) {
   const [moving, setMoving] = useState(/** @type {number | null} */ (null));
   const [ownLinkShown, showOwnLink] = useState(false);
   const { run, error } = useAction();
-  // Having been waited for long enough is a change that nobody pushes.
-  useEffect(() => void connection.catchUp(), []);
+  const replaceable = useReplaceable(view);
+  const returning = moving !== null && !view.yours.includes(moving);
+  const linked = returning && view.seats[moving].return_link;
+  // A link that has been opened or cancelled is not left on show.
   useEffect(() => setMoving(null), [view.yours.join()]);
+  useEffect(() => void (linked || setMoving(null)), [linked]);
 
   /** @param {number} seat */
   const controls = (seat) => {
@@ -83,13 +87,13 @@ function SeatControls({ view, connection }) {
     const yours = view.yours.includes(seat);
     /** @type {(label: string, onClick: () => void) => import("../lib/ui.js").Children} */
     const button = (label, onClick) => html`<button class="button" onClick=${onClick}>${t(label)}</button>`;
-    /** @param {string} method */
-    const standIn = (method) => () => run(() => connection.change(method, `seats/${seat}/stand-in`));
-    if (yours && stand_in) return button("lobby.take_back", standIn("DELETE"));
+    if ((yours && stand_in) || view.can_reclaim.includes(seat))
+      return button("lobby.take_back", () => run(() => connection.takeBack([seat])));
     // A seat's own link is for one of several people on this device, who must not take the others' seats along.
     if (yours) return button("lobby.move_seat", () => (view.yours.length > 1 ? setMoving(seat) : showOwnLink(true)));
-    if (stand_in && view.host) return button("lobby.new_link", () => setMoving(seat));
-    return view.can_stand_in.includes(seat) && button("lobby.hand_to_bot", standIn("POST"));
+    if (stand_in && (view.host || view.yours.length)) return button("lobby.new_link", () => setMoving(seat));
+    const callBot = () => run(() => connection.change("POST", `seats/${seat}/stand-in`));
+    return replaceable.includes(seat) && button("lobby.hand_to_bot", callBot);
   };
   return html`
     <${Seats} view=${view} controls=${controls} />
@@ -102,7 +106,7 @@ function SeatControls({ view, connection }) {
           title=${t("lobby.move_seat_title", { name: view.seats[moving].name ?? "" })}
           onClose=${() => setMoving(null)}
         >
-          <p>${t("lobby.move_seat_help")}</p>
+          <p>${t(returning ? "lobby.new_link_help" : "lobby.move_seat_help")}</p>
           <${Invitation} connection=${connection} seat=${moving} />
         <//>
       `

@@ -1,4 +1,4 @@
-// The page of one table: the waiting room until every seat is taken, and then the game.
+// The page of one table: the waiting room until everybody is there, and then the game.
 import { collectSeat } from "../device/links.js";
 import { useWakeLock } from "../device/wakeLock.js";
 import { explain } from "../lib/api.js";
@@ -10,12 +10,15 @@ import { navigate } from "../lib/router.js";
 import { useOtherTabs } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
 import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
+import { useChat } from "../table/chat/useChat.js";
 import { Table } from "../table/Table.js";
+import { useAnnouncements, useMissedSeat } from "./announcements.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
+import { RematchStatus, useKeptSeats } from "./rematch.js";
 import { joinRematch } from "./seatRequests.js";
 import { TableMenu } from "./TableMenu.js";
-import { tableNotice } from "./tableNotice.js";
+import { tableNotice, useReplaceable } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
 
 stylesheet(new URL("lobby.css", import.meta.url));
@@ -27,7 +30,8 @@ const RETRY_MS = 1000;
 /** @param {{id: string, query: URLSearchParams}} props */
 export function TablePage({ id, query }) {
   const connection = useMemo(() => new Connection(id), [id]);
-  const { view, entries, online, refusal } = useStore(connection.state);
+  const state = useStore(connection.state);
+  const { view, entries, online, refusal } = state;
 
   // `query` is new at each navigation, as when a seat's link is pasted into a tab that is already at this table.
   useEffect(() => {
@@ -47,13 +51,19 @@ export function TablePage({ id, query }) {
     const timer = setTimeout(ruleset.again, RETRY_MS);
     return () => clearTimeout(timer);
   }, [ruleset.error, Boolean(view), online]);
+  const chat = useChat(id, view, state.messages, (message) => connection.say(message));
+  const kept = useKeptSeats(view, connection);
+  const replaceable = useReplaceable(view);
+  const missedSeat = useMissedSeat(state, connection);
+  useAnnouncements(state);
   useOtherTabs(() => connection.checkKey());
   useSeatLoss(view);
   useTurnNotification(view);
   useWakeLock(view);
 
   if (refusal) return html`<${ErrorPage} title=${t("lobby.cannot_open")}><p>${explain(refusal)}</p><//>`;
-  if (view && !view.position) return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} />`;
+  if (view && !view.position)
+    return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} kept=${kept} chat=${chat} />`;
   if (!view || !ruleset.value) return html`<${Loading} text=${t(online ? "app.loading" : "lobby.offline")} />`;
   return html`
     <${Table}
@@ -63,7 +73,9 @@ export function TablePage({ id, query }) {
       online=${online}
       tutorial=${query.has("learn")}
       actions=${actionsAt(view, connection)}
-      notice=${tableNotice(view, connection)}
+      notice=${state.seating ? null : tableNotice(view, connection, { replaceable, missedSeat, rematch: kept })}
+      chat=${chat}
+      rematch=${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}
     />
   `;
@@ -73,12 +85,13 @@ export function TablePage({ id, query }) {
  * @param {TableView} view
  * @param {Connection} connection
  */
-function actionsAt({ id, prompt }, connection) {
+function actionsAt({ id, prompt, yours, rematch, can_undo }, connection) {
   return {
     move: (/** @type {import("../lib/types.js").Move} */ move) => connection.move(prompt, move),
-    undo: () => connection.change("POST", "undo", { prompt }),
+    undo: () => connection.change("POST", can_undo ? "undo" : "undo/request", { prompt }),
+    delay: (/** @type {number} */ seconds) => connection.change("POST", "delay", { prompt, seconds }),
     hint: (/** @type {number} */ seat) => connection.ask("POST", "hint", { seat }),
-    rematch: async () => navigate(`t/${await joinRematch(id)}`),
+    rematch: async () => navigate(`t/${yours.length ? await joinRematch(id) : rematch}`),
     review: async () => navigate(`replay?table=${id}&review`),
   };
 }

@@ -1,23 +1,38 @@
 // One table as this device knows it. It shows only what the server has stored, never a move on its way there.
-import { ApiError, request } from "../lib/api.js";
+import { ApiError, request, requestId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { Store } from "../lib/store.js";
+import { now } from "../lib/time.js";
 import { Feed } from "./feed.js";
 import { keyFor, saveStatus } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {Required<import("../lib/types.js").View> & {id: string}} TableView */
-/** @typedef {{view: TableView | null, entries: Entry[], online: boolean, refusal: ApiError | null}} TableState */
+/** @typedef {import("../lib/types.js").ChatMessage} ChatMessage */
+
+/**
+ * @typedef {object} TableState
+ * @property {TableView | null} view
+ * @property {Entry[]} entries
+ * @property {ChatMessage[]} messages
+ * @property {boolean} online
+ * @property {boolean} seating a request for a seat is under way, so the view may not show it yet
+ * @property {ApiError | null} refusal
+ */
 
 const RESEND_AFTER = [300, 1000];
 const PUSH_TIME = 400;
 
 export class Connection {
-  state = new Store(/** @type {TableState} */ ({ view: null, entries: [], online: true, refusal: null }));
+  state = new Store(
+    /** @type {TableState} */ ({ view: null, entries: [], messages: [], online: true, seating: false, refusal: null }),
+  );
   /** @type {Feed | null} */
   #feed = null;
   /** @type {string | null} */
   #key = null;
+  /** The chat message that the server has not confirmed. */
+  #unconfirmed = { body: "", request: "" };
 
   /** @param {string} id */
   constructor(id) {
@@ -31,6 +46,7 @@ export class Connection {
     this.#key = keyFor(this.id);
     this.#feed = new Feed(this.path, this.#key, {
       after: () => this.#version,
+      chatAfter: () => this.#lastMessage,
       onMessage: (message, after) => this.#receive(message, after),
       onFailure: (error) => this.#fail(error),
     });
@@ -90,6 +106,54 @@ export class Connection {
     }
   }
 
+  /**
+   * Makes a request that gives this device a key, and resolves once the state shows what that key holds.
+   * @param {() => Promise<unknown>} getKey
+   */
+  async takeSeat(getKey) {
+    this.#update({ seating: true });
+    try {
+      await getKey();
+      if (this.#feed) this.open();
+      await this.catchUp();
+    } finally {
+      this.#update({ seating: false });
+    }
+  }
+
+  /** @param {number[]} seats from a bot, or from whoever opened a return link. At a rematch, this joins. */
+  async takeBack(seats) {
+    for (const seat of seats) await this.change("DELETE", `seats/${seat}/stand-in`, undefined, RESEND_AFTER);
+  }
+
+  /** @param {number[]} seats */
+  async leave(seats) {
+    for (const seat of seats) await this.change("DELETE", `seats/${seat}`);
+  }
+
+  /** @type {(id: number, agree: boolean) => Promise<void>} */
+  answerUndo = (id, agree) => this.change("POST", "undo/answer", { id, agree }, RESEND_AFTER);
+
+  /**
+   * Until the server confirms a message, saying it again goes with the same `request`, and so counts once.
+   * @param {{seat: number, text?: string, phrase?: string}} message
+   * @param {number[]} resendAfter
+   * @returns {Promise<void>}
+   */
+  async say(message, resendAfter = RESEND_AFTER) {
+    const body = JSON.stringify(message);
+    if (this.#unconfirmed.body !== body) this.#unconfirmed = { body, request: requestId() };
+    try {
+      const { number } = await this.ask("POST", "chat", { ...message, request: this.#unconfirmed.request });
+      this.#unconfirmed = { body: "", request: "" };
+      if (this.#lastMessage < number) this.#feed?.wake();
+    } catch (error) {
+      if (!(error instanceof ApiError && error.unreachable && resendAfter.length)) throw error;
+      await pause(resendAfter[0]);
+      await this.say(message, resendAfter.slice(1));
+    }
+  }
+
   /** Fetches what is new without waiting to be told. */
   async catchUp() {
     const after = this.#version;
@@ -102,6 +166,10 @@ export class Connection {
 
   get #version() {
     return this.state.value.view?.version ?? 0;
+  }
+
+  get #lastMessage() {
+    return this.state.value.messages.at(-1)?.number ?? 0;
   }
 
   /** @param {number} version */
@@ -119,23 +187,26 @@ export class Connection {
   }
 
   /**
-   * @param {{view: TableView, events: Entry[], now: number}} message
+   * @param {{view?: TableView, events: Entry[], chat?: ChatMessage[], now: number}} message
    * @param {number} after
    */
-  #receive({ view, events, now }, after) {
+  #receive({ view, events, chat = [], now: serverTime }, after) {
+    // The device's clock may be wrong, but it runs at the right speed.
+    const ahead = now() - serverTime;
+    const said = chat.filter(({ number }) => number > this.#lastMessage).map((one) => ({ ...one, at: one.at + ahead }));
+    if (said.length) this.#update({ messages: [...this.state.value.messages, ...said] });
+    if (!view) return;
     if (view.version < after) {
       // The server has gone back, as it does when a backup is restored. Its game is the true one.
-      this.#update({ view: null, entries: [] });
+      this.#update({ view: null, entries: [], messages: [] });
       return this.open();
     }
     if (view.version < this.#version) return this.#update({ online: true });
     const fresh = events.filter(({ version }) => version > this.#version);
     const { entries } = this.state.value;
-    // The device's clock may be wrong, but it runs at the right speed.
-    const deadline = view.deadline && view.deadline - now + Date.now() / 1000;
     saveStatus(view);
     this.#update({
-      view: { ...view, deadline },
+      view: forThisDevice(view, ahead),
       entries: fresh.length ? [...entries, ...fresh] : entries,
       online: true,
     });
@@ -152,4 +223,23 @@ export class Connection {
   #update(change) {
     this.state.set({ ...this.state.value, ...change });
   }
+}
+
+/**
+ * With its times by this device's clock. A seat that a bot is playing is asked nothing, or a page that nobody is at
+ * would end the stand-in with a move that goes unasked.
+ * @param {TableView} view
+ * @param {number} ahead by how many seconds this device's clock is ahead of the server's
+ * @returns {TableView}
+ */
+function forThisDevice(view, ahead) {
+  /** @param {number | null | undefined} time */
+  const local = (time) => (time ? time + ahead : (time ?? null));
+  return {
+    ...view,
+    deadline: local(view.deadline),
+    can_start_at: local(view.can_start_at),
+    seats: view.seats.map((seat) => ({ ...seat, deadline: local(seat.deadline), overdue_at: local(seat.overdue_at) })),
+    guide: view.guide?.filter(({ seat }) => !view.seats[seat].stand_in) ?? null,
+  };
 }

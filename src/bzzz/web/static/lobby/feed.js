@@ -1,10 +1,11 @@
-// RecentLog of one table: by a socket where that works, and by long polling whenever it does not.
+// News of one table: by a socket where that works, and by long polling whenever it does not.
 import { ApiError, get, requestId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 
 /**
  * @typedef {object} Listener
  * @property {() => number} after the version that it has
+ * @property {() => number} chatAfter the number of the last chat message that it has
  * @property {(message: any, after: number) => void} onMessage with the version that the message was asked after
  * @property {(error: ApiError) => void} onFailure
  */
@@ -79,7 +80,7 @@ export class Feed {
     this.#due = Date.now() + (this.#polling ? IDLE_TIMEOUT_MS : REPLY_TIMEOUT_MS);
     socket.onopen = () => {
       after = this.listener.after();
-      socket.send(JSON.stringify({ key: this.key, after }));
+      socket.send(JSON.stringify({ key: this.key, after, chat_after: this.listener.chatAfter() }));
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
@@ -88,7 +89,7 @@ export class Feed {
       this.#stopPolling();
       this.#socketFailures = 0;
       this.#due = Date.now() + IDLE_TIMEOUT_MS;
-      if (message.view) this.listener.onMessage(message, after);
+      if (message.view || message.chat) this.listener.onMessage(message, after);
     };
     socket.onclose = () => this.#loseSocket();
   }
@@ -116,7 +117,8 @@ export class Feed {
     let failures = 0;
     while (!signal.aborted) {
       const after = this.listener.after();
-      const path = `${this.path}/updates?after=${after}&wait=${wait}&tab=${this.#tab}`;
+      const since = `after=${after}&chat_after=${this.listener.chatAfter()}`;
+      const path = `${this.path}/updates?${since}&wait=${wait}&tab=${this.#tab}`;
       try {
         const message = await get(path, { key: this.key, signal, seconds: wait + 8 });
         if (signal.aborted) return;

@@ -56,7 +56,7 @@ export function forgetGame(id) {
   // The game before it would otherwise offer it again.
   for (const game of savedGames()) if (game.standing?.rematch === id) save(`rematch:${game.id}`, "closed");
   saveWithBackup(`game:${id}`, null);
-  for (const kind of ["standing", "lessons", "rematch", "device", "push"]) save(`${kind}:${id}`, null);
+  for (const kind of ["standing", "lessons", "chat", "rematch", "device", "push"]) save(`${kind}:${id}`, null);
   keyChanges.set(keyChanges.value + 1);
 }
 

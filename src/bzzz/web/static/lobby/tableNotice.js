@@ -1,26 +1,104 @@
+// What the prompt bar says about the people at the table, rather than about the game.
 import { t } from "../lib/i18n.js";
-import { report } from "../lib/toasts.js";
-import { html } from "../lib/ui.js";
+import { usePassed } from "../lib/time.js";
+
+/** @typedef {import("./connection.js").TableView} TableView */
+/** @typedef {import("./connection.js").Connection} Connection */
+/** @typedef {import("../lib/types.js").Notice} Notice */
 
 /**
- * The one thing about the company, rather than the game, that this device should know now.
- * @param {import("./connection.js").TableView} view
- * @param {import("./connection.js").Connection} connection
+ * The others' seats that this device may hand to a bot. That a wait has run out is a change that nobody pushes.
+ * @param {TableView | null} view
  */
-export function tableNotice({ seats, yours, position, can_stand_in }, connection) {
-  if (position?.step === "over") return null;
-  /** @type {(text: string | false, seat: number, label: string, method: string) => import("../lib/ui.js").Children} */
-  const offer = (text, seat, label, method) => html`
-    ${text && html`<span>${t(text, { name: seats[seat].name ?? "" })}</span>`}
-    <button class="button" onClick=${() => connection.change(method, `seats/${seat}/stand-in`).catch(report)}>
-      ${t(label)}
-    </button>
-  `;
-  const replaced = yours.find((seat) => seats[seat].stand_in);
-  if (replaced !== undefined) return offer("lobby.notice.stand_in", replaced, "lobby.take_back", "DELETE");
-  const awaited = can_stand_in.find((seat) => position?.to_move.includes(seat) && !yours.includes(seat));
-  if (awaited !== undefined) {
-    return offer(Boolean(seats[awaited].present) && "lobby.notice.slow", awaited, "lobby.hand_to_bot", "POST");
-  }
-  return yours.length ? null : html`<span>${t("lobby.notice.watching")}</span>`;
+export function useReplaceable(view) {
+  const overdue = usePassed(view?.seats.map(({ overdue_at }) => overdue_at) ?? []);
+  if (!view || !(view.yours.length || view.host)) return [];
+  return [...view.seats.keys()].filter(
+    (seat) => view.can_stand_in.includes(seat) || (overdue[seat] && !view.yours.includes(seat)),
+  );
+}
+
+/**
+ * The one thing that this device should know now.
+ * @param {TableView} view
+ * @param {Connection} connection
+ * @param {{replaceable: number[], missedSeat: boolean, rematch: import("./rematch.js").KeptSeats}} known
+ * @returns {Notice | null}
+ */
+export function tableNotice(view, connection, { replaceable, missedSeat, rematch }) {
+  if (view.position?.step === "over") return lost(view, connection);
+  const ranOut = view.yours.find((seat) => view.seats[seat].timed_out);
+  return (
+    undoQuestion(view, connection) ??
+    botOffer(view, connection, replaceable) ??
+    covered(view, connection) ??
+    lost(view, connection) ??
+    keptAtRematch(view, rematch) ??
+    undoWait(view, connection) ??
+    (ranOut === undefined ? null : about(view, "timed_out", ranOut)) ??
+    (view.yours.length ? null : { text: t(missedSeat ? "lobby.notice.missed" : "lobby.notice.watching") })
+  );
+}
+
+/** @type {(view: TableView, key: string, seat: number, ...buttons: NonNullable<Notice["buttons"]>) => Notice} */
+const about = ({ seats }, key, seat, ...buttons) => ({
+  text: t(`lobby.notice.${key}`, { name: seats[seat].name ?? "" }),
+  seat,
+  buttons,
+});
+
+/** @param {() => Promise<unknown>} act */
+const takeBack = (act) => ({ label: t("lobby.take_back"), primary: true, act });
+
+/** @type {(view: TableView, connection: Connection) => Notice | null} */
+function undoQuestion(view, connection) {
+  const request = view.undo_request;
+  if (!request?.undecided.some((seat) => view.yours.includes(seat))) return null;
+  const refuse = { label: t("lobby.undo.refuse"), act: () => connection.answerUndo(request.id, false) };
+  const agree = { label: t("lobby.undo.agree"), primary: true, act: () => connection.answerUndo(request.id, true) };
+  return { ...about(view, "undo_asked", request.seat, refuse, agree), urgent: true };
+}
+
+/** @type {(view: TableView, connection: Connection) => Notice | null} */
+function undoWait({ undo_request: request, seats, yours }, connection) {
+  if (!request || !yours.length) return null;
+  const names = request.undecided.map((seat) => seats[seat].name ?? "");
+  const text = t("lobby.notice.undo_wait", { count: names.length, names });
+  if (!yours.includes(request.seat)) return { text };
+  const withdraw = { label: t("lobby.undo.withdraw"), act: () => connection.answerUndo(request.id, false) };
+  return { text, seat: request.seat, buttons: [withdraw], urgent: true };
+}
+
+/** @type {(view: TableView, connection: Connection, replaceable: number[]) => Notice | null} */
+function botOffer(view, connection, replaceable) {
+  const { seats, yours, position } = view;
+  const seat = replaceable.find((each) => position?.to_move.includes(each));
+  if (seat === undefined || (yours.length && yours.every((each) => seats[each].stand_in))) return null;
+  const call = { label: t("lobby.hand_to_bot"), act: () => connection.change("POST", `seats/${seat}/stand-in`) };
+  return about(view, seats[seat].present ? "slow" : "away", seat, call);
+}
+
+/** @type {(view: TableView, connection: Connection) => Notice | null} */
+function covered(view, connection) {
+  const seats = view.yours.filter((seat) => view.seats[seat].stand_in);
+  if (!seats.length) return null;
+  const linked = seats.find((seat) => view.seats[seat].return_link);
+  const seat = linked ?? seats[0];
+  const back = takeBack(() => connection.takeBack([seat]));
+  if (linked === undefined) return about(view, view.yours.length > 1 ? "stand_in" : "stand_in_you", seat, back);
+  const cancel = { label: t("lobby.cancel_link"), act: () => connection.change("DELETE", "links") };
+  return about(view, "return_link", seat, cancel, back);
+}
+
+/** @type {(view: TableView, connection: Connection) => Notice | null} */
+function lost(view, connection) {
+  const [seat] = view.can_reclaim;
+  const back = takeBack(() => connection.takeBack([seat]));
+  return seat === undefined ? null : about(view, "lost", seat, back);
+}
+
+/** @type {(view: TableView, rematch: import("./rematch.js").KeptSeats) => Notice | null} */
+function keptAtRematch(view, { seats: [seat], join }) {
+  if (seat === undefined) return null;
+  return about(view, view.seats[seat].stand_in ? "stand_in" : "lost", seat, takeBack(join));
 }

@@ -1,4 +1,4 @@
-// The round and its phases, and the way to the help, the log and the menu.
+// The round and its phases, and the way to the help, the chat, the log and the menu.
 import { Dialog } from "../lib/Dialog.js";
 import { sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
@@ -28,9 +28,10 @@ export const PHASE_OF = {
 /**
  * @param {{helpMode: boolean, onHelpMode: (helpMode: boolean) => void, settings: Settings,
  *   onSettings: (change: Partial<Settings>) => void,
+ *   chat?: {open: boolean, unread: number, toggle: () => void} | null,
  *   menu?: import("../lib/ui.js").Children}} props
  */
-export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
+export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu }) {
   const { ruleset, view, position, board, tap } = useTable();
   const [dialog, setDialog] = useState("");
   const close = () => setDialog("");
@@ -44,18 +45,21 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
   const phases = PHASES.map(
     (name) => html`<li class=${name === phase ? "current" : ""}>${t(`table.phase.${name}`)}</li>`,
   );
-  /** @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean) => unknown} */
-  const tool = (name, icon, act, pressed) => html`
+  /**
+   * @type {(name: string, icon: Parameters<typeof Icon>[0]["name"], act: () => void, pressed?: boolean,
+   *   unread?: number) => unknown}
+   */
+  const tool = (name, icon, act, pressed, unread = 0) => html`
     <button
       type="button"
       class="button quiet round"
       data-tool=${name}
-      aria-label=${t(`table.${name}`)}
+      aria-label=${unread ? t("table.chat.unread", { count: unread }) : t(`table.${name}`)}
       title=${t(`table.${name}`)}
       aria-pressed=${pressed}
       onClick=${act}
     >
-      <${Icon} name=${icon} />
+      <${Icon} name=${icon} />${unread > 0 && html`<b class="unread">${Math.min(unread, 99)}</b>`}
     </button>
   `;
   return html`
@@ -80,6 +84,7 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, menu }) {
           `
         }
         ${tool("explain", "help", () => onHelpMode(!helpMode), helpMode)}
+        ${chat && tool("chat", "chat", chat.toggle, chat.open, chat.unread)}
         ${tool("log", "list", () => setDialog("log"))}
         ${tool("menu", "menu", () => setDialog("menu"))}
       </div>

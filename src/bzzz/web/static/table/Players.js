@@ -3,6 +3,7 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html } from "../lib/ui.js";
 import { Art } from "./sprites.js";
+import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
 import { COLOURS, count, groupWords } from "./tokenGroups.js";
 import { SubstituteNotice, substituteText } from "./SubstituteNotice.js";
@@ -10,12 +11,14 @@ import { SubstituteNotice, substituteText } from "./SubstituteNotice.js";
 /** @type {import("../lib/types.js").Token[]} */
 const KEPT = ["workers", ...COLOURS];
 
-export function Players() {
+/** @param {{children?: import("../lib/ui.js").Children}} props what lies over the mats */
+export function Players({ children }) {
   const { names } = useTable();
   return html`
     <section class="players" aria-label=${t("table.players")}>
       <${SubstituteNotice} />
       <${Track} />
+      ${children}
       <ul class="mats" data-players=${names.length}>
         ${names.map((_, seat) => html`<${Mat} key=${seat} seat=${seat} />`)}
       </ul>
@@ -41,31 +44,29 @@ function Track() {
   return html`<div class="track" aria-hidden="true" onClick=${tap(about)}><div>${posts}${markers}</div></div>`;
 }
 
+/** @type {(seat: import("../lib/types.js").Seat, yours: boolean, over: boolean) => string | null} */
+function statusOf({ substitute, stand_in, timed_out, bot, present }, yours, over) {
+  if (substitute) return "substitute";
+  if (stand_in) return "stand_in";
+  if (timed_out && !over) return "timed_out";
+  if (bot) return "bot";
+  if (yours) return "you";
+  return present === undefined ? null : present ? "here" : "away";
+}
+
 /** @param {{seat: number}} props */
 function Mat({ seat }) {
   const { view, position, frame, active, names, tap } = useTable();
   const player = position.players[seat];
-  const { bot, present, stand_in, substitute } = view.seats[seat];
-  const yours = view.yours.includes(seat);
+  const { bot, substitute, deadline, return_link } = view.seats[seat];
   const queen = position.queen === seat;
   const gained = (frame?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
-  const status = substitute
-    ? "substitute"
-    : stand_in
-      ? "stand_in"
-      : bot
-        ? "bot"
-        : yours
-          ? "you"
-          : present === false
-            ? "away"
-            : present
-              ? "here"
-              : null;
+  const status = statusOf(view.seats[seat], view.yours.includes(seat), position.step === "over");
   const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
 
   const text = [
     substitute ? substituteText([view.seats[seat]]) : status && t(`table.mat.${status}`),
+    return_link && t("table.mat.return_link"),
     active.includes(seat) && !frame && t("table.mat.waited"),
     t("table.mat.holds", {
       count: player.score,
@@ -90,7 +91,10 @@ function Mat({ seat }) {
         type="button" class=${classes("mat", `seat-${seat}`, active.includes(seat) && "active")}
         aria-label="${names[seat]}. ${text}" onClick=${tap(() => ({ title: names[seat], text }))}
       >
-        <span class="mat-name"><bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}</span>
+        <span class="mat-name">
+          <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}
+          ${deadline && html`<${Clock} bare deadline=${deadline} />`}
+        </span>
         <span class="mat-bees"><${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b></span>
         <span class=${classes("mat-honey", !player.honey && "unseen")}>
           <${Art} name="token-honey" spot="mat:${seat}:honey" /><b>${player.honey}</b>

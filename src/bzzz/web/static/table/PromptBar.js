@@ -2,9 +2,11 @@
 import { language, say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { report } from "../lib/toasts.js";
-import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
+import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
+import { consumeTap } from "./doubleTap.js";
 import { seatOf } from "./history.js";
 import { promptFor } from "./prompt.js";
 
@@ -15,18 +17,20 @@ import { promptFor } from "./prompt.js";
  * @property {() => void} onSkip
  * @property {{shown: boolean, toggle: () => void}} results
  * @property {import("../lib/ui.js").Children} [controls]
- * @property {import("../lib/ui.js").Children} [notice]
+ * @property {import("../lib/types.js").Notice | null} [notice]
  */
 
 /** @param {Props} props */
 export function PromptBar({ actions, online, onSkip, results, controls, notice }) {
   const table = useTable();
   const { view, position, frame, turn, active, names } = table;
-  const asked = turn && promptFor(turn, position, names);
+  const leading = online && notice?.buttons?.length && (notice.urgent || !turn) ? notice : null;
+  const asked = turn && !leading ? promptFor(turn, position, names) : null;
   const over = !frame && position.step === "over";
   // Someone stepping through a record wants to know what the move was, not who is thinking.
   const recalled = controls && !over && table.history.at(-1)?.events[0];
-  const seat = turn?.seat ?? (over ? position.winners[0] : recalled && !frame ? seatOf(recalled) : active[0]);
+  const seat =
+    leading?.seat ?? turn?.seat ?? (over ? position.winners[0] : recalled && !frame ? seatOf(recalled) : active[0]);
 
   /** @type {(act: () => unknown) => () => void} */
   const reporting = (act) => () => Promise.resolve(act()).catch(report);
@@ -35,8 +39,9 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
   if (over) {
     buttons.push({ name: results.shown ? "board" : "results", act: results.toggle });
     if (actions.review) buttons.push({ name: "review", act: reporting(actions.review) });
-    if (actions.rematch && view.yours.length)
-      buttons.push({ name: view.rematch ? "join_rematch" : "rematch", primary: true, act: reporting(actions.rematch) });
+    const rematch = view.yours.length ? (view.rematch ? "join_rematch" : "rematch") : view.rematch && "watch_rematch";
+    if (actions.rematch && rematch && !leading)
+      buttons.push({ name: rematch, primary: true, act: reporting(actions.rematch) });
   }
   const answers = buttons.map(
     ({ name, act, primary, hinted, disabled }, index) => html`
@@ -52,11 +57,14 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
       </button>
     `,
   );
-  const prompt = useShrinkToFit([asked?.text, turn?.hint, turn?.sending, frame, view, language.value]);
-  const undo = !frame && view.can_undo && actions.undo;
-  const hint = turn && !turn.concealed && view.can_hint && turn.requestHint;
+  const prompt = useShrinkToFit([asked?.text, leading?.text, turn?.hint, turn?.sending, frame, view, language.value]);
+  const undo = !frame && !leading?.urgent && (view.can_undo || view.can_ask_undo) && actions.undo;
+  const undoLabel = view.can_undo ? "undo" : "ask_undo";
+  const deadline = view.seats[view.guide?.[0]?.seat ?? -1]?.deadline ?? view.deadline;
+  const aside = view.compiling ? t("table.compiling") : !leading && notice?.text;
+  const hint = turn && !leading && !turn.concealed && view.can_hint && turn.requestHint;
   return html`
-    <section class=${classes("prompt-bar", turn && "yours")} aria-label=${t("table.dock")}>
+    <section class=${classes("prompt-bar", leading ? "noticed" : turn && "yours")} aria-label=${t("table.dock")}>
       <div class="offline-sign" role="status">
         ${!online && html`<p class="offline"><${Icon} name="wifi" />${t("table.offline")}</p>`}
       </div>
@@ -64,12 +72,13 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
         ${seat !== undefined && html`<${Art} name="bee-${seat}" />`}
         <p role="status">
           ${
-            !frame &&
-            (asked ? html`<${PromptText} text=${asked.text} />` : recalled ? say(recalled.says) : waiting(table))
+            leading?.text ??
+            (!frame &&
+              (asked ? html`<${PromptText} text=${asked.text} />` : recalled ? say(recalled.says) : waiting(table)))
           }
         </p>
-        ${frame && html`<p aria-hidden="true">${say(frame.says)}</p>`}
-        ${!frame && view.deadline && html`<${Clock} deadline=${view.deadline} />`}
+        ${frame && !leading && html`<p aria-hidden="true">${say(frame.says)}</p>`}
+        ${deadline && html`<${Clock} deadline=${deadline} />`}
       </div>
       <div class="prompt-buttons">
         ${
@@ -81,26 +90,40 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
             </button>
           `
         }
-        ${undo && html`<${ToolButton} name="undo" act=${reporting(undo)} />`}
+        ${undo && html`<${ToolButton} name="undo" label=${undoLabel} act=${reporting(undo)} />`}
         ${hint && html`<${ToolButton} name="hint" act=${hint} />`}
         <div class="prompt-notice" role="status">
-          ${!turn && online && (view.compiling ? html`<span>${t("table.compiling")}</span>` : notice)}
+          ${!turn && online && aside && html`<span>${aside}</span>`}
         </div>
         ${answers}
+        ${leading?.buttons?.map((button) => html`<${NoticeButton} key=${button.label} ...${button} />`)}
       </div>
       ${controls && html`<div class="prompt-controls">${controls}</div>`}
     </section>
   `;
 }
 
-/** @param {{name: "undo" | "hint", act: () => void}} props */
-const ToolButton = ({ name, act }) => html`
+/** @param {NonNullable<import("../lib/types.js").Notice["buttons"]>[0]} props */
+function NoticeButton({ label, act, primary }) {
+  const press = () => {
+    consumeTap();
+    act().catch(report);
+  };
+  return html`
+    <button type="button" class=${classes("button notice-button", primary && "primary")} onClick=${press}>
+      ${label}
+    </button>
+  `;
+}
+
+/** @param {{name: "undo" | "hint", label?: string, act: () => void}} props */
+const ToolButton = ({ name, label = name, act }) => html`
   <button
     type="button"
     class="button tool-button round"
     data-action=${name}
-    aria-label=${t(`table.button.${name}`)}
-    title=${t(`table.button.${name}`)}
+    aria-label=${t(`table.button.${label}`)}
+    title=${t(`table.button.${label}`)}
     onClick=${act}
   >
     <${Icon} name=${name} />
@@ -144,24 +167,4 @@ function useShrinkToFit(sources) {
     prompt.classList.toggle("long", prompt.offsetHeight > parseFloat(getComputedStyle(prompt).minHeight) + 1);
   }, sources);
   return ref;
-}
-
-/** @param {{deadline: number}} props */
-function Clock({ deadline }) {
-  const [, tick] = useState({});
-  useEffect(() => {
-    const timer = setInterval(() => tick({}), 500);
-    return () => clearInterval(timer);
-  }, []);
-  const seconds = Math.max(0, Math.ceil(deadline - Date.now() / 1000));
-  const minutes = Math.floor(seconds / 60);
-  const time =
-    minutes >= 100
-      ? t("table.clock.hours", { hours: Math.round(minutes / 60) })
-      : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
-  return html`
-    <span class=${classes("clock", seconds <= 10 && "urgent")} role="timer" aria-label=${t("table.clock", { time })}>
-      <${Icon} name="clock" />${time}
-    </span>
-  `;
 }

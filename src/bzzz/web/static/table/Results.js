@@ -7,7 +7,8 @@ import { SOURCES, tally } from "./history.js";
 
 const SOURCE_ART = { honey: "token-honey", fixed: "token-white", seasonal: "card-back", comb: "cell", branch: "leaf" };
 
-export function Results() {
+/** @param {{children?: import("../lib/ui.js").Children}} props */
+export function Results({ children }) {
   const { view, position, history, names } = useTable();
   const { winners, players, ending, round } = position;
   const seats = tally(history, names.length);
@@ -41,6 +42,7 @@ export function Results() {
           <p>${t(`table.ending.${ending}`, { count: round })}</p>
         </div>
       </div>
+      ${children}
       <table class="sources">
         <caption>${t("table.results.sources")}</caption>
         <thead>

@@ -6,6 +6,9 @@ import { useStored } from "../lib/storage.js";
 import { classes, html, stylesheet, useEffect, useLayoutEffect, useMemo, useState } from "../lib/ui.js";
 import { useArt } from "./sprites.js";
 import { GameBar, PHASE_OF } from "./GameBar.js";
+import { Chat } from "./chat/Chat.js";
+import { Speech } from "./chat/Speech.js";
+import { useDelayedClock } from "./delay.js";
 import { Memoized, TableContext } from "./context.js";
 import { PromptBar } from "./PromptBar.js";
 import { useDoubleTapGuard } from "./doubleTap.js";
@@ -39,7 +42,9 @@ const TWEEN_SHARE = 0.72;
  * @property {import("../lib/types.js").Actions} [actions]
  * @property {import("../lib/ui.js").Children} [menu] more for the menu
  * @property {import("../lib/ui.js").Children} [controls] for stepping through a record
- * @property {import("../lib/ui.js").Children} [notice] a line about the table itself, shown by the prompt
+ * @property {import("../lib/types.js").Notice | null} [notice]
+ * @property {import("./chat/useChat.js").ChatState | null} [chat]
+ * @property {import("../lib/ui.js").Children} [rematch] how the next game stands, for the results
  * @property {boolean} [tutorial] whether to guide the first round
  */
 
@@ -59,6 +64,8 @@ function Game({
   menu,
   controls,
   notice,
+  chat,
+  rematch,
   tutorial = false,
   conditions,
   board,
@@ -70,17 +77,21 @@ function Game({
   );
   /** @param {Partial<import("./GameBar.js").Settings>} change */
   const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
-  const pace = PACES[settings.speed] ?? PACES.normal;
-  const playback = usePlayback(entries, { yours: view.yours, pace, stepping: Boolean(controls) });
+  const chosenPace = PACES[settings.speed] ?? PACES.normal;
+  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping: Boolean(controls) });
+  const pace = useDelayedClock(view, playback, chosenPace, actions.delay);
   const { frame, history } = playback;
   const position = frame?.position ?? /** @type {import("../lib/types.js").Position} */ (view.position);
 
   const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked);
-  const lesson = useLesson(view.id, tutorial, { position, frame, asked: yourTurn && !frame });
+  // A lesson holds up the turn and hides the clock, so none is given while a clock runs.
+  const lesson = useLesson(view.id, tutorial && !view.deadline, { position, frame, asked: yourTurn && !frame });
   const ready = !frame && !lesson && !(view.version < (entries.at(-1)?.version ?? 0));
   const turn = useTurn(view, actions, { ready, undone: isUndo(entries.at(-1)) });
   const outlook = useOutlook(view, turn);
   const { tooltip, tap, helpMode, setHelpMode, close } = useTooltip(view.id, `${turn?.id} ${language.value}`);
+  const [chatWanted, setChatWanted] = useState(false);
+  const chatting = chatWanted && Boolean(chat);
   const [boardWanted, setBoardWanted] = useState(false);
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
 
@@ -93,7 +104,8 @@ function Game({
   const called = yourTurn && (Boolean(turn) || document.hidden) && view.prompt;
   useEffect(() => void (settings.sound && called !== false && play("turn")), [called]);
   useTitle(yourTurn ? t("table.title.turn") : t("table.round", { round: position.round }));
-  useKeyboard([turn?.id, turn?.from, turn?.concealed, turn?.passing, lesson?.name, results.shown].join(), () => {
+  const question = [turn?.id, turn?.from, turn?.concealed, turn?.passing, lesson?.name, results.shown, notice?.urgent];
+  useKeyboard(question.join(), () => {
     if (tooltip) close();
     else if (helpMode) setHelpMode(false);
     else turn?.set({ from: turn.bee, passing: false });
@@ -104,6 +116,7 @@ function Game({
   // People who share a screen fill their fists one at a time.
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const shown = [view, position, frame, history, helpMode, language.value];
+  const said = { message: chat?.messages.at(-1), hidden: chatting || chat?.muted };
   const recentLog = useMemo(() => html`<${RecentLog} history=${history} />`, [history, language.value]);
   return html`
     <${TableContext.Provider}
@@ -118,17 +131,18 @@ function Game({
         data-turn=${turn && !turn.sending ? turn.id : undefined}
         data-animating=${frame ? (frame.fists ?? "move") : undefined}
       >
-        <${Memoized} inputs=${[...shown, settings, menu]}>
+        <${Memoized} inputs=${[...shown, settings, menu, chatting, chat?.unread]}>
           <${GameBar}
             helpMode=${helpMode}
             onHelpMode=${setHelpMode}
             settings=${settings}
             onSettings=${changeSettings}
             menu=${menu}
+            chat=${chat && { open: chatting, unread: chat.unread, toggle: () => setChatWanted(!chatting) }}
           />
         <//>
         <${Sky} />
-        ${results.shown && html`<${Results} />`}
+        ${results.shown && html`<${Results}>${rematch}<//>`}
         <${PromptBar}
           actions=${actions}
           online=${online}
@@ -139,7 +153,10 @@ function Game({
         />
         ${lesson && html`<${Lesson} lesson=${lesson} />`}
         <${Memoized} inputs=${[...shown, outlook, turn?.id, turn?.from, turn?.hintMove]}><${Meadow} /><//>
-        <${Memoized} inputs=${[...shown, active.join()]}><${Players} /><//>
+        <${Memoized} inputs=${[...shown, active.join(), said.message, said.hidden]}>
+          <${Players}>${chat && html`<${Speech} ...${said} players=${names.length} />`}<//>
+        <//>
+        ${chatting && html`<${Chat} view=${view} chat=${chat} onClose=${() => setChatWanted(false)} />`}
         ${recentLog}
         ${frame?.banner && html`<p class="banner" key=${frame.banner.key} aria-hidden="true">${say(frame.banner)}</p>`}
         ${tooltip && html`<${Tooltip} tooltip=${tooltip} onClose=${close} />`}

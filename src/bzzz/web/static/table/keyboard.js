@@ -20,6 +20,7 @@ export function useKeyboard(question, onEscape) {
     function onKey(event) {
       latest.typing = true;
       if (document.querySelector("dialog[open]") || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.target instanceof Element && event.target.closest(".chat")) return;
       if (event.key === "Escape") return latest.onEscape();
       // A key held down may run through a stack of tokens, but not through one question after another.
       if (event.repeat && event.key === "Enter" && !document.activeElement?.matches(".heap"))
@@ -40,9 +41,9 @@ export function useKeyboard(question, onEscape) {
   }, []);
 
   useLayoutEffect(() => {
-    // Someone who is reading the players, the log or a dialog is left in peace.
+    // Someone who is reading the players, the log, the chat or a dialog is left in peace.
     const focused = document.activeElement;
-    const busyElsewhere = focused?.closest(".game-bar, .mats, dialog");
+    const busyElsewhere = focused?.closest(".game-bar, .mats, .chat, dialog");
     if (busyElsewhere || !(latest.typing || focused === document.body)) return;
     const [first] = [
       ".game [data-first]",

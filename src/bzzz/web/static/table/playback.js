@@ -46,7 +46,9 @@ export function usePlayback(entries, { yours, pace, stepping }) {
   if (stepping && entries.length !== at.of) goTo(entries.length === at.of + 1 ? at.of : entries.length);
   if (pace === 0 || entries.length - at.entry > MAX_BACKLOG || at.entry > entries.length) goTo(entries.length);
   at.of = entries.length;
-  const pending = () => framesOf(entries[at.entry], entries[at.entry - 1]?.position, yours)[at.frame];
+  /** @param {number} entry */
+  const framesAt = (entry) => framesOf(entries[entry], entries[entry - 1]?.position, yours);
+  const pending = () => framesAt(at.entry)[at.frame];
   while (at.entry < entries.length && !pending()) goTo(at.entry + 1);
 
   const frame = useMemo(() => (at.entry < entries.length ? pending() : null), [entries[at.entry], at.frame]);
@@ -54,6 +56,11 @@ export function usePlayback(entries, { yours, pace, stepping }) {
   return {
     frame,
     history: useMemo(() => withoutUndone(entries.slice(0, played)), [played, entries[played - 1]]),
+    /** The milliseconds that the present frame and those after it take at normal speed. */
+    remaining() {
+      const frames = entries.slice(at.entry).flatMap((_, later) => framesAt(at.entry + later));
+      return frames.slice(at.frame).reduce((sum, { ms }) => sum + ms, 0);
+    },
     next() {
       at.frame++;
       redraw({});

@@ -41,10 +41,9 @@ export function useTurn(view, actions, { ready, undone }) {
   const id = `${view.id}:${view.prompt}:${options?.seat}`;
   const held = useRef({ id: "", answer: /** @type {Answer} */ ({}) }).current;
   const [, redraw] = useState({});
+  const concealed = view.position?.step === "fist" && view.yours.length > 1;
   if (held.id !== id) {
-    const { step, proposal } = view.position ?? {};
-    const concealed = step === "fist" && view.yours.length > 1;
-    const draft = proposal?.group ?? {};
+    const draft = view.position?.proposal?.group ?? {};
     held.id = id;
     held.answer = {
       draft,
@@ -68,7 +67,8 @@ export function useTurn(view, actions, { ready, undone }) {
   /** @param {Move} move */
   function send(move) {
     if (held.id !== id || held.answer.sending) return;
-    set({ sending: true });
+    // The device may change hands at once, so nothing is left of the fist, even if it has to be filled again.
+    set({ sending: true, ...(concealed && { concealed, draft: {} }) });
     consumeTap();
     actions.move?.(move).catch((error) => {
       set({ sending: false, ask: true });
@@ -82,6 +82,7 @@ export function useTurn(view, actions, { ready, undone }) {
     try {
       while (held.id === id) {
         const hint = await actions.hint(options.seat);
+        if (held.answer.concealed) return;
         if ("move" in hint) return hint.prompt === view.prompt ? set({ hint, ...laidOut(hint.move) }) : undefined;
         set({ hint: "compiling" });
         await new Promise((resolve) => setTimeout(resolve, 1000));

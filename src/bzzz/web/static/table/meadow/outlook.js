@@ -11,7 +11,7 @@ export function useOutlook(view, turn) {
   const filling = view.position?.step === "fist" && turn && !turn.concealed ? turn : null;
   const [known, setKnown] = useState({ id: "", outlook: null });
   useEffect(() => {
-    if (!filling) return;
+    if (!filling) return void (known.id && setKnown({ id: "", outlook: null }));
     let wanted = true;
     const move = { move: "fist", seat: filling.seat, group: filling.draft };
     post(`api/tables/${view.id}/outlook`, { move })

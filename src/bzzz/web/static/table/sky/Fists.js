@@ -11,7 +11,7 @@ import { Tray } from "./Tray.js";
 
 export function Fists() {
   const { position, turn, names } = useTable();
-  if (!turn?.bounds) return html`<${Hands} />`;
+  if (!turn?.bounds || (turn.concealed && turn.sending)) return html`<${Hands} />`;
   if (turn.concealed) return html`<${Curtain} turn=${turn} name=${names[turn.seat]} />`;
   const { taking, giving } = trayActions(turn, { taking: "kept", giving: "fist" });
   const turns = names.map((_, seat) => {

@@ -1,0 +1,59 @@
+// What happens to the people at a table is said in a toast, since nothing on the board moves for it.
+import { say, t } from "../lib/i18n.js";
+import { toast } from "../lib/toasts.js";
+import { useEffect, useRef } from "../lib/ui.js";
+import { seatOf } from "../table/history.js";
+import { keyFor } from "./savedGames.js";
+import { finishJoining } from "./seatRequests.js";
+
+/** @typedef {import("./connection.js").TableState} TableState */
+
+const ABOUT_SEATS = ["stood_in", "return_linked", "links_cancelled", "return_claimed", "reclaimed"];
+const ENDS_OF_A_REQUEST = ["undone", "undo_refused", "undo_withdrawn"];
+/** A page that has slept has the log for the rest. */
+const AT_ONCE = 3;
+
+/** @param {TableState} state */
+export function useAnnouncements({ view, entries }) {
+  const seen = useRef(view);
+  useEffect(() => {
+    const before = seen.current;
+    seen.current = view;
+    if (!view || !before) return;
+    const fresh = entries.filter(({ version }) => version > before.version);
+    const events = fresh.flatMap((entry) => entry.events);
+    const ranOut = fresh.flatMap(({ by, events: [first] }) => (by === "clock" ? (seatOf(first) ?? []) : []));
+    const texts = [
+      ...events.filter(({ event }) => ABOUT_SEATS.includes(event)).map(({ says }) => say(says)),
+      ...view.yours
+        .filter((seat) => ranOut.includes(seat))
+        .map((seat) => t("lobby.timed_out", { name: view.seats[seat].name ?? "" })),
+    ];
+    const ending = events.find(({ event }) => ENDS_OF_A_REQUEST.includes(event));
+    if (ending && !view.can_undo && (before.undo_request || events.some(({ event }) => event === "undo_asked")))
+      texts.push(say(ending.says));
+    else if (before.undo_request && !view.undo_request) texts.push(t("lobby.undo.lapsed"));
+    for (const text of texts.slice(-AT_ONCE)) toast(text);
+  }, [view]);
+}
+
+/**
+ * Whether the last seat went while this device was being offered one. It says so when that happens.
+ * @param {TableState} state
+ * @param {import("./connection.js").Connection} connection
+ */
+export function useMissedSeat({ view, seating }, connection) {
+  const offered = useRef(false);
+  const open = view?.seats.some((seat) => seat.open);
+  if (view?.yours.length || view?.host) offered.current = false;
+  else if (open) offered.current = true;
+  const missed = offered.current && !open && !seating;
+  useEffect(() => {
+    if (!missed) return;
+    const key = keyFor(connection.id);
+    // The seat may have gone to this very device, in an answer that was lost.
+    const tell = () => (keyFor(connection.id) === key ? toast(t("lobby.missed_seat")) : connection.checkKey());
+    finishJoining(connection.id).then(tell, tell);
+  }, [missed]);
+  return missed;
+}
