@@ -1,5 +1,7 @@
 """What a phone's screen is held to in every browser: no label covers a piece, and nothing is cut off."""
 
+from tests.browser.pages import assert_accessible
+
 FAULTS = """(insets) => {
   // Counters and tags that are meant to sit on a piece, and what floats above the table for a moment.
   const BADGES = ".heap-count, .pollen, .mat-tag, .gain, .track, .hand-tokens, " +
@@ -87,6 +89,12 @@ def layout_faults(page, insets=(0, 0, 0, 0)):
     """`insets` are the screen's top, right, bottom and left that a notch or a home bar takes."""
     page.evaluate(SETTLED)
     return page.evaluate(FAULTS, list(insets))
+
+
+def assert_well_laid_out(page):
+    faults = layout_faults(page)
+    assert not faults, "\n".join(faults)
+    assert_accessible(page)
 
 
 class LayoutCheck:

@@ -27,6 +27,16 @@ def set_speed(page, speed):
     )
 
 
+def join(page, name):
+    set_speed(page, "instant")
+    page.get_by_label("Your name").fill(name)
+    page.get_by_role("button", name="Take a seat").tap()
+
+
+def press(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+
+
 @dataclass
 class Table:
     site: object
