@@ -7,6 +7,8 @@ FAULTS = """(insets) => {
   const BADGES = ".heap-count, .pollen, .mat-tag, .gain, .track, .hand-tokens, " +
     ".banner, .tooltip, .help-mode-note, .lesson, .speech, .unread";
   const DECORATIONS = ".sr-only, .sprite, .floating-piece, .home-flowers, svg *";
+  // The one row that is made to be swiped. What is in it must still fit its height and its own buttons.
+  const SWIPED = ".game .chat-phrases";
   const TOLERANCE = 2;
   const root = [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
   const name = (element) => `${element.getAttribute("class") ?? element.parentElement.className} ` +
@@ -58,15 +60,16 @@ FAULTS = """(insets) => {
   const screen = {left, top, right: innerWidth - right, bottom: innerHeight - bottom};
   for (const [element, box] of [...labels, ...pieces, ...controls]) {
     // Whatever can be scrolled to is not cut off, but the table must fit without, and nothing scrolls sideways.
-    let scrolls = false, fixed = false;
+    let scrolls = false, swiped = false, fixed = false;
     const check = (frame, what) => {
-      const beyond = Math.max(frame.left - box.left, box.right - frame.right,
+      const beyond = Math.max(...(swiped ? [] : [frame.left - box.left, box.right - frame.right]),
         ...(scrolls ? [] : [frame.top - box.top, box.bottom - frame.bottom]));
       if (beyond > TOLERANCE) faults.add(`${name(element)} is ${Math.round(beyond)} px outside ${what}`);
     };
     for (let outer = element; outer !== document.body && !fixed; outer = outer.parentElement) {
       const {overflowY, position} = getComputedStyle(outer);
       if (outer !== element) {
+        swiped ||= outer.matches(SWIPED);
         scrolls ||= ["auto", "scroll"].includes(overflowY);
         if (overflowY !== "visible" || outer.matches(".button")) check(outer.getBoundingClientRect(), name(outer));
       }

@@ -51,6 +51,8 @@ def test_a_phrase_is_read_in_ones_own_language_by_the_speakers_bee_unless_muted(
     expect(page.locator(".chat-limits")).to_contain_text(f"{LONGEST_TEXT} caracteres")
     expect(page.locator(ASKED)).to_be_visible()
     assert_well_laid_out(page)
+    for flower in page.locator(".meadow .flower").all():
+        expect(flower).to_be_in_viewport(ratio=0.95)
     for width, height in ((360, 740), (360, 600), (740, 360), (820, 1180), (1440, 900)):
         page.set_viewport_size({"width": width, "height": height})
         assert_clear_of_the_board(page, ".chat")

@@ -84,7 +84,7 @@ def test_a_whole_evening(server, visit):
     expect(luis.get_by_role("heading", name="Waiting for Ana and Marta")).to_be_visible()
     press(marta, "Join the rematch")
     expect(ana.locator(RESULTS)).to_contain_text("Luis and Marta have joined. Still to join: Ana.")
-    press(marta, "Start now, with bots for the missing")
+    press(marta, "Start now, with bots")
     expect(luis.locator(".mat-tag.stand_in")).to_have_count(1)
     expect(ana.locator(RESULTS)).to_contain_text("The rematch has started.")
     press(ana, "Join the rematch")
@@ -160,7 +160,7 @@ def test_a_guest_renames_leaves_and_in_the_end_starts_without_the_host(server, v
     join(page, "Luis")
     expect(page.get_by_text(re.compile(r"In \d:\d\d you can start without"))).to_be_visible()
     backdate(server, table.id, 120)
-    press(page, "Start now, with bots for the missing")
+    press(page, "Start now, with bots")
     expect(page.locator(".mat")).to_have_count(3)
     assert [seat["bot"] for seat in table.view()["seats"]] == [None, None, "easy"]
 

@@ -31,6 +31,9 @@ export function Chat({ view, chat, onClose }) {
     setDraft(text);
   };
   const { run, busy } = useAction();
+  const panel = useRef(/** @type {HTMLElement | null} */ (null));
+  // On a low screen it opens below the table.
+  useLayoutEffect(() => void (onClose && panel.current?.scrollIntoView({ block: "nearest" })), []);
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault();
@@ -49,6 +52,7 @@ export function Chat({ view, chat, onClose }) {
   return html`
     <section
       class="chat"
+      ref=${panel}
       aria-label=${t("table.chat")}
       onKeyDown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && onClose?.()}
     >
