@@ -32,11 +32,9 @@ def toasts(page):
 
 def test_a_whole_evening(server, visit):
     table = Table.open(server, ["Ana", OPEN, OPEN], short(2))
-    # The results may ask after a rematch an instant before its table is stored.
-    allow = [NETWORK_DOWN, "status of 404"]
-    ana = table.show(visit(insecure(server.url), "phone", allow=allow))
+    ana = table.show(visit(insecure(server.url), "phone", allow=[NETWORK_DOWN]))
     link = ana.get_by_label("Link", exact=True).input_value()
-    luis, marta = (visit(link, "phone", allow=allow) for _ in range(2))
+    luis, marta = (visit(link, "phone", allow=[NETWORK_DOWN]) for _ in range(2))
     join(luis, "Luis")
     press(luis, "Hello!")
     expect(ana.locator(".chat-line")).to_have_text(["Luis Hello!"])

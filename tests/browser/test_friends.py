@@ -12,15 +12,13 @@ from tests.servers import Server
 
 def test_a_tablet_two_phones_a_bot_and_a_spectator_play_through_a_reload_a_spell_offline_and_a_restart(visit, tmp_path):
     with Server(tmp_path) as site:
-        # The results may ask after a rematch an instant before its table is stored.
-        allow = [NETWORK_DOWN, "status of 404"]
-        tablet = visit(insecure(site.url), "tablet", allow=allow)
+        tablet = visit(insecure(site.url), "tablet", allow=[NETWORK_DOWN])
         assert not tablet.evaluate("isSecureContext")
         table = Table.open(site, ["Ana", "Luis", OPEN, OPEN, BOT], short(2))
         table.show(tablet)
         link = tablet.get_by_label("Link", exact=True).input_value()
         assert table.key not in link
-        marta, pablo, spectator = (visit(link, kind, allow=allow) for kind in ("phone", "phone", "desktop"))
+        marta, pablo, spectator = (visit(link, kind, allow=[NETWORK_DOWN]) for kind in ("phone", "phone", "desktop"))
         set_speed(spectator, "instant")
         join(marta, "Marta")
         expect(tablet.locator(".seats")).to_contain_text("Marta")
