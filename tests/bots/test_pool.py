@@ -33,7 +33,7 @@ def test_a_class_gets_its_arguments_and_paths_from_the_pools_folder(tmp_path):
 
 def test_a_pool_as_people_type_it_reads_like_a_clean_one(tmp_path):
     typed = 'Format = "1"\r\n[BOTS."rápido"]\r\nBot = " Hard "\r\nBUDGET = 30.0\r\n'
-    typed += "[BOTS.js]\r\nCommand = 'node \"my bots\\a.js\" 3'\r\nseconds = '0.5'\r\n"
+    typed += "[BOTS.js]\r\nCommand = 'node\u00a0\"my bots\\a.js\" 3'\r\nseconds = '0.5'\r\n"
     (tmp_path / "pool.toml").write_bytes(typed.encode("utf-16"))
     assert level_of("RAPIDO", tmp_path / "pool.toml") == Level("hard", 30)
     command = entrant_of("js", tmp_path / "pool.toml")

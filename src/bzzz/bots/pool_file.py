@@ -58,6 +58,7 @@ def _words(value: object) -> tuple[str, ...]:
     if isinstance(value, str):
         lexer = shlex.shlex(value, posix=True)
         lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""  # a backslash is part of a path
+        lexer.whitespace = "".join(filter(str.isspace, set(value)))  # non-breaking spaces too
         try:
             value = list(lexer)
         except ValueError:

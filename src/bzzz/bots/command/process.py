@@ -42,7 +42,7 @@ def program_of(command: Command) -> str | None:
     """A bare name is looked for on the PATH and then beside the pool; any other is a path from the pool's folder."""
     word = os.path.expanduser(command.words[0])  # noqa: PTH111 - never raises
     found = shutil.which(word, path=environment_of(command).get("PATH")) if Path(word).name == word else None
-    found = found or shutil.which(command.folder / word)
+    found = found or shutil.which(str(command.folder / word))
     return str(Path(found).absolute()) if found else None
 
 
