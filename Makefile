@@ -21,7 +21,7 @@ check: $(VENV)/.all node_modules
 	@# Biome cannot break a template or a comment, so it lets their long lines pass.
 	! LC_ALL=C.UTF-8 grep -rnE --include='*.js' --include='*.css' --exclude-dir=vendor '.{121}' src/bzzz/web/static
 
-bench: $(VENV)/.all
+bench: $(VENV)/.bench
 	$(BIN)/python -m bench $(ARGS)
 
 soak: $(VENV)/.all
@@ -49,6 +49,10 @@ $(VENV)/.play: pyproject.toml | $(BIN)/pip
 $(VENV)/.all: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[lab,research,postgres,dev]"
 	@touch $@ $(VENV)/.play
+
+$(VENV)/.bench: $(VENV)/.all
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	@touch $@
 
 node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund

@@ -1,21 +1,21 @@
-"""Whole moves a second, observations and masks included, against PettingZoo's Connect Four in the same run.
+"""Whole moves a second, observations and masks included, each against its peer's Connect Four in the same run.
 
-Every player acts at random. Time is this process's CPU time, and the environments take turns, so that all meet
-the same load.
+The AEC environment's peer is PettingZoo, and the batch's is Pgx. Every player acts at random. On Linux the process
+is held to one core. Time is its CPU time, and the environments take turns, so that all meet the same load.
 """
 
+import os
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pettingzoo
-from numpy.typing import NDArray
 
 from bench.report import figure
 from bzzz.envs import bzzz_v0
-from bzzz.rules.jit.compile import compiled
 
 GAMES = 2048
 TURNS = 8
@@ -39,17 +39,28 @@ def aec_moves(env: Any, count: Callable[[], int] | None = None) -> Iterator[int]
         env.reset()
 
 
-@compiled
-def pick(masks: NDArray[np.int8], draws: NDArray[np.float64]) -> NDArray[np.int64]:
-    """A legal action for each game, each as likely as another."""
-    actions, legal = np.empty(len(masks), np.int64), np.empty(masks.shape[1] + 1, np.int64)
-    for game in range(len(masks)):
-        count = np.uint64(0)
-        for action in range(masks.shape[1]):
-            legal[count] = action
-            count += np.uint64(masks[game, action])
-        actions[game] = legal[int(draws[game] * count)]
-    return actions
+def pgx_moves() -> Iterator[int]:
+    """Choosing, stepping and resetting are one jitted call, which reuses its arrays."""
+    import jax  # only now, so that its threads start on this process's one core
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env = pgx.make("connect_four")
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    def play(state: Any, key: Any) -> Any:
+        key, choosing, stepping = jax.random.split(key, 3)
+        # One draw for each game is faster than Pgx's own `act_randomly`, which makes one for each action.
+        below = state.legal_action_mask.cumsum(1)
+        actions = (below > jax.random.uniform(choosing, (GAMES, 1)) * below[:, -1:]).argmax(1)
+        return step(state, actions, jax.random.split(stepping, GAMES)), key
+
+    jax.config.update("jax_platforms", "cpu")
+    jitted, key = jax.jit(play, donate_argnums=0), jax.random.key(0)
+    state = jax.jit(jax.vmap(env.init))(jax.random.split(key, GAMES))
+    while True:
+        state, key = jax.block_until_ready(jitted(state, key))
+        yield GAMES
 
 
 class Batch:
@@ -61,7 +72,7 @@ class Batch:
         rng, step = np.random.default_rng(0), self.env.reset(seed=0)
         while True:
             before, start = self.env.moves, time.process_time()
-            actions = pick(step.action_mask, rng.random(GAMES))
+            actions = bzzz_v0.sample_actions(step.action_mask, rng)
             self.picking += time.process_time() - start
             step = self.env.step(actions)
             self.actions += GAMES
@@ -80,18 +91,21 @@ def longest_move() -> int:
     rng, step, actions = np.random.default_rng(0), env.reset(seed=0), 0
     while env.moves < 20_000:
         before = env.moves
-        step, actions = env.step(pick(step.action_mask, rng.random(1))), actions + 1
+        step, actions = env.step(bzzz_v0.sample_actions(step.action_mask, rng)), actions + 1
         if env.moves > before:
             longest, actions = max(longest, actions), 0
     return longest
 
 
 def main() -> None:
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     aec, batch, against_easy = bzzz_v0.env(), Batch({}), Batch(dict.fromkeys((1, 2, 3), "easy"))
     loops = [
         aec_moves(pettingzoo.make("aec", "classic/connect_four-v3")),
         aec_moves(pettingzoo.make("aec", "classic/connect_four-v3").unwrapped),
-        aec_moves(aec, lambda: aec._tables.moves),
+        aec_moves(aec, lambda: aec._arrays.moves),
+        pgx_moves(),
         batch.moves(),
         against_easy.moves(),
     ]
@@ -100,15 +114,16 @@ def main() -> None:
         timed(loop)  # leaves the opening, where all games are in step
     batch.picking = 0.0
     made, spent = np.sum([[timed(loop) for loop in loops] for _ in range(TURNS)], axis=0).T
-    four, bare, single, batched, learner = made / spent
-    alone = made[3] / (spent[3] - batch.picking)
+    four, bare, single, peer, batched, learner = made / spent
+    alone = made[4] / (spent[4] - batch.picking)
     longest = longest_move()
-    figure("Connect Four, moves a second", f"{four:,.0f}")
-    figure("Connect Four without its wrappers, moves a second", f"{bare:,.0f} ({bare / four:.1f}×)")
+    figure("PettingZoo's Connect Four, moves a second", f"{four:,.0f}")
+    figure("the same without its wrappers, moves a second", f"{bare:,.0f} ({bare / four:.1f}×)")
     figure("AEC, whole moves a second", f"{single:,.0f} ({single / four:.1f}×)", "over 1×", single > four)
-    for name, rate in (("choosing actions too", batched), ("`step` alone", alone)):
-        value = f"{rate:,.0f} ({rate / four:.0f}×)"
-        figure(f"batch of {GAMES}, whole moves a second, {name}", value, "100× or more", rate >= 100 * four)
+    figure(f"Pgx's Connect Four, batch of {GAMES}, moves a second", f"{peer:,.0f}")
+    value = f"{batched:,.0f} ({batched / peer:.2f}×)"
+    figure(f"batch of {GAMES}, whole moves a second, choosing actions too", value, "over 1×", batched > peer)
+    figure("the same, `step` alone", f"{alone:,.0f}")
     figure("batch against three easy bots, the learner's moves a second", f"{learner:,.0f}")
     figure("actions a move, mean", f"{batch.actions / batch.env.moves:.2f}")
     figure("actions a move, most in 20,000 moves", str(longest), "6 or fewer", longest <= 6)

@@ -18,7 +18,7 @@ from bzzz import Move, View
 from bzzz.envs import bzzz_v0
 
 Array = NDArray[np.float32]
-RuleConfig = NDArray[np.int64]
+Actions = NDArray[np.int64]
 
 WEIGHTS = "agent.npz"
 GAMES, STEPS, MINIBATCH, HIDDEN = 512, 32, 1024, 128
@@ -52,9 +52,7 @@ def chances(output: Array, masks: NDArray[np.int8]) -> Array:
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
-def ppo_slope(
-    output: Array, masks: NDArray[np.int8], actions: RuleConfig, old: Array, gain: Array, worth: Array
-) -> Array:
+def ppo_slope(output: Array, masks: NDArray[np.int8], actions: Actions, old: Array, gain: Array, worth: Array) -> Array:
     """The loss's gradient at the network's output: the clipped objective, entropy, and the value's error."""
     chance, rows = chances(output, masks), np.arange(len(actions))
     gain = (gain - gain.mean()) / (gain.std() + 1e-8)

@@ -119,6 +119,10 @@ def test_misuse_is_explained():
         bzzz_v0.batch_env(2).record(0)
     with pytest.raises(ValueError, match="1 or more"):
         bzzz_v0.batch_env(0)
+    with pytest.raises(ValueError, match="built-in"):
+        bzzz_v0.batch_env(2, bots={1: "my:Bot"})
+    with pytest.raises(ValueError, match="cannot start from a record"):
+        env.reset(options={"record": Game.new()})
     for bots, words in (({4: "easy"}, "0 to 3"), (["easy"], "maps"), (dict.fromkeys(range(4), "easy"), "free")):
         with pytest.raises(ValueError, match=words):
             bzzz_v0.batch_env(2, bots=bots)

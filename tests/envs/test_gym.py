@@ -100,7 +100,9 @@ def test_gymnasiums_vector_environment_runs_it():
         ({"seat": 4}, "0 to 3"),
         ({"bots": ["easy"]}, "list of 3"),
         ({"bots": "esay"}, "easy"),
-        ({"bots": "my:Bot"}, "built-in"),
+        ({"bots": "my:Bot"}, "No module named"),
+        ({"bots": 7}, "a name, a bot"),
+        ({"bots": random.Random}, r"give Random\(\)"),
     ],
 )
 def test_a_bad_option_is_explained(options, words):

@@ -1,16 +1,22 @@
 import copy
+import gc
 import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms import ismcts, mcts, outcome_sampling_mccfr
+from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
-import bzzz.envs.openspiel  # noqa: F401
 from bzzz import Game, IllegalMove, Roll, Ruleset
-from bzzz.envs import bzzz_v0
+from bzzz.envs import bzzz_v0, openspiel
+from bzzz.game.ruleset.lint import warnings_for
+from bzzz.game.ruleset.model import BUNDLED
+from examples import solve
 from tests.data import STANDARD
 from tests.envs.playing import SETTINGS, turns
 
@@ -91,6 +97,7 @@ def test_resampling_keeps_what_a_player_knows_and_makes_up_every_other_fist():
         other = state.resample_from_infostate(1, rng.random)
         for seat in (1, 2, 3):
             assert other.information_state_string(seat) == state.information_state_string(seat)
+            assert other.information_state_tensor(seat) == state.information_state_tensor(seat)
             assert other.observation_string(seat) == state.observation_string(seat)
         assert len(other.history()) == len(state.history()) and other.legal_actions() == state.legal_actions()
         fists[other.information_state_string(0)] += 1
@@ -144,3 +151,87 @@ def test_an_illegal_action_is_refused_for_players_and_for_chance():
         assert state.history() == before
         if number == 50:
             break
+
+
+def test_the_information_state_holds_the_observation_the_seat_and_the_latest_moves():
+    state, _ = third_fist()
+    seen, moves = make_observation(state.get_game(), INFO_STATE_OBS_TYPE), state.record()["moves"][::-1][:48]
+    seen.set_from(state, 1)
+    assert seen.tensor.tolist() == state.information_state_tensor(1)
+    assert seen.dict["observation"].tolist() == state.observation_tensor(1)
+    assert seen.dict["seat"].tolist() == [0, 1, 0, 0]
+    kinds = ["roll", "assign", "propose", "trim", "pass", "cut", "choose", "place", "fist", "leave"]
+    places = [*state.get_game().encoding.ruleset.flower_places, "comb", "branch", "puddle", "hive"]
+    for row, move in enumerate(moves):
+        assert seen.dict["move_kinds"][row].tolist() == [kind == move["move"] for kind in kinds]
+        assert seen.dict["move_seats"][row].tolist() == [seat == move.get("seat") for seat in (1, 2, 3, 0)]
+        assert seen.dict["move_places"][row].tolist() == [name in (move.get("from"), move.get("to")) for name in places]
+        if "group" in move:
+            assert seen.dict["move_counts"][row].sum() * 8 == (sum(move["group"].values()) if row != 1 else 0)
+
+
+def test_on_the_tiny_ruleset_the_tensor_forgets_nothing_and_adds_nothing():
+    waiting, pairs = [load(ruleset="tiny").new_initial_state()], set()
+    while waiting:
+        state = waiting.pop()
+        waiting += map(state.child, state.legal_actions())
+        if state.is_player_node():
+            pairs.add((state.information_state_string(), np.float32(state.information_state_tensor()).tobytes()))
+    assert len(pairs) == len(dict(pairs)) == len({tensor for _, tensor in pairs}) > 1000
+
+
+def test_the_tiny_ruleset_is_sound_and_is_not_offered_to_players():
+    assert not warnings_for(Ruleset.load("Tiny")) and "tiny" not in BUNDLED
+
+
+def test_cfr_solves_the_tiny_ruleset():
+    found = solve.solve(load(ruleset="tiny"), 100)
+    assert found[1] > 0.3 > found[10] > 0.005 > found[100] >= 0
+
+
+def test_a_bots_exploitability_is_measured():
+    assert 0.1 < solve.exploitability(load(ruleset="tiny"), "easy", samples=4) <= 1
+
+
+def test_outcome_sampling_runs_on_a_short_game():
+    short = Ruleset.from_json(Ruleset.load(STANDARD).to_json() | {"game": {"max_rounds": 3}})
+    game = openspiel.load_game(ruleset=short)
+    solver = outcome_sampling_mccfr.OutcomeSamplingSolver(game)
+    with np.errstate(invalid="raise", divide="raise", over="raise"):
+        solver.iteration()
+    assert len(solver._infostates) > 100
+
+
+@pytest.mark.parametrize("name", ["a,b=(c).toml", "ñ [Game]\n#.toml" if sys.platform != "win32" else "ñ.toml", "1.5"])
+def test_a_game_and_its_state_outlive_a_file_of_any_name(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ruleset = Ruleset.from_json(Ruleset.load("duel").to_json() | {"name": "a,b=(c)\n[State]"})
+    (tmp_path / name).write_text(ruleset.to_toml(), encoding="utf-8")
+    game = load(ruleset=name, reward="margin")
+    (tmp_path / name).unlink()
+    state = next(state for state in moments(game.new_initial_state()) if len(state.history()) == 30)
+    games = [pyspiel.load_game(str(game)), pickle.loads(pickle.dumps(game)), copy.copy(game), copy.deepcopy(game)]
+    assert all(str(each) == str(game) and each.encoding.ruleset == ruleset for each in games)
+    twins = [
+        pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))[1],
+        game.deserialize_state(state.serialize()),
+        pickle.loads(pickle.dumps(state)),
+        copy.copy(state),
+        copy.deepcopy(state),
+    ]
+    del game, games
+    gc.collect()
+    for each in (*twins, state):
+        list(moments(each.clone().resample_from_infostate(0, random.random)))
+        list(moments(each))
+    assert all((twin.record(), twin.returns()) == (state.record(), state.returns()) for twin in twins)
+
+
+def test_a_ruleset_object_reaches_another_process():
+    ruleset = Ruleset.from_json(Ruleset.load("duel").to_json() | {"name": "mine"})
+    state = openspiel.load_game(np.int64(2), ruleset).new_initial_state()
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).get_game().encoding.ruleset.name)"
+    done = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(state), capture_output=True, check=True)
+    assert done.stdout.strip() == b"mine"
+    with pytest.raises(ValueError, match="damaged"):
+        load(ruleset=state.get_game().get_parameters()["ruleset"][:-9])

@@ -44,7 +44,7 @@ DOCUMENTED = {
     "player": "score hive puddle white yellow lilac honey workers",
     "proposal": "seat group",
     "encoding": "actions fields high",
-    "env": "encoding",
+    "env": "encoding state_space",
     "gym_env": "encoding",
     "batch_env": "encoding",
     "openspiel state": "record resample_from_infostate information_state_string observation_tensor",

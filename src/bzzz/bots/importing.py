@@ -19,14 +19,17 @@ from bzzz.locales import Phrase
 _importing = threading.RLock()
 
 
-def instance_of(entrant: PythonClass, name: str) -> Any:
+def class_of(entrant: PythonClass) -> Any:
     module, _, attribute = entrant.target.rpartition(":")
+    with _importing:
+        return getattr(_module(module, entrant.folder, source_files(entrant)[0]), attribute)
+
+
+def instance_of(entrant: PythonClass, name: str) -> Any:
     # Copied, so that what one bot does to a list reaches no later game.
     arguments = copy.deepcopy(dict(entrant.arguments)) | {key: str(path) for key, path in entrant.paths}
     try:
-        with _importing:
-            made_by = getattr(_module(module, entrant.folder, source_files(entrant)[0]), attribute)
-        bot = made_by(**arguments)
+        bot = class_of(entrant)(**arguments)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise BzzzError("no_bot", Phrase("bot.not_made", name=quoted(name), cause=cause)) from error

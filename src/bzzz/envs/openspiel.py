@@ -1,14 +1,19 @@
 """Importing this module registers `python_bzzz` with OpenSpiel. It has the actions and observations of `bzzz_v0`."""
 
+import base64
+import json
+import zlib
 from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
-from bzzz.envs.v0.encoding import Encoding
+from bzzz.envs.v0.encoding import Encoding, RulesetSource
+from bzzz.envs.v0.information import InformationState
 from bzzz.envs.v0.rewards import final_reward, is_margin
 from bzzz.envs.v0.tree import Chance, Node
 from bzzz.extras import need
+from bzzz.game.ruleset.model import NAMED, Ruleset
 from bzzz.rules import constants
 from bzzz.rules.bounds import most_moves, most_points
 
@@ -16,10 +21,11 @@ need("research", "pyspiel")
 
 import pyspiel  # noqa: E402
 
-__all__: list[str] = []
+__all__ = ["load_game"]
 
 # A parameter cannot be None, so 0 players and the ruleset "v0" stand for the defaults of `bzzz_v0`.
 _DEFAULTS: dict[str, Any] = {"players": 0, "ruleset": "v0", "reward": "win"}
+_PACKED = "packed:"
 _TYPE = pyspiel.GameType(
     short_name="python_bzzz",
     long_name="Python BZZZ",
@@ -31,17 +37,22 @@ _TYPE = pyspiel.GameType(
     max_num_players=constants.MAX_PLAYERS,
     min_num_players=2,
     provides_information_state_string=True,
-    provides_information_state_tensor=False,
+    provides_information_state_tensor=True,
     provides_observation_string=True,
     provides_observation_tensor=True,
     parameter_specification=_DEFAULTS,
 )
 
 
+def load_game(players: int | None = None, ruleset: RulesetSource = None, *, reward: str = "win") -> "BzzzGame":
+    """As `pyspiel.load_game("python_bzzz")`, whose parameters cannot hold a `Ruleset` or a `Path`."""
+    return BzzzGame({"players": players or 0, "ruleset": "v0" if ruleset is None else ruleset, "reward": reward})
+
+
 class BzzzGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         params = _DEFAULTS | (params or {})
-        encoding = Encoding(params["players"] or None, None if params["ruleset"] == "v0" else params["ruleset"])
+        encoding = Encoding(params["players"] or None, _unpacked(params["ruleset"]))
         ruleset, players, margin = encoding.ruleset, encoding.players, is_margin(params["reward"])
         chance, best = Chance(encoding), float(most_points(ruleset.numbers)) if margin else 1.0
         info = pyspiel.GameInfo(
@@ -53,7 +64,9 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=constants.TOKENS * most_moves(ruleset.numbers, players),
         )
-        super().__init__(_TYPE, info, params | {"players": players})
+        named = isinstance(params["ruleset"], str) and params["ruleset"] in ("v0", *NAMED)
+        source = params["ruleset"] if named else _packed(ruleset)
+        super().__init__(_TYPE, info, params | {"players": players, "ruleset": source})
         self.encoding, self._root, self._margin = encoding, Node(encoding, chance), margin
 
     def new_initial_state(self) -> "BzzzState":
@@ -72,6 +85,21 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BzzzGame, (self.get_parameters(),)
+
+
+def _packed(ruleset: Ruleset) -> str:
+    """OpenSpiel serialises a game as its parameters, unquoted. A path might hold a comma, or its file might go."""
+    data = zlib.compress(json.dumps(ruleset.to_json()).encode())
+    return _PACKED + base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def _unpacked(source: RulesetSource) -> RulesetSource:
+    if not (isinstance(source, str) and source.startswith(_PACKED)):
+        return None if source == "v0" else source
+    try:
+        return Ruleset.from_bytes(zlib.decompress(base64.urlsafe_b64decode(source.removeprefix(_PACKED) + "==")))
+    except (ValueError, zlib.error):
+        raise ValueError("the packed ruleset is damaged: it may have been cut short") from None
 
 
 class BzzzState(pyspiel.State):  # type: ignore[misc]
@@ -128,19 +156,19 @@ class BzzzState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """With perfect recall there is only a string: a tensor with room for the longest game would be mostly padding."""
-
     def __init__(self, encoding: Encoding, perfect_recall: bool) -> None:
-        self._encoding, self._perfect_recall = encoding, perfect_recall
-        self.tensor = None if perfect_recall else np.zeros_like(encoding.high)
-        self.dict = {} if self.tensor is None else encoding.split(self.tensor)
+        self._encoding, self._information = encoding, InformationState(encoding) if perfect_recall else None
+        self.tensor = self._information.tensor if self._information else np.zeros_like(encoding.high)
+        self.dict = self._information.dict if self._information else encoding.split(self.tensor)
 
     def set_from(self, state: BzzzState, player: int) -> None:
-        if self.tensor is not None:
+        if self._information:
+            self._information.set_from(state._node, player)
+        else:
             self.tensor[:] = state._node.observation(player)
 
     def string_from(self, state: BzzzState, player: int) -> str:
-        if self._perfect_recall:
+        if self._information:
             return f"seat {player}\n{state._node.known_to(player)}"
         observation = state._node.observation(player)
         fields = (f"{name} {observation[part].tolist()}\n" for name, part in self._encoding.fields.items())

@@ -42,7 +42,7 @@ class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
         *,
         reward: str = "win",
     ) -> None:
-        super().__init__(Encoding(players, ruleset), {}, reward, render_mode)
+        super().__init__(Encoding(players, ruleset), {}, {}, reward, render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self.encoding.players)]
         actions = len(self.encoding.actions)
         self.action_spaces: dict[str, spaces.Discrete[np.int64]] = {
@@ -52,6 +52,8 @@ class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
             agent: spaces.Dict(observation=self._observation_box(), action_mask=spaces.Box(0, 1, (actions,), np.int8))
             for agent in self.possible_agents
         }
+        high = np.tile(self.encoding.high, self.encoding.players)
+        self.state_space = spaces.Box(np.zeros_like(high), high, dtype=np.float32)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -60,8 +62,8 @@ class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Deals the game of `Game.new` with that seed. `options` is ignored."""
-        self._deal(seed)
+        """Deals the game of `Game.new` with that seed, or goes on from `options["record"]`."""
+        self._deal(seed, options)
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -79,6 +81,12 @@ class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
             raise ValueError(f"there is no agent {agent!r}; there are: {', '.join(self.possible_agents)}")
         observation = self._arrays.observe(0, self.possible_agents.index(agent))
         return Seen(observation=observation, action_mask=np.zeros_like(out.action_mask[0]))
+
+    def state(self) -> NDArray[np.float32]:
+        """Every agent's observation, end to end. It shows their closed fists, so it is for a critic, not an agent."""
+        if not self._arrays.started:
+            raise RuntimeError(NOT_RESET)
+        return np.concatenate([self._arrays.observe(0, seat) for seat in range(self.encoding.players)])
 
     def step(self, action: Any) -> None:
         if not self.agents:

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bzzz.bots.levels import NAMES, Level
+from bzzz.bots.registry import level_of
 from bzzz.envs.v0.encoding import Encoding, RulesetSource
 from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
 from bzzz.envs.v0.kernel import ALL_LEGAL
+from bzzz.envs.v0.opponents import PoolSource
 from bzzz.game.errors import IllegalMove
 from bzzz.locales import Phrase
 from bzzz.rules.rng import derive
@@ -27,6 +30,7 @@ class BatchEnv(DeepCopied):
         bots: Mapping[int, str] | None = None,
         reward: str = "win",
         records: bool = False,
+        pool: PoolSource = None,
     ) -> None:
         self.games, self.encoding, self._records = operator.index(games), Encoding(players, ruleset), records
         if self.games < 1:
@@ -36,10 +40,13 @@ class BatchEnv(DeepCopied):
             raise ValueError(f"bots maps seats from 0 to {seats[-1]} to names, such as {{1: 'easy'}}, not {bots!r}")
         if len(bots) == len(seats):
             raise ValueError("bots must leave a seat free; `bzzz simulate` plays games among bots alone")
-        self._arrays = GameArrays(self.encoding, self.games, bots, reward, restarts=True, records=records)
+        levels = {seat: _built_in(name, pool) for seat, name in bots.items()}
+        self._arrays = GameArrays(self.encoding, self.games, levels, bots, reward, restarts=True, records=records)
 
     def reset(self, seed: int | Sequence[int] | None = None, options: Mapping[str, Any] | None = None) -> Step:
-        """`seed` is one number, or one for each game. `options` is ignored."""
+        """`seed` is one number, or one for each game. `options` is ignored, but a record is refused."""
+        if options and options.get("record") is not None:
+            raise ValueError("a batch cannot start from a record; env and gym_env can")
         seeds: Any = seed
         if seed is not None and np.ndim(seeds) == 0:
             seeds = [derive(operator.index(seeds), index) for index in range(self.games)]
@@ -76,3 +83,10 @@ class BatchEnv(DeepCopied):
         if game is None:
             raise RuntimeError(f"no game has ended in row {index} since reset()")
         return game.record()
+
+
+def _built_in(name: str, pool: PoolSource) -> Level:
+    level = level_of(name, pool) if isinstance(name, str) else None
+    if level is None:
+        raise ValueError(f"only built-in bots ({', '.join(NAMES)}) can sit in a batch, not {name!r}; gym_env takes any")
+    return level

@@ -10,16 +10,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.registry import NAMES, Level, level_of
+from bzzz.bots.levels import Level
 from bzzz.bots.runtime.dispatch import line_up
 from bzzz.envs.v0 import kernel
 from bzzz.envs.v0.encoding import Encoding, Observation
+from bzzz.envs.v0.journal import CURRENT, FINISHED, Journal
 from bzzz.envs.v0.rewards import is_margin
+from bzzz.envs.v0.starting import game_to_go_on
+from bzzz.game.base import state_of
 from bzzz.game.convert import from_core
-from bzzz.game.game import Game
-from bzzz.rules.bounds import most_moves
+from bzzz.game.game import Game, secrets_of
+from bzzz.game.record import LONGEST_NAME
+from bzzz.rules import Move
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY
-from bzzz.rules.jit.compile import dtype_of
+from bzzz.rules.jit.compile import dtype_of, to_array
 from bzzz.rules.rng import SEED_MASK, derive
 
 _NO_ACTIONS = np.zeros(0, np.int64)
@@ -37,6 +41,13 @@ class Step(NamedTuple):
     scores: NDArray[np.int64]
 
 
+class _Retrained(NamedTuple):
+    """A bot with its weights already read, so that a copy does not need their file."""
+
+    module: Any
+    budget: int
+
+
 class DeepCopied:
     """A shallow copy of an environment would share its games, so there is none."""
 
@@ -45,12 +56,23 @@ class DeepCopied:
 
 
 class GameArrays:
+    """`bots` are the built-in ones, by seat. `labels` say in a record who sits where."""
+
     def __init__(
-        self, encoding: Encoding, count: int, bots: Mapping[int, str], reward: str, *, restarts: bool, records: bool
+        self,
+        encoding: Encoding,
+        count: int,
+        bots: Mapping[int, Level],
+        labels: Mapping[int, str],
+        reward: str,
+        *,
+        restarts: bool,
+        records: bool,
     ) -> None:
         self.encoding, self.count, self.started = encoding, count, False
-        self._bots, players = dict(bots), encoding.players
-        self._levels = [_built_in(spec) for spec in bots.values()]
+        self._levels = [_Retrained(bot.module, bot.budget) if bot.weights else bot for bot in bots.values()]
+        players = encoding.players
+        self._names = [_name(labels.get(seat, "player"), seat) for seat in range(players)]
         places = [list(bots).index(seat) if seat in bots else NOBODY for seat in range(MAX_PLAYERS)]
         setup = kernel.Setup(
             encoding.ruleset.numbers,
@@ -64,8 +86,8 @@ class GameArrays:
         self._setups = np.array([dataclasses.astuple(setup)], dtype_of(kernel.Setup))
         self._slots = np.zeros(count, dtype_of(kernel.GameSlot))
         self.masks = np.zeros((count, len(encoding.actions)), np.int8)
-        page = kernel.MOVES + most_moves(encoding.ruleset.numbers, players) if records else 0
-        self._journal = np.zeros((count, 1 + restarts, page), np.int64)
+        self._journal = Journal(encoding.ruleset.numbers, players, count, 1 + restarts if records else 0)
+        self._given: Game | None = None
         self._start_process()
 
     def _start_process(self) -> None:
@@ -78,8 +100,13 @@ class GameArrays:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # An array from a pickle may be read-only, or lie in memory that another process shares.
-        vars(self).update({name: copy.copy(value) for name, value in state.items()})
+        vars(self).update(state, **{name: state[name].copy() for name in ("_setups", "_slots", "masks")})
         self._start_process()
+
+    @property
+    def seed(self) -> int:
+        """Of the first slot's game."""
+        return int(self._slots["seed"][0])
 
     @property
     def moves(self) -> int:
@@ -97,23 +124,31 @@ class GameArrays:
             np.empty((count, players), np.int64),
         )
 
-    def deal(self, seeds: Sequence[int] | None, out: Step) -> None:
-        """With no seeds, each slot goes on to the game that follows its last."""
+    def deal(self, seeds: Sequence[int] | None, out: Step, record: object = None) -> None:
+        """With no seeds, each slot goes on to the game that follows its last. A record's game replaces the deal."""
         if seeds is None and self.started:
             seeds = [derive(seed, kernel.NEXT_GAME) for seed in self._slots["seed"].tolist()]
         elif seeds is None:
             seeds = [randbits(64) for _ in range(self.count)]
-        self._slots["seed"] = [operator.index(seed) & SEED_MASK for seed in seeds]
-        self._journal[:, :, : kernel.MOVES] = 0
+        seeds = [operator.index(seed) & SEED_MASK for seed in seeds]
+        self._given = given = None if record is None else game_to_go_on(self.encoding, record, seeds[0])
+        if given is not None:
+            self._slots["state"], self._slots["secrets"] = to_array(state_of(given)), to_array(secrets_of(given))
+        self._slots["seed"] = seeds
+        self._journal.clear()
         self.started, self._latest = True, None
-        self._setups["moves"] = 0
+        self._setups["moves"], self._setups["given"] = 0, given is not None
         self.step(_NO_ACTIONS, out)
+        self._setups["given"] = 0
 
     def step(self, actions: NDArray[np.int64], out: Step) -> int:
         """Gives ALL_LEGAL, or else changes nothing and gives the first slot whose action is illegal."""
         if not self.started:
             raise RuntimeError(NOT_RESET)
-        return kernel.advance(self._setups, self._slots, self._lineup, self._journal, actions, *out)
+        if self._setups["crowded"][0]:
+            self._journal.make_room()
+            self._setups["crowded"] = 0
+        return kernel.advance(self._setups, self._slots, self._lineup, self._journal.pages, actions, *out)
 
     def observe(self, index: int, seat: int) -> Observation:
         observation = np.zeros(len(self.encoding.high), np.float32)
@@ -124,31 +159,29 @@ class GameArrays:
         """The first slot's. It goes on from the last one asked for, so that rendering each move stays cheap."""
         if not self.started:
             raise RuntimeError(NOT_RESET)
-        self._latest = self._replay(self._journal[0, kernel.CURRENT], self._latest)
+        game, played = self._latest or (self._given or self._dealt(0, CURRENT), 0)
+        moves = self._journal.moves(0, CURRENT, played)
+        self._latest = _replayed(game, moves), played + len(moves)
         return self._latest[0]
 
     def finished_game(self, index: int) -> Game | None:
-        page = self._journal[index, kernel.FINISHED]
-        return self._replay(page, None)[0] if page[kernel.LENGTH] else None
+        moves = self._journal.moves(index, FINISHED)
+        return _replayed(self._dealt(index, FINISHED), moves) if moves else None
 
-    def _replay(self, page: NDArray[np.int64], known: tuple[Game, int] | None) -> tuple[Game, int]:
-        ruleset, length = self.encoding.ruleset, int(page[kernel.LENGTH])
-        if known is None:
-            names = [self._name(seat) for seat in range(self.encoding.players)]
-            known = Game.new(names, ruleset, int(page[kernel.SEED])).roll(), 0
-        game, played = known
-        for move in page[kernel.MOVES :][played:length].tolist():
-            game = game.play(from_core(ruleset, kernel.unpacked(move)))
-            if game.step == "roll":
-                game = game.roll()
-        return game, length
-
-    def _name(self, seat: int) -> str:
-        return f"{self._bots[seat].strip() if seat in self._bots else 'player'}_{seat}"
+    def _dealt(self, index: int, page: int) -> Game:
+        return Game.new(self._names, self.encoding.ruleset, self._journal.seed(index, page))
 
 
-def _built_in(spec: str) -> Level:
-    level = level_of(spec) if isinstance(spec, str) else None
-    if level is None:
-        raise ValueError(f"only built-in bots ({', '.join(NAMES)}) can sit in this environment, not {spec!r}")
-    return level
+def _replayed(game: Game, moves: Sequence[Move]) -> Game:
+    game = _rolled(game)
+    for move in moves:
+        game = _rolled(game.play(from_core(game.ruleset, move)))
+    return game
+
+
+def _rolled(game: Game) -> Game:
+    return game.roll() if game.step == "roll" else game
+
+
+def _name(label: str, seat: int) -> str:
+    return f"{label.strip()[: LONGEST_NAME - 2]}_{seat}"

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
 from bzzz.envs.v0.actions import ActionOffsets, follow, mark_legal
+from bzzz.envs.v0.intrinsics import borrowed, clear, prefetch
+from bzzz.envs.v0.journal import Pages, begin_page, finish_page, needs_room, write_move
 from bzzz.envs.v0.observations import FieldOffsets, own_group, write_observation
 from bzzz.envs.v0.rewards import final_reward
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, deal, jitable, roll
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY, OVER, ROLL
-from bzzz.rules.jit.compile import compiled
+from bzzz.rules.jit.compile import compiled, dtype_of
 from bzzz.rules.rng import derive
 from bzzz.rules.state import zeros
 
@@ -21,13 +23,7 @@ Records: TypeAlias = NDArray[Any]
 ALL_LEGAL: Final = -1
 NEXT_GAME: Final = -4  # with `derive`; `rules.chance` has the numbers above it
 _BOTS: Final = 0
-
-# A journal has two pages for each slot. A page holds a game's seed, how many moves it has, and the moves.
-CURRENT: Final = 0
-FINISHED: Final = 1
-SEED: Final = 0
-LENGTH: Final = 1
-MOVES: Final = 2
+_NO_MOVE: Final = -1  # a kind of move
 
 
 @dataclass(slots=True)
@@ -42,6 +38,8 @@ class Setup:
     margin: int = 0
     restarts: int = 0
     moves: int = 0  # how many the agents have made
+    given: int = 0  # the slots were given games to go on with, so the next call deals none
+    crowded: int = 0  # a page of the journal must be emptied before the next call
 
 
 @dataclass(slots=True)
@@ -53,25 +51,30 @@ class GameSlot:
     secrets: Secrets = field(default_factory=Secrets)
 
 
+_BUSY_BYTES: Final = dtype_of(GameSlot).itemsize - dtype_of(Secrets).itemsize  # what every step reads of a slot
+
+
 @jitable
-def _deal(setup: Setup, slot: GameSlot, lineup: Lineup, journal: NDArray[np.int64], index: int) -> None:
+def _start(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index: int) -> None:
     slot.draft = 0
     slot.rng.seed = derive(slot.seed, _BOTS)
-    deal(setup.config, slot.state, slot.secrets, setup.players, slot.seed)
+    if not setup.given:
+        deal(setup.config, slot.state, slot.secrets, setup.players, slot.seed)
     if journal.size:
-        journal[index, CURRENT, SEED], journal[index, CURRENT, LENGTH] = slot.seed, 0
-    _play_on(setup, slot, lineup, journal, index, roll(setup.config, slot.state, slot.seed))
+        begin_page(journal, index, slot.seed)
+    _play_on(setup, slot, lineup, journal, index, Move(_NO_MOVE, NOBODY, 0, 0))
 
 
 @jitable
-def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: NDArray[np.int64], index: int, move: Move) -> None:
+def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index: int, move: Move) -> None:
     """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
     config, state = setup.config, slot.state
     while True:
-        if journal.size and move.kind != ROLL:
-            journal[index, CURRENT, MOVES + journal[index, CURRENT, LENGTH]] = _packed(move)
-            journal[index, CURRENT, LENGTH] += 1
-        apply(config, state, slot.secrets, move, None)
+        if move.kind != _NO_MOVE:
+            if journal.size and move.kind != ROLL:
+                write_move(journal, index, move)
+                setup.crowded |= needs_room(journal, index)
+            apply(config, state, slot.secrets, move, None)
         if state.step == ROLL:
             move = roll(config, state, slot.seed)
         elif state.step == OVER or setup.bots[state.turn] == NOBODY:
@@ -80,21 +83,12 @@ def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: NDArray[np.i
             move = choose(lineup, setup.bots[state.turn], config, state, state.turn, slot.rng)
 
 
-@jitable
-def _packed(move: Move) -> int:
-    return move.kind | move.seat << 4 | move.second << 8 | move.first << 16
-
-
-def unpacked(move: int) -> Move:
-    return Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255)
-
-
 @compiled
 def advance(
     setups: Records,
     slots: Records,
     lineup: Lineup,
-    journal: NDArray[np.int64],
+    journal: Pages,
     actions: NDArray[np.int64],
     observations: NDArray[np.float32],
     masks: NDArray[np.int8],
@@ -103,7 +97,7 @@ def advance(
     terminated: NDArray[np.bool_],
     scores: NDArray[np.int64],
 ) -> int:
-    """Takes an action at each slot or, given none, deals each a game. `masks` must hold the latest masks.
+    """Takes an action at each slot or, given none, starts each one's game. `masks` must hold the latest masks.
 
     If an action is illegal, changes nothing and gives the number of its slot.
     """
@@ -111,12 +105,17 @@ def advance(
         if not (0 <= actions[index] < masks.shape[1] and masks[index, actions[index]]):
             return index
     setup = setups[0]
-    config, dealing = setup.config, len(actions) == 0
+    config, starting = setup.config, len(actions) == 0
+    slots, lineup, journal = borrowed(slots), borrowed(lineup), borrowed(journal)
+    observations, masks = borrowed(observations), borrowed(masks)
     for index in range(len(slots)):
+        # A batch outgrows the processor's caches, and would spend a third of its time waiting for memory.
+        prefetch(slots, index + 1, _BUSY_BYTES)
+        prefetch(observations, index + 1, observations.strides[0])
         slot = slots[index]
         state = slot.state
-        if dealing:
-            _deal(setup, slot, lineup, journal, index)
+        if starting:
+            _start(setup, slot, lineup, journal, index)
         else:
             slot.draft, move = follow(config, setup.action_offsets, state, state.turn, slot.draft, actions[index])
             if not slot.draft:
@@ -127,14 +126,14 @@ def advance(
             scores[index, seat] = state.score[seat]
             rewards[index, seat] = final_reward(state, seat, setup.margin == 1) if over else 0.0
         if over and setup.restarts:
-            for line in range(journal.shape[2]):
-                journal[index, FINISHED, line] = journal[index, CURRENT, line]
+            if journal.size:
+                finish_page(journal, index)
             slot.seed = derive(slot.seed, NEXT_GAME)
-            _deal(setup, slot, lineup, journal, index)
+            _start(setup, slot, lineup, journal, index)
         seats[index] = state.turn
         observation, mask = observations[index], masks[index]
-        observation[:] = 0
-        mask[:] = 0
+        clear(observation)
+        clear(mask)
         write_observation(config, setup.field_offsets, state, state.turn, slot.draft, observation)
         mark_legal(config, setup.action_offsets, state, state.turn, slot.draft, mask)
     return ALL_LEGAL

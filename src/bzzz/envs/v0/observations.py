@@ -7,17 +7,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.envs.v0.actions import asked_token, group_of, most_tokens
+from bzzz.envs.v0.intrinsics import write_bytes
 from bzzz.game.ruleset.model import Ruleset
-from bzzz.rules import RuleConfig, State, bitset, jitable, to_move, token_group
+from bzzz.rules import RuleConfig, State, bitset, jitable, to_move
 from bzzz.rules.bounds import highest_yield, most_points
-from bzzz.rules.constants import CHOOSE, COLOURS, FIST, HONEY, LEAVE, NO_CARD, OVER, RESPOND, ROLL, TOKENS
+from bzzz.rules.branch import branch_prize
+from bzzz.rules.comb import present_comb
+from bzzz.rules.constants import (
+    CHOOSE,
+    COLOURS,
+    FIST,
+    HONEY,
+    LEAVE,
+    NO_CARD,
+    NOBODY,
+    OVER,
+    PROPOSE,
+    RESPOND,
+    ROLL,
+    TOKENS,
+)
 from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rounds import harvests_left, is_last_round
 from bzzz.rules.yields import yield_at
 
 # Powers of two, so that scaled numbers are exact.
-_UNIT: Final = 1 / 8
+UNIT: Final = 1 / 8
 _SCORE_UNIT: Final = 1 / 64
+_FLAG: Final = 8  # a count that is 1 once scaled
 
 # The first fields are the same size in every game, and compiled code writes fastest to constant places.
 _ASKED: Final = OVER + 1
@@ -33,7 +50,7 @@ _SEAT: Final = 16
 
 @dataclass(slots=True)
 class FieldOffsets:
-    """Where the other fields start."""
+    """Where the other fields start. It is 0 for one that the ruleset does not need."""
 
     branch: int = 0
     spaces_taken: int = 0
@@ -42,14 +59,19 @@ class FieldOffsets:
     yields: int = 0
     season: int = 0
     shown: int = 0
+    proposer: int = 0
+    combs_finished: int = 0
+    more_cells: int = 0
+    branch_bees: int = 0
+    branch_prizes: int = 0
 
 
 def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32]]:
     """The fields in order, each as an array of its highest values."""
-    most = np.array(most_tokens(ruleset)) * _UNIT
+    most = np.array(most_tokens(ruleset)) * UNIT
     bees, places, rounds = ruleset.bees[players], len(ruleset.flower_places), ruleset.game.max_rounds
     workers, colours = most_tokens(ruleset).workers * rounds, most[:COLOURS]
-    seat = [*[1] * 5, most_points(ruleset.numbers) * _SCORE_UNIT, bees * _UNIT, bees * _UNIT, *most[: HONEY + 1]]
+    seat = [*[1] * 5, most_points(ruleset.numbers) * _SCORE_UNIT, bees * UNIT, bees * UNIT, *most[: HONEY + 1]]
     limits = {
         "step": np.ones(OVER + 1),
         "asked": np.ones(TOKENS),
@@ -58,18 +80,34 @@ def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32
         "offer": most,
         "dice": np.full(2, most[HONEY]),
         "played": colours,
-        "time": np.array([rounds * _UNIT, ruleset.season.in_play * _UNIT, 1]),
-        "seats": np.tile([*seat, workers * _UNIT, *colours], (players, 1)),
-        "branch": np.full(players, sum(ruleset.branch.spaces) * _UNIT),
-        "spaces_taken": np.array([len(ruleset.branch.spaces) * _UNIT]),
+        "time": np.array([rounds * UNIT, ruleset.season.in_play * UNIT, 1]),
+        "seats": np.tile([*seat, workers * UNIT, *colours], (players, 1)),
+        "branch": np.full(players, sum(ruleset.branch.spaces) * UNIT),
+        "spaces_taken": np.array([len(ruleset.branch.spaces) * UNIT]),
         "comb": np.ones((ruleset.comb.cells, players)),
         "bees": np.ones((places, players)),
-        "yields": np.full(places, highest_yield(ruleset.numbers) * _UNIT),
+        "yields": np.full(places, highest_yield(ruleset.numbers) * UNIT),
         "season": np.ones((ruleset.season.face_up, len(ruleset.cards))),
         "shown": np.ones(len(ruleset.cards)),
+        **_reading_limits(ruleset, players),
     }
     # Libraries that rescale by the limits divide by them.
-    return {name: np.maximum(limit, _UNIT).astype(np.float32) for name, limit in limits.items()}
+    return {name: np.maximum(limit, UNIT).astype(np.float32) for name, limit in limits.items()}
+
+
+def _reading_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float64]]:
+    """The fields that only other readings of the rules need. They come last, so that the rest keep their places."""
+    config, limits = ruleset.numbers, {}
+    if config.until_all_pass or config.after_taker:
+        limits["proposer"] = np.ones(players)
+    if config.combs + config.closes > 1:
+        limits["combs_finished"] = np.ones(config.combs + config.closes)
+    if more := max(config.cells) - config.cells[0]:
+        limits["more_cells"] = np.ones((more, players))
+    if config.branch_prizes and config.spaces:
+        limits["branch_bees"] = np.ones((config.spaces, players))
+        limits["branch_prizes"] = np.full(players, max(ruleset.branch.prizes) * UNIT)
+    return limits
 
 
 def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[FieldOffsets, dict[str, slice]]:
@@ -77,7 +115,8 @@ def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[FieldOffsets, 
     for name, limit in limits.items():
         slices[name] = slice(start, start + limit.size)
         start += limit.size
-    return FieldOffsets(*(slices[field.name].start for field in fields(FieldOffsets))), slices
+    starts = {field.name: slices[field.name].start for field in fields(FieldOffsets) if field.name in slices}
+    return FieldOffsets(**starts), slices
 
 
 @jitable
@@ -100,36 +139,33 @@ def write_observation(
         if token < TOKENS:
             out[_ASKED + token] = 1
     offered = step == RESPOND or step == CHOOSE
-    own, sky, offer, played = group_of(own), state.sky, state.offer if offered else 0, state.played
-    for token in range(TOKENS):
-        out[_OWN + token] = _scaled(token_group.count(own, token))
-        out[_SKY + token] = _scaled(token_group.count(sky, token))
-        out[_OFFER + token] = _scaled(token_group.count(offer, token))
+    played = state.played
+    write_bytes(out, _OWN, group_of(own), TOKENS, UNIT)
+    write_bytes(out, _SKY, state.sky, TOKENS, UNIT)
+    write_bytes(out, _OFFER, state.offer if offered else 0, TOKENS, UNIT)
     if step != ROLL:
         out[_DICE], out[_DICE + 1] = _scaled(state.dice[0]), _scaled(state.dice[1])
-    for colour in range(COLOURS):
-        out[_PLAYED + colour] = _scaled(token_group.count(played, colour))
+    write_bytes(out, _PLAYED, played, COLOURS, UNIT)
     out[_TIME] = _scaled(state.round)
     out[_TIME + 1] = _scaled(harvests_left(state))
     out[_TIME + 2] = is_last_round(config, state)
 
-    players = state.players
+    players, owner = state.players, state.owner if offered else NOBODY
     for row in range(players):
         other = row + seat if row + seat < players else row + seat - players
-        at, hand, opened = _SEATS + _SEAT * row, state.hand[other], state.opened[other]
-        out[at] = bitset.has(movers, other)
-        out[at + 1] = other == state.starter
-        out[at + 2] = other == state.queen
-        out[at + 3] = offered and other == state.owner
-        out[at + 4] = bitset.has(state.done, other)
+        # Each half of the row is packed as bytes and written at once. Scores and workers can outgrow a byte.
+        flags = (
+            bitset.has(movers, other)
+            | (other == state.starter) << 8
+            | (other == state.queen) << 16
+            | (other == owner) << 24
+            | bitset.has(state.done, other) << 32
+        )
+        at = _SEATS + _SEAT * row
+        write_bytes(out, at, flags * _FLAG | state.hive[other] << 48 | state.puddle[other] << 56, 8, UNIT)
+        write_bytes(out, at + 8, state.hand[other] | state.opened[other] << 40, 8, UNIT)
         out[at + 5] = state.score[other] * _SCORE_UNIT
-        out[at + 6] = _scaled(state.hive[other])
-        out[at + 7] = _scaled(state.puddle[other])
-        for token in range(HONEY + 1):
-            out[at + 8 + token] = _scaled(token_group.count(hand, token))
         out[at + 12] = _scaled(state.workers[other])
-        for colour in range(COLOURS):
-            out[at + 13 + colour] = _scaled(token_group.count(opened, colour))
         flowers = state.flowers[other]
         while flowers:
             place = bitset.nth(flowers, 0)
@@ -142,7 +178,8 @@ def write_observation(
         out[offsets.branch + _row(state, seat, state.branch[space])] += _scaled(config.space[space])
     out[offsets.spaces_taken] = _scaled(state.on_branch)
     for cell in range(state.in_comb):
-        out[offsets.comb + cell * players + _row(state, seat, state.comb[cell])] = 1
+        start = offsets.comb if cell < config.cells[0] else offsets.more_cells - config.cells[0] * players
+        out[start + cell * players + _row(state, seat, state.comb[cell])] = 1
     for place in range(config.face_up):
         if state.season[place] != NO_CARD:
             out[offsets.season + place * config.cards + state.season[place]] = 1
@@ -152,11 +189,28 @@ def write_observation(
         while cards:
             out[offsets.shown + 2 * bitset.nth(cards, 0) + odd] = 1
             cards &= cards - 1
+    if offsets.proposer or offsets.combs_finished or offsets.branch_bees:
+        _write_readings(config, offsets, state, seat, out)
+
+
+@jitable
+def _write_readings(
+    config: RuleConfig, offsets: FieldOffsets, state: State, seat: int, out: NDArray[np.float32]
+) -> None:
+    if offsets.proposer and PROPOSE <= state.step <= CHOOSE:
+        out[offsets.proposer + _row(state, seat, state.proposer)] = 1
+    if offsets.combs_finished:
+        out[offsets.combs_finished + present_comb(config, state)] = 1
+    if offsets.branch_bees:
+        for space in range(state.on_branch):
+            out[offsets.branch_bees + space * state.players + _row(state, seat, state.branch[space])] = 1
+        for other in range(state.players):
+            out[offsets.branch_prizes + _row(state, seat, other)] = _scaled(branch_prize(config, state, other, 0))
 
 
 @jitable
 def _scaled(count: int) -> float:
-    return count * _UNIT
+    return count * UNIT
 
 
 @jitable

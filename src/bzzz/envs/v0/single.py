@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from bzzz.art import picture
 from bzzz.art.position import position_drawing
+from bzzz.bots.levels import Level
 from bzzz.envs.v0.encoding import Encoding, action_number
 from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
 from bzzz.envs.v0.kernel import ALL_LEGAL
@@ -25,11 +26,18 @@ _PICTURE_WIDTH = 800
 
 
 class SingleGameEnv(DeepCopied):
-    def __init__(self, encoding: Encoding, bots: Mapping[int, str], reward: str, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        encoding: Encoding,
+        bots: Mapping[int, Level],
+        labels: Mapping[int, str],
+        reward: str,
+        render_mode: str | None,
+    ) -> None:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise ValueError(f"render_mode is None or one of {RENDER_MODES}, not {render_mode!r}")
         self.encoding, self.render_mode = encoding, render_mode
-        self._arrays = GameArrays(encoding, 1, bots, reward, restarts=False, records=True)
+        self._arrays = GameArrays(encoding, 1, bots, labels, reward, restarts=False, records=True)
         self._action = np.zeros(1, np.int64)
         self._out = self._arrays.blank()
 
@@ -64,8 +72,8 @@ class SingleGameEnv(DeepCopied):
     def _observation_box(self) -> "spaces.Box[np.float32]":
         return spaces.Box(np.zeros_like(self.encoding.high), self.encoding.high.copy(), dtype=np.float32)
 
-    def _deal(self, seed: int | None) -> None:
-        self._arrays.deal(None if seed is None else [seed], self._out)
+    def _deal(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
+        self._arrays.deal(None if seed is None else [seed], self._out, (options or {}).get("record"))
         if self.render_mode == "human":
             self.render()
 

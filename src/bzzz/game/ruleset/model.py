@@ -37,6 +37,8 @@ from bzzz.rules.comb import comb_after
 FORMAT = 1
 _FOLDER = Path(__file__).parents[2] / "rulesets"
 BUNDLED = tuple(sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != "standard", name)))
+# Those for research load by name too, but players are not offered them.
+NAMED = {path.stem: path for path in _FOLDER.rglob("*.toml")}
 
 
 def _read_bees(bees: object) -> object:
@@ -158,13 +160,13 @@ class Ruleset(StrictModel):
         if isinstance(source, Ruleset):
             return source
         name = os.fspath(source)
-        if isinstance(source, str) and name in BUNDLED:
+        if isinstance(source, str) and name in NAMED:
             return _bundled(name)
         if name.isalnum() and len(name) < 60 and not Path(name).exists():
-            if canonical(name) in BUNDLED:
+            if canonical(name) in NAMED:
                 return _bundled(canonical(name))
             unknown = Phrase("fault.no_such_ruleset", bundled=list(BUNDLED))
-            raise BadFile([Fault(suggesting(unknown, name, BUNDLED))], name)
+            raise BadFile([Fault(suggesting(unknown, name, NAMED))], name)
         return cls.from_bytes(read_bytes(name), name)
 
     @classmethod
@@ -300,8 +302,8 @@ def check_new_name(name: object, source: str = "") -> None:
 
 def file_of(source: str) -> Path:
     """The file that `Ruleset.load` reads for this name."""
-    bundled = source in BUNDLED or (canonical(source) in BUNDLED and not Path(source).exists())
-    return _FOLDER / f"{canonical(source)}.toml" if bundled else Path(source)
+    bundled = source in NAMED or (canonical(source) in NAMED and not Path(source).exists())
+    return NAMED[canonical(source)] if bundled else Path(source)
 
 
 @lru_cache(maxsize=64)
@@ -312,7 +314,7 @@ def ruleset_from(text: str) -> Ruleset:
 
 @cache
 def _bundled(name: str) -> Ruleset:
-    return Ruleset.load(_FOLDER / f"{name}.toml")
+    return Ruleset.load(NAMED[name])
 
 
 def _canonicalized(data: Any, depth: int) -> Any:

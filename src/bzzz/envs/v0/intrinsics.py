@@ -1,0 +1,116 @@
+"""What the batch's speed needs and Numba does not do by itself. A plain function here says what its intrinsic does."""
+
+from typing import Any, Final, TypeVar
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+LANES: Final = 16  # how many flags `read_flags` reads
+_CACHE_LINE: Final = 64
+
+
+def borrowed(array: T) -> T:
+    """The same array, whose rows take no count of references. Its owner must outlive it."""
+    return array
+
+
+def clear(array: NDArray[Any]) -> None:
+    array[:] = 0
+
+
+def prefetch(array: NDArray[Any], index: int, size: int) -> None:
+    """Asks the processor to start loading so many bytes of an item, which need not exist. It changes nothing."""
+
+
+def write_bytes(out: NDArray[np.float32], at: int, packed: int, count: int, scale: float) -> None:
+    """Writes the lowest bytes of a number, each times `scale`. `count` is a constant, 8 at most."""
+    out[at : at + count] = [byte * scale for byte in packed.to_bytes(8, "little")[:count]]
+
+
+def read_flags(mask: NDArray[np.int8], at: int) -> int:
+    """A bit for each of the next LANES bytes that is not 0."""
+    return sum(1 << lane for lane in range(LANES) if mask[at + lane])
+
+
+def _vector_at(context: Any, builder: Any, kind: Any, value: Any, at: Any, vector: Any) -> Any:
+    array = context.make_array(kind)(context, builder, value)
+    if context.enable_boundscheck:
+        for index in (at, builder.add(at, at.type(vector.count - 1))):
+            cgutils.do_boundscheck(context, builder, index, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _borrowed(_: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        view = context.make_array(array)(context, builder, values[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _clear(_: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        view = context.make_array(array)(context, builder, values[0])
+        cgutils.memset(builder, view.data, builder.mul(view.nitems, view.itemsize), 0)
+
+    return (numba.void(array), generate) if array.is_c_contig else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, index: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        view, word = context.make_array(array)(context, builder, values[0]), ir.IntType(32)
+        item = cgutils.pointer_add(builder, view.data, builder.mul(values[1], builder.extract_value(view.strides, 0)))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, values[2].type(0), values[2], values[2].type(_CACHE_LINE)) as (at, _):
+            line = cgutils.pointer_add(builder, item, at, cgutils.voidptr_t)
+            builder.call(fetch, [line, word(0), word(3), word(1)])  # to read, into the nearest cache, as data
+
+    return numba.void(array, numba.int64, numba.int64), generate
+
+
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def _write_bytes(_: Any, out: Any, at: Any, packed: Any, count: Any, scale: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        octets = builder.bitcast(values[2], ir.VectorType(ir.IntType(8), 8))
+        floats = ir.VectorType(ir.FloatType(), 8)
+        numbers = builder.sitofp(builder.zext(octets, ir.VectorType(ir.IntType(32), 8)), floats)
+        first = builder.insert_element(floats(None), values[4], ir.IntType(32)(0))
+        scaled = builder.fmul(numbers, builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 8)(None)))
+        lanes = list(range(count.literal_value))
+        wanted = builder.shuffle_vector(scaled, scaled, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
+        builder.store(wanted, _vector_at(context, builder, out, values[0], values[1], wanted.type), align=4)
+
+    return numba.void(out, numba.int64, numba.int64, count, numba.float32), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _read_flags(_: Any, mask: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), LANES)
+        octets = builder.load(_vector_at(context, builder, mask, values[0], values[1], vector), align=1)
+        flags = builder.bitcast(builder.icmp_unsigned("!=", octets, vector(None)), ir.IntType(LANES))
+        return builder.zext(flags, ir.IntType(64))
+
+    return (numba.int64(mask, numba.int64), generate) if mask.is_c_contig else None
+
+
+overload(borrowed, strict=False, inline="always")(lambda array: lambda array: _borrowed(array))
+overload(clear, strict=False)(lambda array: lambda array: _clear(array))
+overload(prefetch, strict=False)(lambda array, index, size: lambda array, index, size: _prefetch(array, index, size))
+overload(read_flags, strict=False)(lambda mask, at: lambda mask, at: _read_flags(mask, at))
+overload(write_bytes, strict=False, prefer_literal=True)(
+    lambda out, at, packed, count, scale: (
+        lambda out, at, packed, count, scale: _write_bytes(out, at, packed, count, scale)
+    )
+)
