@@ -30,7 +30,7 @@ def upload(page, chosen, folder):
 def test_the_questions_are_answered_the_other_way_and_that_game_is_read_and_played_to_its_end(site, visit, tmp_path):
     page = visit(f"{site.url}/workshop", "phone")
     set_speed(page, "instant")
-    upload(page, Ruleset.from_json(short(2, name="my box")), tmp_path)
+    upload(page, Ruleset.from_json(short(1, name="my box")), tmp_path)
     answer(page, "do the earlier players answer again", "Yes")
     answer(page, "who proposes or cuts next", "The next after")
     page.get_by_label("Cells").fill("2")
@@ -67,7 +67,7 @@ def test_the_questions_are_answered_the_other_way_and_that_game_is_read_and_play
     assert played["share_out"] == {"answers": "until-all-pass", "next": "after-taker"}
     assert played["comb"] == {
         "cells": 2,
-        "prizes": short(2)["comb"]["prizes"],
+        "prizes": short(1)["comb"]["prizes"],
         "later": [{"cells": 3, "prizes": [7, 2]}],
         "last": "closes",
         "ties": "shared",

@@ -14,6 +14,7 @@ from bzzz import Fist, Game, Group, Ruleset
 from tests.bots.pools import python_bot, write_pool
 from tests.commands import bzzz
 from tests.data import STANDARD
+from tests.readings import other_readings
 from tests.strategies import random_play
 
 # Whatever is asked, one of these answers it.
@@ -36,6 +37,19 @@ def test_a_whole_game_is_played_in_80_columns_without_colour(language, seats, sh
     assert game.events[-1].say(language) in done.stdout
     assert max(map(len, done.stdout.splitlines())) < 80
     assert "\x1b" not in done.stdout
+
+
+def test_the_other_readings_are_played_and_a_closed_comb_is_no_longer_offered(tmp_path):
+    (tmp_path / "other.toml").write_text(other_readings(1, dice=[[9], [12]], game={"max_rounds": 2}).to_toml())
+    seats = ["--names", "Ana,Luis,Marta", "--rules", "other.toml", "--seed", 1]
+    done = bzzz("play", *seats, input="?\ncomb\npuddle\neven\npass\nall\n9\n1\n" * 200, cwd=tmp_path)
+    assert Game.load(tmp_path / "bzzz-game-1.json").over
+    assert max(map(len, done.stdout.splitlines())) < 80
+    while_open, once_closed = " ".join(done.stdout.split()).split("The comb has closed", 1)
+    assert "After a trim, the others answer again." in while_open
+    assert "number, comb, branch or puddle; or pass" in while_open
+    assert "number, branch or puddle; or pass" in once_closed
+    assert "comb, branch" not in once_closed
 
 
 def test_a_saved_game_goes_on_with_the_same_seats_and_loses_no_key(short, tmp_path):
