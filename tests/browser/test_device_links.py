@@ -16,8 +16,8 @@ from tests.servers import Server
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, {get() { throw new DOMException("Access is denied", "SecurityError"); }})"""
 FILL_STORAGE = """() => {
-  for (let size = 2 ** 23, filler = ""; size >= 1; size /= 2)
-    try { localStorage.setItem("filler", filler + "x".repeat(size)); filler += "x".repeat(size); } catch {}
+  for (let size = 2 ** 22; size >= 1; size /= 2)
+    try { localStorage.setItem(size, "x".repeat(size)); } catch {}
 }"""
 
 
