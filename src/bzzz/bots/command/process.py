@@ -1,7 +1,8 @@
-"""One running command. Threads do all the reading and writing, so that nothing it does can block the caller."""
+"""One running command. Threads do the reading and writing, so that nothing it does can block the caller."""
 
 import os
 import queue
+import select
 import shutil
 import subprocess
 import sys
@@ -67,7 +68,7 @@ class Process:
         try:
             if self._answers.empty():
                 self._awaited, self._logged = True, 0
-                self._requests.put(lines)
+                self._send(lines)
             while (left := deadline - time.monotonic()) > 0:
                 with suppress(queue.Empty):
                     answer = self._answers.get(timeout=min(left, _POLL_SECONDS))
@@ -120,6 +121,17 @@ class Process:
             raise
         finally:
             os.close(theirs)
+
+    def _send(self, lines: bytes) -> None:
+        """What cannot block is written at once, which saves waking a thread."""
+        if sys.platform != "win32" and len(lines) <= select.PIPE_BUF and (stream := self._process.stdin):
+            with suppress(OSError, ValueError):  # it has exited, which the reader reports
+                pipe = select.poll()
+                pipe.register(stream, select.POLLOUT)
+                if pipe.poll(0):
+                    os.write(stream.fileno(), lines)
+                    return
+        self._requests.put(lines)
 
     def _exit(self) -> Phrase:
         try:
