@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
+from bzzz.game.base import state_of
 from bzzz.game.game import View, beginning_of
 from bzzz.game.moves import Move
+from bzzz.game.position import position_of
 from bzzz.game.record import RecordHeader
 from bzzz.game.ruleset.model import Ruleset
 
@@ -41,7 +43,7 @@ def request(view: View, before: Told | None, seed: int, seconds: float) -> tuple
     cards = view.ruleset.cards
     turn: dict[str, Any] = {
         "type": "turn",
-        "position": view.position.to_json(),
+        "position": position_of(view.ruleset, state_of(view)).to_json(),
         "moves": [move.to_json() for move in now.moves[len(before.moves) :]],
         "drawn": [cards[card].id for card in now.cards],
         "seed": seed,
