@@ -13,7 +13,7 @@ from bzzz.game.formats.decoding import MAX_BYTES
 
 ROOM = MAX_BYTES - 2_000
 HOSTILE: dict[str, tuple[Callable[[bytes], object], bytes]] = {
-    "over 5 MB": (Game.from_bytes, b" " * (MAX_BYTES + 1)),
+    "over 5 MB": (Ruleset.from_bytes, b" " * (MAX_BYTES + 1)),
     "JSON nested 5 million deep": (Game.from_bytes, b"[" * ROOM),
     "JSON with a number of 5 million digits": (Game.from_bytes, b'{"format": ' + b"9" * ROOM + b"}"),
     "JSON with as many tables as are allowed": (Game.from_bytes, b'{"moves": [' + b"{}," * 249_000 + b"0]}"),

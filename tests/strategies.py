@@ -9,6 +9,25 @@ from bzzz.game.group import COLOURS
 from bzzz.game.ruleset.flowers import KINDS
 
 
+def some_of(**keys):
+    return st.fixed_dictionaries({}, optional=keys)
+
+
+PRIZES, TIES = st.lists(st.integers(0, 99), max_size=5), st.sampled_from(["shared", "earlier"])
+# Small combs are drawn often, so that short games finish them and run out of them.
+COMBS = st.fixed_dictionaries({"cells": st.integers(1, 3) | st.integers(1, 20), "prizes": PRIZES})
+SHARE_OUTS = some_of(
+    answers=st.sampled_from(["until-all-pass", "once"]), next=st.sampled_from(["after-taker", "first-waiting"])
+)
+COMB_READINGS = some_of(
+    later=st.lists(COMBS, max_size=9),
+    last=st.sampled_from(["closes", "repeats"]),
+    ties=TIES,
+    unfinished=st.sampled_from(["pays", "nothing"]),
+)
+BRANCH_READINGS = some_of(prizes=PRIZES, ties=TIES)
+
+
 @st.composite
 def flowers(draw):
     """Its colours are all different, and its totals rise from key to key."""
@@ -58,8 +77,9 @@ def rulesets(draw, most=20, max_rounds=6):
             "bees": draw(st.dictionaries(st.integers(2, 5), st.integers(1, 10), min_size=1)),
             "tokens": {colour: draw(st.integers(0, most)) for colour in COLOURS},
             "dice": [draw(die), draw(die)],
-            "comb": {"cells": draw(st.integers(1, 20)), "prizes": draw(st.lists(st.integers(0, 99), max_size=5))},
-            "branch": {"spaces": draw(st.lists(st.integers(0, 99), max_size=20))},
+            "share_out": draw(SHARE_OUTS),
+            "comb": draw(COMBS) | draw(COMB_READINGS),
+            "branch": {"spaces": draw(st.lists(st.integers(0, 99), max_size=20)), **draw(BRANCH_READINGS)},
             "season": {"in_play": in_play, "face_up": draw(st.integers(1, min(4, in_play)))},
             "game": {"max_rounds": draw(st.integers(1, max_rounds))},
             "flowers": [{"id": f"flower-{n}", **flower} for n, flower in enumerate(fixed)],
@@ -75,6 +95,16 @@ def random_play(game, seed=0):
     while not game.over:
         game = game.roll() if game.step == "roll" else game.play(game.sample_move(rng))
         yield game
+
+
+def largest_with_readings():
+    """And every reading the other way. Its combs grow from one cell, and the last can pay unfinished."""
+    data = largest_ruleset().to_json()
+    later = [{"cells": cells, "prizes": [99, 98, 97, 96, 95]} for cells in (2, 3, 4, 5, 6, 7, 8, 9, 20)]
+    data["share_out"] = {"answers": "until-all-pass", "next": "after-taker"}
+    data["comb"] |= {"cells": 1, "later": later, "last": "closes", "ties": "shared", "unfinished": "pays"}
+    data["branch"] |= {"prizes": [99] * 5, "ties": "shared"}
+    return Ruleset.from_json(data)
 
 
 def largest_ruleset():

@@ -13,8 +13,9 @@ from bzzz.bots.registry import Level
 from bzzz.bots.runtime.dispatch import ask
 from bzzz.game.base import state_of
 from tests.bots.playing import QUICK, finished, moments, one_of_each_step
-from tests.data import DUEL, STANDARD
-from tests.strategies import largest_ruleset, random_play, rulesets
+from tests.data import DUEL, READINGS, STANDARD
+from tests.lab.studies import variant
+from tests.strategies import largest_ruleset, largest_with_readings, random_play, rulesets
 
 BOTS = {"easy": easy, "medium": medium, "hard": hard}
 
@@ -40,9 +41,11 @@ def test_every_game_between_bots_is_legal_and_ends(ruleset, seed):
     assert finished(game, QUICK[::-1], seed).over
 
 
-@pytest.mark.parametrize("players", [2, 5])
-def test_bots_play_at_the_limits_of_the_format(players):
-    ruleset = Ruleset.from_json(largest_ruleset().to_json() | {"game": {"max_rounds": 3}})
+@pytest.mark.parametrize(
+    ("players", "largest"), [(2, largest_ruleset), (5, largest_ruleset), (5, largest_with_readings)]
+)
+def test_bots_play_at_the_limits_of_the_format(players, largest):
+    ruleset = Ruleset.from_json(largest().to_json() | {"game": {"max_rounds": 3}})
     assert finished(Game.new(players, ruleset, seed=1), QUICK[::-1]).round == 3
 
 
@@ -68,10 +71,22 @@ def test_a_bot_can_take_over_any_position_and_any_open_fist(spec):
 
 
 @pytest.mark.parametrize("name", BOTS)
-@pytest.mark.parametrize(("players", "ruleset"), [(4, STANDARD), (2, DUEL)], ids=["standard", "duel"])
+@pytest.mark.parametrize(
+    ("players", "ruleset"), [(4, STANDARD), (2, DUEL), (4, READINGS)], ids=["standard", "duel", "readings"]
+)
 def test_a_bot_makes_the_same_move_compiled_and_uncompiled(name, players, ruleset):
     for seed, game in enumerate(one_of_each_step(Game.new(players, ruleset, seed=6)).values()):
         assert compiled(name, game, seed, 16) == uncompiled(name, game, seed, 16)
+
+
+@pytest.mark.parametrize("name", BOTS)
+def test_they_agree_and_keep_out_once_the_comb_has_closed(name):
+    ruleset = variant("comb={cells=1,prizes=[30],last='closes'}", "game.max_rounds=3")
+    closed = next(each for each in moments(Game.new(3, ruleset, seed=1), ["easy"]) if each.position.combs_finished)
+    for seed, game in enumerate(one_of_each_step(closed).values()):
+        move = uncompiled(name, game, seed, 8)
+        assert move == compiled(name, game, seed, 8)
+        assert rules.check(ruleset.numbers, state_of(game), move) == rules.Reason.OK
 
 
 @pytest.mark.parametrize("name", BOTS)

@@ -9,7 +9,7 @@ from bzzz.bots.coach.review import review
 from bzzz.locales import LANGUAGES
 from tests.bots.playing import finished, moments, one_of_each_step
 from tests.bots.test_strength import matching_pennies
-from tests.data import DUEL, SPRAWL, STANDARD
+from tests.data import DUEL, READINGS, SPRAWL, STANDARD
 from tests.strategies import random_play
 
 
@@ -22,7 +22,7 @@ def test_a_hint_is_a_legal_move_with_a_reason_at_every_step():
         assert says.key.startswith("hint.")
 
 
-@pytest.mark.parametrize("ruleset", [STANDARD, SPRAWL], ids=["standard", "sprawl"])
+@pytest.mark.parametrize("ruleset", [STANDARD, SPRAWL, READINGS], ids=["standard", "sprawl", "readings"])
 def test_any_move_has_a_reason_of_one_line_in_each_language(ruleset):
     for game in random_play(Game.new(4, ruleset, seed=1)):
         if game.to_move:

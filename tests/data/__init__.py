@@ -5,6 +5,8 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 # The conformance games' rulesets. The bundled ones may be tuned; these never change.
 STANDARD, DUEL, SPRAWL = (FOLDER / "rulesets" / f"{name}.toml" for name in ("standard", "duel", "sprawl"))
+# The frozen standard one, with every reading the other way.
+READINGS = FOLDER / "rulesets" / "readings.toml"
 
 
 @cache

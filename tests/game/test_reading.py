@@ -10,6 +10,7 @@ import pytest
 from bzzz import BadFile, Game, Ruleset
 from bzzz.game.record import record_text
 from bzzz.game.ruleset.lint import warnings_for
+from bzzz.game.ruleset.model import BUNDLED
 from bzzz.locales import LANGUAGES
 from tests.data import DUEL, SPRAWL, STANDARD, conformance
 from tests.rules.scenes import ruleset
@@ -127,17 +128,21 @@ def test_what_is_wrong_or_ambiguous_gets_one_message(clean, typed, told):
         (b"```toml\nformat = 1\n```", "Remove that line"),
         (b"\x89PNG\0\0\0", "not a text file"),
         (b'{"a": "\x81"} \n\n', "not text in a known encoding"),
-        (b" " * (5 * 2**20 + 1), "larger than the limit of 5 MB"),
         (b'{"a":' * 21 + b"0" + b"}" * 21, "more than 20 levels"),
         (b'{"a":' + b"[" * 4_000_000, "more than 20 levels"),
-        (b'{"a": [' + b"0," * 2_000_000 + b"0]}", "more than 500000 keys or values"),
+        (b'{"a": [' + b"0," * 2_000_000 + b"0]}", "more than 600000 keys or values"),
         (RECORD[:5000].encode(), "line "),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_what_is_not_a_file_of_ours_is_refused_by_both_readers(content, told):
     assert told in faults(content)[0]
     assert told in faults(content, Game.from_bytes)[0]
+
+
+@pytest.mark.parametrize(("read", "megabytes"), [(Ruleset.from_bytes, 5), (Game.from_bytes, 10)])
+def test_a_file_past_its_limit_is_refused(read, megabytes):
+    assert f"larger than the limit of {megabytes} MB" in faults(b" " * (megabytes * 2**20 + 1), read)[0]
 
 
 @pytest.mark.parametrize(
@@ -169,12 +174,7 @@ def test_a_newer_record_says_to_upgrade():
 
 
 def test_the_bundled_rulesets_get_no_warning():
-    assert (
-        warnings_for(Ruleset.load("standard"))
-        == warnings_for(Ruleset.load("duel"))
-        == warnings_for(Ruleset.load(DUEL))
-        == []
-    )
+    assert [warning for source in (*BUNDLED, DUEL) for warning in warnings_for(Ruleset.load(source))] == []
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from bzzz import Game, Leave, Pass, Place, Propose, Trim, events
 from tests.commands import bzzz
-from tests.data import DUEL, SPRAWL, STANDARD
+from tests.data import DUEL, READINGS, SPRAWL, STANDARD
 
 COLOURS = ("white", "yellow", "lilac")
 SOURCES = ("honey", "fixed", "seasonal", "comb", "branch")
@@ -50,6 +50,9 @@ class Recount:
     def share_out(self, steps):
         start, players = steps[0][0].position.starter, len(steps[0][0].players)
         scored = [each for each in caused(steps, events.Scored) if each.source != "branch"]
+        if not caused(steps[-1:], events.CombFinished):  # then any comb that the last move pays is unfinished
+            unfinished = [each for each in caused(steps[-1:], events.Scored) if each.source == "comb"]
+            scored = scored[: len(scored) - len(unfinished)]
         for taken in caused(steps, events.GroupTaken):
             name, group = f"share_out.{(taken.seat - start) % players + 1}", taken.group
             self.note(f"{name}.points", sum(each.points for each in scored if each.seat == taken.seat))
@@ -156,6 +159,8 @@ def won(game, seat):
         ("simulate", STANDARD, "easy,random,easy,easy", 10, []),
         ("simulate", SPRAWL, "random,random,random,random,random", 3, []),
         ("simulate", STANDARD, "random,random,random", 60, ["--set", "game.max_rounds=1", "--set", "dice=[[1],[2]]"]),
+        ("simulate", READINGS, "easy,random,easy,random", 10, ["--set", "comb.last=repeats"]),
+        ("simulate", READINGS, "random,random,easy", 4, []),
         ("arena", DUEL, "easy,random", 8, []),
         ("arena", STANDARD, "tests.lab.python_bots:Dicey,easy,random", 3, []),
     ],

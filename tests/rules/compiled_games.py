@@ -15,7 +15,7 @@ from bzzz.game.position import position_of
 from bzzz.rules import Log, Move, Rng, Secrets, State, bitset, constants
 from bzzz.rules.jit.compile import compiled, from_record, to_array
 from tests.data import conformance
-from tests.strategies import largest_ruleset, rulesets
+from tests.strategies import largest_ruleset, largest_with_readings, rulesets
 
 
 @compiled
@@ -109,4 +109,5 @@ if __name__ == "__main__":
     illegal_moves()
     random_rulesets()
     same_game(largest_ruleset(), 5, 1)
+    same_game(largest_with_readings(), 5, 1)
     print("agreed")

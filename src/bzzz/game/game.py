@@ -13,7 +13,7 @@ from bzzz.game.convert import from_core, members, pack, to_core, unpack
 from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMove
 from bzzz.game.event_builder import MoveResult, events_of
 from bzzz.game.events import Event
-from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.validation import FieldError, read_new_name
 from bzzz.game.moves import Fist, Leave, Move, Place, parse_move
@@ -81,7 +81,7 @@ class Game(GameBase):
     def from_bytes(cls, data: bytes, name: str = "", seed: int | None = None) -> "Game":
         """The content of a record's file. `name` is for the messages."""
         try:
-            content = decode(data)
+            content = decode(data, MAX_RECORD_MEGABYTES)
             if not content.lstrip().startswith(("{", "[")):
                 raise BadFile([Fault(Phrase("fault.not_a_record"))])
             return cls.from_record(parse_json(content), seed)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from bzzz import Game
 from bzzz.files import is_stream, spare_folders, write_file, write_new
-from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.spelling import REPEATED, canonical
 from bzzz.game.record import record_text
@@ -25,7 +25,7 @@ def load(path: Path, seed: int | None) -> SavedGame:
     """`bots` is empty if the record does not say. Trust none of them: a file that came by mail can name any code."""
     data = read_bytes(path)
     game = Game.from_bytes(data, str(path), seed)
-    record, ours = parse_json(decode(data)), {*game.record(), "bots"}
+    record, ours = parse_json(decode(data, MAX_RECORD_MEGABYTES)), {*game.record(), "bots"}
     bots = record.get("bots")
     if not (isinstance(bots, list) and len(bots) == len(game.players) and all(map(_is_bot, bots))):
         bots = []

@@ -11,7 +11,8 @@ from bzzz.game.moves import Assign, Choose, Cut, Fist, Leave, Move, Pass, Place,
 from bzzz.game.text.describe import describe_place
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, State, constants, token_group
-from bzzz.rules.comb import comb_prize, free_cells
+from bzzz.rules.branch import branch_prize
+from bzzz.rules.comb import comb_after, comb_prize, free_cells
 from bzzz.rules.rounds import is_last_round
 from bzzz.rules.yields import flower_at, yield_at, yield_bounds
 
@@ -34,7 +35,8 @@ def reason(view: View, move: Move) -> Phrase:
             return Phrase("hint.propose", group=describe_group(group), use=_use(config, state, seat, group))
         case Trim(_, group):
             removed = describe_group(unpack(state.offer - pack(group)))
-            return Phrase("hint.trim", removed=removed, use=_use(config, state, seat, group))
+            key = "hint.trim.again" if config.until_all_pass else "hint.trim"
+            return Phrase(key, removed=removed, use=_use(config, state, seat, group))
         case Cut(_, group):
             return Phrase("hint.cut", group=describe_group(group))
         case Choose(_, pile):
@@ -75,9 +77,11 @@ def _of_target(view: View, target: str) -> Phrase:
     if place == constants.PUDDLE:
         return Phrase("hint.puddle.wait" if state.step == constants.WORK else "hint.puddle")
     if place == constants.BRANCH:
-        return Phrase("hint.branch", count=config.space[state.on_branch])
+        return _of_branch(config, state, seat)
     if place == constants.COMB:
         prize, finished = comb_prize(config, state, seat, 1), free_cells(config, state) == 1
+        if finished and not prize and comb_after(config, state.combs_finished + 1) == config.combs:
+            return Phrase("hint.comb.finish.last")
         return Phrase(f"hint.comb.{'finish' if finished else 'join'}{'' if prize else '.unpaid'}", count=prize)
     flower, others = describe_place(view.ruleset, state, target), config.tokens - state.hand[seat]
     fists, number = _parts(state.hand[seat]), flower_at(config, state, place)
@@ -86,6 +90,15 @@ def _of_target(view: View, target: str) -> Phrase:
     if alone := max(yield_at(config, state, place, fist) for fist in fists):
         return Phrase("hint.flower.own", flower=flower, count=alone)
     return Phrase("hint.flower.others", flower=flower)
+
+
+def _of_branch(config: RuleConfig, state: State, seat: int) -> Phrase:
+    space, prize = config.space[state.on_branch], branch_prize(config, state, seat, 1)
+    if space and prize:
+        return Phrase("hint.branch.both", points=Phrase("points", count=space), prize=Phrase("points", count=prize))
+    if space or not config.branch_prizes:
+        return Phrase("hint.branch", count=space)
+    return Phrase("hint.branch.prize", prize=Phrase("points", count=prize)) if prize else Phrase("hint.branch.unpaid")
 
 
 def _of_fist(config: RuleConfig, state: State, seat: int, fist: Group) -> Phrase:

@@ -10,6 +10,7 @@ from bzzz.game.ruleset.model import BUNDLED, Ruleset
 
 # The board of the standard ruleset is made of flowers that pay between two totals.
 _RANGE = next(kind for kind, model in KINDS.items() if list(model.key_types()) == ["colours", "min", "max", "points"])
+_OTHER_READING = 0.25  # the chance that an optional key leaves its default
 
 
 def variant(rng: random.Random) -> tuple[Ruleset, int]:
@@ -35,12 +36,28 @@ def _invented(rng: random.Random, size: float) -> dict[str, Any]:
     fixed = _ranges(rng, tokens, points) if rng.random() < 0.75 else []
     fixed += [_flower(rng, tokens, points) for _ in range(rng.choice((0, 0, about(3 * size))) if fixed else about(8))]
     face_up = rng.choice((1, 2, 2, 2, 3, 4))
+
+    def prizes(first: float) -> list[int]:
+        return [min(99, about(first / rank)) for rank in range(1, rng.randint(2, 5))]
+
+    def sometimes(**keys: Any) -> dict[str, Any]:
+        return {key: value for key, value in keys.items() if rng.random() < _OTHER_READING}
+
+    later = [{"cells": about(cells), "prizes": prizes(prize)} for _ in range(rng.randint(1, 4))]
+    majority = sometimes(prizes=prizes(2 * space))
+    if majority:
+        majority |= sometimes(spaces=[0] * len(spaces), ties="shared")
     return {
         "bees": {players: min(10, bees + max(-1, 4 - players)) for players in range(2, 6)},
         "tokens": tokens,
         "dice": [[min(20, about(mean * size) - 1) for _ in range(6)] for mean in (about(4.5), about(6.5))],
-        "comb": {"cells": cells, "prizes": [min(99, about(prize / rank)) for rank in range(1, rng.randint(2, 5))]},
-        "branch": {"spaces": sorted(spaces, reverse=True) if rng.random() < 0.7 else spaces},
+        "share_out": sometimes(answers="until-all-pass", next="after-taker"),
+        "comb": {
+            "cells": cells,
+            "prizes": prizes(prize),
+            **sometimes(later=later, last="closes", ties="shared", unfinished="pays"),
+        },
+        "branch": {"spaces": sorted(spaces, reverse=True) if rng.random() < 0.7 else spaces, **majority},
         "season": {"in_play": min(16, about(4 * face_up + 1, face_up)), "face_up": face_up},
         "game": {"max_rounds": rng.randint(5, 20)},
         "flowers": [{"id": f"flower-{number}", **flower} for number, flower in enumerate(fixed)],
@@ -78,10 +95,16 @@ def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[s
             flower[key] = order[: min(max(count, holds.low), holds.high)]
         elif holds.type == "total":
             flower[key] = next(total)
+        elif not model.model_fields[key].is_required() and rng.random() < _OTHER_READING:
+            flower[key] = True if holds.type == "flag" else holds.low + 1
+    sides = [key for key, holds in model.key_types().items() if holds.type == "side"]
+    if sides and rng.random() < _OTHER_READING:
+        side = rng.choice(sides)
+        flower[side] = [flower[side], next(colour)]
     return flower
 
 
 def _frequency(model: type[Flower]) -> int:
     """Kinds with totals come in the most varieties, and those that only name one colour in the fewest."""
     types = [holds.type for holds in model.key_types().values()]
-    return 4 if "total" in types else 1 if types.count("colour") == 1 else 3
+    return 4 if "total" in types else 1 if "colour" in types else 3

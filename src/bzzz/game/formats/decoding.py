@@ -10,24 +10,26 @@ from bzzz.game.errors import BadFile, Fault
 from bzzz.locales import Phrase, system_error
 
 MAX_MEGABYTES = 5
-MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+MAX_BYTES = MAX_MEGABYTES * 2**20
+# The longest legal game, in which every proposal goes round until it is empty, is saved in about 7.
+MAX_RECORD_MEGABYTES = 10
 
 # Naming ASCII lets the detector stop as soon as it has seen clean UTF-8.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Stops just past the limit, so that an endless file costs nothing."""
+    """Stops just past the larger limit, so that an endless file costs nothing."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(MAX_RECORD_MEGABYTES * 2**20 + 1)
     except OSError as error:
         raise BadFile([Fault(system_error(error))], os.fspath(path)) from None
 
 
-def decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise BadFile([Fault(Phrase("fault.too_big", megabytes=MAX_MEGABYTES))])
+def decode(data: bytes, megabytes: int = MAX_MEGABYTES) -> str:
+    if len(data) > megabytes * 2**20:
+        raise BadFile([Fault(Phrase("fault.too_big", megabytes=megabytes))])
     # Many short samples, and no limit on how untidy they look. With its usual few long ones, the detector takes a
     # name such as "Raúl…¡olé!" for noise, and then refuses the file or reads its UTF-8 as Windows-1252.
     match = from_bytes(

@@ -13,7 +13,7 @@ from bzzz.locales import Phrase
 
 MAX_DEPTH = 20
 MAX_TOML_ITEMS = 20_000
-MAX_JSON_ITEMS = 500_000
+MAX_JSON_ITEMS = 600_000
 
 _JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _TOML_GAP_OR_TEXT = re.compile(

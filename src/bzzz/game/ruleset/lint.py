@@ -1,19 +1,24 @@
 """Warnings about what is legal in a ruleset but probably a mistake."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement, pairwise
 
 from bzzz.game.errors import Fault
 from bzzz.game.formats.spelling import quoted, shows_nothing
 from bzzz.game.formats.validation import Path, fault_at
 from bzzz.game.ruleset.flowers import Flower, yield_bounds
-from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.ruleset.model import CombTile, Ruleset
 from bzzz.locales import Phrase
 
 
 def warnings_for(ruleset: Ruleset) -> list[Fault]:
     data = ruleset.to_json()
-    found = (*_name_warnings(ruleset), *_flower_warnings(ruleset), *_number_warnings(ruleset))
+    found = (
+        *_name_warnings(ruleset),
+        *_flower_warnings(ruleset),
+        *_number_warnings(ruleset),
+        *_reading_warnings(ruleset),
+    )
     return [fault_at(data, path, phrase) for path, phrase in found]
 
 
@@ -49,17 +54,85 @@ def _flower_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
 
 
 def _number_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
-    comb, season = ruleset.comb, ruleset.season
+    branch, season = ruleset.branch, ruleset.season
     if not any(face for die in ruleset.dice for face in die):
         yield ("dice",), Phrase("warning.no_workers")
-    for players, bees in ruleset.bees.items():
-        if players * bees < comb.cells:
-            yield ("comb", "cells"), Phrase("warning.comb", players=players, bees=players * bees, cells=comb.cells)
-    ranks = min(comb.cells, max(ruleset.bees))
-    if len(comb.prizes) > ranks:
-        yield ("comb", "prizes"), Phrase("warning.prizes", count=ranks)
-    if any(earlier < later for earlier, later in pairwise(comb.prizes)):
-        yield ("comb", "prizes"), Phrase("warning.prize_order")
+    for number, comb in enumerate(ruleset.comb.series):
+        path = _comb_path(number)
+        for players, bees in ruleset.bees.items():
+            if players * bees < comb.cells:
+                yield (*path, "cells"), Phrase("warning.comb", players=players, bees=players * bees, cells=comb.cells)
+        yield from _prize_warnings(path, comb.prizes, min(comb.cells, max(ruleset.bees)), "warning.prizes")
+    if branch.spaces:
+        ranks = min(len(branch.spaces), max(ruleset.bees))
+        yield from _prize_warnings(("branch",), branch.prizes, ranks, "warning.branch_prizes")
     needed = season.in_play // season.face_up
     if needed > ruleset.game.max_rounds:
         yield ("game", "max_rounds"), Phrase("warning.rounds", needed=needed)
+
+
+def _comb_path(number: int) -> Path:
+    return ("comb", "later", number - 1) if number else ("comb",)
+
+
+def _prize_warnings(path: Path, prizes: Sequence[int], ranks: int, too_many: str) -> Iterator[tuple[Path, Phrase]]:
+    if len(prizes) > ranks:
+        yield (*path, "prizes"), Phrase(too_many, count=ranks)
+    if any(earlier < later for earlier, later in pairwise(prizes)):
+        yield (*path, "prizes"), Phrase("warning.prize_order")
+
+
+def _reading_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+    """Of readings that can change no game."""
+    comb, branch, config = ruleset.comb, ruleset.branch, ruleset.numbers
+    if max(ruleset.bees) == 2:
+        yield from (
+            (("share_out", key), Phrase("warning.two_players")) for key in ruleset.to_json().get("share_out", ())
+        )
+    reached = _combs_within_reach(ruleset)
+    if len(reached) < len(comb.series) and comb.later:
+        yield _comb_path(max(1, len(reached))), Phrase("warning.unreached")
+    elif comb.later and not config.closes and len({(each.cells, each.prizes) for each in comb.series[-2:]}) == 1:
+        yield _comb_path(len(comb.later)), Phrase("warning.repeated_comb")
+    if config.closes and not (len(reached) == len(comb.series) and reached[-1][1] == comb.series[-1].cells):
+        yield ("comb", "last"), Phrase("warning.never_closes")
+    if config.unfinished_pays and not any(each.cells > 1 and any(each.prizes) for each, _ in reached):
+        yield ("comb", "unfinished"), Phrase("warning.unfinished")
+    if config.comb_shares_ties and not any(
+        _tie_matters(ruleset, each.prizes, range(1 if config.unfinished_pays else each.cells, most + 1))
+        for each, most in reached
+    ):
+        yield ("comb", "ties"), Phrase("warning.ties")
+    if branch.prizes and not (branch.spaces and any(branch.prizes)):
+        yield ("branch", "prizes"), Phrase("warning.zero_prizes" if branch.spaces else "warning.no_spaces")
+    if config.branch_shares_ties and not _tie_matters(ruleset, branch.prizes, range(len(branch.spaces) + 1)):
+        yield ("branch", "ties"), Phrase("warning.ties" if branch.prizes else "warning.no_prizes")
+
+
+def _combs_within_reach(ruleset: Ruleset) -> list[tuple[CombTile, int]]:
+    """The combs that a bee could enter, each with the most bees that it could hold.
+
+    A bee leaves the hive only for a worker, and goes back there from the comb, so each cell filled has cost one.
+    """
+    workers = max(map(max, ruleset.dice)) * ruleset.game.max_rounds
+    bees, reached = max(players * each for players, each in ruleset.bees.items()), []
+    for comb in ruleset.comb.series:
+        most = min(comb.cells, bees, workers)
+        if most:
+            reached.append((comb, most))
+        if most < comb.cells:
+            break
+        workers -= most
+    return reached
+
+
+def _tie_matters(ruleset: Ruleset, prizes: Sequence[int], totals: range) -> bool:
+    """Whether one of these numbers of bees can be so divided that players tie for ranks with different prizes."""
+    steps = [rank for rank, (above, below) in enumerate(pairwise((*prizes, 0))) if above != below]
+    return any(
+        rank + 1 < players and counts[rank] == counts[rank + 1] > 0
+        for players, bees in ruleset.bees.items()
+        for counts in combinations_with_replacement(range(bees, -1, -1), players)
+        if sum(counts) in totals
+        for rank in steps
+    )

@@ -3,12 +3,16 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from functools import reduce
+from operator import getitem
 from typing import Any, NamedTuple, TypeAlias
 
 from bzzz.game.errors import BadFile, BzzzError
 from bzzz.game.formats.parsing import parse_toml
-from bzzz.game.formats.spelling import composed, quoted, suggesting
+from bzzz.game.formats.spelling import composed, quoted, squashed, suggesting
 from bzzz.game.ruleset.model import Ruleset, check_new_name
+from bzzz.game.ruleset.synonyms import KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
@@ -28,7 +32,23 @@ class Change(NamedTuple):
 
 
 def changes(a: Ruleset, b: Ruleset) -> list[Change]:
-    return list(_changes("", a.to_json(), b.to_json()))
+    """A reading that is left out changes from its default, and a flower is shown as it is written."""
+    first, second = (_all_keys(each) | {key: each.to_json()[key] for key in ("flowers", "cards")} for each in (a, b))
+    return list(_changes("", first, second))
+
+
+def _all_keys(ruleset: Ruleset) -> dict[str, Any]:
+    """Unlike `to_json`, with the keys that are at their defaults."""
+    return ruleset.model_dump(mode="json")
+
+
+def _add_combs(data: dict[str, Any], path: Path) -> None:
+    """If the path leads into a later comb that is not there, adds combs up to it, each like the one before."""
+    if path[:2] == ("comb", "later") and len(path) > 2:
+        comb, later = data["comb"], data["comb"]["later"]
+        for _ in range(len(later), int(path[2]) + 1):
+            last = later[-1] if later else comb
+            later.append({"cells": last["cells"], "prizes": copy(last["prizes"])})
 
 
 def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
@@ -53,14 +73,20 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]:
     """Splits `KEY=VALUE` into the key, every path that it matches, and the unparsed value."""
-    data = ruleset.to_json()
+    data = _all_keys(ruleset)
     paths = dict(_named("", (), data))
     paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, constants.MAX_PLAYERS + 1)}
+    # A comb that the ruleset lacks can be named, but a star does not stand for it.
+    _add_combs(data, ("comb", "later", constants.MAX_COMBS - 2))
+    nameable = paths | dict(_named("", (), data))
     # An id may hold an equals sign too.
     for sign in re.finditer("=", setting):
         key, value = setting[: sign.start()].strip(), setting[sign.end() :].strip()
-        if names := matching(key, paths) or matching(re.sub(r"\[(\d+|\*)\]", r".\1", key), paths):
-            return key, list(dict.fromkeys(paths[name] for name in names)), value
+        dotted = re.sub(r"\[(\d+|\*)\]", r".\1", key)
+        translated = ".".join(KEY_SYNONYMS.get(squashed(part), part) for part in dotted.split("."))
+        for spelling in (key, dotted, translated):
+            if names := matching(spelling, paths if "*" in key else nameable):
+                return key, list(dict.fromkeys(nameable[name] for name in names)), value
     if "=" not in setting:
         raise BzzzError("bad_setting", Phrase("lab.error.setting", found=quoted(setting)))
     key = setting.rpartition("=")[0]
@@ -70,10 +96,17 @@ def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]
 def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
     inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, item in inner:
-        for label in (key, item["id"]) if isinstance(key, int) and isinstance(item, dict) else (key,):
+        for label in (key, item["id"]) if isinstance(item, dict) and "id" in item else (key,):
             full = f"{name}.{label}" if name else str(label)
             yield full, (*path, key)
             yield from _named(full, (*path, key), item)
+
+
+def value_at(ruleset: Ruleset, path: Path) -> Any:
+    """What a path from `split_setting` holds, or would hold if it were written."""
+    data = _all_keys(ruleset)
+    _add_combs(data, path)
+    return reduce(getitem, path, data)  # type: ignore[arg-type]
 
 
 def read_value(key: str, value: str) -> Any:
@@ -88,14 +121,15 @@ def read_value(key: str, value: str) -> Any:
 
 def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
     """The values are validated together, since one may be valid only with another."""
-    data = ruleset.to_json()
+    data = {"share_out": {}, **ruleset.to_json(), "comb": _all_keys(ruleset)["comb"]}
     for path, value in values.items():
         try:
+            _add_combs(data, path)
             table = data
             for key in path[:-1]:
                 table = table[key]  # type: ignore[index]
             table[path[-1]] = json.loads(json.dumps(value, default=str))  # type: ignore[index]
-        except (LookupError, TypeError):  # an earlier value has taken the place away
+        except (AttributeError, LookupError, TypeError):  # an earlier value has taken the place away
             raise BzzzError("bad_setting", Phrase("lab.error.key", key=quoted(".".join(map(str, path))))) from None
     return Ruleset.from_json(data)
 

@@ -20,7 +20,7 @@ KEY_SYNONYMS = meanings(
         "ties": "empates empate",
         "unfinished": "inacabado incompleto sin-terminar sin-acabar",
         "branch": "rama",
-        "spaces": "casillas espacios",
+        "spaces": "huecos casillas espacios",
         "season": "temporada",
         "in_play": "en-juego",
         "face_up": "boca-arriba",

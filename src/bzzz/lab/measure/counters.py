@@ -136,12 +136,14 @@ def count_after_move(
     counters.decisions += 1
     if kind == constants.PLACE or kind == constants.LEAVE:
         _count_arrival(config, state, target, counters, notes)
+    finished = False
     for row in range(log.rows):
         event, who = log.event[row], log.seat[row]
         place = who - notes.starter if who >= notes.starter else who - notes.starter + state.players
         if event == constants.SCORED:
             counters.scored[who * SOURCES + log.second[row]] += log.first[row]
-            if log.second[row] != constants.FROM_BRANCH:
+            # What the end of the game pays belongs to no round.
+            if log.second[row] != constants.FROM_BRANCH and (finished or log.second[row] != constants.FROM_COMB):
                 counters.round_points[place] += log.first[row]
         elif event == constants.GROUP_TAKEN:
             counters.honey[place] += token_group.count(log.first[row], constants.HONEY)
@@ -151,6 +153,7 @@ def count_after_move(
         elif event == constants.FISTS_OPENED:
             _count_fists(config, state, counters)
         elif event == constants.COMB_FINISHED:
+            finished = True
             counters.combs += 1
             counters.comb_rounds += counters.rounds
         elif event == constants.ROUND_BEGAN or event == constants.GAME_OVER:

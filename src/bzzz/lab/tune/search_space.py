@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 from bzzz import BzzzError, Ruleset
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.ruleset.model import check_new_name
-from bzzz.game.ruleset.patch import Path, read_value, split_setting
+from bzzz.game.ruleset.patch import Path, read_value, split_setting, value_at
 from bzzz.locales import Phrase
 
 
@@ -46,7 +44,7 @@ def parse_search_space(ruleset: Ruleset, specs: Sequence[str]) -> list[Parameter
         if any(_overlap(path, other) for parameter in parameters for other in parameter.paths for path in paths):
             raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=quoted(key)))
         try:
-            original = values.index(reduce(getitem, paths[0], ruleset.to_json()))  # type: ignore[arg-type]
+            original = values.index(value_at(ruleset, paths[0]))
         except (ValueError, KeyError):
             original = None
         parameters.append(Parameter(key, paths, values, original))

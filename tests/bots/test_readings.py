@@ -1,0 +1,94 @@
+"""Bots and hints notice what the other readings change."""
+
+import random
+
+import pytest
+
+from bzzz import Game, Place
+from bzzz.bots import make_bot
+from bzzz.bots.coach.hints import reason
+from bzzz.bots.training.variants import variant
+from bzzz.game.ruleset.patch import changes
+from tests.bots.playing import QUICK, finished
+from tests.data import READINGS
+from tests.rules.scenes import ANA, LUIS, MARTA, at_work, played
+
+# The last round, with one worker each and flowers that pay 2 at most.
+PLAIN = {
+    "flowers": [{"id": f"small-{number}", "kind": "direct", "points": 2} for number in range(3)],
+    "cards": [{"id": "direct-3a", "kind": "direct", "points": 2}],
+    "season": {"in_play": 1, "face_up": 1},
+    "game": {"max_rounds": 1},
+    "comb": {"cells": 9, "prizes": []},
+    "branch": {"spaces": []},
+}
+
+
+def target(spec, game):
+    [seat] = game.to_move
+    return getattr(make_bot(spec).choose(game.view(seat), random.Random(0)), "target", None)
+
+
+def last_round(under, **parts):
+    return at_work(workers=1, under=PLAIN | under, **parts)
+
+
+@pytest.mark.parametrize("spec", QUICK[1:])
+def test_a_bot_joins_a_comb_that_nobody_can_finish_only_if_it_pays_unfinished(spec):
+    comb = {"cells": 20, "prizes": [9, 9, 9]}
+    assert target(spec, last_round({"comb": comb})) != "comb"
+    assert target(spec, last_round({"comb": comb | {"unfinished": "pays"}})) == "comb"
+
+
+@pytest.mark.parametrize("spec", QUICK[1:])
+def test_a_bot_goes_to_the_branch_for_its_prizes_if_a_shared_tie_gives_it_some(spec):
+    branch = {"spaces": [0, 0], "prizes": [20]}
+    assert target(spec, last_round({"branch": branch}, branch=[LUIS])) != "branch"
+    assert target(spec, last_round({"branch": branch | {"ties": "shared"}}, branch=[LUIS])) == "branch"
+
+
+@pytest.mark.parametrize("spec", QUICK[1:])
+@pytest.mark.parametrize(("first", "later", "goes"), [([], [20], True), ([20], [], False)])
+def test_a_bot_values_the_comb_that_is_being_built(spec, first, later, goes):
+    comb = {"cells": 1, "prizes": first, "later": [{"cells": 1, "prizes": later}]}
+    game = last_round({"comb": comb}).play(Place(ANA, "hive", "comb"))
+    assert (target(spec, game) == "comb") == goes
+
+
+def test_hard_beats_medium_under_the_other_readings():
+    """An equal share would be 8."""
+    ends = [finished(Game.new(3, READINGS, seed), ["hard:100", "medium", "medium"], seed) for seed in range(24)]
+    assert sum(end.winners == (0,) for end in ends) >= 14
+
+
+@pytest.mark.parametrize(
+    ("spaces", "there", "says"),
+    [
+        ([0, 0, 0], [LUIS], "in line for a prize of 10 points"),
+        ([0, 4, 0], [LUIS], "for 4 points at the end, and are in line for a prize of 10 points"),
+        ([0, 0, 0], [LUIS, LUIS], "counts towards the majority"),
+    ],
+)
+def test_a_hint_tells_what_the_branch_would_pay(spaces, there, says):
+    game = last_round({"branch": {"spaces": spaces, "prizes": [20], "ties": "shared"}}, branch=there)
+    assert says in reason(game.view(ANA), Place(ANA, "hive", "branch")).say()
+
+
+def test_a_hint_promises_a_new_comb_only_if_one_will_begin():
+    comb = {"cells": 1, "prizes": [], "later": [{"cells": 2, "prizes": []}], "last": "closes"}
+    game = last_round({"comb": comb})
+    assert "a new one begins" in reason(game.view(ANA), Place(ANA, "hive", "comb")).say()
+    game = played(game, Place(ANA, "hive", "comb"), Place(LUIS, "hive", "comb"))
+    assert reason(game.view(MARTA), Place(MARTA, "hive", "comb")).key == "hint.comb.finish.last"
+
+
+def test_training_meets_every_reading():
+    rng, plain = random.Random(0), Game.new().ruleset
+    drawn = [variant(rng)[0] for _ in range(100)]
+    readings = {"share_out.answers", "share_out.next", "branch.prizes", "branch.ties"}
+    readings |= {f"comb.{key}" for key in ("later", "last", "ties", "unfinished")}
+    assert readings <= {change.key for ruleset in drawn for change in changes(plain, ruleset)}
+    cards = [card for ruleset in drawn for card in ruleset.to_json()["cards"]]
+    assert {"ties", "each"} <= {key for card in cards for key in card}
+    assert any(card["kind"] == "equal" for card in cards)
+    assert any(isinstance(card.get("than"), list) for card in cards)
