@@ -75,7 +75,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Solve the ruleset tiny, and measure bots against a best response.")
     parser.add_argument("bots", nargs="*", help="such as easy, hard:300 or module:Class")
     parser.add_argument("--iterations", type=int, default=1000)
-    parser.add_argument("--samples", type=int, default=200, help="how often a bot is asked in each position")
+    parser.add_argument("--samples", type=int, default=50, help="how often a bot is asked in each position")
     arguments, tiny = parser.parse_args(), openspiel.load_game(ruleset="tiny")
     for done, found in solve(tiny, arguments.iterations).items():
         print(f"CFR+ at iteration {done}: {found:.5f}")

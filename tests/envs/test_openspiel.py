@@ -189,8 +189,8 @@ def test_cfr_solves_the_tiny_ruleset():
     assert found[1] > 0.3 > found[10] > 0.005 > found[100] >= 0
 
 
-def test_a_bots_exploitability_is_measured():
-    assert 0.1 < solve.exploitability(load(ruleset="tiny"), "easy", samples=4) <= 1
+def test_a_best_response_always_beats_easy_on_the_tiny_ruleset():
+    assert solve.exploitability(load(ruleset="tiny"), "easy", samples=2) == pytest.approx(1)
 
 
 def test_outcome_sampling_runs_on_a_short_game():
