@@ -24,6 +24,9 @@ LONGEST_COMPILING = 1800
 # Ranks change while jobs wait, but asking every job before every start would swamp a long queue.
 _RANK_EVERY = 0.25
 
+# Ctrl-C is for the server, also while a worker imports. In a session of its own, Linux would ignore its niceness.
+_START = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {worker.__name__} as w; w.main()"
+
 _log = logging.getLogger(__name__)
 
 
@@ -108,13 +111,13 @@ class ProcessPool:
                 self._queue.put_nowait(job)
 
     async def _start(self) -> asyncio.subprocess.Process:
-        command = [sys.executable, "-P", "-m", worker.__name__, *(["--compiles"] if self._compiles else [])]
+        command = [sys.executable, "-P", "-c", _START, *(["--compiles"] if self._compiles else [])]
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         if sys.platform == "win32":
             # In a group of its own, Ctrl-C cannot reach it even while it starts.
             flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
             return await asyncio.create_subprocess_exec(*command, **pipes, creationflags=flags)
-        process = await asyncio.create_subprocess_exec(*command, **pipes, start_new_session=True)
+        process = await asyncio.create_subprocess_exec(*command, **pipes)
         os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
         return process
 

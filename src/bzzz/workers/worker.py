@@ -7,7 +7,6 @@ or `failed`.
 import os
 import pickle
 import queue
-import signal
 import struct
 import sys
 import threading
@@ -38,8 +37,7 @@ def _on_compiling(tell: Callable[[], None]) -> None:
     event.register("numba:run_pass", type("Listener", (event.Listener,), methods)())
 
 
-def main(compiles: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # On Windows, NumPy never loads while a thread waits on standard input: https://github.com/numpy/numpy/issues/24290
@@ -66,7 +64,7 @@ def main(compiles: bool) -> None:
             except OSError:  # on Windows a broken pipe is EINVAL
                 os._exit(0)
 
-    if compiles:
+    if "--compiles" in sys.argv:
         _on_compiling(report_compiling)
     while True:
         job = jobs.get()
@@ -83,7 +81,3 @@ def main(compiles: bool) -> None:
             reply("refused", error)
         except Exception:
             reply("failed", traceback.format_exc())
-
-
-if __name__ == "__main__":
-    main("--compiles" in sys.argv)
