@@ -9,6 +9,8 @@ from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import NETWORK_DOWN
 from tests.browser.player import ASKED, SKIP
 from tests.browser.tables import BOT, OPEN, Table
+from tests.servers import Server
+from tests.web.storing import backdate
 
 # A frame then takes minutes, so only the clock can end a playback.
 SLOW_DOWN = "async () => { (await import('./static/table/playback.js')).PACES.instant = 1000; }"
@@ -51,12 +53,18 @@ def test_the_clock_waits_for_playback_and_playback_never_outlasts_what_the_serve
     assert len(delays) == 3
 
 
-def test_the_clock_counts_down_and_the_table_says_when_it_ran_out(site, visit):
-    table = Table.open(site, ["Ana", OPEN, OPEN], clock=2)
-    page = table.show(visit(site.url, "phone"))
-    table.join("Luis"), table.join("Marta")
-    expect(page.get_by_role("timer")).to_have_text(re.compile("0:0[0-2]"))
-    expect(page.locator(".toasts")).to_contain_text("Ana, your time ran out")
-    expect(page.locator(".mats li").first).to_contain_text("timed out")
-    expect(page.locator(".prompt-bar")).to_contain_text("Time ran out for Ana")
-    expect(page.get_by_role("log")).to_contain_text("Time ran out.")
+def test_the_clock_counts_down_and_the_table_says_when_it_ran_out(tmp_path, visit):
+    with Server(tmp_path) as server:
+        table = Table.open(server, ["Ana", OPEN, OPEN], clock=600)
+        keys = table.key, table.join("Luis"), table.join("Marta")
+        # Up to her part in the first proposal, after which somebody else is to move.
+        while (position := table.position())["to_move"] != [0] or position["step"] == "assign":
+            table.play(keys[position["to_move"][0]])
+        page = table.show(visit(server.url, "phone", allow=[NETWORK_DOWN]))
+        expect(page.get_by_role("timer")).to_have_text(re.compile(r"9:\d\d"))
+        backdate(server, table.id, 600)
+        expect(page.locator(".toasts")).to_contain_text("Ana, your time ran out")
+        expect(page.locator(".mats li").first).to_contain_text("timed out")
+        expect(page.locator(".prompt-bar")).to_contain_text("Time ran out for Ana")
+        expect(page.get_by_role("log")).to_contain_text("Time ran out.")
+        page.close()

@@ -91,7 +91,7 @@ def test_all_faults_come_at_once_each_with_its_key_and_the_likely_word():
         ' Did you mean "prizes"?',
         "mine: flowers[white-many].max: The maximum, 3, is below the minimum, 4.",
         "mine: flowers[white-many].points: Expected a whole number from 1 to 99, but found 800.",
-        "mine: cards[white-plus-yellow].kind: Expected one of comparison, range, variable, direct, most, least, "
+        "mine: cards[white-plus-yellow].kind: Expected one of comparison, range, variable, direct, most, least, equal, "
         'but found "varible". Did you mean "variable"?',
         'mine: cards[direct-3a].id: Another flower or card already has the id "direct-3a".',
     ]
