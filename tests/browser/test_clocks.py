@@ -65,6 +65,8 @@ def test_the_clock_counts_down_and_the_table_says_when_it_ran_out(tmp_path, visi
         backdate(server, table.id, 600)
         expect(page.locator(".toasts")).to_contain_text("Ana, your time ran out")
         expect(page.locator(".mats li").first).to_contain_text("timed out")
+        for key in keys[1:]:  # or the host would be offered a bot for them instead
+            table.ask("GET", key=key)
         expect(page.locator(".prompt-bar")).to_contain_text("Time ran out for Ana")
         expect(page.get_by_role("log")).to_contain_text("Time ran out.")
         page.close()
