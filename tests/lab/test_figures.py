@@ -162,7 +162,7 @@ def won(game, seat):
         ("simulate", READINGS, "easy,random,easy,random", 10, ["--set", "comb.last=repeats"]),
         ("simulate", READINGS, "random,random,easy", 4, []),
         ("arena", DUEL, "easy,random", 8, []),
-        ("arena", STANDARD, "tests.lab.python_bots:Dicey,easy,random", 3, []),
+        ("arena", STANDARD, "tests.lab.python_bots:PlaysAtRandom,easy,random", 3, []),
     ],
 )
 def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bots, games, settings):

@@ -39,7 +39,7 @@ def test_everyone_sees_who_is_connected_and_a_game_outlasts_them_all(site):
         with luis.socket(), luis.socket(), ana.spectator().socket():
             next_message(hers, lambda message: present(message) == ([True, True, False], 1))
         next_message(hers, lambda message: present(message) == ([True, False, False], 0))
-    eventually(lambda: not ana.view()["seats"][0]["present"], every=0.3)
+    eventually(lambda: not ana.spectator().view()["seats"][0]["present"], every=0.3)
     play_until([ana, luis, marta], at_step("over"))
 
 
