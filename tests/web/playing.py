@@ -40,6 +40,11 @@ def ok(response):
     return response.json()
 
 
+def lasting(view):
+    """Without what changes by itself: who is present, and a time that an outage puts off."""
+    return view | {"seats": [seat | {"present": None, "overdue_at": None} for seat in view["seats"]]}
+
+
 class Device:
     """One key at one table, or with no key a spectator."""
 

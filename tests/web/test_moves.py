@@ -14,6 +14,7 @@ from tests.web.playing import (
     at_fists,
     at_once,
     at_step,
+    lasting,
     ok,
     people_at_table,
     play_until,
@@ -83,7 +84,7 @@ def test_an_illegal_or_malformed_move_changes_nothing_and_says_why(site):
     ]:
         body = json.dumps({"prompt": view["prompt"], "move": move})
         assert refusal(table.request("POST", "moves", content=body)) == (422, code)
-    assert table.view() == view
+    assert lasting(table.view()) == lasting(view)
 
 
 def test_an_error_is_said_in_the_browsers_language(site):
@@ -130,7 +131,7 @@ def test_an_answer_to_an_old_question_is_not_applied_to_a_new_one(site):
     legal = table.next_move(now)["move"]
     for prompt in (old["prompt"], now["prompt"] + 1, -1):
         assert refusal(table.post("moves", prompt=prompt, move=legal)) == (409, "old_prompt")
-    assert table.view() == now
+    assert lasting(table.view()) == lasting(now)
 
 
 def test_a_double_tap_makes_one_move(site):

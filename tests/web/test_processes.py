@@ -16,6 +16,7 @@ from tests.web.playing import (
     at_fists,
     at_once,
     at_step,
+    lasting,
     next_message,
     ok,
     people_at_table,
@@ -50,7 +51,7 @@ def test_any_request_can_go_to_either_process(pair):
     while view["position"]["step"] != "over":
         sides.reverse()
         view = sides[0].move(view)
-        assert sides[1].view() == view
+        assert lasting(sides[1].view()) == lasting(view)
     assert sides[0].entries() == sides[1].entries()
 
 

@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from bzzz.tables.storage import change_log, database, location, schema
 from tests.commands import bzzz
 from tests.servers import Server, eventually
-from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, next_message, ok, play_until, refusal
+from tests.web.playing import EASY, OPEN, Device, at_fists, at_step, lasting, next_message, ok, play_until, refusal
 from tests.web.storing import connected, store_table, stored_changes
 
 
@@ -23,7 +23,8 @@ def test_a_server_that_is_killed_with_some_fists_closed_loses_none(tmp_path):
         before, entries = ok(ana.post("moves", **hers)), ana.entries()
         workers = psutil.Process(server.process.pid).children()
         server.restart()
-        assert (ana.view(), ana.entries(), ok(ana.post("moves", **hers))) == (before, entries, before)
+        assert (lasting(ana.view()), ana.entries()) == (lasting(before), entries)
+        assert lasting(ok(ana.post("moves", **hers))) == lasting(before)
         play_until([ana, luis, marta], at_step("over"))
         assert ok(ana.get("record"))["moves"][entries[-1]["index"]] == hers["move"]
         assert workers
@@ -64,7 +65,7 @@ def test_a_full_disk_refuses_a_move_plainly_and_the_game_goes_on_once_there_is_r
         body = table.next_move(view)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
         assert refusal(table.post("moves", **body)) == (503, "disk_full")
-        assert table.view() == view
+        assert lasting(table.view()) == lasting(view)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert ok(table.post("moves", **body))["version"] > view["version"]
 
@@ -110,7 +111,7 @@ def test_a_running_server_is_backed_up_to_postgresql_and_back_and_restored(tmp_p
     assert [each.name for each in tmp_path.iterdir() if each.name.startswith((".", "copy"))] == ["copy.sqlite"]
     assert file.stat().st_mode & 0o077 == 0
     with Server(tmp_path, database=again) as restored:
-        assert table.through(restored).view() == view
+        assert lasting(table.through(restored).view()) == lasting(view)
 
 
 def test_a_backup_that_cannot_be_made_says_why_and_leaves_no_file(tmp_path):
