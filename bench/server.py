@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import uvloop
 
 from bench.report import figure
-from bench.server_load import HttpConnection, Played, Players, Stored, played, store, store_finished, turns_of
+from bench.server_load import GameOver, HttpConnection, Played, Players, Stored, played, store, store_finished, turns_of
 from bzzz import Ruleset
 from bzzz.web.network import allow_many_sockets
 
@@ -69,7 +69,8 @@ async def paced(pid: int, acts: Sequence[Callable[[], Awaitable[float]]], times:
         for turn in range(times):
             due = began + phase + turn * PERIOD
             await asyncio.sleep(due - time.perf_counter())
-            seconds.append(max(time.perf_counter() - due, 0) + await act())
+            with suppress(GameOver):
+                seconds.append(max(time.perf_counter() - due, 0) + await act())
 
     cpu, rng = sum(process.cpu_times()[:2]), random.Random(2)
     gc.disable()  # the clients' pauses are not the server's

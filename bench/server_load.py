@@ -21,6 +21,10 @@ from bzzz.tables.table import Seat
 PLAYERS = 4
 
 
+class GameOver(Exception):
+    """Random moves can end a game much sooner than the one that it was cut from."""
+
+
 class Played(NamedTuple):
     transaction: Transaction
     keys: list[str]
@@ -132,6 +136,8 @@ class Players:
 
     async def move(self) -> float:
         """Seconds from sending a move until every player's socket has brought it."""
+        if not self.position["to_move"]:
+            raise GameOver
         seat = self.position["to_move"][0]
         view = self._views[seat]
         options = view["guide"][0]
