@@ -50,11 +50,10 @@ def deadlines(table: Table, moment: Moment) -> dict[int, float]:
 def delay(transaction: Transaction, key: str | None, prompt: int, seconds: float) -> None:
     """Puts off the start of a device's turn, once, while it shows the moves that led to it."""
     table = transaction.table
-    if not table.held_by(key):
-        raise Refused("not_at_table")
+    own = table.require_seats(key)
     if prompt != table.prompt:
         raise Refused("old_prompt")
-    seats = [number for number in table.held_by(key) if number in table.to_move]
+    seats = [number for number in own if number in table.to_move]
     if table.clock and seats and table.delayed.isdisjoint(seats):
         transaction.add("delayed", seats=seats, seconds=round(min(seconds, LONGEST_DELAY), 2))
 

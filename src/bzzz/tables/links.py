@@ -11,9 +11,9 @@ def make_link(transaction: Transaction, key: str | None, number: int | None, sec
     """For one's own seats, or for another's that a bot is playing. A player's newer link ends their older one."""
     table, link = transaction.table, keys.digest(secret)
     own, actor = table.held_by(key), table.actor(key)
-    if own if number is None else table.seat(number).key == key and key:
+    if number in own or (number is None and own):
         transaction.add("linked", seats=own if number is None else [number], link=link, actor=actor)
-    elif number is not None and table.seats[number].stand_in and table.knows(key):
+    elif number is not None and table.seat(number).stand_in and table.knows(key):
         transaction.add("return_linked", seat=number, link=link, actor=actor)
     else:
         raise Refused("not_your_seat")
@@ -22,9 +22,7 @@ def make_link(transaction: Transaction, key: str | None, number: int | None, sec
 def cancel_links(transaction: Transaction, key: str | None) -> None:
     """Every link to this key's seats, whoever made it."""
     table = transaction.table
-    if not table.held_by(key):
-        raise Refused("not_at_table")
-    for number in table.held_by(key):
+    for number in table.require_seats(key):
         if table.seats[number].link or table.seats[number].return_links:
             transaction.add("links_cancelled", seat=number)
 

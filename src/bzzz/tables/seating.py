@@ -105,8 +105,7 @@ def leave(transaction: Transaction, key: str | None, number: int) -> None:
 
 def start_time(table: Table, key: str | None, moment: Moment) -> float | None:
     """From when this key may start without those who are missing; None if it never may."""
-    waited = stand_ins.end_of_wait(table, key, moment)
-    if table.game or waited is None:
+    if table.game or (waited := stand_ins.end_of_wait(table, key, moment)) is None:
         return None
     awaited = ((seat.invited and not seat.stand_in) or (seat.open and key != table.host) for seat in table.seats)
     return waited if any(awaited) else 0

@@ -26,7 +26,7 @@ def end_of_wait(table: Table, key: str | None, moment: Moment) -> float | None:
     """Before the start: when this key will have waited long enough. Nothing that others do can put that off."""
     own = [seat for seat in table.seats if seat.key == key] if key else []
     joined = [seat.seated_at for seat in own if not (seat.invited or seat.stand_in)]
-    if not joined and key == table.host and not own:
+    if key == table.host and not own:
         joined = [seat.seated_at for seat in table.seats]
     return moment.after(min(joined), wait_of(table)) if joined else None
 

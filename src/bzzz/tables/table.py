@@ -101,6 +101,12 @@ class Table:
     def held_by(self, key: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.key == key] if key else []
 
+    def require_seats(self, key: str | None) -> list[int]:
+        """As `held_by`, for what only the seated may do."""
+        if seats := self.held_by(key):
+            return seats
+        raise Refused("not_at_table")
+
     def lost_by(self, key: str | None) -> list[int]:
         """The seats that another player's link has taken from this key."""
         return [number for number, seat in enumerate(self.seats) if key in seat.former_keys]

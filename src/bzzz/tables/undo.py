@@ -11,8 +11,7 @@ def can_undo(table: Table, key: str | None) -> bool:
 
 def undo(transaction: Transaction, key: str | None, prompt: int) -> None:
     table = transaction.table
-    if not table.held_by(key):
-        raise Refused("not_at_table")
+    table.require_seats(key)
     if prompt != table.prompt:
         raise Refused("old_prompt")
     if not can_undo(table, key):
@@ -39,8 +38,7 @@ def can_ask(table: Table, key: str | None) -> bool:
 def ask(transaction: Transaction, key: str | None, prompt: int) -> None:
     """`prompt` is any since that move, for the others and the bots may have moved on."""
     table = transaction.table
-    if not table.held_by(key):
-        raise Refused("not_at_table")
+    table.require_seats(key)
     if table.undo_request and table.undo_request.seat in table.held_by(key):
         return
     move, count = _latest_move(table, key)
@@ -67,9 +65,7 @@ def undecided(table: Table) -> list[int]:
 def answer(transaction: Transaction, key: str | None, version: int, agree: bool) -> None:
     """The asker's own "no" withdraws the request. An answer to a request that has ended changes nothing."""
     table = transaction.table
-    seats = table.held_by(key)
-    if not seats:
-        raise Refused("not_at_table")
+    seats = table.require_seats(key)
     request = table.undo_request
     if request and request.version == version and not (agree and set(seats).isdisjoint(undecided(table))):
         transaction.add("undo_answered", seats=seats, agree=agree)

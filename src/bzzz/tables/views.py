@@ -57,6 +57,6 @@ def own_view(table: Table, key: str | None, present: Collection[str], moment: Mo
         "can_hint": turns.can_hint(table, key),
         "can_stand_in": stand_ins.replaceable(table, key, present, moment),
         "can_reclaim": table.lost_by(key),
-        "can_start_at": None if table.game else seating.start_time(table, key, moment),
+        "can_start_at": seating.start_time(table, key, moment),
         "guide": table.game and prompts_for(table.game, yours),
     }

@@ -21,8 +21,7 @@ async def read_chat(
     """The messages after that number, 200 at most. Only for the seated."""
     services = services_of(request)
     live = await services.repository.find(table_id)
-    if not live.table.held_by(key_of(request, live.table)):
-        raise Refused("not_at_table")
+    live.table.require_seats(key_of(request, live.table))
     await services.chat.refresh([live])
     return raw_json(b'{"chat":%b}' % (await services.chat.since(live, after))[0])
 
