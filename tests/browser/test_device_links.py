@@ -89,7 +89,10 @@ def test_release_1s_keys_go_by_a_pasted_link_to_the_servers_new_address_and_play
         set_speed(new, "instant")
         new.get_by_label("Your name").focus()
         new.evaluate(PASTE, f"My games: <{link}>.\n")
-        expect(new.locator(".home-games li")).to_contain_text(["Your turn", "Waiting for players", "Zum won"])
+        expect(new.locator(".home-games li")).to_have_count(len(tables))
+        # In no fixed order: the finished game rises once its rematch has been looked up.
+        for status in ("Your turn", "Waiting for players", "Zum won"):
+            expect(new.locator(".home-games li", has_text=status)).to_have_count(1)
         row(new, tables[1]).get_by_role("link").tap()
         player = Player(new, "touch")
         assert player.wait()
