@@ -1,16 +1,14 @@
 """Table talk. It is stored apart from the moves, and only the seated read it."""
 
 import time
-import unicodedata
 from collections.abc import Collection
 
 from pydantic_core import to_json
 
 from bzzz.game.errors import Refused
-from bzzz.game.formats.validation import FieldError, read_new_name
 from bzzz.tables import keys
 from bzzz.tables.live_table import LiveTable
-from bzzz.tables.names import names_at
+from bzzz.tables.names import names_at, read_line
 from bzzz.tables.storage import messages
 from bzzz.tables.storage.messages import Message
 from bzzz.tables.storage.store import Store
@@ -23,13 +21,7 @@ _PAGE = 200
 
 
 def read_text(typed: str) -> str:
-    try:
-        text = read_new_name(" ".join(typed.split()), LONGEST_TEXT)
-    except FieldError:
-        text = ""
-    if not text or any(unicodedata.category(letter) == "Cc" for letter in text):
-        raise Refused("bad_message", longest=LONGEST_TEXT)
-    return text
+    return read_line(" ".join(typed.split()), LONGEST_TEXT, "bad_message")
 
 
 class Chat:

@@ -15,14 +15,18 @@ BOT_NAMES = ("Lis", "Zum", "Bea", "Pol", "Mel", "Flor", "Teo", "Iris", "Nil", "A
 
 
 def read_name(typed: str) -> str:
+    return read_line(typed.strip(), LONGEST_NAME, "bad_name")
+
+
+def read_line(typed: str, longest: int, refusal: str) -> str:
+    """One line that shows something, with no control characters."""
     try:
-        name = read_new_name(typed.strip(), LONGEST_NAME)
+        line = read_new_name(typed, longest)
     except FieldError:
-        name = ""
-    kinds = {unicodedata.category(letter) for letter in name}
-    if not name or kinds & {"Cc", "Zl", "Zp"}:
-        raise Refused("bad_name", longest=LONGEST_NAME)
-    return name
+        line = ""
+    if not line or any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in line):
+        raise Refused(refusal, longest=longest)
+    return line
 
 
 def names_at(table: Table) -> Sequence[str | None]:

@@ -18,6 +18,7 @@ VISIT = 30
 # What a process has announced lapses unless it is renewed, so that those on a dead one are not present for ever.
 RENEW_EVERY = 8
 LAPSE = 20
+LONGEST_LAPSE = LAPSE + CLOCK_TOLERANCE
 _DEBOUNCE = 0.1
 
 
@@ -58,7 +59,7 @@ class Presence:
 
     async def refresh(self, live_tables: Collection[LiveTable]) -> None:
         """Learns who is on the other processes."""
-        found = await self._repository.store.others_at([live.id for live in live_tables], LAPSE + CLOCK_TOLERANCE)
+        found = await self._repository.store.others_at([live.id for live in live_tables], LONGEST_LAPSE)
         for live in live_tables:
             live.refreshed_at = time.monotonic()
             elsewhere = frozenset(found.get(live.id, ()))

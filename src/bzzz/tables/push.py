@@ -9,6 +9,7 @@ from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES, text
 from bzzz.tables import clocks
 from bzzz.tables.live_table import LiveTable
+from bzzz.tables.presence import LONGEST_LAPSE
 from bzzz.tables.storage import subscriptions
 from bzzz.tables.storage.store import Store
 from bzzz.tables.storage.subscriptions import Subscription
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 # Those of Chrome and its kin, Firefox, Safari and Edge. A client names the address, so no other is ever called.
 _SERVICES = (".fcm.googleapis.com", ".push.services.mozilla.com", ".push.apple.com", ".notify.windows.com")
-_PRESENCE_LAPSE = 60
 
 
 def is_allowed(endpoint: str, listed: Collection[str]) -> bool:
@@ -65,7 +65,7 @@ class TurnNotifier:
         untold = await self._store.query(subscriptions.untold, live.id, list(absent), prompt)
         if not untold:
             return
-        elsewhere = (await self._store.others_at([live.id], _PRESENCE_LAPSE)).get(live.id, ())
+        elsewhere = (await self._store.others_at([live.id], LONGEST_LAPSE)).get(live.id, ())
         for subscription in untold:
             still = live.table.prompt == prompt and subscription.key in _absent(live).keys() - set(elsewhere)
             # The database decides who sends it, so that it goes once however many processes there are.
