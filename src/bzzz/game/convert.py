@@ -1,5 +1,6 @@
 """Converts between the API's values and the integers that the rules work on."""
 
+from functools import lru_cache
 from typing import Any
 
 from bzzz import rules
@@ -29,6 +30,7 @@ _CLASSES: dict[int, Any] = {kind: cls for cls, kind in _KINDS.items()}
 _PLACE_NAMES = {place: name for name, place in PLACES.items()}
 
 
+@lru_cache(maxsize=1024)
 def members(of: int) -> tuple[int, ...]:
     return tuple(member for member in range(of.bit_length()) if bitset.has(of, member))
 
@@ -38,6 +40,7 @@ def pack(group: Group) -> int:
     return sum(token_group.of(token, min(count, token_group.MAX_COUNT)) for token, count in enumerate(group))
 
 
+@lru_cache(maxsize=1024)
 def unpack(group: int) -> Group:
     return Group(*int(group).to_bytes(constants.TOKENS, "little"))
 

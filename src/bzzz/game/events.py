@@ -2,12 +2,18 @@
 
 import re
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any
 
 from bzzz.game.group import Group
 from bzzz.game.moves import Move
 from bzzz.game.position import jsonable
 from bzzz.locales import Phrase
+
+
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +26,7 @@ class Event:
     def to_json(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self) if not each.kw_only}
         return {
-            "event": re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower(),
+            "event": _snake_case(type(self).__name__),
             **{name: value.to_json() if isinstance(value, Move) else jsonable(value) for name, value in values.items()},
             "says": self.phrase.to_json(),
         }

@@ -101,6 +101,7 @@ class Leave(_Move):
 
 Move: TypeAlias = Roll | Assign | Propose | Trim | Pass | Cut | Choose | Place | Fist | Leave
 MOVES: dict[str, type[Move]] = {kind.__name__.lower(): kind for kind in get_args(Move)}
+_ALL_KEYS = {"move", *(_KEYS.get(field, field) for kind in get_args(Move) for field in kind.__match_args__)}
 
 
 def parse_move(data: object) -> Move:
@@ -109,7 +110,7 @@ def parse_move(data: object) -> Move:
         return data
     if not isinstance(data, Mapping):
         raise MalformedMove("malformed_move", Phrase("fault.move", found=quoted(data)))
-    given = canonical_keys(data)
+    given = data if data.keys() <= _ALL_KEYS else canonical_keys(data)
     if "move" not in given:
         raise _malformed("move", Phrase("fault.missing_key"))
     try:

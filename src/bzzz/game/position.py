@@ -59,13 +59,15 @@ class Position:
     combs_finished: int
 
     def to_json(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in self.__slots__}
+        values = {name: jsonable(getattr(self, name)) for name in self.__slots__}
         values["played"] = None if self.played is None else dict(zip(COLOURS, self.played, strict=False))
-        return {name: jsonable(value) for name, value in values.items()}
+        return values
 
 
 def jsonable(value: Any) -> Any:
     """Named tuples as JSON's objects, and other tuples as its lists."""
+    if isinstance(value, (Group, Player)):
+        return value._asdict()
     if isinstance(value, tuple):
         items = [jsonable(item) for item in value]
         return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+from bzzz.game.base import state_of
+from bzzz.game.convert import members, unpack
 from bzzz.game.game import Game
 from bzzz.game.group import Group
 from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
@@ -22,8 +24,8 @@ def _options(game: Game, seat: int) -> dict[str, Any]:
     step = game.step
     bounds = game.group_bounds(seat) if step in _GROUP_STEPS else None
     moves = list(game.legal_moves(seat)) if bounds is None else [Pass(seat)] if step == "respond" else []
-    sharing = step in ("propose", "cut")
-    even = even_share(game.position.sky, len(game.players) - len(game.position.done)) if sharing else None
+    state, sharing = state_of(game), step in ("propose", "cut")
+    even = even_share(unpack(state.sky), state.players - len(members(state.done))) if sharing else None
     unasked = _unasked(game, seat, moves)
     return {
         "seat": seat,

@@ -2,7 +2,8 @@
 
 import json
 import time
-from dataclasses import replace
+from dataclasses import fields as fields_of
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from bzzz import Game
@@ -15,6 +16,7 @@ Change: TypeAlias = dict[str, Any]
 
 # Without a limit, one key could make a table too long to load. It is for each seat, so nobody can use up another's.
 MOST_SIDE_CHANGES = 5000
+_values_of = attrgetter(*(field.name for field in fields_of(Table)))
 
 
 class Transaction:
@@ -52,7 +54,8 @@ def opened(table_id: str, change: Change) -> Table:
 
 
 def apply(before: Table, change: Change) -> Table:
-    table = replace(before, version=before.version + 1)
+    table = Table(*_values_of(before))  # in a fraction of the time of `dataclasses.replace`
+    table.version += 1
     match change["change"]:
         case "moved":
             _move(table, change)

@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from bzzz.game.base import state_of
+from bzzz.game.position import position_of
 from bzzz.game.replay import game_began, snapshots_of, turn_fields
 from bzzz.locales import Param, Phrase
 from bzzz.tables.changes import Change
@@ -24,7 +26,9 @@ class EventLog:
     def add(self, change: Change, before: Table, table: Table, with_position: bool = True) -> None:
         entry = {"version": table.version, "index": table.index, **_entry_fields(change, before, table)}
         self._heads.append(to_json(entry)[:-1])
-        self._positions.append(to_json(table.game.position.to_json()) if with_position and table.game else None)
+        # Not `game.position`, which the game would keep for as long as its move can be taken back.
+        position = position_of(table.ruleset, state_of(table.game)) if with_position and table.game else None
+        self._positions.append(to_json(position.to_json()) if position else None)
         snapshots = with_position and change["change"] == "moved" and snapshots_of(table.started())
         self._snapshots.append(b',"snapshots":%b' % to_json(snapshots) if snapshots else b"")
 
