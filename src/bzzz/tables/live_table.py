@@ -6,14 +6,13 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pydantic_core import to_json
-
 from bzzz import Move
-from bzzz.tables import clocks, views
+from bzzz.tables import clocks
 from bzzz.tables.changes import Change
 from bzzz.tables.event_log import EventLog
 from bzzz.tables.table import Table
 from bzzz.tables.uptime import Uptime
+from bzzz.tables.views import Views
 from bzzz.workers.service import Priority
 
 _MESSAGES_KEPT = 10
@@ -35,7 +34,7 @@ class LiveTable:
         self.visits: dict[str, asyncio.TimerHandle] = {}
         self.chat_lock = asyncio.Lock()
         self._subscribers: set[asyncio.Event] = set()
-        self._public: bytes | None = None
+        self._views: Views | None = None
         self.reset()
 
     async def __aenter__(self) -> None:
@@ -67,11 +66,11 @@ class LiveTable:
         if change.get("by") == "person" and (move := table.started().last_move):
             self.answers[self.table.prompt, change["move"]["seat"]] = move
         self.event_log.add(change, self.table if self.version else table, table, with_position)
-        self.table, self.version, self._public = table, table.version, None
+        self.table, self.version, self._views = table, table.version, None
 
     def notify(self) -> None:
         """Tells the followers that the view has changed."""
-        self._public = None
+        self._views = None
         self.wake()
 
     def wake(self) -> None:
@@ -109,11 +108,10 @@ class LiveTable:
 
     def view(self, presented: str | None) -> bytes:
         """As JSON. `presented` is the digest of the key that was sent."""
-        table, present, moment = self.table, self.present, self._uptime.now()
-        if self._public is None:
-            public = views.public_view(table, present, moment) | {"compiling": self.compiling}
-            self._public = b'%b,"position":%b' % (to_json(public)[:-1], self.event_log.position)
-        return b"%b,%b" % (self._public, to_json(views.own_view(table, table.resolve(presented), present, moment))[1:])
+        moment = self._uptime.now()
+        if self._views is None or not self._views.hold_at(moment.now):
+            self._views = Views(self.table, self.present, moment, self.compiling, self.event_log.position)
+        return self._views.of(self.table.resolve(presented))
 
     def update_message(self, view: bytes, after: int) -> bytes:
         return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.event_log.since(after), time.time())

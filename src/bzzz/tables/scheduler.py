@@ -46,11 +46,15 @@ class Scheduler:
 
     async def wait_for_instant_bots(self, live: LiveTable) -> None:
         """So that the answer to a person's move can hold the replies of the bots that answer at once."""
-        if not (live.owned or live.id in self._playing) or not live.table.devices:
+
+        def waiting() -> bool:
+            return any(pending.bot in INSTANT for pending in turns.pending_moves(live.table, self._now()))
+
+        if not (live.owned or live.id in self._playing) or not live.table.devices or not waiting():
             return
         with live.subscribe() as updated, suppress(TimeoutError):
             async with asyncio.timeout(_LONGEST_REPLY):
-                while any(pending.bot in INSTANT for pending in turns.pending_moves(live.table, self._now())):
+                while waiting():
                     updated.clear()
                     await updated.wait()
 

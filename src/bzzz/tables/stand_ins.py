@@ -1,6 +1,6 @@
 """Bots that play for people who have gone, and how those people get their seats back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import inf
 
 from bzzz.game.errors import Refused
@@ -42,15 +42,17 @@ def overdue_times(table: Table, moment: Moment) -> dict[int, float]:
     }
 
 
-def replaceable(table: Table, key: str | None, present: Collection[str], moment: Moment) -> list[int]:
-    """The others' seats that this key may hand to a bot."""
+def replaceable(
+    table: Table, key: str | None, present: Collection[str], moment: Moment, times: Mapping[int, float] | None = None
+) -> list[int]:
+    """The others' seats that this key may hand to a bot. `times` are the `overdue_times`, if the caller has them."""
     if table.over or not table.knows(key):
         return []
     if table.game is None:
         waited = end_of_wait(table, key, moment)
         late = waited is not None and moment.now >= waited
         return [number for number, seat in enumerate(table.seats) if late and seat.invited and seat.key != key]
-    overdue = {number for number, at in overdue_times(table, moment).items() if moment.now >= at}
+    overdue = {number for number, at in (times or overdue_times(table, moment)).items() if moment.now >= at}
     # Over days, being away is the usual thing.
     trusted = key == table.host and not table.days
     return [

@@ -91,7 +91,8 @@ async def socket(websocket: WebSocket, table_id: str) -> None:
                 async with services.presence.connected(live, live.table.resolve(key), secrets.token_hex(8)):
                     if hello.chat_after is not None:
                         await services.chat.refresh([live])
-                    await _follow(websocket, live, key, hello.after, hello.chat_after)
+                    # In a task of its own, so that each update does not resume every middleware's frame.
+                    await asyncio.create_task(_follow(websocket, live, key, hello.after, hello.chat_after))
         except Refused as refusal:
             with suppress(RuntimeError):  # it has closed meanwhile
                 await websocket.send_json(error_json(refusal, websocket))
@@ -117,9 +118,16 @@ async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after:
         finally:
             updated.set()
 
-    loop, sent = asyncio.get_running_loop(), b""
+    async def beat() -> None:
+        while True:
+            left = sent_at + HEARTBEAT - time.monotonic()
+            if left <= 0:
+                updated.set()
+            await asyncio.sleep(left if left > 0 else HEARTBEAT)
+
+    sent, sent_at = b"", time.monotonic()
     with live.subscribe() as updated:
-        listening = asyncio.create_task(listen())
+        listening, beating = asyncio.create_task(listen()), asyncio.create_task(beat())
         try:
             while not listening.done():
                 await _check_loaded(live, websocket)
@@ -136,9 +144,9 @@ async def _follow(websocket: WebSocket, live: LiveTable, key: str | None, after:
                     await websocket.send_text(message.decode())
                 except RuntimeError:  # it has closed meanwhile
                     return
-                heartbeat = loop.call_later(HEARTBEAT, updated.set)
+                sent_at = time.monotonic()
                 await updated.wait()
-                heartbeat.cancel()
             listening.result()
         finally:
             listening.cancel()
+            beating.cancel()
