@@ -2,6 +2,7 @@
 
 import math
 import re
+import traceback
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -64,6 +65,8 @@ def error_response(connection: HTTPConnection, raised: Exception) -> JSONRespons
 
 
 async def handle(connection: HTTPConnection, raised: Exception) -> JSONResponse:
+    # FastAPI's frames and its error refer to each other, and would keep the body until the next garbage collection.
+    traceback.clear_frames(raised.__traceback__)
     return error_response(connection, raised)
 
 

@@ -62,9 +62,9 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         network.allow_many_sockets()
-        # The database's threads should not wait long for a busy loop, nor every table for a full collection.
-        sys.setswitchinterval(0.001)
-        gc.set_threshold(20_000, 20, 100)
+        sys.setswitchinterval(0.001)  # the database's threads should not wait long for a busy loop
+        # A collection stops every table, and play leaves it nothing to find. A rush of requests must not start one.
+        gc.set_threshold(250_000, 2, 2)
         await super().startup(sockets)
         self._services.start()
         self._preparing = asyncio.create_task(self._services.workers.prepare(self._compile_bots))
