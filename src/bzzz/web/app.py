@@ -13,6 +13,7 @@ from bzzz.web import errors, schemas
 from bzzz.web.middleware import GuardMiddleware
 from bzzz.web.routes import art, chat, client, coach, feed, files, links, prompts, push, seats, tables, turns, workshop
 from bzzz.web.services import Services
+from bzzz.web.shortcut import ShortcutMiddleware
 
 _UNSTABLE = (feed, client, prompts, seats, turns, links, chat, push, coach, files, art, workshop)
 _TAGS = [
@@ -67,6 +68,7 @@ def application(services: Services) -> ASGIApp:
         redoc_url=None,
     )
     app.state.services = services
+    app.add_middleware(ShortcutMiddleware)
     app.include_router(tables.router, tags=["promised"])
     for module in _UNSTABLE:
         app.include_router(module.router, tags=["unstable"])

@@ -76,7 +76,7 @@ class GuardMiddleware:
             return receive
         at_table = scope["path"].startswith("/api/tables/")
         largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"] in _UPLOADS else LARGEST_BODY
-        body = await _read_body(receive, headers.get("content-length", ""), largest)
+        body = scope["body"] = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:
             self._limits.requests.consume(client.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)
         # Bodies are JSON whatever they are called, as curl's are not. Other sites were turned away above.

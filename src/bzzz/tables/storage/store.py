@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import secrets
+import sqlite3
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -26,10 +27,12 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 _READERS = 4
+# Seconds between commits while three or more writes overlap. A commit of several costs little more than one.
+_COMMIT_DELAY = 0.008
 # Ids in one statement.
 _CHUNK = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
-_VERSION = sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id"))
+_VERSION = str(sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id")))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
 _LAST_MESSAGE = sa.select(sa.func.max(schema.messages.c.number)).where(schema.messages.c.table_id == tables.c.id)
 _CHAT_LENGTHS = sa.select(tables.c.id, _LAST_MESSAGE.scalar_subquery()).where(tables.c.id.in_(_IDS))
@@ -54,7 +57,7 @@ class Store:
         notify.ignore_strays(self._reading)
         notify.ignore_strays(self._writing)
         self._file = file_of(url)
-        self._blocking_reader = self._reading.connect() if self._file else None
+        self._blocking_reader = self._reading.raw_connection() if self._file else None
         self._opened = self._file.stat() if self._file else None
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
         self._waiting: list[tuple[Write | Message, asyncio.Future[bool]]] = []
@@ -92,9 +95,10 @@ class Store:
 
     async def read(self, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
         # Mostly nothing is new. SQLite's readers wait for no writer, and say so sooner than a thread could be woken.
+        # SQLAlchemy would take several times as long as the statement.
         if after and self._blocking_reader:
-            with suppress(sa.exc.SQLAlchemyError):
-                if self._blocking_reader.scalar(_VERSION, {"id": table_id}) == after:
+            with suppress(sqlite3.Error):
+                if self._blocking_reader.cursor().execute(_VERSION, {"id": table_id}).fetchall() == [(after,)]:
                     return after, []
         try:
             return await self.query(lambda connection: change_log.read(connection, table_id, after))
@@ -171,6 +175,8 @@ class Store:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             await self._commit(batch)
+            if len(batch) + len(self._waiting) > 2:
+                await asyncio.sleep(_COMMIT_DELAY)
         self._flushing = None
 
     async def _commit(self, batch: Sequence[tuple[Write | Message, asyncio.Future[bool]]]) -> None:

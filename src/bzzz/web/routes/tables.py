@@ -44,15 +44,16 @@ async def record_of(table_id: str, request: Request) -> bytes:
 @router.post("/api/tables/{table_id}/moves", response_model=schemas.View)
 async def move(table_id: str, body: schemas.MoveRequest, request: Request) -> Response:
     """Answers once the move is stored. Repeating an accepted move changes nothing."""
-    services = services_of(request)
+    services, presented = services_of(request), presented_key(request)
     live, made = await services.repository.find(table_id, fresh=False), parse_move(body.move)
 
     def play(transaction: Transaction) -> None:
-        turns.play(transaction, key_of(request, transaction.table), body.prompt, made, live.answers)
+        turns.play(transaction, transaction.table.resolve(presented), body.prompt, made, live.answers)
 
     await services.repository.change(live, play)
-    services.presence.visit(live, key_of(request, live.table))
-    return await view_with_replies(live, request)
+    services.presence.visit(live, live.table.resolve(presented))
+    await services.scheduler.wait_for_instant_bots(live)
+    return raw_json(live.view(presented))
 
 
 @router.get("/api/tables/{table_id}", response_model=schemas.View)
