@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import time
 import zlib
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from pydantic_core import from_json
 from websockets.asyncio.client import ClientConnection, connect
 
 from bzzz import Ruleset
@@ -19,6 +21,7 @@ from bzzz.tables.storage import change_log, database, location, schema
 from bzzz.tables.table import Seat
 
 PLAYERS = 4
+_VIEW_VERSION = re.compile(rb'\{"view":.*?"version":(\d+)')
 
 
 class GameOver(Exception):
@@ -118,7 +121,8 @@ class Players:
     def __init__(self, table: Stored, rng: random.Random) -> None:
         self._table, self._rng, self._path = table, rng, f"/api/tables/{table.id}"
         self._sockets: list[ClientConnection] = []
-        self._views: list[dict[str, Any]] = [{}] * PLAYERS
+        # By seat, the version and the message of its latest view. Only the views that a move needs are parsed.
+        self._latest = [(0, b"")] * PLAYERS
 
     async def sit(self, port: int) -> "Players":
         self._connection, self._chat = await HttpConnection().open(port), await HttpConnection().open(port)
@@ -131,21 +135,22 @@ class Players:
 
     @property
     def position(self) -> dict[str, Any]:
-        position: dict[str, Any] = self._views[0]["position"]
+        position: dict[str, Any] = self._view(0)["position"]
         return position
 
     async def move(self) -> float:
         """Seconds from sending a move until every player's socket has brought it."""
-        if not self.position["to_move"]:
+        view = self._view(0)
+        if not view["position"]["to_move"]:
             raise GameOver
-        seat = self.position["to_move"][0]
-        view = self._views[seat]
+        if seat := view["position"]["to_move"][0]:
+            view = self._view(seat)
         options = view["guide"][0]
         if options["moves"]:
             move = self._rng.choice(options["moves"])
         else:
             group = {token: self._rng.randint(0, most) for token, most in options["bounds"].items()}
-            move = {"move": self.position["step"], "seat": seat, "group": group}
+            move = {"move": view["position"]["step"], "seat": seat, "group": group}
         body, began = {"prompt": view["prompt"], "move": move}, time.perf_counter()
         await self._connection.post(f"{self._path}/moves", self._table.keys[seat], body)
         for each in range(PLAYERS):
@@ -159,8 +164,14 @@ class Players:
         )
 
     async def _receive(self, seat: int, version: int) -> None:
-        while self._views[seat].get("version", 0) < version:
-            self._views[seat] = json.loads(await self._sockets[seat].recv(decode=False)).get("view", self._views[seat])
+        while self._latest[seat][0] < version:
+            message = await self._sockets[seat].recv(decode=False)
+            if found := _VIEW_VERSION.match(message):
+                self._latest[seat] = int(found[1]), message
+
+    def _view(self, seat: int) -> dict[str, Any]:
+        view: dict[str, Any] = from_json(self._latest[seat][1])["view"]
+        return view
 
     def leave(self) -> None:
         self._connection.close()
