@@ -46,11 +46,13 @@ function choose(position) {
   }
 }
 
-import("node:readline").then(async ({ createInterface }) => {
-  for await (const line of createInterface({ input: process.stdin })) {
+const answer = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
+
+import("node:readline").then(({ createInterface }) => {
+  createInterface({ input: process.stdin }).on("line", (line) => {
     const message = JSON.parse(line);
-    if (message.type === "hello") console.log(JSON.stringify({ protocol: 1 }));
+    if (message.type === "hello") answer({ protocol: 1 });
     if (message.type === "game") game = message;
-    if (message.type === "turn") console.log(JSON.stringify({ ...choose(message.position), seat: game.seat }));
-  }
+    if (message.type === "turn") answer({ ...choose(message.position), seat: game.seat });
+  });
 });

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import random
 import signal
 import subprocess
@@ -112,9 +113,24 @@ def test_what_is_sent_is_the_same_whatever_the_deck_and_the_closed_fists():
     for game, view in views_of_a_game(2):
         if view.step == "fist":
             other = view.imagine(len(game.moves))
-            assert protocol.request(view, None, 0, 1)[0] == protocol.request(other.view(view.seat), None, 0, 1)[0]
+            assert protocol.request(view, None, 0, 1) == protocol.request(other.view(view.seat), None, 0, 1)
             closed += other.moves != game.moves
     assert closed
+
+
+@pytest.mark.parametrize("copied", [lambda view: view, lambda view: pickle.loads(pickle.dumps(view))])
+def test_a_command_is_sent_each_move_once_and_all_again_when_the_past_is_another(copied):
+    pairs = [(game, view) for game, view in views_of_a_game(0) if view.seat == 2][:30]
+    views = [view for _, view in pairs]
+    game, view = next(pair for pair in pairs if pair[1].step == "respond")
+    siblings = [game.play(view.sample_move(random.Random(seed))).view(2) for seed in (0, 1)]
+    told, known, games = None, [], []
+    for number, view in enumerate(map(copied, [*views, *views[20:25], *siblings])):
+        *game, turn = map(json.loads, protocol.request(view, told, 0, 1).splitlines())
+        told, known = view, turn["moves"] if game else known + turn["moves"]
+        games += [number] * len(game)
+        assert known == [move.to_json() for move in view.moves]
+    assert games == [0, 30, 35, 36]
 
 
 def test_the_adapter_plays_as_the_bot_does_through_two_games_and_an_undo(tmp_path):

@@ -125,6 +125,17 @@ class GameBase:
         return (constants.NOBODY,) if self._state.step == constants.ROLL else self.to_move
 
 
+def moves_since(earlier: GameBase, later: GameBase) -> tuple[Move, ...] | None:
+    """The public moves that lead from one to the other, or None if none do. A past that they share is not read."""
+    moves, move_list = [], later._move_list
+    while move_list and move_list is not earlier._move_list:
+        move, move_list = move_list
+        moves.append(move)
+    moves.reverse()
+    past = () if move_list else moves_in(earlier._move_list)
+    return tuple(moves[len(past) :]) if tuple(moves[: len(past)]) == past else None
+
+
 def state_of(game: GameBase) -> rules.State:
     """Shared with the game: copy it before changing it."""
     return game._state

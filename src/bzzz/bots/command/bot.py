@@ -1,7 +1,8 @@
 """The bot that asks a command for its moves."""
 
 import random
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 from bzzz.bots.command import protocol
@@ -13,7 +14,7 @@ from bzzz.game.errors import BadFile, BzzzError
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.game import View
-from bzzz.game.moves import Move
+from bzzz.game.moves import Move, parse_move
 from bzzz.locales import Phrase, system_error
 
 
@@ -30,6 +31,10 @@ class CommandBot:
         with running.slot_for(self._command, self) as slot:
             _process_of(slot)
 
+    def stop(self) -> None:
+        """Ends its command now, rather than some seconds after the bot has gone. Another move starts it again."""
+        running.end_for(self._command, self)
+
     def choose(self, view: View, rng: random.Random) -> Move:
         """Raises `NoMove`, and then the next call starts the command again."""
         if view.seat not in view.to_move:
@@ -37,8 +42,11 @@ class CommandBot:
         seconds = self._command.seconds
         with running.slot_for(self._command, self) as slot:
             process = _process_of(slot)
-            lines, slot.told = protocol.request(view, slot.told, rng.getrandbits(32), seconds)
-            answer = _parsed(process, process.ask(lines, seconds))
+            lines, slot.told = protocol.request(view, slot.told, rng.getrandbits(32), seconds), view
+            line = process.ask(lines, seconds)
+            with suppress(BzzzError, UnicodeDecodeError):
+                return legal_move(_move_in(line), view)
+            answer = _parsed(process, line)  # a fault quotes it as it was written
             try:
                 return legal_move(answer, view)
             except NoMove as error:
@@ -59,8 +67,18 @@ def _process_of(slot: Slot) -> Process:
     return slot.process
 
 
+@lru_cache(maxsize=512)
+def _move_in(line: bytes) -> Move:
+    """Most answers have been given before, and reading one costs more than checking it."""
+    return parse_move(_json_in(line))
+
+
+def _json_in(line: bytes) -> Any:
+    return parse_json(line.decode("utf-8-sig"))
+
+
 def _parsed(process: Process, line: bytes) -> Any:
     try:
-        return parse_json(line.decode("utf-8-sig"))
+        return _json_in(line)
     except (BadFile, UnicodeDecodeError):
         raise process.failure(Phrase("bot.not_json", line=shown(line))) from None

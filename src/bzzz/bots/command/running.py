@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from bzzz.bots.command.process import Process
-from bzzz.bots.command.protocol import Told
 from bzzz.bots.entrants import Command
+from bzzz.game.game import View
 
 MAX_RUNNING = 16
 
@@ -21,7 +21,7 @@ class Slot:
     owner: Callable[[], object]  # a weak reference to the bot that used it last
     busy: bool = False
     process: Process | None = None
-    told: Told | None = None
+    told: View | None = None  # what the command was last asked about
 
     def end(self) -> None:
         if self.process:
@@ -68,6 +68,13 @@ class _Running:
         with self._changed:
             if slot in self._slots and not slot.busy and slot.owner() is None:
                 self._remove(slot)
+
+    def end_for(self, command: Command, owner: object) -> None:
+        """Ends the owner's process, and any of that command whose bot has gone."""
+        with self._changed:
+            for slot in list(self._slots):
+                if slot.command == command and not slot.busy and slot.owner() in (owner, None):
+                    self._remove(slot)
 
     def _remove(self, slot: Slot) -> None:
         self._slots.remove(slot)
