@@ -27,6 +27,10 @@ def faulty(fault, **more):
     return {"command": [sys.executable, "-S", str(Path(__file__).with_name("faulty_command.py")), fault], **more}
 
 
+def plain():
+    return {"command": [sys.executable, "-S", str(Path(__file__).with_name("plain_command.py"))]}
+
+
 def with_this_bzzz(script, *arguments):
     """A command inherits no PYTHONPATH."""
     import bzzz

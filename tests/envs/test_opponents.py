@@ -16,6 +16,7 @@ from bzzz import BzzzError, Game, Pass
 from bzzz.bots import make_bot
 from bzzz.bots.hard.weights import bundled
 from bzzz.envs import bzzz_v0
+from tests.bots.pools import assert_none_left, faulty, plain, write_pool
 
 COUNTING = '''
 class Counting:
@@ -139,3 +140,25 @@ def test_a_pools_bots_play_on_in_another_process_after_its_files_have_gone(tmp_p
     assert done.stdout.decode().strip() == f"{len(game.moves)} {game.scores}", done.stderr.decode()
     assert game.players[1:3] == ("counting_1", "retrained_2")
     assert played(env, 0) == game, "each game has a new bot"
+
+
+def test_a_command_plays_on_in_a_copy_and_close_ends_its_processes(tmp_path):
+    env = gymnasium.make("bzzz-v0", bots=["x", "easy", "x"], pool=write_pool(tmp_path, x=plain()))
+    game = played(env)
+    assert game == played(env) != played(env, 2)
+    assert len((tmp_path / "pids").read_text().split()) == 2, "each seat's process serves game after game"
+    env.reset(seed=1)
+    for _ in range(20):
+        env.step(env.unwrapped.action_masks().argmax())
+    twin = pickle.loads(pickle.dumps(env))
+    assert finished(twin) == game == finished(env)
+    env.close()
+    twin.close()
+    assert_none_left(tmp_path)
+
+
+def test_a_command_that_fails_is_named_and_leaves_no_process(tmp_path):
+    env = bzzz_v0.gym_env(ruleset="duel", bots="x", pool=write_pool(tmp_path, x=faulty("dies")))
+    with pytest.raises(BzzzError, match=r"x.* in seat 1 gave no legal move.*status 3"):
+        played(env)
+    assert_none_left(tmp_path)

@@ -113,6 +113,11 @@ class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
         """Which actions are legal now."""
         return np.asarray(self._out.action_mask[0] * self._playing, np.bool_)
 
+    def close(self) -> None:
+        """Ends the processes of opponents that are commands."""
+        for opponent in self._opponents.values():
+            opponent.close()
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         memo[id(self)] = twin = object.__new__(type(self))
         twin.__setstate__(copy.deepcopy(vars(self), memo))

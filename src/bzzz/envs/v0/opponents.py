@@ -33,6 +33,10 @@ class Opponent:
     def begin(self, seed: int) -> None:
         self.rng.seed(seed)
 
+    def close(self) -> None:
+        if isinstance(self.player, CommandBot):
+            self.player.stop()
+
 
 class NamedOpponent(Opponent):
     """As in the arena, each game has a new one. It is a copy of the first, so the files that made it may go."""
