@@ -6,7 +6,7 @@ from scipy.stats import chisquare
 from bzzz.envs.bzzz_v0 import sample_actions
 
 
-@pytest.mark.parametrize("width", [1, 15, 16, 17, 120, 261])
+@pytest.mark.parametrize("width", [1, 31, 32, 33, 120, 261])
 @pytest.mark.parametrize("with_logits", [False, True])
 def test_each_legal_action_comes_as_often_as_it_should_and_no_other(width, with_logits):
     rng = np.random.default_rng(width)

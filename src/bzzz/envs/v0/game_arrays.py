@@ -21,7 +21,7 @@ from bzzz.game.base import state_of
 from bzzz.game.convert import from_core
 from bzzz.game.game import Game, secrets_of
 from bzzz.game.record import LONGEST_NAME
-from bzzz.rules import Move
+from bzzz.rules import Move, Secrets
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY
 from bzzz.rules.jit.compile import dtype_of, to_array
 from bzzz.rules.rng import SEED_MASK, derive
@@ -85,6 +85,8 @@ class GameArrays:
         )
         self._setups = np.array([dataclasses.astuple(setup)], dtype_of(kernel.Setup))
         self._slots = np.zeros(count, dtype_of(kernel.GameSlot))
+        self._secrets = np.zeros(count, dtype_of(Secrets))
+        self._kept = np.zeros((count, len(encoding.high)), np.float32)
         self.masks = np.zeros((count, len(encoding.actions)), np.int8)
         self._journal = Journal(encoding.ruleset.numbers, players, count, 1 + restarts if records else 0)
         self._given: Game | None = None
@@ -100,7 +102,7 @@ class GameArrays:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # An array from a pickle may be read-only, or lie in memory that another process shares.
-        vars(self).update(state, **{name: state[name].copy() for name in ("_setups", "_slots", "masks")})
+        vars(self).update(state, **{name: each.copy() for name, each in state.items() if isinstance(each, np.ndarray)})
         self._start_process()
 
     @property
@@ -133,7 +135,7 @@ class GameArrays:
         seeds = [operator.index(seed) & SEED_MASK for seed in seeds]
         self._given = given = None if record is None else game_to_go_on(self.encoding, record, seeds[0])
         if given is not None:
-            self._slots["state"], self._slots["secrets"] = to_array(state_of(given)), to_array(secrets_of(given))
+            self._slots["state"], self._secrets[:] = to_array(state_of(given)), to_array(secrets_of(given))
         self._slots["seed"] = seeds
         self._journal.clear()
         self.started, self._latest = True, None
@@ -148,11 +150,13 @@ class GameArrays:
         if self._setups["crowded"][0]:
             self._journal.make_room()
             self._setups["crowded"] = 0
-        return kernel.advance(self._setups, self._slots, self._lineup, self._journal.pages, actions, *out)
+        return kernel.advance(
+            self._setups, self._slots, self._secrets, self._kept, self._lineup, self._journal.pages, actions, *out
+        )
 
     def observe(self, index: int, seat: int) -> Observation:
         observation = np.zeros(len(self.encoding.high), np.float32)
-        kernel.observe(self._setups, self._slots, index, seat, observation)
+        kernel.observe(self._setups, self._slots, self._secrets, index, seat, observation)
         return observation
 
     def current_game(self) -> Game:

@@ -11,17 +11,13 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
-LANES: Final = 16  # how many flags `read_flags` reads
+LANES: Final = 32  # how many flags `read_flags` reads
 _CACHE_LINE: Final = 64
 
 
 def borrowed(array: T) -> T:
     """The same array, whose rows take no count of references. Its owner must outlive it."""
     return array
-
-
-def clear(array: NDArray[Any]) -> None:
-    array[:] = 0
 
 
 def prefetch(array: NDArray[Any], index: int, size: int) -> None:
@@ -54,15 +50,6 @@ def _borrowed(_: Any, array: Any) -> Any:
         return view._getvalue()
 
     return array(array), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _clear(_: Any, array: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        view = context.make_array(array)(context, builder, values[0])
-        cgutils.memset(builder, view.data, builder.mul(view.nitems, view.itemsize), 0)
-
-    return (numba.void(array), generate) if array.is_c_contig else None
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -106,7 +93,6 @@ def _read_flags(_: Any, mask: Any, at: Any) -> Any:
 
 
 overload(borrowed, strict=False, inline="always")(lambda array: lambda array: _borrowed(array))
-overload(clear, strict=False)(lambda array: lambda array: _clear(array))
 overload(prefetch, strict=False)(lambda array, index, size: lambda array, index, size: _prefetch(array, index, size))
 overload(read_flags, strict=False)(lambda mask, at: lambda mask, at: _read_flags(mask, at))
 overload(write_bytes, strict=False, prefer_literal=True)(

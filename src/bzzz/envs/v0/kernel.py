@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
 from bzzz.envs.v0.actions import ActionOffsets, follow, mark_legal
-from bzzz.envs.v0.intrinsics import borrowed, clear, prefetch
+from bzzz.envs.v0.intrinsics import borrowed, prefetch
 from bzzz.envs.v0.journal import Pages, begin_page, finish_page, needs_room, write_move
-from bzzz.envs.v0.observations import FieldOffsets, own_group, write_observation
+from bzzz.envs.v0.observations import FieldOffsets, own_group, write_draft, write_observation
 from bzzz.envs.v0.rewards import final_reward
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, deal, jitable, roll
 from bzzz.rules.constants import MAX_PLAYERS, NOBODY, OVER, ROLL
-from bzzz.rules.jit.compile import compiled, dtype_of
+from bzzz.rules.jit.compile import compiled
+from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rng import derive
 from bzzz.rules.state import zeros
 
@@ -44,29 +45,29 @@ class Setup:
 
 @dataclass(slots=True)
 class GameSlot:
+    """What every step reads of a game. Its `Secrets` are as large and seldom read, so they lie in another array."""
+
     draft: int = 0
     seed: int = 0
     rng: Rng = field(default_factory=Rng)  # the bots' own, so that they cannot change the dice
     state: State = field(default_factory=State)
-    secrets: Secrets = field(default_factory=Secrets)
-
-
-_BUSY_BYTES: Final = dtype_of(GameSlot).itemsize - dtype_of(Secrets).itemsize  # what every step reads of a slot
 
 
 @jitable
-def _start(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index: int) -> None:
+def _start(setup: Setup, slot: GameSlot, secrets: Secrets, lineup: Lineup, journal: Pages, index: int) -> None:
     slot.draft = 0
     slot.rng.seed = derive(slot.seed, _BOTS)
     if not setup.given:
-        deal(setup.config, slot.state, slot.secrets, setup.players, slot.seed)
+        deal(setup.config, slot.state, secrets, setup.players, slot.seed)
     if journal.size:
         begin_page(journal, index, slot.seed)
-    _play_on(setup, slot, lineup, journal, index, Move(_NO_MOVE, NOBODY, 0, 0))
+    _play_on(setup, slot, secrets, lineup, journal, index, Move(_NO_MOVE, NOBODY, 0, 0))
 
 
 @jitable
-def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index: int, move: Move) -> None:
+def _play_on(
+    setup: Setup, slot: GameSlot, secrets: Secrets, lineup: Lineup, journal: Pages, index: int, move: Move
+) -> None:
     """Makes a move, and then all rolls and bots' moves until an agent must act or the game is over."""
     config, state = setup.config, slot.state
     while True:
@@ -74,7 +75,7 @@ def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index
             if journal.size and move.kind != ROLL:
                 write_move(journal, index, move)
                 setup.crowded |= needs_room(journal, index)
-            apply(config, state, slot.secrets, move, None)
+            apply(config, state, secrets, move, None)
         if state.step == ROLL:
             move = roll(config, state, slot.seed)
         elif state.step == OVER or setup.bots[state.turn] == NOBODY:
@@ -83,10 +84,25 @@ def _play_on(setup: Setup, slot: GameSlot, lineup: Lineup, journal: Pages, index
             move = choose(lineup, setup.bots[state.turn], config, state, state.turn, slot.rng)
 
 
+# As loops, these become `memset` and vector code, which assigning to a slice does not.
+@jitable
+def _clear(row: NDArray[Any]) -> None:
+    for at in range(len(row)):
+        row[at] = 0
+
+
+@jitable
+def _copy(source: NDArray[np.float32], target: NDArray[np.float32]) -> None:
+    for at in range(len(source)):
+        target[at] = source[at]
+
+
 @compiled
 def advance(
     setups: Records,
     slots: Records,
+    secrets: Records,
+    kept: NDArray[np.float32],
     lineup: Lineup,
     journal: Pages,
     actions: NDArray[np.int64],
@@ -99,6 +115,7 @@ def advance(
 ) -> int:
     """Takes an action at each slot or, given none, starts each one's game. `masks` must hold the latest masks.
 
+    `kept` holds each slot's observation from when its present group was first asked for.
     If an action is illegal, changes nothing and gives the number of its slot.
     """
     for index in range(len(actions)):
@@ -107,20 +124,21 @@ def advance(
     setup = setups[0]
     config, starting = setup.config, len(actions) == 0
     slots, lineup, journal = borrowed(slots), borrowed(lineup), borrowed(journal)
-    observations, masks = borrowed(observations), borrowed(masks)
+    observations, masks, kept = borrowed(observations), borrowed(masks), borrowed(kept)
     for index in range(len(slots)):
-        # A batch outgrows the processor's caches, and would spend a third of its time waiting for memory.
-        prefetch(slots, index + 1, _BUSY_BYTES)
+        # A batch outgrows the processor's caches, and would spend over a third of its time waiting for memory.
+        prefetch(slots, index + 1, slots.strides[0])
         prefetch(observations, index + 1, observations.strides[0])
+        prefetch(kept, index + 1, kept.strides[0])
         slot = slots[index]
         state = slot.state
         if starting:
-            _start(setup, slot, lineup, journal, index)
+            _start(setup, slot, secrets[index], lineup, journal, index)
         else:
             slot.draft, move = follow(config, setup.action_offsets, state, state.turn, slot.draft, actions[index])
             if not slot.draft:
                 setup.moves += 1
-                _play_on(setup, slot, lineup, journal, index, move)
+                _play_on(setup, slot, secrets[index], lineup, journal, index, move)
         over = terminated[index] = state.step == OVER
         for seat in range(setup.players):
             scores[index, seat] = state.score[seat]
@@ -129,19 +147,28 @@ def advance(
             if journal.size:
                 finish_page(journal, index)
             slot.seed = derive(slot.seed, NEXT_GAME)
-            _start(setup, slot, lineup, journal, index)
+            _start(setup, slot, secrets[index], lineup, journal, index)
         seats[index] = state.turn
         observation, mask = observations[index], masks[index]
-        clear(observation)
-        clear(mask)
-        write_observation(config, setup.field_offsets, state, state.turn, slot.draft, observation)
+        # Half of all actions only add to a draft, and copying an observation is quicker than writing it.
+        if slot.draft:
+            _copy(kept[index], observation)
+            write_draft(group_bounds(state, state.turn), slot.draft, observation)
+        else:
+            _clear(observation)
+            write_observation(config, setup.field_offsets, state, state.turn, 0, observation)
+            if asks_for_group(state.step):
+                _copy(observation, kept[index])
+        _clear(mask)
         mark_legal(config, setup.action_offsets, state, state.turn, slot.draft, mask)
     return ALL_LEGAL
 
 
 @compiled
-def observe(setups: Records, slots: Records, index: int, seat: int, observation: NDArray[np.float32]) -> None:
+def observe(
+    setups: Records, slots: Records, secrets: Records, index: int, seat: int, observation: NDArray[np.float32]
+) -> None:
     """Any seat's observation, in an array of zeros."""
     setup, slot = setups[0], slots[index]
-    own = own_group(slot.state, seat, slot.draft, slot.secrets.fists[seat])
+    own = own_group(slot.state, seat, slot.draft, secrets[index].fists[seat])
     write_observation(setup.config, setup.field_offsets, slot.state, seat, own, observation)

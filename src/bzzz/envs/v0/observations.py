@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bzzz.envs.v0.actions import asked_token, group_of, most_tokens
 from bzzz.envs.v0.intrinsics import write_bytes
 from bzzz.game.ruleset.model import Ruleset
-from bzzz.rules import RuleConfig, State, bitset, jitable, to_move
+from bzzz.rules import RuleConfig, State, bitset, jitable, to_move, token_group
 from bzzz.rules.bounds import highest_yield, most_points
 from bzzz.rules.branch import branch_prize
 from bzzz.rules.comb import present_comb
@@ -134,13 +134,9 @@ def write_observation(
     """Fills an array of zeros. `own` is this seat's draft or its closed fist."""
     step, movers = state.step, to_move(state)
     out[step] = 1
-    if asks_for_group(step) and bitset.has(movers, seat):
-        token = asked_token(group_bounds(state, seat), own)
-        if token < TOKENS:
-            out[_ASKED + token] = 1
+    write_draft(group_bounds(state, seat) if asks_for_group(step) and bitset.has(movers, seat) else 0, own, out)
     offered = step == RESPOND or step == CHOOSE
     played = state.played
-    write_bytes(out, _OWN, group_of(own), TOKENS, UNIT)
     write_bytes(out, _SKY, state.sky, TOKENS, UNIT)
     write_bytes(out, _OFFER, state.offer if offered else 0, TOKENS, UNIT)
     if step != ROLL:
@@ -151,6 +147,7 @@ def write_observation(
     out[_TIME + 2] = is_last_round(config, state)
 
     players, owner = state.players, state.owner if offered else NOBODY
+    taken = ones = twos = fours = 0  # sets of places: those with a bee, and each bit of its owner's row
     for row in range(players):
         other = row + seat if row + seat < players else row + seat - players
         # Each half of the row is packed as bytes and written at once. Scores and workers can outgrow a byte.
@@ -167,30 +164,56 @@ def write_observation(
         out[at + 5] = state.score[other] * _SCORE_UNIT
         out[at + 12] = _scaled(state.workers[other])
         flowers = state.flowers[other]
-        while flowers:
-            place = bitset.nth(flowers, 0)
-            out[offsets.bees + place * players + row] = 1
-            if step == LEAVE:
-                out[offsets.yields + place] = _scaled(yield_at(config, state, place, played))
-            flowers &= flowers - 1
+        taken |= flowers
+        ones, twos, fours = ones | flowers * (row & 1), twos | flowers * (row >> 1 & 1), fours | flowers * (row >> 2)
 
-    for space in range(state.on_branch):
-        out[offsets.branch + _row(state, seat, state.branch[space])] += _scaled(config.space[space])
+    # Mispredicted branches are slow, so loops are few, or as long in one game as in the next.
+    while taken:
+        place = bitset.nth(taken, 0)
+        row = (ones >> place & 1) + 2 * (twos >> place & 1) + 4 * (fours >> place & 1)
+        out[offsets.bees + place * players + row] = 1
+        if step == LEAVE:
+            out[offsets.yields + place] = _scaled(yield_at(config, state, place, played))
+        taken &= taken - 1
+    for space in range(config.spaces):
+        points = config.space[space] * (space < state.on_branch)
+        out[offsets.branch + _row(state, seat, state.branch[space])] += _scaled(points)
     out[offsets.spaces_taken] = _scaled(state.on_branch)
-    for cell in range(state.in_comb):
-        start = offsets.comb if cell < config.cells[0] else offsets.more_cells - config.cells[0] * players
-        out[start + cell * players + _row(state, seat, state.comb[cell])] = 1
+    for cell in range(config.cells[0]):
+        out[offsets.comb + cell * players + _row(state, seat, state.comb[cell])] = cell < state.in_comb
+    for cell in range(config.cells[0], state.in_comb):
+        out[offsets.more_cells + (cell - config.cells[0]) * players + _row(state, seat, state.comb[cell])] = 1
     for place in range(config.face_up):
         if state.season[place] != NO_CARD:
             out[offsets.season + place * config.cards + state.season[place]] = 1
-    # Asking `was_shown` of every card would slow a batch by a sixth.
-    for odd in range(2):
-        cards = state.shown[odd]
-        while cards:
-            out[offsets.shown + 2 * bitset.nth(cards, 0) + odd] = 1
-            cards &= cards - 1
+    _write_shown(state, config.cards, out, offsets.shown)
     if offsets.proposer or offsets.combs_finished or offsets.branch_bees:
         _write_readings(config, offsets, state, seat, out)
+
+
+@jitable
+def write_draft(bounds: int, own: int, out: NDArray[np.float32]) -> None:
+    """The only fields that change while a group is being built."""
+    write_bytes(out, _ASKED, token_group.of(asked_token(bounds, own), 1), TOKENS, 1.0)
+    write_bytes(out, _OWN, group_of(own), TOKENS, UNIT)
+
+
+@jitable
+def _write_shown(state: State, cards: int, out: NDArray[np.float32], at: int) -> None:
+    """Eight cards at a time: four from the set of even cards, and four from the odd."""
+    even, odd = state.shown[0], state.shown[1]
+    for first in range(0, cards - 7, 8):
+        write_bytes(out, at + first, _spread(even) | _spread(odd) << 8, 8, 1.0)
+        even, odd = even >> 4, odd >> 4
+    rest = _spread(even) | _spread(odd) << 8
+    for card in range(cards & 7):
+        out[at + (cards & ~7) + card] = rest >> 8 * card & 1
+
+
+@jitable
+def _spread(bits: int) -> int:
+    """The lowest four bits, one in every other byte."""
+    return (bits & 15) * 0x2000_4000_8001 & 0x1_0001_0001_0001
 
 
 @jitable
@@ -215,5 +238,5 @@ def _scaled(count: int) -> float:
 
 @jitable
 def _row(state: State, observer: int, seat: int) -> int:
-    """The observer is row 0, and the others follow in order of play."""
-    return seat - observer if seat >= observer else seat - observer + state.players
+    """The observer is row 0, and the others follow in order of play. The shift saves a branch."""
+    return seat - observer + (state.players & (seat - observer) >> 63)

@@ -50,6 +50,16 @@ def _legal_from(mask: NDArray[np.int8], start: int) -> int:
     return legal
 
 
+@jitable
+def _nth(legal: int, rank: int) -> int:
+    """As `bitset.nth` on LANES members, but by halving, which has no branch to mispredict."""
+    found, half = 0, LANES // 2
+    while half:
+        found += half * (bitset.size(legal & bitset.first(found + half)) <= rank)
+        half //= 2
+    return found
+
+
 @compiled
 def _evenly(masks: NDArray[np.int8], draws: NDArray[np.float64], actions: NDArray[np.int64]) -> int:
     """Gives the first row that has no action, or else _NONE."""
@@ -65,7 +75,7 @@ def _evenly(masks: NDArray[np.int8], draws: NDArray[np.float64], actions: NDArra
         for start in range(0, len(mask), LANES):
             run, rank = (start, wanted) if wanted >= 0 else (run, rank)
             wanted -= bitset.size(_legal_from(mask, start))
-        actions[row] = run + bitset.nth(_legal_from(mask, run), rank)
+        actions[row] = run + _nth(_legal_from(mask, run), rank)
     return _NONE
 
 
