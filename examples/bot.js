@@ -46,13 +46,18 @@ function choose(position) {
   }
 }
 
-const answer = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
-
-import("node:readline").then(({ createInterface }) => {
-  createInterface({ input: process.stdin }).on("line", (line) => {
-    const message = JSON.parse(line);
-    if (message.type === "hello") answer({ protocol: 1 });
-    if (message.type === "game") game = message;
-    if (message.type === "turn") answer({ ...choose(message.position), seat: game.seat });
-  });
+// It has nothing to do while it waits, and blocking calls are quicker than streams.
+import("node:fs").then(({ readSync, writeSync }) => {
+  const answer = (message) => writeSync(1, `${JSON.stringify(message)}\n`);
+  const [chunk, decoder] = [new Uint8Array(2 ** 16), new TextDecoder()];
+  let unfinished = "";
+  for (let length; (length = readSync(0, chunk)); ) {
+    const lines = (unfinished + decoder.decode(chunk.subarray(0, length), { stream: true })).split("\n");
+    unfinished = lines.pop();
+    for (const message of lines.map((line) => JSON.parse(line))) {
+      if (message.type === "hello") answer({ protocol: 1 });
+      if (message.type === "game") game = message;
+      if (message.type === "turn") answer({ ...choose(message.position), seat: game.seat });
+    }
+  }
 });
