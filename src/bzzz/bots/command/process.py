@@ -1,4 +1,4 @@
-"""One running command. Threads do the reading and writing, so that nothing it does can block the caller."""
+"""One running command. Whatever could block is left to threads, so that nothing it does can hold up the caller."""
 
 import os
 import queue
@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from bzzz.bots.command.output import Output
 from bzzz.bots.entrants import Command
 from bzzz.bots.failures import NoMove, no_move
 from bzzz.game.formats.spelling import printable, quoted
@@ -53,29 +54,29 @@ class Process:
     def __init__(self, command: Command, on_idle: Callable[[], None]) -> None:
         """`on_idle` is called now and then while nothing is asked of it."""
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._answers: queue.SimpleQueue[bytes | Phrase | None] = queue.SimpleQueue()
-        self._awaited, self._log, self._logged = False, b"", 0
+        self._unread, self._log, self._logged = b"", b"", 0
         self._lifeline: list[int] = []
-        self.ended = False
+        self.ended = self._flooded = False
         self._process = self._start([program_of(command) or command.words[0], *command.words[1:]], command)
         self._logger = _thread(self._read_log, self._process.stderr)
-        _thread(self._read_answers, self._process.stdout)
+        self._output = Output(self._process.stdout)
         _thread(self._write_requests, self._process.stdin, on_idle)
 
     def ask(self, lines: bytes, seconds: float) -> bytes:
         """The line that it answers. Raises `NoMove`."""
         deadline = time.monotonic() + seconds
         try:
-            if self._answers.empty():
-                self._awaited, self._logged = True, 0
+            if not (unasked := self._receive(0)):
+                self._logged = 0
                 self._send(lines)
-            while (left := deadline - time.monotonic()) > 0:
-                with suppress(queue.Empty):
-                    answer = self._answers.get(timeout=min(left, _POLL_SECONDS))
-                    if isinstance(answer, bytes):
-                        return answer
-                    raise self.failure(answer or self._exit())
-            raise self.failure(Phrase("bot.late", seconds=int(seconds) if seconds % 1 == 0 else seconds))
+            while b"\n" not in self._unread:
+                if (left := deadline - time.monotonic()) <= 0:
+                    raise self.failure(Phrase("bot.late", seconds=int(seconds) if seconds % 1 == 0 else seconds))
+                self._receive(min(left, _POLL_SECONDS))
+            line, _, self._unread = self._unread.partition(b"\n")
+            if unasked:
+                raise self.failure(Phrase("bot.unasked", line=shown(line)))
+            return line
         except BaseException:
             self.end()  # after Ctrl-C too, or its answer would be taken for the next
             raise
@@ -96,6 +97,7 @@ class Process:
         except subprocess.TimeoutExpired:
             self._process.kill()
         self._requests.put(None)
+        self._output.close()
 
     def let_go(self) -> None:
         """Closes this process's end of the lifeline. The supervisor ends the command when nobody holds it."""
@@ -125,13 +127,26 @@ class Process:
     def _send(self, lines: bytes) -> None:
         """What cannot block is written at once, which saves waking a thread."""
         if sys.platform != "win32" and len(lines) <= select.PIPE_BUF and (stream := self._process.stdin):
-            with suppress(OSError, ValueError):  # it has exited, which the reader reports
+            with suppress(OSError, ValueError):  # it has exited, which reading reports
                 pipe = select.poll()
                 pipe.register(stream, select.POLLOUT)
                 if pipe.poll(0):
                     os.write(stream.fileno(), lines)
                     return
         self._requests.put(lines)
+
+    def _receive(self, seconds: float) -> bool:
+        """Waits so long for output, and tells whether a whole line is unread."""
+        chunk = None if b"\n" in self._unread else self._output.read(seconds)
+        if self._flooded:
+            raise self.failure(Phrase("bot.long_log", megabytes=MOST_LOGGED // 2**20))
+        if chunk == b"" and not self._unread:
+            raise self.failure(self._exit())
+        if chunk is not None:
+            self._unread += chunk or b"\n"  # its last line needs no end
+        if len(self._unread.partition(b"\n")[0]) >= LONGEST_LINE:
+            raise self.failure(Phrase("bot.long_line", kilobytes=LONGEST_LINE // 2**10))
+        return b"\n" in self._unread
 
     def _exit(self) -> Phrase:
         try:
@@ -148,25 +163,12 @@ class Process:
                 except queue.Empty:
                     on_idle()
 
-    def _read_answers(self, stream: IO[bytes]) -> None:
-        fault = None
-        with suppress(OSError), stream:
-            while not fault and (line := stream.readline(LONGEST_LINE + 1)):
-                if len(line) > LONGEST_LINE:
-                    fault = Phrase("bot.long_line", kilobytes=LONGEST_LINE // 2**10)
-                elif not self._awaited:
-                    fault = Phrase("bot.unasked", line=shown(line))
-                else:
-                    self._awaited = False
-                    self._answers.put(line)
-            self._answers.put(fault)
-
     def _read_log(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
             while chunk := os.read(stream.fileno(), LONGEST_LINE):
                 self._log, self._logged = (self._log + chunk)[-_KEPT_LOG:], self._logged + len(chunk)
                 if self._logged > MOST_LOGGED:
-                    self._answers.put(Phrase("bot.long_log", megabytes=MOST_LOGGED // 2**20))
+                    self._flooded = True
                     return
 
 
