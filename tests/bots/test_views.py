@@ -22,7 +22,7 @@ def views(game, rng, most):
 
 
 def from_protocol(view):
-    game, turn = map(json.loads, request(view, None, 0, 1)[0].splitlines())
+    game, turn = map(json.loads, request(view, None, 0, 1).splitlines())
     known = {key: (game | turn)[key] for key in ("players", "start", "moves", "drawn")}
     return make_view(view.ruleset, turn["position"], game["seat"], **known)
 
