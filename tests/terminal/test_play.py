@@ -85,7 +85,7 @@ def test_a_record_cannot_name_code_to_run(tmp_path):
 
 def test_a_game_that_cannot_be_saved_where_asked_is_saved_elsewhere(tmp_path):
     done = bzzz("play", "--out", tmp_path / "no" / "game.json", input="", env={"HOME": str(tmp_path)})
-    assert "could not be written" in done.stdout
+    assert "could not be written" in " ".join(done.stdout.split())  # where a line ends depends on the path
     assert Game.load(tmp_path / "bzzz-game-1.json").round == 1
 
 
@@ -125,7 +125,7 @@ def test_out_keeps_every_old_game_under_another_name(tmp_path):
     for seed in (2, 3):
         before.append(file.read_text())
         done = bzzz("play", "--out", "g.json", "--seed", seed, input="", cwd=tmp_path)
-        assert f"is kept as g-old-{seed - 1}.json" in done.stdout
+        assert f"is kept as g-old-{seed - 1}.json" in " ".join(done.stdout.split())
     assert [(tmp_path / f"g-old-{number}.json").read_text() for number in (1, 2)] == before
     bzzz("play", "g.json", "--out", file, input="even\n", cwd=tmp_path)
     assert len(list(tmp_path.iterdir())) == 3

@@ -2,10 +2,9 @@
 
 import json
 import secrets
-import sys
 import time
 from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +13,7 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
 from bzzz.files import is_stream, write_file
@@ -108,8 +107,7 @@ def _run_and_report(
     outputs: "OutputFiles",
 ) -> tuple[bool, bool]:
     """Whether a bot failed, and whether it was interrupted."""
-    # Whatever a Python bot prints must not get into the JSON.
-    with redirect_stdout(sys.stderr):
+    with running_bots():
         plan, skill = _plans(presenter, rulesets, flags)
         _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger), plan.pool))
         progress, stop = _play(presenter, plan, skill, flags, outputs)

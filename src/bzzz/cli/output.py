@@ -1,6 +1,10 @@
 """Prints to standard output and standard error, escaping control characters in users' names."""
 
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 from bzzz.game.formats.spelling import printable
 
@@ -11,3 +15,21 @@ def tell(line: str = "") -> None:
 
 def complain(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+@contextmanager
+def running_bots() -> Iterator[None]:
+    """What a Python bot prints goes to standard error, and not into the results. After Ctrl-C its thread may run on."""
+    stdout, sys.stdout = sys.stdout, sys.stderr
+    try:
+        yield
+    finally:
+        sys.stdout = _OneThreadsStream(stdout)
+
+
+class _OneThreadsStream:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._thread = stream, threading.current_thread()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream if threading.current_thread() is self._thread else sys.stderr, name)

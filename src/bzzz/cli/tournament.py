@@ -2,9 +2,7 @@
 
 import json
 import secrets
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +13,7 @@ from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
@@ -83,8 +81,7 @@ def command(
     from bzzz.lab.tournament.report import Report
     from bzzz.lab.tournament.results import Results
 
-    # Whatever a Python bot prints must not get into the JSON.
-    with redirect_stdout(sys.stderr):
+    with running_bots():
         pool, named = Pool.load(pool_file) if pool_file else None, [bot for bot in bots.split(",") if bot.strip()]
         check_outputs({"--out": out, "--report": report}, inputs_of([rules], (), pool))
         journal = Journal(out) if out else None

@@ -1,8 +1,6 @@
 """`bzzz tune`."""
 
 import json
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +10,7 @@ from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile, Rules
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
@@ -63,7 +61,7 @@ def command(
 
     original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
     sides = (Side(original, lab_common.seed_or_random(seed)),)
-    with redirect_stdout(sys.stderr):
+    with running_bots():
         pool = Pool.load(pool_file) if pool_file else None
         lineups = [lineup_for([original], bots, count, pool) for count in _counts(original, bots, players)]
         plans = [Plan(sides, lineup, games, pool=pool) for lineup in lineups]
