@@ -76,7 +76,8 @@ class Presence:
         renewed = time.monotonic()
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), renewed + RENEW_EVERY - time.monotonic())
+                async with asyncio.timeout(renewed + RENEW_EVERY - time.monotonic()):
+                    await self._changed.wait()
             await asyncio.sleep(_DEBOUNCE)
             self._changed.clear()
             changed, self._unannounced = self._unannounced, set()

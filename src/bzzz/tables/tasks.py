@@ -7,6 +7,8 @@ from typing import Any
 
 from bzzz.game.errors import Refused
 
+_CANCEL_EVERY = 1.0  # seconds
+
 _log = logging.getLogger(__name__)
 
 
@@ -21,9 +23,11 @@ class Tasks:
         task.add_done_callback(lambda _: work.close())  # it may have been cancelled before it began
 
     async def stop(self) -> None:
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        # A task can miss its cancellation, as in Python 3.11's `wait_for`, or start another as it ends.
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=_CANCEL_EVERY)
 
 
 async def attempt(work: Awaitable[None]) -> None:
