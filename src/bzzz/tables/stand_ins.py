@@ -52,7 +52,8 @@ def replaceable(
         waited = end_of_wait(table, key, moment)
         late = waited is not None and moment.now >= waited
         return [number for number, seat in enumerate(table.seats) if late and seat.invited and seat.key != key]
-    overdue = {number for number, at in (times or overdue_times(table, moment)).items() if moment.now >= at}
+    times = overdue_times(table, moment) if times is None else times
+    overdue = {number for number, at in times.items() if moment.now >= at}
     # Over days, being away is the usual thing.
     trusted = key == table.host and not table.days
     return [
