@@ -15,7 +15,7 @@ _FAR_FROM_FULL: Final = 8  # cells
 
 @jitable
 def watched_colours(config: RuleConfig, flower: int) -> int:
-    """The set of colours that bots weigh for a flower. It is wider than `depends_on`, and `hard` was trained on it."""
+    """The set of colours that `easy` weighs for a flower. It is wider than `depends_on`, but `easy` is frozen."""
     return depends_on(config, flower) if compares_colours(config, flower) else ALL_COLOURS
 
 

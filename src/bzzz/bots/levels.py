@@ -10,24 +10,28 @@ from bzzz.locales import Phrase
 
 NAMES = ("random", "easy", "medium", "hard")
 INSTANT = ("random", "easy")  # they play at once, uncompiled
-BUDGETS = {"medium": 80, "hard": 12_000}  # simulations a move
+BUDGETS = {"medium": 80, "hard": 2_000}  # simulations a move
 TRAINED = "hard"  # the one that has weights
 MAX_BUDGET = 10_000_000
-_MODULES = {"easy": "easy.policy", "medium": "medium.search", "hard": "hard.search"}
+# The levels that people are offered, weakest first: `hard` with so many simulations, and a temperature in trips.
+_STEPS = ((1, 2.0), (1, 1.0), (1, 0.6), (1, 0.4), (1, 0.25), (1, 0.1), (16, 0.0))
+LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), TRAINED)
+_MODULES = {"easy": "easy.policy", "medium": "medium.search"}
 
 
 class Level(NamedTuple):
     name: str
     budget: int
     weights: Path | None = None
+    temperature: float = 0.0
 
     @property
     def module(self) -> Any:
         """What has its `choose_move` and `Workspace`. `random` has neither."""
-        if self.weights:
-            from bzzz.bots.hard.retrained import retrained
+        if self.name == TRAINED:
+            from bzzz.bots.hard.player import player
 
-            return retrained(self.weights)
+            return player(self.weights, self.temperature)
         return importlib.import_module(f"bzzz.bots.{_MODULES[self.name]}") if self.name in _MODULES else None
 
 
@@ -37,9 +41,11 @@ def names_a_class(spec: str) -> bool:
 
 
 def read_level(spec: str, others: tuple[str, ...] = ()) -> Level:
-    """From `name` or `name:BUDGET`. `others` are further names for the message to offer."""
+    """From `name`, `name:BUDGET` or `level:NUMBER`. `others` are further names for the message to offer."""
     first, colon, budget = spec.strip().partition(":")
     name = canonical(first)
+    if name == "level" and colon:
+        return _step(spec, budget.strip())
     if name not in NAMES:
         unknown = Phrase("bot.unknown", name=quoted(spec), names=[*NAMES, *others])
         raise BzzzError("no_bot", suggesting(unknown, first, [*NAMES, *others]))
@@ -50,3 +56,12 @@ def read_level(spec: str, others: tuple[str, ...] = ()) -> Level:
     if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
         raise BzzzError("no_bot", Phrase("bot.bad_budget", name=quoted(spec), most=MAX_BUDGET))
     return Level(name, int(budget))
+
+
+def _step(spec: str, number: str) -> Level:
+    """The last level is `hard` itself."""
+    steps = {str(each): step for each, step in enumerate((*_STEPS, (BUDGETS[TRAINED], 0.0)), 1)}
+    if number not in steps:
+        raise BzzzError("no_bot", Phrase("bot.bad_level", name=quoted(spec), most=len(steps)))
+    budget, temperature = steps[number]
+    return Level(TRAINED, budget, None, temperature)

@@ -127,7 +127,7 @@ class _BuiltIn(StrictModel):
             raise FieldError(Phrase("pool.two_budgets"))
         if self.weights and self.bot.name != TRAINED:
             raise FieldError(Phrase("pool.no_weights", name=self.bot.name, trained=TRAINED))
-        return Level(self.bot.name, self.budget or self.bot.budget, self.weights)
+        return self.bot._replace(budget=self.budget or self.bot.budget, weights=self.weights)
 
 
 class _Class(StrictModel):

@@ -8,32 +8,41 @@ import typer
 from bzzz.cli.options import Language
 from bzzz.cli.output import complain, tell
 from bzzz.interrupts import interruptible
-from bzzz.locales import text
+from bzzz.locales import Phrase, system_error, text
 
 
 def command(
-    out: Annotated[Path, typer.Option(help="The file to write. A pool can give it to `hard` as its weights.")] = Path(
-        "weights.json"
-    ),
-    generations: Annotated[int, typer.Option(min=1, help="How many cycles of self-play and training.")] = 30,
-    games: Annotated[int, typer.Option(min=1, max=20_000, help="Self-play games in each generation.")] = 2400,
+    out: Annotated[
+        Path, typer.Option(help="The file to write, with a checkpoint beside it. A pool can give it to `hard`.")
+    ] = Path("weights.json"),
+    generations: Annotated[int, typer.Option(min=1, help="How many cycles of self-play and training, in all.")] = 150,
+    games: Annotated[int, typer.Option(min=1, max=20_000, help="Self-play games in each generation.")] = 320,
     seed: Annotated[int, typer.Option(help="Decides the rulesets, the games and the first weights.")] = 0,
     language: Language = "",
 ) -> None:
-    """Train the hard bot's networks from scratch, by self-play over many rulesets."""
+    """Train the hard bot's network by self-play over many rulesets. Run it again to go on from where it stopped."""
+    from bzzz.files import is_stream
     from bzzz.lab.run.output_files import OutputFiles, check_writable
 
     check_writable(out)
+    path, outputs = out.with_name(f"{out.name}.checkpoint"), OutputFiles()
     with interruptible():
-        complain(text(language, "cli.fit.starting"))
         from bzzz.bots.hard.weights import as_text
-        from bzzz.bots.training import loop
+        from bzzz.bots.training.checkpoint import resume
+        from bzzz.bots.training.loop import train_generation
 
-        for number, generation in enumerate(loop.generations(generations, games, seed), 1):
-            losses = [f"{name} {loss:.3f}" for name, loss in generation.losses.items()]
+        run = resume(path, seed)
+        complain(text(language, "cli.fit.resuming" if run.generation else "cli.fit.starting", number=run.generation))
+        for number in range(run.generation + 1, generations + 1):
+            found = train_generation(run.optimizer, number, games, seed)
+            losses = [f"{name} {loss:.3f}" for name, loss in found.items()]
+            try:
+                if not is_stream(out):
+                    run._replace(generation=number).save(path)
+            except OSError as error:  # the run itself is not lost, so it goes on
+                complain(Phrase("lab.output_lost", file=str(path), cause=system_error(error)).say(language))
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
-    outputs = OutputFiles()
-    outputs.write(out, as_text(generation.weights))
+    outputs.write(out, as_text(run.optimizer.layers("average")))
     if outputs.problems:
         complain(outputs.problems[0].say(language))
         raise typer.Exit(1)

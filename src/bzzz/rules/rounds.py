@@ -3,7 +3,7 @@
 from bzzz.rules import bitset
 from bzzz.rules.branch import pay_branch
 from bzzz.rules.comb import pay_comb
-from bzzz.rules.constants import GAME_OVER, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
+from bzzz.rules.constants import GAME_OVER, LEAVE, MAX_PLAYERS, NOBODY, OVER, ROLL, ROUND_BEGAN
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.scoring import log_event
 from bzzz.rules.season import draw_card
@@ -38,6 +38,15 @@ def is_last_round(config: RuleConfig, state: State) -> bool:
 def harvests_left(state: State) -> int:
     """Drawing the deck's last card does not end the game: the harvest after it does."""
     return 0 if state.ran_out else state.deck + 1
+
+
+@jitable
+def ends_this_round(config: RuleConfig, state: State) -> bool:
+    """Whether that is certain already: once the fists are open, the bees on cards may need more than the deck holds."""
+    harvests = 0
+    for seat in range(state.players if state.step == LEAVE else 0):
+        harvests += bitset.size((state.flowers[seat] & state.paying) >> config.fixed)
+    return is_last_round(config, state) or harvests >= harvests_left(state)
 
 
 @jitable

@@ -28,18 +28,7 @@ def suppose_taken(config: RuleConfig, state: State, seat: int, group: int) -> Mo
 
 
 @jitable
-def suppose_all_home(state: State, queen: int) -> None:
-    """Every bee on a flower or in the puddle is in its hive, nobody has workers, and that seat has the queen."""
-    state.queen = queen
-    for seat in range(state.players):
-        state.hive[seat] += state.puddle[seat] + bitset.size(state.flowers[seat])
-        state.free |= state.flowers[seat]
-        state.flowers[seat] = state.puddle[seat] = state.workers[seat] = 0
-
-
-@jitable
-def suppose_kept(config: RuleConfig, state: State, seat: int, kept: int) -> None:
-    """The seat holds these flower tokens, and all the rest are in the sky."""
-    for other in range(state.players):
-        state.hand[other] = 0
-    state.hand[seat], state.sky = kept, config.tokens - kept
+def suppose_played(state: State, seat: int, fist: int) -> None:
+    """At FIST: these tokens go from the seat's hand to the sky. `fists.resolve_flowers` then says which flowers pay."""
+    state.hand[seat] -= fist
+    state.sky += fist

@@ -1,4 +1,4 @@
-"""How a position stands and how two moves compare, by the playouts of `hard`."""
+"""How a position stands and how two moves compare, by the search of `hard`."""
 
 import threading
 from math import sqrt
@@ -7,16 +7,22 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.hard.fist_forecast import kept_value
-from bzzz.bots.hard.playout import UNFORCED
-from bzzz.bots.hard.search import Workspace, initialise, prepare_search, try_move
-from bzzz.bots.hard.yield_table import OUTCOMES, outcome_of
+from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
+from bzzz.bots.hard.player import player
+from bzzz.bots.hard.scales import set_scales
+from bzzz.bots.hard.search import Workspace, begin_search, halve, width_for
+from bzzz.bots.hard.simulation import add_edges, add_node, has_room, simulate
+from bzzz.bots.hard.tree import NONE
+from bzzz.bots.move_list import add
 from bzzz.bots.runtime.intrinsics import compiled
-from bzzz.rules import Move, Rng, RuleConfig, State, determinize, token_group
-from bzzz.rules.jit.compile import dtype_of, to_array
-from bzzz.rules.rng import bits
+from bzzz.bots.runtime.records import copy_into
+from bzzz.rules import Move, Rng, RuleConfig, State
+from bzzz.rules.constants import FIST, ROLL
+from bzzz.rules.jit.compile import blank, to_array
 
 Records: TypeAlias = NDArray[np.void]
+
+_FISTS_A_SEARCH = 16  # draws of the others' fists, which stand for one search
 
 _this_thread = threading.local()
 
@@ -28,57 +34,38 @@ class Gain(NamedTuple):
     error: float  # standard
 
 
-def analyse(config: RuleConfig, state: State, moves: list[Move], playouts: int, seed: int) -> NDArray[np.float64]:
-    """Each seat's chance of winning, by playout, move and seat. In one playout all the moves meet the same luck."""
-    chances, listed = np.zeros((playouts, len(moves), state.players)), np.array(moves, np.int64).reshape(-1, 4)
-    _analyse(to_array(config), to_array(state), to_array(Rng(seed)), _workspace(), listed, chances)
-    return chances
+def analyse(
+    config: RuleConfig, state: State, moves: list[Move], searches: int, budget: int, seed: int
+) -> NDArray[np.float64]:
+    """Each seat's chance of winning, by search, move and seat. With no moves, the one row is the position's own.
+
+    Every move gets the whole budget, and in one search all meet the same luck.
+    """
+    chances = np.zeros((searches, max(1, len(moves)), state.players))
+    listed = np.array(moves, np.int64).reshape(-1, len(Move._fields))
+    _analyse(to_array(config), to_array(state), to_array(Rng(seed)), _workspace(), listed, budget, chances)
+    chances = chances.clip(0)  # the search adds up differences, which can stray a little
+    normalised: NDArray[np.float64] = chances / chances.sum(2, keepdims=True)
+    return normalised
 
 
-def chances_of(config: RuleConfig, state: State, playouts: int, seed: int) -> tuple[float, ...]:
+def chances_of(config: RuleConfig, state: State, budget: int, seed: int) -> tuple[float, ...]:
     """Each seat's chance of winning a game that is not over, if all play well from here."""
-    sums = analyse(config, state, [Move(UNFORCED, state.turn, 0, 0)], playouts, seed)[:, 0].sum(0)
-    return tuple((sums / sums.sum()).tolist())
+    return tuple(analyse(config, state, [], 1, budget, seed)[0, 0].tolist())
 
 
-def gain_of(config: RuleConfig, state: State, move: Move, over: Move, playouts: int, seed: int) -> Gain:
-    chances = analyse(config, state, [over, move], playouts, seed)[:, :, move.seat]
+def gain_of(config: RuleConfig, state: State, move: Move, over: Move, searches: int, budget: int, seed: int) -> Gain:
+    chances = analyse(config, state, [over, move], searches, budget, seed)[:, :, move.seat]
     gains = chances[:, 1] - chances[:, 0]
-    return Gain(float(gains.mean()), float(gains.std()) / sqrt(playouts))
-
-
-class MixedFists:
-    """How `hard` would play every seat's fist, and what it takes to be at stake."""
-
-    def __init__(self, config: RuleConfig, state: State, budget: int) -> None:
-        _prepare(to_array(config), to_array(state), _workspace(), budget)
-        workspace = _workspace().copy().view(np.recarray)[0]
-        self._game, self._table, self._hands = workspace.payoffs.game, workspace.playout.table, state.hand
-        self.mixes = [
-            {
-                token_group.nth_part(hand, index): float(self._game.mix[first + index])
-                for index in range(token_group.count_parts(hand))
-            }
-            for hand, first in zip(state.hand[: state.players], self._game.first, strict=False)
-        ]
-
-    def value(self, seat: int, fist: int, played: int) -> float:
-        """In points, as the round ends, counting all that the seats keep."""
-        payoff = self._game.payoff[seat * OUTCOMES + outcome_of(self._table, played)]
-        return float((payoff + kept_value(self._table, self._hands[seat] - fist)) / self._table.point)
+    return Gain(float(gains.mean()), float(gains.std()) / sqrt(searches))
 
 
 def _workspace() -> Records:
     if not hasattr(_this_thread, "workspace"):
-        _this_thread.workspace = np.zeros(1, dtype_of(Workspace))
-        initialise(_this_thread.workspace.view(np.recarray)[0])
+        _this_thread.workspace = blank(Workspace)
+        player().initialise(_this_thread.workspace.view(np.recarray)[0])
     workspace: Records = _this_thread.workspace
     return workspace
-
-
-@compiled
-def _prepare(configs: Records, states: Records, workspaces: Records, budget: int) -> None:
-    prepare_search(configs[0], states[0], workspaces[0], budget)
 
 
 @compiled
@@ -88,15 +75,41 @@ def _analyse(
     rngs: Records,
     workspaces: Records,
     moves: NDArray[np.int64],
+    budget: int,
     chances: NDArray[np.float64],
 ) -> None:
     config, state, rng, workspace = configs[0], states[0], rngs[0], workspaces[0]
-    prepare_search(config, state, workspace, len(chances))
-    for playout in range(len(chances)):
-        determinize(config, state, workspace.playout.secrets, rng)
-        seed = bits(rng)
-        for index in range(len(moves)):
-            move = Move(moves[index, 0], moves[index, 1], moves[index, 2], moves[index, 3])
-            try_move(config, state, move, seed, workspace)
+    search, fists, tree = workspace.search, workspace.fists, workspace.search.tree
+    set_scales(config, state, search.net.scales)
+    if state.step == FIST:
+        solve_fists(config, state, search, fists, budget)
+    for found in chances:
+        if state.step == FIST:
+            for _ in range(_FISTS_A_SEARCH):
+                played = draw_fists(fists, rng)
+                for index in range(len(found)):
+                    if len(moves):
+                        played += moves[index, 2] - fists.fist[moves[index, 1]]
+                        fists.fist[moves[index, 1]] = moves[index, 2]
+                    open_fists(config, search, fists, played)
+                    for seat in range(state.players):
+                        found[index, seat] += search.net.value.chance[seat]
+            continue
+        if state.step == ROLL:
+            tree.nodes = 0
+            copy_into(search.state, state)
+            add_node(config, search, NONE)
+        else:
+            begin_search(config, state, search, rng, width_for(budget, 0.0), 0.0)
+            if len(moves):
+                search.moves.size = 0
+            for move in moves:
+                add(search.moves, move[0], move[2], move[3], 0.0)
+            add_edges(config, search, tree.node[0])
+            halve(config, state, workspace, 0 if len(moves) else budget)
+            for index in range(budget * len(moves)):
+                if has_room(tree):
+                    simulate(config, state, search, index % len(moves))
+        for index in range(len(found)):
             for seat in range(state.players):
-                chances[playout, index, seat] = workspace.playout.evaluation.chance[seat]
+                found[index, seat] = tree.node[tree.edge[index].child if len(moves) else 0].value.chance[seat]

@@ -15,12 +15,13 @@ from bzzz.game.game import Game
 from bzzz.game.moves import Roll
 from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
+from bzzz.rules.constants import LEAVE
 from bzzz.rules.rng import derive
 
 _SHOWN = 3
-PLAYOUTS = 200  # for a position, in a game of up to so many moves:
+BUDGET = 60  # for a position, in a game of up to so many moves:
 _USUAL_LENGTH = 400
-# More playouts never show the errors of the evaluation itself, so no margin is narrower than this.
+# More searches never show the errors of the evaluation itself, so no margin is narrower than this.
 _LEAST_MARGIN = 0.01
 _LEAST_LOSS = 0.0005
 # Not everyone makes of a position what `hard` would, so its chances are softened and points in hand count for more.
@@ -93,7 +94,7 @@ def warm_up_review() -> None:
 
 def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
     found: list[tuple[float, ...]] = []
-    playouts = _playouts(game)
+    budget = _budget(game)
     for moment in game.history():
         state = state_of(moment)
         if moment.over:
@@ -101,43 +102,48 @@ def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
         elif moment.step == "fist" and state.done:
             found.append(found[-1])  # a closed fist tells nothing
         else:
-            found.append(chances_at(game.ruleset.numbers, state, playouts, derive(seed, state.round)))
+            found.append(chances_at(game.ruleset.numbers, state, budget, derive(seed, state.round)))
     return tuple(found)
 
 
-def chances_at(config: rules.RuleConfig, state: rules.State, playouts: int, seed: int) -> tuple[float, ...]:
+def chances_at(config: rules.RuleConfig, state: rules.State, budget: int, seed: int) -> tuple[float, ...]:
     trip = trip_value(config, state.players)
     odds = [
         chance**_CALIBRATION_POWER * exp(_SCORE_WEIGHT * max(-100, (score - max(state.score)) / trip))
-        for chance, score in zip(chances_of(config, state, playouts, seed), state.score, strict=False)
+        for chance, score in zip(chances_of(config, state, budget, seed), state.score, strict=False)
     ]
     return tuple(each / sum(odds) for each in odds)
 
 
-def _playouts(game: Game) -> int:
-    return max(8, PLAYOUTS * _USUAL_LENGTH // max(_USUAL_LENGTH, len(game.moves)))
+def _budget(game: Game) -> int:
+    return max(8, BUDGET * _USUAL_LENGTH // max(_USUAL_LENGTH, len(game.moves)))
 
 
 def _candidates(game: Game, states: list[rules.State], seed: int) -> list[_Candidate]:
-    config, level, candidates = game.ruleset.numbers, Level("hard", 5 * _playouts(game)), []
+    config, level, candidates = game.ruleset.numbers, Level("hard", 4 * _budget(game)), []
     for at, (state, move) in enumerate(zip(states, game.moves, strict=False)):
         if not isinstance(move, Roll) and rules.count_moves(config, state, move.seat) > 1:
             played = to_core(game.ruleset, move)
             better = ask(level, config, state, move.seat, rules.Rng(derive(derive(seed, -1), at)))
-            if better != played:
+            if not _alike(better, played):
                 candidates.append(_Candidate(at, state, played, better))
     return candidates
 
 
-def _costliest(game: Game, candidates: list[_Candidate], seed: int) -> tuple[Decision, ...]:
-    def loss(candidate: _Candidate, playouts: int) -> Gain:
-        # A new seed each time, or the moves that were picked for a lucky figure would keep it.
-        fresh = derive(derive(seed, -playouts), candidate.at)
-        return gain_of(game.ruleset.numbers, candidate.state, candidate.better, candidate.played, playouts, fresh)
+def _alike(one: rules.Move, other: rules.Move) -> bool:
+    """At the end of the day, it does not matter which bee goes to a place."""
+    return one == other or (one.kind == LEAVE and one.second == other.second)
 
-    playouts = _playouts(game)
-    likeliest = sorted(candidates, key=lambda candidate: -loss(candidate, playouts).mean)[: 2 * _SHOWN]
-    decisions = [_decision(game, candidate, loss(candidate, 10 * playouts)) for candidate in likeliest]
+
+def _costliest(game: Game, candidates: list[_Candidate], seed: int) -> tuple[Decision, ...]:
+    def loss(candidate: _Candidate, searches: int, budget: int) -> Gain:
+        # A new seed each time, or the moves that were picked for a lucky figure would keep it.
+        fresh, (_, state, played, better) = derive(derive(seed, -searches), candidate.at), candidate
+        return gain_of(game.ruleset.numbers, state, better, played, searches, budget, fresh)
+
+    budget = _budget(game)
+    likeliest = sorted(candidates, key=lambda candidate: -loss(candidate, 2, budget).mean)[: 2 * _SHOWN]
+    decisions = [_decision(game, candidate, loss(candidate, 8, 2 * budget)) for candidate in likeliest]
     decisions.sort(key=lambda decision: -decision.loss)
     return tuple(decision for decision in decisions[:_SHOWN] if decision.loss >= _LEAST_LOSS)
 

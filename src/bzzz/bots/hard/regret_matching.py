@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.hard.yield_table import OUTCOMES
+from bzzz.bots.hard.scales import COUNTS
 from bzzz.bots.runtime.records import floats
 from bzzz.rules import Rng, jitable
-from bzzz.rules.constants import MAX_PLAYERS
+from bzzz.rules.constants import COLOURS, MAX_PLAYERS
 from bzzz.rules.rng import uniform
 from bzzz.rules.state import zeros
 
+OUTCOMES: Final = COUNTS**COLOURS
 FISTS: Final = OUTCOMES + MAX_PLAYERS  # of all seats together, since they hold the same tokens between them
 _RARE: Final = 0.002
 _CLOSE_ENOUGH: Final = 0.002  # trips
@@ -40,7 +41,7 @@ class FistGame:
 
 
 @jitable
-def _expect(game: FistGame, seat: int, mix: list[float]) -> float:
+def expect(game: FistGame, seat: int, mix: list[float]) -> float:
     """Sets what each of the seat's fists is worth against the others' mix, and gives the worth of its own mix."""
     size, game.sums[0], game.odds[0] = 1, 0, 1.0
     for other in range(game.players):
@@ -75,7 +76,7 @@ def _exploitability(game: FistGame, mix: list[float]) -> float:
     """The mean over the seats of what the best reply would gain."""
     gain = 0.0
     for seat in range(game.players):
-        best = value = _expect(game, seat, mix)
+        best = value = expect(game, seat, mix)
         for fist in range(game.first[seat], game.first[seat + 1]):
             best = max(best, game.expected[fist])
         gain += best - value
@@ -83,7 +84,7 @@ def _exploitability(game: FistGame, mix: list[float]) -> float:
 
 
 @jitable
-def _normalise(game: FistGame, seat: int, mix: list[float]) -> None:
+def normalise(game: FistGame, seat: int, mix: list[float]) -> None:
     """Makes the seat's weights into chances, dropping the rare, which cost time."""
     start, stop, greatest, total = game.first[seat], game.first[seat + 1], 0.0, 0.0
     for fist in range(start, stop):
@@ -107,18 +108,18 @@ def solve(game: FistGame, effort: int) -> None:
         for _ in range(_BETWEEN_CHECKS):
             turn += 1
             for seat in range(game.players):
-                value = _expect(game, seat, game.current)
+                value = expect(game, seat, game.current)
                 for fist in range(game.first[seat], game.first[seat + 1]):
                     missed = game.expected[fist] - value
                     game.regret[fist] = max(0.0, game.regret[fist] + missed)
                     game.current[fist] = max(1e-12 * game.current[fist], game.regret[fist] + missed)
-                _normalise(game, seat, game.current)
+                normalise(game, seat, game.current)
                 for fist in range(game.first[seat], game.first[seat + 1]):
                     game.total[fist] += game.current[fist] * (turn * turn)
         for fist in range(fists):
             game.mean[fist] = game.total[fist]
         for seat in range(game.players):
-            _normalise(game, seat, game.mean)
+            normalise(game, seat, game.mean)
         gain = _exploitability(game, game.mean)
         if gain < least:
             least = gain

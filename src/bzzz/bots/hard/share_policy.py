@@ -1,78 +1,91 @@
-"""The policy in the share-out: ask for as much as will get past the others."""
+"""The moves worth weighing in the share-out, and a first guess at where each leads."""
 
+from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.hard.share_values import ShareValues, group_value, part_value
-from bzzz.rules import Rng, RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.constants import COLOURS, CUT, RESPOND, TOKENS
-from bzzz.rules.rng import bits
+from bzzz.bots.hard.share_values import ShareValues, group_value
+from bzzz.bots.heuristics import approx_exp
+from bzzz.bots.move_list import ScoredMoves, add_new, keep_best
+from bzzz.bots.runtime.records import floats
+from bzzz.rules import Move, Rng, RuleConfig, State, bitset, jitable, token_group
+from bzzz.rules.constants import CHOOSE, COLOURS, CUT, MAX_PLAYERS, PASS, RESPOND, TOKENS
+from bzzz.rules.legal import group_move
+from bzzz.rules.rng import bits, uniform
 from bzzz.rules.share_out import challengers, later_answerers
-from bzzz.rules.turn_order import not_done
+from bzzz.rules.turn_order import first_from, not_done
 
-_NEVER: Final = -1e9
-_PENALTY: Final = 2.5  # for each trip by which a group tempts another seat
-_VALUE_NOISE: Final = 0.25  # how far, in trips, another seat may see a group otherwise
-TRIES: Final = 40
-
-
-@jitable
-def noise(rng: Rng) -> float:
-    """From -1 to 1, and most often near 0."""
-    both = bits(rng)
-    return ((both & 0xFFFFFF) - (both >> 38)) / 0xFFFFFF
+_DOUBT: Final = 0.1  # trips: how far a rival may see a choice otherwise
+# Of what a trim would gain beyond a small edge, so much is left once others have answered it in turn.
+_EDGE: Final = 0.1
+_LEFT: Final = 0.25
+_TRIES: Final = 20
 
 
-@jitable
-def _rival_gain(state: State, shares: ShareValues, rivals: int, group: int) -> float:
-    """What the keenest rival would gain by taking this pile, or by trimming this group."""
-    greatest = _NEVER
-    while rivals:
-        rival = bitset.nth(rivals, 0)
-        rivals &= rivals - 1
-        if state.step == CUT:
-            return (group_value(shares, rival, group) - group_value(shares, rival, state.sky - group)) / 2
-        whole, change = 0.0, _NEVER
-        for token in range(TOKENS):
-            count = token_group.count(group, token)
-            value = part_value(shares, rival, token, count)
-            whole += value
-            change = max(change, part_value(shares, rival, token, count - 1) - value if count else _NEVER)
-        greatest = max(greatest, whole + change)
-    return greatest
+@dataclass(slots=True)
+class Guess:
+    gain: list[float] = floats(MAX_PLAYERS)  # by seat, in trips
+    value: list[float] = floats(MAX_PLAYERS)
+    trimmed: list[float] = floats(MAX_PLAYERS)
 
 
 @jitable
-def proposal_score(state: State, shares: ShareValues, rivals: int, group: int, risk: float) -> float:
-    """What it seems worth to ask for this group."""
-    value = group_value(shares, state.turn, group)
-    rival_gain = _rival_gain(state, shares, rivals, group)
-    if state.step != CUT:
-        # A rival also gains by keeping it from its owner.
-        rival_gain += min(value, 1.0) / (bitset.size(not_done(state)) - 1) / 2
-    return value - _PENALTY * max(0.0, rival_gain + 0.1 - risk)
+def _chance_of_choosing(advantage: float) -> float:
+    odds = approx_exp(-abs(advantage) / _DOUBT)
+    return (1.0 if advantage > 0 else odds) / (1 + odds)
 
 
 @jitable
-def ask_for(config: RuleConfig, state: State, shares: ShareValues, risk: float, tries: int, rng: Rng) -> int:
-    """Climbs from a fair group by swapping tokens. A greater `risk` risks more."""
-    bounds, rivals = state.offer if state.step == RESPOND else state.sky, challengers(config, state)
-    waiting, group, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
-    for token in range(TOKENS):
-        there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
-        whole_colour = there if byte * waiting < 256 else 0
-        group += token_group.of(token, whole_colour if token < COLOURS else (there * 256 // waiting + byte) >> 8)
-    most = _NEVER if state.step == RESPOND else proposal_score(state, shares, rivals, group, risk)
-    for _ in range(tries):
-        draw = bits(rng)
-        given, taken = ((draw & 0xFFF) * (TOKENS + 1)) >> 12, (((draw >> 12) & 0xFFF) * (TOKENS + 1)) >> 12
-        fewer, more = (draw >> 24) & 0xFF, (draw >> 32) & 0xFF
-        tried = group - token_group.of(given, _some(token_group.count(group, given), fewer))
-        tried += token_group.of(taken, _some(token_group.count(bounds - tried, taken), more))
-        if tried != group and (state.step != RESPOND or tried != bounds):
-            value = proposal_score(state, shares, rivals, tried, risk)
-            if value > most:
-                group, most = tried, value
-    return group
+def guess_answer(config: RuleConfig, state: State, shares: ShareValues, group: int, risk: float, guess: Guess) -> float:
+    """Sets what each seat gains if the one to move answers with this group, and gives its own gain.
+
+    At CHOOSE the group is the pile that it takes. With a `risk` above 0, the rivals are thought slower to want it.
+    """
+    seat, waiting = state.turn, not_done(state)
+    for other in range(state.players):
+        guess.gain[other] = 0.0
+        if bitset.has(waiting, other):
+            value, least_loss = group_value(shares, other, group)
+            guess.value[other], guess.trimmed[other] = value, value - least_loss
+    if state.step == CUT or state.step == CHOOSE:
+        other = first_from(seat + 1, waiting)
+        own_rest, their_rest = (
+            group_value(shares, seat, state.sky - group),
+            group_value(shares, other, state.sky - group),
+        )
+        kept = 1.0 if state.step == CHOOSE else _chance_of_choosing((their_rest[0] - guess.value[other]) / 2 + risk)
+        guess.gain[seat] = kept * guess.value[seat] + (1 - kept) * own_rest[0]
+        guess.gain[other] = kept * their_rest[0] + (1 - kept) * guess.value[other]
+        return guess.gain[seat]
+    passes = state.step == RESPOND and group == state.offer
+    owner = state.owner if passes else seat
+    answerers = later_answerers(config, state) if passes else challengers(config, state)
+    # What a taker gains, the others who wait lose between them: by the mean of its view of the group and their own.
+    borne, untrimmed, taker = 0.5 / (bitset.size(waiting) - 1), 1.0, seat
+    while untrimmed > 0:
+        if answerers and group:
+            taker = first_from(taker + 1, answerers)
+            answerers -= bitset.only(taker)
+            gain = guess.trimmed[taker]
+            if gain > _EDGE and (answerers or config.until_all_pass):
+                gain = _EDGE + _LEFT * (gain - _EDGE)
+            chance = untrimmed * _chance_of_choosing(gain + borne * (guess.value[taker] + guess.value[owner]) - risk)
+        else:
+            taker, gain, chance = owner, guess.value[owner], untrimmed
+        for other in range(state.players):
+            if other == taker:
+                guess.gain[other] += chance * gain
+            elif bitset.has(waiting, other):
+                guess.gain[other] -= chance * borne * (2 * gain + guess.value[other] - guess.value[taker])
+        untrimmed -= chance
+    return guess.gain[seat]
+
+
+@jitable
+def group_of(state: State, move: Move) -> int:
+    """What `guess_answer` takes for this move."""
+    if state.step == CHOOSE:
+        return state.sky - state.offer if move.first else state.offer
+    return state.offer if move.kind == PASS else move.first
 
 
 @jitable
@@ -82,32 +95,65 @@ def _some(there: int, byte: int) -> int:
 
 
 @jitable
-def passing_value(config: RuleConfig, state: State, shares: ShareValues) -> float:
-    owners = group_value(shares, state.owner, state.offer)
-    if _rival_gain(state, shares, later_answerers(config, state), state.offer) > 0:
-        owners = min(owners, 0.2)
-    return -owners / (bitset.size(not_done(state)) - 1)
-
-
-@jitable
-def respond(config: RuleConfig, state: State, shares: ShareValues, rng: Rng) -> int:
-    """What to leave of the proposal: all of it, to pass."""
-    passing = passing_value(config, state, shares) + _VALUE_NOISE * noise(rng)
-    best, most = state.offer, passing
+def _climb(config: RuleConfig, state: State, shares: ShareValues, tries: int, rng: Rng, guess: Guess) -> int:
+    """From a fair group, by swapping tokens. Each climb takes another view of the risk."""
+    bounds, risk = state.offer if state.step == RESPOND else state.sky, 0.4 * (uniform(rng) - 0.4)
+    waiting, tried, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
     for token in range(TOKENS):
-        if token_group.count(state.offer, token):
-            value = group_value(shares, state.turn, state.offer - token_group.of(token, 1))
-            if value > most:
-                best, most = state.offer - token_group.of(token, 1), value
-    if best != state.offer and _rival_gain(state, shares, challengers(config, state), best) > 0:
-        return ask_for(config, state, shares, 0.0, TRIES // 2, rng)
-    return best
+        there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
+        whole_colour = there if byte * waiting < 256 else 0
+        tried += token_group.of(token, whole_colour if token < COLOURS else (there * 256 // waiting + byte) >> 8)
+    group, most = tried, -1e9
+    for _ in range(tries):
+        if (tried != group or most == -1e9) and (state.step != RESPOND or tried != bounds):
+            gain = guess_answer(config, state, shares, tried, risk, guess)
+            if gain > most:
+                group, most = tried, gain
+        draw = bits(rng)
+        given, taken = ((draw & 0xFFF) * (TOKENS + 1)) >> 12, (((draw >> 12) & 0xFFF) * (TOKENS + 1)) >> 12
+        tried = group - token_group.of(given, _some(token_group.count(group, given), (draw >> 24) & 0xFF))
+        tried += token_group.of(taken, _some(token_group.count(bounds - tried, taken), (draw >> 32) & 0xFF))
+    return group
 
 
 @jitable
-def pick_pile(state: State, shares: ShareValues, rng: Rng) -> int:
-    first, second = (
-        group_value(shares, state.turn, state.offer),
-        group_value(shares, state.turn, state.sky - state.offer),
-    )
-    return int(second + 2 * _VALUE_NOISE * noise(rng) > first)
+def _add_group(
+    config: RuleConfig, state: State, shares: ShareValues, group: int, guess: Guess, moves: ScoredMoves
+) -> None:
+    if state.step == CUT:
+        group = min(group, state.sky - group)
+    add_new(moves, group_move(state, state.turn, group), guess_answer(config, state, shares, group, 0.0, guess))
+
+
+@jitable
+def list_share_moves(
+    config: RuleConfig, state: State, shares: ShareValues, width: int, rng: Rng, guess: Guess, moves: ScoredMoves
+) -> None:
+    """At most `width` moves, and a pass."""
+    moves.size, step = 0, state.step
+    if step == CHOOSE:
+        for pile in range(2):
+            group = state.sky - state.offer if pile else state.offer
+            add_new(moves, Move(CHOOSE, state.turn, pile, 0), guess_answer(config, state, shares, group, 0.0, guess))
+        return
+    climbs, tries, centre = width, _TRIES + 2 * width, state.offer
+    if step == RESPOND:
+        value, least_loss = group_value(shares, state.turn, state.offer)
+        # A trim of one token is the best there is, unless others will answer and it still tempts them.
+        climbs = (1 + width // 3) * (challengers(config, state) != 0 and value - least_loss > 0)
+    for _ in range(climbs):
+        group = _climb(config, state, shares, tries, rng, guess)
+        if step != RESPOND or group != state.offer:
+            _add_group(config, state, shares, group, guess, moves)
+    keep_best(moves, width)
+    if step != RESPOND:
+        centre = moves.first[0]
+    for token in range(TOKENS):
+        count, one = token_group.count(centre, token), token_group.of(token, 1)
+        if count:
+            _add_group(config, state, shares, centre - one, guess, moves)
+        if step != RESPOND and count < token_group.count(state.sky, token):
+            _add_group(config, state, shares, centre + one, guess, moves)
+    keep_best(moves, (1 + width) // 2 if step == RESPOND else width)
+    if step == RESPOND:
+        _add_group(config, state, shares, state.offer, guess, moves)

@@ -1,39 +1,53 @@
-"""The fitted numbers of the four nets, which `bzzz fit` makes."""
+"""The network's numbers, which `bzzz fit` makes, and their file."""
 
 import json
-from functools import cache
+import math
+from dataclasses import fields
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from bzzz.bots.hard.network import INPUTS, UNITS
-from bzzz.bots.hard.playout import Playout
+import numpy as np
 
-Weights: TypeAlias = dict[str, list[float]]
+from bzzz.bots.hard.network import Weights
+from bzzz.bots.runtime.layers import Floats
+from bzzz.game.errors import BadFile, Fault
+from bzzz.game.formats.decoding import decode, read_bytes
+from bzzz.game.formats.parsing import parse_json
+from bzzz.locales import Phrase
+
+Layers: TypeAlias = dict[str, Floats]
+
+BUNDLED = Path(__file__).with_name("weights.json")
+SHAPES = {layer.name: getattr(Weights(), layer.name).shape for layer in fields(Weights)}
+_DECIMALS = 4
+_LARGEST = 1000
 
 
-@cache
-def bundled() -> Weights:
-    weights: Weights = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
-    return weights
+def as_text(layers: Layers) -> str:
+    lines = (
+        f'"{name}": {json.dumps(layer.astype(float).round(_DECIMALS).ravel().tolist(), separators=",:")}'
+        for name, layer in layers.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def as_text(weights: Weights) -> str:
-    return "{\n" + ",\n".join(f'"{name}": {json.dumps(values)}' for name, values in weights.items()) + "\n}\n"
+def install(layers: Layers, weights: Weights) -> None:
+    """Into the dataclass, or into its record."""
+    for name, layer in layers.items():
+        getattr(weights, name)[:] = layer
 
 
-def install(weights: Weights, playout: Playout) -> None:
-    """Into the dataclass, or into its record. Stored files use these keys, so they never change."""
-    evaluation = playout.evaluation
-    nets = {
-        "bees": playout.bees,
-        "shares": playout.shares.net,
-        "future": evaluation.value_net,
-        "certainty": evaluation.temperature_net,
-    }
-    for name, net in nets.items():
-        values = weights[name]
-        net.weights[:], net.bias[:], net.outputs[:] = (
-            values[: INPUTS * UNITS],
-            values[-2 * UNITS : -UNITS],
-            values[-UNITS:],
-        )
+def read_weights(path: Path) -> Layers:
+    content = read_bytes(path)
+    try:
+        stored = parse_json(decode(content))
+    except BadFile as error:
+        raise BadFile(error.faults, str(path)) from None
+    if not (isinstance(stored, dict) and all(_fits(stored.get(name), shape) for name, shape in SHAPES.items())):
+        raise BadFile([Fault(Phrase("pool.bad_weights"))], str(path))
+    return {name: np.array(stored[name], np.float32).reshape(shape) for name, shape in SHAPES.items()}
+
+
+def _fits(values: Any, shape: tuple[int, ...]) -> bool:
+    whole = isinstance(values, list) and len(values) == math.prod(shape)
+    return whole and all(type(value) in (int, float) and abs(value) < _LARGEST for value in values)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bzzz.bots.runtime.intrinsics import call, compiled, compiled_callback, signature
 from bzzz.rules import Move, Rng, RuleConfig, State, jitable, sample_move
-from bzzz.rules.jit.compile import dtype_of, to_array
+from bzzz.rules.jit.compile import CACHE_LINE, aligned_zeros, dtype_of, to_array
 
 # A row for each bot: the address of its code (0 for `random`), its budget, and then its workspace.
 Lineup: TypeAlias = NDArray[np.int64]
@@ -37,12 +37,13 @@ class BotSpec(Protocol):
 
 def line_up(bots: Sequence[BotSpec]) -> Lineup:
     """Compiles or loads these bots. The lineup serves one thread of this process."""
-    sizes = [dtype_of(bot.module.Workspace).itemsize // _WORD for bot in bots if bot.module]
-    lineup = np.zeros((len(bots), _WORKSPACE + max(sizes, default=0)), np.int64)
+    largest = max((dtype_of(bot.module.Workspace).itemsize for bot in bots if bot.module), default=0)
+    row = (largest // CACHE_LINE + 2) * CACHE_LINE
+    lineup = aligned_zeros(len(bots) * row, _WORKSPACE * _WORD).view(np.int64).reshape(len(bots), row // _WORD)
     for place, bot in enumerate(bots):
         if bot.module:
             with _compiling:
-                lineup[place, :_WORKSPACE] = _code(bot.module).address, bot.budget
+                lineup[place, :_WORKSPACE] = _code(bot.module.choose_move, bot.module.Workspace).address, bot.budget
         if hasattr(bot.module, "initialise"):
             bot.module.initialise(_workspace_of(lineup, place, bot).view(np.recarray)[0])
     return lineup
@@ -84,6 +85,6 @@ def _ask(lineup: Lineup, config: NDArray[np.void], state: NDArray[np.void], seat
 
 
 @cache
-def _code(module: Any) -> Any:
+def _code(choose_move: Any, workspace: type) -> Any:
     # A bot imports `copy_into`, whose compiled form is in `intrinsics`.
-    return compiled_callback(module.choose_move, signature(module.Workspace), getfile(signature))
+    return compiled_callback(choose_move, signature(workspace), getfile(signature))

@@ -1,7 +1,8 @@
 """A bot's scratch memory is a dataclass in Python and a record when compiled, like the rules' `State`."""
 
+from collections import defaultdict
 from dataclasses import field
-from typing import TypeVar
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 
@@ -14,6 +15,11 @@ def floats(length: int) -> list[float]:
 def nested(kind: type[T]) -> T:
     """A field that is another such dataclass."""
     return field(default_factory=kind)
+
+
+def records(kind: type[T], length: int) -> list[T]:
+    """A field that is a long list of such dataclasses. Python makes each one when it is first used."""
+    return cast(list[T], field(default_factory=lambda: defaultdict(kind), metadata={"length": length}))
 
 
 def copy_into(target: T, source: T) -> None:

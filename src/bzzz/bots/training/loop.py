@@ -1,62 +1,78 @@
 """The training loop: play, learn, and play again with what was learnt."""
 
 import random
-from collections.abc import Iterator
-from typing import NamedTuple
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from bzzz.bots.hard.playout import Playout
-from bzzz.bots.hard.weights import Weights, install
-from bzzz.bots.training.optimizer import Adam, centred_squared_error, cross_entropy
-from bzzz.bots.training.self_play import OPTIONS, Snapshot, blank_samples, play_game
+from bzzz.bots.hard.search import Workspace
+from bzzz.bots.hard.weights import Layers, install
+from bzzz.bots.training.batches import batches
+from bzzz.bots.training.model import first_weights, gradients
+from bzzz.bots.training.optimizer import Optimizer
+from bzzz.bots.training.self_play import Records, Sample, Table, play_game
 from bzzz.bots.training.variants import variant
-from bzzz.rules.constants import TOKENS
-from bzzz.rules.jit.compile import dtype_of, to_array
+from bzzz.cores import usable_cores
+from bzzz.rules.jit.compile import blank, dtype_of, to_array
 from bzzz.rules.rng import derive
 
-_GAMES_A_RULESET = 4
-_ROUNDS = 12  # for which there is room, in a mean game
+_BUDGET = 16
+_GAMES_A_RULESET = 2
+_LONGEST_GAME = 2000  # samples
+_EPOCHS = 2
+_RATE = 0.003
+_GROWING = 16  # generations. While the play is still poor, a few games teach as much as many
 
 
-class Generation(NamedTuple):
-    weights: Weights
-    losses: dict[str, float]
+def first_optimizer(seed: int) -> Optimizer:
+    return Optimizer.of(first_weights(np.random.default_rng(derive(seed, 0))))
 
 
-def generations(count: int, games: int, seed: int) -> Iterator[Generation]:
-    """It starts from nets that know nothing."""
-    rng, generator = random.Random(seed), np.random.default_rng(derive(seed, 0))
-    losses = {
-        "bees": centred_squared_error,
-        "shares": centred_squared_error,
-        "future": centred_squared_error,
-        "certainty": cross_entropy,
-    }
-    optimizers = {name: Adam(loss, generator) for name, loss in losses.items()}
-    playouts, snapshots = np.zeros(1, dtype_of(Playout)), np.zeros(1, dtype_of(Snapshot))
-    snapshots["rng"]["seed"] = derive(seed, 1)
-    for generation in range(count):
-        install(_weights(optimizers), playouts.view(np.recarray)[0])
-        # While the play is still poor, a few games teach as much as many.
-        played = max(1, min(games, 2 * games * (generation + 1) // count))
-        room = played * _ROUNDS
-        samples = (
-            blank_samples(3 * room // 2, OPTIONS, 1),
-            blank_samples(2 * room // 3, OPTIONS, TOKENS),
-            blank_samples(room, OPTIONS, 1),
-            blank_samples(room, 1, 1),
-        )
-        for game in range(played):
-            if game % _GAMES_A_RULESET == 0:
-                ruleset, players = variant(rng)
-                config = to_array(ruleset.numbers)
-            play_game(config, players, playouts, snapshots, samples)
-        rate = 0.012 * (1 - generation / count) + 0.001
-        pairs = zip(optimizers.items(), samples, strict=True)
-        found = {name: optimizer.learn(collected, rate) for (name, optimizer), collected in pairs}
-        yield Generation(_weights(optimizers), found)
+def train_generation(optimizer: Optimizer, generation: int, games: int, seed: int) -> dict[str, float]:
+    """Counted from 1. It depends on nothing but its arguments, so a run can be stopped and resumed. Gives the losses."""
+    seed = derive(seed, generation)
+    rulesets, samples = play_games(
+        optimizer.layers("average"), max(1, min(games, games * generation // _GROWING)), seed
+    )
+    rate = _RATE / max(1, generation / _GROWING) ** 0.5
+    return learn(optimizer, rulesets, samples, rate, np.random.default_rng(seed))
 
 
-def _weights(optimizers: dict[str, Adam]) -> Weights:
-    return {name: [round(value, 4) for value in optimizer.values.tolist()] for name, optimizer in optimizers.items()}
+def play_games(weights: Layers, games: int, seed: int) -> tuple[Records, Records]:
+    """The rulesets, and the samples. It uses every core."""
+    rng, this_thread = random.Random(seed), threading.local()
+    tables = [variant(rng) for _ in range(0, games, _GAMES_A_RULESET)]
+    rulesets = to_array(*(ruleset.numbers for ruleset, _ in tables))
+
+    def begin() -> None:
+        this_thread.memory = blank(Table), blank(Workspace)
+        this_thread.samples = np.zeros(_LONGEST_GAME, dtype_of(Sample))
+        install(weights, this_thread.memory[1].view(np.recarray)[0].search.net.weights)
+
+    def play(game: int) -> Records:
+        (table, workspace), samples, ruleset = this_thread.memory, this_thread.samples, game // _GAMES_A_RULESET
+        table["rng"]["seed"] = derive(seed, game)
+        size = play_game(rulesets[ruleset:], tables[ruleset][1], _BUDGET, table, workspace, samples)
+        kept: Records = samples.take(np.flatnonzero(samples["evaluated"][:size]))
+        kept["ruleset"] = ruleset
+        return kept
+
+    with ThreadPoolExecutor(usable_cores(), initializer=begin) as threads:
+        return rulesets, np.concatenate(list(threads.map(play, range(games))))
+
+
+def learn(
+    optimizer: Optimizer, rulesets: Records, samples: Records, rate: float, generator: np.random.Generator
+) -> dict[str, float]:
+    """Gives the mean losses on samples that were not yet learnt from."""
+    weights, sums, steps = optimizer.layers("weights"), Counter[str](), 0
+    for epoch in range(_EPOCHS):
+        for batch in batches(rulesets, samples, generator):
+            found, losses = gradients(weights, batch)
+            optimizer.step(found, rate)
+            if epoch == 0:
+                sums.update(losses)
+                steps += 1
+    return {name: total / steps for name, total in sums.items()}

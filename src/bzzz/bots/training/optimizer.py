@@ -1,77 +1,48 @@
-"""Fitting a net to samples, by Adam."""
-
-from collections import deque
-from collections.abc import Callable
-from typing import TypeAlias
+"""SOAP (Vyas and others, 2024): Adam, in the eigenbasis of each layer's gradients."""
 
 import numpy as np
 
-from bzzz.bots.hard.network import INPUTS, UNITS
-from bzzz.bots.training.self_play import Floats, Samples
+from bzzz.bots.hard.weights import Layers
 
-# From what the net says of each option, what is known and how it turned out: the loss, and its slope for each.
-Loss: TypeAlias = Callable[[Floats, Floats, Floats], tuple[float, Floats]]
-
-_BATCH = 96
-_GENERATIONS = 4  # whose samples are kept
-_OUTLIER = 2.0  # trips
-
-
-def centred_squared_error(predicted: Floats, known: Floats, value: Floats) -> tuple[float, Floats]:
-    """Only how the options compare matters, so luck that they share drops out."""
-    present = ~np.isnan(value)
-    error = np.where(present, predicted + known - value, 0)
-    mean = error.sum(1, keepdims=True) / present.sum(1, keepdims=True, dtype=np.float32)
-    error = ((error - mean) * present).clip(-_OUTLIER, _OUTLIER)
-    slope = (error - error.sum(1, keepdims=True) / present.sum(1, keepdims=True, dtype=np.float32)) * present
-    return float((error**2).sum() / present.sum()), slope
+_MOMENTUM = 0.93
+_MEMORY = 0.99
+_NEW_BASIS_EVERY = 40  # steps
+_DECAY = 0.01
+_AVERAGED = 300  # steps
+_PARTS = ("weights", "average", "mean", "square", "rows", "columns", "left", "right")
 
 
-def cross_entropy(inverse_temperature: Floats, leads: Floats, won: Floats) -> tuple[float, Floats]:
-    """The cross-entropy of the chances that an inverse temperature makes of the leads."""
-    odds = np.where(np.isnan(won), -np.inf, inverse_temperature * leads)
-    chances = np.exp(odds - odds.max(1, keepdims=True))
-    chances /= chances.sum(1, keepdims=True)
-    shares = np.nan_to_num(won)
-    slope = ((chances - shares) * leads).sum(1, keepdims=True).clip(-4 * _OUTLIER, 4 * _OUTLIER)
-    return float(-(shares * np.log(chances + 1e-9)).sum(1).mean()), slope
+class Optimizer:
+    """`arrays` is all its state. It plays with an average of its recent weights, which is steadier than the last."""
 
+    def __init__(self, arrays: Layers) -> None:
+        self.arrays = arrays
 
-class Adam:
-    def __init__(self, loss: Loss, rng: np.random.Generator) -> None:
-        self._loss, self._rng, self._steps = loss, rng, 0
-        self._replay_buffer: deque[Samples] = deque(maxlen=_GENERATIONS)
-        scales = np.repeat([0.2, 0.1, 0.01], [INPUTS * UNITS, UNITS, UNITS])
-        self.values = (rng.standard_normal(len(scales)) * scales).astype(np.float32)
-        self._mean, self._square = np.zeros_like(self.values), np.zeros_like(self.values)
+    @classmethod
+    def of(cls, weights: Layers) -> "Optimizer":
+        arrays = {"steps": np.zeros((), np.float32)}
+        for name, layer in weights.items():
+            left, right = (np.eye(size, dtype=np.float32) for size in layer.shape)
+            parts = (layer.copy(), layer.copy(), 0 * layer, 0 * layer, 0 * left, 0 * right, left, right)
+            arrays |= {f"{part}.{name}": array for part, array in zip(_PARTS, parts, strict=True)}
+        return cls(arrays)
 
-    def learn(self, samples: Samples, rate: float) -> float:
-        """One pass over these and the samples before them, ever more slowly. Gives the mean loss."""
-        self._replay_buffer.append(samples)
-        batches = [
-            (samples, chosen)
-            for samples in self._replay_buffer
-            for chosen in np.array_split(self._rng.permutation(samples.filled[0]), 1 + samples.filled[0] // _BATCH)
-            if len(chosen)
-        ]
-        losses = []
-        for done, batch in enumerate(self._rng.permutation(len(batches))):
-            samples, chosen = batches[batch]
-            slowed = rate * (1 - 0.95 * done / len(batches))
-            losses.append(self._step(samples.rows[chosen], samples.known[chosen], samples.value[chosen], slowed))
-        return sum(losses) / max(1, len(losses))
+    def layers(self, part: str) -> Layers:
+        """`weights` or `average`."""
+        return {key.partition(".")[2]: array for key, array in self.arrays.items() if key.startswith(f"{part}.")}
 
-    def _step(self, rows: Floats, known: Floats, value: Floats, rate: float) -> float:
-        weights, bias, outputs = np.split(self.values, [INPUTS * UNITS, (INPUTS + 1) * UNITS])
-        inputs = rows.reshape(-1, INPUTS)
-        hidden = np.maximum(inputs @ weights.reshape(INPUTS, UNITS) + bias, 0)
-        present = inputs[:, 0] != 0  # every net's first input is never 0
-        loss, slope = self._loss((hidden @ outputs * present).reshape(rows.shape[:3]).sum(2), known, value)
-        by_row = (np.repeat(slope.ravel(), rows.shape[2]) * present / len(rows)).astype(np.float32)
-        by_unit = by_row[:, None] * outputs * (hidden > 0)
-        gradient = np.concatenate([(inputs.T @ by_unit).ravel(), by_unit.sum(0), by_row @ hidden])
-        self._steps += 1
-        self._mean += 0.1 * (gradient - self._mean)
-        self._square += max(0.002, 1 / self._steps) * (gradient**2 - self._square)
-        self.values -= rate * (self._mean / (np.sqrt(self._square) + 1e-7) + 0.003 * self.values)
-        return loss
+    def step(self, gradients: Layers, rate: float) -> None:
+        self.arrays["steps"] += 1
+        steps = int(self.arrays["steps"])
+        forgetting, rate = max(1 - _MEMORY, 1 / steps), rate * min(1, steps / _NEW_BASIS_EVERY)
+        for name, gradient in gradients.items():
+            weights, average, mean, square, rows, columns, left, right = (self.arrays[f"{p}.{name}"] for p in _PARTS)
+            mean += (1 - _MOMENTUM) * (gradient - mean)
+            rows += forgetting * (gradient @ gradient.T - rows)
+            columns += forgetting * (gradient.T @ gradient - columns)
+            if steps % _NEW_BASIS_EVERY == 1:
+                left[:], right[:] = np.linalg.eigh(rows)[1], np.linalg.eigh(columns)[1]
+            square += forgetting * ((left.T @ gradient @ right) ** 2 - square)
+            change = (left.T @ mean @ right / (np.sqrt(square) + 1e-7)).clip(-1, 1)
+            weights -= rate * (left @ change @ right.T + _DECAY * weights)
+            average += max(1 / _AVERAGED, 8 / (steps + 7)) * (weights - average)

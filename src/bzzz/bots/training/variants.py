@@ -10,13 +10,14 @@ from bzzz.game.ruleset.model import BUNDLED, Ruleset
 
 # The board of the standard ruleset is made of flowers that pay between two totals.
 _RANGE = next(kind for kind, model in KINDS.items() if list(model.key_types()) == ["colours", "min", "max", "points"])
+_ORIGINALS = (*BUNDLED, "standard", "classic", "classic", "classic")
 _OTHER_READING = 0.25  # the chance that an optional key leaves its default
 
 
 def variant(rng: random.Random) -> tuple[Ruleset, int]:
     """A ruleset and a number of players: a bundled one, one with some parts changed, or one that is all new."""
-    bundled = Ruleset.load(rng.choice([BUNDLED[0], *BUNDLED]))
-    change = rng.choice((0.0, 0.3, 0.3, 1.0, 1.0))
+    bundled = Ruleset.load(rng.choice(_ORIGINALS))
+    change = rng.choice((0.0, 0.0, 0.2, 0.3, 1.0))
     size = rng.choice((1.0, 1.0, 1.5, 2.2)) if change == 1 else 1.0
     new = {key: part for key, part in _invented(rng, size).items() if rng.random() < change}
     ruleset = Ruleset.from_json(bundled.to_json() | new)

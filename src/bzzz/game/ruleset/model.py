@@ -37,7 +37,7 @@ from bzzz.rules.comb import comb_after
 FORMAT = 1
 _FOLDER = Path(__file__).parents[2] / "rulesets"
 BUNDLED = tuple(sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != "standard", name)))
-# Those for research load by name too, but players are not offered them.
+# The unlisted ones load by name too, but players are not offered them.
 NAMED = {path.stem: path for path in _FOLDER.rglob("*.toml")}
 
 

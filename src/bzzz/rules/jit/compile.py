@@ -15,14 +15,18 @@ from numpy.typing import NDArray
 from bzzz.rules.jit import jitable
 from bzzz.rules.jit.cache_folder import cache_folder
 from bzzz.rules.jit.checked_cache import CheckedCache
+from bzzz.rules.jit.linking import LinkedLater
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
+CACHE_LINE = 64  # bytes
 # No division here is by zero, and testing each one costs time.
 _OPTIONS = {"error_model": "numpy"}
 
-jitable.register_with(lambda function: register_jitable(**_OPTIONS)(function))
+_JITABLE = {"no_cfunc_wrapper": True, "pipeline_class": LinkedLater}
+
+jitable.register_with(lambda function: register_jitable(**_OPTIONS, **_JITABLE)(function))
 
 
 def compiled(function: F) -> F:
@@ -51,15 +55,30 @@ def _cache_for(function: Callable[..., Any], *other_sources: str) -> Any:
 
 @cache
 def dtype_of(cls: type) -> np.dtype[np.void]:
-    """The record with the fields of a dataclass of ints, floats, fixed-length lists of them, and other such."""
-    blank = cls()
+    """The record with the fields of a dataclass of ints, floats, fixed-length lists of them, arrays and other such."""
+    example = cls()
     fields: list[Any] = []
-    for field in dataclasses.fields(blank):
-        value = getattr(blank, field.name)
-        sample, shape = (value[0], (len(value),)) if isinstance(value, list) else (value, ())
+    for field in dataclasses.fields(example):
+        value = getattr(example, field.name)
+        if isinstance(value, np.ndarray):
+            fields.append((field.name, value.dtype, value.shape))
+            continue
+        length = len(value) if isinstance(value, list) else field.metadata.get("length")
+        sample, shape = (value[0], (length,)) if length else (value, ())
         number = np.float64 if isinstance(sample, float) else np.int64
         fields.append((field.name, number if isinstance(sample, int | float) else dtype_of(sample.__class__), shape))
     return np.dtype(fields, align=True)
+
+
+def aligned_zeros(size: int, offset: int = 0) -> NDArray[np.uint8]:
+    """So many bytes, of which the one at `offset` begins a cache line. A network's weights load faster from there."""
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    return room[-(room.ctypes.data + offset) % CACHE_LINE :][:size]
+
+
+def blank(cls: type) -> NDArray[np.void]:
+    """An array of one such record."""
+    return aligned_zeros(dtype_of(cls).itemsize).view(dtype_of(cls))
 
 
 def to_array(*objects: Any) -> NDArray[np.void]:

@@ -1,0 +1,31 @@
+"""`hard` with its weights and its temperature. It takes the place of a bot's module in a lineup."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bzzz.bots.hard import search
+from bzzz.bots.hard.weights import BUNDLED, Layers, install, read_weights
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    layers: Layers
+    temperature: float
+    choose_move = staticmethod(search.choose_move)
+    Workspace = search.Workspace
+
+    def initialise(self, workspace: search.Workspace) -> None:
+        install(self.layers, workspace.search.net.weights)
+        workspace.temperature = self.temperature
+
+
+def player(weights: Path | None = None, temperature: float = 0.0) -> Player:
+    """A file that has been written again is read again."""
+    path = weights or BUNDLED
+    return _player(path, path.stat().st_mtime_ns, temperature)
+
+
+@cache
+def _player(path: Path, _written: int, temperature: float) -> Player:
+    return Player(read_weights(path), temperature)
