@@ -7,7 +7,7 @@ from importlib import import_module
 CHECKS = {
     "ladder": (600, "hard:200"),
     "habits": (100, "hard:30"),
-    "fists": (200, "hard"),
+    "fists": (100, "hard:200"),
     "chances": (1000, "medium"),
 }
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bench.report import figure
 from bench.strength.playing import played
-from bzzz.bots.coach.review import PLAYOUTS, chances_at
+from bzzz.bots.coach.review import BUDGET, chances_at
 from bzzz.game.base import state_of
 
 _EVERY = 30  # moves
@@ -31,7 +31,7 @@ def check(games: int, bot: str) -> None:
         result = [(seat in end.winners) / len(end.winners) for seat in range(len(end.players))]
         for game in moments[seed % _EVERY :: _EVERY]:
             rows.append(
-                (chances_at(game.ruleset.numbers, state_of(game), PLAYOUTS, seed), result, game.scores, game.round)
+                (chances_at(game.ruleset.numbers, state_of(game), BUDGET, seed), result, game.scores, game.round)
             )
     said, won, scores, rounds = map(np.array, zip(*rows, strict=True))
     bands = np.minimum((said * _BANDS).astype(int), _BANDS - 1)

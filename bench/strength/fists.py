@@ -1,74 +1,92 @@
-"""What somebody who knew exactly how `hard` mixes its fists could gain. The best reply is found by brute force."""
+"""What somebody who knew how a bot mixes its fists could gain. Only the rules and the bot's own moves are asked.
 
-from collections import defaultdict
+The positions are last rounds with no comb and no branch, so that the fists alone settle who wins.
+"""
+
+import random
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import count, islice, product
-from math import prod
+from itertools import count, islice
 from statistics import fmean
-from typing import NamedTuple
 
 from bench.report import figure
 from bench.strength.playing import played
-from bzzz import Game
-from bzzz.bots.coach.analysis import MixedFists
-from bzzz.bots.registry import level_of
+from bzzz import Fist, Game, Ruleset
+from bzzz.bots import make_bot
 from bzzz.game.base import state_of
-from bzzz.game.convert import members
+from bzzz.game.convert import members, pack
 from bzzz.rules.yields import yield_at
 
-_TARGET = 0.25
-_PLAYERS = ["hard:30"] * 4
+_TARGET = 0.02
+_DRAWS = 30  # of each seat's fist to find a reply, and as many again to score it
+_CHANGES = {"comb": {"cells": 20, "prizes": []}, "branch": {"spaces": []}, "game": {"max_rounds": 2}}
 
 
-class Gain(NamedTuple):
-    """In points of margin over the mean of the others."""
-
-    in_pollen: float  # as if nothing else counted
-    in_all: float  # with the comb, the branch and what is kept, as `hard` values them
-
-
-def gains(game: Game, budget: int) -> list[Gain]:
-    """Of the best reply over the seat's own mix, for each seat whose fist can change the pollen."""
+def _wins(game: Game) -> Callable[[int], list[float]]:
+    """Each seat's share of the win, for the tokens played."""
     config, state = game.ruleset.numbers, state_of(game)
-    mixed = MixedFists(config, state, budget)
 
     @cache
-    def pollen(total: int) -> list[int]:
-        return [sum(yield_at(config, state, place, total) for place in members(places)) for places in state.flowers]
+    def wins(played: int) -> list[float]:
+        scores = [
+            score + sum(yield_at(config, state, place, played) for place in members(places))
+            for score, places in zip(game.scores, state.flowers, strict=False)
+        ]
+        return [(score == max(scores)) / scores.count(max(scores)) for score in scores]
 
-    def margin(seat: int, _fist: int, total: int) -> float:
-        return pollen(total)[seat] - (sum(pollen(total)) - pollen(total)[seat]) / (state.players - 1)
-
-    found = []
-    for seat, own in enumerate(mixed.mixes):
-        in_pollen, in_all = (_expected(mixed.mixes, seat, value) for value in (margin, mixed.value))
-        if max(in_pollen.values()) - min(in_pollen.values()) > 1e-9:
-            best = (max(each.values()) - sum(own[fist] * each[fist] for fist in own) for each in (in_pollen, in_all))
-            found.append(Gain(*best))
-    return found
+    return wins
 
 
-def _expected(mixes: list[dict[int, float]], seat: int, value: Callable[[int, int, int], float]) -> dict[int, float]:
-    others = [[pair for pair in mix.items() if pair[1]] for other, mix in enumerate(mixes) if other != seat]
-    totals: dict[int, float] = defaultdict(float)
-    for drawn in product(*others):
-        totals[sum(fist for fist, _ in drawn)] += prod(chance for _, chance in drawn)
-    return {
-        fist: sum(chance * value(seat, fist, total + fist) for total, chance in totals.items()) for fist in mixes[seat]
-    }
+def _fists(game: Game, seat: int) -> list[int]:
+    return [pack(move.group) for move in game.view(seat).legal_moves() if isinstance(move, Fist)]
 
 
-def _positions() -> Iterator[Game]:
+def _sums(hands: list[list[int]]) -> Counter[int]:
+    """In how many ways one fist from each list makes each total."""
+    sums = Counter([0])
+    for fists in hands:
+        before, sums = sums, Counter()
+        for fist, times in Counter(fists).items():
+            sums.update({total + fist: ways * times for total, ways in before.items()})
+    return sums
+
+
+def positions() -> Iterator[Game]:
+    """In which the fists can change who wins."""
+    ruleset = Ruleset.from_json(Ruleset.load("classic").to_json() | _CHANGES)
     for seed in count():
-        yield from (game for game in played(_PLAYERS, seed) if game.step == "fist" and not state_of(game).done)
+        *_, game = (each for each in played(["hard:8"] * 4, seed, ruleset) if len(each.to_move) == 4)
+        wins = _wins(game)
+        if len({tuple(wins(total)) for total in _sums([_fists(game, seat) for seat in game.to_move])}) > 1:
+            yield game
+
+
+def gain(game: Game, spec: str) -> float:
+    """In chance of winning, as a mean over the seats. New draws score each reply, so its luck adds nothing."""
+    bot, rng, wins, gains = make_bot(spec), random.Random(0), _wins(game), []
+
+    def draws(seat: int) -> list[int]:
+        moves = [bot.choose(game.view(seat), rng) for _ in range(_DRAWS)]
+        return [pack(move.group) for move in moves if isinstance(move, Fist)]
+
+    def chances(seat: int, drawn: list[list[int]]) -> dict[int, float]:
+        others = _sums(drawn[:seat] + drawn[seat + 1 :])
+        return {
+            fist: sum(ways * wins(total + fist)[seat] for total, ways in others.items()) / others.total()
+            for fist in _fists(game, seat)
+        }
+
+    first, second = ([draws(seat) for seat in game.to_move] for _ in range(2))
+    for seat in game.to_move:
+        finding, scoring = chances(seat, first), chances(seat, second)
+        gains.append(scoring[max(finding, key=finding.__getitem__)] - fmean(scoring[fist] for fist in second[seat]))
+    return fmean(gains)
 
 
 def check(wanted: int, bot: str) -> None:
-    level = level_of(bot)
-    if level is None or level.name != "hard":
-        raise SystemExit("Only the mixed fists of `hard` can be read.")
-    found = list(islice(filter(None, (gains(game, level.budget) for game in _positions())), wanted))
-    for index, name in enumerate(("in that round's pollen alone", "in all that the round leaves")):
-        gain = fmean(fmean(each[index] for each in seats) for seats in found)
-        figure(f"the best reply gains, {name}", f"{gain:.3f} points", f"under {_TARGET}", gain < _TARGET)
+    games = list(islice(positions(), wanted))
+    for spec in (bot, "medium"):
+        mean = fmean(gain(game, spec) for game in games)
+        aim = (f"under {_TARGET:.0%}", mean < _TARGET) if spec == bot else ()
+        figure(f"the best reply to {spec} gains, in chance of winning", f"{mean:.1%}", *aim)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bzzz import Game
+from bzzz import Game, Ruleset
 from bzzz.bots import make_bot
 
 SEED = 1
@@ -30,9 +30,9 @@ def one_against_the_rest(one: str, rest: str, games: int, players: int = 4, rule
     return Rate(standing["win_rate"], standing["low"], standing["high"])
 
 
-def played(specs: Sequence[str], seed: int) -> list[Game]:
-    """Every moment of one game of `standard`."""
-    bots, rng, moments = [make_bot(spec) for spec in specs], random.Random(seed), [Game.new(len(specs), seed=seed)]
+def played(specs: Sequence[str], seed: int, ruleset: Ruleset | str = "standard") -> list[Game]:
+    """Every moment of one game."""
+    bots, rng, moments = [make_bot(spec) for spec in specs], random.Random(seed), [Game.new(len(specs), ruleset, seed)]
     while not (game := moments[-1]).over:
         seats = game.to_move
         moments.append(game.play(bots[seats[0]].choose(game.view(seats[0]), rng)) if seats else game.roll())

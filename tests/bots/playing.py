@@ -2,15 +2,16 @@
 
 import random
 
+from bzzz import Game
 from bzzz.bots import make_bot
 
 # Small budgets reach the same code.
 QUICK = ("random", "easy", "medium:20", "hard:20")
 
 
-def moments(game, specs, seed=0):
+def moments(game, specs, seed=0, pool=None):
     """Every moment from this one to the end. The bots take the seats in turn."""
-    bots = [make_bot(specs[seat % len(specs)]) for seat in range(len(game.players))]
+    bots = [make_bot(specs[seat % len(specs)], pool) for seat in range(len(game.players))]
     rng = random.Random(seed)
     yield game
     while not game.over:
@@ -19,9 +20,15 @@ def moments(game, specs, seed=0):
         yield game
 
 
-def finished(game, specs, seed=0):
-    *_, end = moments(game, specs, seed)
+def finished(game, specs, seed=0, pool=None):
+    *_, end = moments(game, specs, seed, pool)
     return end
+
+
+def wins_of(one, rest, players, ruleset, games, pool=None):
+    """Those that one bot wins alone, against a table of the other."""
+    specs = [one] + [rest] * (players - 1)
+    return sum(finished(Game.new(players, ruleset, seed), specs, seed, pool).winners == (0,) for seed in range(games))
 
 
 def one_of_each_step(game, specs=("easy",)):

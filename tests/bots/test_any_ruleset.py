@@ -6,9 +6,6 @@ from hypothesis import strategies as st
 
 from bzzz import Game, Ruleset, rules
 from bzzz.bots import make_bot
-from bzzz.bots.easy import policy as easy
-from bzzz.bots.hard import search as hard
-from bzzz.bots.medium import search as medium
 from bzzz.bots.registry import Level
 from bzzz.bots.runtime.dispatch import ask
 from bzzz.game.base import state_of
@@ -17,17 +14,16 @@ from tests.data import DUEL, READINGS, STANDARD
 from tests.lab.studies import variant
 from tests.strategies import largest_ruleset, largest_with_readings, random_play, rulesets
 
-BOTS = {"easy": easy, "medium": medium, "hard": hard}
+BOTS = ("easy", "medium", "hard")
 
 
 def uncompiled(name, game, seed, budget):
     """Python checks every index and every division, which compiled code does not."""
-    workspace = BOTS[name].Workspace()
+    bot = Level(name, budget).module
+    workspace = bot.Workspace()
     if name == "hard":
-        hard.initialise(workspace)
-    return BOTS[name].choose_move(
-        game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), workspace, budget
-    )
+        bot.initialise(workspace)
+    return bot.choose_move(game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), workspace, budget)
 
 
 def compiled(name, game, seed, budget):

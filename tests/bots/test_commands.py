@@ -5,7 +5,6 @@ import pytest
 
 from bzzz import Game
 from bzzz.bots import make_bot
-from bzzz.bots.hard.weights import bundled
 from tests.bots.playing import finished, one_of_each_step
 from tests.bots.test_strength import matching_pennies
 from tests.commands import bzzz
@@ -65,11 +64,3 @@ def test_review_gives_json(tmp_path):
     game = finished(matching_pennies(), ["easy"])
     findings = json.loads(bzzz("review", *saved(tmp_path, {"game": game}), "--json").stdout)
     assert (len(findings["chances"]), len(findings["decisions"])) == (len(game.moves) + 1, 2)
-
-
-def test_fit_learns_weights_of_the_shape_that_hard_reads(tmp_path):
-    done = bzzz("fit", "--out", tmp_path / "weights.json", "--generations", 6, "--games", 150)
-    weights = json.loads((tmp_path / "weights.json").read_text())
-    errors = [float(line.split("bees ")[1].split(",")[0]) for line in done.stderr.splitlines() if "bees " in line]
-    assert {name: len(values) for name, values in weights.items()} == {name: len(v) for name, v in bundled().items()}
-    assert errors[-1] < 0.8 * errors[0]

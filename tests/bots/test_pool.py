@@ -6,7 +6,7 @@ import pytest
 
 from bzzz import BadFile, BzzzError, Game
 from bzzz.bots import Pool, make_bot
-from bzzz.bots.hard.weights import bundled
+from bzzz.bots.hard.weights import BUNDLED
 from bzzz.bots.registry import Level, entrant_of, level_of
 from tests.bots.pools import write_pool
 from tests.commands import bzzz
@@ -78,7 +78,8 @@ def test_a_missing_program_is_told_before_any_game(tmp_path):
 
 
 def test_hard_plays_by_the_weights_that_it_is_given(tmp_path):
-    files = {"same": bundled(), "other": {net: [-each for each in values] for net, values in bundled().items()}}
+    bundled = json.loads(BUNDLED.read_text())
+    files = {"same": bundled, "other": {layer: [-each for each in values] for layer, values in bundled.items()}}
     for name, weights in (files | {"short": {"bees": [1.0]}}).items():
         (tmp_path / name).write_text(json.dumps(weights))
     pool = write_pool(tmp_path, **{name: {"bot": "hard:1", "weights": name} for name in (*files, "short")})

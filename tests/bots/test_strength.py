@@ -2,22 +2,44 @@
 
 import random
 from collections import Counter
+from itertools import islice
+from statistics import fmean
 
 import pytest
 
-from bench.strength.fists import gains
-from bzzz import Fist, Game, Group, Ruleset
+from bench.strength.fists import gain, positions
+from bzzz import Fist, Game, Group, Pass, Propose, Ruleset, Trim
 from bzzz.bots import make_bot
-from tests.bots.playing import finished, moments
-from tests.data import DUEL, STANDARD
+from tests.bots.playing import moments, wins_of
+from tests.data import DUEL, READINGS, STANDARD
 
 
 @pytest.mark.parametrize(
-    ("above", "below", "least"), [("easy", "random", 19), ("medium", "easy", 17), ("hard:100", "medium", 13)]
+    ("above", "below", "players", "ruleset", "least"),
+    [
+        ("easy", "random", 4, STANDARD, 19),
+        ("medium", "easy", 4, STANDARD, 18),
+        ("hard:30", "medium", 2, DUEL, 19),
+        ("hard:30", "medium", 3, STANDARD, 17),
+        ("hard:30", "medium", 4, STANDARD, 16),
+        ("hard:30", "medium", 5, STANDARD, 15),
+        ("hard:30", "medium", 4, READINGS, 14),
+        ("hard:100", "hard:1", 4, STANDARD, 10),
+    ],
 )
-def test_each_level_beats_the_one_below(above, below, least):
-    ends = [finished(Game.new(2, DUEL, seed), [above, below], seed) for seed in range(20)]
-    assert sum(end.winners == (0,) for end in ends) >= least
+def test_of_twenty_games_a_stronger_bot_wins_far_more_than_its_share(above, below, players, ruleset, least):
+    assert wins_of(above, below, players, ruleset, 20) >= least
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_hard_trims_a_greedy_proposal_and_passes_a_poor_one(seed):
+    game = next(each for each in moments(Game.new(4, STANDARD, seed), ["easy"]) if each.step == "propose")
+    proposer, hard = game.to_move[0], make_bot("hard:30")
+    for group, kind in ((game.view(proposer).group_bounds(), Trim), (Group(white=1, honey=1), Pass)):
+        asked = game.play(Propose(proposer, group))
+        asked = asked.play(Pass(asked.to_move[0]))
+        asked = asked.play(Pass(asked.to_move[0]))
+        assert isinstance(hard.choose(asked.view(asked.to_move[0]), random.Random(seed)), kind)
 
 
 def matching_pennies():
@@ -57,8 +79,7 @@ def test_in_a_pure_guessing_game_hard_tosses_a_coin(seat):
     assert 160 < fists[Fist(seat, Group())] < 240
 
 
-def test_knowing_how_hard_mixes_its_fists_gains_little():
-    games = [each for seed in range(4) for each in moments(Game.new(4, STANDARD, seed), ["medium:20"])]
-    found = [gain for game in games if game.step == "fist" and len(game.to_move) == 4 for gain in gains(game, 500)]
-    assert len(found) > 30
-    assert sum(gain.in_all for gain in found) / len(found) < 0.1
+def test_knowing_how_hard_mixes_its_fists_gains_far_less_than_knowing_how_medium_does():
+    games = list(islice(positions(), 12))
+    hard, medium = (fmean(gain(game, spec) for game in games) for spec in ("hard:30", "medium:20"))
+    assert hard < 0.03 < medium

@@ -1,7 +1,6 @@
 """Gymnasium against bots and policies of one's own."""
 
 import copy
-import json
 import pickle
 import random
 import subprocess
@@ -14,7 +13,7 @@ import pytest
 
 from bzzz import BzzzError, Game, Pass
 from bzzz.bots import make_bot
-from bzzz.bots.hard.weights import bundled
+from bzzz.bots.hard.weights import BUNDLED
 from bzzz.envs import bzzz_v0
 from tests.bots.pools import assert_none_left, faulty, plain, write_pool
 
@@ -125,7 +124,7 @@ def test_a_copy_has_opponents_of_its_own(copier):
 
 def test_a_pools_bots_play_on_in_another_process_after_its_files_have_gone(tmp_path):
     (tmp_path / "counting_bot.py").write_text(COUNTING)
-    (tmp_path / "weights.json").write_text(json.dumps(bundled()))
+    (tmp_path / "weights.json").write_bytes(BUNDLED.read_bytes())
     (tmp_path / "stride.txt").write_text("3")
     (tmp_path / "pool.toml").write_text(POOL)
     bots = ["counting", "retrained", lambda _, mask: mask.argmax()]

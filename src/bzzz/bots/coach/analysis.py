@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from bzzz.bots.hard.expansion import add_edges, add_node
 from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
 from bzzz.bots.hard.player import player
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.search import Workspace, begin_search, halve, width_for
-from bzzz.bots.hard.simulation import add_edges, add_node, has_room, simulate
+from bzzz.bots.hard.search import Workspace, begin_search, halve, simulate, width_for
 from bzzz.bots.hard.tree import NONE
 from bzzz.bots.move_list import add
 from bzzz.bots.runtime.intrinsics import compiled
@@ -108,8 +108,7 @@ def _analyse(
             add_edges(config, search, tree.node[0])
             halve(config, state, workspace, 0 if len(moves) else budget)
             for index in range(budget * len(moves)):
-                if has_room(tree):
-                    simulate(config, state, search, index % len(moves))
+                simulate(config, state, workspace, index % len(moves))
         for index in range(len(found)):
             for seat in range(state.players):
                 found[index, seat] = tree.node[tree.edge[index].child if len(moves) else 0].value.chance[seat]

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from typing import Final
 
 from bzzz.bots.hard.bee_policy import list_bee_moves, play_on
+from bzzz.bots.hard.expansion import Search
 from bzzz.bots.hard.forecast import CONSOLATION
 from bzzz.bots.hard.network import evaluate
-from bzzz.bots.hard.regret_matching import OUTCOMES, FistGame, draw, solve
+from bzzz.bots.hard.regret_matching import OUTCOMES, FistGame, draw, expect, solve
 from bzzz.bots.hard.scales import COUNTS
-from bzzz.bots.hard.simulation import Search
-from bzzz.bots.hard.value import Value, set_chances, slope, utility
+from bzzz.bots.hard.tree import key_of
+from bzzz.bots.hard.value import Value, add_gain, set_chances, slope, utility
 from bzzz.bots.move_list import best_from, move_at
 from bzzz.bots.runtime.records import copy_into, floats, nested, records
 from bzzz.rules import Rng, RuleConfig, State, bitset, determinize, jitable, token_group
 from bzzz.rules.constants import COLOURS, LEAVE, MAX_PLAYERS
 from bzzz.rules.fists import resolve_flowers
+from bzzz.rules.rng import derive
 from bzzz.rules.rounds import ends_this_round, is_last_round
 from bzzz.rules.state import zeros
 from bzzz.rules.what_if import reopen_fists, suppose_played
@@ -30,7 +32,9 @@ _SPARING: Final = 0.001  # trips, so that no token is played for nothing
 @dataclass(slots=True)
 class Fists:
     game: FistGame = nested(FistGame)
+    key: int = 0  # of the position that `game` is the solution of
     state: State = nested(State)
+    rng: Rng = nested(Rng)
     before: Value = nested(Value)
     after: Value = nested(Value)
     likely: list[int] = zeros(MAX_PLAYERS)
@@ -61,14 +65,19 @@ def open_fists(config: RuleConfig, search: Search, fists: Fists, played: int) ->
 
 
 @jitable
-def solve_fists(config: RuleConfig, state: State, search: Search, fists: Fists, budget: int) -> None:
+def solve_fists(config: RuleConfig, position: State, search: Search, fists: Fists, budget: int) -> None:
     """Leaves every seat's mixed strategy in `fists.game`. No seat's generator is used, so all find the same ones."""
-    game, net, players = fists.game, search.net, state.players
-    copy_into(fists.state, state)
-    reopen_fists(fists.state)
-    search.rng.seed = 0
-    determinize(config, fists.state, search.secrets, search.rng)
-    evaluate(config, fists.state, net)
+    game, state, net, players = fists.game, fists.state, search.net, position.players
+    copy_into(state, position)
+    reopen_fists(state)
+    fists.rng.seed = 0
+    determinize(config, state, search.secrets, fists.rng)
+    evaluate(config, state, net)
+    # The seats of a table ask in turn. The network's value stands in for the ruleset, the round and the cards.
+    key = derive(derive(key_of(state), budget), int(net.value.lead[0] * 2**40) + int(net.value.sharpness * 2**40))
+    if key == fists.key:
+        return
+    fists.key = key
     copy_into(fists.before, net.value)
     likely = held = 0
     for seat in range(players):
@@ -159,3 +168,18 @@ def draw_fists(fists: Fists, rng: Rng) -> int:
         fists.fist[seat] = token_group.nth_part(fists.state.hand[seat], draw(fists.game, seat, rng))
         played += fists.fist[seat]
     return played
+
+
+@jitable
+def value_of_mix(fists: Fists, value: Value) -> None:
+    """What the solution is worth to every seat. What one saves for later rounds, the others lose between them."""
+    game, players = fists.game, fists.state.players
+    copy_into(value, fists.before)
+    for seat in range(players):
+        steepness, saved = slope(fists.before, seat, players), 0.0
+        add_gain(value, seat, expect(game, seat, game.mix) - utility(fists.before, seat) / steepness, steepness)
+        for fist in range(game.first[seat], game.first[seat + 1]):
+            saved += game.mix[fist] * game.own[fist]
+        for other in range(players):
+            if other != seat:
+                add_gain(value, other, -saved / (players - 1), slope(fists.before, other, players))

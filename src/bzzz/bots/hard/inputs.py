@@ -1,4 +1,4 @@
-"""What the network is told of a position. Seats are rows, from the one to move, and no colour has a place of its own."""
+"""What the network is told of a position. Seats are rows, from the one to move, and colours are never named."""
 
 from dataclasses import dataclass
 from typing import Final

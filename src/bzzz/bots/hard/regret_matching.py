@@ -84,7 +84,7 @@ def _exploitability(game: FistGame, mix: list[float]) -> float:
 
 
 @jitable
-def normalise(game: FistGame, seat: int, mix: list[float]) -> None:
+def _normalise(game: FistGame, seat: int, mix: list[float]) -> None:
     """Makes the seat's weights into chances, dropping the rare, which cost time."""
     start, stop, greatest, total = game.first[seat], game.first[seat + 1], 0.0, 0.0
     for fist in range(start, stop):
@@ -113,13 +113,13 @@ def solve(game: FistGame, effort: int) -> None:
                     missed = game.expected[fist] - value
                     game.regret[fist] = max(0.0, game.regret[fist] + missed)
                     game.current[fist] = max(1e-12 * game.current[fist], game.regret[fist] + missed)
-                normalise(game, seat, game.current)
+                _normalise(game, seat, game.current)
                 for fist in range(game.first[seat], game.first[seat + 1]):
                     game.total[fist] += game.current[fist] * (turn * turn)
         for fist in range(fists):
             game.mean[fist] = game.total[fist]
         for seat in range(game.players):
-            normalise(game, seat, game.mean)
+            _normalise(game, seat, game.mean)
         gain = _exploitability(game, game.mean)
         if gain < least:
             least = gain

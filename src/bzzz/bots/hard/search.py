@@ -5,11 +5,11 @@ from math import sqrt
 from typing import Final
 
 from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced
-from bzzz.bots.hard.fists import Fists, solve_fists
-from bzzz.bots.hard.regret_matching import FistGame, draw, expect, normalise
+from bzzz.bots.hard.expansion import Search, add_edges, add_node, descend, has_room, list_moves
+from bzzz.bots.hard.fists import Fists, solve_fists, value_of_mix
+from bzzz.bots.hard.regret_matching import expect
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.simulation import Search, add_edges, add_node, has_room, list_moves, simulate
-from bzzz.bots.hard.tree import NONE
+from bzzz.bots.hard.tree import NONE, back_up
 from bzzz.bots.heuristics import approx_exp
 from bzzz.bots.move_list import CAPACITY, best_from, halvings, keep_best
 from bzzz.bots.runtime.records import copy_into, nested
@@ -19,6 +19,7 @@ from bzzz.rules.rng import bits, uniform
 from bzzz.rules.state import zeros
 
 _WIDEST: Final = 40
+_SOLVED_AFTER: Final = 24  # simulations, which is about half of what solving costs
 _HOPELESS: Final = 1.2  # trips behind the best guess
 _STRAY_FISTS: Final = 0.1  # for each trip of temperature, the weight of a fist outside the mixed strategy
 
@@ -34,13 +35,11 @@ class Workspace:
 def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int) -> Move:
     if is_forced(config, state):
         return bee_move(state, bitset.nth(bee_targets(config, state), 0))
-    search, game = workspace.search, workspace.fists.game
+    search = workspace.search
     set_scales(config, state, search.net.scales)
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget)
-        if workspace.temperature:
-            loosen(game, seat, workspace.temperature)
-        return Move(FIST, seat, token_group.nth_part(state.hand[seat], draw(game, seat, rng)), 0)
+        return Move(FIST, seat, pick_fist(workspace.fists, seat, workspace.temperature, rng), 0)
     begin_search(config, state, search, rng, width_for(budget, workspace.temperature), workspace.temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
@@ -69,6 +68,21 @@ def begin_search(config: RuleConfig, state: State, search: Search, rng: Rng, wid
 
 
 @jitable
+def simulate(config: RuleConfig, state: State, workspace: Workspace, edge: int) -> None:
+    """Once, by that edge of the root. Fists that the search keeps coming to are solved, and no longer guessed at."""
+    search, tree = workspace.search, workspace.search.tree
+    if not has_room(tree):
+        return
+    node = tree.node[descend(config, state, search, edge)]
+    node.arrivals += 1
+    if search.state.step == FIST and node.arrivals == _SOLVED_AFTER:
+        solve_fists(config, search.state, search, workspace.fists, _SOLVED_AFTER)
+        value_of_mix(workspace.fists, node.value)
+    for step in range(tree.depth - 1, -1, -1):
+        back_up(tree, tree.node[tree.path[step]], state.players)
+
+
+@jitable
 def halve(config: RuleConfig, state: State, workspace: Workspace, budget: int) -> None:
     """Shares the budget among the root's moves, dropping the worse half until `workspace.order[0]` is left."""
     tree, order = workspace.search.tree, workspace.order
@@ -78,8 +92,7 @@ def halve(config: RuleConfig, state: State, workspace: Workspace, budget: int) -
     for stages in range(halvings(running), 0, -1):
         repeats = max(budget // (stages * running), 1 if budget >= 2 else 0)
         for index in range(min(budget, repeats * running)):
-            if has_room(tree):
-                simulate(config, state, workspace.search, order[index % running])
+            simulate(config, state, workspace, order[index % running])
         budget -= repeats * running
         for index in range(1, running):
             while index and tree.edge[order[index]].gain > tree.edge[order[index - 1]].gain:
@@ -102,10 +115,15 @@ def pick(workspace: Workspace, temperature: float, rng: Rng) -> int:
 
 
 @jitable
-def loosen(game: FistGame, seat: int, temperature: float) -> None:
-    """Mixes worse fists into the seat's strategy."""
-    value = expect(game, seat, game.mix)
+def pick_fist(fists: Fists, seat: int, temperature: float, rng: Rng) -> int:
+    """From the seat's mixed strategy, with worse fists mixed in."""
+    game, picked, total = fists.game, 0, 0.0
+    value = expect(game, seat, game.mix) if temperature else 0.0
     for fist in range(game.first[seat], game.first[seat + 1]):
-        loss = min(0.0, game.expected[fist] - value)
-        game.mix[fist] += _STRAY_FISTS * temperature * approx_exp(loss / temperature)
-    normalise(game, seat, game.mix)
+        weight = game.mix[fist]
+        if temperature:
+            weight += _STRAY_FISTS * temperature * approx_exp(min(0.0, game.expected[fist] - value) / temperature)
+        total += weight
+        if uniform(rng) * total < weight:
+            picked = fist - game.first[seat]
+    return token_group.nth_part(fists.state.hand[seat], picked)

@@ -46,6 +46,7 @@ class Node:
     first_edge: int = 0
     edges: int = 0  # NONE until they are listed, and 0 at a leaf
     table: int = 0  # in the share-out, which ShareValues apply
+    arrivals: int = 0  # of simulations that ended here
     slope: float = 0.0
     base: Value = nested(Value)
     value: Value = nested(Value)
@@ -60,6 +61,7 @@ class Tree:
     edge: list[Edge] = records(Edge, EDGES)
     table: list[ShareValues] = records(ShareValues, TABLES)
     by_key: list[int] = zeros(NODES)  # many ways through a share-out end alike, and share one node
+    depth: int = 0
     path: list[int] = zeros(DEPTH)
     guessed: list[float] = floats(MAX_PLAYERS)
 

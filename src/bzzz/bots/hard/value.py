@@ -51,3 +51,10 @@ def slope(value: Value, seat: int, players: int) -> float:
     """What a trip more of lead adds to the seat's utility. Dividing by it puts all decisions on one scale."""
     chance = value.chance[seat]
     return _LEAD_WEIGHT + local_sharpness(value) * chance * (1 - chance) * players / (players - 1)
+
+
+@jitable
+def add_gain(value: Value, seat: int, gain: float, steepness: float) -> None:
+    """Raises the seat's utility by `gain` trips at that slope."""
+    value.lead[seat] += gain
+    value.chance[seat] += gain * (steepness - _LEAD_WEIGHT)

@@ -25,7 +25,7 @@ _LARGEST = 1000
 
 def as_text(layers: Layers) -> str:
     lines = (
-        f'"{name}": {json.dumps(layer.astype(float).round(_DECIMALS).ravel().tolist(), separators=",:")}'
+        f'"{name}": {json.dumps(layer.astype(float).round(_DECIMALS).ravel().tolist(), separators=(",", ":"))}'
         for name, layer in layers.items()
     )
     return "{\n" + ",\n".join(lines) + "\n}\n"

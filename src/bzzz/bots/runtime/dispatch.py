@@ -13,11 +13,13 @@ from bzzz.bots.runtime.intrinsics import call, compiled, compiled_callback, sign
 from bzzz.rules import Move, Rng, RuleConfig, State, jitable, sample_move
 from bzzz.rules.jit.compile import CACHE_LINE, aligned_zeros, dtype_of, to_array
 
-# A row for each bot: the address of its code (0 for `random`), its budget, and then its workspace.
+# A row for each bot: the address of its code (0 for `random`), its budget, the row whose workspace it uses, and then
+# room for one. Bots that are alike share a workspace, so that their weights stay in the processor's cache.
 Lineup: TypeAlias = NDArray[np.int64]
 _CODE: Final = 0
 _BUDGET: Final = 1
-_WORKSPACE: Final = 2
+_SHARED: Final = 2
+_WORKSPACE: Final = 3
 _WORD: Final = 8
 
 _compiling = threading.Lock()
@@ -40,12 +42,14 @@ def line_up(bots: Sequence[BotSpec]) -> Lineup:
     largest = max((dtype_of(bot.module.Workspace).itemsize for bot in bots if bot.module), default=0)
     row = (largest // CACHE_LINE + 2) * CACHE_LINE
     lineup = aligned_zeros(len(bots) * row, _WORKSPACE * _WORD).view(np.int64).reshape(len(bots), row // _WORD)
-    for place, bot in enumerate(bots):
-        if bot.module:
+    modules = [bot.module for bot in bots]
+    for place, (bot, module) in enumerate(zip(bots, modules, strict=True)):
+        if module:
             with _compiling:
-                lineup[place, :_WORKSPACE] = _code(bot.module.choose_move, bot.module.Workspace).address, bot.budget
-        if hasattr(bot.module, "initialise"):
-            bot.module.initialise(_workspace_of(lineup, place, bot).view(np.recarray)[0])
+                code = _code(module.choose_move, module.Workspace).address
+            lineup[place, :_WORKSPACE] = code, bot.budget, modules.index(module)
+        if hasattr(module, "initialise") and modules.index(module) == place:
+            module.initialise(_workspace_of(lineup, place, bot).view(np.recarray)[0])
     return lineup
 
 
@@ -60,7 +64,7 @@ def choose(lineup: Lineup, place: int, config: RuleConfig, state: State, seat: i
     """The move of the bot at `place` for `seat`, which must be one that may move. For compiled code only."""
     if lineup[place, _CODE] == 0:
         return sample_move(config, state, seat, rng)
-    workspace = np.int64(lineup.ctypes.data) + (place * lineup.shape[1] + _WORKSPACE) * _WORD
+    workspace = np.int64(lineup.ctypes.data) + (lineup[place, _SHARED] * lineup.shape[1] + _WORKSPACE) * _WORD
     move: Move = call(lineup[place, _CODE], config, state, seat, rng, workspace, lineup[place, _BUDGET])
     return move
 

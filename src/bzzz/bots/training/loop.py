@@ -31,7 +31,7 @@ def first_optimizer(seed: int) -> Optimizer:
 
 
 def train_generation(optimizer: Optimizer, generation: int, games: int, seed: int) -> dict[str, float]:
-    """Counted from 1. It depends on nothing but its arguments, so a run can be stopped and resumed. Gives the losses."""
+    """Counted from 1. It depends only on its arguments, so a run can be stopped and resumed. Gives the losses."""
     seed = derive(seed, generation)
     rulesets, samples = play_games(
         optimizer.layers("average"), max(1, min(games, games * generation // _GROWING)), seed

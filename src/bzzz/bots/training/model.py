@@ -1,5 +1,6 @@
 """The layers of `hard/network.py` for a whole batch, and how wrong they are. Autograd gives the gradients."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import autograd.numpy as anp
@@ -33,18 +34,21 @@ def first_weights(generator: np.random.Generator) -> Layers:
     return {name: generator.normal(0, scales[name], shape).astype(np.float32) for name, shape in SHAPES.items()}
 
 
+_primitive: Callable[[Callable[..., Any]], Callable[..., Any]] = primitive
+
+
 # Autograd's own maximum and indexing take several times as long, and the first turns to double precision.
-@primitive
+@_primitive
 def _relu(sums: Any) -> Any:
     return np.maximum(sums, 0)
 
 
-@primitive
+@_primitive
 def _best(flowers: Any) -> Any:
     return flowers.max(2)
 
 
-@primitive
+@_primitive
 def _part(whole: Any, index: Any) -> Any:
     return whole[index]
 

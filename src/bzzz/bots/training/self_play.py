@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced, play_on
+from bzzz.bots.hard.expansion import Search, add_edges
 from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
 from bzzz.bots.hard.inputs import first_seat
 from bzzz.bots.hard.network import evaluate, target_gain
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.search import Workspace, begin_search, halve, loosen, pick, width_for
-from bzzz.bots.hard.simulation import Search, add_edges
+from bzzz.bots.hard.search import Workspace, begin_search, halve, pick, pick_fist, width_for
 from bzzz.bots.hard.tree import NONE
 from bzzz.bots.hard.value import Value, slope, utility
 from bzzz.bots.move_list import add_new
@@ -161,9 +161,11 @@ def _play_fists(config: RuleConfig, table: Table, workspace: Workspace, budget: 
         for seat in range(state.players):
             sample.value.chance[seat] += found.chance[seat] / _FISTS_AVERAGED
             sample.value.lead[seat] += found.lead[seat] / _FISTS_AVERAGED
+    played = 0
     for seat in range(state.players):
-        loosen(fists.game, seat, table.temperature[seat])
-    open_fists(config, search, fists, draw_fists(fists, table.rng))
+        fists.fist[seat] = pick_fist(fists, seat, table.temperature[seat], table.rng)
+        played += fists.fist[seat]
+    open_fists(config, search, fists, played)
     copy_into(sample.chosen, found)
     for seat in range(state.players):
         apply(config, state, table.secrets, Move(FIST, seat, fists.fist[seat], 0), None)

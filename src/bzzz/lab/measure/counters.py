@@ -6,7 +6,7 @@ from typing import Final
 from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
 from bzzz.rules.state import zeros
-from bzzz.rules.yields import flower_at, total_of, yield_of
+from bzzz.rules.yields import flower_at, total_of, yield_bounds, yield_of
 
 WIN: Final = 60
 """The value of one win. It is divisible by every number of winners, so shared wins stay integers."""
@@ -70,6 +70,8 @@ class Counters:
     all_held: int = 0
     empty_fists: int = 0
     workers_kept: int = 0
+    flower_bees: int = 0
+    in_doubt: int = 0
 
     combs: int = 0
     comb_rounds: int = 0
@@ -182,6 +184,14 @@ def _count_fists(config: RuleConfig, state: State, counters: Counters) -> None:
     for colour in range(COLOURS):
         counters.played[colour] += token_group.count(state.played, colour)
         counters.kept[colour] += token_group.count(held, colour)
+    for seat in range(state.players):
+        fist, places = state.opened[seat], state.flowers[seat]
+        while places:
+            flower = flower_at(config, state, bitset.nth(places, 0))
+            places &= places - 1
+            least, most = yield_bounds(config, flower, fist, held + state.played - state.hand[seat])
+            counters.flower_bees += 1
+            counters.in_doubt += least == 0 and most > 0
     for place in range(config.fixed + config.face_up):
         flower = flower_at(config, state, place)
         points, bees = yield_of(config, flower, state.played), (visited >> place) & 1

@@ -92,6 +92,7 @@ _WHOLE_GAME = {
     "fists": {
         "played": "all_played % all_held",
         "empty": "empty_fists % seat_rounds",
+        "decide": "in_doubt % flower_bees",
         "workers_kept": "workers_kept / seat_rounds",
     },
 }

@@ -40,7 +40,7 @@ def add_node(config: RuleConfig, search: Search, parent: int) -> int:
     state, tree, net = search.state, search.tree, search.net
     node = tree.node[tree.nodes]
     tree.nodes += 1
-    node.key, node.seat, node.edges = NONE, state.turn, NONE
+    node.key, node.seat, node.edges, node.arrivals = NONE, state.turn, NONE, 0
     if parent != NONE and (state.step == RESPOND or state.step == CHOOSE):
         node.table = tree.node[parent].table
         copy_into(node.base, tree.node[parent].base)
@@ -98,14 +98,18 @@ def add_edges(config: RuleConfig, search: Search, node: Node) -> None:
 
 
 @jitable
-def simulate(config: RuleConfig, root: State, search: Search, index: int) -> None:
-    """Goes down from the root by that edge, until it has evaluated one new position or come to a leaf."""
+def descend(config: RuleConfig, root: State, search: Search, index: int) -> int:
+    """Goes down from the root by that edge, until it has evaluated one new position or come to a leaf.
+
+    It gives that node, and leaves its position in `search.state` and the way to it in the tree's path.
+    """
     state, tree = search.state, search.tree
     copy_into(state, root)
-    at = depth = 0
-    while depth < DEPTH:
+    at = tree.depth = 0
+    while tree.depth < DEPTH:
         edge, parent, evaluated = tree.edge[index], at, False
-        tree.path[depth], depth = at, depth + 1
+        tree.path[tree.depth] = at
+        tree.depth += 1
         edge.visits += 1
         play_on(config, state, search.secrets, Move(edge.kind, state.turn, edge.first, edge.second))
         if edge.child == NONE:
@@ -124,5 +128,4 @@ def simulate(config: RuleConfig, root: State, search: Search, index: int) -> Non
         if evaluated or node.edges == 0:
             break
         index = next_edge(tree, node)
-    for step in range(depth - 1, -1, -1):
-        back_up(tree, tree.node[tree.path[step]], state.players)
+    return at
