@@ -7,6 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 from bench.report import figure
 from bench.strength.ladder import SPRAWL
@@ -14,6 +17,10 @@ from bench.strength.playing import played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
 from bzzz.bots.coach.review import review
+from bzzz.bots.levels import LADDER
+
+servers: Any = import_module("tests.servers")
+playing: Any = import_module("tests.web.playing")
 
 _MEDIUM_GAMES = 40
 
@@ -41,7 +48,32 @@ def _cold_start(bot: str) -> float:
         return time.perf_counter() - start
 
 
+def _first_bot_move(site: Any) -> None:
+    table = playing.Device.host(site, *[{"bot": LADDER[-1]}] * 4, ruleset="standard")
+    servers.eventually(lambda: any(entry.get("by") == "bot" for entry in table.entries()))
+
+
+def _first_hint(site: Any) -> None:
+    table = playing.Device.host(site, "Ana", "Luis", "Marta", "Pau", ruleset="standard", hints=True)
+    seat = table.view()["position"]["to_move"][0]
+    servers.eventually(lambda: table.post("hint", seat=seat).status_code == 200)
+
+
+def first_answers() -> None:
+    """Each from the request for a table, on a server that has just started with an empty cache."""
+    for name, wait, aim in (("bot move at the top level", _first_bot_move, 5), ("hint", _first_hint, 30)):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            servers.Server(folder, env={"BZZZ_CACHE": str(Path(folder, "cache"))}) as site,
+        ):
+            start = time.perf_counter()
+            wait(site)
+            seconds = time.perf_counter() - start
+        figure(f"first {name}, with an empty cache", f"{seconds:.1f} s", f"under {aim} s", seconds < aim)
+
+
 def main() -> None:
+    first_answers()
     for bot in ("medium", "hard"):
         figure(f"compiling {bot}, on a first run", f"{_cold_start(bot):.0f} s")
         warm_up(bot)

@@ -17,6 +17,7 @@ MAX_BUDGET = 10_000_000
 _STEPS = ((1, 2.0), (1, 1.0), (1, 0.6), (1, 0.4), (1, 0.25), (1, 0.1), (16, 0.0))
 LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), TRAINED)
 _MODULES = {"easy": "easy.policy", "medium": "medium.search"}
+NUMBERED = tuple(f"level:{number}" for number in range(1, len(LADDER) + 1))  # the ladder, with its top as a number
 
 
 class Level(NamedTuple):
@@ -47,8 +48,8 @@ def read_level(spec: str, others: tuple[str, ...] = ()) -> Level:
     if name == "level" and colon:
         return _step(spec, budget.strip())
     if name not in NAMES:
-        unknown = Phrase("bot.unknown", name=quoted(spec), names=[*NAMES, *others])
-        raise BzzzError("no_bot", suggesting(unknown, first, [*NAMES, *others]))
+        unknown = Phrase("bot.unknown", name=quoted(spec), names=[*NAMES, *others], top=NUMBERED[-1])
+        raise BzzzError("no_bot", suggesting(unknown, first, [*NAMES, *NUMBERED, *others]))
     if not colon:
         return Level(name, BUDGETS.get(name, 0))
     if name not in BUDGETS:
@@ -56,6 +57,15 @@ def read_level(spec: str, others: tuple[str, ...] = ()) -> Level:
     if not (budget.isdecimal() and len(budget) < 12 and 1 <= int(budget) <= MAX_BUDGET):
         raise BzzzError("no_bot", Phrase("bot.bad_budget", name=quoted(spec), most=MAX_BUDGET))
     return Level(name, int(budget))
+
+
+def level_below(level: Level) -> str | None:
+    """A bot that is clearly weaker. One that lies between two steps of the ladder counts as the lower of them."""
+    if level.name != TRAINED:
+        return dict(zip(NAMES[1:], NAMES, strict=False)).get(level.name)
+    steps = zip(map(read_level, LADDER[1:]), LADDER, strict=False)
+    below = [name for step, name in steps if step.budget <= level.budget and step.temperature >= level.temperature]
+    return below[-1] if below else NAMES[0]
 
 
 def _step(spec: str, number: str) -> Level:

@@ -7,7 +7,6 @@ from typing import Protocol
 
 from bzzz import rules
 from bzzz.bots.command.bot import CommandBot
-from bzzz.bots.easy import policy as easy
 from bzzz.bots.entrants import Command, Entrant, PythonClass
 from bzzz.bots.importing import instance_of
 from bzzz.bots.levels import BUDGETS, INSTANT, NAMES, Level, names_a_class, read_level
@@ -24,6 +23,8 @@ __all__ = [
     "BUDGETS",
     "INSTANT",
     "NAMES",
+    "UNCOMPILED_HINT",
+    "UNCOMPILED_MOVE",
     "Bot",
     "Level",
     "check_turn",
@@ -33,8 +34,13 @@ __all__ = [
     "make_bot",
     "spelling_of",
     "start",
+    "uncompiled",
     "warm_up",
 ]
+
+# The most simulations without the compiler, which take about 10 ms each.
+UNCOMPILED_MOVE = 8
+UNCOMPILED_HINT = 32
 
 
 class Bot(Protocol):
@@ -72,7 +78,10 @@ def level_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Le
 
 
 def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bot:
-    """`spec` is one of `NAMES`, `name:BUDGET`, `module:Class` or a name in the pool. The last two run their code."""
+    """`spec` is one of `NAMES`, `level:NUMBER`, `name:BUDGET`, `module:Class` or a name in the pool.
+
+    The last two run their code.
+    """
     match entrant_of(spec, pool):
         case PythonClass() as entrant:
             bot: Bot = instance_of(entrant, spec.strip())
@@ -82,6 +91,11 @@ def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bo
         case level:
             _ = level.weights and level.module  # so that faulty weights are refused now
             return BuiltIn(level)
+
+
+def uncompiled(level: Level, most: int) -> Bot:
+    """For whoever cannot wait for the compiler. Within `most` simulations, it makes the compiled bot's moves."""
+    return BuiltIn(level._replace(budget=min(level.budget, most)), compiled=False)
 
 
 def warm_up(name: str, pool: Pool | str | os.PathLike[str] | None = None) -> None:
@@ -113,18 +127,22 @@ def check_turn(view: View) -> None:
 class BuiltIn:
     """It remembers nothing between moves, so one can play any seats of any games."""
 
-    def __init__(self, level: Level) -> None:
-        self.level = level
+    def __init__(self, level: Level, compiled: bool = True) -> None:
+        self.level, self._compiled = level, compiled and level.name not in INSTANT
 
     def choose(self, view: View, rng: random.Random) -> Move:
         check_turn(view)
         config, state, own_rng = view.ruleset.numbers, state_of(view), _rng_from(rng)
         if self.level.name == "random":
             move = rules.sample_move(config, state, view.seat, own_rng)
-        elif self.level.name == "easy":
-            move = easy.choose_move(config, state, view.seat, own_rng, easy.Workspace(), 0)
-        else:
+        elif self._compiled:
             from bzzz.bots.runtime.dispatch import ask
 
             move = ask(self.level, config, state, view.seat, own_rng)
+        else:
+            module = self.level.module
+            workspace = module.Workspace()
+            if hasattr(module, "initialise"):
+                module.initialise(workspace)
+            move = module.choose_move(config, state, view.seat, own_rng, workspace, self.level.budget)
         return from_core(view.ruleset, move)

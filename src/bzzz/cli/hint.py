@@ -10,7 +10,7 @@ from bzzz import BadFile, BzzzError, Game, Move
 from bzzz.bots import Bot, Pool, make_bot
 from bzzz.bots.coach.hints import reason
 from bzzz.bots.failures import NoMove, checked_move
-from bzzz.cli.options import Files, Json, Language, PoolFile
+from bzzz.cli.options import BOT_NAMES, Files, Json, Language, PoolFile
 from bzzz.cli.output import complain, tell
 from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.interrupts import interruptible
@@ -19,7 +19,7 @@ from bzzz.locales import Phrase, text
 
 def command(
     files: Files,
-    bot: Annotated[str, typer.Option(help="A built-in bot, name:BUDGET, module:Class or a name in --pool.")] = "hard",
+    bot: Annotated[str, typer.Option(help=f"The bot to ask: {BOT_NAMES}.")] = "hard",
     seed: Annotated[int, typer.Option(help="The same seed gives the same move.")] = 0,
     as_json: Json = False,
     pool_file: PoolFile = None,

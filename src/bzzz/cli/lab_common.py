@@ -13,6 +13,7 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
+from bzzz.cli.options import BOT_NAMES
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.extras import need
@@ -30,14 +31,7 @@ if TYPE_CHECKING:
 
 Players = Annotated[int | None, typer.Option(help="The number of players.", show_default="as many as --bots, or 4")]
 Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play.")]
-Bots = Annotated[
-    str,
-    typer.Option(
-        metavar="A,B,...",
-        help="One bot for all seats, or one per seat: random, easy, medium, hard, NAME:BUDGET, module:Class "
-        "or a name in --pool.",
-    ),
-]
+Bots = Annotated[str, typer.Option(metavar="A,B,...", help=f"One bot for all seats, or one per seat: {BOT_NAMES}.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=1024, metavar="N", help="How many cores to use.", show_default="all")

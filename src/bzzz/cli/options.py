@@ -10,6 +10,8 @@ import typer
 
 from bzzz.locales import LANGUAGES, user_language
 
+BOT_NAMES = "level:NUMBER (1 is gentlest), random, easy, medium, hard, NAME:BUDGET, module:Class or a name in --pool"
+
 
 def _language(asked: str) -> str:
     if not asked:

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +14,10 @@ import typer
 from bzzz import BzzzError, Game, Ruleset
 from bzzz.bots import Pool
 from bzzz.bots.registry import is_known, spelling_of
-from bzzz.cli.options import Language, PoolFile, Rules
+from bzzz.cli.options import BOT_NAMES, Language, PoolFile, Rules
 from bzzz.cli.output import tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.files import same_file
 from bzzz.game.formats.spelling import composed, quoted
 from bzzz.game.record import LONGEST_NAME
@@ -32,7 +34,9 @@ def command(
     names: Annotated[str, typer.Option(metavar="A,B,...", help="The people at this terminal.")] = "",
     bots: Annotated[
         str,
-        typer.Option(metavar="A,B,...", show_default=_DEFAULT_BOT, help="Bots for the other seats, or one for all."),
+        typer.Option(
+            metavar="A,B,...", show_default=_DEFAULT_BOT, help=f"Bots for the other seats, or one for all: {BOT_NAMES}."
+        ),
     ] = "",
     rules: Rules = "standard",
     seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
@@ -67,7 +71,9 @@ def command(
                 Phrase("play.bot_missing", player=saved.game.players[seat], bot=quoted(bot), other=_DEFAULT_BOT)
             )
     screen = Screen(language)
-    session = Session(saved.game, seated, screen, seed, pool)
+    session = Session(
+        saved.game, seated, screen, seed, pool, partial(warm_up_with_notice, language=language, pool=pool)
+    )
     check_outputs({"--out": out}, inputs_of([rules], seated, pool))
     for notice in notices:
         screen.say(notice, "bold")

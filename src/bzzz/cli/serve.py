@@ -124,7 +124,7 @@ def command(
 
     with _listen(host, port, language) as listener:
         settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets, push_services, pool)
-        # Somebody who is about to play will soon want the stronger bots, so they are compiled meanwhile.
+        # Somebody who is about to play will soon want the bots and the coach, so they are compiled meanwhile.
         server = Server(settings, _prepared(database, language), listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):
             server.run([socket.socket(fileno=listener.detach())])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bzzz import Ruleset
-from bzzz.bots import NAMES
+from bzzz.bots.levels import NAMES, NUMBERED
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import check_new_name
 from bzzz.tables import keys, stand_ins
@@ -11,6 +11,8 @@ from bzzz.tables.changes import Transaction
 from bzzz.tables.clocks import Moment
 from bzzz.tables.names import BOT_NAMES, read_name
 from bzzz.tables.table import Seat, Table
+
+BUILT_IN = (*NAMES, *NUMBERED)  # none with a budget of its own, which would let a guest spend the server's time
 
 
 def _checked(number: int, wanted: Seat, key: str, bots: Sequence[str]) -> Seat:
@@ -28,7 +30,7 @@ def open_table(
     clock: int | None,
     hints: bool,
     days: bool = False,
-    bots: Sequence[str] = NAMES,
+    bots: Sequence[str] = BUILT_IN,
 ) -> tuple[Transaction, str]:
     """The table and the host's key, both the same whenever the request is."""
     check_new_name(ruleset.name)
@@ -65,7 +67,9 @@ def key_for(table: Table, request: str, own_key: str | None) -> tuple[str, list[
     raise Refused("seat_moved")
 
 
-def set_seat(transaction: Transaction, key: str | None, number: int, wanted: Seat, bots: Sequence[str] = NAMES) -> None:
+def set_seat(
+    transaction: Transaction, key: str | None, number: int, wanted: Seat, bots: Sequence[str] = BUILT_IN
+) -> None:
     """The host puts a bot in a seat, or frees one."""
     table = transaction.table
     current = table.seat(number)
@@ -111,7 +115,7 @@ def start_time(table: Table, key: str | None, moment: Moment) -> float | None:
     return waited if any(awaited) else 0
 
 
-def start(transaction: Transaction, key: str | None, bot: str, moment: Moment, bots: Sequence[str] = NAMES) -> None:
+def start(transaction: Transaction, key: str | None, bot: str, moment: Moment, bots: Sequence[str] = BUILT_IN) -> None:
     """Puts bots in the open seats, and has them stand in for those who have not joined a rematch."""
     table = transaction.table
     if not table.knows(key):

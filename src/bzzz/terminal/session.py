@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from bzzz import BzzzError, Game, Group, Move, View
-from bzzz.bots import INSTANT, Pool, make_bot
+from bzzz.bots import INSTANT, Bot, Pool, make_bot
 from bzzz.bots.failures import NoMove, checked_move
-from bzzz.bots.registry import level_of
+from bzzz.bots.levels import TRAINED
+from bzzz.bots.registry import UNCOMPILED_MOVE, level_of, uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.group import describe_group
 from bzzz.game.moves import parse_move
@@ -18,21 +19,28 @@ from bzzz.game.text.explanations import share_out_notes
 from bzzz.locales import Phrase
 from bzzz.rules import bitset
 from bzzz.rules.places import open_places
+from bzzz.terminal.background_compiler import BackgroundCompiler
 from bzzz.terminal.input_parser import parse_input
 from bzzz.terminal.screen import Screen
 
 
 class Session:
-    """`game` is always the game so far, whatever interrupts it."""
+    """`game` is always the game so far, whatever interrupts it. `warm_up` compiles or loads a built-in bot."""
 
-    def __init__(self, game: Game, bots: Sequence[str | None], screen: Screen, seed: int | None, pool: Pool) -> None:
+    def __init__(
+        self,
+        game: Game,
+        bots: Sequence[str | None],
+        screen: Screen,
+        seed: int | None,
+        pool: Pool,
+        warm_up: Callable[[str], None],
+    ) -> None:
         self.game, self._screen, self._people = game, screen, list(bots).count(None)
         self._bots = {seat: (spec, make_bot(spec, pool)) for seat, spec in enumerate(bots) if spec}
-        self._compiled = {
-            spec for spec in bots if spec and (level := level_of(spec, pool)) and level.name not in INSTANT
-        }
-        self._rng = random.Random(seed)
-        self._warn_of_compiling = cache(lambda: screen.say(Phrase("play.compiling")))
+        self._levels = {spec: level_of(spec, pool) for spec in bots if spec}
+        self._rng, self._seeded = random.Random(seed), seed is not None
+        self._warm_up, self._compiler = cache(warm_up), BackgroundCompiler()
 
     def play(self, autosave: Callable[[Game], Iterable[Phrase]]) -> None:
         """Until the game ends or somebody quits. It is saved before every wait, as a window can close unannounced."""
@@ -55,10 +63,8 @@ class Session:
             spec, bot = self._bots[view.seat]
             if spec not in INSTANT:
                 self._screen.queue(autosave(self.game))
-            if spec in self._compiled:
-                self._warn_of_compiling()
             try:
-                return checked_move(bot, view, self._rng)
+                return checked_move(self._ready(spec, bot), view, self._rng)
             except NoMove as error:
                 raise BzzzError("bot_failed", Phrase("bot.failed", name=spec, cause=error.phrase)) from error
         unasked = prompts_for(self.game, [view.seat])[0]["unasked"]
@@ -66,6 +72,17 @@ class Session:
             return parse_move(unasked)
         self._screen.queue(autosave(self.game))
         return self._ask(view)
+
+    def _ready(self, spec: str, bot: Bot) -> Bot:
+        """The bot, or its uncompiled form until the compiler is done. A seed's game must not depend on when that is."""
+        level = self._levels[spec]
+        if level is None or level.name in INSTANT:
+            return bot
+        may_cap = not self._seeded or level.budget <= UNCOMPILED_MOVE
+        if level.name == TRAINED and may_cap and not self._compiler.done():
+            return uncompiled(level, UNCOMPILED_MOVE)
+        self._warm_up(spec)
+        return bot
 
     def _ask(self, view: View) -> Move | None:
         screen, step = self._screen, view.step
@@ -105,10 +122,11 @@ class Session:
         elif self._people > 1:
             screen.say(Phrase("play.no_hints"))
         else:
-            self._warn_of_compiling()
             from bzzz.bots.coach.hints import hint
 
-            move, reason = hint(view, len(view.moves))
+            if compiled := self._compiler.done(wait_for_cache=True):
+                self._warm_up(TRAINED)
+            move, reason = hint(view, len(view.moves), compiled)
             screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
             screen.say(reason, bullet="  ")
 

@@ -6,11 +6,11 @@ from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, WithJso
 from pydantic_core import CoreSchema
 
 from bzzz import Group
-from bzzz.bots import NAMES
 from bzzz.game.moves import MOVES, key_types
 from bzzz.game.record import LONGEST_NAME
 from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.tables.chat import MOST_MESSAGES, PHRASES
+from bzzz.tables.seating import BUILT_IN
 from bzzz.tables.table import Seat
 
 LONGEST_CLOCK = 7 * 24 * 3600
@@ -25,7 +25,7 @@ _COUNT = {"type": "integer", "minimum": 0}
 _GROUP = {**_object(**dict.fromkeys(Group._fields, _COUNT)), "required": []}
 _MOVE_VALUES = {int: _COUNT, str: {"type": "string"}, Group: _GROUP}
 _NAME = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
-_SEATS = {"name": _NAME, "bot": {"type": "string", "examples": list(NAMES)}, "open": {"const": True}}
+_SEATS = {"name": _NAME, "bot": {"type": "string", "examples": list(BUILT_IN)}, "open": {"const": True}}
 
 
 def _move_schema() -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network
 
-from bzzz.bots import NAMES, Pool
+from bzzz.bots import Pool
+from bzzz.tables.seating import BUILT_IN
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Settings:
     @property
     def bots(self) -> tuple[str, ...]:
         """The only names that a request may give."""
-        return (*NAMES, *self.pool.names)
+        return (*BUILT_IN, *self.pool.names)
 
     @property
     def behind_proxy(self) -> bool:

@@ -13,6 +13,8 @@ from pydantic_core import to_json
 
 from bzzz import Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
+from bzzz.bots.levels import read_level
+from bzzz.bots.registry import UNCOMPILED_MOVE, uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.record import RecordHeader
 from bzzz.game.replay import entries_of
@@ -45,8 +47,8 @@ def _text_of(ruleset: Ruleset) -> str:
 
 
 @cache
-def _bot(name: str) -> Bot:
-    return make_bot(name)
+def _bot(name: str, compiled: bool) -> Bot:
+    return make_bot(name) if compiled else uncompiled(read_level(name), UNCOMPILED_MOVE)
 
 
 def prepare(bot: str) -> None:
@@ -59,18 +61,18 @@ def prepare_review() -> None:
     warm_up_review()
 
 
-def choose(bot: str, decision: Decision) -> Move:
+def choose(bot: str, decision: Decision, compiled: bool = True) -> Move:
     view = decision.view()
-    move = _bot(bot).choose(view, random.Random())
+    move = _bot(bot, compiled).choose(view, random.Random())
     if refusal := view.refusal(move):
         raise RuntimeError(f"{bot} chose {move}: {refusal}")
     return move
 
 
-def hint(decision: Decision) -> dict[str, Any]:
+def hint(decision: Decision, compiled: bool = True) -> dict[str, Any]:
     from bzzz.bots.coach.hints import hint
 
-    move, says = hint(decision.view(), secrets.randbits(32))
+    move, says = hint(decision.view(), secrets.randbits(32), compiled)
     return {"move": move.to_json(), "says": says.to_json()}
 
 

@@ -79,6 +79,11 @@ class ProcessPool:
         finally:
             del self._jobs[ticket]
 
+    @property
+    def compiling(self) -> bool:
+        """Whether a job that came now would wait for the compiler."""
+        return bool(self._compiling)
+
     async def stop(self) -> None:
         for task in self._workers:
             task.cancel()

@@ -7,10 +7,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from bzzz import Game, Move, Ruleset
 from bzzz.bots import INSTANT, NAMES, Pool
+from bzzz.bots.levels import NUMBERED, TRAINED
 from bzzz.cores import usable_cores
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
@@ -54,7 +56,11 @@ class JobService:
     def __init__(self, pool: Pool) -> None:
         self._pool_bots = PoolBots(pool)
         self._instant = ProcessPool(niceness=5)
-        self._search = ProcessPool(niceness=10, compiles=True, most_workers=min(max(usable_cores() - 1, 1), 8))
+        searchers = min(max(usable_cores() - 1, 1), 8)
+        self._search = ProcessPool(niceness=10, compiles=True, most_workers=searchers)
+        # At least two, so that one table's slow fist does not stop every other.
+        self._uncompiled = ProcessPool(niceness=10, most_workers=max(searchers, 2))
+        self._compiling_hard: asyncio.Task[None] | None = None
         self._reviews = ProcessPool(niceness=15, compiles=True)
         self._files = ProcessPool(niceness=10)
         self._compiler = ProcessPool(niceness=15, compiles=True)
@@ -64,23 +70,40 @@ class JobService:
         self._comparison: Comparison | None = None
 
     async def prepare(self, compile_bots: bool) -> None:
-        """Compiling has a process of its own, so that a game with one bot does not wait for the next."""
+        """`hard` comes first. The rest is compiled in a process of its own, so that no game waits for it."""
         with suppress(Refused):
             await self._instant.run(jobs.prepare, STAND_IN)
-            for bot in NAMES:
-                if compile_bots and bot not in INSTANT:
-                    await self._compiler.run(jobs.prepare, bot)
             if compile_bots:
+                await self._compile_hard()
                 await self._compiler.run(jobs.prepare_review)
+                for bot in NAMES:
+                    if bot not in (*INSTANT, TRAINED):
+                        await self._compiler.run(jobs.prepare, bot)
         await self._compiler.stop()
+
+    def _compile_hard(self) -> asyncio.Task[None]:
+        """Once, in a worker that will then play it. If that fails, so will its moves, and the tables say so."""
+
+        async def attempt() -> None:
+            with suppress(Refused):
+                await self._search.run(jobs.prepare, TRAINED)
+
+        self._compiling_hard = self._compiling_hard or asyncio.create_task(attempt())
+        return self._compiling_hard
+
+    def _pool_for_hard(self) -> ProcessPool:
+        """The ladder and the hints never wait for the compiler, whichever bot it is at."""
+        return self._search if self._compile_hard().done() and not self._search.compiling else self._uncompiled
 
     async def stop(self) -> None:
         if self._comparison:
             self._comparison.stop()
         for polled in self._polled.values():
             polled.task.cancel()
-        pools = (self._instant, self._search, self._reviews, self._files, self._compiler, self._pool_bots)
-        await asyncio.gather(*(pool.stop() for pool in pools))
+        if self._compiling_hard:
+            self._compiling_hard.cancel()
+        pools = (self._instant, self._search, self._uncompiled, self._reviews, self._files, self._compiler)
+        await asyncio.gather(self._pool_bots.stop(), *(pool.stop() for pool in pools))
 
     async def move(
         self, table: str, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: Callable[[], None]
@@ -89,9 +112,11 @@ class JobService:
         decision = jobs.Decision.of(game, seat)
         if bot in INSTANT:
             return await self._instant.run(jobs.choose, bot, decision, rank=rank), None
-        if bot in NAMES:
+        if bot in NAMES or bot in NUMBERED:
+            pool = self._pool_for_hard() if bot in (*NUMBERED, TRAINED) else self._search
+            job = partial(jobs.choose, compiled=pool is self._search)
             with suppress(Refused):
-                return await self._search.run(jobs.choose, bot, decision, rank=rank, on_compiling=on_compiling), None
+                return await pool.run(job, bot, decision, rank=rank, on_compiling=on_compiling), None
         elif move := await self._pool_bots.move(table, game.view(seat), bot, rank):
             return move, None
         # A failure is in the log. A weaker move is better than a game that stands still.
@@ -99,8 +124,9 @@ class JobService:
 
     async def hint(self, name: Hashable, game: Game, seat: int) -> dict[str, Any] | Unfinished:
         """Asking again under the same `name` finds the same job."""
-        decision = jobs.Decision.of(game, seat)
-        return await self._poll((name, seat), self._search, jobs.hint, decision, _HINT_WAIT)
+        decision, pool = jobs.Decision.of(game, seat), self._pool_for_hard()
+        job = partial(jobs.hint, compiled=pool is self._search)
+        return await self._poll((name, seat), pool, job, decision, _HINT_WAIT)
 
     async def review(self, record: bytes) -> bytes | Unfinished:
         return await self._poll(hashlib.sha256(record).digest(), self._reviews, jobs.review, record, _REVIEW_WAIT)

@@ -2,7 +2,8 @@
 
 import random
 
-from bzzz.bots.registry import make_bot
+from bzzz.bots.levels import TRAINED, read_level
+from bzzz.bots.registry import UNCOMPILED_HINT, make_bot, uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.convert import pack, place_number, unpack
 from bzzz.game.game import View
@@ -17,8 +18,9 @@ from bzzz.rules.rounds import is_last_round
 from bzzz.rules.yields import flower_at, yield_at, yield_bounds
 
 
-def hint(view: View, seed: int = 0) -> tuple[Move, Phrase]:
-    move = make_bot("hard").choose(view, random.Random(seed))
+def hint(view: View, seed: int = 0, compiled: bool = True) -> tuple[Move, Phrase]:
+    bot = make_bot(TRAINED) if compiled else uncompiled(read_level(TRAINED), UNCOMPILED_HINT)
+    move = bot.choose(view, random.Random(seed))
     return move, reason(view, move)
 
 

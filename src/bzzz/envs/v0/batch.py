@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bzzz.bots.levels import NAMES, Level
+from bzzz.bots.levels import NAMES, NUMBERED, Level
 from bzzz.bots.registry import level_of
 from bzzz.envs.v0.encoding import Encoding, RulesetSource
 from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
@@ -88,5 +88,6 @@ class BatchEnv(DeepCopied):
 def _built_in(name: str, pool: PoolSource) -> Level:
     level = level_of(name, pool) if isinstance(name, str) else None
     if level is None:
-        raise ValueError(f"only built-in bots ({', '.join(NAMES)}) can sit in a batch, not {name!r}; gym_env takes any")
+        names = f"{', '.join(NAMES)}, {NUMBERED[0]} to {NUMBERED[-1]}"
+        raise ValueError(f"only built-in bots ({names}) can sit in a batch, not {name!r}; gym_env takes any")
     return level

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from bzzz import BzzzError
-from bzzz.bots import NAMES, make_bot
+from bzzz.bots import make_bot
+from bzzz.bots.levels import level_below
 from bzzz.bots.registry import level_of, spelling_of
 from bzzz.lab.run.batch import Batch
 from bzzz.lab.run.executors import Workers
@@ -55,8 +56,8 @@ def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
         if len(plan.bots) > 1 or stronger == plan.bots[0]:
             raise BzzzError("bad_bots", Phrase("lab.error.stronger"))
         weaker = plan.bots[0]
-    elif len(plan.bots) == 1 and level and level.name != NAMES[0]:
-        stronger, weaker = plan.bots[0], NAMES[NAMES.index(level.name) - 1]
+    elif len(plan.bots) == 1 and level and (below := level_below(level)):
+        stronger, weaker = plan.bots[0], below
     else:
         return None
     games = min(plan.games, _MAX_SKILL_GAMES)
