@@ -26,6 +26,7 @@ from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.remote_connection import RemoteConnection
 from websockets.sync.client import connect
 
+from bzzz.bots.levels import LADDER
 from tests.browser.player import Player, answer
 from tests.servers import PATIENCE, eventually, free_port
 
@@ -33,6 +34,12 @@ PHONE = (360, 740)
 KEYS = {"Enter": Keys.ENTER, "Tab": Keys.TAB, "Escape": Keys.ESCAPE, "ArrowLeft": Keys.LEFT, "ArrowRight": Keys.RIGHT}
 # Seconds. With a cold cache on a busy machine, compiling takes minutes.
 COMPILING = 480
+MIDDLE_OF_STEP = """(index) => {
+  const step = document.querySelectorAll(".ladder-steps span")[index];
+  step.scrollIntoView({block: "nearest"});
+  const {x, y, width, height} = step.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}"""
 
 # As in Playwright, a script is an expression or a function of one argument. JSON carries both ways.
 EVALUATE = """(async () => {{
@@ -251,8 +258,8 @@ def firefox(size=PHONE):
         yield page
 
 
-def play_game(page, url, bot="easy", *, hint=False, review=False, look=lambda moment: None):
-    """Plays a whole game from the home page against three of `bot`, which is easy, medium or hard.
+def play_game(page, url, bot="level:2", *, hint=False, review=False, look=lambda moment: None):
+    """Plays a whole game from the home page against three of `bot`, which is on the ladder.
 
     `hint` asks for one and follows it, and `review` opens the review at the end. `look` is the `Player`'s.
     Gives the table's last view.
@@ -262,7 +269,7 @@ def play_game(page, url, bot="easy", *, hint=False, review=False, look=lambda mo
     eventually(lambda: player.sees(".home-play"))
     page.evaluate("async () => (await import('./static/lib/storage.js')).save('table', {speed: 'instant'})")
     look("home")
-    player.tap(".home-play .choice input", ["easy", "medium", "hard"].index(bot))
+    page.mouse.click(*page.evaluate(MIDDLE_OF_STEP, LADDER.index(bot)))
     player.tap(".home-play > .primary")
     player.patience = COMPILING
     if hint:

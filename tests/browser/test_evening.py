@@ -160,7 +160,7 @@ def test_a_guest_renames_leaves_and_in_the_end_starts_without_the_host(server, v
     backdate(server, table.id, 120)
     press(page, "Start now, with bots")
     expect(page.locator(".mat")).to_have_count(3)
-    assert [seat["bot"] for seat in table.view()["seats"]] == [None, None, "easy"]
+    assert [seat["bot"] for seat in table.view()["seats"]] == [None, None, "level:2"]
 
 
 def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(site, visit):

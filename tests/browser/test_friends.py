@@ -94,7 +94,7 @@ def test_the_host_invites_frees_a_seat_and_fills_the_last_with_a_bot(site, visit
     join(friend, "Luis")
     expect(host.get_by_role("heading", name="One seat to fill")).to_be_visible()
     host.get_by_role("button", name="Add a bot").tap()
-    host.get_by_role("button", name="Easy bot").tap()
+    host.get_by_role("button", name="Add a level 2 bot").tap()
     for page in (host, friend):
         expect(page.locator(".mat")).to_have_count(3)
 

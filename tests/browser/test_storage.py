@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from bzzz.bots.levels import LADDER
 from tests.browser.pages import NETWORK_DOWN, assert_accessible
 from tests.browser.tables import BOT, OPEN, Table, rules
 
@@ -181,9 +182,9 @@ def test_what_release_1_stored_opens_whole(site, visit):
 
     page.goto(site.url)
     expect(page.get_by_label("Your name")).to_have_value("Ana")
-    expect(page.get_by_role("radio", name="Hard")).to_be_checked()
+    expect(page.get_by_role("slider")).to_have_value(str(len(LADDER)))
     expect(page.locator(".home-games li")).to_contain_text(["Ana", "Eva"])
-    page.get_by_role("radio", name="Easy").check()
+    page.get_by_role("slider").fill("1")
     page.goto(f"{site.url}/t/{table.id}?learn")
     expect(page.locator(".game")).to_have_attribute("data-lesson", "flowers")
     expect(page.locator(".mat-tag.you")).to_have_count(1)

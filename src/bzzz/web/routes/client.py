@@ -12,6 +12,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 
 import bzzz
+from bzzz.bots.levels import LADDER
 from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES, catalogue, text
 from bzzz.web.dependencies import client_of, services_of
@@ -78,6 +79,7 @@ def _page(root_path: str) -> Asset:
     page = Template((_STATIC / "index.html").read_text(encoding="utf-8")).substitute(
         root=html.escape(root_path),
         modules=to_json(_modules()).decode(),
+        ladder=to_json(LADDER).decode(),
         language=_DEFAULT_LANGUAGE,
         languages=to_json({language: text(language, "language.name") for language in languages}).decode(),
         needs_javascript=in_every_language("app.needs_javascript"),

@@ -10,11 +10,12 @@ import { navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { report } from "../lib/toasts.js";
 import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
-import { RadioGroup } from "../lib/inputs.js";
 import { GameList } from "./GameList.js";
+import { useLevel } from "./levels.js";
+import { LevelSlider } from "./LevelSlider.js";
 import { NameInput } from "./NameInput.js";
 import { NewGameDialog } from "./NewGameDialog.js";
-import { LEVELS, startTable } from "./newGame.js";
+import { startTable } from "./newGame.js";
 
 for (const name of ["home.css", "lobby.css"]) stylesheet(new URL(name, import.meta.url));
 
@@ -86,7 +87,7 @@ export function Home({ query }) {
 /** @param {{onSetUp: (purpose: string) => void}} props */
 function Play({ onSetUp }) {
   const [name, setName] = useStored("name", "");
-  const [level, setLevel] = useStored("level", LEVELS[0]);
+  const [level, setLevel] = useLevel();
   const { run, busy, error } = useAction();
   /** @param {Event} event */
   const play = (event) => {
@@ -98,8 +99,7 @@ function Play({ onSetUp }) {
       <label class="field">
         ${t("lobby.your_name")}<${NameInput} value=${name} onChange=${setName} placeholder=${t("lobby.default_name")} />
       </label>
-      <${RadioGroup} legend=${t("lobby.level")} value=${level} onChange=${setLevel}
-        options=${LEVELS.map((bot) => [bot, t(`lobby.level.${bot}`)])} />
+      <${LevelSlider} level=${level} onChange=${setLevel} />
       <button class="button primary large"><${Icon} name="play" />${t("lobby.play_bots")}</button>
       <${ErrorMessage} error=${error} />
       <div class="home-ways">

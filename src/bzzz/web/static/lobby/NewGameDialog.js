@@ -11,19 +11,14 @@ import { NameInput } from "./NameInput.js";
 import { createTable } from "./seatRequests.js";
 import { RulesetPicker } from "./RulesetPicker.js";
 import { ownRulesets } from "./savedRulesets.js";
-import {
-  LEVELS,
-  DEFAULT_PLAYERS,
-  DEFAULT_RULESET,
-  bundledRulesets,
-  nearestCount,
-  ownName,
-  ownOffer,
-} from "./newGame.js";
-import { duration, useBotOptions } from "./labels.js";
+import { DEFAULT_PLAYERS, DEFAULT_RULESET, bundledRulesets, nearestCount, ownName, ownOffer } from "./newGame.js";
+import { duration, ladderOptions, useOtherBots } from "./labels.js";
+import { chosenBot } from "./levels.js";
 
-/** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or a bot's level */
+/** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or "bot:" and a bot's name */
 
+/** A pool's bot may be called "here" or "link". */
+const BOT = "bot:";
 const DAY = 86400;
 const CLOCKS = [30, 60, 120, 300, 3600];
 const CLOCKS_OVER_DAYS = [DAY, 3 * DAY, 7 * DAY];
@@ -62,11 +57,10 @@ function Form({ purpose, bundled }) {
   const [clock, setClock] = useState("");
   const [hints, setHints] = useState(false);
   const { run, busy, error } = useAction();
-  // A pool's bot may be called "here" or "link", but no bot's name has a colon.
-  const bots = useBotOptions().map(([bot, label]) => [bot.replace(/^(here|link)$/, ":$1"), label]);
+  const bots = [...ladderOptions(), ...useOtherBots()].map(([bot, label]) => [BOT + bot, label]);
 
   const count = nearestCount(offer, wanted);
-  const others = purpose === "friends" ? "link" : load("level", LEVELS[0]);
+  const others = purpose === "friends" ? "link" : BOT + chosenBot();
   const plans = Array.from({ length: count }, (_, seat) => edited[seat] ?? { who: others, name: "" });
   const company = plans.filter(({ who }) => who === "here" || who === "link").length > 1;
   const days = clock === DAYS || Number(clock) >= DAY;
@@ -139,7 +133,7 @@ const unnamed = (seat) => (seat === 0 ? ownName() : t("lobby.numbered_name", { n
 /** @type {(plan: Plan, seat: number) => object} */
 function seatOf({ who, name }, seat) {
   if (who === "here") return { name: name.trim() || unnamed(seat) };
-  return who === "link" ? { open: true } : { bot: who.replace(":", "") };
+  return who === "link" ? { open: true } : { bot: who.slice(BOT.length) };
 }
 
 /** @param {{seat: number, plan: Plan, bots: string[][], onChange: (plan: Plan) => void}} props */

@@ -15,6 +15,7 @@ import { takeSeat } from "./seatRequests.js";
 import { rulesetTitle } from "./RulesetPicker.js";
 import { WaitingSeats } from "./WaitingSeats.js";
 import { duration } from "./labels.js";
+import { chosenBot } from "./levels.js";
 
 /** @typedef {{view: import("./connection.js").TableView, connection: import("./connection.js").Connection}} AtTable */
 /** @typedef {import("./rematch.js").KeptSeats} KeptSeats */
@@ -89,7 +90,7 @@ function Start({ at, connection }) {
   const { run, error } = useAction();
   if (seconds) return html`<p class="muted">${t("lobby.start_in", { time: timeLeft(seconds) })}</p>`;
   return html`
-    <button class="button" onClick=${() => run(() => connection.change("POST", "start", {}))}>
+    <button class="button" onClick=${() => run(() => connection.change("POST", "start", { bot: chosenBot() }))}>
       ${t("lobby.start_without")}
     </button>
     <${ErrorMessage} error=${error} />

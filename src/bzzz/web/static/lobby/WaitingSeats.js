@@ -6,7 +6,9 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { save } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
-import { useBotOptions } from "./labels.js";
+import { useOtherBots } from "./labels.js";
+import { botAt, useLevel } from "./levels.js";
+import { LevelSlider } from "./LevelSlider.js";
 import { NameInput } from "./NameInput.js";
 import { forgetGame } from "./savedGames.js";
 import { Seats } from "./Seats.js";
@@ -24,7 +26,8 @@ const iconButton = (icon, label, onClick) => html`
 export function WaitingSeats({ view, connection }) {
   const [filling, setFilling] = useState(-1);
   const [renaming, setRenaming] = useState(-1);
-  const bots = useBotOptions();
+  const [level, setLevel] = useLevel();
+  const bots = useOtherBots();
   const { run, error } = useAction();
 
   /** @type {(seat: number, body: object) => void} */
@@ -66,6 +69,10 @@ export function WaitingSeats({ view, connection }) {
       filling >= 0 &&
       html`
         <${Dialog} title=${t("lobby.which_bot")} onClose=${() => setFilling(-1)}>
+          <${LevelSlider} level=${level} onChange=${setLevel} />
+          <button class="button primary" onClick=${() => setSeat(filling, { bot: botAt(level) })}>
+            ${t("lobby.add_level", { number: level })}
+          </button>
           ${bots.map(
             ([bot, label]) => html`<button class="button" onClick=${() => setSeat(filling, { bot })}>${label}</button>`,
           )}

@@ -1,17 +1,30 @@
 import { get } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { language, t } from "../lib/i18n.js";
-import { LEVELS } from "./newGame.js";
+import { LADDER, TOP, levelOf } from "./levels.js";
 
-const BUILT_IN = [...LEVELS, "random"];
+/** The built-in bots that are not on the ladder. The menus offer only the first. */
+const NAMED = ["random", "easy", "medium"];
 
 /** @param {string} bot a built-in one, or one of the server's pool, whose name is not translated */
-export const botLabel = (bot) => (BUILT_IN.includes(bot) ? t(`lobby.bot.${bot}`) : t("lobby.pool_bot", { name: bot }));
+export function botLabel(bot) {
+  if (levelOf(bot)) return t("lobby.bot.level", { number: levelOf(bot) });
+  return NAMED.includes(bot) ? t(`lobby.bot.${bot}`) : t("lobby.pool_bot", { name: bot });
+}
 
-/** @returns {[bot: string, label: string][]} the built-in bots at once, and the pool's when the server has answered */
-export function useBotOptions() {
+/** @returns {[bot: string, label: string][]} */
+export const ladderOptions = () =>
+  LADDER.map((bot, index) => {
+    const kind = index === 0 ? "gentlest" : index === TOP - 1 ? "strongest" : "level";
+    return [bot, t(`lobby.bot.${kind}`, { number: index + 1 })];
+  });
+
+/** @returns {[bot: string, label: string][]} the random bot at once, and the pool's when the server has answered */
+export function useOtherBots() {
+  /** @type {string[]} */
   const offered = useFetched(() => get("api/server"), []).value?.bots ?? [];
-  return [...new Set([...BUILT_IN, ...offered])].map((bot) => [bot, botLabel(bot)]);
+  const pool = offered.filter((bot) => !levelOf(bot) && !NAMED.includes(bot));
+  return [NAMED[0], ...pool].map((bot) => [bot, botLabel(bot)]);
 }
 
 /**

@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
 import { load } from "../lib/storage.js";
+import { GENTLE_BOT, chosenBot } from "./levels.js";
 import { createTable } from "./seatRequests.js";
 import { keepRuleset } from "./savedRulesets.js";
 
@@ -12,8 +13,6 @@ import { keepRuleset } from "./savedRulesets.js";
  * @typedef {{name: string, players: number[], whole?: Ruleset, id?: string}} Offer
  */
 
-/** The levels offered in one tap, weakest first. The first never waits for the compiler. */
-export const LEVELS = ["easy", "medium", "hard"];
 export const DEFAULT_RULESET = "standard";
 export const DEFAULT_PLAYERS = 4;
 
@@ -44,7 +43,7 @@ export async function startTable({ ruleset, learn = false } = {}) {
     ? [offerOf(ruleset)]
     : (await bundledRulesets()).filter(({ name }) => name === DEFAULT_RULESET);
   const count = learn ? Math.min(...offer.players) : nearestCount(offer, DEFAULT_PLAYERS);
-  const bot = learn ? LEVELS[0] : load("level", LEVELS[0]);
+  const bot = learn ? GENTLE_BOT : chosenBot();
   const seats = [{ name: ownName() }, ...Array(count - 1).fill({ bot })];
   const id = await createTable({ seats, ruleset: ruleset ?? offer.name });
   navigate(learn ? `t/${id}?learn` : `t/${id}`);

@@ -134,7 +134,7 @@ const ToolButton = ({ name, label = name, act }) => html`
 function PromptText({ text }) {
   const { view, turn, names } = useTable();
   if (turn?.sending) return t("table.sending");
-  if (typeof turn?.hint === "string") return t(`table.hint.${turn.hint}`);
+  if (turn?.hint === "thinking") return t("table.hint.thinking");
   if (turn?.hint) return html`<strong>${t("table.hint")}</strong> ${say(turn.hint.says)}`;
   const who = view.yours.length > 1 ? t("table.turn.named", { name: names[turn?.seat ?? 0] }) : t("table.turn.yours");
   return html`<strong>${who}</strong> ${text}`;

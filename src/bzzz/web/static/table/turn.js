@@ -16,7 +16,7 @@ import { minus } from "./tokenGroups.js";
  * @property {boolean} passing a pass is waiting to be confirmed
  * @property {boolean} sending
  * @property {boolean} ask a move that would be made unasked is to be asked after all
- * @property {import("../lib/types.js").Hint | "thinking" | "compiling" | null} hint
+ * @property {import("../lib/types.js").Hint | "thinking" | null} hint
  */
 
 /**
@@ -84,7 +84,6 @@ export function useTurn(view, actions, { ready, undone }) {
         const hint = await actions.hint(options.seat);
         if (held.answer.concealed) return;
         if ("move" in hint) return hint.prompt === view.prompt ? set({ hint, ...laidOut(hint.move) }) : undefined;
-        set({ hint: "compiling" });
         await new Promise((resolve) => setTimeout(resolve, 1000));
       }
     } catch (error) {
