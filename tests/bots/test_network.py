@@ -61,7 +61,7 @@ def test_training_and_play_use_the_same_network():
 
 
 @pytest.mark.parametrize("ruleset", [STANDARD, READINGS], ids=["standard", "readings"])
-def test_a_seats_number_changes_nothing_outside_the_guess_at_the_fists(ruleset):
+def test_a_seats_number_does_not_change_its_chance(ruleset):
     steps = one_of_each_step(Game.new(4, ruleset, seed=6))
     for game in (steps[step] for step in ("assign", "propose", "cut", "leave")):
         record = game.to_record()

@@ -36,7 +36,7 @@ def train_generation(optimizer: Optimizer, generation: int, games: int, seed: in
     rulesets, samples = play_games(
         optimizer.layers("average"), max(1, min(games, games * generation // _GROWING)), seed
     )
-    rate = _RATE / max(1, generation / _GROWING) ** 0.5
+    rate = _RATE / max(1, generation / _GROWING) ** 0.9
     return learn(optimizer, rulesets, samples, rate, np.random.default_rng(seed))
 
 
