@@ -64,7 +64,7 @@ def test_training_and_play_use_the_same_network():
 def test_a_seats_number_does_not_change_its_chance(ruleset):
     steps = one_of_each_step(Game.new(4, ruleset, seed=6))
     for game in (steps[step] for step in ("assign", "propose", "cut", "leave")):
-        record = game.to_record()
+        record = game.record()
         record["start"] = (record["start"] + 1) % 4
         record["moves"] = [
             move | ({"seat": (move["seat"] + 1) % 4} if "seat" in move else {}) for move in record["moves"]

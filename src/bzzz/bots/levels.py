@@ -12,9 +12,10 @@ NAMES = ("random", "easy", "medium", "hard")
 INSTANT = ("random", "easy")  # they play at once, uncompiled
 BUDGETS = {"medium": 80, "hard": 2_000}  # simulations a move
 TRAINED = "hard"  # the one that has weights
+FOR_STUDIES = "hard:4"  # the lab's default: the fastest whose figures agree with those of strong play
 MAX_BUDGET = 10_000_000
 # The levels that people are offered, weakest first: `hard` with so many simulations, and a temperature in trips.
-_STEPS = ((1, 2.0), (1, 1.0), (1, 0.6), (1, 0.4), (1, 0.25), (1, 0.1), (16, 0.0))
+_STEPS = ((1, 0.45), (1, 0.3), (1, 0.2), (1, 0.13), (1, 0.08), (1, 0.04), (12, 0.03))
 LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), TRAINED)
 _MODULES = {"easy": "easy.policy", "medium": "medium.search"}
 NUMBERED = tuple(f"level:{number}" for number in range(1, len(LADDER) + 1))  # the ladder, with its top as a number

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bzzz import BzzzError, Ruleset
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile, Rules
 from bzzz.locales import Phrase
@@ -15,7 +16,7 @@ def command(
     second: Annotated[str | None, typer.Argument(metavar="[B]", help="The other ruleset, which --set changes.")] = None,
     players: lab_common.Players = None,
     games: lab_common.Games = 1000,
-    bots: lab_common.Bots = "medium",
+    bots: lab_common.Bots = FOR_STUDIES,
     seed: lab_common.Seed = None,
     seed_b: Annotated[int | None, typer.Option(help="Play B on other deals than A.", show_default="--seed")] = None,
     rules: Rules = "standard",

@@ -1,6 +1,7 @@
 """`bzzz simulate`."""
 
 from bzzz import Ruleset
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile, Rules
 
@@ -8,7 +9,7 @@ from bzzz.cli.options import Json, Language, PoolFile, Rules
 def command(
     players: lab_common.Players = None,
     games: lab_common.Games = 1000,
-    bots: lab_common.Bots = "medium",
+    bots: lab_common.Bots = FOR_STUDIES,
     seed: lab_common.Seed = None,
     rules: Rules = "standard",
     settings: lab_common.Settings = None,

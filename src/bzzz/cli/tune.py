@@ -8,6 +8,7 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile, Rules
 from bzzz.cli.output import complain, running_bots, tell
@@ -39,7 +40,7 @@ def command(
     games: Annotated[
         int, typer.Option(min=2, max=10**9, metavar="N", help="Games in a trial, for each number of players.")
     ] = 200,
-    bots: lab_common.Bots = "medium",
+    bots: lab_common.Bots = FOR_STUDIES,
     seed: lab_common.Seed = None,
     rules: Rules = "standard",
     settings: lab_common.Settings = None,

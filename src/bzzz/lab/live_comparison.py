@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bzzz import Ruleset
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.extras import need
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report.presenters import ComparisonPresenter
@@ -21,7 +22,7 @@ def updates(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     need("lab", "jinja2")
     language, seed = request["language"], request.get("seed", secrets.randbelow(10**6))
     rulesets = [Ruleset.from_json(request[side]) for side in "ab"]
-    lineup = lineup_for(rulesets, request.get("bots", "medium"), request.get("players"))
+    lineup = lineup_for(rulesets, request.get("bots", FOR_STUDIES), request.get("players"))
     plan = Plan(tuple(Side(ruleset, seed) for ruleset in rulesets), lineup, request.get("games", 1000))
     due, reported = 0.0, -1
     with workers_for(plan.has_python_bots) as workers:
