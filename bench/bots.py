@@ -12,17 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from bench.report import figure
-from bench.strength.ladder import SPRAWL
-from bench.strength.playing import played
+from bench.strength.playing import SPRAWL, lab, played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
-from bzzz.bots.coach.review import review
-from bzzz.bots.levels import LADDER
+from bzzz.bots.coach.review import review, warm_up_review
+from bzzz.bots.levels import FOR_STUDIES, LADDER
 
 servers: Any = import_module("tests.servers")
 playing: Any = import_module("tests.web.playing")
 
-_MEDIUM_GAMES = 40
+_STUDIES = (20, 420)  # games. The difference leaves out starting up
 
 
 def _seconds_a_move(rules: str, games: int) -> list[float]:
@@ -39,6 +38,12 @@ def _seconds_a_move(rules: str, games: int) -> list[float]:
             if not view.seat and view.count_moves() > 1:
                 seconds.append(time.perf_counter() - start)
     return seconds
+
+
+def _seconds_of_study(games: int) -> float:
+    start = time.perf_counter()
+    lab("arena", ",".join([FOR_STUDIES] * 4), games, "standard", "--jobs", "1")
+    return time.perf_counter() - start
 
 
 def _cold_start(bot: str) -> float:
@@ -77,16 +82,17 @@ def main() -> None:
     for bot in ("medium", "hard"):
         figure(f"compiling {bot}, on a first run", f"{_cold_start(bot):.0f} s")
         warm_up(bot)
-    start = time.perf_counter()
-    ends = [played(["medium"] * 4, seed)[-1] for seed in range(_MEDIUM_GAMES)]
-    rate = _MEDIUM_GAMES / (time.perf_counter() - start)
-    figure("games a second of four medium, through the Python API", f"{rate:.1f}", "5 or more", rate >= 5)
+    _, short, long = (_seconds_of_study(games) for games in (4, *_STUDIES))  # the first may compile
+    rate = (_STUDIES[1] - _STUDIES[0]) / (long - short)
+    figure(f"games a second of the lab's default, {FOR_STUDIES}", f"{rate:.1f}", "15 or more", rate >= 15)
     for name, rules, games in (("standard", "standard", 2), ("sprawl", SPRAWL, 1)):
         slow = statistics.quantiles(_seconds_a_move(rules, games), n=20)[-1]
-        figure(f"95% of hard's moves on {name} take under", f"{slow:.2f} s", "under 1 s", slow < 1)
+        figure(f"95% of hard's moves on {name} take under", f"{slow:.2f} s", "under 0.5 s", slow < 0.5)
+    game = played(["medium"] * 4, 0)[-1]
+    warm_up_review()
     start = time.perf_counter()
-    review(ends[0])
-    figure(f"reviewing a game of {len(ends[0].moves)} moves", f"{time.perf_counter() - start:.1f} s")
+    review(game)
+    figure(f"reviewing a game of {len(game.moves)} moves", f"{time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

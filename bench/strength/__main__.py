@@ -5,7 +5,9 @@ from importlib import import_module
 
 # The games and the bot that each check takes by default.
 CHECKS = {
-    "ladder": (600, "hard:200"),
+    "gate": (600, "hard:200"),
+    "ladder": (400, ""),
+    "balance": (2000, "hard:30"),
     "habits": (100, "hard:30"),
     "fists": (100, "hard:200"),
     "chances": (1000, "medium"),

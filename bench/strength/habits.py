@@ -71,4 +71,5 @@ def check(games: int, bot: str) -> None:
     os.environ[_BOT] = bot
     for habit in Habit.__subclasses__():
         rate = one_against_the_rest(f"{__name__}:{habit.__name__}", bot, games)
-        figure(f"{habit.__name__} against three {bot}", str(rate), "not above 25%", rate.low <= 0.25)
+        aim = ("clearly under 25%", rate.high < 0.25) if habit is NeverTrim else ("not above 25%", rate.low <= 0.25)
+        figure(f"{habit.__name__} against three {bot}", str(rate), *aim)

@@ -5,12 +5,15 @@ import random
 import subprocess
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from bzzz import Game, Ruleset
 from bzzz.bots import make_bot
 
 SEED = 1
+ROOT = Path(__file__).parents[2]
+SPRAWL = str(ROOT / "tests" / "data" / "rulesets" / "sprawl.toml")
 
 
 class Rate(NamedTuple):
@@ -22,11 +25,19 @@ class Rate(NamedTuple):
         return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
 
 
-def one_against_the_rest(one: str, rest: str, games: int, players: int = 4, rules: str = "standard") -> Rate:
-    bots = ",".join([one] + [rest] * (players - 1))
-    flags = ["--bots", bots, "--games", str(games), "--rules", rules, "--seed", str(SEED), "--jobs", "1", "--json"]
-    done = subprocess.run([sys.executable, "-m", "bzzz", "arena", *flags], stdout=subprocess.PIPE, check=True)
-    standing = next(each for each in json.loads(done.stdout)["standings"] if each["bot"] == one)
+def lab(command: str, bots: str, games: int, rules: str, *flags: str) -> Any:
+    flags += ("--bots", bots, "--games", str(games), "--rules", rules, "--seed", str(SEED), "--json")
+    done = subprocess.run([sys.executable, "-m", "bzzz", command, *flags], stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
+
+
+def one_against_the_rest(
+    one: str, rest: str, games: int, players: int = 4, rules: str = "standard", pool: Path | None = None
+) -> Rate:
+    found = lab(
+        "arena", ",".join([one] + [rest] * (players - 1)), games, rules, *(["--pool", str(pool)] if pool else [])
+    )
+    standing = next(each for each in found["standings"] if each["bot"] == one)
     return Rate(standing["win_rate"], standing["low"], standing["high"])
 
 

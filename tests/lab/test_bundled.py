@@ -2,10 +2,12 @@
 
 import pytest
 
+from bench.strength.balance import TABLES, aims
 from bzzz import Ruleset
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
-from tests.data import STANDARD
+from bzzz.lab.tune.targets import parse_targets
+from tests.data import FOLDER, STANDARD
 from tests.lab.studies import study_of
 
 
@@ -20,9 +22,31 @@ def test_what_the_published_summary_gives_is_left_alone(name):
         assert bundled.flower(card).condition == first.flower(card).condition
 
 
-@pytest.mark.parametrize(("name", "players"), [(name, count) for name in BUNDLED for count in Ruleset.load(name).bees])
+def missed(ruleset, players, games):
+    study = study_of(ruleset, bots=(FOR_STUDIES,) * players, games=games)
+    specs = ["no-dead-flower", *(f"{name}={low:f}..{high:f}" for name, (low, high) in aims(players).items())]
+    targets = parse_targets(specs, study.plan)
+    return [aim.metric.name for aim in targets if aim.verdict(study.figures.get(aim.metric.name)) == "missed"]
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
 def test_no_aim_is_plainly_missed(name, players):
-    """So few games cannot judge turn order. docs/lab.md has the full study."""
-    study = study_of(Ruleset.load(name), bots=("medium",) * players, games=40)
-    aims = parse_targets([aim for aim in DEFAULT_TARGETS if aim != "fair-seats"], study.plan)
-    assert [aim.metric.name for aim in aims if aim.verdict(study.figures.get(aim.metric.name)) == "missed"] == []
+    """docs/balance.md has the full study."""
+    assert missed(Ruleset.load(name), players, 100) == []
+
+
+def test_the_same_study_shows_what_was_wrong_with_release_1s_numbers():
+    assert {"rounds", "round_limit", "source.comb.share"} <= set(missed(Ruleset.load("classic"), 5, 30))
+
+
+def test_it_shows_an_unfair_turn_order():
+    """In one round with a single prize, the queen's holder takes it."""
+    changes = {"dice": [[1], [5]], "branch": {"spaces": [99]}, "game": {"max_rounds": 1}}
+    found = missed(Ruleset.from_json(Ruleset.load(STANDARD).to_json() | changes), 4, 100)
+    assert any(name.startswith("order.") for name in found)
+
+
+def test_classic_is_release_1s_standard_and_players_are_not_offered_it():
+    first = Ruleset.load(FOLDER / "releases" / "1" / "standard.toml")
+    assert Ruleset.load("classic").to_json() == first.to_json() | {"name": "classic"}
+    assert not {"classic", "tiny"} & set(BUNDLED)

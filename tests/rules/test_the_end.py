@@ -5,7 +5,10 @@ import pickle
 from types import FunctionType, ModuleType
 
 from bzzz import Fist, Game, Group, Leave, Pass, rules
-from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_end_of_day, at_fists, begun, refused
+from bzzz.game.base import state_of
+from bzzz.rules.rounds import ends_this_round, is_last_round
+from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_end_of_day, at_fists, begun, refused, ruleset
+from tests.strategies import random_play
 
 ONE_ROUND = {"game": {"max_rounds": 1}}
 
@@ -79,3 +82,14 @@ def test_no_secret_can_be_reached_from_a_view():
 def test_kept_tokens_and_workers_lie_in_plain_view():
     ana = at_fists(hands={ANA: Group(lilac=4)}, workers=3).view(LUIS).position.players[ANA]
     assert (ana.lilac, ana.workers) == (4, 3)
+
+
+def test_the_last_round_is_known_as_soon_as_the_fists_make_it_certain():
+    early = 0
+    for seed in range(20):
+        *games, end = random_play(Game.new(3, ruleset(season={"in_play": 4, "face_up": 2}), seed))
+        for game in games:
+            known = ends_this_round(end.ruleset.numbers, state_of(game))
+            assert known == (game.round == end.round) if game.step == "leave" else not known or game.round == end.round
+            early += known and not is_last_round(end.ruleset.numbers, state_of(game))
+    assert early

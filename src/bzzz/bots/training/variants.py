@@ -20,7 +20,9 @@ def variant(rng: random.Random) -> tuple[Ruleset, int]:
     change = rng.choice((0.0, 0.0, 0.2, 0.3, 1.0))
     size = rng.choice((1.0, 1.0, 1.5, 2.2)) if change == 1 else 1.0
     new = {key: part for key, part in _invented(rng, size).items() if rng.random() < change}
-    ruleset = Ruleset.from_json(bundled.to_json() | new)
+    whole = bundled.to_json() | new
+    whole["season"] = whole["season"] | {"in_play": min(whole["season"]["in_play"], len(whole["cards"]))}
+    ruleset = Ruleset.from_json(whole)
     return ruleset, rng.choice(sorted(ruleset.bees))
 
 
@@ -59,7 +61,7 @@ def _invented(rng: random.Random, size: float) -> dict[str, Any]:
             **sometimes(later=later, last="closes", ties="shared", unfinished="pays"),
         },
         "branch": {"spaces": sorted(spaces, reverse=True) if rng.random() < 0.7 else spaces, **majority},
-        "season": {"in_play": min(16, about(4 * face_up + 1, face_up)), "face_up": face_up},
+        "season": {"in_play": about(4 * face_up + 1, face_up), "face_up": face_up},
         "game": {"max_rounds": rng.randint(5, 20)},
         "flowers": [{"id": f"flower-{number}", **flower} for number, flower in enumerate(fixed)],
         "cards": [{"id": f"card-{number}", **_flower(rng, tokens, 1.2 * points)} for number in range(16)],
