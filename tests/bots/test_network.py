@@ -27,12 +27,12 @@ from tests.commands import bzzz
 from tests.data import READINGS, STANDARD
 
 
-def evaluated(config, state):
+def evaluated(config, state, searcher=constants.NOBODY):
     net = network.Network()
     install(player().layers, net.weights)
     for array in (net.inputs.board[0], net.inputs.seats[0], net.inputs.flowers[0, 0]):
         array[:] = np.nan  # an input that is never written spoils the result
-    set_scales(config, state, net.scales)
+    set_scales(config, state, net.scales, searcher)
     network.evaluate(config, state, net)
     return net
 
@@ -43,7 +43,8 @@ def test_training_and_play_use_the_same_network():
     assert set(chosen["state"]["step"]) >= {constants.PROPOSE, constants.WORK, constants.FIST, constants.ROLL}
     for index, sample in enumerate(chosen):
         config, state = from_record(RuleConfig, rulesets[sample["ruleset"]]), from_record(State, sample["state"])
-        net, [batch] = evaluated(config, state), batches(rulesets, chosen[index : index + 1], np.random.default_rng(0))
+        net = evaluated(config, state, int(sample["searcher"]))
+        [batch] = batches(rulesets, chosen[index : index + 1], np.random.default_rng(0))
         found, seats = forward(player().layers, batch), [inputs.seat_of(state, row) for row in range(state.players)]
         odds = np.exp(found.logit[0] - found.logit.max())
         assert found.lead[0] == pytest.approx([net.value.lead[seat] for seat in seats], abs=1e-3)

@@ -7,17 +7,16 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.hard.expansion import add_edges, add_node
+from bzzz.bots.hard.expansion import add_edges, add_node, prepare
 from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
 from bzzz.bots.hard.player import player
-from bzzz.bots.hard.scales import set_scales
 from bzzz.bots.hard.search import Workspace, begin_search, halve, simulate, width_for
 from bzzz.bots.hard.tree import NONE
 from bzzz.bots.move_list import add
 from bzzz.bots.runtime.intrinsics import compiled
 from bzzz.bots.runtime.records import copy_into
 from bzzz.rules import Move, Rng, RuleConfig, State
-from bzzz.rules.constants import FIST, ROLL
+from bzzz.rules.constants import FIST, NOBODY, ROLL
 from bzzz.rules.jit.compile import blank, to_array
 
 Records: TypeAlias = NDArray[np.void]
@@ -80,9 +79,9 @@ def _analyse(
 ) -> None:
     config, state, rng, workspace = configs[0], states[0], rngs[0], workspaces[0]
     search, fists, tree = workspace.search, workspace.fists, workspace.search.tree
-    set_scales(config, state, search.net.scales)
+    prepare(config, state, search, NOBODY)
     if state.step == FIST:
-        solve_fists(config, state, search, fists, budget)
+        solve_fists(config, state, search, fists, budget, NOBODY)
     for found in chances:
         if state.step == FIST:
             for _ in range(_FISTS_A_SEARCH):

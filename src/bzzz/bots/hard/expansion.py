@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 from typing import Final
 
+from bzzz.bots.easy import policy as easy
+from bzzz.bots.easy.prices import set_prices
 from bzzz.bots.hard.bee_policy import list_bee_moves, play_on
-from bzzz.bots.hard.network import Network, evaluate
+from bzzz.bots.hard.network import Network, evaluate, target_gain
+from bzzz.bots.hard.scales import set_scales
 from bzzz.bots.hard.share_policy import Guess, group_of, guess_answer, list_share_moves
 from bzzz.bots.hard.share_values import fill_share_values
-from bzzz.bots.hard.tree import DEPTH, EDGES, NODES, NONE, TABLES, Node, Tree, back_up, key_of, next_edge
+from bzzz.bots.hard.tree import DEPTH, EDGES, NAIVE, NODES, NONE, TABLES, Node, Tree, back_up, key_of, next_edge
 from bzzz.bots.hard.value import slope
 from bzzz.bots.move_list import CAPACITY, ScoredMoves, add, add_new, keep_best, move_at
 from bzzz.bots.runtime.records import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, jitable
-from bzzz.rules.constants import ASSIGN, CHOOSE, CUT, LEAVE, PROPOSE, RESPOND, WORK
+from bzzz.rules.constants import ASSIGN, CHOOSE, CUT, HIVE, LEAVE, NOBODY, PASS, PROPOSE, RESPOND, WORK
 
 _WIDTH: Final = 6  # moves at a node, but for the root
 
@@ -25,13 +28,20 @@ class Search:
     rng: Rng = nested(Rng)
     moves: ScoredMoves = nested(ScoredMoves)
     guess: Guess = nested(Guess)
+    heuristic: easy.Workspace = nested(easy.Workspace)
     tree: Tree = nested(Tree)
+
+
+@jitable
+def prepare(config: RuleConfig, state: State, search: Search, searcher: int) -> None:
+    set_scales(config, state, search.net.scales, searcher)
+    set_prices(config, state, search.heuristic.prices)
 
 
 @jitable
 def has_room(tree: Tree) -> bool:
     """For one more simulation."""
-    return tree.nodes < NODES - DEPTH and tree.edges < EDGES - DEPTH * _WIDTH - CAPACITY and tree.tables < TABLES
+    return tree.nodes < NODES - DEPTH and tree.edges < EDGES - DEPTH * (_WIDTH + 1) - CAPACITY and tree.tables < TABLES
 
 
 @jitable
@@ -74,13 +84,19 @@ def list_moves(config: RuleConfig, search: Search, node: Node, width: int) -> No
 
 @jitable
 def add_edges(config: RuleConfig, search: Search, node: Node) -> None:
-    """For `search.moves`."""
+    """For `search.moves`, and for a rival's naive move."""
     state, tree, moves, players = search.state, search.tree, search.moves, search.state.players
-    node.first_edge, node.edges = tree.edges, moves.size
+    naive, searcher = Move(NONE, node.seat, 0, 0), search.net.scales.searcher
+    if searcher != NOBODY and searcher != node.seat:
+        naive = easy.heuristic_move(config, state, node.seat, search.rng, search.heuristic)
+        bees = state.step == WORK or state.step == LEAVE
+        add_new(moves, naive, target_gain(search.net, HIVE if naive.kind == PASS else naive.second) if bees else 0.0)
+    node.first_edge, node.edges, node.naive = tree.edges, moves.size, NAIVE * (naive.kind != NONE)
     tree.edges += moves.size
     for index in range(moves.size):
         edge, move = tree.edge[node.first_edge + index], move_at(moves, index, node.seat)
         edge.kind, edge.first, edge.second, edge.child, edge.visits = move.kind, move.first, move.second, NONE, 0
+        edge.naive = NAIVE * (move.kind == naive.kind and move.first == naive.first and move.second == naive.second)
         if PROPOSE <= state.step <= CHOOSE:
             guess_answer(config, state, tree.table[node.table], group_of(state, move), 0.0, search.guess)
             for seat in range(players):

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from typing import Final
 
+from bzzz.bots.easy.bees import good_fist
 from bzzz.bots.hard.bee_policy import list_bee_moves, play_on
 from bzzz.bots.hard.expansion import Search
 from bzzz.bots.hard.forecast import CONSOLATION
 from bzzz.bots.hard.network import evaluate
 from bzzz.bots.hard.regret_matching import OUTCOMES, FistGame, draw, expect, solve
 from bzzz.bots.hard.scales import COUNTS
-from bzzz.bots.hard.tree import key_of
+from bzzz.bots.hard.tree import NAIVE, key_of
 from bzzz.bots.hard.value import Value, add_gain, set_chances, slope, utility
 from bzzz.bots.move_list import best_from, move_at
 from bzzz.bots.runtime.records import copy_into, floats, nested, records
 from bzzz.rules import Rng, RuleConfig, State, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import COLOURS, LEAVE, MAX_PLAYERS
+from bzzz.rules.constants import COLOURS, LEAVE, MAX_PLAYERS, NOBODY
 from bzzz.rules.fists import resolve_flowers
 from bzzz.rules.rng import derive
 from bzzz.rules.rounds import ends_this_round, is_last_round
@@ -32,7 +33,7 @@ _SPARING: Final = 0.001  # trips, so that no token is played for nothing
 @dataclass(slots=True)
 class Fists:
     game: FistGame = nested(FistGame)
-    key: int = 0  # of the position that `game` is the solution of
+    key: int = 0  # of the position whose payoffs `game` holds
     state: State = nested(State)
     rng: Rng = nested(Rng)
     before: Value = nested(Value)
@@ -65,8 +66,22 @@ def open_fists(config: RuleConfig, search: Search, fists: Fists, played: int) ->
 
 
 @jitable
-def solve_fists(config: RuleConfig, position: State, search: Search, fists: Fists, budget: int) -> None:
-    """Leaves every seat's mixed strategy in `fists.game`. No seat's generator is used, so all find the same ones."""
+def solve_fists(config: RuleConfig, position: State, search: Search, fists: Fists, budget: int, searcher: int) -> None:
+    """Leaves every seat's mixed strategy in `fists.game`."""
+    _find_payoffs(config, position, search, fists, budget)
+    game, state = fists.game, fists.state
+    fists.rng.seed = 0
+    for seat in range(state.players):
+        share = NAIVE * (searcher != NOBODY and searcher != seat)
+        naive = good_fist(config, state, search.heuristic.prices, seat, fists.rng) if share else 0
+        game.free[seat] = 1 - share
+        for index in range(game.first[seat + 1] - game.first[seat]):
+            game.bound[game.first[seat] + index] = share * (token_group.nth_part(state.hand[seat], index) == naive)
+    solve(game, _LEAST_EFFORT + _EFFORT * budget)
+
+
+@jitable
+def _find_payoffs(config: RuleConfig, position: State, search: Search, fists: Fists, budget: int) -> None:
     game, state, net, players = fists.game, fists.state, search.net, position.players
     copy_into(state, position)
     reopen_fists(state)
@@ -102,7 +117,6 @@ def solve_fists(config: RuleConfig, position: State, search: Search, fists: Fist
         _value_outcome(config, search, fists, token_group.nth_part(held, outcome), min(_CASES, _LEAST_CASES + budget))
         for seat in range(players):
             game.payoff[seat * OUTCOMES + outcome] = utility(fists.after, seat) / slope(fists.before, seat, players)
-    solve(game, _LEAST_EFFORT + _EFFORT * budget)
 
 
 @jitable
@@ -176,10 +190,12 @@ def value_of_mix(fists: Fists, value: Value) -> None:
     game, players = fists.game, fists.state.players
     copy_into(value, fists.before)
     for seat in range(players):
-        steepness, saved = slope(fists.before, seat, players), 0.0
-        add_gain(value, seat, expect(game, seat, game.mix) - utility(fists.before, seat) / steepness, steepness)
+        steepness, expected, saved = slope(fists.before, seat, players), 0.0, 0.0
+        expect(game, seat, game.mix)
         for fist in range(game.first[seat], game.first[seat + 1]):
-            saved += game.mix[fist] * game.own[fist]
+            chance = game.bound[fist] + game.free[seat] * game.mix[fist]
+            expected, saved = expected + chance * game.expected[fist], saved + chance * game.own[fist]
+        add_gain(value, seat, expected - utility(fists.before, seat) / steepness, steepness)
         for other in range(players):
             if other != seat:
                 add_gain(value, other, -saved / (players - 1), slope(fists.before, other, players))

@@ -10,7 +10,7 @@ from bzzz.rules.constants import CHOOSE, FIST, FLOWER_PLACES, LEAVE, MAX_PLAYERS
 
 ROWS: Final = MAX_PLAYERS + MAX_PLAYERS % 2  # see `dense`
 BOARD_INPUTS: Final = 46
-SEAT_INPUTS: Final = 36
+SEAT_INPUTS: Final = 38
 FLOWER_INPUTS: Final = 28
 # The first of a flower's inputs also say which summaries it joins.
 PRESENT: Final = 0

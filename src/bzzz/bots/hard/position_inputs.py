@@ -169,6 +169,8 @@ def _write_seats(
                 2 * total_of(forecast.fist[seat], ALL_COLOURS) * scales.token,
                 pollen * point / SWEEPS,
                 pollen_of(config, forecast, seat, forecast.plan)[0] * point,
+                scales.searcher == seat,
+                scales.searcher != seat and scales.searcher != NOBODY,
             ),
         )
         earlier += trips > 0

@@ -1,4 +1,4 @@
-"""Mixed strategies for the fists, by regret matching. Nothing here is random, so all seats work out the same ones."""
+"""Mixed strategies for the fists, by regret matching."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -26,7 +26,10 @@ class FistGame:
     outcome: list[int] = zeros(FISTS)
     own: list[float] = floats(FISTS)
     payoff: list[float] = floats(MAX_PLAYERS * OUTCOMES)
-    mix: list[float] = floats(FISTS)  # the answer
+    # A seat may be bound to some fists for part of the time, which makes the others' answer a restricted Nash response.
+    bound: list[float] = floats(FISTS)
+    free: list[float] = floats(MAX_PLAYERS)
+    mix: list[float] = floats(FISTS)  # the answer, for when a seat is free
     expected: list[float] = floats(FISTS)
     regret: list[float] = floats(FISTS)
     current: list[float] = floats(FISTS)
@@ -49,12 +52,13 @@ def expect(game: FistGame, seat: int, mix: list[float]) -> float:
             continue
         grown = 0
         for fist in range(game.first[other], game.first[other + 1]):
-            for index in range(size if mix[fist] > 1e-9 else 0):
+            chance = game.bound[fist] + game.free[other] * mix[fist]
+            for index in range(size if chance > 1e-9 else 0):
                 outcome = game.sums[index] + game.outcome[fist]
                 if game.by_sum[outcome] == 0:
                     game.later_sums[grown] = outcome
                     grown += 1
-                game.by_sum[outcome] += game.odds[index] * mix[fist]
+                game.by_sum[outcome] += game.odds[index] * chance
                 game.effort += 1
         for index in range(grown):
             outcome = game.later_sums[index]
@@ -132,6 +136,7 @@ def draw(game: FistGame, seat: int, rng: Rng) -> int:
     """The number of one of the seat's fists."""
     left, drawn = uniform(rng), 0
     for fist in range(game.first[seat], game.first[seat + 1]):
-        if game.mix[fist] > 0 and left >= 0:
-            drawn, left = fist, left - game.mix[fist]
+        chance = game.bound[fist] + game.free[seat] * game.mix[fist]
+        if chance > 0 and left >= 0:
+            drawn, left = fist, left - chance
     return drawn - game.first[seat]

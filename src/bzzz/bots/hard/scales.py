@@ -6,7 +6,7 @@ from typing import Final
 from bzzz.bots.heuristics import mean_face, trip_value
 from bzzz.bots.runtime.records import floats
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.constants import ALL_COLOURS, COLOURS, MAX_FACES, NO_CARD
+from bzzz.rules.constants import ALL_COLOURS, COLOURS, NO_CARD
 from bzzz.rules.season import was_shown
 from bzzz.rules.yields import depends_on, flower_at, tokens_wanted, total_of, usual_yield, yield_bounds, yield_of
 
@@ -17,6 +17,7 @@ COUNTS: Final = 21  # the format allows 0 to 20 tokens of a kind
 class Scales:
     """Value is in trips throughout `hard`, which lets it carry over to any ruleset. `point` is a point in trips."""
 
+    searcher: int = 0  # the seat that is sure to play well, or NOBODY if all are: see `tree.NAIVE`
     point: float = 0.0
     token: float = 0.0  # a flower token, as a part of one colour's
     face: float = 0.0
@@ -32,11 +33,12 @@ class Scales:
 
 
 @jitable
-def set_scales(config: RuleConfig, state: State, scales: Scales) -> None:
+def set_scales(config: RuleConfig, state: State, scales: Scales, searcher: int) -> None:
+    scales.searcher = searcher
     scales.point = 1 / trip_value(config, state.players)
     scales.token = COLOURS / max(1, total_of(config.tokens, ALL_COLOURS))
     scales.face, first = mean_face(config), 0.0
-    for side in range(min(config.sides[0], MAX_FACES)):
+    for side in range(config.sides[0]):
         first += config.faces[side] / config.sides[0]
     scales.face_gap = 2 * abs(first - scales.face)
     usual = for_none = for_all = unseen = 0.0

@@ -5,16 +5,15 @@ from math import sqrt
 from typing import Final
 
 from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced
-from bzzz.bots.hard.expansion import Search, add_edges, add_node, descend, has_room, list_moves
+from bzzz.bots.hard.expansion import Search, add_edges, add_node, descend, has_room, list_moves, prepare
 from bzzz.bots.hard.fists import Fists, solve_fists, value_of_mix
 from bzzz.bots.hard.regret_matching import expect
-from bzzz.bots.hard.scales import set_scales
 from bzzz.bots.hard.tree import NONE, back_up
 from bzzz.bots.heuristics import approx_exp
 from bzzz.bots.move_list import CAPACITY, best_from, halvings, keep_best
 from bzzz.bots.runtime.records import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, State, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import ASSIGN, FIST
+from bzzz.rules.constants import ASSIGN, FIST, NOBODY
 from bzzz.rules.rng import bits, uniform
 from bzzz.rules.state import zeros
 
@@ -36,9 +35,10 @@ def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace
     if is_forced(config, state):
         return bee_move(state, bitset.nth(bee_targets(config, state), 0))
     search = workspace.search
-    set_scales(config, state, search.net.scales)
+    # With nobody singled out, all seats can use the same payoffs for their fists.
+    prepare(config, state, search, NOBODY if state.step == FIST else seat)
     if state.step == FIST:
-        solve_fists(config, state, search, workspace.fists, budget)
+        solve_fists(config, state, search, workspace.fists, budget, seat)
         return Move(FIST, seat, pick_fist(workspace.fists, seat, workspace.temperature, rng), 0)
     begin_search(config, state, search, rng, width_for(budget, workspace.temperature), workspace.temperature)
     add_edges(config, search, search.tree.node[0])
@@ -76,7 +76,7 @@ def simulate(config: RuleConfig, state: State, workspace: Workspace, edge: int) 
     node = tree.node[descend(config, state, search, edge)]
     node.arrivals += 1
     if search.state.step == FIST and node.arrivals == _SOLVED_AFTER:
-        solve_fists(config, search.state, search, workspace.fists, _SOLVED_AFTER)
+        solve_fists(config, search.state, search, workspace.fists, _SOLVED_AFTER, search.net.scales.searcher)
         value_of_mix(workspace.fists, node.value)
     for step in range(tree.depth - 1, -1, -1):
         back_up(tree, tree.node[tree.path[step]], state.players)

@@ -21,6 +21,9 @@ EDGES: Final = 5 * NODES
 TABLES: Final = NODES // 8
 DEPTH: Final = 128
 NONE: Final = -1
+# How often the searcher expects a rival to follow `easy`'s rules of thumb instead. Of two sound moves it then prefers
+# the one that punishes simple play, which costs little against strong rivals and gains much against weak ones.
+NAIVE: Final = 0.3
 # In trips. Moves are tried at this temperature, and weighed at a third of it.
 _TEMPERATURE: Final = 0.21
 _GUESS_VISITS: Final = 0.3  # a first guess counts as so many visits
@@ -37,6 +40,8 @@ class Edge:
     guess: list[float] = floats(MAX_PLAYERS)  # what each seat gains over the node's `base`, in trips
     gain: float = 0.0  # what the seat to move gains, by the guess and the search together
     weight: float = 0.0
+    naive: float = 0.0  # the chance that it is made whatever it gains
+    share: float = 0.0  # the chance that it is made
 
 
 @dataclass(slots=True)
@@ -48,6 +53,7 @@ class Node:
     table: int = 0  # in the share-out, which ShareValues apply
     arrivals: int = 0  # of simulations that ended here
     slope: float = 0.0
+    naive: float = 0.0  # the sum of its edges'
     base: Value = nested(Value)
     value: Value = nested(Value)
 
@@ -86,8 +92,9 @@ def next_edge(tree: Tree, node: Node) -> int:
     best, most = node.first_edge, -1.0
     for index in range(node.first_edge, node.first_edge + node.edges):
         edge = tree.edge[index]
-        if edge.weight > most * (1 + edge.visits):
-            best, most = index, edge.weight / (1 + edge.visits)
+        urge = max(edge.weight, 2 * edge.naive)
+        if urge > most * (1 + edge.visits):
+            best, most = index, urge / (1 + edge.visits)
     return best
 
 
@@ -120,14 +127,14 @@ def back_up(tree: Tree, node: Node, players: int) -> None:
         value.chance[other] = value.lead[other] = tree.guessed[other] = 0.0
     for index in range(start, stop):
         edge = tree.edge[index]
-        tried += edge.weight * edge.weight * edge.weight / total * edge.visits / (edge.visits + _GUESS_VISITS)
+        edge.share = edge.naive + (1 - node.naive) * edge.weight * edge.weight * edge.weight / total
+        tried += edge.share * edge.visits / (edge.visits + _GUESS_VISITS)
     spread = 1 + (1 - tried) / (tried + _GUESS_TRUST)
     for index in range(start, stop):
         edge = tree.edge[index]
-        share = edge.weight * edge.weight * edge.weight / total
-        found = share * spread * edge.visits / (edge.visits + _GUESS_VISITS)
+        found = edge.share * spread * edge.visits / (edge.visits + _GUESS_VISITS)
         for other in range(players):
-            tree.guessed[other] += (share - found) * edge.guess[other]
+            tree.guessed[other] += (edge.share - found) * edge.guess[other]
         if edge.child != NONE:
             child = tree.node[edge.child].value
             for other in range(players):

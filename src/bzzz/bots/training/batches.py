@@ -94,7 +94,7 @@ def _write_inputs(
     for index in range(len(samples)):
         sample, inputs = samples[index], net.inputs
         config, state = rulesets[sample.ruleset], sample.state
-        set_scales(config, state, net.scales)
+        set_scales(config, state, net.scales, sample.searcher)
         write_position(config, state, net.scales, net.forecast, inputs)
         for column in range(BOARD_INPUTS):
             board[index, column] = inputs.board[0, column]

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced, play_on
-from bzzz.bots.hard.expansion import Search, add_edges
+from bzzz.bots.hard.expansion import Search, add_edges, prepare
 from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
 from bzzz.bots.hard.inputs import first_seat
 from bzzz.bots.hard.network import evaluate, target_gain
-from bzzz.bots.hard.scales import set_scales
 from bzzz.bots.hard.search import Workspace, begin_search, halve, pick, pick_fist, width_for
 from bzzz.bots.hard.tree import NONE
 from bzzz.bots.hard.value import Value, slope, utility
@@ -19,7 +18,7 @@ from bzzz.bots.move_list import add_new
 from bzzz.bots.runtime.intrinsics import compiled
 from bzzz.bots.runtime.records import copy_into, floats, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, deal, jitable, roll, token_group
-from bzzz.rules.constants import CUT, FIST, HIVE, LEAVE, MAX_PLAYERS, OVER, PASS, PROPOSE, ROLL, TOKENS, WORK
+from bzzz.rules.constants import CUT, FIST, HIVE, LEAVE, MAX_PLAYERS, NOBODY, OVER, PASS, PROPOSE, ROLL, TOKENS, WORK
 from bzzz.rules.rng import below, bits, random_part, uniform
 from bzzz.rules.state import zeros
 from bzzz.rules.turn_order import not_done
@@ -35,6 +34,7 @@ _FISTS_AVERAGED: Final = 12
 _TEMPERATURE: Final = 0.04
 _CARELESS_TEMPERATURE: Final = 0.5
 _CARELESS_SEATS: Final = 0.1
+_WITH_SEARCHER: Final = 0.75  # of the games. In them, the other seats make naive moves as often as it expects
 
 
 @dataclass(slots=True)
@@ -42,6 +42,7 @@ class Sample:
     state: State = nested(State)
     ruleset: int = 0
     first_seat: int = 0
+    searcher: int = 0
     evaluated: int = 0  # 1 if the network is ever asked about such a position
     value: Value = nested(Value)  # by the search, and once the game is over, the target
     chosen: Value = nested(Value)  # of the move that was made
@@ -68,6 +69,7 @@ def play_game(rulesets: Records, players: int, budget: int, tables: Records, wor
     config, table, workspace = rulesets[0], tables[0], workspaces[0]
     state, net, seed, size, opened = table.state, workspace.search.net, bits(table.rng), 0, False
     deal(config, state, table.secrets, players, seed)
+    searcher = below(table.rng, players) if uniform(table.rng) < _WITH_SEARCHER else NOBODY
     for seat in range(players):
         table.temperature[seat] = _TEMPERATURE
         if uniform(table.rng) < _CARELESS_SEATS:
@@ -79,9 +81,9 @@ def play_game(rulesets: Records, players: int, budget: int, tables: Records, wor
             continue
         sample, size, opened = out[size], size + 1, step == FIST
         copy_into(sample.state, state)
-        sample.first_seat, sample.tried = first_seat(state), 0
+        sample.first_seat, sample.searcher, sample.tried = first_seat(state), searcher, 0
         sample.evaluated = step == ROLL or step == PROPOSE or step == CUT or step >= WORK
-        set_scales(config, state, net.scales)
+        prepare(config, state, workspace.search, searcher)
         if step == FIST:
             _play_fists(config, table, workspace, budget, sample)
         elif step == ROLL or forced:
@@ -118,7 +120,11 @@ def _search(config: RuleConfig, table: Table, workspace: Workspace, budget: int,
     root = tree.node[0]
     add_edges(config, search, root)
     halve(config, state, workspace, min(budget, 4 * root.edges))
-    chosen = tree.edge[pick(workspace, temperature, rng)]
+    picked = pick(workspace, temperature, rng)
+    for index in range(root.edges):
+        if tree.edge[index].naive and uniform(rng) < tree.edge[index].naive:
+            picked = index
+    chosen = tree.edge[picked]
     copy_into(sample.value, root.value)
     copy_into(sample.chosen, root.value if chosen.child == NONE else tree.node[chosen.child].value)
     for index in range(root.edges if bees else 0):
@@ -153,7 +159,7 @@ def _probe_groups(config: RuleConfig, state: State, search: Search, rng: Rng, sa
 @jitable
 def _play_fists(config: RuleConfig, table: Table, workspace: Workspace, budget: int, sample: Sample) -> None:
     state, search, fists, found = table.state, workspace.search, workspace.fists, workspace.search.net.value
-    solve_fists(config, state, search, fists, 2 * budget)
+    solve_fists(config, state, search, fists, 2 * budget, sample.searcher)
     for seat in range(state.players):
         sample.value.chance[seat] = sample.value.lead[seat] = 0.0
     for _ in range(_FISTS_AVERAGED):
@@ -161,10 +167,11 @@ def _play_fists(config: RuleConfig, table: Table, workspace: Workspace, budget: 
         for seat in range(state.players):
             sample.value.chance[seat] += found.chance[seat] / _FISTS_AVERAGED
             sample.value.lead[seat] += found.lead[seat] / _FISTS_AVERAGED
-    played = 0
+    played = draw_fists(fists, table.rng)
     for seat in range(state.players):
-        fists.fist[seat] = pick_fist(fists, seat, table.temperature[seat], table.rng)
-        played += fists.fist[seat]
+        if table.temperature[seat] > _TEMPERATURE:
+            careless = pick_fist(fists, seat, table.temperature[seat], table.rng)
+            played, fists.fist[seat] = played + careless - fists.fist[seat], careless
     open_fists(config, search, fists, played)
     copy_into(sample.chosen, found)
     for seat in range(state.players):
