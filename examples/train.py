@@ -1,7 +1,7 @@
 """Trains an agent from nothing against three `easy` bots, with PPO in NumPy, and lets it play as a bot.
 
     OMP_NUM_THREADS=1 python examples/train.py
-    bzzz arena --bots examples.train:Agent,easy,easy,easy
+    bzzz arena --rules classic --bots examples.train:Agent,easy,easy,easy
 
 The weights are kept in agent.npz, in the current folder.
 """

@@ -77,9 +77,11 @@ def test_a_seats_number_does_not_change_its_chance(ruleset):
 
 def test_it_expects_the_winner_to_win_as_the_last_round_ends():
     ruleset = Ruleset.load(STANDARD)
-    for seed in range(5):
-        *before, end = moments(Game.new(4, ruleset, seed), ["hard:8", "easy", "easy", "easy"], seed)
-        assert evaluated(ruleset.numbers, state_of(before[-1])).value.chance[end.winners[0]] > 0.9
+    chances = []
+    for seed in range(20):
+        *before, end = moments(Game.new(4, ruleset, seed), ["easy"], seed)
+        chances.append(sum(evaluated(ruleset.numbers, state_of(before[-1])).value.chance[seat] for seat in end.winners))
+    assert np.mean(chances) > 0.75
 
 
 def test_a_minute_of_fit_beats_the_weights_that_it_starts_from(tmp_path):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bzzz import Game, Place
+from bzzz import Game, Place, Ruleset
 from bzzz.bots import make_bot
 from bzzz.bots.coach.hints import reason
 from bzzz.bots.training.variants import variant
@@ -83,8 +83,8 @@ def test_a_hint_promises_a_new_comb_only_if_one_will_begin():
 
 
 def test_training_meets_every_reading():
-    rng, plain = random.Random(0), Game.new().ruleset
-    drawn = [variant(rng)[0] for _ in range(100)]
+    rng, plain = random.Random(0), Ruleset.load("classic")
+    drawn = [variant(rng)[0] for _ in range(300)]
     readings = {"share_out.answers", "share_out.next", "branch.prizes", "branch.ties"}
     readings |= {f"comb.{key}" for key in ("later", "last", "ties", "unfinished")}
     assert readings <= {change.key for ruleset in drawn for change in changes(plain, ruleset)}

@@ -17,6 +17,7 @@ def test_a_short_training_learns_and_its_agent_plays_in_the_arena(tmp_path):
     early, late = map(float, re.findall(r"won ([\d.]+)%", done.stdout))
     assert late > early + 10
     bots = "examples.train:Agent,random,random,random"
-    arena = bzzz("arena", "--bots", bots, "--games", 12, "--seed", 1, "--jobs", 1, "--json", cwd=tmp_path, env=settings)
+    flags = ("--rules", "classic", "--bots", bots, "--games", 12)
+    arena = bzzz("arena", *flags, "--seed", 1, "--jobs", 1, "--json", cwd=tmp_path, env=settings)
     assert arena.returncode == 0, arena.stderr
     assert json.loads(arena.stdout)["wins"][0] >= 9

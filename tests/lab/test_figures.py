@@ -4,7 +4,8 @@ import csv
 import json
 from collections import Counter, defaultdict
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
+from operator import add
 
 import pytest
 
@@ -72,7 +73,7 @@ class Recount:
     def flowers(self, steps):
         before, after = next(step for step in steps if caused([step], events.FistsOpened))
         (opened,) = caused([(before, after)], events.FistsOpened)
-        ruleset, players = before.ruleset, after.position.players
+        ruleset, players, hands = before.ruleset, after.position.players, before.position.players
         moves = [after.last_move for _, after in steps]
         picked = [each.target for each in moves if isinstance(each, Place) and each.target in ruleset.flower_places]
         ids = [flower.id for flower in ruleset.flowers] + list(before.position.season)
@@ -87,6 +88,11 @@ class Recount:
                 self.note(f"{name}.success", points > 0)
                 self.note(f"{name}.pay", points)
                 self.note(f"{name}.prize", *filter(None, [points]))
+                owner = before.position.flowers[place]
+                own, rivals = opened.fists[owner], hands[:owner] + hands[owner + 1 :]
+                counts = (range(sum(getattr(each, colour) for each in rivals) + 1) for colour in COLOURS)
+                pays = {ruleset.flower(flower).yield_for(*map(add, own, more)) > 0 for more in product(*counts)}
+                self.note("fists.decide", len(pays) == 2)
         for colour in COLOURS:
             played, kept = getattr(opened.played, colour), sum(getattr(player, colour) for player in players)
             self.note(f"tokens.{colour}.played", played)

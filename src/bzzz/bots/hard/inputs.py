@@ -23,7 +23,7 @@ class Inputs:
     board: Floats = tensor(2, BOARD_INPUTS)
     seats: Floats = tensor(ROWS, SEAT_INPUTS)
     flowers: Floats = tensor(MAX_PLAYERS, FLOWER_PLACES, FLOWER_INPUTS)  # each as each seat sees it
-    banked: list[float] = floats(MAX_PLAYERS)  # the trips that nothing can take from a seat, less the seats' mean
+    banked: list[float] = floats(MAX_PLAYERS)  # what a seat can count on, in trips, less the seats' mean
 
 
 @jitable

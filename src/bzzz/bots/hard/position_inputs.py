@@ -20,10 +20,12 @@ from bzzz.rules.yields import total_of, yield_at
 def write_position(config: RuleConfig, state: State, scales: Scales, forecast: Forecast, inputs: Inputs) -> None:
     forecast_fists(config, state, scales, forecast)
     write_flowers(config, state, scales, forecast, inputs)
-    mean, trips, harvests, players = 0.0, 0, 0, state.players
+    mean, trips, harvests, players, last = 0.0, 0, 0, state.players, ends_this_round(config, state)
     for row in range(players):
         seat = seat_of(state, row)
         points = state.score[seat] + token_group.count(state.hand[seat], HONEY) + space_points(config, state, seat)
+        if last:
+            points += branch_prize(config, state, seat, 0) + config.unfinished_pays * comb_prize(config, state, seat, 0)
         places = state.flowers[seat] & state.paying if state.step == LEAVE else 0
         harvests += bitset.size(places >> config.fixed)
         while places:
@@ -33,7 +35,7 @@ def write_position(config: RuleConfig, state: State, scales: Scales, forecast: F
         mean, trips = mean + inputs.banked[row] / players, trips + trips_left(state, seat)
     for row in range(players):
         inputs.banked[row] -= mean
-    rounds = 0.0 if ends_this_round(config, state) else rounds_after(config, state)
+    rounds = 0.0 if last else rounds_after(config, state)
     _write_board(config, state, scales, inputs, rounds, trips, harvests_left(state) - harvests)
     _write_seats(config, state, scales, forecast, inputs, rounds)
 

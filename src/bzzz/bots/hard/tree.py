@@ -23,7 +23,7 @@ DEPTH: Final = 128
 NONE: Final = -1
 # How often the searcher expects a rival to follow `easy`'s rules of thumb instead. Of two sound moves it then prefers
 # the one that punishes simple play, which costs little against strong rivals and gains much against weak ones.
-NAIVE: Final = 0.3
+NAIVE: Final = 0.15
 # In trips. Moves are tried at this temperature, and weighed at a third of it.
 _TEMPERATURE: Final = 0.21
 _GUESS_VISITS: Final = 0.3  # a first guess counts as so many visits
