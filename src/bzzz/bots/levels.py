@@ -15,7 +15,7 @@ TRAINED = "hard"  # the one that has weights
 FOR_STUDIES = "hard:4"  # the lab's default: the fastest whose figures agree with those of strong play
 MAX_BUDGET = 10_000_000
 # The levels that people are offered, weakest first: `hard` with so many simulations, and a temperature in trips.
-_STEPS = ((1, 0.45), (1, 0.3), (1, 0.2), (1, 0.13), (1, 0.08), (1, 0.04), (12, 0.03))
+_STEPS = ((1, 0.48), (1, 0.3), (1, 0.2), (1, 0.125), (1, 0.075), (1, 0.035), (20, 0.025))
 LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), TRAINED)
 _MODULES = {"easy": "easy.policy", "medium": "medium.search"}
 NUMBERED = tuple(f"level:{number}" for number in range(1, len(LADDER) + 1))  # the ladder, with its top as a number
