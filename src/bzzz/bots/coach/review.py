@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from bzzz import rules
 from bzzz.bots.coach.analysis import Gain, chances_of, gain_of
+from bzzz.bots.coach.hints import reason
 from bzzz.bots.heuristics import trip_value
 from bzzz.bots.registry import Level, warm_up
 from bzzz.bots.runtime.dispatch import ask
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core, to_core
 from bzzz.game.game import Game
-from bzzz.game.moves import Roll
+from bzzz.game.moves import Move, Roll
 from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
 from bzzz.rules.constants import LEAVE
@@ -36,6 +37,9 @@ class Decision:
     round: int
     played: Phrase
     better: Phrase
+    played_move: Move
+    better_move: Move
+    reason: Phrase  # why that is better
     loss: float  # of the chance of winning
     margin: float  # of that figure, at 95%
 
@@ -49,6 +53,9 @@ class Decision:
             "round": self.round,
             "played": self.played.to_json(),
             "better": self.better.to_json(),
+            "played_move": self.played_move.to_json(),
+            "better_move": self.better_move.to_json(),
+            "reason": self.reason.to_json(),
             "loss": round(self.loss, 4),
             "margin": round(self.margin, 4),
             "within_noise": self.within_noise,
@@ -59,11 +66,13 @@ class Decision:
 class Review:
     chances: tuple[tuple[float, ...], ...]  # as the game began and after each move, by seat
     decisions: tuple[tuple[Decision, ...], ...]  # by seat, the costliest first
+    summary: tuple[tuple[Phrase, ...], ...]  # by seat, a few sentences
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "chances": [[round(chance, 4) for chance in chances] for chances in self.chances],
+            "chances": [[round(chance, 4) for chance in row] for row in self.chances],
             "decisions": [[decision.to_json() for decision in decisions] for decisions in self.decisions],
+            "summary": [[sentence.to_json() for sentence in sentences] for sentences in self.summary],
         }
 
 
@@ -78,11 +87,15 @@ def review(game: Game, seed: int = 0) -> Review:
     """Only what was public at each moment is used, so nobody is blamed for a fist or a card they could not see."""
     states = [state_of(moment) for moment in game.history()]
     candidates = _candidates(game, states, seed)
-    decisions = (
+    decisions = tuple(
         _costliest(game, [candidate for candidate in candidates if candidate.played.seat == seat], seed)
         for seat in range(len(game.players))
     )
-    return Review(_chances(game, seed), tuple(decisions))
+    summary = tuple(
+        tuple(Phrase("summary.costliest", round=worst.round) for worst in own[:1] if not worst.within_noise)
+        for own in decisions
+    )
+    return Review(chances(game, seed), decisions, summary)
 
 
 def warm_up_review() -> None:
@@ -92,7 +105,7 @@ def warm_up_review() -> None:
     chances_of(game.ruleset.numbers, state_of(game), 1, 0)
 
 
-def _chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
+def chances(game: Game, seed: int = 0) -> tuple[tuple[float, ...], ...]:
     found: list[tuple[float, ...]] = []
     budget = _budget(game)
     for moment in game.history():
@@ -149,10 +162,8 @@ def _costliest(game: Game, candidates: list[_Candidate], seed: int) -> tuple[Dec
 
 
 def _decision(game: Game, candidate: _Candidate, loss: Gain) -> Decision:
-    played, better = (
-        describe_move(game.ruleset, game.players, candidate.state, from_core(game.ruleset, move))
-        for move in (candidate.played, candidate.better)
-    )
-    return Decision(
-        candidate.at, candidate.state.round, played, better, loss.mean, hypot(1.96 * loss.error, _LEAST_MARGIN)
-    )
+    moves = [from_core(game.ruleset, move) for move in (candidate.played, candidate.better)]
+    played, better = (describe_move(game.ruleset, game.players, candidate.state, move) for move in moves)
+    why = reason(list(game.history())[candidate.at].view(candidate.played.seat), moves[1])
+    margin = hypot(1.96 * loss.error, _LEAST_MARGIN)
+    return Decision(candidate.at, candidate.state.round, played, better, moves[0], moves[1], why, loss.mean, margin)
