@@ -123,6 +123,7 @@ class Player:
         while (awaited := self._until(AWAITED, skip and SKIP)).startswith("lesson-"):
             self.look(awaited)
             self.tap(LESSON)
+            self._answered = self._touched
         return awaited == "asked"
 
     def play_until(self, step):

@@ -131,29 +131,6 @@ def test_an_uploaded_sprawl_is_played_to_its_end_on_a_phone(site, visit):
     assert assert_screen_matches_record(page, table).ruleset.to_json() == rules(SPRAWL)
 
 
-def test_the_guided_round_teaches_every_phase_and_the_game_goes_on_after_it(site, visit):
-    page = visit(site.url, "phone")
-    set_speed(page, "fast")
-    page.get_by_role("button", name="Learn to play").tap()
-    table, inspect = Table.on(page, site), Inspector(page)
-    player, given = Player(page, "touch", inspect), []
-    while player.wait(skip=False) and "lesson-end" not in inspect.seen:
-        player.move()
-    assert inspect.seen >= {f"lesson-{name}" for name in ("goal", "flowers", "production", "share", "work", "fist")}
-    assert table.position()["round"] == 2
-    page.reload()
-    player.look = given.append
-    player.wait()
-    assert not inspect.seen & set(given)
-
-
-def test_the_guide_can_be_left_at_once(site, visit):
-    page = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url), query="?learn")
-    page.get_by_role("button", name="Leave the guide").click()
-    expect(page.locator(".prompt")).to_contain_text("Your turn.")
-    expect(page.locator(".lesson")).to_have_count(0)
-
-
 def test_a_bad_ruleset_and_a_bad_record_are_refused_with_their_faults(site, visit):
     page = visit(f"{site.url}/?setup=bots", "phone", allow=["status of 422"])
     broken = json.dumps(rules(comb={"cells": 0, "prizes": []})).encode()

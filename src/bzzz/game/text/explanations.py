@@ -78,7 +78,9 @@ def share_out_notes(ruleset: Ruleset) -> list[Phrase]:
 
 
 def _places_lesson(ruleset: Ruleset) -> list[Phrase]:
-    """A lesson has little room, so it only points to the places that have more to say."""
-    comb = len(comb_stages(ruleset)) > 1 or ruleset.comb.unfinished == "pays"
-    branch = bool(ruleset.branch.spaces and ruleset.branch.prizes)
-    return [_say(f"lesson.places.{name}") for name, differs in (("branch", branch), ("comb", comb)) if differs]
+    """A lesson has little room, so it adds at most a sentence on each place."""
+    comb = ruleset.comb
+    said = [_say("lesson.places.branch")] if ruleset.branch.spaces and ruleset.branch.prizes else []
+    if comb.last == "closes":
+        return [*said, _say("lesson.places.closes", count=len(comb.series))]
+    return said + ([_say("lesson.places.comb")] if comb.later or comb.unfinished == "pays" else [])

@@ -7,7 +7,7 @@ import { useTable } from "./context.js";
 import { Log } from "./GameLog.js";
 import { PACES } from "./playback.js";
 
-const PHASES = ["production", "share", "work", "flowers", "evening"];
+export const PHASES = ["production", "share", "work", "flowers", "evening"];
 
 /** @type {Record<import("../lib/types.js").Step, string>} */
 export const PHASE_OF = {

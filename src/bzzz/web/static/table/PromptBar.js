@@ -6,7 +6,7 @@ import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
-import { consumeTap } from "./doubleTap.js";
+import { singleTap } from "./doubleTap.js";
 import { seatOf } from "./history.js";
 import { promptFor } from "./prompt.js";
 
@@ -85,12 +85,12 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
           frame &&
           !controls &&
           html`
-            <button type="button" class="button tool-button" data-action="skip" onClick=${onSkip}>
+            <button type="button" class="button tool-button" data-action="skip" onClick=${singleTap(onSkip)}>
               <${Icon} name="skip" />${t("table.button.skip")}
             </button>
           `
         }
-        ${undo && html`<${ToolButton} name="undo" label=${undoLabel} act=${reporting(undo)} />`}
+        ${undo && html`<${ToolButton} name="undo" label=${undoLabel} act=${singleTap(reporting(undo))} />`}
         ${hint && html`<${ToolButton} name="hint" act=${hint} />`}
         <div class="prompt-notice" role="status">
           ${!turn && online && aside && html`<span>${aside}</span>`}
@@ -105,10 +105,7 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
 
 /** @param {NonNullable<import("../lib/types.js").Notice["buttons"]>[0]} props */
 function NoticeButton({ label, act, primary }) {
-  const press = () => {
-    consumeTap();
-    act().catch(report);
-  };
+  const press = singleTap(() => act().catch(report));
   return html`
     <button type="button" class=${classes("button notice-button", primary && "primary")} onClick=${press}>
       ${label}

@@ -45,7 +45,7 @@ const TWEEN_SHARE = 0.72;
  * @property {import("../lib/types.js").Notice | null} [notice]
  * @property {import("./chat/useChat.js").ChatState | null} [chat]
  * @property {import("../lib/ui.js").Children} [rematch] how the next game stands, for the results
- * @property {boolean} [tutorial] whether to guide the first round
+ * @property {boolean} [tutorial] whether to start guiding the first round
  */
 
 /** @param {Props} props */
@@ -84,10 +84,14 @@ function Game({
   const position = frame?.position ?? /** @type {import("../lib/types.js").Position} */ (view.position);
 
   const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked);
-  // A lesson holds up the turn and hides the clock, so none is given while a clock runs.
-  const lesson = useLesson(view.id, tutorial && !view.deadline, { position, frame, asked: yourTurn && !frame });
-  const ready = !frame && !lesson && !(view.version < (entries.at(-1)?.version ?? 0));
-  const turn = useTurn(view, actions, { ready, undone: isUndo(entries.at(-1)) });
+  const caughtUp = !frame && !(view.version < (entries.at(-1)?.version ?? 0));
+  const lesson = useLesson(tutorial, { view, position, frame, asked: yourTurn && caughtUp });
+  const paused = Boolean(lesson && !lesson.live);
+  const turn = useTurn(view, actions, {
+    ready: caughtUp && !paused,
+    undone: isUndo(entries.at(-1)),
+    onAnswering: lesson?.live ? lesson.next : undefined,
+  });
   const outlook = useOutlook(view, turn);
   const { tooltip, tap, helpMode, setHelpMode, close } = useTooltip(view.id, `${turn?.id} ${language.value}`);
   const [chatWanted, setChatWanted] = useState(false);
@@ -97,7 +101,7 @@ function Game({
 
   useDoubleTapGuard();
   useAudioOnTouch(settings.sound);
-  useAutoAdvance(playback, pace, Boolean(lesson));
+  useAutoAdvance(playback, pace, paused);
   useLayoutEffect(() => void (frame?.tweens && runTweens(frame.tweens, frame.ms * pace * TWEEN_SHARE)), [frame]);
   useEffect(() => void (settings.sound && frame?.sound && !document.hidden && play(frame.sound)), [frame]);
   // A hidden tab's timers crawl, so it sounds as soon as the turn comes rather than when the animation ends.
@@ -124,6 +128,7 @@ function Game({
     >
       <main
         class=${classes("game", helpMode && "help-mode", results.shown && "ended", turn?.sending && "sending")}
+        data-paused=${paused ? "" : undefined}
         style=${{ "--pace": pace }}
         data-phase=${PHASE_OF[position.step]}
         data-step=${position.step}

@@ -1,74 +1,98 @@
 // The guided first round: short lessons, each given on the real table at the moment that it is needed.
 import { say, sayAll, t } from "../lib/i18n.js";
 import { load, useStored } from "../lib/storage.js";
-import { html } from "../lib/ui.js";
+import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
+import { singleTap } from "./doubleTap.js";
+import { PHASES, PHASE_OF } from "./GameBar.js";
 
 /**
- * @typedef {{position: import("../lib/types.js").Position, asked: boolean,
+ * @typedef {{view: import("../lib/types.js").View, position: import("../lib/types.js").Position, asked: boolean,
  *   frame: import("./animation.js").Frame | null}} Moment
  */
 
-/** @type {(...steps: string[]) => (moment: Moment) => boolean} */
-const during =
-  (...steps) =>
+/**
+ * Also once the phase is past, since a skip, a reload or the instant speed can jump over it.
+ * @type {(phase: string) => (moment: Moment) => boolean}
+ */
+const from =
+  (phase) =>
   ({ position }) =>
-    steps.includes(position.step);
+    position.round > 1 || PHASES.indexOf(PHASE_OF[position.step]) >= PHASES.indexOf(phase);
 /** @type {(step: string) => (moment: Moment) => boolean} */
-const whenAsked =
+const at =
   (step) =>
-  ({ position, asked }) =>
-    asked && position.step === step;
+  ({ position }) =>
+    position.step === step;
 
-/** When each lesson is due. The stylesheet lights the part of the table that it is about. */
-const LESSONS = {
+/**
+ * When each explanation is due. The game waits for these, and the stylesheet lights what they are about.
+ * @type {Record<string, (moment: Moment) => boolean>}
+ */
+const EXPLANATIONS = {
   goal: () => true,
   flowers: () => true,
-  production: during("assign"),
-  share: during("propose", "respond", "cut", "choose"),
-  propose: whenAsked("propose"),
-  respond: whenAsked("respond"),
-  cut: whenAsked("cut"),
-  choose: whenAsked("choose"),
-  work: during("work"),
-  places: during("work"),
-  fist: during("fist"),
-  /** @param {Moment} moment */
-  evening: ({ position, frame }) => position.step === "leave" && !frame?.fists,
+  production: ({ position }) => position.round > 1 || position.step !== "roll",
+  share: from("share"),
+  work: from("work"),
+  places: from("work"),
+  fist: from("flowers"),
+  evening: (moment) => from("evening")(moment) && !moment.frame?.fists,
+  end: ({ position }) => position.round > 1,
 };
-/** A first round does not ask every question of the share-out, so these are also given later, when first needed. */
-const GESTURES = ["propose", "respond", "cut", "choose"];
+/**
+ * Lessons that say what to tap, each at the first question that needs it, in any round. The table stays live, and
+ * starting to answer ends the lesson.
+ * @type {Record<string, (moment: Moment) => boolean>}
+ */
+const EXERCISES = {
+  propose: at("propose"),
+  respond: at("respond"),
+  cut: at("cut"),
+  choose: at("choose"),
+  send: at("work"),
+  tools: ({ view }) => Boolean(view.can_hint && view.can_undo),
+};
 const LAST = "end";
 const LEFT = "left";
 
 /**
- * @param {string | null} table its id
- * @param {boolean} wanted
+ * @param {boolean} begin whether to start guiding. A table that was once guided on this device stays so
  * @param {Moment} moment
  */
-export function useLesson(table, wanted, moment) {
+export function useLesson(begin, moment) {
+  const { view, position, asked } = moment;
   // Release 1 kept one table's lessons only.
-  const single = load("lessons", { table, given: /** @type {string[]} */ ([]) });
-  const [given, setGiven] = useStored(`lessons:${table}`, single.table === table ? single.given : []);
-  if (!wanted || given.includes(LEFT)) return null;
-  const finished = moment.position.round > 1 || moment.position.step === "over";
-  const due = Object.entries(LESSONS).flatMap(([name, isDue]) => (isDue(moment) ? name : []));
-  const name = (finished ? [LAST, ...due.filter((name) => GESTURES.includes(name))] : due).find(
-    (name) => !given.includes(name),
-  );
+  const single = load("lessons", /** @type {{table: string, given: string[]} | null} */ (null));
+  const [stored, setStored] = useStored(`lessons:${view.id}`, single?.table === view.id ? single.given : null);
+  useLayoutEffect(() => void (begin && setStored((given) => given ?? [])), [begin]);
+  // One exercise a question, or the next would come up under the player's finger.
+  const exercised = useRef(-1);
+
+  const given = stored ?? (begin ? [] : [LEFT]);
+  // A lesson may hold up the turn and hide the clock, so none is given while a clock runs.
+  if (given.includes(LEFT) || view.deadline || !view.yours.length || position.step === "over") return null;
+  /** @param {typeof EXERCISES} lessons */
+  const due = (lessons) => Object.keys(lessons).find((name) => !given.includes(name) && lessons[name](moment));
+  const name =
+    (!given.includes(LAST) && due(EXPLANATIONS)) || (asked && exercised.current !== view.prompt && due(EXERCISES));
   if (!name) return null;
+  const live = name in EXERCISES;
   /** @param {string} lesson */
-  const learn = (lesson) => () => setGiven((stored) => [...stored, lesson]);
-  return { name, next: learn(name), leave: name === LAST ? null : learn(LEFT) };
+  const learn = (lesson) => () => {
+    if (live) exercised.current = view.prompt;
+    setStored((given) => [...(given ?? []), lesson]);
+  };
+  return { name, live, next: learn(name), leave: name === LAST ? null : learn(LEFT) };
 }
 
 /** @param {{lesson: NonNullable<ReturnType<typeof useLesson>>}} props */
-export function Lesson({ lesson: { name, next, leave } }) {
+export function Lesson({ lesson: { name, live, next, leave } }) {
   const { ruleset, view, position, conditions, board } = useTable();
   const example = say(conditions[ruleset.flowers[0]?.id ?? position.season.find(Boolean) ?? ruleset.cards[0].id]);
   return html`
-    <section class="lesson" aria-labelledby="lesson-title">
+    <section class=${classes("lesson", live && "live")} aria-labelledby="lesson-title">
       <h2 id="lesson-title"><${Art} name="bee-${view.yours[0] ?? 0}" />${t(`table.lesson.${name}.title`)}</h2>
       <p id="lesson-text">
         ${t(`table.lesson.${name}`, { example, count: position.harvests_left })} ${sayAll(board.lessons[name])}
@@ -77,7 +101,7 @@ export function Lesson({ lesson: { name, next, leave } }) {
         ${
           leave &&
           html`
-            <button type="button" class="button quiet" onClick=${leave}>${t("table.lesson.leave")}</button>
+            <button type="button" class="button quiet" onClick=${singleTap(leave)}>${t("table.lesson.leave")}</button>
           `
         }
         <button
@@ -86,7 +110,7 @@ export function Lesson({ lesson: { name, next, leave } }) {
           class="button primary"
           data-first
           aria-describedby="lesson-title lesson-text"
-          onClick=${next}
+          onClick=${singleTap(next)}
         >
           ${t(leave ? "table.lesson.next" : "table.lesson.finish")}
         </button>

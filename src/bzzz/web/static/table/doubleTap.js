@@ -13,6 +13,15 @@ export function consumeTap() {
   consumed = latest;
 }
 
+/**
+ * A click handler for a button that a double tap must press once, and then not press whatever takes its place.
+ * @param {() => unknown} act
+ */
+export const singleTap = (act) => () => {
+  consumeTap();
+  act();
+};
+
 /** @param {MouseEvent} click */
 function guard(click) {
   const again =

@@ -33,13 +33,15 @@ import { minus } from "./tokenGroups.js";
 /**
  * @param {import("../lib/types.js").View} view
  * @param {import("../lib/types.js").Actions} actions
- * @param {{ready: boolean, undone: boolean}} screen whether it has caught up, and whether a move was just taken back
+ * @param {{ready: boolean, undone: boolean, onAnswering?: () => void}} screen whether it has caught up, whether a move
+ *   was just taken back, and whom to tell when the answer changes
  * @returns {Turn | null}
  */
-export function useTurn(view, actions, { ready, undone }) {
+export function useTurn(view, actions, { ready, undone, onAnswering }) {
   const options = view.guide?.[0];
   const id = `${view.id}:${view.prompt}:${options?.seat}`;
-  const held = useRef({ id: "", answer: /** @type {Answer} */ ({}) }).current;
+  const held = useRef({ id: "", answer: /** @type {Answer} */ ({}), onAnswering }).current;
+  held.onAnswering = onAnswering;
   const [, redraw] = useState({});
   const concealed = view.position?.step === "fist" && view.yours.length > 1;
   if (held.id !== id) {
@@ -61,6 +63,7 @@ export function useTurn(view, actions, { ready, undone }) {
   function set(changes) {
     if (held.id !== id) return;
     held.answer = { ...held.answer, hint: null, ...changes };
+    held.onAnswering?.();
     redraw({});
   }
 
