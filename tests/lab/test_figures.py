@@ -10,6 +10,7 @@ from operator import add
 import pytest
 
 from bzzz import Game, Leave, Pass, Place, Propose, Trim, events
+from bzzz.lab.measure.counters import SECONDS_PER_DECISION
 from tests.commands import bzzz
 from tests.data import DUEL, READINGS, SPRAWL, STANDARD
 
@@ -123,6 +124,7 @@ class Recount:
         ranked, players = sorted(game.scores, reverse=True), len(game.players)
         self.note("rounds", game.round)
         self.note("decisions", sum(move["move"] != "roll" for move in record["moves"]))
+        self.note("minutes", Fraction(self.noted["decisions"][-1] * SECONDS_PER_DECISION, 60))
         self.note("round_limit", game.position.ending == "round-limit")
         self.note("score.mean", *ranked)
         self.note("score.winner", ranked[0])

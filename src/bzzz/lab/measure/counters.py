@@ -13,6 +13,9 @@ WIN: Final = 60
 MOVES, TOTAL, LONGEST = range(3)
 """The columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
+MINUTE: Final = 60
+SECONDS_PER_DECISION: Final = 8
+"""The assumption behind the metric `minutes`. It is a guess, which `pace` checks on a server's games."""
 _FLOWERS: Final = constants.MAX_FIXED + constants.MAX_CARDS
 
 
@@ -26,6 +29,13 @@ class Counters:
     seat_rounds: int = 0
     decisions: int = 0
     at_limit: int = 0
+
+    assumed_seconds: int = 0
+    minute: int = 0  # MINUTE for each game
+    timed_seconds: int = 0  # these are zero unless a table stored when each move was made
+    timed_minute: int = 0
+    people_seconds: int = 0
+    people_decisions: int = 0
 
     score: list[int] = zeros(MAX_PLAYERS)  # by seat
     won: list[int] = zeros(MAX_PLAYERS)
@@ -229,6 +239,7 @@ def count_outcome(state: State, seating: Seating, counters: Counters, notes: Gam
     counters.games, counters.whole_wins = 1, WIN
     counters.seats, counters.seat_rounds = players, players * counters.rounds
     counters.at_limit = 1 - state.ran_out
+    counters.assumed_seconds, counters.minute = SECONDS_PER_DECISION * counters.decisions, MINUTE
     counters.winners = bitset.size(winners)
     counters.others, counters.shared = players - counters.winners, counters.winners > 1
     counters.best = counters.margin = counters.worst = state.score[bitset.nth(winners, 0)]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from bzzz import Ruleset
 from bzzz.game.convert import SOURCES
 from bzzz.game.group import COLOURS
-from bzzz.lab.measure.counters import Counters
+from bzzz.lab.measure.counters import SECONDS_PER_DECISION, Counters
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
@@ -19,9 +19,11 @@ _WIDTHS = {
 _STARTS = dict(zip(_WIDTHS, accumulate(_WIDTHS.values(), initial=0), strict=False))
 COUNTER_COLUMNS = sum(_WIDTHS.values())
 _HEADLINES = (
-    *("rounds", "decisions", "round_limit", "score.winner", "score.margin", "lead.changes", "lead.comebacks"),
-    *("order.wins", "bot.wins", "source.share", "skill.wins"),
+    *("rounds", "decisions", "minutes", "minutes_played", "pace", "round_limit", "score.winner", "score.margin"),
+    *("lead.changes", "lead.comebacks", "order.wins", "bot.wins", "source.share", "skill.wins"),
 )
+PEOPLE, BOTS = "people", "bots"
+"""The subjects of `bot.NAME.wins` in recorded games that had both."""
 
 
 def column(count: str, index: int = 0) -> int:
@@ -56,10 +58,14 @@ class Metric:
             return Phrase(f"lab.{self.group}.{self.subject}")
         if self.group in ("order", "share_out", "branch"):
             return Phrase(f"lab.subject.{self.group}", number=self.subject)
+        if self.group == "bot" and self.subject in (PEOPLE, BOTS):
+            return Phrase(f"study.subject.{self.subject}")
         return self.subject
 
     @property
     def measure_label(self) -> Phrase:
+        if self.kind in _TIMES:
+            return Phrase(f"study.metric.{self.kind}", seconds=SECONDS_PER_DECISION)
         return Phrase(f"lab.metric.{self.kind.replace('card.', 'flower.')}")
 
     @property
@@ -72,8 +78,13 @@ class Metric:
 SKILL = Metric("skill", "", "wins", column("bot_won"), column("bot_whole_wins"), is_share=True)
 
 # "%" marks a share of a whole.
+_TIMES = {
+    "minutes": "assumed_seconds / minute",
+    "minutes_played": "timed_seconds / timed_minute",
+    "pace": "people_seconds / people_decisions",
+}
 _WHOLE_GAME = {
-    "": {"rounds": "rounds / games", "decisions": "decisions / games", "round_limit": "at_limit % games"},
+    "": {"rounds": "rounds / games", "decisions": "decisions / games", **_TIMES, "round_limit": "at_limit % games"},
     "score": {
         "mean": "points / seats",
         "winner": "best / games",

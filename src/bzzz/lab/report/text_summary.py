@@ -18,6 +18,8 @@ _MAX_LINES = 12
 def introduction(study: Study) -> list[Phrase]:
     """What was played, and by whom."""
     plan = study.plan
+    if study.origin:
+        return study.origin.introduction(plan, study.games)
     names = [side.ruleset.name for side in plan.sides]
     key = "lab.about.compare" if len(names) > 1 else "lab.about.arena" if plan.rotate else "lab.about.study"
     seed = plan.sides[0].seed

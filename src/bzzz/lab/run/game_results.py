@@ -44,4 +44,5 @@ class BotFailed(BzzzError):
 def record_of(plan: Plan, side: Side, game: int, moves: Sequence[Move]) -> dict[str, Any]:
     bots, seed = plan.seated(game), side.seed_of(game // plan.games_per_deal)
     begun = Game.new([f"{bot} {seat + 1}"[-LONGEST_NAME:] for seat, bot in enumerate(bots)], side.ruleset, seed)
-    return begun.record() | {"bots": bots, "moves": [move.to_json() for move in moves]}
+    # The number tells `study` that two games which went alike are not copies of one.
+    return begun.record() | {"bots": bots, "number": game + 1, "moves": [move.to_json() for move in moves]}

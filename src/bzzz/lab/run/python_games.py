@@ -2,7 +2,6 @@
 
 import random
 import time
-from dataclasses import astuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +11,11 @@ from bzzz.bots import Bot, make_bot
 from bzzz.bots.failures import checked_move
 from bzzz.bots.registry import start
 from bzzz.game.convert import to_core
-from bzzz.lab.measure.counters import (
-    LONGEST,
-    MOVES,
-    TOTAL,
-    Counters,
-    GameNotes,
-    count_after_move,
-    count_before_move,
-    count_outcome,
-)
+from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL
+from bzzz.lab.measure.tally import Tally
 from bzzz.lab.run.game_results import BotFailed, Failure, GameResults, record_of, zero_times
 from bzzz.lab.run.plan import Plan, Side
-from bzzz.rules import Log, Secrets, State, apply, deal
+from bzzz.rules import deal
 from bzzz.rules.rng import derive
 
 
@@ -69,19 +60,8 @@ def _play_game(plan: Plan, side: Side, number: int, times: NDArray[np.int64]) ->
 
 
 def _count_game(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.int64]:
-    config, state, secrets, log, counters, notes = (
-        side.ruleset.numbers,
-        State(),
-        Secrets(),
-        Log(),
-        Counters(),
-        GameNotes(),
-    )
-    deal(config, state, secrets, plan.players, side.seed_of(number // plan.games_per_deal))
+    tally = Tally(side.ruleset.numbers)
+    deal(tally.config, tally.state, tally.secrets, plan.players, side.seed_of(number // plan.games_per_deal))
     for move in game.moves:
-        core = to_core(side.ruleset, move)
-        count_before_move(state, core, counters, notes)
-        apply(config, state, secrets, core, log)
-        count_after_move(config, state, core, log, counters, notes)
-    count_outcome(state, plan.seatings[number % plan.games_per_deal], counters, notes)
-    return np.hstack(astuple(counters), dtype=np.int64)
+        tally.play(to_core(side.ruleset, move))
+    return tally.row(plan.seatings[number % plan.games_per_deal])

@@ -14,6 +14,7 @@ from bzzz.lab.measure.confidence_intervals import Estimate, RatioSums
 from bzzz.lab.measure.counters import LONGEST, WIN
 from bzzz.lab.measure.metrics import COUNTER_COLUMNS, SKILL, Metric, column
 from bzzz.lab.run.game_results import GameResults, zero_times
+from bzzz.lab.run.origin import Origin
 from bzzz.lab.run.plan import Plan
 
 HISTOGRAMS = {"rounds": "rounds", "score.winner": "best", "score.margin": "margin"}
@@ -76,6 +77,7 @@ class Study:
     counts: Totals
     side: int = 0
     skill: "Study | None" = None  # further games, in which the first bot is stronger than the rest
+    origin: Origin | None = None  # only if the games were read from records. The plan's seed then means nothing
 
     @property
     def ruleset(self) -> Ruleset:
@@ -114,17 +116,19 @@ class Study:
         return self.counts.sides[self.side].histograms
 
     def to_json(self) -> dict[str, Any]:
+        by_bots = not self.origin or self.origin.played_by == "bots"
         return {
             "ruleset": self.ruleset.name,
             "players": self.plan.players,
-            "bots": list(self.plan.lineup),
-            "seed": self.plan.sides[self.side].seed,
+            "bots": list(self.plan.lineup) if by_bots else None,
+            "seed": None if self.origin else self.plan.sides[self.side].seed,
             "games": self.games,
             "decisions": self._total("decisions"),
             "wins": [self._total("place_won", place) / WIN for place in range(self.plan.players)],
             "skill": self.skill and {"bots": list(self.skill.plan.lineup), "games": self.skill.games},
             "metrics": {name: figure.to_json() for name, figure in self.figures.items()},
             "spreads": {name: dict(sorted(histogram.items())) for name, histogram in self.histograms.items()},
+            **(self.origin.to_json() if self.origin else {}),
         }
 
     def _total(self, count: str, index: int = 0) -> int:

@@ -1,0 +1,176 @@
+"""Sorts recorded games into ordinary studies, one at a time, and keeps only their totals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bzzz import BadFile, Game, Ruleset
+from bzzz.game.errors import Fault
+from bzzz.game.ruleset.model import NAMED
+from bzzz.game.ruleset.patch import changes
+from bzzz.lab.measure.counters import MINUTE, Counters, Seating
+from bzzz.lab.measure.metrics import BOTS, PEOPLE
+from bzzz.lab.recorded.playing_time import Wait, playing_time
+from bzzz.lab.recorded.reading import ReadGame, read_game, values_of
+from bzzz.lab.run.game_results import GameResults, zero_times
+from bzzz.lab.run.origin import Origin, PlayedBy
+from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.run.study import Study, Totals
+from bzzz.locales import Phrase
+
+Content: TypeAlias = bytes | Mapping[str, Any] | Game
+"""A record's file, a record or a game. Only the first two can say who was a bot."""
+
+_GAMES_AT_ONCE = 32
+_MAX_CHANGES = 3
+
+
+class Unused(NamedTuple):
+    name: str
+    fault: Fault
+
+    def say(self, language: str) -> str:
+        return f"{self.name}: {self.fault.say(language)}"
+
+    def to_json(self, language: str) -> dict[str, str]:
+        group, _, kind = self.fault.phrase.key.rpartition(".")
+        return {
+            "source": self.name,
+            "kind": kind if group == "study.unused" else "faulty",
+            "message": self.fault.say(language),
+        }
+
+
+class Counted(NamedTuple):
+    """A game that was used."""
+
+    ruleset: Ruleset
+    played_by: PlayedBy
+    bots: Sequence[str | None]
+    counters: NDArray[np.int64]
+
+
+@dataclass
+class _Group:
+    plan: Plan
+    origin: Origin
+    totals: Totals
+    rows: list[NDArray[np.int64]] = field(default_factory=list)
+
+    def add_up(self) -> Totals:
+        if self.rows:
+            self.totals += Totals.of(self.plan, [GameResults(np.array(self.rows), zero_times(self.plan), ())])
+            self.rows.clear()
+        return self.totals
+
+
+class Survey:
+    """There is a study for each ruleset, number of players and kind of company: people, bots, or both."""
+
+    def __init__(self, players: Sequence[int] = ()) -> None:
+        """Given `players`, it passes over the games with other numbers."""
+        self.unused: list[Unused] = []
+        self.passed_over = 0
+        self._players = players
+        self._groups: dict[tuple[str, int, PlayedBy, tuple[str, ...]], _Group] = {}
+        self._seen: set[bytes] = set()
+
+    def add(self, name: str, content: Content, waits: Sequence[Wait] = (), stand_in: bool = False) -> Counted | None:
+        """`name` is for the messages. `waits` and `stand_in` are known only for a server's tables."""
+        try:
+            game = read_game(content)
+        except BadFile as error:
+            self.unused.append(Unused(name, error.faults[0]))
+            return None
+        if self._players and len(game.decisions) not in self._players:
+            self.passed_over += 1
+            return None
+        if game.digest in self._seen:
+            self.unused.append(Unused(name, Fault(Phrase("study.unused.duplicate"))))
+            return None
+        self._seen.add(game.digest)
+        bots = game.bots or [None] * len(game.decisions)
+        group = self._group(game, bots)
+        group.origin.unlabelled += game.bots is None
+        group.origin.stand_ins += stand_in
+        if waits and not all(bots):
+            decisions = sum(count for count, bot in zip(game.decisions, bots, strict=True) if not bot)
+            _count_time(waits, decisions, game.tally.counters, group.origin)
+        row = game.tally.row(_seating(group, bots))
+        group.rows.append(row)
+        if len(group.rows) == _GAMES_AT_ONCE:
+            group.add_up()
+        return Counted(group.plan.sides[0].ruleset, group.origin.played_by, bots, row)
+
+    @property
+    def studies(self) -> list[Study]:
+        """Rulesets in the order in which they came, and for each the fewest players, and people, first."""
+        order = {values: place for place, values in enumerate(dict.fromkeys(key[0] for key in self._groups))}
+        ranks = {"people": 0, "mixed": 1, "bots": 2}
+        keys = sorted(self._groups, key=lambda key: (order[key[0]], key[1], ranks[key[2]]))
+        studies = []
+        for group in map(self._groups.__getitem__, keys):
+            study = Study(group.plan, group.add_up(), origin=group.origin)
+            studies.append(replace(study, plan=replace(study.plan, games=study.games)))
+        return studies
+
+    def _group(self, game: ReadGame, bots: Sequence[str | None]) -> _Group:
+        named = tuple(filter(None, bots))
+        played_by: PlayedBy = "bots" if all(bots) else "mixed" if named else "people"
+        key = (game.values, len(bots), played_by, tuple(sorted(named)) if all(bots) else ())
+        if key not in self._groups:
+            lineup = named if all(bots) else (PEOPLE, *[BOTS if named else PEOPLE] * (len(bots) - 1))
+            plan = Plan((Side(game.ruleset, 0),), lineup, 0)
+            earlier = [group.plan.sides[0].ruleset for group in self._groups.values()]
+            origin = Origin(played_by, namesake=_namesake(game.ruleset, earlier))
+            self._groups[key] = _Group(plan, origin, Totals.none(plan))
+        return self._groups[key]
+
+
+def survey_of(games: Iterable[tuple[str, Content]]) -> Survey:
+    """From each game's name and content. Nothing is compiled, and no bot is run."""
+    survey = Survey()
+    for name, content in games:
+        survey.add(name, content)
+    return survey
+
+
+def _seating(group: _Group, bots: Sequence[str | None]) -> Seating:
+    """Among bots, a seat's place is that of its bot in the first game. Otherwise it is the seat itself."""
+    seating, free = Seating(), list[str | None](group.plan.lineup)
+    for seat, bot in enumerate(bots):
+        if group.origin.played_by == "bots":
+            seating.place[seat], seating.bot[seat] = free.index(bot), group.plan.bots.index(bot)
+            free[seating.place[seat]] = None
+        else:
+            seating.place[seat], seating.bot[seat] = seat, group.plan.bots.index(BOTS if bot else PEOPLE)
+    return seating
+
+
+def _count_time(waits: Sequence[Wait], decisions: int, counters: Counters, origin: Origin) -> None:
+    time = playing_time(waits)
+    if time is None:
+        origin.by_post += 1
+        return
+    origin.timed += 1
+    origin.breaks += time.breaks > 0
+    counters.timed_seconds, counters.timed_minute = round(time.seconds), MINUTE
+    counters.people_seconds, counters.people_decisions = round(time.people_seconds), decisions
+
+
+def _namesake(ruleset: Ruleset, earlier: Sequence[Ruleset]) -> Phrase | None:
+    """A name proves nothing: release 1 kept it for a changed ruleset, and its `standard` is now `classic`."""
+    bundled, values = ruleset.name in NAMED, values_of(ruleset)
+    alike = (each for each in earlier if each.name == ruleset.name)
+    other = Ruleset.load(ruleset.name) if bundled else next(alike, ruleset)
+    if values_of(other) == values:
+        return None
+    if twin := next((name for name in NAMED if values_of(Ruleset.load(name)) == values), None):
+        return Phrase("study.namesake.twin", name=twin)
+    keys: list[Phrase | str] = [change.key for change in changes(other, ruleset)] or ["flowers, cards"]
+    if len(keys) > _MAX_CHANGES + 1:
+        keys[_MAX_CHANGES:] = [Phrase("study.namesake.more", count=len(keys) - _MAX_CHANGES)]
+    return Phrase("study.namesake.bundled" if bundled else "study.namesake.earlier", name=ruleset.name, keys=keys)
