@@ -11,8 +11,11 @@ from typing import Annotated
 import typer
 
 import bzzz
+from bzzz.cli.options import Language
 from bzzz.cli.output import complain
-from bzzz.locales import system_error, user_language
+from bzzz.cli.usage import Command, Group, UsageError, explanation
+from bzzz.game.formats.spelling import quoted
+from bzzz.locales import LANGUAGES, Phrase, language_named, system_error, text, user_language
 
 COMMANDS = (
     "serve",
@@ -41,13 +44,16 @@ def _version(asked: bool) -> None:
 
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+    language: Language = "",
 ) -> None:
     """BZZZ, the board game. With no command, it opens the table in your browser."""
 
 
 def application_of(names: Sequence[str]) -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         add_completion=False,
+        rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=_root,
@@ -55,25 +61,58 @@ def application_of(names: Sequence[str]) -> typer.Typer:
     for name in names:
         command = import_module(f"bzzz.cli.{name}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            for each in command.registered_commands:
+                each.cls = Command
+            app.add_typer(command, name=name, cls=Group)
         else:
-            app.command(name)(command)
+            app.command(name, cls=Command)(command)
     return app
 
 
+def _without_language(arguments: Sequence[str]) -> list[str]:
+    """Obeys `--lang` wherever it stands, even before the command."""
+    kept, rest = [], iter(arguments)
+    for argument in rest:
+        flag, equals, asked = argument.partition("=")
+        if flag != "--lang":
+            kept += [argument, *rest] if argument == "--" else [argument]
+        elif not equals and (asked := next(rest, None)) is None:  # type: ignore[assignment]
+            raise UsageError(Phrase("cli.error.needs_value", name=flag))
+        elif asked:
+            if not (language := language_named(asked)):
+                unknown = Phrase("fault.one_of", words=", ".join(LANGUAGES), found=quoted(asked))
+                raise UsageError(Phrase("fault.at", key=flag, fault=unknown))
+            os.environ["BZZZ_LANG"] = language  # so that any process that we start speaks it too
+    return kept
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    """Runs the command, and gives its exit status."""
+    meant = None
+    try:
+        given = _without_language(arguments)
+        if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
+            meant = next((each for each in given if each in COMMANDS), None)
+            given.insert(0, "serve")
+        names = given[:1] if given[0] in COMMANDS else () if given[0] == "--version" else COMMANDS
+        return application_of(names)(given, prog_name="bzzz", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        language = user_language()
+        complain(text(language, "cli.error.command_first", command=meant) if meant else explanation(error, language))
+        return error.exit_code
+    except typer.Abort:  # the input has ended
+        return 1
+
+
 def run(arguments: Sequence[str]) -> None:
-    given = list(arguments)
-    if not given or (given[0].startswith("-") and given[0] not in ("-h", "--help", "--version")):
-        given.insert(0, "serve")
     # Windows would write files and pipes in a code page that lacks most alphabets.
     encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    names = given[:1] if given[0] in COMMANDS else () if given[0] == "--version" else COMMANDS
     try:
         try:
-            application_of(names)(given, prog_name="bzzz")
+            sys.exit(_dispatch(arguments))
         finally:
             sys.stdout.flush()
     except bzzz.BzzzError as error:

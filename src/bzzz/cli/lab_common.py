@@ -16,6 +16,7 @@ from bzzz.bots import Pool
 from bzzz.cli.options import BOT_NAMES
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.files import is_stream, write_file
 from bzzz.game.record import record_text
@@ -102,6 +103,7 @@ def _run_and_report(
 ) -> tuple[bool, bool]:
     """Whether a bot failed, and whether it was interrupted."""
     with running_bots():
+        warn_of(rulesets, flags.language)
         plan, skill = _plans(presenter, rulesets, flags)
         _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger), plan.pool))
         progress, stop = _play(presenter, plan, skill, flags, outputs)

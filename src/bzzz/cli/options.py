@@ -1,7 +1,6 @@
 """Flags that several commands share."""
 
 import glob
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -13,14 +12,9 @@ from bzzz.locales import LANGUAGES, user_language
 BOT_NAMES = "level:NUMBER (1 is gentlest), random, easy, medium, hard, NAME:BUDGET, module:Class or a name in --pool"
 
 
-def _language(asked: str) -> str:
-    if not asked:
-        return user_language()
-    if asked.lower() not in LANGUAGES:
-        raise typer.BadParameter(f"the languages are {', '.join(LANGUAGES)}")
-    # So that an error on the way out, and any process that we start, speak it too.
-    os.environ["BZZZ_LANG"] = asked.lower()
-    return asked.lower()
+def _language(_: str) -> str:
+    """`dispatch` has read the flag already, since help and usage errors need it sooner."""
+    return user_language()
 
 
 def _expanded(names: list[str]) -> list[str]:
@@ -38,13 +32,13 @@ Language = Annotated[
     typer.Option(
         "--lang",
         callback=_language,
-        is_eager=True,
+        metavar="|".join(LANGUAGES),
         show_default="the system's",
-        help=f"The language: {' or '.join(LANGUAGES)}.",
+        help="The language.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-Rules = Annotated[str, typer.Option("--rules", help="A bundled ruleset's name, or a file.")]
+Rules = Annotated[str, typer.Option("--rules", metavar="RULESET", help="A bundled ruleset's name, or a file.")]
 PoolFile = Annotated[
     Path | None, typer.Option("--pool", metavar="FILE", help="A file that names bots of your own. It runs their code.")
 ]

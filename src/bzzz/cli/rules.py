@@ -11,7 +11,7 @@ from bzzz.game.formats.spelling import quoted
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.locales import text
 
-command = typer.Typer(help="Show or check a ruleset.", no_args_is_help=True)
+command = typer.Typer(help="Show or check a ruleset.")
 
 
 @command.command()

@@ -101,8 +101,8 @@ def command(
 
     try:
         proxies = tuple(ip_network(each, strict=False) for each in proxy or ())
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--proxy") from None
+    except ValueError:
+        raise typer.BadParameter("expected an address or a network such as 10.0.0.0/8", param_hint="--proxy") from None
     addresses = (urlsplit(_public_url(each)) for each in push_service or ())
     push_services = tuple(f"{address.scheme}://{address.netloc}" for address in addresses)
     root_path = root_path or urlsplit(public_url).path

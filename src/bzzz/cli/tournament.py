@@ -15,6 +15,7 @@ from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
@@ -89,6 +90,7 @@ def command(
         terms = _terms(
             stored.terms if stored else None, rules, settings or (), players, seed, sequential, margin, error
         )
+        warn_of([terms.ruleset], language)
         results = stored or Results(terms)
         everyone = pool.names if pool and not (stored and terms.sequential) else ()
         playing = enter(results, named or everyone, pool)
@@ -129,11 +131,13 @@ def _terms(
     error: float | None,
 ) -> "Terms":
     """A flag that is left out takes the stored value, and one that is given must agree with it."""
-    from bzzz.game.ruleset.patch import with_settings
+    from bzzz.game.ruleset.patch import changes, with_settings
     from bzzz.lab.run.plan import lineup_for
     from bzzz.lab.tournament.results import SequentialTerms, Terms
 
     ruleset = with_settings(stored.ruleset if stored and rules is None else Ruleset.load(rules or "standard"), settings)
+    if stored and not changes(stored.ruleset, ruleset):
+        ruleset = stored.ruleset  # its name may list the same changes in another way, or not at all
     test = (stored and stored.sequential) or (SequentialTerms(_MARGIN / 100, _ERROR / 100) if sequential else None)
     if test:
         test = SequentialTerms(margin / 100 if margin else test.margin, error / 100 if error else test.error)

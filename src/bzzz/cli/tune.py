@@ -13,6 +13,7 @@ from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile, Rules
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
@@ -77,6 +78,7 @@ def command(
         interrupted = _search(tuning, jobs, scheduler, language)
     outputs = OutputFiles()
     if best := tuning.best:
+        warn_of([best.ruleset], language)
         written = outputs.write(out, best.ruleset.to_toml())
         for problem in outputs.problems:
             complain(problem.say(language))

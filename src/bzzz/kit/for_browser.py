@@ -7,6 +7,7 @@ from bzzz import BadFile, Ruleset
 from bzzz.art import flowers
 from bzzz.art.svg import Drawing
 from bzzz.game.ruleset.lint import warnings_for
+from bzzz.game.ruleset.naming import renamed
 from bzzz.game.text.describe import describe_flower
 from bzzz.kit.blocks import block_json
 from bzzz.kit.board import board
@@ -24,7 +25,7 @@ def preview_json(content: bytes) -> bytes:
     """A draft with faults is an everyday thing in a form, so they are an answer and not an error."""
     answer: dict[str, Any] = {"faults": [], "warnings": [], "valid": None}
     try:
-        ruleset = Ruleset.from_bytes(content)
+        ruleset = renamed(Ruleset.from_bytes(content))
     except BadFile as error:
         return json.dumps(answer | {"faults": [fault.to_json() for fault in error.faults]}).encode()
     shown = [(each, flowers.fixed_flower(each)) for each in ruleset.flowers]

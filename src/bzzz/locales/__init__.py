@@ -70,13 +70,25 @@ def catalogue(language: str) -> dict[str, Entry]:
     return {key: entry for file in files for key, entry in area(language, file.stem).items()}
 
 
+@cache
+def help_translations(language: str) -> dict[str, str]:
+    """From the English of the commands' help, which stands in their source, to this language."""
+    files = sorted((_FOLDER / language / "help").glob("*.json"))
+    return {key: entry for file in files for key, entry in json.loads(file.read_text(encoding="utf-8")).items()}
+
+
+def language_named(name: str) -> str | None:
+    """The code of the language that a code, a locale or a language's name stands for, if we have it."""
+    # Windows gives names such as "Spanish_Spain", or tags such as "es-419", on which `getlocale` raises.
+    code = locale.normalize(name.replace("-", "_").split("_")[0]).split("_")[0].lower()
+    own_names = {str(area(each, "language")["language.name"]).casefold(): each for each in LANGUAGES}
+    return code if code in LANGUAGES else own_names.get(name.casefold())
+
+
 def user_language() -> str:
     """The language that the environment or the system asks for, or else English."""
     asked = [os.environ.get(name) for name in ("BZZZ_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
-    wanted = next(filter(None, asked), None) or locale.setlocale(locale.LC_CTYPE)
-    # Windows gives names such as "Spanish_Spain", or tags such as "es-419", on which `getlocale` raises.
-    code = locale.normalize(wanted.replace("-", "_").split("_")[0]).split("_")[0].lower()
-    return code if code in LANGUAGES else "en"
+    return language_named(next(filter(None, asked), None) or locale.setlocale(locale.LC_CTYPE)) or "en"
 
 
 def _plural_category(count: Param, language: str) -> str:

@@ -74,16 +74,16 @@ def canonical_keys(table: Mapping[Any, Any], synonyms: Mapping[str, str] | None 
     return without_clashes((read(str(key)), value) for key, value in table.items())
 
 
-def likely(wrong: str, words: Iterable[str]) -> str | None:
+def likely(wrong: str, words: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The word that was probably meant."""
     spellings = {each.casefold(): each for each in words}
     spellings |= {synonym: synonym for synonym, meaning in _MEANINGS.items() if meaning in spellings}
-    close = difflib.get_close_matches(wrong[:_LONGEST_SHOWN].strip().casefold(), spellings, n=1)
+    close = difflib.get_close_matches(wrong[:_LONGEST_SHOWN].strip().casefold(), spellings, 1, cutoff)
     return spellings[close[0]] if close else None
 
 
-def suggesting(phrase: Phrase, wrong: object, words: Iterable[str]) -> Phrase:
-    meant = likely(wrong, words) if isinstance(wrong, str) else None
+def suggesting(phrase: Phrase, wrong: object, words: Iterable[str], cutoff: float = 0.6) -> Phrase:
+    meant = likely(wrong, words, cutoff) if isinstance(wrong, str) else None
     return Phrase("fault.likely", fault=phrase, word=quoted(meant)) if meant else phrase
 
 

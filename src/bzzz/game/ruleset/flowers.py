@@ -114,6 +114,12 @@ class Flower(StrictModel):
         return tuple(colour for colour in COLOURS if colour not in self.counted)
 
     @property
+    def depends_on(self) -> tuple[str, ...]:
+        """The colours that can change its yield."""
+        found = yields.depends_on(self._config, 0)
+        return tuple(colour for number, colour in enumerate(COLOURS) if bitset.has(found, number))
+
+    @property
     def face_value(self) -> int:
         """Its points, or 0 if it has none of its own."""
         return getattr(self, "points", 0)

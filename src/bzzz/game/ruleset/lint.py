@@ -1,11 +1,12 @@
 """Warnings about what is legal in a ruleset but probably a mistake."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement, groupby, pairwise
 
 from bzzz.game.errors import Fault
 from bzzz.game.formats.spelling import quoted, shows_nothing
 from bzzz.game.formats.validation import Path, fault_at
+from bzzz.game.group import COLOURS
 from bzzz.game.ruleset.flowers import Flower, yield_bounds
 from bzzz.game.ruleset.model import CombTile, Ruleset
 from bzzz.locales import Phrase
@@ -16,6 +17,7 @@ def warnings_for(ruleset: Ruleset) -> list[Fault]:
     found = (
         *_name_warnings(ruleset),
         *_flower_warnings(ruleset),
+        *_colour_warnings(ruleset),
         *_number_warnings(ruleset),
         *_reading_warnings(ruleset),
     )
@@ -51,6 +53,43 @@ def _flower_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
                 yield (key, index, "id"), Phrase("warning.alike", other=quoted(first))
     if sum(card.id in dead for card in ruleset.cards) >= ruleset.season.face_up:
         yield ("cards",), Phrase("warning.stuck")
+
+
+def _colour_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
+    """Of the numbers of a colour's tokens that pay none of its flowers, whatever else is played."""
+    supply = dict(ruleset.tokens)
+    # Cards come and go, unless they all lie face up from the start.
+    on_show = [*ruleset.flowers, *(ruleset.cards if len(ruleset.cards) == ruleset.season.face_up else ())]
+    unpaid = {}
+    for colour in filter(supply.get, COLOURS):
+        own = [flower for flower in on_show if colour in flower.counted]
+        if own := [flower for flower in own if len(flower.counted) < len(COLOURS)] or own:
+            unpaid[colour] = [count for count in range(supply[colour] + 1) if not _pays(own, supply, colour, count)]
+        elif not any(colour in flower.depends_on for flower in on_show) and (
+            any(flower.counted for flower in on_show) or not any(colour in card.depends_on for card in ruleset.cards)
+        ):
+            yield ("tokens", colour), Phrase("warning.no_flower", colour=Phrase(f"colour.{colour}"))
+    # That playing none pays nothing is no slip if it holds for every colour.
+    fewest = int(all(0 in counts for counts in unpaid.values()))
+    for colour, counts in unpaid.items():
+        for _, run in groupby(enumerate(count for count in counts if count >= fewest), lambda each: each[1] - each[0]):
+            low, *rest = (count for _, count in run)
+            high = max([low, *rest])
+            played = Phrase(
+                "condition.range" if rest else "condition.exactly",
+                min=low,
+                max=high,
+                tokens=Phrase(f"colour.{colour}.counted", count=high),
+            )
+            yield (
+                ("tokens", colour) if high == supply[colour] else ("flowers",),
+                Phrase("warning.unpaid", played=played),
+            )
+
+
+def _pays(flowers: Sequence[Flower], supply: dict[str, int], colour: str, count: int) -> bool:
+    least, most = (dict.fromkeys(supply, 0) | {colour: count}, supply | {colour: count})
+    return any(yield_bounds(flower, [*least.values()], [*most.values()])[1] for flower in flowers)
 
 
 def _number_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:

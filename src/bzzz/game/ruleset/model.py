@@ -35,6 +35,7 @@ from bzzz.rules import RuleConfig, bitset, constants, token_group
 from bzzz.rules.comb import comb_after
 
 FORMAT = 1
+LONGEST_NAME = 60
 _FOLDER = Path(__file__).parents[2] / "rulesets"
 BUNDLED = tuple(sorted((path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != "standard", name)))
 # The unlisted ones load by name too, but players are not offered them.
@@ -142,7 +143,7 @@ class Ruleset(StrictModel):
     """Immutable. `Ruleset.from_json(ruleset.to_json() | {...})` makes a variant."""
 
     format: Annotated[int, BeforeValidator(lambda value: read_format(value, FORMAT))]
-    name: Annotated[str, text(60)]
+    name: Annotated[str, text(LONGEST_NAME)]
     bees: Annotated[dict[Players, Annotated[int, whole(1, 10)]], BeforeValidator(_read_bees)]
     tokens: Tokens
     dice: Annotated[tuple[Die, ...], items(2, 2)]

@@ -1,4 +1,4 @@
-"""Patches and diffs of a ruleset, by dotted keys such as `comb.prizes` or `flowers.white-few.points`."""
+"""Patches of a ruleset, by dotted keys such as `comb.prizes` or `flowers.white-few.points`."""
 
 import json
 import re
@@ -6,40 +6,31 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import reduce
 from operator import getitem
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from bzzz.game.errors import BadFile, BzzzError
 from bzzz.game.formats.parsing import parse_toml
 from bzzz.game.formats.spelling import composed, quoted, squashed, suggesting
+from bzzz.game.ruleset.diff import Change, all_keys, changes
 from bzzz.game.ruleset.model import Ruleset, check_new_name
+from bzzz.game.ruleset.naming import renamed
 from bzzz.game.ruleset.synonyms import KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
+__all__ = [
+    "Change",
+    "Path",
+    "changes",
+    "matching",
+    "read_value",
+    "split_setting",
+    "value_at",
+    "with_settings",
+    "with_values",
+]
+
 Path: TypeAlias = tuple[str | int, ...]
-
-
-class Change(NamedTuple):
-    key: str
-    a: Any  # None where only the other ruleset has it
-    b: Any
-
-    @property
-    def phrase(self) -> Phrase:
-        kind = "added" if self.a is None else "removed" if self.b is None else "changed"
-        a, b = (json.dumps(value, ensure_ascii=False) for value in (self.a, self.b))
-        return Phrase(f"lab.change.{kind}", key=self.key, a=a, b=b)
-
-
-def changes(a: Ruleset, b: Ruleset) -> list[Change]:
-    """A reading that is left out changes from its default, and a flower is shown as it is written."""
-    first, second = (_all_keys(each) | {key: each.to_json()[key] for key in ("flowers", "cards")} for each in (a, b))
-    return list(_changes("", first, second))
-
-
-def _all_keys(ruleset: Ruleset) -> dict[str, Any]:
-    """Unlike `to_json`, with the keys that are at their defaults."""
-    return ruleset.model_dump(mode="json")
 
 
 def _add_combs(data: dict[str, Any], path: Path) -> None:
@@ -49,16 +40,6 @@ def _add_combs(data: dict[str, Any], path: Path) -> None:
         for _ in range(len(later), int(path[2]) + 1):
             last = later[-1] if later else comb
             later.append({"cells": last["cells"], "prizes": copy(last["prizes"])})
-
-
-def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
-    if key in ("flowers", "cards"):
-        a, b = ({flower["id"]: flower for flower in flowers} for flowers in (a, b))
-    if isinstance(a, dict) and isinstance(b, dict):
-        for inner in a | b:
-            yield from _changes(f"{key}.{inner}" if key else inner, a.get(inner), b.get(inner))
-    elif a != b:
-        yield Change(key, a, b)
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
@@ -73,7 +54,7 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 
 def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]:
     """Splits `KEY=VALUE` into the key, every path that it matches, and the unparsed value."""
-    data = _all_keys(ruleset)
+    data = all_keys(ruleset)
     paths = dict(_named("", (), data))
     paths |= {f"bees.{players}": ("bees", str(players)) for players in range(2, constants.MAX_PLAYERS + 1)}
     # A comb that the ruleset lacks can be named, but a star does not stand for it.
@@ -104,7 +85,7 @@ def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
 
 def value_at(ruleset: Ruleset, path: Path) -> Any:
     """What a path from `split_setting` holds, or would hold if it were written."""
-    data = _all_keys(ruleset)
+    data = all_keys(ruleset)
     _add_combs(data, path)
     return reduce(getitem, path, data)  # type: ignore[arg-type]
 
@@ -120,8 +101,8 @@ def read_value(key: str, value: str) -> Any:
 
 
 def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
-    """The values are validated together, since one may be valid only with another."""
-    data = {"share_out": {}, **ruleset.to_json(), "comb": _all_keys(ruleset)["comb"]}
+    """The values are validated together, since one may be valid only with another. The name says what changed."""
+    data = {"share_out": {}, **ruleset.to_json(), "comb": all_keys(ruleset)["comb"]}
     for path, value in values.items():
         try:
             _add_combs(data, path)
@@ -131,7 +112,7 @@ def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
             table[path[-1]] = json.loads(json.dumps(value, default=str))  # type: ignore[index]
         except (AttributeError, LookupError, TypeError):  # an earlier value has taken the place away
             raise BzzzError("bad_setting", Phrase("lab.error.key", key=quoted(".".join(map(str, path))))) from None
-    return Ruleset.from_json(data)
+    return Ruleset.from_json(data) if ("name",) in values else renamed(Ruleset.from_json(data), ruleset)
 
 
 def with_settings(ruleset: Ruleset, settings: Iterable[str]) -> Ruleset:

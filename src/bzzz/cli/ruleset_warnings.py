@@ -1,0 +1,18 @@
+"""Tells whoever is about to use a ruleset what is probably wrong with it."""
+
+from collections.abc import Iterable
+
+from bzzz import Ruleset
+from bzzz.cli.output import complain
+from bzzz.game.ruleset.lint import warnings_for
+from bzzz.locales import text
+
+
+def warn_of(rulesets: Iterable[Ruleset], language: str) -> None:
+    """On standard error, so that results stay as they are. What several rulesets share is said of the first."""
+    said = set()
+    for ruleset in rulesets:
+        for warning in warnings_for(ruleset):
+            if (doubt := warning.say(language)) not in said:
+                said.add(doubt)
+                complain(text(language, "cli.rules.warning", file=ruleset.name, doubt=doubt))
