@@ -14,7 +14,7 @@ QUICK = ("--bots", "random", "--games", 200, "--seed", 3, "--jobs", 1)
 
 
 def test_a_study_says_whose_games_these_are_and_how_much_a_stronger_bot_wins():
-    told = bzzz("simulate", "--rules", DUEL, *QUICK, "--stronger", "easy", "--lang", "es").stdout
+    told = bzzz("simulate", "--rules", DUEL, *QUICK, "--stronger", "easy", "--details", "--lang", "es").stdout
     assert "200 partidas de «duel» con 2 jugadores, con la semilla 3." in told
     assert "Son partidas de bots, con random en todos los asientos" in told
     skill = next(line for line in told.splitlines() if line.startswith("Victorias de un bot más fuerte"))
@@ -38,8 +38,8 @@ def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
 
 
 def test_a_comparison_says_what_it_could_not_tell_apart():
-    told = bzzz("compare", DUEL, "--rules", DUEL, *QUICK).stdout
-    assert "These games show no difference between A and B." in told
+    told = bzzz("compare", DUEL, "--rules", DUEL, *QUICK, "--details").stdout
+    assert "- No difference: keep the change or drop it" in told
     assert "Smallest visible change" in told
 
 
@@ -81,3 +81,5 @@ def test_the_workshops_comparison_ends_with_a_report_and_its_findings():
     assert (last["status"], last["games"], last["total"]) == ("done", 100, 100)
     assert any(finding.startswith("Panal (parte de los puntos): sube") for finding in last["findings"])
     assert last["findings"][0] in last["html"]
+    assert last["answer"]["changes"] == ["Los premios en el panal son 20/4 en vez de 8/4."]
+    assert all(each["text"] in last["html"] for each in last["answer"]["sentences"])

@@ -76,7 +76,7 @@ def test_an_arena_ranks_bots_only_on_evidence():
     bots = ("random", "easy", "random", "random")
     assert rankings(study_of(variant(), bots=bots, games=20, rotate=True)) == []
     (finding,) = rankings(study_of(variant(), bots=bots, games=80, rotate=True))
-    assert str(finding.phrase).startswith("easy beats random")
+    assert finding.say("en").startswith("The bot easy beats random")
 
 
 def test_equal_bots_are_seldom_ranked():

@@ -20,11 +20,14 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self.attributes, self.text = set(), set(), ""
+        self.links, self.ids = [], set()
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
         self.attributes |= {name for name, _ in attributes}
+        self.links += [value for name, value in attributes if name == "href"]
+        self.ids |= {value for name, value in attributes if name == "id"}
 
     def handle_data(self, data):
         self.text += data
@@ -41,7 +44,9 @@ def test_names_stay_text_and_the_report_needs_no_other_file(tmp_path, command):
     assert FLOWER in page.text
     assert "svg" in page.tags
     assert not page.tags & {"script", "img", "link"}
-    assert not page.attributes & {"src", "href"}
+    assert "src" not in page.attributes
+    assert len(page.links) > 10
+    assert set(page.links) <= {f"#{name}" for name in page.ids}
     with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
         assert list(csv.DictReader(file))[-1]["ruleset"] == f"'{NAME}"
 

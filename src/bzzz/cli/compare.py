@@ -24,6 +24,7 @@ def command(
     stronger: lab_common.Stronger = None,
     jobs: lab_common.Jobs = None,
     scheduler: lab_common.Scheduler = None,
+    details: lab_common.Details = False,
     as_json: Json = False,
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
@@ -60,4 +61,4 @@ def command(
         seed_b,
         pool=pool,
     )
-    lab_common.run_study(ComparisonPresenter(), [a, b], flags, [first, second, rules])
+    lab_common.run_study(ComparisonPresenter(details), [a, b], flags, [first, second, rules])

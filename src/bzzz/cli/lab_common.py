@@ -41,6 +41,7 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on 
 Records = Annotated[Path | None, typer.Option(metavar="DIR", help="Write each game's record into this folder.")]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each game.")]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with every figure, and charts.")]
+Details = Annotated[bool, typer.Option("--details", help="After the answer, list every finding and the main figures.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a value, as in comb.cells=5. It can be repeated."),

@@ -16,6 +16,7 @@ def command(
     stronger: lab_common.Stronger = None,
     jobs: lab_common.Jobs = None,
     scheduler: lab_common.Scheduler = None,
+    details: lab_common.Details = False,
     as_json: Json = False,
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
@@ -30,4 +31,5 @@ def command(
     flags = lab_common.Flags(
         players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, pool=pool
     )
-    lab_common.run_study(Presenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])
+    original = Ruleset.load(rules)
+    lab_common.run_study(Presenter(details, original), [with_settings(original, settings or ())], flags, [rules])

@@ -41,5 +41,6 @@ def _update(progress: Progress, status: str, language: str) -> dict[str, Any]:
         "games": progress.games,
         "total": progress.total,
         "html": presenter.page(study, language) if ready else None,
-        "findings": [finding.phrase.say(language) for finding in presenter.findings(study)],
+        "answer": presenter.answer(study).to_json(language, pictures=True) if ready else None,
+        "findings": [finding.say(language) for finding in presenter.findings(study)],
     }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bzzz.game.text.describe import describe_flower
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.comparison import Difference
+from bzzz.lab.report.names import FLOWER_GROUPS
 from bzzz.lab.report.number_format import amount, change, interval, rounded
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
@@ -39,7 +40,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     label: Phrase | str
-    notes: list[Phrase]
+    notes: list[Phrase | str]
     cells: list[Cell]
 
 
@@ -70,8 +71,7 @@ class Charts:
                 subjects.setdefault(metric.subject, []).append(metric)
         columns = list(zip(*subjects.values(), strict=True))
         return [
-            Row(metrics[0].subject_label, self._notes(metrics[0]), list(map(self._cell, columns, metrics)))
-            for metrics in subjects.values()
+            Row(*self._heading(metrics[0]), list(map(self._cell, columns, metrics))) for metrics in subjects.values()
         ]
 
     def histogram(self, name: str) -> list[Column]:
@@ -112,11 +112,20 @@ class Charts:
         drawn = metric.is_share or len(figures) > 1
         return Cell(metric.measure_label, bars, drawn, fair_share, changed, bool(difference and difference.significant))
 
-    def _notes(self, metric: Metric) -> list[Phrase]:
+    def _heading(self, metric: Metric) -> tuple[Phrase | str, list[Phrase | str]]:
+        """A flower goes by its terms. Its id is a note, since `--set` needs it."""
+        terms = self._terms(metric)
+        if metric.group in FLOWER_GROUPS:
+            return terms[0] if len(terms) == 1 else Phrase("lab.report.became", a=terms[0], b=terms[1]), [
+                metric.subject
+            ]
+        return metric.subject_label, list(terms)
+
+    def _terms(self, metric: Metric) -> list[Phrase]:
         """What a flower asks for, or a branch space is worth; twice if A and B differ."""
         notes = []
         for side in self.sides:
-            if metric.name in side.metrics and metric.group in ("flower", "card"):
+            if metric.name in side.metrics and metric.group in FLOWER_GROUPS:
                 notes.append(describe_flower(side.ruleset.flower(metric.subject), "report"))
             elif metric.name in side.metrics and metric.group == "branch":
                 notes.append(Phrase("points", count=side.ruleset.branch.spaces[int(metric.subject) - 1]))

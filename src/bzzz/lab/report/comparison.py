@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from bzzz import Ruleset
 from bzzz.game.ruleset.patch import changes
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import SKILL, Metric
 from bzzz.lab.report.findings import Finding
+from bzzz.lab.report.names import label_of
 from bzzz.lab.report.number_format import amount, change
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
@@ -35,11 +37,11 @@ class Difference:
     def detectable(self) -> float:
         return self.estimate.detectable(self.tests)
 
-    def finding(self) -> Finding:
+    def finding(self, ruleset: Ruleset) -> Finding:
         kind, share = "rises" if self.b > self.a else "falls", self.metric.is_share
         low, high = (change(bound, share) for bound in self.interval)
         a, b = amount(self.a, share), amount(self.b, share)
-        phrase = Phrase(f"lab.finding.{kind}", metric=self.metric.label, a=a, b=b, low=low, high=high)
+        phrase = Phrase(f"lab.finding.{kind}", metric=label_of(ruleset, self.metric), a=a, b=b, low=low, high=high)
         return Finding(kind, self.metric.name, phrase)
 
     def to_json(self) -> dict[str, Any]:
@@ -70,7 +72,8 @@ class Comparison:
         ]
 
     def findings(self) -> list[Finding]:
-        return [each.finding() for each in sorted(self.differences, key=_display_order) if each.significant]
+        ranked = sorted(self.differences, key=_display_order)
+        return [each.finding(self.sides[1].ruleset) for each in ranked if each.significant]
 
     def to_json(self) -> dict[str, Any]:
         a, b = self.sides

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, NamedTuple
 
+from bzzz import Ruleset
 from bzzz.game.ruleset.lint import dead_flowers
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
+from bzzz.lab.report.names import as_sentence, name_of
 from bzzz.lab.report.number_format import rounded
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
@@ -22,10 +24,15 @@ MAX_ENDED_BY_ROUND_LIMIT = 0.01
 class Finding:
     kind: str
     metric: str
-    phrase: Phrase
+    clause: Phrase
+    too_high: bool = False  # which side of its limit the metric is on
+    limit: float = 0
+
+    def say(self, language: str) -> str:
+        return as_sentence(self.clause, language)
 
     def to_json(self, language: str) -> dict[str, Any]:
-        return {"kind": self.kind, "metric": self.metric, "text": self.phrase.say(language)}
+        return {"kind": self.kind, "metric": self.metric, "text": self.say(language)}
 
 
 class _ThresholdTest(NamedTuple):
@@ -39,10 +46,10 @@ class _ThresholdTest(NamedTuple):
     def holds(self, tests: int) -> bool:
         return self.figure.above(self.limit, tests) if self.above else self.figure.below(self.limit, tests)
 
-    def finding(self) -> Finding:
+    def finding(self, ruleset: Ruleset) -> Finding:
         value, reference = (rounded(each, self.figure.is_share) for each in (self.figure.value, self.reference))
-        phrase = Phrase(f"lab.finding.{self.kind}", subject=self.metric.subject_label, value=value, usual=reference)
-        return Finding(self.kind, self.metric.name, phrase)
+        clause = Phrase(f"lab.finding.{self.kind}", subject=name_of(ruleset, self.metric), value=value, usual=reference)
+        return Finding(self.kind, self.metric.name, clause, self.above, self.limit)
 
 
 def findings(study: Study) -> list[Finding]:
@@ -51,7 +58,8 @@ def findings(study: Study) -> list[Finding]:
     tests = list(_tests(study))
     for test in tests:
         if test.holds(len(tests)):
-            found.setdefault((test.metric.group, test.metric.subject or test.metric.measure), test.finding())
+            subject = test.metric.group, test.metric.subject or test.metric.measure
+            found.setdefault(subject, test.finding(study.ruleset))
     return list(found.values())
 
 
@@ -61,8 +69,9 @@ def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
     for group, flowers in (("flower", study.ruleset.flowers), ("card", study.ruleset.cards)):
         for flower in flowers:
             if flower.id in dead:
-                phrase = Phrase("lab.finding.never_pays", subject=flower.id)
-                yield (group, flower.id), Finding("never_pays", f"{group}.{flower.id}.open", phrase)
+                metric = study.metrics[f"{group}.{flower.id}.open"]
+                clause = Phrase("lab.finding.never_pays", subject=name_of(study.ruleset, metric))
+                yield (group, flower.id), Finding("never_pays", metric.name, clause)
 
 
 def _tests(study: Study) -> Iterator[_ThresholdTest]:

@@ -10,8 +10,10 @@ import jinja2
 from bzzz.art import palette
 from bzzz.game.formats.spelling import printable
 from bzzz.game.ruleset.patch import changes
+from bzzz.lab.report.answer import Answer
 from bzzz.lab.report.charts import Charts, change_interval
 from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.findings import Finding
 from bzzz.lab.report.number_format import amount, change
 from bzzz.lab.report.text_summary import arena_rows, introduction
 from bzzz.lab.run.study import Study
@@ -39,11 +41,11 @@ _SECTIONS = (
 )
 
 
-def page(study: Study, findings: Sequence[Phrase], otherwise: str, language: str) -> str:
-    """`otherwise` is the key of what to say when there are no findings."""
+def page(study: Study, answer: Answer, findings: Sequence[Finding], language: str) -> str:
     sides = study.sides
     compared = len(sides) > 1
     differences = Comparison(study).differences if compared else []
+    charts = Charts(sides, differences)
     return render(
         "report.html",
         language,
@@ -53,13 +55,20 @@ def page(study: Study, findings: Sequence[Phrase], otherwise: str, language: str
         kind="compare" if compared else "arena" if study.plan.timed else "study",
         rulesets=[side.ruleset for side in sides],
         introduction=introduction(study),
-        findings=findings or [Phrase(otherwise)],
+        answer=answer.to_json(language, pictures=True),
+        findings=[finding.say(language) for finding in findings],
         edits=[each.phrase for each in changes(sides[0].ruleset, sides[-1].ruleset)],
         headlines=[each for each in differences if each.metric.is_headline],
         standings=arena_rows(study) if study.plan.timed else [],
-        sections=_SECTIONS,
-        charts=Charts(sides, differences),
+        sections=[part for section in _SECTIONS if (part := _filled(section, charts))],
+        charts=charts,
     )
+
+
+def _filled(section: _Section, charts: Charts) -> dict[str, object] | None:
+    """None if the study has no figure for it."""
+    tiles, grids = charts.tiles(section.tiles), [rows for group in section.grids if (rows := charts.grid(group))]
+    return section._asdict() | {"tiles": tiles, "grids": grids} if tiles or grids else None
 
 
 def render(template: str, language: str, **values: object) -> str:

@@ -7,8 +7,13 @@ from bzzz.locales import Phrase
 
 
 def number(value: float, digits: int, signed: bool = False) -> Phrase | str:
-    whole, _, fraction = format(value, f"{'+' if signed else ''}z.{digits}f").partition(".")
-    return Phrase("lab.decimal", whole=whole, fraction=fraction) if fraction else whole
+    units, _, fraction = format(value, f"{'+' if signed else ''}z.{digits}f").partition(".")
+    return Phrase("lab.decimal", whole=units, fraction=fraction) if fraction else units
+
+
+def whole(count: int) -> Phrase | str:
+    """With its thousands set apart."""
+    return Phrase("lab.thousands", high=whole(count // 1000), low=f"{count % 1000:03}") if count > 999 else str(count)
 
 
 def amount(value: float, is_share: bool) -> Phrase | str:

@@ -1,24 +1,34 @@
-"""Presents a study, a comparison or an arena as text, as JSON and as HTML."""
+"""Presents a study, a comparison or an arena as text, as JSON and as HTML. All three open with the same answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from bzzz import Ruleset
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report import text_summary
+from bzzz.lab.report.answer import Answer, Sentence
 from bzzz.lab.report.arena_standings import rankings, standings
 from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.comparison_answer import comparison_answer
+from bzzz.lab.report.edits import edits
 from bzzz.lab.report.findings import Finding, findings
+from bzzz.lab.report.study_answer import study_answer
 from bzzz.lab.run.study import Study
-from bzzz.locales import text
-
-_MAX_INTERIM_FINDINGS = 5
+from bzzz.locales import Phrase, text
 
 
+@dataclass(frozen=True)
 class Presenter:
     """For one ruleset."""
 
+    details: bool = False  # whether the text goes on to every finding and the main figures
+    original: Ruleset | None = None  # that from which the studied ruleset was made
+
     is_arena = False
-    no_findings_key = "lab.no_findings"
+
+    def answer(self, study: Study) -> Answer:
+        return study_answer(study, edits(self.original, study.ruleset) if self.original else ())
 
     def findings(self, study: Study) -> list[Finding]:
         return findings(study)
@@ -26,32 +36,39 @@ class Presenter:
     def figures(self, study: Study) -> dict[str, Any]:
         return study.to_json()
 
-    def text_lines(self, study: Study, language: str) -> Iterable[str]:
-        return text_summary.study_lines(study, language)
+    def table(self, study: Study, language: str) -> Iterable[str]:
+        return text_summary.study_table(study, language)
+
+    def text_lines(self, study: Study, language: str) -> Iterator[str]:
+        yield from text_summary.opening_lines(study, self.answer(study), language)
+        found = self.findings(study)
+        if not self.details:
+            yield text(language, "lab.answer.rest", count=len(found))
+            return
+        if found:
+            yield from (*(f"- {finding.say(language)}" for finding in found), "")
+        yield from self.table(study, language)
 
     def to_json(self, study: Study, language: str) -> dict[str, Any]:
-        return self.figures(study) | {"findings": [finding.to_json(language) for finding in self.findings(study)]}
+        found = [finding.to_json(language) for finding in self.findings(study)]
+        return self.figures(study) | {"answer": self.answer(study).to_json(language), "findings": found}
 
     def interim_findings(self, study: Study, language: str) -> list[str]:
         """The lines to show while the study is still running."""
         if study.games < MIN_DEALS * study.plan.games_per_deal:
             return []
-        said = [finding.phrase.say(language) for finding in self.findings(study)] or [
-            text(language, self.no_findings_key)
-        ]
-        return [
-            text(language, "lab.so_far", count=study.games),
-            *(f"- {line}" for line in said[:_MAX_INTERIM_FINDINGS]),
-        ]
+        said = [f"- {sentence.say(language)}" for sentence in self.answer(study).sentences]
+        return [text(language, "lab.so_far", count=study.games), *said]
 
     def page(self, study: Study, language: str) -> str:
         from bzzz.lab.report.html_page import page
 
-        return page(study, [finding.phrase for finding in self.findings(study)], self.no_findings_key, language)
+        return page(study, self.answer(study), self.findings(study), language)
 
 
 class ComparisonPresenter(Presenter):
-    no_findings_key = "lab.no_differences"
+    def answer(self, study: Study) -> Answer:
+        return comparison_answer(Comparison(study))
 
     def findings(self, study: Study) -> list[Finding]:
         return Comparison(study).findings()
@@ -59,13 +76,16 @@ class ComparisonPresenter(Presenter):
     def figures(self, study: Study) -> dict[str, Any]:
         return Comparison(study).to_json()
 
-    def text_lines(self, study: Study, language: str) -> Iterable[str]:
-        return text_summary.comparison_lines(Comparison(study), language)
+    def table(self, study: Study, language: str) -> Iterable[str]:
+        return text_summary.comparison_table(Comparison(study), language)
 
 
 class ArenaPresenter(Presenter):
     is_arena = True
-    no_findings_key = "lab.no_ranking"
+
+    def answer(self, study: Study) -> Answer:
+        ranked = [Sentence(finding.clause, (finding.metric,)) for finding in rankings(study)]
+        return Answer("ranked", ranked) if ranked else Answer("too_close", [Sentence(Phrase("lab.no_ranking"))])
 
     def findings(self, study: Study) -> list[Finding]:
         return rankings(study)
@@ -73,5 +93,6 @@ class ArenaPresenter(Presenter):
     def figures(self, study: Study) -> dict[str, Any]:
         return study.to_json() | {"standings": [standing.to_json() for standing in standings(study)]}
 
-    def text_lines(self, study: Study, language: str) -> Iterable[str]:
-        return text_summary.arena_lines(study, language)
+    def text_lines(self, study: Study, language: str) -> Iterator[str]:
+        yield from text_summary.opening_lines(study, self.answer(study), language)
+        yield from text_summary.arena_table(study, language)

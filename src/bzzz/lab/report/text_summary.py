@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from bzzz.game.formats.spelling import printable
-from bzzz.game.ruleset.patch import changes
-from bzzz.lab.report.arena_standings import rankings, standings
+from bzzz.lab.report.answer import Answer, Picture
+from bzzz.lab.report.arena_standings import standings
 from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.findings import Finding, findings
 from bzzz.lab.report.number_format import amount, change, duration, interval
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
-_MAX_LINES = 12
+_BAR_WIDTH = 24
 
 
 def introduction(study: Study) -> list[Phrase]:
@@ -37,8 +36,30 @@ def lineup_phrase(plan: Plan) -> Phrase:
     return Phrase("lab.about.bots", bots=plan.bots if len(plan.bots) == 1 else plan.lineup, count=len(plan.bots))
 
 
-def study_lines(study: Study, language: str) -> Iterator[str]:
-    yield from _introduction_and_findings(study, findings(study), "lab.no_findings", language)
+def opening_lines(study: Study, answer: Answer, language: str) -> Iterator[str]:
+    """Only the first picture is drawn, so that the answer fits on a screen."""
+    if changes := answer.changes(language):
+        yield from (Phrase("lab.answer.changes").say(language) + ":", *(f"  {each}" for each in changes), "")
+    drawn = next((sentence for sentence in answer.sentences if sentence.picture), None)
+    for sentence in answer.sentences:
+        yield f"- {sentence.say(language)}"
+        if sentence is drawn and sentence.picture:
+            yield from _picture_lines(sentence.picture, language)
+    yield ""
+    yield from (phrase.say(language) for phrase in introduction(study))
+    yield ""
+
+
+def _picture_lines(picture: Picture, language: str) -> Iterator[str]:
+    """A comparison's row has both figures, and a bar that ends in what was gained or lost."""
+    rows = picture.to_json(language)["rows"]
+    cells = [(row["label"], " → ".join(bar["text"] for bar in row["bars"])) for row in rows]
+    for row, line in zip(rows, table(cells, language), strict=True):
+        before, after = (round(row["bars"][side]["length"] * _BAR_WIDTH / 100) for side in (0, -1))
+        yield f"    {line}  {'#' * min(before, after)}{'+' * (after - before)}{'-' * (before - after)}".rstrip()
+
+
+def study_table(study: Study, language: str) -> Iterator[str]:
     rows = [
         (study.metrics[name].label, amount(figure.value, figure.is_share), interval(figure))
         for name, figure in study.figures.items()
@@ -47,10 +68,7 @@ def study_lines(study: Study, language: str) -> Iterator[str]:
     yield from table([("", "", Phrase("lab.heading.interval")), *rows], language)
 
 
-def comparison_lines(comparison: Comparison, language: str) -> Iterator[str]:
-    a, b = comparison.sides
-    edits = [each.phrase for each in changes(a.ruleset, b.ruleset)] or [Phrase("lab.change.none")]
-    yield from _introduction_and_findings(a, comparison.findings(), "lab.no_differences", language, edits)
+def comparison_table(comparison: Comparison, language: str) -> Iterator[str]:
     rows = []
     for each in comparison.differences:
         if each.metric.is_headline and not each.significant:
@@ -61,8 +79,7 @@ def comparison_lines(comparison: Comparison, language: str) -> Iterator[str]:
         yield from table([(Phrase("lab.heading.alike"), "A", "B", Phrase("lab.heading.detectable")), *rows], language)
 
 
-def arena_lines(study: Study, language: str) -> Iterator[str]:
-    yield from _introduction_and_findings(study, rankings(study), "lab.no_ranking", language)
+def arena_table(study: Study, language: str) -> Iterator[str]:
     yield from table(arena_rows(study), language)
     yield Phrase("lab.par", par=amount(1 / study.plan.players, True)).say(language)
 
@@ -83,15 +100,3 @@ def table(rows: Sequence[Sequence[Phrase | str]], language: str) -> Iterator[str
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for label, *rest in cells:
         yield "  ".join([label.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-
-
-def _introduction_and_findings(
-    study: Study, found: Sequence[Finding], otherwise: str, language: str, edits: Sequence[Phrase] = ()
-) -> Iterator[str]:
-    yield from (phrase.say(language) for phrase in introduction(study))
-    for phrases in filter(None, (edits, [finding.phrase for finding in found] or [Phrase(otherwise)])):
-        yield ""
-        yield from (f"- {phrase.say(language)}" for phrase in phrases[:_MAX_LINES])
-        if len(phrases) > _MAX_LINES:
-            yield "  " + Phrase("lab.more", count=len(phrases) - _MAX_LINES).say(language)
-    yield ""
