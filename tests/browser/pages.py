@@ -41,6 +41,13 @@ DEVICES = {
 NETWORK_DOWN = r"net::ERR_|WebSocket connection to|status of 50[234]"
 REFUSED = r"status of 4\d\d"
 
+# axe-core leaves that rule off by default. People who dictate name a control by the words that they see on it.
+AXE_OPTIONS = {
+    "resultTypes": ["violations"],
+    "preload": False,
+    "rules": {"label-content-name-mismatch": {"enabled": True}},
+}
+
 SMALL_TARGETS = """() => [...(document.querySelector("dialog:modal") ?? document).querySelectorAll(
     "button, a[href], select, summary, input, [role=button]")]
   .filter((control) => control.checkVisibility({visibilityProperty: true}) && !control.closest("[inert]"))
@@ -103,7 +110,7 @@ def assert_accessible(page):
     """No axe-core violation, no target under 44 px, and nothing that scrolls sideways."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    violations = page.evaluate("axe.run({resultTypes: ['violations'], preload: false}).then((all) => all.violations)")
+    violations = page.evaluate("(options) => axe.run(options).then((all) => all.violations)", AXE_OPTIONS)
     found = [f"{rule['id']}: {node['html']}\n{node['failureSummary']}" for rule in violations for node in rule["nodes"]]
     assert not found, "\n\n".join(found)
     small = page.evaluate(SMALL_TARGETS)

@@ -194,5 +194,5 @@ def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(
 
     marta.goto(f"{site.url}/t/{rematch.id}")
     expect(prompt(marta)).to_contain_text("Un bot juega por Marta.")
-    press(marta, "Volver a jugar")
+    press(marta, "Recuperar mi asiento")
     expect(marta.locator(".mat-tag.you")).to_be_visible()

@@ -102,7 +102,7 @@ def test_the_table_follows_the_combs_until_they_close_and_a_bed_takes_two_bees(s
     for name in ("Panal 1/2", "Panal 1/2", "Panal 2/2"):
         expect(page.locator(COMB)).to_contain_text(name)
         send(COMB)
-    expect(page.locator(COMB)).to_contain_text("Sin panal")
+    expect(page.locator(COMB)).to_contain_text("Panal cerrado")
     bed = ":has([href^='#art-twins-0'])"
     send(bed)
     send(bed)

@@ -5,9 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from bzzz import Ruleset
+from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import assert_accessible
 from tests.browser.player import ASKED, BEE, DESTINATION, SKIP, Player, answer
-from tests.browser.tables import BOT, OPEN, Table, expect_scores, short
+from tests.browser.tables import BOT, OPEN, Table, expect_scores, set_speed, short
 from tests.strategies import largest_ruleset
 
 PEOPLE = ["Ana", "Luis", "Marta"]
@@ -27,10 +29,11 @@ def test_a_group_is_made_by_taps_and_drags_and_nothing_is_sent_until_it_is_confi
     stack(page, "sky", "white").drag_to(page.locator(".hive"))
     expect(stack(page, "group", "honey")).to_have_accessible_name("You would get: 2 honey")
     expect(stack(page, "sky", "honey")).to_have_accessible_name(f"Left for 2 others: {sky['honey'] - 2} honey")
+    expect(stack(page, "sky", "queen")).to_have_accessible_name("Left for 2 others: no queen")
     assert table.view()["prompt"] == before["prompt"]
 
     page.click(answer("propose"))
-    stack(page, "group", "queen").and_(page.locator("[aria-label*=' would get']:not([aria-label^=You])")).click()
+    stack(page, "group", "queen").filter(has_text="would get", has_not_text="You").click()
     assert {token: n for token, n in table.position()["proposal"]["group"].items() if n} == {"honey": 2, "queen": 1}
     page.click(answer("trim"))
     expect(page.get_by_role("img", name="removed the queen")).to_be_visible()
@@ -111,6 +114,66 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
         table.play()
     expect(page.locator(ASKED + " .round-sign")).to_contain_text("Round 2")
     expect(page.locator(UNDO)).to_have_count(0)
+
+
+def test_a_second_tap_on_undo_that_is_part_of_a_double_tap_takes_nothing_more_back(site, visit):
+    table = Table.open(site, PEOPLE)
+    table.play_until("work")
+    table.play()
+    before = table.position()
+    table.play()
+    page, undos = table.show(visit(site.url)), []
+    page.on("request", lambda request: request.url.endswith("/undo") and undos.append(request))
+    # Both taps are made at one moment, so that a slow machine cannot part them.
+    page.locator(UNDO).evaluate("""(undo) => {
+      const taps = [1, 2].map((detail) => new MouseEvent("click", {detail}));
+      for (const tap of taps) undo.dispatchEvent(tap);
+    }""")
+    expect(page.locator(".flower.taken")).to_have_count(len(before["flowers"]))
+    assert (table.position(), len(undos)) == (before, 1)
+
+
+def test_the_log_says_who_played_what_and_the_last_round_is_told_as_soon_as_it_is_certain(site, visit):
+    cards = [{"id": "sure", "kind": "direct", "points": 3}]
+    table = Table.open(site, PEOPLE, short(9, cards=cards, season={"in_play": 1, "face_up": 1}))
+    (seat,) = table.play_until("work")["position"]["to_move"]
+    page = table.show(visit(site.url), speed="fast")
+    expect(page.locator(".round-sign")).to_contain_text("Ends after 1 more card harvest")
+    table.play(move={"move": "place", "seat": seat, "from": "hive", "to": "season-1"})
+    expect(page.locator(".round-sign")).to_contain_text("Last round!")
+
+    hands = table.play_until("fist")["position"]["players"]
+    for seat, group in enumerate([{"white": 1}, {}, {"lilac": hands[2]["lilac"]}]):
+        table.play(move={"move": "fist", "seat": seat, "group": group})
+    expect(page.get_by_role("log")).to_contain_text(
+        f"Ana played 1 white.Luis played nothing.Marta played {hands[2]['lilac']} lilac."
+    )
+
+
+def test_a_game_that_is_started_by_keyboard_shows_where_the_focus_is(site, visit):
+    page = visit(site.url)
+    set_speed(page, "instant")
+    page.locator(".home-play > .primary").press("Enter")
+    expect(page.locator(ASKED + " :focus")).to_have_css("outline-style", "solid")
+
+
+def test_a_small_phone_keeps_each_colour_in_one_row_with_the_captions_and_legible_results(site, visit):
+    page = visit(site.url, "phone", "es")
+    page.set_viewport_size({"width": 360, "height": 640})
+    for name, seats in (("duel", 2), ("majorities", 5), ("standard", 4)):
+        ruleset = Ruleset.load(name).to_json() | {"game": {"max_rounds": 1}}
+        table = Table.open(site, ["Visitante", *PEOPLE, "Pau"][:seats], ruleset)
+        table.show(page)
+        expect(page.locator(".caption").first).to_be_visible()
+        assert_well_laid_out(page)
+        tops = page.eval_on_selector_all(".fixed", "(all) => all.map((one) => [one.dataset.place, one.offsetTop])")
+        colours = {flower["id"]: str(flower.get("colours") or flower["colour"]) for flower in ruleset["flowers"]}
+        assert len({(colours[place], top) for place, top in tops}) == len(set(colours.values()))
+    table.play_until("over")
+    expect(page.locator(".sources th").nth(1)).to_have_css("font-size", "12px")
+    assert_well_laid_out(page)
+    name = page.locator(".sources bdi", has_text="Visitante")
+    assert name.evaluate("(name) => name.scrollWidth <= name.clientWidth && name.offsetHeight < 20")
 
 
 def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):

@@ -87,13 +87,15 @@ def documented(game, seat):
     ]
     spaces = list(zip(position.branch, ruleset.branch.spaces, strict=False))
     comb = [*position.comb, *[None] * (ruleset.comb.cells - len(position.comb))]
+    # Unlike `position.last_round`, v0 waits until the deck has run out.
+    last = position.harvests_left == 0 or position.round == ruleset.game.max_rounds
     return {
         "step": [step == game.step for step in STEPS],
         "sky": np.divide(position.sky, 8),
         "offer": np.divide(offer, 8),
         "dice": np.divide(position.dice, 8),
         "played": np.sum([[0] * 3, *latest.values()], axis=0) / 8,
-        "time": [position.round / 8, position.harvests_left / 8, position.last_round],
+        "time": [position.round / 8, position.harvests_left / 8, last],
         "seats": rows,
         "branch": [sum(points for holder, points in spaces if holder == other) / 8 for other in order],
         "spaces_taken": [len(spaces) / 8],

@@ -14,8 +14,6 @@ OPENINGS = {
     "en": "[En español](es/rules.md). These are the numbers of the ruleset `standard`.",
     "es": "[In English](../rules.md). Son los números del reglamento `standard`.",
 }
-# Elsewhere a figure is an example, which says little without its picture.
-LISTED = ("pieces", "fixed", "cards")
 
 
 def page(language):
@@ -28,17 +26,15 @@ def page(language):
         )
 
     parts = [f"# {text(language, 'rulebook.title')}", "<!-- Written by `make pages`. -->", OPENINGS[language]]
-    chapter = None
     for block in rulebook(Ruleset.load("standard")):
         if isinstance(block, Heading):
-            chapter = block.name
-            parts.append(f"#{'#' * block.level} {text(language, f'rulebook.{chapter}')}")
+            parts.append(f"#{'#' * block.level} {text(language, f'rulebook.{block.name}')}")
         elif isinstance(block, Steps):
             parts.append(items(map(said, block.items), "1. " if block.numbered else "- "))
         elif not isinstance(block, Figures):
             parts.append(items([said(block)], ""))
-        elif chapter in LISTED:
-            parts.append(items((caption.say(language) for _, caption in block.items), "- "))
+        elif block.words:
+            parts.append(items((phrase.say(language) for phrase in block.words), "- "))
     return "\n\n".join(parts) + "\n"
 
 

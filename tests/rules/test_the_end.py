@@ -4,10 +4,14 @@ import gc
 import pickle
 from types import FunctionType, ModuleType
 
-from bzzz import Fist, Game, Group, Leave, Pass, rules
+import pytest
+
+from bzzz import Fist, Game, Group, Leave, Pass, Place, rules
 from bzzz.game.base import state_of
+from bzzz.game.text.board import board_text
 from bzzz.rules.rounds import ends_this_round, is_last_round
-from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_end_of_day, at_fists, begun, refused, ruleset
+from tests.readings import other_readings
+from tests.rules.scenes import ANA, DECK, LUIS, MARTA, at_end_of_day, at_fists, at_work, begun, refused, ruleset
 from tests.strategies import random_play
 
 ONE_ROUND = {"game": {"max_rounds": 1}}
@@ -92,4 +96,43 @@ def test_the_last_round_is_known_as_soon_as_the_fists_make_it_certain():
             known = ends_this_round(end.ruleset.numbers, state_of(game))
             assert known == (game.round == end.round) if game.step == "leave" else not known or game.round == end.round
             early += known and not is_last_round(end.ruleset.numbers, state_of(game))
+    assert early
+
+
+def test_a_bee_on_a_card_that_cannot_fail_makes_the_last_round_known_at_once():
+    game = at_work(hands={LUIS: Group(white=1)}, under={"season": {"in_play": 2, "face_up": 2}})
+    assert not game.play(Place(ANA, "hive", "season-2")).position.last_round
+    assert "(the last round)" in board_text(game.play(Place(ANA, "hive", "season-1")))
+
+
+def can_go_on(game):
+    """Whether some play leads to another round, found by trying every fist."""
+    if game.step == "roll" or game.over:
+        return not game.over
+    if game.step == "work":
+        return can_go_on(game.play(Pass(game.to_move[0])))
+    moves = list(game.legal_moves(game.to_move[0]))
+    return any(can_go_on(game.play(move)) for move in (moves if game.step == "fist" else moves[:1]))
+
+
+@pytest.mark.parametrize("read", [ruleset, other_readings])
+def test_the_last_round_is_told_exactly_when_no_moves_lead_to_another(read):
+    # The first two can each fail, but not both.
+    cards = [
+        {"id": "a", "kind": "comparison", "more": "white", "than": "lilac", "points": 1},
+        {"id": "b", "kind": "comparison", "more": "lilac", "than": "white", "ties": True, "points": 1},
+        {"id": "c", "kind": "range", "colours": ["yellow", "lilac"], "min": 0, "max": 1, "points": 1},
+        {"id": "d", "kind": "equal", "colours": ["white", "yellow"], "points": 1},
+    ]
+    tokens, season = {"white": 2, "yellow": 1, "lilac": 1}, {"in_play": 4, "face_up": 3}
+    chosen, early, told = read(cards=cards, flowers=[], tokens=tokens, season=season), 0, None
+    for seed in range(25):
+        for game in random_play(Game.new(3, chosen, seed), seed):
+            # A closed fist is secret, so it must change nothing.
+            if game.step == "fist" and game.position.done:
+                assert game.position.last_round == told
+            elif game.step in ("work", "fist", "leave"):
+                told = game.position.last_round
+                assert told != can_go_on(game)
+                early += told and not ends_this_round(chosen.numbers, state_of(game))
     assert early

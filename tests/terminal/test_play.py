@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -36,6 +37,7 @@ def test_a_whole_game_is_played_in_80_columns_without_colour(language, seats, sh
     assert (done.returncode, game.over) == (0, True)
     assert game.events[-1].say(language) in done.stdout
     assert max(map(len, done.stdout.splitlines())) < 80
+    assert re.search(r"(Then|Entonces):\n- (The flower|La flor) ", done.stdout)
     assert "\x1b" not in done.stdout
 
 

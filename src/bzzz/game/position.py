@@ -8,7 +8,8 @@ from bzzz.game.convert import STEPS, members, unpack
 from bzzz.game.group import COLOURS, Group
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules import constants
-from bzzz.rules.rounds import harvests_left, is_last_round
+from bzzz.rules.last_round import is_surely_last_round
+from bzzz.rules.rounds import harvests_left
 from bzzz.rules.yields import flower_at, yield_at
 
 
@@ -124,7 +125,7 @@ def position_of(ruleset: Ruleset, state: rules.State) -> Position:
         ending=("deck" if state.ran_out else "round-limit") if over else None,
         winners=members(rules.leaders(state)) if over else (),
         legal_moves=count_all_moves(config, state),
-        last_round=is_last_round(config, state),
+        last_round=is_surely_last_round(config, state),
         harvests_left=harvests_left(state),
         yields=yields_of(ruleset, state) if opened else None,
         proposer=state.proposer if constants.PROPOSE <= step <= constants.CHOOSE else None,

@@ -32,6 +32,7 @@ class Steps:
 class Figures:
     items: Sequence[tuple[Drawing, Phrase]]
     size: Literal["small", "medium", "whole"] = "medium"
+    words: Sequence[Phrase] = ()  # listed where there can be no pictures
 
 
 Block: TypeAlias = Heading | Steps | Figures | Paragraph

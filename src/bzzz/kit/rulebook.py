@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from bzzz import Group, Ruleset
 from bzzz.art import flowers, pieces, places
@@ -40,6 +41,11 @@ def _house(key: str, **params: Param) -> Sentence:
     return Sentence(_say(key, **params), house=True)
 
 
+def _listed(items: Sequence[tuple[Drawing, Phrase]], size: Literal["small", "medium"] = "medium") -> Figures:
+    """Figures whose captions stand without their pictures."""
+    return Figures(items, size, [caption for _, caption in items])
+
+
 def _idea(ruleset: Ruleset) -> Iterator[Block]:
     yield Heading("idea")
     yield [_rule("idea.game", players=player_counts(ruleset))]
@@ -53,9 +59,9 @@ def _pieces(ruleset: Ruleset) -> Iterator[Block]:
     yield [_rule("pieces.tokens"), _house("pieces.supply")]
     supply = dict(ruleset.tokens)
     tokens = [(pieces()[f"token-{name}"], _say(f"pieces.{name}", count=supply.get(name, 0))) for name in Group._fields]
-    yield Figures(tokens, "small")
+    yield _listed(tokens, "small")
     yield [_rule("pieces.dice")]
-    yield Figures(
+    yield _listed(
         [
             (illustrations.row(*(f"die-{face}" for face in die[:6])), _say("pieces.die", number=number, faces=die))
             for number, die in enumerate(ruleset.dice, 1)
@@ -132,13 +138,14 @@ def _fists(ruleset: Ruleset) -> Iterator[Block]:
     tokens = ruleset.tokens
     played = Group(white=tokens.white // 2, yellow=tokens.yellow // 4, lilac=tokens.lilac * 2 // 3)
     yield [_rule("fists.example", tokens=describe_group(played))]
-    shown, examples = _all_flowers(ruleset), []
+    shown, examples, words = _all_flowers(ruleset), [], []
     for flower, draw in shown[:: max(1, len(shown) // 5)][:5]:
         pays = flower.yield_for(played.white, played.yellow, played.lilac)
         examples.append(
             (draw(flower, "bloom" if pays else "droop"), _say("fists.pays" if pays else "fists.fails", count=pays))
         )
-    yield Figures(examples, "small")
+        words.append(_say("fists.named", condition=flower.condition, points=Phrase("points", count=pays)))
+    yield Figures(examples, "small", words)
 
 
 def _end_of_day(ruleset: Ruleset) -> Iterator[Block]:
@@ -227,7 +234,7 @@ def _bed_terms(bed: Sequence[Flower]) -> Phrase:
 def _gallery(figures: Sequence[tuple[Drawing, Phrase]]) -> Figures:
     """Flowers that are alike are shown once."""
     copies = Counter(drawing for drawing, _ in figures)
-    return Figures(
+    return _listed(
         [
             (drawing, says if copies[drawing] == 1 else _say("copies", count=copies[drawing], says=says))
             for drawing, says in dict(figures).items()

@@ -51,7 +51,10 @@ class Screen:
                 self.say(Phrase(f"rulebook.{block.name}"), "bold")
             elif isinstance(block, Steps):
                 self._paragraphs(block.items, "- ")
-            elif not isinstance(block, Figures):
+            elif isinstance(block, Figures):
+                for phrase in block.words:
+                    self.say(phrase, bullet="- ")
+            else:
                 self._paragraphs([block], "")
 
     def ask(self, hidden: bool) -> str:

@@ -210,7 +210,7 @@ class Range(Flower):
             tokens = Phrase(f"colour.{self.colours[0]}.counted", count=self.max)
         else:
             tokens = Phrase("condition.together", colours=_named(self.colours))
-        key = "condition.exactly" if self.min == self.max else "condition.range"
+        key = "condition.exactly" if self.min == self.max else "condition.range" if self.min else "condition.up_to"
         return Phrase(key, min=self.min, max=self.max, tokens=tokens)
 
 

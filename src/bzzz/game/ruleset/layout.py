@@ -27,3 +27,11 @@ def beds(ruleset: Ruleset) -> list[list[Flower]]:
             found.append(latest[terms])
         latest[terms].append(flower)
     return found
+
+
+def families(ruleset: Ruleset) -> list[list[int]]:
+    """The indices of the beds, with those that ask for the same colours together."""
+    found: dict[frozenset[str], list[int]] = {}
+    for index, bed in enumerate(beds(ruleset)):
+        found.setdefault(frozenset(bed[0].counted), []).append(index)
+    return list(found.values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bzzz.game.ruleset.layout import beds, comb_stages
+from bzzz.game.ruleset.layout import beds, comb_stages, families
 from bzzz.game.ruleset.model import CombTile, Ruleset
 from bzzz.locales import Param, Phrase
 
@@ -13,6 +13,7 @@ def board_guide(ruleset: Ruleset) -> dict[str, Any]:
     share = share_out_notes(ruleset)
     return {
         "beds": [[flower.id for flower in bed] for bed in beds(ruleset)],
+        "families": families(ruleset),
         "combs": [_comb(ruleset, stage) for stage in range(len(comb_stages(ruleset)))],
         "branch": _branch(ruleset),
         "phases": {"share": _json(share)},

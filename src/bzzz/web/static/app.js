@@ -3,6 +3,7 @@ import { importModule, noteLoaded, reloadWhenPossible } from "./boot.js";
 import { StorageWarning } from "./device/StorageWarning.js";
 import { keepInSync } from "./device/sync.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
+import { followModality } from "./lib/modality.js";
 import { Toasts } from "./lib/toasts.js";
 import { Loading, ErrorPage } from "./lib/Page.js";
 import { route } from "./lib/router.js";
@@ -69,6 +70,7 @@ function App() {
 }
 
 export async function start() {
+  followModality();
   await loadLanguage(preferredLanguage());
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();

@@ -2,7 +2,8 @@
 import { Dialog } from "../lib/Dialog.js";
 import { sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { announce } from "../lib/toasts.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { useTable } from "./context.js";
 import { Log } from "./GameLog.js";
 import { PACES } from "./playback.js";
@@ -37,6 +38,8 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu
   const close = () => setDialog("");
   const phase = PHASE_OF[position.step];
   const ahead = position.last_round ? t("table.last_round") : t("table.harvests", { count: position.harvests_left });
+  const ending = position.last_round && phase !== "over";
+  useEffect(() => void (ending && announce(t("table.last_round"))), [ending]);
   const limit = t("table.about.limit", { round: ruleset.game.max_rounds });
   const about = () => ({
     title: t(`table.phase.${phase}`),

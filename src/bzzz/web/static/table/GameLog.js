@@ -4,23 +4,36 @@ import { html } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { seatOf } from "./history.js";
+import { groupWords, isEmpty } from "./tokenGroups.js";
 
 /** Enough entries for all that can happen between two turns, so that a skip hides nothing from a screen reader. */
 const SPOKEN = 40;
 const SHOWN = 6;
 
-/** @param {import("../lib/types.js").Entry[]} entries */
-const linesOf = (entries) =>
+/** @typedef {{key: string, text: string, seat?: number, heading?: boolean}} Line */
+
+/** @type {(entries: import("../lib/types.js").Entry[], names: string[]) => Line[]} */
+const linesOf = (entries, names) =>
   entries.flatMap(({ version, events, by }) =>
-    events.map((event, index) => ({
-      key: `${version}.${index}`,
-      text: by === "clock" && index === 0 ? t("table.log.clock", { sentence: event.says }) : say(event.says),
-      seat: seatOf(event),
-      heading: event.event === "round_began" || event.event === "game_over",
-    })),
+    events.flatMap((event, index) => [
+      {
+        key: `${version}.${index}`,
+        text: by === "clock" && index === 0 ? t("table.log.clock", { sentence: event.says }) : say(event.says),
+        seat: seatOf(event),
+        heading: event.event === "round_began" || event.event === "game_over",
+      },
+      ...(event.event === "fists_opened" && !isEmpty(event.played) ? event.fists : []).map((fist, seat) => ({
+        key: `${version}.${index}.${seat}`,
+        text: t(isEmpty(fist) ? "table.log.fist.empty" : "table.log.fist", {
+          name: names[seat],
+          tokens: groupWords(fist),
+        }),
+        seat,
+      })),
+    ]),
   );
 
-/** @param {ReturnType<typeof linesOf>[number]} line */
+/** @param {Line} line */
 const item = ({ key, text, seat, heading }) => html`
   <li key=${key} class=${heading ? "log-heading" : ""}>
     ${seat !== undefined && html`<${Art} name="marker-${seat}" />`}<span>${text}</span>
@@ -29,18 +42,19 @@ const item = ({ key, text, seat, heading }) => html`
 
 /** All of it, the latest first. */
 export function Log() {
-  const { history } = useTable();
+  const { history, names } = useTable();
+  const lines = linesOf(history, names).reverse();
   return html`
-    <ol class="log" reversed tabindex="0" aria-label=${t("table.log")}>${linesOf(history).reverse().map(item)}</ol>
+    <ol class="log" reversed tabindex="0" aria-label=${t("table.log")}>${lines.map(item)}</ol>
   `;
 }
 
 /**
  * The latest lines: told to a screen reader as they come, and shown where there is room.
- * @param {{history: import("../lib/types.js").Entry[]}} props
+ * @param {{history: import("../lib/types.js").Entry[], names: string[]}} props
  */
-export function RecentLog({ history }) {
-  const lines = linesOf(history.slice(-SPOKEN));
+export function RecentLog({ history, names }) {
+  const lines = linesOf(history.slice(-SPOKEN), names);
   return html`
     <ol class="log recent-log" aria-hidden="true">${lines.slice(-SHOWN).map(item)}</ol>
     <div class="sr-only" role="log" aria-relevant="additions" aria-label=${t("table.log")}>

@@ -89,21 +89,24 @@ function Mat({ seat }) {
     <li>
       <button
         type="button" class=${classes("mat", `seat-${seat}`, active.includes(seat) && "active")}
-        aria-label="${names[seat]}. ${text}" onClick=${tap(() => ({ title: names[seat], text }))}
+        onClick=${tap(() => ({ title: names[seat], text }))}
       >
-        <span class="mat-name">
+        <span class="sr-only">${`${names[seat]}. ${text}`}</span>
+        <span class="mat-name" aria-hidden="true">
           <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}
           ${deadline && html`<${Clock} bare deadline=${deadline} />`}
         </span>
-        <span class="mat-bees"><${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b></span>
-        <span class=${classes("mat-honey", !player.honey && "unseen")}>
+        <span class=${classes("mat-bees", player.honey && "crowded")} aria-hidden="true">
+          <${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b>
+        </span>
+        <span class=${classes("mat-honey", !player.honey && "unseen")} aria-hidden="true">
           <${Art} name="token-honey" spot="mat:${seat}:honey" /><b>${player.honey}</b>
         </span>
-        <b class="mat-score" key=${player.score}>${player.score}</b>
-        <span class="mat-tokens">${tokens}</span>
+        <b class="mat-score" aria-hidden="true" key=${player.score}>${player.score}</b>
+        <span class="mat-tokens" aria-hidden="true">${tokens}</span>
         <${Art} name="token-queen" class=${classes("mat-queen", !queen && "unseen")} spot="mat:${seat}:queen" />
-        ${tag && html`<span class="mat-tag ${status}">${tag}</span>`}
-        ${gained > 0 && html`<b class="gain" key="gain ${player.score}">+${gained}</b>`}
+        ${tag && html`<span class="mat-tag ${status}" aria-hidden="true">${tag}</span>`}
+        ${gained > 0 && html`<b class="gain" aria-hidden="true" key="gain ${player.score}">+${gained}</b>`}
       </button>
     </li>
   `;

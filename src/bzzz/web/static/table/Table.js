@@ -121,7 +121,7 @@ function Game({
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const shown = [view, position, frame, history, helpMode, language.value];
   const said = { message: chat?.messages.at(-1), hidden: chatting || chat?.muted };
-  const recentLog = useMemo(() => html`<${RecentLog} history=${history} />`, [history, language.value]);
+  const recentLog = useMemo(() => html`<${RecentLog} history=${history} names=${names} />`, [history, language.value]);
   return html`
     <${TableContext.Provider}
       value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, board, tap }}

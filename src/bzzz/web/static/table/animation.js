@@ -69,6 +69,10 @@ class Timeline {
   /** @param {number[]} own the seats whose moves were made on this screen */
   build(own) {
     while (this.next < this.events.length) this.event(this.events[this.next++], own);
+    if (this.after.last_round && !this.now.last_round) {
+      const says = { key: "table.last_round" };
+      this.show({ last_round: true }, { says, banner: says, ms: 1600 });
+    }
     return this.frames;
   }
 
@@ -134,14 +138,10 @@ class Timeline {
       }
       case "card_drawn":
       case "deck_ran_out": {
-        const { season, deck, harvests_left, last_round } = after;
+        const { season, deck, harvests_left } = after;
         const tweens =
           event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
-        const banner = last_round && !now.last_round ? { key: "table.last_round" } : undefined;
-        return this.show(
-          { season, deck, harvests_left, last_round },
-          { says, tweens, banner, ms: banner ? 1600 : 550, sound: "token" },
-        );
+        return this.show({ season, deck, harvests_left }, { says, tweens, ms: 550, sound: "token" });
       }
       case "round_began": {
         const banner = event.last

@@ -8,6 +8,7 @@ import { createContext, html, useContext, useMemo } from "../lib/ui.js";
  * From `bzzz.game.text.explanations`.
  * @typedef {object} Board
  * @property {string[][]} beds the ids of the fixed flowers, with twins together
+ * @property {number[][]} families the indices of the beds, with those that ask for the same colours together
  * @property {LandmarkWords[]} combs by the number of finished combs; the last lasts
  * @property {LandmarkWords} branch
  * @property {Record<string, Phrase[] | undefined>} phases what this ruleset adds to their explanations

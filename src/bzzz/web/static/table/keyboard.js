@@ -1,4 +1,5 @@
 // Playing by keyboard: the focus goes to what can be done, and the arrow keys walk through it.
+import { modality } from "../lib/modality.js";
 import { useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
 
 /** @type {Record<string, number>} */
@@ -12,13 +13,12 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
  * @param {() => void} onEscape
  */
 export function useKeyboard(question, onEscape) {
-  const latest = useRef({ onEscape, typing: false }).current;
+  const latest = useRef({ onEscape }).current;
   latest.onEscape = onEscape;
 
   useEffect(() => {
     /** @param {KeyboardEvent} event */
     function onKey(event) {
-      latest.typing = true;
       if (document.querySelector("dialog[open]") || event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.target instanceof Element && event.target.closest(".chat")) return;
       if (event.key === "Escape") return latest.onEscape();
@@ -31,27 +31,24 @@ export function useKeyboard(question, onEscape) {
       const here = choices.indexOf(/** @type {HTMLElement} */ (document.activeElement));
       choices.at(here < 0 ? 0 : (here + ARROWS[event.key]) % choices.length)?.focus();
     }
-    const onPointer = () => (latest.typing = false);
     addEventListener("keydown", onKey);
-    addEventListener("pointerdown", onPointer);
-    return () => {
-      removeEventListener("keydown", onKey);
-      removeEventListener("pointerdown", onPointer);
-    };
+    return () => removeEventListener("keydown", onKey);
   }, []);
 
   useLayoutEffect(() => {
     // Someone who is reading the players, the log, the chat or a dialog is left in peace.
     const focused = document.activeElement;
     const busyElsewhere = focused?.closest(".game-bar, .mats, .chat, dialog");
-    if (busyElsewhere || !(latest.typing || focused === document.body)) return;
+    if (busyElsewhere || !(modality.keyboard || focused === document.body)) return;
     const [first] = [
       ".game [data-first]",
       ".meadow .target.destination",
       ".game .target",
       ".prompt-buttons .answer",
     ].flatMap(all);
-    // A screen reader is moved along too, but a finger or a mouse is shown no focus ring.
-    first?.focus(/** @type {FocusOptions} */ ({ preventScroll: !latest.typing, focusVisible: latest.typing }));
+    // A screen reader is moved along too, but a finger or a mouse is shown no focus ring. Until either has been
+    // used, as after a reload, a computer may be played by its keyboard.
+    const focusVisible = modality.keyboard ?? matchMedia("(hover: hover)").matches;
+    first?.focus(/** @type {FocusOptions} */ ({ preventScroll: !modality.keyboard, focusVisible }));
   }, [question]);
 }

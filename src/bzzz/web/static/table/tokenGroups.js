@@ -26,7 +26,8 @@ export const minus = (whole, part) =>
 export const changed = (group, token, change) => ({ ...group, [token]: count(group, token) + change });
 
 /** @type {(token: Token, count: number) => string} */
-export const tokenWords = (token, count) => t(`token.${token}`, { count });
+export const tokenWords = (token, count) =>
+  token === "queen" && !count ? t("table.tray.no_queen") : t(`token.${token}`, { count });
 
 /** @param {Group} group */
 export const groupWords = (group) =>

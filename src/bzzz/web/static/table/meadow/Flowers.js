@@ -1,6 +1,6 @@
 // The fixed flowers, the seasonal ones and their deck.
 import { say, t } from "../../lib/i18n.js";
-import { classes, html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
+import { classes, html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { movesFrom } from "../turn.js";
@@ -23,10 +23,9 @@ export function Flowers() {
     return () => observer.disconnect();
   }, []);
 
-  const { size, pitch, caption, columns, cardColumns, beside, fits } = flowerLayout(
-    area,
-    board.beds.length,
-    position.season.length + 1,
+  const { rows, cards, cardColumns, size, pitch, caption, fits } = useMemo(
+    () => flowerLayout(area, board.families, position.season.length + 1),
+    [area, board],
   );
   const fixed = board.beds.map((places) => {
     const [id] = places;
@@ -40,17 +39,27 @@ export function Flowers() {
       ? html`<${EmptyPlace} key=${place} place=${place} />`
       : html`<${Flower} key="${place}:${id}" places=${[place]} id=${id} drawing=${drawing} kind="seasonal" />`;
   });
+  const season = html`
+    <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>
+      ${seasonal}<${Deck} />
+    </div>
+  `;
+  const beds = rows.map(
+    (row) => html`
+      <div class="bed-row">
+        ${row.map((bed) => fixed[bed])}${cards === "inline" && row === rows.at(-1) && season}
+      </div>
+    `,
+  );
   return html`
     <p class="flower-key"><${Art} name="fist-closed" />${t("table.flower.key")}</p>
     <div class="flower-area" ref=${ref}>
       <div
-        class=${classes("flower-grid", beside && "one-row", caption && "captioned", !fits && "overflowing")}
+        class=${classes("flower-grid", `cards-${cards}`, caption && "captioned", !fits && "overflowing")}
         style=${{ "--plot": `${size}px` }}
       >
-        <div class="fixed-flowers" style=${{ "--columns": columns, "--pitch": `${pitch}px` }}>${fixed}</div>
-        <div class="seasonal-flowers" style=${{ "--columns": cardColumns, "--pitch": `${size + caption}px` }}>
-          ${seasonal}<${Deck} />
-        </div>
+        <div class="fixed-flowers" style=${{ "--pitch": `${pitch}px` }}>${beds}</div>
+        ${cards !== "inline" && season}
       </div>
     </div>
   `;
@@ -94,6 +103,7 @@ function Flower({ places, id, drawing, kind }) {
   ]
     .filter(Boolean)
     .join(" ");
+  const caption = kind === "seasonal" && say(conditions[id].params.condition);
   const about = () => ({ title, text: `${state} ${t(`table.about.${topic}`)}` });
   return html`
     <${Place}
@@ -108,7 +118,7 @@ function Flower({ places, id, drawing, kind }) {
           (each, perch) => html`<${BeeSlot} on=${drawing} at=${perch} spot="flower:${each}" seat=${seats[perch]} />`,
         )}
       <//>
-      ${kind === "seasonal" && html`<span class="caption">${say(conditions[id].params.condition)}</span>`}
+      ${caption && html`<span class="caption" aria-hidden="true">${caption}</span>`}
       ${fresh && html`<b class="pollen fresh">${t("table.flower.fresh")}</b>`}
       ${prospect && (prospect !== "maybe" || taken) && html`<i class="outlook ${prospect}" />`}
       ${
@@ -116,7 +126,7 @@ function Flower({ places, id, drawing, kind }) {
         pays > 0 &&
         taken &&
         html`
-          <b class="pollen">${t("table.flower.due", { count: pays })}</b>
+          <b class="pollen" aria-hidden="true">${t("table.flower.due", { count: pays })}</b>
         `
       }
     <//>
@@ -146,13 +156,13 @@ function Deck() {
     <button
       type="button"
       class="place flower seasonal deck"
-      aria-label="${title}. ${t("table.deck.caption")}"
       onClick=${tap(() => ({ title, text: t("table.about.deck") }))}
     >
+      <span class="sr-only">${`${title}. ${t("table.deck.caption")}`}</span>
       <${Art} name=${position.deck ? "deck" : "card-place"} spot="deck">
         <text x="50" y="108" font-size="26" class="slot-count">${position.deck}</text>
       <//>
-      <span class="caption">${t("table.deck.caption")}</span>
+      <span class="caption" aria-hidden="true">${t("table.deck.caption")}</span>
     </button>
   `;
 }

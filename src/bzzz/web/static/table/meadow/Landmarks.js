@@ -22,7 +22,7 @@ function Landmark({ place, drawing = place, state, words, children }) {
       about=${() => ({ title, text: `${sayAll(words.about)} ${state}`, lines })}
     >
       <${Art} key=${drawing} name=${drawing} class=${drawing === place ? "" : "later"}>${children}<//>
-      <span class="landmark-name">${title}</span>
+      <span class="landmark-name" aria-hidden="true">${title}</span>
       ${words.use && html`<span class="landmark-use">${say(words.use)}</span>`}
     <//>
   `;

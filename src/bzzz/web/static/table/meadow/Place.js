@@ -41,9 +41,9 @@ export function Place({ place, label, about, class: more, children }) {
         hinted && "hinted",
       )}
       data-place=${place}
-      aria-label="${offer} ${label}"
       onClick=${tap(about, { act: playable && act, refused })}
     >
+      <span class="sr-only">${`${offer} ${label}`}</span>
       ${children}
     </button>
   `;

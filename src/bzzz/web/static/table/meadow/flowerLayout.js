@@ -2,53 +2,97 @@
 
 /** A plot's height over its width. */
 const TALL = 1.27;
-/** Under this width in pixels a sign cannot be read or a flower tapped, so the meadow scrolls instead. */
-const SMALLEST = 46;
+/** In pixels: the least width at which a sign can be read, and a flower tapped. Short of that, the meadow scrolls. */
+const SMALLEST = { drawing: 40, target: 46 };
 const LARGEST = 190;
-/** Full rows keep a ruleset's families of flowers together, which is worth some size. */
-const FULL_ROWS_BONUS = 1.18;
+/** How much size it is worth to keep each family of flowers in one row, and to have the cards' conditions in words. */
+const BONUS = { families: 1.3, captions: 1.6 };
 /** In plots: the least and the most room for the words beside a card, and how far apart flowers may be spread. */
 const CAPTION = { least: 1.25, most: 1.8 };
 const WIDEST = 1.3;
+/** In pixels. Words stop shrinking before their plot does, so a small one's may have this much room. */
+const SMALL_CAPTION = 130;
+/** In plots, between the flowers and cards that lie beside them. */
+const GAP = 0.25;
+
+/** @typedef {{width: number, height: number}} Area */
 
 /**
- * @param {{width: number, height: number}} area
- * @param {number} flowers
- * @param {number} cards the seasonal places and the deck
- * @returns {{size: number, columns: number, cardColumns: number, beside: boolean, pitch: number, caption: number,
- *   fits: boolean}}
- *   `beside`: the cards lie beside the flowers rather than under them. `pitch`: the width of a flower's plot.
- *   `caption`: the width left for each card's condition in words, or 0
+ * @typedef {object} Layout
+ * @property {number[][]} rows of fixed flowers, by their numbers
+ * @property {"beside" | "under" | "inline"} cards where they lie: `inline` is at the end of the last row
+ * @property {number} cardColumns
+ * @property {number} size the width of a drawing's plot
+ * @property {number} pitch the width given to each fixed flower
+ * @property {number} caption the width left for each card's condition in words, or 0
+ * @property {boolean} fits
  */
-export function flowerLayout({ width, height }, flowers, cards) {
-  const narrowest = Math.max(1, Math.floor(width / SMALLEST));
-  let best = {
-    size: Math.min(LARGEST, width / narrowest),
-    columns: narrowest,
-    cardColumns: Math.min(cards, narrowest),
-    beside: false,
-  };
+
+/**
+ * @param {Area} area
+ * @param {number[][]} families the fixed flowers' numbers, with those of the same colours together
+ * @param {number} cards the seasonal places and the deck
+ * @returns {Layout}
+ */
+export function flowerLayout(area, families, cards) {
+  const flowers = families.flat();
+  const narrowest = Math.max(1, Math.floor(area.width / SMALLEST.target));
+  const size = Math.floor(Math.min(LARGEST, area.width / narrowest));
+  const cardColumns = Math.min(cards, narrowest);
+  const rows = packed([flowers], narrowest);
+  /** @type {Layout} */
+  let best = { rows, cards: "under", cardColumns, size, pitch: size, caption: 0, fits: false };
   let bestScore = 0;
-  for (let columns = 1; columns <= Math.max(flowers, 1); columns++) {
-    const rows = Math.ceil(flowers / columns);
-    for (const beside of rows ? [true, false] : [false]) {
-      const cardColumns = beside ? Math.ceil(cards / rows) : cards;
-      const across = beside ? columns + cardColumns + 0.25 : Math.max(columns, cards);
-      const size = Math.min(LARGEST, width / across, height / TALL / (beside ? rows : rows + 1));
-      const score = size * (flowers % columns ? 1 : FULL_ROWS_BONUS);
-      if (size >= SMALLEST && score > bestScore) [best, bestScore] = [{ size, columns, cardColumns, beside }, score];
+  for (let columns = 1; columns <= Math.max(flowers.length, 1); columns++) {
+    for (const rows of [packed(families, columns), packed([flowers], columns)]) {
+      const whole = families.every((family) => rows.some((row) => family.every((flower) => row.includes(flower))));
+      for (const where of /** @type {Layout["cards"][]} */ (rows.length ? ["beside", "under", "inline"] : ["under"])) {
+        for (const words of [CAPTION.least, 0]) {
+          const layout = sized(area, rows, cards, where, words);
+          const score = layout.size * (whole ? BONUS.families : 1) * (layout.caption ? BONUS.captions : 1);
+          if (layout.fits && score > bestScore) [best, bestScore] = [layout, score];
+        }
+      }
     }
   }
-  const size = Math.floor(best.size);
-  const spare = width - size * (best.beside ? best.columns + best.cardColumns + 0.25 : best.cardColumns);
-  const each = Math.floor(Math.min(spare / best.cardColumns, size * CAPTION.most));
-  const caption = each >= size * CAPTION.least ? each : 0;
-  const forFlowers = best.beside ? width - best.cardColumns * (size + caption) - size * 0.25 : width;
-  return {
-    ...best,
-    size,
-    caption,
-    fits: bestScore > 0,
-    pitch: Math.floor(Math.min(size * WIDEST, forFlowers / best.columns)),
-  };
+  return best;
+}
+
+/**
+ * Puts each family in the first row that has room for it, cutting up those that are longer than a row.
+ * @type {(families: number[][], columns: number) => number[][]}
+ */
+function packed(families, columns) {
+  /** @type {number[][]} */
+  const rows = [];
+  for (const family of families) {
+    for (let start = 0; start < family.length; start += columns) {
+      const part = family.slice(start, start + columns);
+      const row = rows.find((row) => row.length + part.length <= columns);
+      if (row) row.push(...part);
+      else rows.push(part);
+    }
+  }
+  return rows;
+}
+
+/**
+ * `words` is how many plots to set aside for each card's caption.
+ * @type {(area: Area, rows: number[][], count: number, cards: Layout["cards"], words: number) => Layout}
+ */
+function sized({ width, height }, rows, count, cards, words) {
+  const columns = Math.max(1, ...rows.map((row) => row.length));
+  const cardColumns = cards === "beside" ? Math.ceil(count / rows.length) : count;
+  // The plots that share the cards' width.
+  const neighbours = { beside: columns + GAP, under: 0, inline: rows.at(-1)?.length ?? 0 }[cards];
+  const across = Math.max(columns, neighbours + cardColumns * (1 + words));
+  const size = Math.floor(Math.min(LARGEST, width / across, height / TALL / (rows.length + Number(cards === "under"))));
+  const target = Math.max(size, SMALLEST.target);
+  const most = Math.max(size * CAPTION.most, SMALL_CAPTION);
+  const spare = Math.floor(Math.min((width - neighbours * target) / cardColumns - size, most));
+  const caption = spare >= Math.floor(size * CAPTION.least) ? spare : 0;
+  const left = neighbours ? (width - cardColumns * (size + caption)) / neighbours : width;
+  const pitch = Math.floor(Math.min(size * WIDEST, width / columns, left));
+  const fits = size >= SMALLEST.drawing && Math.min(pitch, size + caption) >= SMALLEST.target;
+  return { rows, cards, cardColumns, size, pitch, caption, fits };
 }

@@ -20,7 +20,7 @@ export function Production() {
       <button
         type="button"
         class=${classes("die", move && "target", hinted && "hinted", frame?.move?.move === "roll" && "rolling")}
-        aria-label=${t(move ? "table.die.choice" : "table.die", { honey, workers })}
+        aria-label=${move ? undefined : t("table.die", { honey })}
         onClick=${tap(about, { act: move && (() => turn?.send(move)) })}
       >
         <${Art} name="die-${honey}" class="die-face" spot="die:${die}" />

@@ -82,9 +82,10 @@ export function Piles() {
     return html`
       <button
         type="button" class=${classes("tray pile", turn && "target", chosen === pile && "chosen")}
-        aria-label="${label}: ${groupWords(group)}" aria-pressed=${chosen === pile}
+        aria-pressed=${chosen === pile}
         onClick=${tap(about, { act: turn && (() => turn.set({ pile })) })}
       >
+        <span class="sr-only">${`${label}: ${groupWords(group)}`}</span>
         <${TrayLabel} label=${label} seat=${chosen === pile ? position.to_move[0] : undefined} />
         <span class="heaps">${stacks}</span>
       </button>

@@ -39,11 +39,11 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced
         type="button"
         class=${classes("heap", !held && "none", movable && "target")}
         tabindex=${held ? 0 : -1}
-        aria-label="${label}: ${tokenWords(token, held)}"
         data-token=${token}
         onClick=${tap(about, { act: movable && hop, refused: held > 0 && action?.refused?.(token) })}
         onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
       >
+        <span class="sr-only">${`${label}: ${tokenWords(token, held)}`}</span>
         <${Stack} spot=${spot} token=${token} held=${held} />
         ${priced && html`<${Worth} token=${token} />`}
       </button>
@@ -68,12 +68,12 @@ export const TrayLabel = ({ label, seat }) => html`
 export const Stack = ({ spot, token, held }) => html`
   ${held > 1 && html`<${Art} name="token-${token}" class="beneath" />`}
   <${Art} key="top" name="token-${token}" spot="${spot}:${token}" />
-  ${held > 0 && html`<b class="heap-count">${held}</b>`}
+  ${held > 0 && html`<b class="heap-count" aria-hidden="true">${held}</b>`}
 `;
 
 /** @param {{token: Token}} props */
 export const Worth = ({ token }) =>
-  !COLOURS.includes(token) && html`<small class="worth">${t(`table.worth.${token}`)}</small>`;
+  !COLOURS.includes(token) && html`<small class="worth" aria-hidden="true">${t(`table.worth.${token}`)}</small>`;
 
 /** @type {(down: PointerEvent, token: Token, action: TrayAction) => void} */
 function drag(down, token, { to, move }) {

@@ -1,0 +1,9 @@
+// Whether the player last used a key or a pointer. It is followed from the start, since a page is often opened by one.
+
+/** `keyboard` is null until they have used either. */
+export const modality = { keyboard: /** @type {boolean | null} */ (null) };
+
+export function followModality() {
+  addEventListener("keydown", () => (modality.keyboard = true), true);
+  addEventListener("pointerdown", () => (modality.keyboard = false), true);
+}
