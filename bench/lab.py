@@ -87,15 +87,35 @@ def scaling() -> None:
         against_processes("two Dask workers", workers, 400_000, 0.85)
 
 
-def _simulate(games: int) -> tuple[float, float]:
-    """The whole command's seconds, and its peak megabytes."""
-    command = [sys.executable, "-m", "bzzz", "simulate", "--bots", "random", "--games", str(games), "--json"]
+def _measured(games: int, *arguments: object) -> tuple[float, float, float]:
+    """A whole command's seconds, its peak megabytes and its seconds of processor time."""
+    command = [sys.executable, "-m", "bzzz", *map(str, arguments), "--json"]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         assert json.load(process.stdout)["games"] == games
         usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - began, megabytes, usage.ru_utime + usage.ru_stime
+
+
+def _simulate(games: int) -> tuple[float, float]:
+    return _measured(games, "simulate", "--bots", "random", "--games", games)[:2]
+
+
+def records() -> None:
+    runs = []
+    for games in (1, 1000, 10_000):
+        with tempfile.TemporaryDirectory() as folder:
+            _measured(games, "simulate", "--bots", "easy", "--games", games, "--seed", 1, "--records", folder)
+            runs.append(_measured(games, "study", folder)[1:])
+    (_, start), (small, few), (large, many) = runs
+    times = (many - start) / (few - start)
+    figure(
+        "10,000 records against 1,000: processor time, less start-up", f"{times:.1f} times", "at most 11", times <= 11
+    )
+    figure("10,000 records against 1,000: memory", f"{large / small:.2f} times", "at most 1.05", large <= 1.05 * small)
+    figure("10,000 records", f"{many:.0f} s, {large:.0f} MB", "under 400 MB", large < 400)
 
 
 def growth() -> None:
@@ -148,6 +168,7 @@ def comparing() -> None:
 if __name__ == "__main__":
     # First, since a child's peak memory starts from that of the process that made it.
     growth()
+    records()
     counting()
     scaling()
     comparing()

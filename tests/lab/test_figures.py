@@ -11,6 +11,7 @@ import pytest
 
 from bzzz import Game, Leave, Pass, Place, Propose, Trim, events
 from bzzz.lab.measure.counters import SECONDS_PER_DECISION
+from bzzz.lab.recorded.survey import survey_of
 from tests.commands import bzzz
 from tests.data import DUEL, READINGS, SPRAWL, STANDARD
 
@@ -193,6 +194,7 @@ def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bot
         for place in range(players)
     ]
     assert result["wins"] == pytest.approx(wins)
+    assert_studied_alike(tmp_path / "games", result, whole_deals=command == "simulate")
     with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     for row, game, record in zip(rows, played, records, strict=True):
@@ -201,3 +203,14 @@ def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bot
         for seat, score in enumerate(game.scores):
             assert int(row[f"score_{seat}"]) == sum(int(row[f"{source}_{seat}"]) for source in SOURCES) == score
             assert row[f"bot_{seat}"] == record["bots"][seat]
+
+
+def assert_studied_alike(folder, result, whole_deals):
+    """Records do not say which of an arena's games were one deal, so its intervals differ."""
+    (study,) = survey_of((file.name, file.read_bytes()) for file in sorted(folder.iterdir())).studies
+    studied = json.loads(json.dumps(study.to_json()))
+    assert {name: each["value"] for name, each in studied["metrics"].items()} == {
+        name: each["value"] for name, each in result["metrics"].items()
+    }
+    for key in ("games", "bots", "decisions", "spreads", *(["metrics", "wins"] if whole_deals else [])):
+        assert studied[key] == result[key]

@@ -1,24 +1,14 @@
 """Recorded games, sorted into studies."""
 
 import json
-import random
 
 import pytest
 
-from bzzz import Game, Ruleset
+from bzzz import Ruleset
 from bzzz.lab.recorded.playing_time import Wait, playing_time
 from bzzz.lab.recorded.survey import Survey, survey_of
 from bzzz.lab.report.text_summary import introduction
-from tests.lab.studies import variant
-
-SHORT = variant("game.max_rounds=2", "name=short")
-
-
-def played(seed, players=3, ruleset=SHORT):
-    game, rng = Game.new(players, ruleset, seed), random.Random(seed)
-    while not game.over:
-        game = game.play(game.sample_move(rng))
-    return game
+from tests.lab.studies import SHORT, played
 
 
 def said(study):

@@ -34,9 +34,31 @@ def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
 
 def test_an_aim_that_cannot_be_met_is_said_to_be_missed(tmp_path):
     done = bzzz("tune", *QUICK, "--vary", "comb.cells=3..5", "--aim", "rounds=..2", "--out", tmp_path / "x.toml")
+    assert done.stdout.startswith("The ruleset is kept as it is")
     assert "Rulesets tried: 3." in done.stdout
     assert "missed" in done.stdout
     assert "0 of 1" in done.stdout
+
+
+def test_the_original_is_kept_unless_another_is_measurably_better_and_the_trials_are_shown(tmp_path):
+    """Other values are further inside this aim, whose bound lies a hair above the original's figure."""
+    own = study_of(variant(), games=400, seeds=[4]).figures["rounds"].value
+    flags = ("--vary", "season.in_play=8..11", "--aim", f"rounds={own + 0.01:.3f}..50", "--out", tmp_path / "x.toml")
+    result = json.loads(bzzz("tune", *QUICK, *flags, "--json").stdout)
+    assert (result["kept_original"], result["changes"], result["met"]) == (True, [], False)
+    assert Ruleset.load(tmp_path / "x.toml") == variant()
+    original, best, *_ = result["tried"]
+    assert (original["changes"], len(result["tried"])) == ([], 4)
+    assert best["aims"][0]["value"] > own + 0.5
+
+
+def test_a_change_that_does_nothing_for_the_aims_is_undone(tmp_path):
+    # Random play is the same whatever the prizes, and none of these is the ruleset's own.
+    flags = ("--vary", "season.in_play=5..6", "--vary", "comb.prizes.0=20..22", "--aim", "minutes=..50", "--trials", 3)
+    told = bzzz("tune", *QUICK, *flags, "--out", tmp_path / "x.toml").stdout
+    assert [change.key for change in changes(variant(), Ruleset.load(tmp_path / "x.toml"))] == ["season.in_play"]
+    assert told.startswith("This is measurably nearer to the aims")
+    assert "The trials, of 100 games each" in told
 
 
 def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
@@ -60,7 +82,7 @@ def test_a_verdict_goes_by_the_whole_interval():
 
 
 @pytest.mark.parametrize(
-    "aim", ["fair", "rounds", "rounds=..", "rounds=10..8", "ronds=1..2", "round_limit=..5", "rounds=5%.."]
+    "aim", ["fair", "rounds", "rounds=..", "rounds=10..8", "ronds=1..2", "round_limit=..5", "rounds=5%..", "pace=..9"]
 )
 def test_a_bad_aim_is_refused(aim):
     with pytest.raises(BzzzError, match=aim.split("=")[0]):

@@ -1,11 +1,13 @@
-"""The flags of the lab's commands, and the running of a study, which `simulate`, `compare` and `arena` share."""
+"""The flags of the lab's commands, and the run which `simulate`, `compare`, `sweep` and `arena` share."""
 
 import json
+import re
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,20 +19,29 @@ from bzzz.cli.options import BOT_NAMES
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
+from bzzz.cli.usage import UsageError
 from bzzz.extras import need
 from bzzz.files import is_stream, write_file
+from bzzz.game.formats.spelling import quoted
 from bzzz.game.record import record_text
 from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
 if TYPE_CHECKING:
     from bzzz.lab.report.presenters import Presenter
+    from bzzz.lab.run.batch import Batch
+    from bzzz.lab.run.csv_rows import CsvRow
+    from bzzz.lab.run.executors import Workers
     from bzzz.lab.run.game_results import Failure
     from bzzz.lab.run.output_files import OutputFiles
     from bzzz.lab.run.plan import Plan
-    from bzzz.lab.run.runner import Progress
+    from bzzz.lab.run.study import Study
+    from bzzz.lab.sweep.values import Sweep
 
-Players = Annotated[int | None, typer.Option(help="The number of players.", show_default="as many as --bots, or 4")]
+PLAYERS_HELP = "The number of players, or several, as in 3,4,5."
+Players = Annotated[
+    str | None, typer.Option(metavar="N,M,...", help=PLAYERS_HELP, show_default="as many as --bots, or 4")
+]
 Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play.")]
 Bots = Annotated[str, typer.Option(metavar="A,B,...", help=f"One bot for all seats, or one per seat: {BOT_NAMES}.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
@@ -60,7 +71,7 @@ _FIRST_INTERIM_SECONDS = 5.0
 
 @dataclass(frozen=True)
 class Flags:
-    players: int | None
+    players: str | None
     games: int
     bots: str
     seed: int | None
@@ -80,114 +91,188 @@ def seed_or_random(seed: int | None) -> int:
     return secrets.randbelow(10**6) if seed is None else seed
 
 
-def run_study(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags, sources: Sequence[str | None]) -> None:
-    """Plays, writes the files and prints the result, even if stopped early. `sources` are the rulesets' names."""
-    from bzzz.lab.run.output_files import OutputFiles
-
-    outputs = OutputFiles()
+def player_counts(players: str | None) -> list[int]:
+    """From `--players`, each once. It is empty if the flag was not given."""
     try:
-        failed, interrupted = _run_and_report(presenter, rulesets, flags, sources, outputs)
-    finally:
-        for problem in outputs.problems:
-            complain(problem.say(flags.language))
-    if interrupted:
-        exit_now()
-    raise typer.Exit(int(failed or bool(outputs.problems)))
+        return [] if players is None else [*dict.fromkeys(map(int, re.split(r"\s*[,\s]\s*", players.strip(", "))))]
+    except ValueError:
+        fault = Phrase("lab.error.players", found=quoted(players))
+        raise UsageError(Phrase("fault.at", key="--players", fault=fault)) from None
 
 
-def _run_and_report(
+def tell_by_players(results: Iterable[tuple[int, Iterable[str]]], several: bool, language: str) -> None:
+    """Each number of players' lines, under a heading if several numbers were asked for."""
+    for place, (players, lines) in enumerate(results):
+        heading = [*[""] * bool(place), f"== {text(language, 'study.players', count=players)} =="]
+        for line in chain(heading if several else (), lines):
+            tell(line)
+
+
+def page_by_players(pages: Sequence[tuple[int, str]], several: bool, language: str) -> str:
+    from bzzz.lab.joined_page import by_players
+
+    return by_players(pages, language) if several else pages[0][1]
+
+
+def run_study(
     presenter: "Presenter",
     rulesets: Sequence[Ruleset],
     flags: Flags,
     sources: Sequence[str | None],
-    outputs: "OutputFiles",
-) -> tuple[bool, bool]:
-    """Whether a bot failed, and whether it was interrupted."""
-    with running_bots():
+    sweep: "Sweep | None" = None,
+) -> None:
+    """Plays, writes the files and prints the result, even if stopped early. `sources` are the rulesets' names."""
+    from bzzz.lab.run.output_files import OutputFiles
+
+    run = _Run(presenter, flags, OutputFiles())
+    try:
+        with running_bots():
+            run.prepare(rulesets, sources, sweep)
+            run.play()
+        run.report()
+    finally:
+        for problem in run.outputs.problems:
+            complain(problem.say(flags.language))
+    if run.stop:
+        exit_now()
+    raise typer.Exit(int(bool(run.failure or run.outputs.problems)))
+
+
+@dataclass
+class _Run:
+    """A study for each number of players, one after another."""
+
+    presenter: "Presenter"
+    flags: Flags
+    outputs: "OutputFiles"
+    plans: "list[tuple[Plan, Plan | None]]" = field(default_factory=list)  # each with its games for skill
+    studies: "dict[int, Study]" = field(default_factory=dict)  # those that have begun, by number of players
+    failure: "Failure | None" = None
+    stop: BzzzError | bool = False  # the error that stopped it, or else whether Ctrl-C did
+
+    @property
+    def _several(self) -> bool:
+        return len(self.plans) > 1
+
+    def _folder(self, plan: "Plan") -> Path | None:
+        records = self.flags.records
+        return records / f"{plan.players}-players" if records and self._several else records
+
+    def prepare(self, rulesets: Sequence[Ruleset], sources: Sequence[str | None], sweep: "Sweep | None") -> None:
+        from bzzz.lab.run.plan import Plan, Side, lineups_for
+        from bzzz.lab.run.runner import skill_plan
+
+        flags, counts = self.flags, player_counts(self.flags.players)
         warn_of(rulesets, flags.language)
-        plan, skill = _plans(presenter, rulesets, flags)
-        _check_files(plan, flags, inputs_of(sources, (*plan.bots, flags.stronger), plan.pool))
-        progress, stop = _play(presenter, plan, skill, flags, outputs)
-    study, language = progress.study, flags.language
-    failure = save_failure(progress.failure, flags.records, language) if progress.failure else None
-    # Before printing, which fails if the reader of a pipe has gone.
-    if flags.report and study.games:
-        outputs.write(flags.report, presenter.page(study, language))
-    if flags.as_json:
-        result = presenter.to_json(study, language) | {"finished": not (stop or failure)}
-        print(json.dumps(result | ({"failure": failure} if failure else {})))
-    elif study.games:
-        for line in presenter.text_lines(study, language):
-            tell(line)
-    if failure:
-        complain(failure["message"])
-    if stop:
-        complain(text(language, "lab.stopped", count=study.games, total=plan.deals * plan.games_per_deal))
-    if isinstance(stop, BzzzError):
-        raise stop
-    return bool(failure), stop
+        if flags.report:
+            need("lab", "jinja2")
+        seed = seed_or_random(flags.seed)
+        seeds = chain([seed], repeat(seed if flags.seed_b is None else flags.seed_b))
+        sides = tuple(map(Side, rulesets, seeds, sweep.labels if sweep else repeat("")))
+        pool, arena = Pool.load(flags.pool) if flags.pool else None, self.presenter.is_arena
+        for lineup in lineups_for(rulesets, flags.bots, counts, pool):
+            plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records), pool)
+            plan = replace(plan, base=sweep.base if sweep else 0, csv_seats=max(counts) if counts[1:] else 0)
+            self.presenter.check(plan)
+            # No level lies below `random`, and only a report is worth compiling the one above.
+            above = "easy" if flags.report and plan.bots == ("random",) else None
+            self.plans.append((plan, None if arena else skill_plan(plan, flags.stronger or above)))
+        self._check_files(inputs_of(sources, (*plan.bots, flags.stronger), pool))
 
+    def _check_files(self, inputs: Sequence[Path]) -> None:
+        from bzzz.lab.run.output_files import check_writable, records_at_risk
 
-def _check_files(plan: "Plan", flags: Flags, inputs: Sequence[Path]) -> None:
-    from bzzz.lab.run.output_files import check_writable, records_at_risk
+        files = {"--csv": self.flags.csv, "--report": self.flags.report}
+        check_outputs(files | {"--records": self.flags.records}, inputs)
+        for plan, _ in self.plans:
+            if folder := self._folder(plan):
+                for path in (folder, *records_at_risk(plan, folder, [*inputs, *filter(None, files.values())])):
+                    check_outputs(files | {"--records": path}, inputs)
+        if self.flags.report:
+            check_writable(self.flags.report)
 
-    files = {"--csv": flags.csv, "--report": flags.report}
-    check_outputs(files | {"--records": flags.records}, inputs)
-    if flags.records:
-        for record in records_at_risk(plan, flags.records, [*inputs, *filter(None, files.values())]):
-            check_outputs(files | {"--records": record}, inputs)
-    if flags.report:
-        check_writable(flags.report)
+    def play(self) -> None:
+        from bzzz.cli.progress import deferred_ctrl_c, progress_bar
+        from bzzz.lab.run.csv_rows import csv_header
+        from bzzz.lab.run.executors import workers_for
+        from bzzz.lab.run.output_files import make_folder
 
+        flags, stages = self.flags, list(filter(None, chain(*self.plans)))
+        for folder in filter(None, (self._folder(plan) for plan, _ in self.plans)):
+            make_folder(folder)
+        total = sum(stage.deals * stage.games_per_deal for stage in stages)
+        began, due, interim_findings = time.monotonic(), _FIRST_INTERIM_SECONDS, list[str]()
+        with (
+            self.outputs.csv_writer(csv_header(stages[0]), flags.csv) as add_rows,
+            workers_for(any(stage.has_python_bots for stage in stages), flags.jobs, flags.scheduler) as workers,
+            deferred_ctrl_c() as interrupted,
+            progress_bar(flags.language, bool(flags.scheduler)) as show,
+        ):
+            try:
+                for games, study in self._progress(workers, add_rows):
+                    if interrupted.is_set():
+                        break
+                    if (spent := time.monotonic() - began) > due and study.games:
+                        due, interim_findings = spent * 1.5, self.presenter.interim_findings(study, flags.language)
+                        # A pipe can take only one page.
+                        if flags.report and not is_stream(flags.report):
+                            with suppress(OSError):  # it is tried again at the end
+                                write_file(flags.report, self._page())
+                    show(games, total, interim_findings)
+            except BzzzError as error:
+                self.stop = error
+        self.stop = self.stop or interrupted.is_set()
 
-def _plans(presenter: "Presenter", rulesets: Sequence[Ruleset], flags: Flags) -> "tuple[Plan, Plan | None]":
-    from bzzz.lab.run.plan import Plan, Side, lineup_for
-    from bzzz.lab.run.runner import skill_plan
+    def _progress(
+        self, workers: "Workers", add_rows: "Callable[[Sequence[CsvRow]], None]"
+    ) -> "Iterator[tuple[int, Study]]":
+        """All the games so far, and the study that is being played."""
+        from bzzz.lab.run.runner import run
 
-    if flags.report:
-        need("lab", "jinja2")
-    seed = seed_or_random(flags.seed)
-    sides = tuple(map(Side, rulesets, (seed, seed if flags.seed_b is None else flags.seed_b)))
-    pool = Pool.load(flags.pool) if flags.pool else None
-    lineup, arena = lineup_for(rulesets, flags.bots, flags.players, pool), presenter.is_arena
-    plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records), pool)
-    # No level lies below `random`, and only a report is worth compiling the one above.
-    above = "easy" if flags.report and plan.bots == ("random",) else None
-    return plan, None if arena else skill_plan(plan, flags.stronger or above)
+        earlier = 0
+        for plan, skill in self.plans:
 
+            def keep(batch: "Batch", folder: Path | None = self._folder(plan)) -> None:  # noqa: B008
+                add_rows(batch.rows)
+                if folder:
+                    self.outputs.write_records(folder, batch.records)
 
-def _play(
-    presenter: "Presenter", plan: "Plan", skill: "Plan | None", flags: Flags, outputs: "OutputFiles"
-) -> "tuple[Progress, BzzzError | bool]":
-    """Returns the last progress, and the error that stopped it or else whether Ctrl-C did."""
-    from bzzz.cli.progress import deferred_ctrl_c, progress_bar
-    from bzzz.lab.run.executors import workers_for
-    from bzzz.lab.run.runner import run
-
-    # A pipe can take only one page.
-    redrawn = None if flags.report and is_stream(flags.report) else flags.report
-    began, due, interim_findings = time.monotonic(), _FIRST_INTERIM_SECONDS, list[str]()
-    with (
-        outputs.writing_games(plan, flags.csv, flags.records) as keep,
-        workers_for(
-            any(each.has_python_bots for each in (plan, skill) if each), flags.jobs, flags.scheduler
-        ) as workers,
-        deferred_ctrl_c() as interrupted,
-        progress_bar(flags.language, bool(flags.scheduler)) as show,
-    ):
-        try:
             for progress in run(plan, workers, skill, keep):
-                if interrupted.is_set():
-                    break
-                if (spent := time.monotonic() - began) > due and progress.study.games:
-                    due, interim_findings = spent * 1.5, presenter.interim_findings(progress.study, flags.language)
-                    if redrawn:
-                        with suppress(OSError):  # it is tried again at the end
-                            write_file(redrawn, presenter.page(progress.study, flags.language))
-                show(progress.games, progress.total, interim_findings)
-        except BzzzError as error:
-            return progress, error
-    return progress, interrupted.is_set()
+                self.studies[plan.players], self.failure = progress.study, progress.failure
+                yield earlier + progress.games, progress.study
+            if self.failure:
+                return
+            earlier += progress.total
+
+    def _played(self) -> "list[tuple[int, Study]]":
+        return [(players, study) for players, study in self.studies.items() if study.games]
+
+    def _page(self) -> str:
+        language = self.flags.language
+        pages = [(players, self.presenter.page(study, language)) for players, study in self._played()]
+        return page_by_players(pages, self._several, language)
+
+    def report(self) -> None:
+        flags, language, presenter = self.flags, self.flags.language, self.presenter
+        failure = save_failure(self.failure, flags.records, language) if self.failure else None
+        # Before printing, which fails if the reader of a pipe has gone.
+        if flags.report and self._played():
+            self.outputs.write(flags.report, self._page())
+        if flags.as_json:
+            results = [presenter.to_json(study, language) for study in self.studies.values()]
+            result = ({"studies": results} if self._several else results[0]) | {"finished": not (self.stop or failure)}
+            print(json.dumps(result | ({"failure": failure} if failure else {})))
+        else:
+            lines = [(players, presenter.text_lines(study, language)) for players, study in self._played()]
+            tell_by_players(lines, self._several, language)
+        if failure:
+            complain(failure["message"])
+        if self.stop:
+            games = sum(study.games for study in self.studies.values())
+            total = sum(plan.deals * plan.games_per_deal for plan, _ in self.plans)
+            complain(text(language, "lab.stopped", count=games, total=total))
+        if isinstance(self.stop, BzzzError):
+            raise self.stop
 
 
 def save_failure(failure: "Failure", folder: Path | None, language: str) -> dict[str, Any]:

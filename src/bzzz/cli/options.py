@@ -17,15 +17,18 @@ def _language(_: str) -> str:
     return user_language()
 
 
-def _expanded(names: list[str]) -> list[str]:
+def _expanded(names: list[str] | None) -> list[str] | None:
     """The shells of Windows leave `*.json` to the program."""
-    if sys.platform != "win32":
+    if sys.platform != "win32" or not names:
         return names
     patterns = ((name, name.replace("[", "[[]")) for name in names)  # only * and ? are wildcards there
     return [found for name, pattern in patterns for found in sorted(glob.glob(pattern)) or [name]]  # noqa: PTH207
 
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", callback=_expanded)]
+Paths = Annotated[
+    list[str] | None, typer.Argument(metavar="[PATH]...", callback=_expanded, help="Records, or folders of them.")
+]
 # Give it the default "": the command then gets the user's own language.
 Language = Annotated[
     str,

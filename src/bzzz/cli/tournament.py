@@ -13,7 +13,7 @@ from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, PoolFile
-from bzzz.cli.output import complain, running_bots, tell
+from bzzz.cli.output import complain, running_bots
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
@@ -62,7 +62,9 @@ def command(
         float | None,
         typer.Option(min=0.001, max=45, show_default="5", help="How often each of its verdicts may be wrong, in %."),
     ] = None,
-    players: Annotated[int | None, typer.Option(help="The number of players.", show_default="4")] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="N,M,...", help=lab_common.PLAYERS_HELP, show_default="4")
+    ] = None,
     seed: lab_common.Seed = None,
     rules: Annotated[
         str | None, typer.Option("--rules", help="A bundled ruleset's name, or a file.", show_default="standard")
@@ -76,46 +78,63 @@ def command(
 ) -> None:
     """Rate any number of bots, or test whether one is stronger than another. Each deal is played from every seat."""
     need("lab", "choix", "scipy", *(["jinja2"] if report else []))
-    from bzzz.lab.run.output_files import OutputFiles, check_writable
+    from bzzz.lab.run.output_files import check_writable
     from bzzz.lab.tournament.entry import enter
     from bzzz.lab.tournament.journal import Journal
-    from bzzz.lab.tournament.report import Report
     from bzzz.lab.tournament.results import Results
 
+    counts: list[int | None] = [*lab_common.player_counts(players)] or [None]
+    runs, several = list[_Run](), len(counts) > 1
     with running_bots():
         pool, named = Pool.load(pool_file) if pool_file else None, [bot for bot in bots.split(",") if bot.strip()]
-        check_outputs({"--out": out, "--report": report}, inputs_of([rules], (), pool))
-        journal = Journal(out) if out else None
-        stored = journal.read() if journal else None
-        terms = _terms(
-            stored.terms if stored else None, rules, settings or (), players, seed, sequential, margin, error
-        )
-        warn_of([terms.ruleset], language)
-        results = stored or Results(terms)
-        everyone = pool.names if pool and not (stored and terms.sequential) else ()
-        playing = enter(results, named or everyone, pool)
-        check_outputs({"--out": out, "--report": report}, inputs_of([], playing))
+        for count in counts:
+            # Ratings at tables of different sizes are not on one scale, so each size has a tournament of its own.
+            file = out.parent / f"{out.stem}-{count}-players{out.suffix}" if out and several else out
+            check_outputs({"--out": file, "--report": report}, inputs_of([rules], (), pool))
+            journal = Journal(file) if file else None
+            stored = journal.read() if journal else None
+            terms = _terms(
+                stored.terms if stored else None, rules, settings or (), count, seed, sequential, margin, error
+            )
+            results = stored or Results(terms)
+            everyone = pool.names if pool and not (stored and terms.sequential) else ()
+            playing = enter(results, named or everyone, pool)
+            check_outputs({"--out": file, "--report": report}, inputs_of([], playing))
+            if absent := [quoted(name) for name in results.entrants if name not in playing]:
+                complain(text(language, "tournament.absent", names=absent))
+            runs.append(_Run(results, playing, file, journal, _test_of(results)))
+        warn_of([run.results.terms.ruleset for run in runs], language)
         if report:
             check_writable(report)
-        if absent := [quoted(name) for name in results.entrants if name not in playing]:
-            complain(text(language, "tournament.absent", names=absent))
-        run = _Run(results, journal, _test_of(results))
-        run.play(playing, games or (_MOST_GAMES if terms.sequential else _GAMES), pool, jobs, scheduler, language)
-    failure = lab_common.save_failure(run.failure, None, language) if run.failure else None
-    shown, outputs = Report(results, run.test), OutputFiles()
-    if report and shown.ratings:
-        outputs.write(report, shown.page(language))
+        for run in runs:
+            run.play(games or (_MOST_GAMES if run.test else _GAMES), pool, jobs, scheduler, language)
+            if run.stopped:
+                break
+    _report(runs, run, report, as_json, language)
+
+
+def _report(runs: "Sequence[_Run]", last: "_Run", report: Path | None, as_json: bool, language: str) -> None:
+    """`last` is the last that was played."""
+    from bzzz.lab.run.output_files import OutputFiles
+    from bzzz.lab.tournament.report import Report
+
+    failure = lab_common.save_failure(last.failure, None, language) if last.failure else None
+    reports, outputs, several = [Report(run.results, run.test) for run in runs], OutputFiles(), len(runs) > 1
+    rated = [(each.results.terms.players, each) for each in reports if each.ratings]
+    if report and rated:
+        pages = [(players, each.page(language)) for players, each in rated]
+        outputs.write(report, lab_common.page_by_players(pages, several, language))
     if as_json:
-        finished = not (run.interrupted or run.problem or failure)
-        print(json.dumps(shown.to_json() | {"finished": finished} | ({"failure": failure} if failure else {})))
-    elif shown.ratings:
-        for line in shown.text_lines(language):
-            tell(line)
-    problems = [problem.say(language) for problem in (*outputs.problems, run.problem) if problem]
+        result = {"studies": [each.to_json() for each in reports]} if several else reports[0].to_json()
+        print(json.dumps(result | {"finished": not last.stopped} | ({"failure": failure} if failure else {})))
+    else:
+        lab_common.tell_by_players([(players, each.text_lines(language)) for players, each in rated], several, language)
+    problems = [problem.say(language) for problem in (*outputs.problems, last.problem) if problem]
     for message in (*problems, *([failure["message"]] if failure else [])):
         complain(message)
-    if run.interrupted:
-        complain(text(language, "tournament.stopped" if out else "tournament.stopped.unsaved", file=str(out)))
+    if last.interrupted:
+        key = "tournament.stopped" if last.file else "tournament.stopped.unsaved"
+        complain(text(language, key, file=str(last.file)))
         exit_now()
     raise typer.Exit(int(bool(problems or failure)))
 
@@ -170,21 +189,25 @@ class _Run:
     """Plays on, and notes what stopped it early."""
 
     results: "Results"
+    playing: list[str]
+    file: Path | None
     journal: "Journal | None"
     test: "SequentialTest | None"
     failure: "Failure | None" = None
     problem: Phrase | None = None
     interrupted: bool = False
 
-    def play(
-        self, playing: list[str], games: int, pool: Pool | None, jobs: int | None, scheduler: str | None, language: str
-    ) -> None:
+    @property
+    def stopped(self) -> bool:
+        return bool(self.failure or self.problem or self.interrupted)
+
+    def play(self, games: int, pool: Pool | None, jobs: int | None, scheduler: str | None, language: str) -> None:
         from bzzz.bots.registry import level_of
         from bzzz.cli.progress import deferred_ctrl_c, progress_bar
         from bzzz.lab.run.executors import workers_for
         from bzzz.lab.tournament.playing import play
 
-        results, test = self.results, self.test
+        results, playing, test = self.results, self.playing, self.test
         if self.journal:
             self.journal.write(results)
         if len(playing) < 2 or (test and test.verdict):

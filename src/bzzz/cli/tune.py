@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bzzz import BzzzError, Ruleset
+from bzzz import Ruleset
 from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
@@ -15,9 +15,8 @@ from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
-from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
-from bzzz.locales import Phrase, text
+from bzzz.locales import text
 
 if TYPE_CHECKING:
     from bzzz.lab.tune.search import Tuning
@@ -55,7 +54,7 @@ def command(
     need("lab", "optuna")
     from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.run.output_files import OutputFiles, check_writable
-    from bzzz.lab.run.plan import Plan, Side, lineup_for
+    from bzzz.lab.run.plan import Plan, Side, lineups_for
     from bzzz.lab.tune import results
     from bzzz.lab.tune.search import Tuning
     from bzzz.lab.tune.search_space import parse_search_space
@@ -65,7 +64,8 @@ def command(
     sides = (Side(original, lab_common.seed_or_random(seed)),)
     with running_bots():
         pool = Pool.load(pool_file) if pool_file else None
-        lineups = [lineup_for([original], bots, count, pool) for count in _counts(original, bots, players)]
+        counts = lab_common.player_counts(players) or ([] if "," in bots else sorted(original.bees))
+        lineups = lineups_for([original], bots, counts, pool)
         plans = [Plan(sides, lineup, games, pool=pool) for lineup in lineups]
         check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool))
         check_writable(out)
@@ -94,15 +94,6 @@ def command(
     if interrupted:
         exit_now()
     raise typer.Exit(int(bool(outputs.problems)))
-
-
-def _counts(ruleset: Ruleset, bots: str, players: str | None) -> list[int | None]:
-    if players is None:
-        return [None] if "," in bots else [*sorted(ruleset.bees)]
-    try:
-        return [*dict.fromkeys(map(int, players.split(",")))]
-    except ValueError:
-        raise BzzzError("bad_players", Phrase("lab.error.players", found=quoted(players))) from None
 
 
 def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language: str) -> bool:

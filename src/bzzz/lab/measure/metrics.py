@@ -53,6 +53,11 @@ class Metric:
         return self.kind in _HEADLINES
 
     @property
+    def is_timed(self) -> bool:
+        """Whether only games at a server's tables have it."""
+        return self.numerator in (column("timed_seconds"), column("people_seconds"))
+
+    @property
     def subject_label(self) -> Phrase | str:
         if self.group in ("source", "tokens"):
             return Phrase(f"lab.{self.group}.{self.subject}")

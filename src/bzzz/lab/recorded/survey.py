@@ -35,13 +35,13 @@ class Unused(NamedTuple):
     def say(self, language: str) -> str:
         return f"{self.name}: {self.fault.say(language)}"
 
+    @property
+    def kind(self) -> str:
+        key = self.fault.phrase.key
+        return key.rpartition(".")[2] if key.startswith("study.unused.") else "faulty"
+
     def to_json(self, language: str) -> dict[str, str]:
-        group, _, kind = self.fault.phrase.key.rpartition(".")
-        return {
-            "source": self.name,
-            "kind": kind if group == "study.unused" else "faulty",
-            "message": self.fault.say(language),
-        }
+        return {"source": self.name, "kind": self.kind, "message": self.fault.say(language)}
 
 
 class Counted(NamedTuple):
@@ -164,13 +164,18 @@ def _count_time(waits: Sequence[Wait], decisions: int, counters: Counters, origi
 def _namesake(ruleset: Ruleset, earlier: Sequence[Ruleset]) -> Phrase | None:
     """A name proves nothing: release 1 kept it for a changed ruleset, and its `standard` is now `classic`."""
     bundled, values = ruleset.name in NAMED, values_of(ruleset)
-    alike = (each for each in earlier if each.name == ruleset.name)
-    other = Ruleset.load(ruleset.name) if bundled else next(alike, ruleset)
-    if values_of(other) == values:
+    first = next((each for each in earlier if each.name == ruleset.name), ruleset)
+    if values_of(Ruleset.load(ruleset.name) if bundled else first) == values:
         return None
-    if twin := next((name for name in NAMED if values_of(Ruleset.load(name)) == values), None):
-        return Phrase("study.namesake.twin", name=twin)
-    keys: list[Phrase | str] = [change.key for change in changes(other, ruleset)] or ["flowers, cards"]
+    rivals = map(Ruleset.load, NAMED) if bundled else [first]
+    other = min(rivals, key=lambda each: len(_changed_keys(each, ruleset)))
+    if values_of(other) == values:
+        return Phrase("study.namesake.twin", name=other.name)
+    keys = _changed_keys(other, ruleset) or ["flowers", "cards"]  # their order
     if len(keys) > _MAX_CHANGES + 1:
         keys[_MAX_CHANGES:] = [Phrase("study.namesake.more", count=len(keys) - _MAX_CHANGES)]
-    return Phrase("study.namesake.bundled" if bundled else "study.namesake.earlier", name=ruleset.name, keys=keys)
+    return Phrase("study.namesake.bundled" if bundled else "study.namesake.earlier", name=other.name, keys=keys)
+
+
+def _changed_keys(a: Ruleset, b: Ruleset) -> list[Phrase | str]:
+    return [change.key for change in changes(a, b) if change.key != "name"]

@@ -14,6 +14,7 @@ from bzzz.lab.report.comparison_answer import comparison_answer
 from bzzz.lab.report.edits import edits
 from bzzz.lab.report.findings import Finding, findings
 from bzzz.lab.report.study_answer import study_answer
+from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase, text
 
@@ -26,6 +27,9 @@ class Presenter:
     original: Ruleset | None = None  # that from which the studied ruleset was made
 
     is_arena = False
+
+    def check(self, plan: Plan) -> None:
+        """Raises, before any game is played, if it could not present this plan."""
 
     def answer(self, study: Study) -> Answer:
         return study_answer(study, edits(self.original, study.ruleset) if self.original else ())

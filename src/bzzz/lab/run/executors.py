@@ -51,7 +51,7 @@ class Workers:
     )  # what it raises when it has lost a batch for good
 
     def batches(self, plan: Plan) -> Iterator[Batch | None]:
-        largest = _MAX_KEPT_GAMES if plan.keep_csv_rows or plan.keep_records else plan.deals
+        largest = max(1, _MAX_KEPT_GAMES // len(plan.sides)) if plan.keep_csv_rows or plan.keep_records else plan.deals
         return self.in_order(range(plan.deals), lambda deals: partial(play_batch, plan, deals), largest)
 
     def in_order(self, wanted: range, job: Callable[[range], Callable[[], B]], largest: int) -> Iterator[B | None]:

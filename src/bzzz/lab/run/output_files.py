@@ -6,14 +6,13 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from bzzz.files import is_stream, replacing, reserve, spare_folders, write_file, write_new
-from bzzz.lab.run.batch import Batch
-from bzzz.lab.run.csv_rows import csv_header
+from bzzz.lab.run.csv_rows import CsvRow
 from bzzz.lab.run.plan import Plan
 from bzzz.locales import Phrase, system_error
 
@@ -32,6 +31,11 @@ def check_writable(path: Path) -> None:
         raise _NothingToWrite
 
 
+def make_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / ".record")
+
+
 def records_at_risk(plan: Plan, folder: Path, others: Iterable[Path]) -> Iterator[Path]:
     """The record files that might overwrite one of `others`, because they have its name or are links."""
     pattern = re.compile(rf"(?:{'|'.join(name or 'game' for name in plan.side_names)})-(\d{{7,}})\.json", re.IGNORECASE)
@@ -48,40 +52,27 @@ class OutputFiles:
 
     def __init__(self) -> None:
         self.problems: list[Phrase] = []
-        self._spare_folder: Path | None = None
+        self._spare_folders: dict[Path, Path] = {}
         self._records_lost = False
 
     def write(self, path: Path, content: str) -> Path | None:
         """Returns the path that was written, or None."""
         return self._write(path, lambda: [content.encode()])
 
-    @contextmanager
-    def writing_games(
-        self, plan: Plan, csv_file: Path | None, folder: Path | None
-    ) -> Iterator[Callable[[Batch], None]]:
-        """Yields a function that writes a batch's CSV rows and records."""
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            check_writable(folder / ".record")
-        with self._csv_writer(plan, csv_file) as add_rows:
-
-            def keep(batch: Batch) -> None:
-                add_rows(batch.rows)
-                if folder:
-                    for name, record in batch.records.items():
-                        self._write_record(folder, name, record)
-
-            yield keep
+    def write_records(self, folder: Path, records: Mapping[str, str]) -> None:
+        for name, record in records.items():
+            self._write_record(folder, name, record)
 
     @contextmanager
-    def _csv_writer(self, plan: Plan, path: Path | None) -> Iterator[Callable[[Sequence[Iterable[object]]], None]]:
+    def csv_writer(self, header: CsvRow, path: Path | None) -> Iterator[Callable[[Sequence[CsvRow]], None]]:
+        """Yields a function that adds rows."""
         if path is None:
             yield lambda _: None
             return
         check_writable(path)
         if is_stream(path):
             with path.open("wb") as stream:
-                stream.write(_as_csv([csv_header(plan)]))
+                stream.write(_as_csv([header]))
                 yield lambda rows: stream.writelines([_as_csv(rows)])
             return
         spool = _Spool(path)
@@ -89,7 +80,7 @@ class OutputFiles:
             yield lambda rows: spool.add(_as_csv(rows))
         finally:
             if spool.size:
-                self._write(path, lambda: spool.chunks(_as_csv([csv_header(plan)])))
+                self._write(path, lambda: spool.chunks(_as_csv([header])))
             spool.close()
 
     def _write(self, path: Path, chunks: Callable[[], Iterable[bytes]]) -> Path | None:
@@ -110,9 +101,9 @@ class OutputFiles:
         try:
             write_file(folder / name, record)
         except OSError as error:
-            if self._spare_folder:
+            if folder in self._spare_folders:
                 with suppress(OSError):
-                    write_file(self._spare_folder / name, record)
+                    write_file(self._spare_folders[folder] / name, record)
                     return
             for parent in spare_folders(folder):
                 with suppress(OSError):
@@ -122,7 +113,7 @@ class OutputFiles:
                     except OSError:
                         spare.rmdir()
                         raise
-                    self._spare_folder = spare
+                    self._spare_folders[folder] = spare
                     cause = system_error(error)
                     self.problems.append(
                         Phrase("lab.records_moved", file=str(folder / name), cause=cause, to=str(spare))

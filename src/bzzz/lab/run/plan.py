@@ -23,10 +23,11 @@ _DEFAULT_PLAYERS = 4
 
 @dataclass(frozen=True)
 class Side:
-    """One ruleset of a plan: a study has one, and a comparison two."""
+    """One ruleset of a plan: a study has one, a comparison two, and a sweep one for each value."""
 
     ruleset: Ruleset
     seed: int
+    value: str = ""  # in a sweep
 
     def seed_of(self, deal: int) -> int:
         return derive(self.seed, deal)
@@ -42,6 +43,8 @@ class Plan:
     keep_csv_rows: bool = False
     keep_records: bool = False
     pool: Pool | None = None
+    base: int = 0  # the side with which the others are compared
+    csv_seats: int = 0  # if the CSV also has games with other numbers of players, the most
 
     @property
     def players(self) -> int:
@@ -49,6 +52,8 @@ class Plan:
 
     @property
     def side_names(self) -> tuple[str, ...]:
+        if self.sides[0].value:
+            return tuple(f"v{number}" for number in range(1, len(self.sides) + 1))
         return ("a", "b") if len(self.sides) > 1 else ("",)
 
     @cached_property
@@ -84,15 +89,33 @@ class Plan:
         return [self.lineup[place] for place in self.seatings[game % self.games_per_deal].place[: self.players]]
 
     def metrics(self, side: int) -> tuple[Metric, ...]:
-        return metrics_of(self.sides[side].ruleset, self.players, self.bots)
+        return self._metrics[side]
 
     @cached_property
-    def pairs(self) -> tuple[tuple[Metric, Metric], ...]:
-        """The metrics to compare: side A's with side B's or, with one side, the wins of each pair of bots."""
+    def _metrics(self) -> list[tuple[Metric, ...]]:
+        return [metrics_of(side.ruleset, self.players, self.bots) for side in self.sides]
+
+    @cached_property
+    def pairs_by_side(self) -> dict[int, tuple[tuple[Metric, Metric], ...]]:
+        """The metrics to compare: the base's with each other side's or, with one side, each two bots' wins."""
+        base = self.metrics(self.base)
         if len(self.sides) == 1:
-            return tuple(combinations([metric for metric in self.metrics(0) if metric.kind == "bot.wins"], 2))
-        second = {metric.name: metric for metric in self.metrics(1)}
-        return tuple((metric, second[metric.name]) for metric in self.metrics(0) if metric.name in second)
+            return {0: tuple(combinations([metric for metric in base if metric.kind == "bot.wins"], 2))}
+        others = {
+            side: {metric.name: metric for metric in self.metrics(side)}
+            for side in range(len(self.sides))
+            if side != self.base
+        }
+        return {
+            side: tuple((metric, theirs[metric.name]) for metric in base if metric.name in theirs)
+            for side, theirs in others.items()
+        }
+
+    @property
+    def pairs(self) -> tuple[tuple[Metric, Metric], ...]:
+        """Of a plan with one side or two."""
+        (pairs,) = self.pairs_by_side.values()
+        return pairs
 
     @cached_property
     def columns(self) -> tuple[NDArray[np.intp], ...]:
@@ -100,8 +123,11 @@ class Plan:
         return tuple(_columns(self.metrics(side)) for side in range(len(self.sides)))
 
     @cached_property
-    def pair_columns(self) -> NDArray[np.intp]:
-        return _columns([metric for pair in self.pairs for metric in pair]).reshape(-1, 2, 2)
+    def pair_columns(self) -> dict[int, NDArray[np.intp]]:
+        return {
+            side: _columns([metric for pair in pairs for metric in pair]).reshape(-1, 2, 2)
+            for side, pairs in self.pairs_by_side.items()
+        }
 
     def __getstate__(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -130,3 +156,21 @@ def lineup_for(
     for bot in dict.fromkeys(named):
         make_bot(bot, pool)
     return tuple(named * (players // len(named)))
+
+
+def filled_lineup(rulesets: Sequence[Ruleset], bots: str, players: int, pool: Pool | None = None) -> tuple[str, ...]:
+    """For a `--bots` that must serve several numbers of players: its last bot fills the seats that remain."""
+    *first, last = (spelling_of(bot, pool) for bot in bots.split(","))
+    while first[-1:] == [last]:
+        first.pop()
+    seats = len(lineup_for(rulesets, last, players, pool))
+    return lineup_for(rulesets, ",".join([*first, *[last] * max(1, seats - len(first))]), players, pool)
+
+
+def lineups_for(
+    rulesets: Sequence[Ruleset], bots: str, players: Sequence[int], pool: Pool | None = None
+) -> list[tuple[str, ...]]:
+    """One for each number of players, or for the usual number if none is given."""
+    if len(players) > 1:
+        return [filled_lineup(rulesets, bots, count, pool) for count in players]
+    return [lineup_for(rulesets, bots, players[0] if players else None, pool)]

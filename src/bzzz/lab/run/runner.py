@@ -61,4 +61,6 @@ def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
     else:
         return None
     games = min(plan.games, _MAX_SKILL_GAMES)
-    return Plan(plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True, pool=plan.pool)
+    return Plan(
+        plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True, pool=plan.pool, base=plan.base
+    )

@@ -35,7 +35,7 @@ class SideTotals:
 @dataclass(frozen=True)
 class Totals:
     sides: tuple[SideTotals, ...]
-    pairs: RatioSums
+    pairs_by_side: dict[int, RatioSums]
     times: NDArray[np.int64]
 
     @classmethod
@@ -53,8 +53,17 @@ class Totals:
                 name: Counter(counters_by_game[:, column(count)].tolist()) for name, count in HISTOGRAMS.items()
             }
             sides.append(SideTotals(deals.sum(0), RatioSums.of(deals.T[plan.columns[side]]), histograms))
-        first, second = by_deal[0][plan.pair_columns[:, 0]], by_deal[-1][plan.pair_columns[:, 1]]
-        return cls(tuple(sides), RatioSums.of(np.concatenate((first, second), axis=1)), played[0].times)
+        pairs = {
+            side: RatioSums.of(np.concatenate((by_deal[plan.base][each[:, 0]], by_deal[side][each[:, 1]]), axis=1))
+            for side, each in plan.pair_columns.items()
+        }
+        return cls(tuple(sides), pairs, played[0].times)
+
+    @property
+    def pairs(self) -> RatioSums:
+        """Of a plan with one side or two."""
+        (pairs,) = self.pairs_by_side.values()
+        return pairs
 
     @classmethod
     def none(cls, plan: Plan) -> Self:
@@ -66,7 +75,8 @@ class Totals:
         sides = tuple(mine + theirs for mine, theirs in zip(self.sides, other.sides, strict=True))
         times = self.times + other.times
         times[:, LONGEST] = np.maximum(self.times, other.times)[:, LONGEST]
-        return type(self)(sides, self.pairs + other.pairs, times)
+        pairs = {side: sums + other.pairs_by_side[side] for side, sums in self.pairs_by_side.items()}
+        return type(self)(sides, pairs, times)
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,13 @@ class Study:
     def sides(self) -> list["Study"]:
         skills = self.skill.sides if self.skill else [None] * len(self.plan.sides)
         return [replace(self, side=side, skill=skill) for side, skill in enumerate(skills)]
+
+    def against_base(self, side: int) -> "Study":
+        """What a comparison of these two sides alone would have given."""
+        both, counts = (self.plan.base, side), self.counts
+        plan = replace(self.plan, sides=tuple(replace(self.plan.sides[each], value="") for each in both), base=0)
+        totals = Totals(tuple(counts.sides[each] for each in both), {1: counts.pairs_by_side[side]}, counts.times)
+        return Study(plan, totals, skill=self.skill and self.skill.against_base(side))
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

@@ -8,8 +8,12 @@ from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.report.number_format import amount, interval
 from bzzz.lab.report.text_summary import lineup_phrase, table
 from bzzz.lab.tune.search import Candidate, Tuning
+from bzzz.lab.tune.search_space import Parameter
 from bzzz.lab.tune.targets import Target
 from bzzz.locales import Phrase, text
+
+_MAX_TRIALS_SHOWN = 15
+_MAX_TRIAL_FIGURES = 4
 
 
 class _Result(NamedTuple):
@@ -41,7 +45,8 @@ def to_json(tuning: Tuning, best: Candidate) -> dict[str, Any]:
     return {
         "seed": tuning.plans[0].sides[0].seed,
         "trials": len(tuning.tried),
-        "confirmed": tuning.before is not None,
+        "confirmed": tuning.confirmed,
+        "kept_original": best is tuning.before,
         "confirmation": {"seed": best.studies[0].plan.sides[0].seed, "games": best.studies[0].games},
         "met": all(result.within for result in results),
         "changes": [change._asdict() for change in changes(tuning.original, best.ruleset)],
@@ -55,23 +60,83 @@ def to_json(tuning: Tuning, best: Candidate) -> dict[str, Any]:
             }
             for players, target, before, after in results
         ],
+        "tried": [_trial_json(tuning, each) for each in _trials(tuning)],
     }
 
 
+def _trials(tuning: Tuning) -> list[Candidate]:
+    """The original, and then the others from the best."""
+    others = [each for each in tuning.tried if each is not tuning.original_trial]
+    return [*filter(None, [tuning.original_trial]), *sorted(others, key=lambda each: each.loss)]
+
+
+def _trial_json(tuning: Tuning, trial: Candidate) -> dict[str, Any]:
+    figures = [
+        {"metric": target.metric.name, "players": players, "value": figure and figure.value}
+        for players, target, _, figure in _results(tuning, trial)
+    ]
+    edits = [change._asdict() for change in changes(tuning.original, trial.ruleset)]
+    return {"changes": edits, "miss": sum(miss for miss, _ in trial.misses), "aims": figures}
+
+
 def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
-    study, results = best.studies[0], list(_results(tuning, best))
-    key = "lab.tuned.confirmed" if tuning.before else "lab.tuned.unconfirmed"
-    yield text(language, key, trials=len(tuning.tried), games=study.games, seed=study.plan.sides[0].seed)
-    yield from (lineup_phrase(study.plan).say(language), "")
-    edits = [change.phrase for change in changes(tuning.original, best.ruleset)] or [Phrase("lab.tuned.unchanged")]
-    yield from (f"- {edit.say(language)}" for edit in edits)
+    study, results, kept = best.studies[0], list(_results(tuning, best)), best is tuning.before
+    within = sum(each.within for each in results)
+    if kept:
+        yield text(language, "tune.kept.meets" if within == len(results) else "tune.kept.no_better")
+    else:
+        yield text(language, "tune.changed")
+        yield from (f"- {change.phrase.say(language)}" for change in changes(tuning.original, best.ruleset))
     yield ""
     # A long list shows only the targets that are not clearly met, or that were missed before.
     shown = [each for each in results if len(results) < 12 or each.verdict != "met" or _was_outside(each)]
     if shown:
         headings = [Phrase(f"lab.heading.{each}") for each in ("players", "aim", "before", "after", "interval")]
-        yield from table([("", *headings, ""), *map(_row, shown)], language)
-    yield text(language, "lab.tuned.within", within=sum(each.within for each in results), aims=len(results))
+        rows: list[list[Phrase | str]] = [["", *headings, ""], *map(_row, shown)]
+        if kept:
+            rows = [[*row[:3], *row[4:]] for row in rows]
+            rows[0][3] = Phrase("tune.heading.figure")
+        yield from table(rows, language)
+    yield text(language, "lab.tuned.within", within=within, aims=len(results))
+    yield ""
+    yield from _trial_lines(tuning, language)
+    yield ""
+    key = "tune.confirmed" if tuning.confirmed else "lab.tuned.unconfirmed"
+    yield text(language, key, trials=len(tuning.tried), games=study.games, seed=study.plan.sides[0].seed)
+    yield lineup_phrase(study.plan).say(language)
+
+
+def _trial_lines(tuning: Tuning, language: str) -> Iterator[str]:
+    """With few aims a trial's row has their figures, and with many only how far it misses them."""
+    trials = _trials(tuning)
+    aims = list(_results(tuning, trials[0]))
+    figures = len(aims) <= _MAX_TRIAL_FIGURES
+    names = [f"{aim.target.metric.name}{f' ({aim.players})' * (len(tuning.plans) > 1)}" for aim in aims]
+    headings = [*(names if figures else [Phrase("tune.heading.miss")]), Phrase("tune.heading.within")]
+    rows: list[list[Phrase | str]] = [[*(parameter.key for parameter in tuning.parameters), *headings]]
+    for trial in trials[:_MAX_TRIALS_SHOWN]:
+        results = list(_results(tuning, trial))
+        cells = [_value(each, index) for each, index in zip(tuning.parameters, trial.choice, strict=True)]
+        if figures:
+            cells += [_figure(each.after) for each in results]
+        else:
+            cells.append(amount(sum(miss for miss, _ in trial.misses), False))
+        rows.append([*cells, f"{sum(each.within for each in results)}/{len(results)}"])
+    yield text(language, "tune.trials", games=tuning.plans[0].games)
+    yield from table(rows, language)
+    if len(trials) > _MAX_TRIALS_SHOWN:
+        yield text(language, "tune.more_trials", count=len(trials) - _MAX_TRIALS_SHOWN)
+
+
+def _value(parameter: Parameter, index: int | None) -> Phrase | str:
+    if index is not None:
+        return parameter.label(index)
+    own = parameter.original
+    return Phrase("tune.as_it_is") if own is None else Phrase("tune.own_value", value=parameter.label(own))
+
+
+def _figure(figure: Estimate | None) -> Phrase | str:
+    return amount(figure.value, figure.is_share) if figure else "–"
 
 
 def _was_outside(result: _Result) -> bool:
@@ -80,6 +145,6 @@ def _was_outside(result: _Result) -> bool:
 
 def _row(result: _Result) -> list[Phrase | str]:
     players, target, before, after = result
-    figures = [amount(each.value, each.is_share) if each else "–" for each in (before, after)]
+    figures = map(_figure, (before, after))
     verdict = Phrase(f"lab.verdict.{result.verdict}")
     return [target.metric.label, str(players), target.bounds, *figures, interval(after) if after else "–", verdict]

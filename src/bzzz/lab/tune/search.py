@@ -1,20 +1,20 @@
 """The tuner's search with Optuna, and the confirmation of its best ruleset on new deals."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import optuna
 
 from bzzz import BadFile, Ruleset
-from bzzz.game.ruleset.patch import with_values
+from bzzz.game.ruleset.patch import changes, with_values
 from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import BotFailed
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
 from bzzz.lab.run.study import Study
 from bzzz.lab.tune.search_space import Parameter
-from bzzz.lab.tune.targets import Target
+from bzzz.lab.tune.targets import Target, measurably_nearer
 
 _FINALISTS = 3
 # Each stage has a seed of its own, and this many times a trial's games.
@@ -26,9 +26,14 @@ _ATTEMPTS = 5  # for each trial: the sampler may repeat itself, or pick values t
 @dataclass
 class Candidate:
     ruleset: Ruleset
+    choice: tuple[int | None, ...]  # for each parameter, the index of its value, or None for the original's
     distance: float = 0
     studies: list[Study] = field(default_factory=list)  # one for each number of players
     loss: float = math.inf
+    misses: list[tuple[float, float]] = field(default_factory=list)  # for each target
+
+    def beats(self, other: "Candidate") -> bool:
+        return measurably_nearer(self.misses, other.misses)
 
 
 @dataclass
@@ -40,8 +45,11 @@ class Tuning:
     parameters: Sequence[Parameter]
     trials: int
     tried: list[Candidate] = field(default_factory=list)
-    best: Candidate | None = None
-    before: Candidate | None = None  # the original, on the confirmation's games
+    # The original and the best of the rest, both on the same deals: the trials', and in the end the confirmation's.
+    before: Candidate | None = None
+    challenger: Candidate | None = None
+    original_trial: Candidate | None = None
+    confirmed: bool = False
     games: int = 0
 
     @property
@@ -49,25 +57,54 @@ class Tuning:
         return self.plans[0].sides[0].ruleset
 
     @property
+    def best(self) -> Candidate | None:
+        """The original, unless another is measurably nearer to the targets. None until a trial has ended."""
+        if not self.tried or not self.before:
+            return None
+        return self.challenger if self.challenger and self.challenger.beats(self.before) else self.before
+
+    @property
     def total(self) -> int:
         """The most games that the whole search can play."""
-        rounds = self.trials + min(self.trials, _FINALISTS) * _FINAL[1] + 2 * _CONFIRMATION[1]
+        finals = min(self.trials, _FINALISTS) + (len(self.parameters) if len(self.parameters) > 1 else 0)
+        rounds = 1 + self.trials + finals * _FINAL[1] + 2 * _CONFIRMATION[1]
         return rounds * sum(plan.games for plan in self.plans)
 
     def steps(self, workers: Workers) -> Iterator[None]:
         """Runs the search, yielding often so that the caller can show progress or stop."""
-        yield from self._search(workers)
+        original = Candidate(self.original, (None,) * len(self.parameters))
+        yield from self._measure(original, _SEARCH, workers)
+        self.before = self.original_trial = original
+        yield from self._search(original, workers)
         # The best of many noisy trials was partly lucky, so the choice and then its figures each get fresh deals.
-        finalists = [replace(each) for each in sorted(self.tried, key=lambda each: each.loss)[:_FINALISTS]]
+        finalists = [replace(each) for each in self._ranked()[:_FINALISTS]]
         for finalist in finalists:
             yield from self._measure(finalist, _FINAL, workers)
-        self.best = min(finalists, key=lambda each: each.loss)
-        after, before = replace(self.best), Candidate(self.original)
-        for candidate in (after, before):
+        before, after = replace(original), None
+        if finalists:
+            after = yield from self._simplest(min(finalists, key=lambda each: each.loss), workers)
+        for candidate in filter(None, (after, before)):
             yield from self._measure(candidate, _CONFIRMATION, workers)
-        self.best, self.before = after, before
+        self.before, self.challenger, self.confirmed = before, after, True
 
-    def _search(self, workers: Workers) -> Iterator[None]:
+    def _ranked(self) -> list[Candidate]:
+        return sorted((each for each in self.tried if each is not self.original_trial), key=lambda each: each.loss)
+
+    def _simplest(self, winner: Candidate, workers: Workers) -> Generator[None, None, Candidate]:
+        """Undoes each of the winner's changes that it does as well without."""
+        for place in range(len(self.parameters)):
+            try:
+                simpler = self._candidate((*winner.choice[:place], None, *winner.choice[place + 1 :]))
+            except BadFile:
+                continue
+            if changes(simpler.ruleset, winner.ruleset) and changes(simpler.ruleset, self.original):
+                yield from self._measure(simpler, _FINAL, workers)
+                both = zip(simpler.misses, winner.misses, strict=True)
+                if not winner.beats(simpler) and not any(new and not old for (new, _), (old, _) in both):
+                    winner = simpler
+        return winner
+
+    def _search(self, original: Candidate, workers: Workers) -> Iterator[None]:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         seed = self.plans[0].sides[0].seed % 2**32
         sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=min(10, 1 + self.trials // 3))
@@ -86,20 +123,22 @@ class Tuning:
                 except BadFile as error:
                     invalid, losses[choice] = error, math.inf
                 else:
-                    yield from self._measure(candidate, _SEARCH, workers)
+                    if changes(self.original, candidate.ruleset):
+                        yield from self._measure(candidate, _SEARCH, workers)
+                    else:
+                        candidate = original
                     self.tried.append(candidate)
-                    self.best, losses[choice] = min(self.tried, key=lambda each: each.loss), candidate.loss
+                    self.challenger, losses[choice] = next(iter(self._ranked()), None), candidate.loss
             search.tell(trial, losses[choice])
             yield
         if invalid and not self.tried:
             raise BadFile(invalid.faults, "--vary")
 
-    def _candidate(self, choice: Sequence[int]) -> Candidate:
+    def _candidate(self, choice: tuple[int | None, ...]) -> Candidate:
         chosen = list(zip(self.parameters, choice, strict=True))
-        values = {path: parameter.values[index] for parameter, index in chosen for path in parameter.paths}
-        return Candidate(
-            with_values(self.original, values), sum(parameter.distance(index) for parameter, index in chosen)
-        )
+        values = {path: each.values[index] for each, index in chosen if index is not None for path in each.paths}
+        distance = sum(parameter.distance(index) for parameter, index in chosen)
+        return Candidate(with_values(self.original, values), choice, distance)
 
     def _measure(self, candidate: Candidate, stage: tuple[int, int], workers: Workers) -> Iterator[None]:
         studies, (offset, times) = [], stage
@@ -111,10 +150,9 @@ class Tuning:
                 self.games = before + progress.games
                 yield
             studies.append(progress.study)
-        penalties = sum(
-            target.penalty(study) for study, targets in zip(studies, self.targets, strict=True) for target in targets
-        )
-        candidate.studies, candidate.loss = studies, penalties + _COST_OF_CHANGE * candidate.distance
+        aims = [(target, study) for study, targets in zip(studies, self.targets, strict=True) for target in targets]
+        candidate.studies, candidate.misses = studies, [target.miss(study) for target, study in aims]
+        candidate.loss = sum(target.penalty(study) for target, study in aims) + _COST_OF_CHANGE * candidate.distance
 
 
 def _suggest(trial: optuna.Trial, parameter: Parameter) -> int:

@@ -1,5 +1,6 @@
-"""The tuner's search space, which `--vary` gives: the values that may change, and their ranges."""
+"""What `--vary` gives to the tuner and to a sweep: the values that may change, and their ranges."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,11 +18,19 @@ class Parameter:
     key: str
     paths: Sequence[Path]  # they all take the same value
     values: Sequence[Any]  # a `range`, or choices in no order
-    original: int | None  # the index of the ruleset's own value
+    original: int | None  # the index of the ruleset's own value, if all the paths have the same
 
-    def distance(self, index: int) -> float:
-        """How far a choice is from the ruleset's own value, from 0 to 1."""
-        if self.original is None:
+    def label(self, index: int) -> str:
+        value = self.values[index]
+        return (
+            value
+            if isinstance(value, str)
+            else json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+        )
+
+    def distance(self, index: int | None) -> float:
+        """How far a choice is from the ruleset's own value, from 0 to 1. None leaves that value as it is."""
+        if self.original is None or index is None:
             return 0
         if isinstance(self.values, range):
             return abs(index - self.original) / len(self.values)
@@ -44,7 +53,7 @@ def parse_search_space(ruleset: Ruleset, specs: Sequence[str]) -> list[Parameter
         if any(_overlap(path, other) for parameter in parameters for other in parameter.paths for path in paths):
             raise BzzzError("bad_range", Phrase("lab.error.varied_twice", found=quoted(key)))
         try:
-            original = values.index(value_at(ruleset, paths[0]))
+            (original,) = {values.index(value_at(ruleset, path)) for path in paths}
         except (ValueError, KeyError):
             original = None
         parameters.append(Parameter(key, paths, values, original))

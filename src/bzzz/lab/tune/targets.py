@@ -10,7 +10,7 @@ from typing import Any
 from bzzz import BzzzError
 from bzzz.game.formats.spelling import quoted, suggesting
 from bzzz.game.ruleset.patch import matching
-from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.measure.confidence_intervals import ALPHA, Estimate
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.findings import MAX_ENDED_BY_ROUND_LIMIT, MIN_FLOWER_USE, MIN_SOURCE_SHARE
 from bzzz.lab.report.number_format import amount
@@ -28,6 +28,7 @@ DEFAULT_TARGETS = (*_PRESETS, "rounds=7..10")
 _BOUND = r"\s*(\d{1,9}(?:[.,]\d+)?)?\s*(%?)\s*"
 _FAIR_SEAT_TOLERANCE = 0.03
 _UNMEASURED_PENALTY = 5.0
+_CRITICAL = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,26 @@ class Target:
             return _UNMEASURED_PENALTY
         gaps = {self.low: self.low - figure.value, self.high: figure.value - self.high}
         return sum(
-            _expected_excess(gap, figure.standard_error) / (0.05 if figure.is_share else max(bound, 1) / 10)
+            _expected_excess(gap, figure.standard_error) / self._unit(bound)
             for bound, gap in (gaps.items() if self.low < self.high else [(self.low, abs(figure.value - self.low))])
             if math.isfinite(bound)
         )
+
+    def miss(self, study: Study) -> tuple[float, float]:
+        """How far the estimate is outside the bounds, in the units of `penalty`, and the standard error of that."""
+        figure = study.figures.get(self.metric.name)
+        if figure is None:
+            return _UNMEASURED_PENALTY, 0
+        bound = min(max(figure.value, self.low), self.high)
+        if bound == figure.value:
+            return 0, 0
+        # The interval allows for few games, and for a share that has so far been all or nothing.
+        low, high = figure.interval()
+        error = (high - figure.value if figure.value < bound else figure.value - low) / _CRITICAL
+        return abs(figure.value - bound) / self._unit(bound), error / self._unit(bound)
+
+    def _unit(self, bound: float) -> float:
+        return 0.05 if self.metric.is_share else max(bound, 1) / 10
 
     def verdict(self, figure: Estimate | None) -> str:
         """`met` and `missed` hold for the whole interval; `likely` and `unlikely` go by the estimate alone."""
@@ -68,6 +85,12 @@ class Target:
         return {"metric": self.metric.name, "at_least": low, "at_most": high}
 
 
+def measurably_nearer(misses: Sequence[tuple[float, float]], others: Sequence[tuple[float, float]]) -> bool:
+    """Whether the first `Target.miss`es add up to significantly less. It takes no credit for shared deals."""
+    gain = sum(miss for miss, _ in others) - sum(miss for miss, _ in misses)
+    return gain > _CRITICAL * math.hypot(*(error for _, error in (*misses, *others)))
+
+
 def _expected_excess(gap: float, error: float) -> float:
     """The mean of max(gap, 0) under a normal error. It favours a ruleset that is well inside the bounds."""
     if not error:
@@ -80,7 +103,7 @@ def parse_targets(specs: Sequence[str], plan: Plan) -> list[Target]:
 
 
 def _read(spec: str, plan: Plan) -> Iterator[Target]:
-    metrics, fair_share = {metric.name: metric for metric in plan.metrics(0)}, 1 / plan.players
+    metrics, fair_share = {metric.name: metric for metric in plan.metrics(0) if not metric.is_timed}, 1 / plan.players
     fair = {"low": fair_share - _FAIR_SEAT_TOLERANCE, "high": fair_share + _FAIR_SEAT_TOLERANCE}
     for each in [preset.format_map(fair) for preset in _PRESETS.get(spec, ())] or [spec]:
         pattern, _, bounds = each.rpartition("=")

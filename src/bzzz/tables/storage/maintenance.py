@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -39,11 +39,11 @@ class Pruned(NamedTuple):
 
 
 @contextmanager
-def _existing(url: sa.URL) -> Iterator[sa.Connection]:
+def existing(url: sa.URL, **options: Any) -> Iterator[sa.Connection]:
     file = file_of(url)
     if file and not file.is_file():
         raise Refused("no_tables_there", database=name_of(url))
-    with explained(url), connect(url, writes=False, poolclass=sa.NullPool).connect() as connection:
+    with explained(url), connect(url, writes=False, poolclass=sa.NullPool, **options).connect() as connection:
         if not sa.inspect(connection).has_table(VERSION_TABLE):
             raise Refused("no_tables_there", database=name_of(url))
         connection.rollback()
@@ -55,7 +55,7 @@ def back_up(source: sa.URL, target: sa.URL, overwrite: bool) -> Backup:
     file = file_of(target)
     if file and file.exists() and not overwrite:
         raise Refused("backup_exists", database=name_of(target))
-    with _existing(source) as reading:
+    with existing(source) as reading:
         if file_of(source):
             reading.exec_driver_sql("BEGIN")
         else:
@@ -149,7 +149,7 @@ def _incomplete(connection: sa.Connection) -> Iterator[str]:
 def prune(url: sa.URL, before: float, unfinished: bool, really: bool) -> Pruned:
     """Finds the tables that were last changed before that time, and deletes them if `really`."""
     old = sa.and_(tables.c.changed_at < before, sa.true() if unfinished else tables.c.finished)
-    with _existing(url):
+    with existing(url):
         pass
     prepare(url)
     with explained(url), connect(url, poolclass=sa.NullPool).connect() as connection:

@@ -38,7 +38,7 @@ async def record_of(table_id: str, request: Request) -> bytes:
     live = await services_of(request).repository.find(table_id)
     game = live.table.finished()
     charge_history(request, live, 0)
-    return to_json(game.record())
+    return to_json(game.record() | {"bots": [seat.bot for seat in live.table.seats]})
 
 
 @router.post("/api/tables/{table_id}/moves", response_model=schemas.View)

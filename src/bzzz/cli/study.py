@@ -1,0 +1,190 @@
+"""`bzzz study`."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bzzz.bots import Pool
+from bzzz.bots.levels import FOR_STUDIES
+from bzzz.cli import lab_common
+from bzzz.cli.options import Json, Language, Paths, PoolFile
+from bzzz.cli.output import complain, running_bots, tell
+from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.extras import need
+from bzzz.game.errors import BzzzError, Fault
+from bzzz.interrupts import exit_now
+from bzzz.locales import text
+
+if TYPE_CHECKING:
+    from bzzz.lab.recorded.beside import Beside
+    from bzzz.lab.recorded.survey import Counted, Survey
+    from bzzz.lab.run.study import Study
+    from bzzz.tables.storage.finished import FinishedTables
+
+_DATABASE = "A server's database, which is only read: a file's path, or postgresql://USER:PASSWORD@HOST/NAME."
+
+
+def command(
+    paths: Paths = None,
+    database: Annotated[
+        str, typer.Option(metavar="URL", help=_DATABASE, show_default="without PATH, that of bzzz serve")
+    ] = "",
+    players: Annotated[
+        str | None, typer.Option(metavar="N,M,...", help="Only games with so many players.", show_default="all")
+    ] = None,
+    games: Annotated[
+        int, typer.Option(min=0, max=10**9, metavar="N", help="How many games of bots to set beside people's.")
+    ] = 200,
+    bots: lab_common.Bots = FOR_STUDIES,
+    seed: lab_common.Seed = None,
+    jobs: lab_common.Jobs = None,
+    details: lab_common.Details = False,
+    as_json: Json = False,
+    csv: lab_common.Csv = None,
+    report: lab_common.Report = None,
+    pool_file: PoolFile = None,
+    language: Language = "",
+) -> None:
+    """Study games that were played: records, folders of records, or a server's finished games."""
+    from bzzz.bots import make_bot
+    from bzzz.bots.registry import spelling_of
+    from bzzz.cli.progress import deferred_ctrl_c, progress_bar
+    from bzzz.lab.recorded.files import files_in
+    from bzzz.lab.recorded.report import CSV_HEADER, Report, csv_row
+    from bzzz.lab.recorded.survey import Survey
+    from bzzz.lab.report.presenters import Presenter
+    from bzzz.lab.run.output_files import OutputFiles, check_writable
+
+    paths, survey, outputs = paths or [], Survey(lab_common.player_counts(players)), OutputFiles()
+    for path in paths:
+        Path(path).stat()  # a mistyped name is an error, and not one more line among the unused
+    with running_bots(), ExitStack() as stack:
+        pool = Pool.load(pool_file) if pool_file else None
+        named = [spelling_of(bot, pool) for bot in bots.split(",")]
+        for bot in named if games else ():
+            make_bot(bot, pool)
+        tables, database_files = _open(database, stack) if database or not paths else (None, [])
+        records = (Path(file) for file in files_in(paths) if isinstance(file, str))
+        if csv or report:
+            check_outputs(
+                {"--csv": csv, "--report": report}, chain(records, database_files, inputs_of([], named, pool))
+            )
+        if report:
+            need("lab", "jinja2")
+            check_writable(report)
+        total = sum(1 for _ in files_in(paths)) + len(tables.ids if tables else ())
+        add_rows = stack.enter_context(outputs.csv_writer(CSV_HEADER, csv))
+        with deferred_ctrl_c() as interrupted, progress_bar(language, on_cluster=False) as show:
+            for done, (source, game) in enumerate(_read(survey, paths, tables), 1):
+                if game and csv:
+                    add_rows([csv_row(source, game)])
+                show(done, total, ())
+                if interrupted.is_set():
+                    complain(text(language, "study.stopped", count=done, total=total))
+                    break
+        stack.close()
+        studies, beside = survey.studies, dict[int, "Beside"]()
+        stop: str | bool = interrupted.is_set()
+        if games and not stop:
+            stop = _play_beside(studies, beside, ",".join(named), games, seed, jobs, pool, language)
+    told = Report(survey, studies, beside, Presenter(details), tables.unfinished if tables else 0)
+    if report and studies:
+        outputs.write(report, told.page(language))
+    if as_json:
+        print(json.dumps(told.to_json(language) | {"finished": not stop}))
+    elif studies:
+        for line in told.text_lines(language):
+            tell(line)
+    problems = [problem.say(language) for problem in outputs.problems] + ([stop] if isinstance(stop, str) else [])
+    if tables and tables.found_damage:
+        problems.append(text(language, "study.damaged"))
+    if not studies:
+        problems += [text(language, "study.nothing"), *told.unused_lines(language)]
+    for problem in problems:
+        complain(problem)
+    if stop is True:
+        exit_now()
+    raise typer.Exit(int(bool(problems)))
+
+
+def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]":
+    """Also gives the files that the database is kept in."""
+    from bzzz.tables.storage.finished import finished_tables
+    from bzzz.tables.storage.location import default_file, file_of, locate
+
+    url = locate(database or os.environ.get("BZZZ_DATABASE") or default_file())
+    file = file_of(url)
+    files = [Path(f"{file.resolve()}{journal}") for journal in ("", "-wal", "-shm")] if file else []
+    return stack.enter_context(finished_tables(url)), files
+
+
+def _read(
+    survey: "Survey", paths: Sequence[str], tables: "FinishedTables | None"
+) -> "Iterator[tuple[str, Counted | None]]":
+    """Tables come first, so that a game which was also saved as a file keeps its times."""
+    from bzzz.lab.recorded.files import add_file, files_in
+    from bzzz.lab.recorded.survey import Unused
+
+    if tables:
+        from bzzz.tables.played import played_at
+
+        for table_id in tables.ids:
+            counted = None
+            try:
+                if changes := tables.changes(table_id):
+                    counted = survey.add(table_id, *played_at(table_id, changes))
+            except BzzzError as error:
+                survey.unused.append(Unused(table_id, Fault(error.phrase)))
+            yield table_id, counted
+    for file in files_in(paths):
+        if isinstance(file, Unused):
+            survey.unused.append(file)
+            yield file.name, None
+        else:
+            yield file, add_file(survey, file)
+
+
+def _play_beside(
+    studies: "Sequence[Study]",
+    beside: "dict[int, Beside]",
+    bots: str,
+    games: int,
+    seed: int | None,
+    jobs: int | None,
+    pool: Pool | None,
+    language: str,
+) -> str | bool:
+    """Fills `beside`. Returns the message of a failure that stopped it, or else whether Ctrl-C did."""
+    from bzzz.cli.progress import deferred_ctrl_c, progress_bar
+    from bzzz.lab.recorded.beside import Beside
+    from bzzz.lab.run.executors import workers_for
+    from bzzz.lab.run.plan import Plan, Side, filled_lineup
+    from bzzz.lab.run.runner import run
+
+    seed, places = lab_common.seed_or_random(seed), dict[Plan, list[int]]()
+    for place, study in enumerate(studies):
+        if study.origin and study.origin.played_by != "bots":
+            lineup = filled_lineup([study.ruleset], bots, study.plan.players, pool)
+            places.setdefault(Plan((Side(study.ruleset, seed),), lineup, games, pool=pool), []).append(place)
+    if not places:
+        return False
+    with (
+        workers_for(any(plan.has_python_bots for plan in places), jobs) as workers,
+        deferred_ctrl_c() as interrupted,
+        progress_bar(language, on_cluster=False) as show,
+    ):
+        for done, (plan, own) in enumerate(places.items()):
+            for progress in run(plan, workers):
+                if progress.failure:
+                    return str(lab_common.save_failure(progress.failure, None, language)["message"])
+                if interrupted.is_set():
+                    return True
+                show(done * games + progress.games, len(places) * games, ())
+            beside |= {place: Beside(studies[place], progress.study) for place in own}
+    return False

@@ -1,0 +1,88 @@
+"""Sets people's games beside bots' games of the same ruleset. Their deals differ, so nothing is paired."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
+from bzzz.lab.report.comparison import Difference
+from bzzz.lab.report.names import as_sentence
+from bzzz.lab.report.number_format import amount, interval, rounded
+from bzzz.lab.run.study import Study
+from bzzz.locales import Phrase
+
+_MAX_SENTENCES = 4
+_MINOR = ("decisions", "round_limit", "lead.changes", "order.wins")
+
+
+@dataclass(frozen=True)
+class Beside:
+    people: Study
+    bots: Study
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Of the main metrics alone, since few games cannot bear hundreds of tests. A is the bots, and B the people."""
+        shared = [
+            (metric, theirs, ours)
+            for name, ours in self.people.figures.items()
+            if (metric := self.people.metrics[name]).is_headline and (theirs := self.bots.figures.get(name))
+            if metric.kind not in ("bot.wins", "minutes")  # `minutes` is `decisions` again
+        ]
+        return [Difference(metric, a.value, b.value, _difference(a, b), len(shared)) for metric, a, b in shared]
+
+    def sentences(self, language: str) -> list[str]:
+        found = [each for each in self.differences if each.significant]
+        found.sort(key=lambda each: -abs(each.estimate.value) / each.estimate.standard_error)
+        clauses = [
+            Phrase(
+                "study.beside.differs",
+                metric=each.metric.label,
+                people=rounded(each.b, each.metric.is_share),
+                bots=rounded(each.a, each.metric.is_share),
+            )
+            for each in found[:_MAX_SENTENCES]
+        ]
+        few = min(self.people.games, self.bots.games) < MIN_DEALS
+        otherwise = Phrase("study.beside.few", least=MIN_DEALS) if few else Phrase("study.beside.alike")
+        return [as_sentence(clause, language) for clause in clauses or [otherwise]]
+
+    def rows(self, every: bool = True) -> list[list[Phrase | str]]:
+        """The headings first. The last cell marks a significant difference."""
+        marked = {each.metric.name for each in self.differences if each.significant}
+        rows: list[list[Phrase | str]] = [
+            ["", Phrase("study.beside.these"), Phrase("lab.heading.interval"), Phrase("study.beside.bots"), ""]
+        ]
+        for name, ours in self.people.figures.items():
+            metric = self.people.metrics[name]
+            if metric.is_headline and (every or name in marked or metric.kind not in _MINOR):
+                theirs = None if metric.group == "bot" else self.bots.figures.get(name)
+                figures = amount(ours.value, ours.is_share), amount(theirs.value, ours.is_share) if theirs else "–"
+                rows.append([metric.label, figures[0], interval(ours), figures[1], "*" * (name in marked)])
+        return rows
+
+    @property
+    def note(self) -> Phrase:
+        plan = self.bots.plan
+        return Phrase("study.beside.note", count=self.bots.games, bots=plan.bots, seed=plan.sides[0].seed)
+
+    def to_json(self, language: str) -> dict[str, Any]:
+        differences = [
+            {"metric": each.metric.name, "bots": each.a, "people": each.b, "significant": each.significant}
+            | {
+                key: bound if math.isfinite(bound) else None
+                for key, bound in zip(("low", "high"), each.interval, strict=True)
+            }
+            for each in self.differences
+        ]
+        return self.bots.to_json() | {"differences": differences, "sentences": self.sentences(language)}
+
+
+def _difference(bots: Estimate, people: Estimate) -> Estimate:
+    """A few games can all come out alike by chance, so each side is taken to vary at least as much as the other."""
+    deviation = max(each.standard_error * math.sqrt(each.deals) for each in (bots, people))
+    fewest = min(bots.deals, people.deals)
+    # As in a paired comparison, allow for one game that differs. That also covers the skew of a rare event.
+    error = math.hypot(deviation * math.sqrt(1 / bots.deals + 1 / people.deals), 1 / fewest)
+    return Estimate(people.value - bots.value, error, fewest)
