@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from bzzz import BzzzError, Game
-from bzzz.bots import NAMES, make_bot
-from bzzz.bots.registry import BUDGETS, Level, level_of
+from bzzz.bots import NAMES, Pool, make_bot
+from bzzz.bots.registry import BUDGETS, Level, is_known, level_of, spelling_of
+from tests.bots.pools import write_pool
 from tests.data import STANDARD
 
 
@@ -17,9 +18,37 @@ def test_a_level_may_be_given_a_budget():
 
 
 @pytest.mark.parametrize(
+    ("spanish", "english"),
+    [
+        ("facil", "easy"),
+        (" FA\u0301CIL ", "easy"),
+        ("al azar", "random"),
+        ("aleatorio", "random"),
+        ("medio", "medium"),
+        ("difícil:30", "hard:30"),
+        ("nivel:3", "level:3"),
+        ("Nivel 3", "level:3"),
+    ],
+)
+def test_a_bot_answers_to_its_spanish_name_and_is_recorded_by_its_english_one(spanish, english, tmp_path):
+    assert level_of(spanish) == level_of("mine", write_pool(tmp_path, mine={"bot": spanish})) == level_of(english)
+    assert spelling_of(spanish, None) == english
+
+
+def test_a_pools_bot_or_a_module_keeps_a_name_that_is_also_spanish(tmp_path):
+    pool = Pool.load(write_pool(tmp_path, medio={"bot": "random"}))
+    assert (spelling_of("Medio", pool), level_of("medio", pool)) == ("medio", level_of("random"))
+    assert spelling_of("facil:Bot", None) == "facil:Bot"
+    assert not is_known("facil:Bot", None)
+
+
+@pytest.mark.parametrize(
     ("spec", "cause"),
     [
         ("hrad", "hard"),
+        ("facl", 'mean "fácil"'),
+        ("nivl:2", 'mean "nivel:2"'),
+        ("medum:3000", 'mean "medium"'),
         ("", "There is no bot"),
         ("easy:10", "no budget"),
         ("hard:0", "from 1 to"),

@@ -1,13 +1,18 @@
 import io
+import re
 import shutil
 import subprocess
 
 import pytest
 from PIL import Image, ImageOps
 from pypdf import PdfReader
+from resvg_py import svg_to_bytes
 
 from bzzz import Ruleset
+from bzzz.art import picture
+from bzzz.art.svg import Drawing
 from bzzz.kit.blocks import block_json
+from bzzz.kit.board import HEIGHT, WIDTH, board
 from bzzz.kit.pdf import kit_pdf
 from bzzz.kit.rulebook import rulebook
 from tests.commands import bzzz
@@ -60,6 +65,31 @@ def test_any_ruleset_is_printed_with_its_own_numbers_and_a_cover_of_one_page(sou
     pdf = kit_pdf(chosen, "en", "letter")
     assert f"Round {chosen.game.max_rounds} is the last in any case" in words(pdf)
     assert "Board, sheet 1 of 4" in PdfReader(io.BytesIO(pdf)).pages[1].extract_text()
+
+
+def test_a_setting_changes_the_kit_and_its_name_and_is_warned_of(tmp_path):
+    done = bzzz("print", STANDARD, "--set", "fichas.blancas=9", "--out", tmp_path / "kit.pdf")
+    assert "warning: tokens.white: When the fists hold 7 to 9 white" in done.stderr
+    assert "Ruleset: standard + tokens.white=9" in words((tmp_path / "kit.pdf").read_bytes())
+
+
+@pytest.mark.parametrize("count", range(25))
+def test_the_joins_of_the_board_cut_through_nothing_but_the_ground(count):
+    chosen = ruleset(
+        flowers=[{"id": f"f{at}", "kind": "direct", "points": at + 1} for at in range(count)],
+        comb={"cells": 1 + count * 7 % 20, "prizes": [9] * (count % 6)},
+        branch={"spaces": [9] * (count * 5 % 21)},
+        season={"in_play": 10, "face_up": 1 + count % 4},
+    )
+    whole, labels = board(chosen)
+    pieces = Drawing(WIDTH, HEIGHT, re.sub(r'<use href="#art-(meadow|sky)"[^>]*>', "", whole.body))
+    drawn = Image.open(io.BytesIO(bytes(svg_to_bytes(picture(pieces), width=WIDTH)))).getchannel("A")
+    # A pixel is a millimetre. The track, which is left out, is cut between two spaces.
+    x, y = WIDTH // 2, HEIGHT // 2
+    assert drawn.crop((20, 20, x, y)).getbbox()
+    assert drawn.crop((x - 1, 20, x + 1, HEIGHT - 20)).getbbox() is None
+    assert drawn.crop((20, y - 1, WIDTH - 20, y + 1)).getbbox() is None
+    assert all(abs(label.x - x) > 20 and abs(label.y - y) > 5 for label in labels)
 
 
 def test_a_name_that_holds_markup_stays_text():

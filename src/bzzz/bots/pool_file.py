@@ -11,7 +11,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo
 
 from bzzz.bots.entrants import SECONDS, START_SECONDS, Command, Entrant, PythonClass
-from bzzz.bots.levels import BUDGETS, MAX_BUDGET, NAMES, TRAINED, Level, names_a_class, read_level
+from bzzz.bots.levels import BUDGETS, MAX_BUDGET, NAMES, TRAINED, Level, names_a_class
+from bzzz.bots.names import level_named
 from bzzz.game.errors import BadFile, BzzzError, Fault
 from bzzz.game.formats.decoding import decode, read_bytes
 from bzzz.game.formats.parsing import parse_toml
@@ -88,7 +89,7 @@ def _path(value: object, info: ValidationInfo) -> Path:
 
 def _level(value: object) -> Level:
     try:
-        return read_level(_word(value))
+        return level_named(_word(value))
     except BzzzError as error:
         raise FieldError(error.phrase) from None
 

@@ -9,7 +9,8 @@ from bzzz import rules
 from bzzz.bots.command.bot import CommandBot
 from bzzz.bots.entrants import Command, Entrant, PythonClass
 from bzzz.bots.importing import instance_of
-from bzzz.bots.levels import BUDGETS, INSTANT, NAMES, Level, names_a_class, read_level
+from bzzz.bots.levels import BUDGETS, INSTANT, NAMES, Level, names_a_class
+from bzzz.bots.names import in_english, level_named
 from bzzz.bots.pool import Pool, entrants_of, name_in
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core
@@ -55,18 +56,18 @@ def entrant_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> 
     known = Pool() if pool is None else Pool.load(pool)
     if name := name_in(known, spec):
         return entrants_of(known)[name]
-    return PythonClass(spec.strip(), Path.cwd()) if names_a_class(spec) else read_level(spec, known.names)
+    return PythonClass(spec.strip(), Path.cwd()) if names_a_class(spec) else level_named(spec, known.names)
 
 
 def spelling_of(spec: str, pool: Pool | None) -> str:
     """A name as results and records write it."""
-    return (pool and name_in(pool, spec)) or spec.strip()
+    return (pool and name_in(pool, spec)) or in_english(spec)
 
 
 def is_known(spec: str, pool: Pool | None) -> bool:
     """Whether a name is built in or in the pool. A name from a file that is not the operator's must be."""
     try:
-        return bool((pool and name_in(pool, spec)) or read_level(spec))
+        return bool((pool and name_in(pool, spec)) or level_named(spec))
     except BzzzError:
         return False
 

@@ -13,10 +13,12 @@ import typer
 
 from bzzz import BzzzError, Game, Ruleset
 from bzzz.bots import Pool
+from bzzz.bots.names import bot_title
 from bzzz.bots.registry import is_known, spelling_of
 from bzzz.cli.options import BOT_NAMES, Language, PoolFile, Rules
 from bzzz.cli.output import tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.files import same_file
 from bzzz.game.formats.spelling import composed, quoted
@@ -58,25 +60,33 @@ def command(
         saved = saving.load(file, seed)
         before, saved = saved.bots, saved._replace(bots=_resumed_seats(saved.game, saved.bots, people, specs))
         if not before and not specs and any(saved.bots):
-            seats = [f"{name} ({bot})" for name, bot in zip(saved.game.players, saved.bots, strict=True) if bot]
+            seats = [
+                f"{name} ({bot_title(bot, language)})"
+                for name, bot in zip(saved.game.players, saved.bots, strict=True)
+                if bot
+            ]
             notices.append(Phrase("play.bots_unknown", seats=seats))
     else:
         saved = saving.SavedGame(*_new_game(Ruleset.load(rules), players, people, specs, seed, language), {})
+        warn_of([saved.game.ruleset], language)
     # The file keeps the name of a bot that is missing, so that a later run can still seat it.
     seated = list(saved.bots)
     for seat, bot in enumerate(saved.bots):
         if bot and bot not in specs and not is_known(bot, pool):
             seated[seat] = _DEFAULT_BOT
             notices.append(
-                Phrase("play.bot_missing", player=saved.game.players[seat], bot=quoted(bot), other=_DEFAULT_BOT)
+                Phrase(
+                    "play.bot_missing",
+                    player=saved.game.players[seat],
+                    bot=quoted(bot),
+                    other=bot_title(_DEFAULT_BOT, language),
+                )
             )
     screen = Screen(language)
     session = Session(
         saved.game, seated, screen, seed, pool, partial(warm_up_with_notice, language=language, pool=pool)
     )
     check_outputs({"--out": out}, inputs_of([rules], seated, pool))
-    for notice in notices:
-        screen.say(notice, "bold")
     saver = saving.Saver(saved, out or file, resumed=file is not None and same_file(out or file, file))
 
     def finish() -> int:
@@ -89,7 +99,7 @@ def command(
     _prepare_terminal()
     try:
         with suppress(KeyboardInterrupt, EOFError), interruptible(finish):
-            session.play(saver.autosave)
+            session.play(saver.autosave, notices)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = finish()
@@ -106,7 +116,10 @@ def _new_game(
         players = min((count for count in ruleset.bees if count >= wanted), default=max(ruleset.bees))
     Game.new(players, ruleset)  # refuses a number that the ruleset does not allow
     bots = _bots_for_free_seats(players, len(people), specs)
-    titles = [text(language, "play.bot", number=number, level=bot)[:LONGEST_NAME] for number, bot in enumerate(bots, 1)]
+    titles = [
+        text(language, "play.bot", number=number, level=bot_title(bot, language))[:LONGEST_NAME]
+        for number, bot in enumerate(bots, 1)
+    ]
     return Game.new([*people, *titles], ruleset, seed), [*(None for _ in people), *bots]
 
 

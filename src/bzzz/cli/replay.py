@@ -44,7 +44,7 @@ def _game_lines(file: str, game: Game, language: str) -> Iterator[str]:
         yield "  " + text(language, "told.card", condition=ruleset.flower(card).condition)
     for moment in history:
         for event in moment.events:
-            if isinstance(event, events.FistsOpened):
+            if isinstance(event, events.FistsOpened) and event.played:
                 for name, fist in zip(players, event.fists, strict=True):
                     yield "  " + describe_fist(name, fist).say(language)
             if isinstance(event, events.RoundBegan | events.GameOver):

@@ -8,6 +8,7 @@ from bzzz import BadFile, Ruleset
 from bzzz.cli.options import Files, Language, RulesetArgument
 from bzzz.cli.output import complain, tell
 from bzzz.game.formats.spelling import quoted
+from bzzz.game.ruleset.commented import commented_toml
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.locales import text
 
@@ -16,9 +17,9 @@ command = typer.Typer(help="Show or check a ruleset.")
 
 @command.command()
 def show(ruleset: RulesetArgument = "standard", language: Language = "") -> None:
-    """Print a ruleset as clean TOML, to start editing from."""
+    """Print a ruleset as TOML with a comment on each key, to start editing from."""
     # TOML is UTF-8, whatever the console uses.
-    sys.stdout.buffer.write(Ruleset.load(ruleset).to_toml().encode())
+    sys.stdout.buffer.write(commented_toml(Ruleset.load(ruleset), language).encode())
 
 
 @command.command()

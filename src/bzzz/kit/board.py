@@ -32,9 +32,9 @@ class Label(NamedTuple):
 
 
 def board(ruleset: Ruleset) -> tuple[Drawing, list[Label]]:
-    bed, bed_top = _fixed_flowers(ruleset)
+    bed = _fixed_flowers(ruleset)
     # Clear of the join between the upper and the lower sheets.
-    places_top = min(bed_top, HEIGHT / 2) - _PLACES_HEIGHT - 10
+    places_top = HEIGHT / 2 - _PLACES_HEIGHT - 10
     horizon = places_top + 30
     ground = use("meadow", 0, horizon - 1, WIDTH, HEIGHT - horizon + 1) + use("sky", 0, 0, WIDTH, horizon)
     row, place_labels = _places(ruleset, places_top)
@@ -50,13 +50,19 @@ def _fitted(drawing: Drawing, x: float, y: float, width: float, height: float) -
     return drawing.at(x + (width - drawing.width * scale) / 2, y + height - drawing.height * scale, scale)
 
 
+def _halves(widths: Sequence[float]) -> tuple[Sequence[float], Sequence[float]]:
+    """The things of a row that go on the left sheet and on the right, as evenly as they can."""
+    cut = min(range(1, len(widths)), key=lambda count: max(sum(widths[:count]), sum(widths[count:])))
+    return widths[:cut], widths[cut:]
+
+
 def _spread(widths: Sequence[float]) -> Iterator[float]:
-    """The left edges of things in a row, with equal gaps."""
-    gap = (_INNER - sum(widths)) / (len(widths) + 1)
-    x = _LEFT + gap
-    for width in widths:
-        yield x
-        x += width + gap
+    """The left edges of things in a row, none of which lies across the join."""
+    for x, half in zip((_LEFT, WIDTH / 2), _halves(widths), strict=True):
+        gap = (_INNER / 2 - sum(half)) / len(half)
+        for width in half:
+            yield x + gap / 2
+            x += width + gap
 
 
 def comb_tiles(ruleset: Ruleset) -> list[Drawing]:
@@ -88,7 +94,7 @@ def _place_sizes(ruleset: Ruleset) -> dict[str, tuple[Drawing, float]]:
     widths = {name: each.width * min(_MOST_SCALE, _PLACES_HEIGHT / each.height) for name, each in drawings.items()}
     if later:
         widths["comb"] = min(widths["comb"], max(_TILE_WIDTH, first.width * _LEAST_SCALE))
-    squeeze = min(1, (_INNER - 20) / sum(widths.values()))
+    squeeze = min(1, (_INNER - 20) / 2 / max(map(sum, _halves([*widths.values()]))))
     return {name: (drawings[name], width * squeeze) for name, width in widths.items()}
 
 
@@ -101,21 +107,23 @@ def _places(ruleset: Ruleset, top: float) -> tuple[str, list[Label]]:
     return body, labels
 
 
-def _fixed_flowers(ruleset: Ruleset) -> tuple[str, float]:
-    """The fixed flowers, and how far up the board they reach."""
+def _fixed_flowers(ruleset: Ruleset) -> str:
+    """They stand on the lower sheets, in an even number of columns, so that the join falls between two."""
     drawings = [flowers.bed(bed) for bed in beds(ruleset)]
     if not drawings:
-        return "", _CARDS_TOP - 20
-    rows, columns = places.even_rows(len(drawings), _FLOWERS_IN_A_ROW)
-    scale = min(_INNER / columns / 108, 0.5 if rows == 1 else 0.36)
-    width, pitch = drawings[0].width * scale, drawings[0].height * scale + 3
-    top = _CARDS_TOP - (3 if rows > 1 else 8) - rows * pitch
+        return ""
+    rows, most = places.even_rows(len(drawings), _FLOWERS_IN_A_ROW)
+    columns, top = most + most % 2, HEIGHT / 2 + 1
+    across, down = _INNER / columns, (_CARDS_TOP - 1 - top) / rows
+    scale = min(across / 108, (down - 2) / drawings[0].height, 0.5)
+    width, height = drawings[0].width * scale, drawings[0].height * scale
     body = ""
     for row in range(rows):
-        in_row = drawings[row * columns : (row + 1) * columns]
-        for drawing, x in zip(in_row, _spread([width] * len(in_row)), strict=True):
-            body += drawing.at(x, top + row * pitch, scale)
-    return body, top
+        in_row = drawings[row * most : (row + 1) * most]
+        for column, drawing in enumerate(in_row, (columns - len(in_row)) // 2):
+            x, y = _LEFT + (column + 0.5) * across, top + (row + 0.5) * down
+            body += drawing.at(x - width / 2, y - height / 2, scale)
+    return body
 
 
 def _card_places(ruleset: Ruleset) -> tuple[str, list[Label]]:

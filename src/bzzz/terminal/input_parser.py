@@ -10,7 +10,7 @@ from bzzz.game.prompts import even_share
 from bzzz.game.ruleset.flowers import PLACES
 from bzzz.locales import LANGUAGES, Phrase, text
 
-COMMANDS = ("help", "board", "rules", "hint", "quit")
+COMMANDS = ("help", "board", "flowers", "rules", "hint", "undo", "quit")
 _MAX_LENGTH = 200
 _WORD_PATTERN = re.compile(r"[0-9]+|[^\W0-9]+|[^\s,+>-]")
 
@@ -61,6 +61,7 @@ class _Parser:
 
     def unknown(self, word: str, meanings: Sequence[str]) -> InvalidInput:
         phrase = Phrase("play.wrong.word", found=quoted(word))
+        meanings = [*meanings, "pass"] if self.view.step in ("respond", "work") else meanings
         return InvalidInput(
             suggesting(phrase, word, [each for each in self.spellings([*meanings, *COMMANDS]) if each[2:]])
         )
@@ -103,7 +104,7 @@ class _Parser:
                 counts[token] += int(number or 1)
                 number = None
             elif not (word.isascii() and word.isdigit()):
-                raise self.unknown(word, [*Group._fields, *wholes, "pass"])
+                raise self.unknown(word, [*Group._fields, *wholes])
             elif number:
                 break
             else:
@@ -129,7 +130,7 @@ class _Parser:
             elif place := self.meaning(word, list(PLACES)):
                 places.append(place)
             else:
-                raise self.unknown(word, [*PLACES, "pass"])
+                raise self.unknown(word, list(PLACES))
         if len(places) > 2:
             raise InvalidInput(Phrase("play.wrong.places"))
         return places

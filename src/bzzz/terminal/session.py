@@ -8,6 +8,7 @@ from bzzz import BzzzError, Game, Group, Move, View
 from bzzz.bots import INSTANT, Bot, Pool, make_bot
 from bzzz.bots.failures import NoMove, checked_move
 from bzzz.bots.levels import TRAINED
+from bzzz.bots.names import bot_title
 from bzzz.bots.registry import UNCOMPILED_MOVE, level_of, uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.group import describe_group
@@ -21,7 +22,8 @@ from bzzz.rules import bitset
 from bzzz.rules.places import open_places
 from bzzz.terminal.background_compiler import BackgroundCompiler
 from bzzz.terminal.input_parser import parse_input
-from bzzz.terminal.screen import Screen
+from bzzz.terminal.screen import Message, Screen
+from bzzz.terminal.undo import UndoStack
 
 
 class Session:
@@ -41,37 +43,47 @@ class Session:
         self._levels = {spec: level_of(spec, pool) for spec in bots if spec}
         self._rng, self._seeded = random.Random(seed), seed is not None
         self._warm_up, self._compiler = cache(warm_up), BackgroundCompiler()
+        self._undo = UndoStack(self._rng)
 
-    def play(self, autosave: Callable[[Game], Iterable[Phrase]]) -> None:
+    def play(self, autosave: Callable[[Game], Iterable[Phrase]], notices: Iterable[Phrase] = ()) -> None:
         """Until the game ends or somebody quits. It is saved before every wait, as a window can close unannounced."""
         self._screen.say(Phrase("play.welcome", players=self.game.players))
+        unread = list(notices)  # they wait for the next question, so that the moves do not push them off the screen
         while not self.game.over:
             if self.game.step == "roll":
-                self.game = self.game.roll()
-            elif move := self._next_move(autosave):
-                self.game = self.game.play(move)
+                self._advance(self.game.roll())
+            elif move := self._unasked_move(view := self.game.view(self.game.to_move[0])):
+                self._advance(self.game.play(move))
+            elif view.seat in self._bots:
+                if self._bots[view.seat][0] not in INSTANT:
+                    unread += autosave(self.game)
+                self._advance(self.game.play(self._bot_move(view)))
             else:
-                return
-            self._screen.queue_events(self.game)
-        self._screen.board(self.game)
+                self._screen.log([*unread, *autosave(self.game)], "bold")
+                unread.clear()
+                if not self._take_turn(view):
+                    return
+        self._screen.log(unread, "bold")
+        self._screen.ending(self.game)
 
-    def _next_move(self, autosave: Callable[[Game], Iterable[Phrase]]) -> Move | None:
-        view = self.game.view(self.game.to_move[0])
+    def _advance(self, game: Game) -> None:
+        self.game = game
+        self._undo.moved(game)
+        self._screen.log_events(game)
+
+    def _unasked_move(self, view: View) -> Move | None:
         if view.count_moves() == 1:
             return next(view.legal_moves())
-        if view.seat in self._bots:
-            spec, bot = self._bots[view.seat]
-            if spec not in INSTANT:
-                self._screen.queue(autosave(self.game))
-            try:
-                return checked_move(self._ready(spec, bot), view, self._rng)
-            except NoMove as error:
-                raise BzzzError("bot_failed", Phrase("bot.failed", name=spec, cause=error.phrase)) from error
-        unasked = prompts_for(self.game, [view.seat])[0]["unasked"]
-        if unasked:
-            return parse_move(unasked)
-        self._screen.queue(autosave(self.game))
-        return self._ask(view)
+        unasked = view.seat not in self._bots and prompts_for(self.game, [view.seat])[0]["unasked"]
+        return parse_move(unasked) if unasked else None
+
+    def _bot_move(self, view: View) -> Move:
+        spec, bot = self._bots[view.seat]
+        try:
+            return checked_move(self._ready(spec, bot), view, self._rng)
+        except NoMove as error:
+            name = bot_title(spec, self._screen.language)
+            raise BzzzError("bot_failed", Phrase("bot.failed", name=name, cause=error.phrase)) from error
 
     def _ready(self, spec: str, bot: Bot) -> Bot:
         """The bot, or its uncompiled form until the compiler is done. A seed's game must not depend on when that is."""
@@ -84,51 +96,56 @@ class Session:
         self._warm_up(spec)
         return bot
 
-    def _ask(self, view: View) -> Move | None:
-        screen, step = self._screen, view.step
-        hidden = step == "fist" and self._people > 1
+    def _take_turn(self, view: View) -> bool:
+        """Asks a person until they move or undo. False if they quit."""
+        screen, hidden = self._screen, view.step == "fist" and self._people > 1
         first, second = view.position.dice or (0, 0)
-        name, places = view.players[view.seat], _open_places(view)
-        screen.board(self.game)
+        about = {"name": view.players[view.seat], "first": first, "second": second, "places": _open_places(view)}
+        question = [Message(Phrase(f"play.ask.{view.step}", **about), "bold")]  # type: ignore[arg-type]
+        question += [Message(Phrase("play.unseen"))] if hidden else []
+        reply: list[Message] = []
         while True:
-            screen.say(Phrase(f"play.ask.{step}", name=name, first=first, second=second, places=places), "bold")
-            if hidden:
-                screen.say(Phrase("play.unseen"))
             try:
-                parsed = parse_input(screen.ask(hidden), view, screen.language)
+                parsed = parse_input(screen.ask(self.game, [*reply, *question], hidden), view, screen.language)
             except BzzzError as error:
                 # The usual explanation would show the others what was typed.
                 without_echo = Phrase("play.wrong.fist", group=describe_group(view.group_bounds() or Group()))
-                screen.say(without_echo if hidden else error.phrase, "red")
+                reply = [Message(without_echo if hidden else error.phrase, "red")]
                 continue
             if not isinstance(parsed, str):
-                return parsed
+                self._undo.decided(self.game, parsed)
+                self._advance(self.game.play(parsed))
+                return True
             if parsed == "quit":
-                return None
-            self._run_command(parsed, view)
+                return False
+            if parsed == "undo" and self._undo.obstacle is None:
+                self.game = self._undo.undo()
+                screen.log([Phrase("play.undone", name=self.game.players[self.game.to_move[0]])], "bold")
+                return True
+            reply = self._run_command(parsed, view)
 
-    def _run_command(self, command: str, view: View) -> None:
-        screen = self._screen
-        if command == "board":
-            screen.board(self.game)
-        elif command == "rules":
-            screen.rules(self.game)
-        elif command == "help":
-            screen.say(Phrase(f"play.help.{view.step}", places=_open_places(view)))
-            if view.step in ("propose", "respond"):
-                for note in share_out_notes(view.ruleset):
-                    screen.say(note)
-            screen.say(Phrase("play.help.always"))
-        elif self._people > 1:
-            screen.say(Phrase("play.no_hints"))
-        else:
-            from bzzz.bots.coach.hints import hint
+    def _run_command(self, command: str, view: View) -> list[Message]:
+        """Returns what is to be said above the question."""
+        if show := {"board": self._screen.board, "flowers": self._screen.flowers, "rules": self._screen.rules}.get(
+            command
+        ):
+            show(self.game)
+            return []
+        if command == "undo" and self._undo.obstacle:
+            return [Message(self._undo.obstacle, "red")]
+        if command == "help":
+            notes = share_out_notes(view.ruleset) if view.step in ("propose", "respond") else []
+            first = Phrase(f"play.help.{view.step}", places=_open_places(view))
+            return [Message(phrase) for phrase in (first, *notes, Phrase("play.help.always"))]
+        if self._people > 1:
+            return [Message(Phrase("play.no_hints"))]
+        from bzzz.bots.coach.hints import hint
 
-            if compiled := self._compiler.done(wait_for_cache=True):
-                self._warm_up(TRAINED)
-            move, reason = hint(view, len(view.moves), compiled)
-            screen.say(describe_move(view.ruleset, view.players, state_of(view), move), bullet="? ")
-            screen.say(reason, bullet="  ")
+        if compiled := self._compiler.done(wait_for_cache=True):
+            self._warm_up(TRAINED)
+        move, reason = hint(view, len(view.moves), compiled)
+        told = describe_move(view.ruleset, view.players, state_of(view), move)
+        return [Message(told, bullet="? "), Message(reason, bullet="  ")]
 
 
 def _open_places(view: View) -> Phrase:

@@ -151,14 +151,19 @@ def fault_at(data: Any, path: Sequence[str | int], phrase: Phrase) -> Fault:
     return Fault(phrase, steps, where.removeprefix("."))
 
 
-def unknown_key(key: str, known: Sequence[str]) -> Phrase:
+def unknown_key(key: str, known: Sequence[str], others: Iterable[str] = ()) -> Phrase:
     if key.endswith(REPEATED):
         return Phrase("fault.repeated_key")
-    return suggesting(Phrase("fault.unknown_key", keys=", ".join(known)), key, known)
+    return suggesting(Phrase("fault.unknown_key", keys=", ".join(known)), key, [*known, *others])
 
 
-def faults_of(error: ValidationError, data: Any, keys_at: Callable[[Path], Sequence[str]]) -> list[Fault]:
-    """`keys_at` gives the keys of the table at a path."""
+def faults_of(
+    error: ValidationError,
+    data: Any,
+    keys_at: Callable[[Path], Sequence[str]],
+    spellings: Mapping[str, str] | None = None,
+) -> list[Fault]:
+    """`keys_at` gives the keys of the table at a path, and `spellings` maps their other names to them."""
     found: list[tuple[Path, Phrase]] = []
     misspelt: set[Path] = set()
     for each in error.errors(include_url=False)[:MAX_FAULTS]:
@@ -168,8 +173,10 @@ def faults_of(error: ValidationError, data: Any, keys_at: Callable[[Path], Seque
             phrase = cause.phrase
         elif each["type"] == "extra_forbidden":
             known = keys_at(path[:-1])
-            phrase = unknown_key(str(path[-1]), known)
-            misspelt.add((*path[:-1], likely(str(path[-1]), known) or ""))
+            others = {other: key for other, key in (spellings or {}).items() if key in known}
+            phrase = unknown_key(str(path[-1]), known, others)
+            meant = likely(str(path[-1]), [*known, *others]) or ""
+            misspelt.add((*path[:-1], others.get(meant) or canonical(meant)))
         elif each["type"] == "missing":
             phrase = Phrase("fault.missing_key")
         elif each["type"] == "string_unicode":

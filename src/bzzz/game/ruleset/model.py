@@ -29,7 +29,7 @@ from bzzz.game.formats.validation import (
     whole,
 )
 from bzzz.game.ruleset.flowers import SEASON, AnyFlower, Flower, canonical_kind, class_of
-from bzzz.game.ruleset.synonyms import KEY_SYNONYMS
+from bzzz.game.ruleset.synonyms import KEY_SPELLINGS, KEY_SYNONYMS, RULESET_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import RuleConfig, bitset, constants, token_group
 from bzzz.rules.comb import comb_after
@@ -163,11 +163,11 @@ class Ruleset(StrictModel):
         name = os.fspath(source)
         if isinstance(source, str) and name in NAMED:
             return _bundled(name)
-        if name.isalnum() and len(name) < 60 and not Path(name).exists():
-            if canonical(name) in NAMED:
-                return _bundled(canonical(name))
+        if len(name) < 60 and composed(name).isalnum() and not Path(name).exists():
+            if (meant := canonical(name, RULESET_SYNONYMS)) in NAMED:
+                return _bundled(meant)
             unknown = Phrase("fault.no_such_ruleset", bundled=list(BUNDLED))
-            raise BadFile([Fault(suggesting(unknown, name, NAMED))], name)
+            raise BadFile([Fault(suggesting(unknown, name, [*NAMED, *RULESET_SYNONYMS]))], name)
         return cls.from_bytes(read_bytes(name), name)
 
     @classmethod
@@ -267,7 +267,7 @@ class Ruleset(StrictModel):
         try:
             ruleset = validate(data)
         except ValidationError as error:
-            faults[:0] = faults_of(error, data, lambda path: _keys_at(data, path))
+            faults[:0] = faults_of(error, data, lambda path: _keys_at(data, path), KEY_SPELLINGS)
         if faults:
             # A newer format may well have keys that this one lacks.
             raise BadFile([fault for fault in faults if fault.phrase.key == "fault.newer_format"] or faults)
@@ -303,8 +303,9 @@ def check_new_name(name: object, source: str = "") -> None:
 
 def file_of(source: str) -> Path:
     """The file that `Ruleset.load` reads for this name."""
-    bundled = source in NAMED or (canonical(source) in NAMED and not Path(source).exists())
-    return NAMED[canonical(source)] if bundled else Path(source)
+    meant = canonical(source, RULESET_SYNONYMS)
+    bundled = source in NAMED or (meant in NAMED and not Path(source).exists())
+    return NAMED[meant] if bundled else Path(source)
 
 
 @lru_cache(maxsize=64)

@@ -2,19 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from functools import reduce
 from operator import getitem
 from typing import Any, TypeAlias
 
 from bzzz.game.errors import BadFile, BzzzError
-from bzzz.game.formats.parsing import parse_toml
-from bzzz.game.formats.spelling import composed, quoted, squashed, suggesting
+from bzzz.game.formats.parsing import MAX_DEPTH, parse_toml
+from bzzz.game.formats.spelling import canonical, composed, likely, quoted, shortened, squashed
 from bzzz.game.ruleset.diff import Change, all_keys, changes
 from bzzz.game.ruleset.model import Ruleset, check_new_name
 from bzzz.game.ruleset.naming import renamed
-from bzzz.game.ruleset.synonyms import KEY_SYNONYMS
+from bzzz.game.ruleset.synonyms import KEY_SPELLINGS, KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import constants
 
@@ -31,6 +32,8 @@ __all__ = [
 ]
 
 Path: TypeAlias = tuple[str | int, ...]
+
+_BARE_WORD = re.compile(r""""[^"]*"|'[^']*'|(?<![\w-])[^\W\d][\w-]*""")
 
 
 def _add_combs(data: dict[str, Any], path: Path) -> None:
@@ -63,15 +66,50 @@ def split_setting(ruleset: Ruleset, setting: str) -> tuple[str, list[Path], str]
     # An id may hold an equals sign too.
     for sign in re.finditer("=", setting):
         key, value = setting[: sign.start()].strip(), setting[sign.end() :].strip()
-        dotted = re.sub(r"\[(\d+|\*)\]", r".\1", key)
-        translated = ".".join(KEY_SYNONYMS.get(squashed(part), part) for part in dotted.split("."))
-        for spelling in (key, dotted, translated):
-            if names := matching(spelling, paths if "*" in key else nameable):
-                return key, list(dict.fromkeys(nameable[name] for name in names)), value
+        dotted = _dotted(key)
+        among = paths if "*" in key else nameable
+        if names := matching(key, among) or matching(dotted, among) or _meant(dotted, among):
+            return key, list(dict.fromkeys(nameable[name] for name in names)), value
     if "=" not in setting:
         raise BzzzError("bad_setting", Phrase("lab.error.setting", found=quoted(setting)))
-    key = setting.rpartition("=")[0]
-    raise BzzzError("bad_setting", suggesting(Phrase("lab.error.key", key=quoted(key)), key, paths))
+    raise BzzzError("bad_setting", _unknown(setting.rpartition("=")[0].strip(), paths))
+
+
+def _dotted(key: str) -> str:
+    return re.sub(r"\[(\d+|\*)\]", r".\1", key)
+
+
+def _plain(key: str) -> str:
+    """Equal for all the spellings of a key, in any language."""
+    return ".".join(squashed(KEY_SYNONYMS.get(squashed(part)) or canonical(part)) for part in key.split("."))
+
+
+def _meant(key: str, names: Iterable[str]) -> list[str]:
+    plain = {name: _plain(name) for name in names}
+    found = set(matching(_plain(key), plain.values()))
+    return [name for name in plain if plain[name] in found]
+
+
+def _unknown(key: str, names: Collection[str]) -> Phrase:
+    """Judges the first part of the key that is wrong, since those that are right would make any sibling look alike."""
+    parts, fault = _dotted(key).split("."), Phrase("lab.error.key", key=quoted(key))
+    right, tables = list[str](), [""]
+    for part in parts[:MAX_DEPTH]:
+        if not (
+            found := [f"{name}." for name in _meant(".".join([*right, part]), names) if name.count(".") == len(right)]
+        ):
+            break
+        right, tables = [*right, part], found
+    wrong, *rest = parts[len(right) :] or [""]
+    known = [*dict.fromkeys(name.removeprefix(tables[0]).split(".")[0] for name in names if name.startswith(tables[0]))]
+    known = [each for each in known if not each.isdecimal()] or known
+    if lacks_table := [name for name in names if not right and _plain(name).endswith(f".{_plain(key)}")]:
+        return Phrase("fault.likely", fault=fault, word=quoted(min(lacks_table, key=lambda name: name.count("."))))
+    if not wrong.isdecimal() and (
+        meant := likely(wrong, [*known, *(each for each in KEY_SPELLINGS if KEY_SPELLINGS[each] in known)])
+    ):
+        return Phrase("fault.likely", fault=fault, word=quoted(".".join([*right, meant, *rest])))
+    return Phrase("fault.keys_there", fault=fault, keys=", ".join(map(shortened, known))) if known else fault
 
 
 def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
@@ -91,13 +129,17 @@ def value_at(ruleset: Ruleset, path: Path) -> Any:
 
 
 def read_value(key: str, value: str) -> Any:
-    """Parses a TOML value. Plain text needs no quotes."""
-    try:
-        return parse_toml(f"value = {value}")["value"]
-    except BadFile:
-        if value[:1] in ("", "[", "{"):
-            raise BzzzError("bad_setting", Phrase("lab.error.value", key=quoted(key), found=quoted(value))) from None
-        return value
+    """Parses a TOML value. Plain text needs no quotes, even in a list or a table, since shells take them away."""
+    for spelling in (value, _BARE_WORD.sub(_with_quotes, value)) if value.startswith(("[", "{")) else (value,):
+        with suppress(BadFile):
+            return parse_toml(f"value = {spelling}")["value"]
+    if value[:1] in ("", "[", "{"):
+        raise BzzzError("bad_setting", Phrase("lab.error.value", key=quoted(key), found=quoted(value)))
+    return value
+
+
+def _with_quotes(found: re.Match[str]) -> str:
+    return found[0] if found[0][0] in "\"'" else f'"{found[0]}"'
 
 
 def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:

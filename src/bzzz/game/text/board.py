@@ -12,6 +12,7 @@ from bzzz.game.ruleset.layout import comb_stages, stage_after
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import what_follows
+from bzzz.game.text.small_board import OWNER, flower_columns
 from bzzz.locales import Phrase, text
 
 WIDTH = 79
@@ -30,10 +31,19 @@ class Board(Protocol):
     def position(self) -> Position: ...
 
 
-def board_text(game: Board, language: str = "en") -> str:
-    """A flower's number is its place in `Ruleset.flower_places`, from 1."""
-    parts = (_heading, _flowers, _places, _players, _sky)
-    return "\n\n".join("\n".join(part(game, language)) for part in parts)
+def board_text(game: Board, language: str = "en", small: bool = False) -> str:
+    """A flower's number is its place in `Ruleset.flower_places`, from 1. The small board leaves out what is no news."""
+    heading, players, sky = _heading(game, language, small), _players(game, language), _sky(game, language, small)
+    if small:
+        flowers = flower_columns(game.ruleset, game.position, _names(game, OWNER), language)
+        lines = [*heading, *flowers, *_places(game, language, small), *players, *sky]
+        return "\n".join(row for line in lines for row in wrapped(line, 2))
+    return "\n\n".join(map("\n".join, (heading, [flowers_and_places(game, language)], players, sky)))
+
+
+def flowers_and_places(game: Board, language: str) -> str:
+    """In whole sentences, with the combs to come."""
+    return "\n".join([*_flowers(game, language), "", *_places(game, language, small=False)])
 
 
 def wrapped(line: str, indent: int = 0) -> Iterator[str]:
@@ -49,15 +59,23 @@ def wrapped(line: str, indent: int = 0) -> Iterator[str]:
     yield row.rstrip()
 
 
-def _short(name: str) -> str:
-    name = printable(name)
-    return name if cell_len(name) <= _NAME else set_cell_size(name, _NAME - 1) + "."
+def _names(game: Board, room: int = _NAME) -> list[str]:
+    """What is in brackets goes first. Names that could then be confused end in their place at the table."""
+    names = [printable(name) for name in game.players]
+    if max(map(cell_len, names)) > room:
+        names = [name.partition(" (")[0] or name for name in names]
+    cut = [name if cell_len(name) <= room else set_cell_size(name, room - 1) + "." for name in names]
+    return [
+        name if cut.count(name) == 1 else f"{set_cell_size(name, room - 2).rstrip()}.{seat}"
+        for seat, name in enumerate(cut, 1)
+    ]
 
 
-def _heading(game: Board, language: str) -> Iterator[str]:
+def _heading(game: Board, language: str, small: bool) -> Iterator[str]:
     position = game.position
     phase = Phrase(f"board.phase.{_PHASES.get(position.step, 2)}")
-    left = Phrase("board.last") if position.last_round else Phrase("board.harvests", count=position.harvests_left)
+    harvests = Phrase("board.harvests", count=position.harvests_left)
+    left = Phrase("board.last") if position.last_round else harvests.say(language) + "*" * small
     title = text(language, "board.heading", round=position.round, phase=phase, left=left)
     yield f"== {title} ".ljust(WIDTH, "=")
 
@@ -71,38 +89,41 @@ def _flowers(game: Board, language: str) -> Iterator[str]:
         what = Phrase("board.empty") if flower_id is None else describe_flower(ruleset.flower(flower_id), "board")
         bee = ""
         if place in position.flowers:
-            bee = f"[{_short(game.players[position.flowers[place]])}]"
+            bee = f"[{_names(game)[position.flowers[place]]}]"
             if position.yields is not None:
                 pays = position.yields[place]
                 bee += " " + (f"+{pays}" if pays else text(language, "board.no_pollen"))
         yield from wrapped(f"{index + 1:>3}  {what.say(language):<48} {bee}", 5)
 
 
-def _comb(game: Board, language: str) -> Iterator[str]:
+def _comb(game: Board, language: str, owners: Sequence[str], small: bool) -> Iterator[str]:
     ruleset, position = game.ruleset, game.position
     stages, stage = comb_stages(ruleset), stage_after(ruleset, position.combs_finished)
     comb, count = stages[stage], len(ruleset.comb.series)
     if comb is None:
         yield from wrapped(text(language, "comb.closed"), 2)
         return
-    cells = [f"[{_short(game.players[seat])}]" for seat in position.comb] + ["[_]"] * (comb.cells - len(position.comb))
+    cells = [f"[{owners[seat]}]" for seat in position.comb] + ["[_]"] * (comb.cells - len(position.comb))
     prizes = list(comb.prizes) or Phrase("token.none")
     key = "board.comb.numbered" if count > 1 else "board.comb"
     yield from wrapped(text(language, key, number=stage + 1, count=count, cells=" ".join(cells), prizes=prizes), 2)
+    if small:
+        return
     notes = _ties(ruleset.comb.ties) + ([Phrase("board.unfinished")] if ruleset.comb.unfinished == "pays" else [])
     yield from _notes(notes + (what_follows(ruleset, stage) if len(stages) > 1 else []), language)
 
 
-def _branch(game: Board, language: str) -> Iterator[str]:
+def _branch(game: Board, language: str, names: Sequence[str], small: bool) -> Iterator[str]:
     branch = game.ruleset.branch
     if not branch.spaces:
         return
-    owners = [_short(game.players[seat]) for seat in game.position.branch] + ["_"] * len(branch.spaces)
+    owners = [names[seat] for seat in game.position.branch] + ["_"] * len(branch.spaces)
     worth = [f"{points}:" if any(branch.spaces) or not branch.prizes else "" for points in branch.spaces]
     spaces = [f"[{points}{owner}]" for points, owner in zip(worth, owners, strict=False)]
     yield from wrapped(text(language, "board.branch", spaces=" ".join(spaces)), 2)
     if branch.prizes:
-        yield from _notes([Phrase("board.branch.prizes", prizes=branch.prizes), *_ties(branch.ties)], language)
+        ties = [] if small else _ties(branch.ties)
+        yield from _notes([Phrase("board.branch.prizes", prizes=branch.prizes), *ties], language)
 
 
 def _ties(ties: str) -> list[Phrase]:
@@ -122,9 +143,10 @@ def _notes(notes: Sequence[Phrase], language: str) -> Iterator[str]:
         yield from wrapped(line, 2)
 
 
-def _places(game: Board, language: str) -> Iterator[str]:
-    yield from _comb(game, language)
-    yield from _branch(game, language)
+def _places(game: Board, language: str, small: bool) -> Iterator[str]:
+    owners = _names(game, OWNER if small else _NAME)
+    yield from _comb(game, language, owners, small)
+    yield from _branch(game, language, owners, small)
 
 
 def _players(game: Board, language: str) -> Iterator[str]:
@@ -138,16 +160,16 @@ def _players(game: Board, language: str) -> Iterator[str]:
     yield row("", "", titles)
     for seat, player in enumerate(position.players):
         queen = text(language, "board.queen") if seat == position.queen else ""
-        yield row(">" if seat in position.to_move else "", _short(game.players[seat]), player, queen)
+        yield row(">" if seat in position.to_move else "", _names(game)[seat], player, queen)
 
 
-def _sky(game: Board, language: str) -> Iterator[str]:
+def _sky(game: Board, language: str, small: bool) -> Iterator[str]:
     position = game.position
-    lines = [Phrase("board.sky", group=describe_group(position.sky))]
+    lines = [] if small and position.piles else [Phrase("board.sky", group=describe_group(position.sky))]
     if position.step == "assign" and position.dice:
         lines.append(Phrase("board.dice", dice=position.dice))
     if proposal := position.proposal:
-        lines.append(Phrase("board.proposal", name=game.players[proposal.seat], group=describe_group(proposal.group)))
+        lines.append(Phrase("board.proposal", name=_names(game)[proposal.seat], group=describe_group(proposal.group)))
     for number, pile in enumerate(position.piles or (), 1):
         lines.append(Phrase("board.pile", number=number, group=describe_group(pile)))
     if position.played is not None:

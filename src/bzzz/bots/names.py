@@ -1,0 +1,58 @@
+"""The built-in bots' names in every language. Results and records hold the English ones."""
+
+import re
+from functools import cache
+
+from bzzz.bots.levels import BUDGETS, NAMES, NUMBERED, Level, read_level
+from bzzz.game.errors import BzzzError
+from bzzz.game.formats.spelling import quoted, squashed, suggesting
+from bzzz.locales import LANGUAGES, Phrase, text
+
+_LEVEL = "level"
+_LEVEL_WITHOUT_COLON = re.compile(r"(\D+) (\d+)")
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {
+        spelling: name
+        for language in LANGUAGES
+        for name in (*NAMES, _LEVEL)
+        for spelling in text(language, f"bot.words.{name}").split(", ")
+    }
+
+
+def _meaning(word: str) -> str | None:
+    return next((name for spelling, name in _spellings().items() if squashed(spelling) == squashed(word)), None)
+
+
+def in_english(spec: str) -> str:
+    """`Difícil:50` is `hard:50`, and `nivel 3` is `level:3`. Any other name stays as it is."""
+    spec = spec.strip()
+    word, colon, number = spec.partition(":")
+    if name := _meaning(word):
+        return spec if number.strip().isidentifier() else f"{name}{colon}{number.strip()}"
+    found = _LEVEL_WITHOUT_COLON.fullmatch(spec[:30])
+    return f"{_LEVEL}:{found[2]}" if found and _meaning(found[1]) == _LEVEL else spec
+
+
+def level_named(spec: str, others: tuple[str, ...] = ()) -> Level:
+    """`read_level`, for a name in any language."""
+    word, colon, _ = in_english(spec).partition(":")
+    if word in NAMES and word not in BUDGETS and colon:
+        raise BzzzError("no_bot", Phrase("bot.no_budget", name=Phrase(f"bot.name.{word}")))
+    if word in NAMES or (word == _LEVEL and colon):
+        return read_level(in_english(spec))
+    names: list[Phrase | str] = [*(Phrase(f"bot.name.{name}") for name in NAMES), *others]
+    unknown = Phrase("bot.unknown", name=quoted(spec), names=names, top=len(NUMBERED))
+    numbers = [each.removeprefix(_LEVEL) for each in NUMBERED]
+    words = [each + end for each, name in _spellings().items() for end in (numbers if name == _LEVEL else [""])]
+    raise BzzzError("no_bot", suggesting(unknown, spec, [*words, *others]))
+
+
+def bot_title(spec: str, language: str) -> str:
+    """What a player is told that a built-in bot is called."""
+    name, colon, number = spec.partition(":")
+    if name == _LEVEL and colon:
+        return text(language, "bot.name.level", number=number)
+    return text(language, f"bot.name.{name}") + colon + number if name in NAMES and not number.isidentifier() else spec
