@@ -169,6 +169,11 @@ def test_a_key_twice_in_a_record_is_never_settled_silently():
     assert "moves[1]: seat: This key" in faults(RECORD.replace('"seat"', '"seat": 2, "seat"'), Game.from_bytes)[0]
 
 
+def test_a_last_comma_and_a_comment_in_json_are_named():
+    assert "line 2: JSON allows no comma after" in faults('{\n"format": 1,\n}', Game.from_bytes)[0]
+    assert "line 1: A comment cannot start with //" in faults(f"// saved today\n{RECORD}", Game.from_bytes)[0]
+
+
 def test_a_newer_record_says_to_upgrade():
     assert faults('{"format": 2, "turns": []}', Game.from_bytes)[0].endswith("Upgrade BZZZ to open it.")
 

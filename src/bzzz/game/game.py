@@ -82,7 +82,7 @@ class Game(GameBase):
         """The content of a record's file. `name` is for the messages."""
         try:
             content = decode(data, MAX_RECORD_MEGABYTES)
-            if not content.lstrip().startswith(("{", "[")):
+            if not content.lstrip().startswith(("{", "[", "//", "/*")):
                 raise BadFile([Fault(Phrase("fault.not_a_record"))])
             return cls.from_record(parse_json(content), seed)
         except BadFile as error:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bzzz import Ruleset
 from bzzz.bots.levels import NAMES, NUMBERED
+from bzzz.bots.names import in_english
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import check_new_name
 from bzzz.tables import keys, stand_ins
@@ -17,9 +18,10 @@ BUILT_IN = (*NAMES, *NUMBERED)  # none with a budget of its own, which would let
 
 def _checked(number: int, wanted: Seat, key: str, bots: Sequence[str]) -> Seat:
     if wanted.bot is not None:
-        if wanted.bot not in bots:
+        bot = wanted.bot if wanted.bot in bots else in_english(wanted.bot)
+        if bot not in bots:
             raise Refused("unknown_bot", bots=list(bots))
-        return Seat(BOT_NAMES[number], wanted.bot)
+        return Seat(BOT_NAMES[number], bot)
     return Seat() if wanted.name is None else Seat(read_name(wanted.name), key=key)
 
 

@@ -35,6 +35,10 @@ def parse_json(text: str) -> Any:
         # Thirty digits are past every limit already, and Python refuses to read thousands.
         return json.loads(text, object_pairs_hook=without_clashes, parse_int=lambda digits: int(digits[:30]))
     except json.JSONDecodeError as error:
+        # Python points at the bracket, or from 3.13 at the comma.
+        before, after = text[: error.pos].rstrip(), text[error.pos :]
+        if (before.endswith(",") and after.startswith(("]", "}"))) or re.match(r",\s*[]}]", after):
+            raise BadFile([Fault(Phrase("fault.last_comma"), line=before.count("\n") + 1)]) from None
         raise _syntax("JSON", text, error.lineno, error.colno) from None
 
 
@@ -79,6 +83,8 @@ def _syntax(notation: str, text: str, line: int, column: int) -> BadFile:
         phrase = Phrase("fault.cut_short", notation=notation)
     elif rest[:1] in tuple("“”‘’«»"):
         phrase = Phrase("fault.curly_quotes", column=column)
+    elif rest.startswith(("//", "/*")):
+        phrase = Phrase("fault.slashes")
     elif rest[:1].isspace() and not rest[:1].isascii():
         phrase = Phrase("fault.odd_space", column=column)
     else:
