@@ -23,7 +23,8 @@ def test_a_seat_takes_every_level_and_no_other_number(site):
     assert set(NUMBERED) < set(ok(site.http.get("/api/server"))["bots"])
     for bot in NUMBERED:
         assert bots_in(ok(ana.request("PUT", "seats/1", json={"bot": bot}))) == [None, bot, None]
-    for bot in ("level:0", f"level:{len(NUMBERED) + 1}", "level", "hard:500"):
+    assert bots_in(ok(ana.request("PUT", "seats/1", json={"bot": "nivel:2"}))) == [None, "level:2", None]
+    for bot in ("difícil:500", "level:0", f"level:{len(NUMBERED) + 1}", "level", "hard:500"):
         assert refusal(ana.request("PUT", "seats/1", json={"bot": bot})) == (422, "unknown_bot")
 
 

@@ -23,12 +23,12 @@ def flower_columns(ruleset: Ruleset, position: Position, owners: Sequence[str], 
         points = _points(flower, place, position.yields, language) if flower else ""
         bee = f"[{owners[position.flowers[place]]}]" if place in position.flowers else ""
         label = f"*{number}" if number > len(ruleset.flowers) else str(number)
-        cells.append(f"{label:>3} {points:>3} {terms:<{_TERMS}}{bee}")
+        cells.append(f"{label:>3} {points:>3} {terms:<{_TERMS}}{' ' * (len(terms) > _TERMS)}{bee}".rstrip())
     half = (len(cells) + 1) // 2
-    if any(cell_len(cell.rstrip()) > _COLUMN for cell in cells):
-        yield from map(str.rstrip, cells)
-    else:
-        for left, right in zip_longest(cells[:half], cells[half:], fillvalue=""):
+    for left, right in zip_longest(cells[:half], cells[half:], fillvalue=""):
+        if max(cell_len(left), cell_len(right)) > _COLUMN:
+            yield from filter(None, (left, right))
+        else:
             yield f"{set_cell_size(left, _COLUMN)} {right}".rstrip()
 
 
