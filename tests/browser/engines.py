@@ -284,7 +284,7 @@ def play_game(page, url, bot="level:2", *, hint=False, review=False, look=lambda
     assert [seat["bot"] for seat in view["seats"]] == [None, bot, bot, bot]
     if review:
         player.tap(answer("review"))
-        eventually(lambda: player.sees(".chance-chart polyline") and player.sees(".worst-moves section"), COMPILING)
+        eventually(lambda: player.sees(".chance-chart polyline") and player.sees(".worst-moves"), COMPILING)
         look("review")
     assert not getattr(page, "errors", None), page.errors
     return view

@@ -66,6 +66,7 @@ def test_a_compiled_bot_plays_and_the_coach_hints_and_reviews(site):
     review, record = finished(lambda: ana.get("review")), ana.get("record")
     assert (len(review["chances"]), len(review["decisions"])) == (len(record.json()["moves"]) + 1, 3)
     assert finished(lambda: site.http.post("/api/review", content=record.text.encode("utf-16"))) == review
+    assert finished(lambda: ana.get("review", chart=True)) == {"chances": review["chances"]}
     assert "worker failed" not in site.output
 
 

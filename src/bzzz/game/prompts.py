@@ -67,6 +67,15 @@ def _any_bee(moves: Sequence[Move]) -> str | None:
     return leaves[0].origin if leaves and all(move.target != "hive" for move in leaves) else None
 
 
+def why_not(game: Game, move: Move) -> dict[str, Any]:
+    refusal = game.refusal(move)
+    return {"says": refusal and refusal.phrase.to_json()}
+
+
+def outlook_if_legal(game: Game, move: Move) -> dict[str, tuple[int, int]]:
+    return outlook(game, move) if isinstance(move, Fist) and game.refusal(move) is None else {}
+
+
 def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
     """By flower, the least and the most that it could pay with this fist, whatever the others hold in theirs."""
     position, ruleset = game.position, game.ruleset

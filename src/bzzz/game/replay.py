@@ -27,6 +27,15 @@ def entries_of(game: Game) -> Iterator[dict[str, Any]]:
         yield {**entry, "position": step.position.to_json()}
 
 
+def public_record(game: Game) -> dict[str, Any]:
+    """Its record without the fists that are still closed, and with the ruleset's first unseen cards as the deck."""
+    record, position = game.record(), game.position
+    seen = record["deck"][: len(record["deck"]) - position.deck]
+    unseen = [card.id for card in game.ruleset.cards if card.id not in seen]
+    closed = len(position.done) if game.step == "fist" else 0
+    return record | {"deck": seen + unseen[: position.deck], "moves": record["moves"][: len(record["moves"]) - closed]}
+
+
 def game_began(game: Game) -> dict[str, Any]:
     says = Phrase("told.table.game_began", name=game.players[game.position.starter])
     return {"event": "game_began", "says": says.to_json()}

@@ -10,7 +10,7 @@ from bzzz import Game
 from bzzz.game.base import state_of
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import ruleset_from
-from bzzz.tables.table import Seat, Table, Undoable, UndoRequest
+from bzzz.tables.table import Origin, Seat, Table, Undoable, UndoRequest
 
 Change: TypeAlias = dict[str, Any]
 
@@ -50,7 +50,8 @@ def opened(table_id: str, change: Change) -> Table:
     seats = tuple(Seat(**seat, seated_at=change["at"]) for seat in change["seats"])
     ruleset = ruleset_from(json.dumps(change["ruleset"]))
     terms = (change["host"], change["clock"], change["hints"], change.get("days", False), change.get("previous"))
-    return Table(table_id, ruleset, seats, *terms)
+    origin = Origin(**change["origin"]) if "origin" in change else None
+    return Table(table_id, ruleset, seats, *terms, origin=origin)
 
 
 def apply(before: Table, change: Change) -> Table:
@@ -63,12 +64,15 @@ def apply(before: Table, change: Change) -> Table:
             players = change.get("players") or [seat.name for seat in table.seats]
             head = {"format": 1, "ruleset": table.ruleset, "players": players}
             table.game = Game.from_record({**head, "start": change["start"], "deck": change["deck"], "moves": []})
+            table.origin, table.rated = None, change.get("rated", False)
             _next_prompt(table, change)
         case "delayed":
             later = {seat: table.turn_starts.get(seat, table.asked_at) + change["seconds"] for seat in change["seats"]}
             table.turn_starts, table.delayed = {**table.turn_starts, **later}, table.delayed | set(later)
         case "undo_asked" | "undo_answered" | "undone":
             _undo(table, change)
+        case "hinted":
+            table.hinted = True
         case "aliased":
             table.aliases = {**table.aliases, change["alias"]: change["key"]}
         case "rematch":
@@ -185,6 +189,8 @@ def _move(table: Table, change: Change) -> None:
         _update_seats(table, [mover], substitute=change.get("substitute"))
     elif by == "clock" or (by == "person" and table.seats[mover].timeouts):
         _update_seats(table, [mover], timeouts=table.seats[mover].timeouts + 1 if by == "clock" else 0)
+    if by == "clock" or (by == "bot" and (table.seats[mover].bot is None or change.get("substitute"))):
+        table.rated = False
     table.index += 1
     if not still_closed:
         _next_prompt(table, change)

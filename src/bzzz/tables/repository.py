@@ -116,7 +116,7 @@ class TableRepository:
         if table.version == len(made):
             live.reset()  # any table that had this id has been deleted
         for change, after in transaction.steps:
-            live.advance(change, after)
+            live.advance(change, after, with_position=table.version - after.version < POSITIONS_KEPT)
         live.owned, live.unavailable = True, False
         live.notify()
         self._committed.put_nowait(live)

@@ -11,7 +11,7 @@ from bzzz.tables import keys, stand_ins
 from bzzz.tables.changes import Transaction
 from bzzz.tables.clocks import Moment
 from bzzz.tables.names import BOT_NAMES, read_name
-from bzzz.tables.table import Seat, Table
+from bzzz.tables.table import Origin, Seat, Table
 
 BUILT_IN = (*NAMES, *NUMBERED)  # none with a budget of its own, which would let a guest spend the server's time
 
@@ -33,6 +33,7 @@ def open_table(
     hints: bool,
     days: bool = False,
     bots: Sequence[str] = BUILT_IN,
+    origin: Origin | None = None,
 ) -> tuple[Transaction, str]:
     """The table and the host's key, both the same whenever the request is."""
     check_new_name(ruleset.name)
@@ -42,6 +43,10 @@ def open_table(
     host = keys.digest(key)
     seats = [_checked(number, seat, host, bots).stored() for number, seat in enumerate(wanted)]
     terms = {"ruleset": ruleset.to_json(), "seats": seats, "host": host, "clock": clock, "hints": hints, "days": days}
+    if origin:
+        if origin.first_move and wanted[origin.first_move["seat"]].name is None:
+            raise Refused("not_your_seat")
+        terms["origin"] = origin._asdict()
     return Transaction.opening(keys.table_id(request), **terms), key
 
 

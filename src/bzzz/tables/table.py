@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bzzz import Game, Ruleset
 from bzzz.game.errors import Refused
@@ -60,6 +60,17 @@ class UndoRequest(NamedTuple):
     agreed: frozenset[int] = frozenset()
 
 
+class Origin(NamedTuple):
+    """The public part of a record, from which a table plays on."""
+
+    start: int
+    round: int
+    cards: Sequence[str]  # those turned up so far, in order
+    moves: Sequence[dict[str, Any]]
+    # The host's own next move. It is made after the deal, since it may draw a card.
+    first_move: dict[str, Any] | None = None
+
+
 @dataclass(slots=True)
 class Table:
     """Never changed once `changes.apply` has given it out, and neither are its mappings."""
@@ -74,6 +85,7 @@ class Table:
     # The table of which this is the rematch, and its own rematch.
     previous: str | None = None
     rematch: str | None = None
+    origin: Origin | None = None  # until the game begins
     version: int = 1
     game: Game | None = None
     index: int = -1
@@ -89,6 +101,9 @@ class Table:
     # By seat, the prompt of the latest move that it asked to take back; and the prompt that the latest undo began.
     undo_asked: Mapping[int, int] = field(default_factory=dict)
     undone_prompt: int = 0
+    # One person has made all their own moves against the ladder, from the start; and whether they were given a hint.
+    rated: bool = False
+    hinted: bool = False
     # Keys that a device link gives, and the key that each stands for.
     aliases: Mapping[str, str] = field(default_factory=dict)
     # Changes other than moves that stand, by the seat that made them. None is for those made without a seat.

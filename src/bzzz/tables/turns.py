@@ -8,11 +8,11 @@ from bzzz import Move, Roll
 from bzzz.bots import INSTANT
 from bzzz.game.convert import to_core
 from bzzz.game.errors import Refused
-from bzzz.tables import clocks, undo
+from bzzz.tables import clocks, results, undo
 from bzzz.tables.changes import Transaction
 from bzzz.tables.clocks import Moment
 from bzzz.tables.names import names_at
-from bzzz.tables.table import Table
+from bzzz.tables.table import Origin, Table
 from bzzz.workers.service import STAND_IN
 
 _chance = SystemRandom()
@@ -29,8 +29,7 @@ def apply_automatic_moves(transaction: Transaction) -> None:
     """Does all that takes no thought: the deal, an undo that all have agreed to, the rolls and the forced moves."""
     table, ruleset = transaction.table, transaction.table.ruleset
     if table.game is None and not any(seat.open or seat.invited for seat in table.seats):
-        deck = [card.id for card in _chance.sample(ruleset.cards, ruleset.season.in_play)]
-        transaction.add("began", start=_chance.randrange(len(table.seats)), deck=deck, players=names_at(table))
+        _begin(transaction)
     undo.apply_if_agreed(transaction)
     while game := transaction.table.game:
         if game.step == "roll":
@@ -41,6 +40,20 @@ def apply_automatic_moves(transaction: Transaction) -> None:
         if forced is None:
             return
         transaction.add("moved", move=next(game.legal_moves(forced)).to_json(), by="forced")
+
+
+def _begin(transaction: Transaction) -> None:
+    """Deals the cards that nobody has seen, and makes the moves of the record that the table plays on from."""
+    table = transaction.table
+    origin = table.origin or Origin(_chance.randrange(len(table.seats)), 1, (), ())
+    unseen = [card.id for card in table.ruleset.cards if card.id not in origin.cards]
+    deck = [*origin.cards, *_chance.sample(unseen, table.ruleset.season.in_play - len(origin.cards))]
+    transaction.add("began", start=origin.start, deck=deck, players=names_at(table), rated=results.is_rated(table))
+    for move in origin.moves:
+        transaction.add("moved", move=move, by="record")
+    # If the host has given up that seat, the move is no longer theirs to make.
+    if (first := origin.first_move) and table.seats[first["seat"]].key == table.host:
+        transaction.add("moved", move=first, by="person")
 
 
 def play(
@@ -71,6 +84,11 @@ def play(
 def can_hint(table: Table, key: str | None) -> bool:
     alone = sum(seat.bot is None for seat in table.seats) == 1
     return (table.hints or alone) and bool(table.held_by(key))
+
+
+def note_hint(transaction: Transaction) -> None:
+    if transaction.table.rated and not (transaction.table.hinted or transaction.table.over):
+        transaction.add("hinted")
 
 
 def pending_moves(table: Table, moment: Moment) -> list[PendingMove]:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from bzzz.game.prompts import prompts_for
-from bzzz.tables import clocks, seating, stand_ins, turns, undo
+from bzzz.tables import clocks, results, seating, stand_ins, turns, undo
 from bzzz.tables.clocks import Moment
 from bzzz.tables.names import names_at
 from bzzz.tables.table import Table
@@ -69,6 +69,7 @@ def _public_view(table: Table, present: set[str], moment: Moment, overdue: Mappi
         "days": stand_ins.over_days(table),
         "hints": table.hints,
         "previous": table.previous,
+        "plays_on": table.origin and table.origin.round,
         "rematch": table.rematch,
         "undo_request": request and {"id": request.version, "seat": request.seat, "undecided": undo.undecided(table)},
     }
@@ -87,5 +88,6 @@ def _own_view(
         "can_stand_in": stand_ins.replaceable(table, key, present, moment, overdue),
         "can_reclaim": table.lost_by(key),
         "can_start_at": seating.start_time(table, key, moment),
+        "result": results.result_for(table, yours),
         "guide": table.game and prompts_for(table.game, yours),
     }

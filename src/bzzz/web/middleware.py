@@ -75,7 +75,7 @@ class GuardMiddleware:
         if scope.get("method") not in ("POST", "PUT"):
             return receive
         at_table = scope["path"].startswith("/api/tables/")
-        largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"] in _UPLOADS else LARGEST_BODY
+        largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"].startswith(_UPLOADS) else LARGEST_BODY
         body = scope["body"] = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:
             self._limits.requests.consume(client.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)

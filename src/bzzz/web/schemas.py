@@ -81,6 +81,16 @@ class NewTable(_Body):
     clock: int | None = Field(None, ge=1, le=LONGEST_CLOCK, description=f"{UNSTABLE} Seconds a turn.")
     hints: bool = Field(False, description=f"{UNSTABLE} Allows hints among several people.")
     days: bool = Field(False, description=f"{UNSTABLE} It is played over days, so a player may be waited for a day.")
+    record: dict[str, Any] | None = Field(None, description=f"{UNSTABLE} The game plays on from its last move.")
+    move: MoveJson | None = Field(None, description=f"{UNSTABLE} With `record`: the next move, of a named seat.")
+
+    @model_validator(mode="after")
+    def _one_beginning(self) -> "NewTable":
+        if self.record is not None and self.ruleset is not None:
+            raise ValueError("a record has its own ruleset")
+        if self.record is None and self.move is not None:
+            raise ValueError("a move needs a record")
+        return self
 
 
 class JoinRequest(_Body):

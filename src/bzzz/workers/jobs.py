@@ -11,17 +11,21 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from bzzz import Game, Move, Ruleset, View, art, rules
+from bzzz import BzzzError, Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.bots.levels import read_level
 from bzzz.bots.registry import UNCOMPILED_MOVE, uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.record import RecordHeader
-from bzzz.game.replay import entries_of
+from bzzz.game.replay import entries_of, public_record
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.ruleset.model import ruleset_from
 from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import board_guide
+from bzzz.locales import Phrase
+
+# A table makes them all in one step, while the server's other tables wait.
+MOST_INHERITED_MOVES = 2000
 
 
 class Decision(NamedTuple):
@@ -55,12 +59,6 @@ def prepare(bot: str) -> None:
     warm_up(bot)
 
 
-def prepare_review() -> None:
-    from bzzz.bots.coach.review import warm_up_review
-
-    warm_up_review()
-
-
 def choose(bot: str, decision: Decision, compiled: bool = True) -> Move:
     view = decision.view()
     move = _bot(bot, compiled).choose(view, random.Random())
@@ -76,13 +74,6 @@ def hint(decision: Decision, compiled: bool = True) -> dict[str, Any]:
     return {"move": move.to_json(), "says": says.to_json()}
 
 
-def review(record: bytes) -> bytes:
-    game = Game.from_bytes(record)
-    from bzzz.bots.coach.review import review
-
-    return to_json(review(game).to_json())
-
-
 def compare(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from bzzz.lab.live_comparison import updates
 
@@ -93,11 +84,29 @@ def replay(record: bytes) -> bytes:
     """JSON, compressed as it is made: a long game's positions would fill hundreds of megabytes."""
     game, packed = Game.from_bytes(record), io.BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5, mtime=0) as file:
-        file.write(to_json({"players": game.players, "ruleset": game.ruleset.to_json()})[:-1] + b',"entries":[')
+        file.write(to_json(public_record(game))[:-1] + b',"entries":[')
         for entry in entries_of(game):
             file.write((b"," if entry["index"] >= 0 else b"") + to_json(entry))
         file.write(b"]}")
     return packed.getvalue()
+
+
+def origin(record: bytes, first_move: Move | None) -> tuple[str, int, dict[str, Any]]:
+    """For a table that plays on from a record: its ruleset, its number of players, and the fields of an `Origin`."""
+    public = public_record(Game.from_bytes(record))
+    game = Game.from_record(public)
+    if game.over:
+        raise BzzzError("record_over", Phrase("error.record_over"))
+    if len(public["moves"]) > MOST_INHERITED_MOVES:
+        raise BzzzError("record_too_long", Phrase("error.record_too_long", most=MOST_INHERITED_MOVES))
+    fields = {
+        "start": public["start"],
+        "round": game.round,
+        "cards": public["deck"][: len(public["deck"]) - game.position.deck],
+        "moves": public["moves"],
+        "first_move": first_move and game.play(first_move).moves[-1].to_json(),
+    }
+    return _text_of(game.ruleset), len(game.players), fields
 
 
 def canonical_ruleset(content: bytes) -> str:

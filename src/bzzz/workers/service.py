@@ -16,7 +16,7 @@ from bzzz.bots.levels import NUMBERED, TRAINED
 from bzzz.cores import usable_cores
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.workers import jobs
+from bzzz.workers import jobs, review_jobs
 from bzzz.workers.comparison import Comparison
 from bzzz.workers.pool import ProcessPool
 from bzzz.workers.pool_bots import PoolBots
@@ -29,8 +29,7 @@ MOST_POLLED_JOBS = 32
 MOST_UNREAD = 64 * 2**20
 _LIGHTEST_FILE = 64 * 2**10
 _RESULTS_KEPT = 64
-_HINT_WAIT = 5
-_REVIEW_WAIT = 1
+_POLL_WAIT = 5
 
 
 class Priority(IntEnum):
@@ -75,11 +74,14 @@ class JobService:
             await self._instant.run(jobs.prepare, STAND_IN)
             if compile_bots:
                 await self._compile_hard()
-                await self._compiler.run(jobs.prepare_review)
+                await self._compiler.run(review_jobs.prepare)
                 for bot in NAMES:
                     if bot not in (*INSTANT, TRAINED):
                         await self._compiler.run(jobs.prepare, bot)
         await self._compiler.stop()
+        if compile_bots:
+            with suppress(Refused):  # so that the first chart waits for no process to start
+                await self._reviews.run(review_jobs.prepare)
 
     def _compile_hard(self) -> asyncio.Task[None]:
         """Once, in a worker that will then play it. If that fails, so will its moves, and the tables say so."""
@@ -126,10 +128,16 @@ class JobService:
         """Asking again under the same `name` finds the same job."""
         decision, pool = jobs.Decision.of(game, seat), self._pool_for_hard()
         job = partial(jobs.hint, compiled=pool is self._search)
-        return await self._poll((name, seat), pool, job, decision, _HINT_WAIT)
+        return await self._poll((name, seat), pool, job, decision)
 
-    async def review(self, record: bytes) -> bytes | Unfinished:
-        return await self._poll(hashlib.sha256(record).digest(), self._reviews, jobs.review, record, _REVIEW_WAIT)
+    async def review(self, record: bytes, chart_only: bool = False) -> bytes | Unfinished:
+        """Whole reviews take longest, so they let charts and judgements go first."""
+        job = review_jobs.chart if chart_only else review_jobs.review
+        return await self._poll((job, hashlib.sha256(record).digest()), self._reviews, job, record, int(not chart_only))
+
+    async def judge(self, record: bytes, at: int, move: Move) -> bytes | Unfinished:
+        job = partial(review_jobs.judge, at=at, move=move)
+        return await self._poll((hashlib.sha256(record).digest(), at, move), self._reviews, job, record)
 
     def compare(self, request: dict[str, Any]) -> Comparison:
         """It takes every core, so it takes the place of the one before."""
@@ -169,12 +177,12 @@ class JobService:
         return answer
 
     async def _poll(
-        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], T], argument: object, seconds: float
+        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], T], argument: object, rank: int = 0
     ) -> T | Unfinished:
-        polled = self._polled.get(name) or self._begin(name, pool, job, argument)
-        await asyncio.wait([polled.task], timeout=min(seconds, 1))
+        polled = self._polled.get(name) or self._begin(name, pool, job, argument, rank)
+        await asyncio.wait([polled.task], timeout=1)
         if not polled.compiling.is_set():
-            await asyncio.wait([polled.task], timeout=seconds - 1)
+            await asyncio.wait([polled.task], timeout=_POLL_WAIT - 1)
         if not polled.task.done():
             return Unfinished("compiling" if polled.compiling.is_set() else "working")
         if isinstance(polled.task.exception(), Refused):
@@ -182,13 +190,15 @@ class JobService:
         result: T = polled.task.result()
         return result
 
-    def _begin(self, name: Hashable, pool: ProcessPool, job: Callable[[Any], Any], argument: object) -> _PolledJob:
+    def _begin(
+        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], Any], argument: object, rank: int
+    ) -> _PolledJob:
         done = [each for each, polled in self._polled.items() if polled.task.done()]
         if len(self._polled) - len(done) >= MOST_POLLED_JOBS:
             raise Refused("too_many_requests")
         for each in done[:-_RESULTS_KEPT]:
             del self._polled[each]
         compiling = asyncio.Event()
-        task = asyncio.create_task(pool.run(job, argument, on_compiling=compiling.set))
+        task = asyncio.create_task(pool.run(job, argument, rank=lambda: rank, on_compiling=compiling.set))
         task.add_done_callback(lambda task: task.cancelled() or task.exception())  # nobody may come back for it
         return self._polled.setdefault(name, _PolledJob(task, compiling))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
 
-from bzzz import Fist, Game
+from bzzz import Game
 from bzzz.game import prompts
 from bzzz.game.moves import parse_move
 from bzzz.web.dependencies import services_of
@@ -30,15 +30,13 @@ async def board(ruleset: Annotated[dict[str, Any], Body()], request: Request) ->
 @router.post("/api/tables/{table_id}/why-not")
 async def why_not(table_id: str, move: MoveJson, request: Request) -> dict[str, Any]:
     """`says` is why this move would be refused now, or null if it would not."""
-    refusal = (await _game(table_id, request)).refusal(parse_move(move))
-    return {"says": refusal and refusal.phrase.to_json()}
+    return prompts.why_not(await _game(table_id, request), parse_move(move))
 
 
 @router.post("/api/tables/{table_id}/outlook")
 async def outlook(table_id: str, move: MoveJson, request: Request) -> dict[str, tuple[int, int]]:
     """By flower, the least and the most that it could pay. Empty unless the move is a fist that could be closed now."""
-    game, fist = await _game(table_id, request), parse_move(move)
-    return prompts.outlook(game, fist) if isinstance(fist, Fist) and game.refusal(fist) is None else {}
+    return prompts.outlook_if_legal(await _game(table_id, request), parse_move(move))
 
 
 async def _game(table_id: str, request: Request) -> Game:

@@ -1,18 +1,21 @@
 """The routes that are promised to other clients."""
 
+import json
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import to_json
 
-from bzzz import Ruleset
+from bzzz import Roll, Ruleset
 from bzzz.game.errors import Refused
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset.model import BUNDLED, ruleset_from
 from bzzz.tables import keys, seating, turns
 from bzzz.tables.changes import Transaction
 from bzzz.tables.live_table import LiveTable
+from bzzz.tables.table import Origin
 from bzzz.web import schemas
 from bzzz.web.dependencies import bearer_of, charge_history, client_of, key_of, presented_key, services_of
 from bzzz.web.responses import raw_json
@@ -81,15 +84,29 @@ async def create(body: schemas.NewTable, request: Request) -> schemas.Opened:
     """The key holds every named seat, and is the host's. The url holds no key."""
     services, client = services_of(request), client_of(request)
     seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
-    ruleset = await _ruleset(body.ruleset, request)
+    if body.record is None:
+        ruleset, origin = await _ruleset(body.ruleset, request), None
+    else:
+        ruleset, origin = await _origin(body, request)
     transaction, key = seating.open_table(
-        asked, seats, ruleset, body.clock, body.hints, body.days, services.settings.bots
+        asked, seats, ruleset, body.clock, body.hints, body.days, services.settings.bots, origin
     )
     live = await services.repository.open(transaction, lambda: services.limits.tables.consume(client.address))
     if not live.table.knows(keys.digest(key)):
         raise Refused("seat_moved")
     await services.scheduler.wait_for_instant_bots(live)
     return schemas.Opened(id=live.id, key=key, url=services.table_url(client, live.id))
+
+
+async def _origin(body: schemas.NewTable, request: Request) -> tuple[Ruleset, Origin]:
+    first_move = None if body.move is None else parse_move(body.move)
+    if isinstance(first_move, Roll):
+        raise Refused("not_your_seat")
+    job = partial(jobs.origin, first_move=first_move)
+    ruleset, players, fields = await services_of(request).workers.read_file(job, json.dumps(body.record).encode())
+    if players != len(body.seats):
+        raise Refused("record_players", players=players)
+    return ruleset_from(ruleset), Origin(**fields)
 
 
 async def _ruleset(given: str | dict[str, Any] | None, request: Request) -> Ruleset:

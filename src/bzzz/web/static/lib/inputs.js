@@ -3,7 +3,8 @@ import { html, useId } from "./ui.js";
 /**
  * One of a few, all in view.
  * @template T
- * @param {{legend: string, options: [value: T, label: string][], value: T, onChange: (value: T) => void}} props
+ * @param {{legend: string, options: [value: T, label: import("./ui.js").Children][], value: T,
+ *   onChange: (value: T) => void}} props
  */
 export function RadioGroup({ legend, options, value, onChange }) {
   const name = useId();

@@ -86,7 +86,7 @@
  * @property {Record<number, Partial<Position>>} [snapshots] by the index of an event, the pieces as they then stood
  * @property {number[]} [order] the seats of the proposal, the cut or the work that begins here, in turn order
  * @property {number[]} [to_answer] the seats that have yet to answer the proposal
- * @property {"person" | "bot" | "forced" | "clock" | "dice"} [by]
+ * @property {"person" | "bot" | "forced" | "clock" | "dice" | "record"} [by]
  */
 
 /**
@@ -125,6 +125,7 @@
  * @property {number} prompt
  * @property {Position | null} position
  * @property {Options[] | null} [guide]
+ * @property {string} [task] in a replay, what the player is asked to find
  * @property {string} [ruleset]
  * @property {number} [spectators]
  * @property {number | null} [clock]
@@ -142,6 +143,13 @@
  * @property {number[]} [can_stand_in]
  * @property {number[]} [can_reclaim]
  * @property {number | null} [can_start_at]
+ * @property {number | null} [plays_on] before the start, the round of the record from which the game will go on
+ * @property {Result | null} [result]
+ */
+
+/**
+ * Of a game against the ladder: the bots' levels, this person's share of the win, their help, and when it ended.
+ * @typedef {{levels: number[], won: number, hints: boolean, undos: boolean, at: number}} Result
  */
 
 /** @typedef {{prompt: number, move: Move, says: Phrase}} Hint */
@@ -167,6 +175,7 @@
  * @property {() => Promise<unknown>} [undo] takes a move back, or asks the others to
  * @property {(seconds: number) => Promise<unknown>} [delay]
  * @property {(seat: number) => Promise<Hint | {status: string}>} [hint]
+ * @property {(question: "why-not" | "outlook", move: Move) => Promise<any>} [ask] of a move that is being thought about
  * @property {() => unknown} [rematch]
  * @property {() => unknown} [review]
  */

@@ -10,6 +10,7 @@ import { navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { report } from "../lib/toasts.js";
 import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
+import { Climb } from "./Climb.js";
 import { GameList } from "./GameList.js";
 import { useLevel } from "./levels.js";
 import { LevelSlider } from "./LevelSlider.js";
@@ -57,7 +58,7 @@ export function Home({ query }) {
         </div>
         <div class="home-cards">
           <${Play} onSetUp=${setSetUp} />
-          <div class="home-side"><${GameList} /><${Story} /></div>
+          <div class="home-side"><${GameList} /><${Climb} /><${Story} /></div>
         </div>
         <nav class="home-more" aria-label=${t("lobby.more")}>
           <a class="button" href="rules"><${Icon} name="book" />${t("lobby.rules")}</a>

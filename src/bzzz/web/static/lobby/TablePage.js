@@ -91,6 +91,7 @@ function actionsAt({ id, prompt, yours, rematch, can_undo }, connection) {
     undo: () => connection.change("POST", can_undo ? "undo" : "undo/request", { prompt }),
     delay: (/** @type {number} */ seconds) => connection.change("POST", "delay", { prompt, seconds }),
     hint: (/** @type {number} */ seat) => connection.ask("POST", "hint", { seat }),
+    ask: (/** @type {string} */ question, /** @type {object} */ move) => connection.ask("POST", question, { move }),
     rematch: async () => navigate(`t/${yours.length ? await joinRematch(id) : rematch}`),
     review: async () => navigate(`replay?table=${id}&review`),
   };

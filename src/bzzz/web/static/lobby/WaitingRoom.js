@@ -35,6 +35,7 @@ export function WaitingRoom({ view, online, connection, kept, chat }) {
     <${Page} title=${t(title)} class="waiting-room">
       <${Piece} name="sky" class="page-sky" />
       ${!online && html`<p class="note bad" role="alert">${t("lobby.offline")}</p>`}
+      ${view.plays_on && html`<p class="note">${t("lobby.plays_on", { round: view.plays_on })}</p>`}
       <div class="columns">
         ${
           kept.seats.length > 0

@@ -2,6 +2,7 @@
 import { ApiError, get } from "../lib/api.js";
 import { load, loadAll, save, saveWithBackup, unstoredNames } from "../lib/storage.js";
 import { Store } from "../lib/store.js";
+import { saveResult } from "./results.js";
 
 /** @typedef {import("./connection.js").TableView} TableView */
 /**
@@ -86,9 +87,10 @@ export const isUnreadable = (error) => error instanceof ApiError && ["no_table",
  * Notes how one of this device's games stands, for the home page.
  * @param {TableView} view
  */
-export function saveStatus({ id, seats, yours, position, version, prompt, host, rematch, can_reclaim }) {
+export function saveStatus({ id, seats, yours, position, version, prompt, host, rematch, can_reclaim, result }) {
   const kept = known(id);
   if (!kept) return;
+  if (result) saveResult(id, result);
   const game = withStatus(kept);
   /** @param {number} seat */
   const nameOf = (seat) => seats[seat].name ?? "";

@@ -1,4 +1,4 @@
-// A game that has been played: a finished table's (`?table=ID`) or a file's, on the board or in review (`?review`).
+// A game that has been played: a finished table's (`?table=ID`) or a file's (`?file=ID`). See addresses.js.
 import { ApiError, explain } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
@@ -7,52 +7,52 @@ import { Loading, Page, ErrorPage } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate } from "../lib/router.js";
-import { Store, useStore } from "../lib/store.js";
-import { html, stylesheet, useState } from "../lib/ui.js";
-import { recordOf, replay } from "./records.js";
+import { html, stylesheet, useMemo, useState } from "../lib/ui.js";
+import { linksFor, numberIn } from "./addresses.js";
+import { DecisionPage } from "./DecisionPage.js";
+import { hasFile, keepFile, keptFile } from "./openedFile.js";
+import { replay, replayTable } from "./records.js";
 import { Review } from "./Review.js";
 import { ReplayViewer } from "./ReplayViewer.js";
 
 for (const name of ["../lobby/lobby.css", "review.css"]) stylesheet(new URL(name, import.meta.url));
 
 /** @typedef {import("./records.js").Replay} Replay */
-/** @typedef {{review: string, board: (move?: number) => string}} Links */
 
 // Well past what the server takes, so that it refuses a film as too large without the film being read.
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 
-/** The file last opened. It lasts until the page is loaded again. */
-const opened = new Store(/** @type {Replay | null} */ (null));
+/** The file just chosen, so that it need not be replayed twice. @type {{id: string, game: Replay} | null} */
+let chosen = null;
 
 /** @param {{query: URLSearchParams}} props */
 export function ReplayPage({ query }) {
-  const table = query.get("table");
-  const file = useStore(opened);
-  if (table) return html`<${TableReplay} key=${table} table=${table} query=${query} />`;
-  return file && query.has("file")
-    ? html`<${Played} game=${file} source="file" query=${query} />`
-    : html`<${OpenFile} />`;
+  const table = encodeURIComponent(query.get("table") ?? "");
+  const file = query.get("file") ?? "";
+  if (!table && !hasFile(file)) return html`<${OpenFile} query=${query} />`;
+  const open = async () => (table ? replayTable(table) : chosen?.id === file ? chosen.game : replay(keptFile()));
+  const source = table ? `table=${table}` : `file=${file}`;
+  return html`<${Opened} key=${source} open=${open} source=${source} query=${query} />`;
 }
 
-/** @param {{table: string, query: URLSearchParams}} props */
-function TableReplay({ table, query }) {
-  const id = encodeURIComponent(table);
-  const { value, error } = useFetched(async () => replay(await recordOf(id)), [id]);
+/** @param {{open: () => Promise<Replay>, source: string, query: URLSearchParams}} props */
+function Opened({ open, source, query }) {
+  const { value: game, error } = useFetched(open, []);
+  // The pages read the address once, and then keep it up to date themselves.
+  const key = useMemo(() => ({}), [query]);
   if (error) return html`<${ErrorPage} title=${t("review.cannot_open")}><p>${explain(error)}</p><//>`;
-  return value
-    ? html`<${Played} game=${value} source="table=${id}" table=${id} query=${query} />`
-    : html`<${Loading} />`;
+  if (!game) return html`<${Loading} />`;
+  if (query.has("review")) return html`<${Review} key=${key} game=${game} source=${source} query=${query} />`;
+  const seat = numberIn(query, "seat", game.players.length);
+  const shared = { key, game, links: linksFor(source, seat) };
+  const decision = numberIn(query, "decision");
+  return decision === null
+    ? html`<${ReplayViewer} ...${shared} seat=${seat} from=${numberIn(query, "move") ?? 0} />`
+    : html`<${DecisionPage} ...${shared} at=${decision} trying=${query.has("try")} />`;
 }
 
-/** @param {{game: Replay, source: string, table?: string, query: URLSearchParams}} props */
-function Played({ game, source, table, query }) {
-  /** @type {Links} */
-  const links = { review: `replay?${source}&review`, board: (move = 0) => `replay?${source}&move=${move}` };
-  if (query.has("review")) return html`<${Review} game=${game} links=${links} table=${table} />`;
-  return html`<${ReplayViewer} game=${game} links=${links} from=${Number(query.get("move")) || 0} />`;
-}
-
-function OpenFile() {
+/** @param {{query: URLSearchParams}} props it names a file if that could not be kept, or was opened in another tab */
+function OpenFile({ query }) {
   const [name, setName] = useState("");
   const { run, busy, error } = useAction();
   /** @param {File} file */
@@ -66,8 +66,9 @@ function OpenFile() {
         .catch(() => {
           throw new ApiError(422, { code: "unreadable", phrase: { key: "review.unreadable" } });
         });
-      opened.set(await replay(bytes));
-      navigate("replay?file");
+      chosen = { game: await replay(bytes), id: keepFile(bytes) };
+      const again = query.get("file") === chosen.id;
+      navigate(again ? `replay?${query}` : `replay?file=${chosen.id}`, { replace: again });
     });
   /** @param {DragEvent} event */
   const drag = (event) => {
@@ -79,7 +80,7 @@ function OpenFile() {
     <${Page} title=${t("lobby.open_record")} class="narrow">
       <div class="card stack drop" onDragOver=${drag} onDrop=${drag} aria-busy=${busy}>
         <${Piece} name="hive" />
-        <p>${t("review.open_help")}</p>
+        <p>${t(query.get("file") ? "review.open_again" : "review.open_help")}</p>
         <${FileButton} class="primary large" label=${t("review.choose_file")} onFile=${open} />
         <p class="muted" role="status">${t(busy ? "app.loading" : "review.or_drop")}</p>
       </div>

@@ -5,18 +5,22 @@ import { LanguageSwitch } from "../lib/Page.js";
 import { navigate } from "../lib/router.js";
 import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
+import { useAddress } from "./addresses.js";
+import { PlayOnDialog } from "./PlayOnDialog.js";
 import { downloadRecord } from "./records.js";
+
+/** @typedef {import("./records.js").Replay} Replay */
 
 const AUTOPLAY_MS = 1100;
 
-/** @param {{game: import("./records.js").Replay, links: import("./ReplayPage.js").Links, from: number}} props */
-export function ReplayViewer({ game, links, from }) {
-  const { players, ruleset, steps, file } = game;
-  const last = steps.length - 1;
+/** @param {{game: Replay, links: import("./addresses.js").Links, seat: number | null, from: number}} props */
+export function ReplayViewer({ game, links, seat, from }) {
+  const last = game.steps.length - 1;
   /** @param {number} move */
   const within = (move) => Math.max(0, Math.min(last, Math.trunc(move)));
   const [at, setAt] = useState(within(from));
   const [playing, setPlaying] = useState(false);
+  const [playingOn, setPlayingOn] = useState(false);
   /** @param {number} move */
   const go = (move) => {
     setPlaying(false);
@@ -30,25 +34,18 @@ export function ReplayViewer({ game, links, from }) {
     return () => clearTimeout(timer);
   }, [playing, at]);
 
-  const shown = useMemo(
-    () => ({ entries: steps.slice(0, at + 1), view: spectatorView(players, steps[at]) }),
-    [game, at],
-  );
-  const finished = steps[last].position.step === "over";
-  const actions = { review: () => navigate(links.review) };
-  const menu = html`
-    <div class="menu-buttons">
-      ${finished && html`<a class="button" href=${links.review}><${Icon} name="chart" />${t("review.title")}</a>`}
-      <button class="button" onClick=${() => downloadRecord(file)}>
-        <${Icon} name="download" />${t("review.download")}
-      </button>
-      <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
-      <${LanguageSwitch} />
-    </div>
-  `;
+  useAddress(links.board(at));
+
+  const shown = useMemo(() => tableAt(game, at), [game, at]);
+  const review = links.review({ move: at });
   const toggle = () => {
     if (at === last) setAt(0);
     setPlaying(!playing);
+  };
+  const over = shown.view.position.step === "over";
+  const playOn = () => {
+    setPlaying(false);
+    setPlayingOn(!over);
   };
   const controls = html`
     <div class="stepper" role="group" aria-label=${t("review.step_through")}>
@@ -60,9 +57,16 @@ export function ReplayViewer({ game, links, from }) {
       />
       <${StepButton} icon="next" label="review.next" idle=${at === last} onClick=${() => go(at + 1)} />
       <${MoveSlider} at=${at} last=${last} onChange=${go} />
+      <button class="button primary play-on" aria-disabled=${over} onClick=${playOn}>${t("review.play_on")}</button>
     </div>
   `;
-  return html`<${Table} ruleset=${ruleset} ...${shown} online actions=${actions} menu=${menu} controls=${controls} />`;
+  const menu = html`<${ReplayMenu} game=${game} review=${review} />`;
+  const exit = html`<${Exit} to=${review} icon="chart" label="review.title" />`;
+  const actions = { review: () => navigate(review) };
+  return html`
+    <${Table} ...${shown} actions=${actions} menu=${menu} exit=${exit} controls=${controls} />
+    ${playingOn && html`<${PlayOnDialog} game=${game} at=${at} seat=${seat} onClose=${() => setPlayingOn(false)} />`}
+  `;
 }
 
 /**
@@ -89,8 +93,33 @@ export function MoveSlider({ at, last, onChange }) {
   `;
 }
 
-/** @type {(players: string[], step: import("./records.js").Step) => object} */
-function spectatorView(players, { version, position }) {
+/** @param {{to: string, icon: string, label: string}} props */
+export const Exit = ({ to, icon, label }) => html`
+  <a class="button round exit" href=${to} aria-label=${t(label)} title=${t(label)}><${Icon} name=${icon} /></a>
+`;
+
+/** @param {{game: Replay, review: string}} props */
+export function ReplayMenu({ game, review }) {
+  return html`
+    <div class="menu-buttons">
+      <a class="button" href=${review}><${Icon} name="chart" />${t("review.title")}</a>
+      <button class="button" onClick=${() => downloadRecord(game.file)}>
+        <${Icon} name="download" />${t("review.download")}
+      </button>
+      <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
+      <${LanguageSwitch} />
+    </div>
+  `;
+}
+
+/**
+ * What a `Table` needs to show a spectator the position after so many moves.
+ * @param {Replay} game
+ * @param {number} at
+ */
+export function tableAt({ players, ruleset, steps }, at) {
+  const { version, position } = steps[at];
   const seats = players.map((name) => ({ name, bot: null }));
-  return { id: null, seats, yours: [], version, prompt: version, position, guide: null, deadline: null, spectators: 0 };
+  const view = { id: null, seats, yours: [], version, prompt: version, position, guide: null };
+  return { ruleset, entries: steps.slice(0, at + 1), view };
 }

@@ -1,127 +1,132 @@
-// The coach's review of a finished game.
-import { get, post } from "../lib/api.js";
-import { pause, useFetched } from "../lib/async.js";
-import { say, t } from "../lib/i18n.js";
+// The coach's review of one player's game.
+import { say, sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
+import { RadioGroup } from "../lib/inputs.js";
 import { Page } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { classes, html, useState } from "../lib/ui.js";
-import { savedGames } from "../lobby/savedGames.js";
+import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
+import { linksFor, numberIn, replaceAddress, useAddress } from "./addresses.js";
+import { points, useFindings } from "./findings.js";
 import { WinChanceChart } from "./WinChanceChart.js";
 import { downloadRecord } from "./records.js";
 
-/** @typedef {import("../lib/i18n.js").Phrase} Phrase */
-/** @typedef {import("./records.js").Replay} Replay */
-/** @typedef {import("./ReplayPage.js").Links} Links */
-/**
- * @typedef {{move: number, round: number, played: Phrase, better: Phrase, loss: number, margin: number,
- *   within_noise: boolean}} Decision
- */
-/** @typedef {{chances: number[][], decisions: Decision[][]}} Findings */
+/** @typedef {import("./findings.js").Decision} Decision */
 
-const POLL_MS = 1000;
+/** @type {(decision: Decision, chances: number[][]) => string} */
+export function costText({ move, guide, within_noise, loss, margin }, chances) {
+  const figures = { chance: points(chances[move][guide[0].seat]), loss: points(loss), margin: points(margin) };
+  return t(within_noise ? "review.noise" : "review.cost", figures);
+}
 
-/** A review takes seconds to make, and its reader goes to the board and back. @type {WeakMap<Replay, Findings>} */
-const made = new WeakMap();
+/** @param {{game: import("./records.js").Replay, source: string, query: URLSearchParams}} props */
+export function Review({ game, source, query }) {
+  const { players, steps, table } = game;
+  const { chances, decisions, summary, status, error, again } = useFindings(game);
+  const [seat, setSeat] = useState(numberIn(query, "seat", players.length) ?? game.yours[0] ?? 0);
+  const [move, setMove] = useState(numberIn(query, "move", steps.length));
+  const links = linksFor(source, seat);
+  useAddress(links.review(move === null ? {} : { move }));
+  useReturn(query);
 
-/** @param {{game: Replay, links: Links, table?: string}} props */
-export function Review({ game, links, table }) {
-  const [status, setStatus] = useState("working");
-  const { value, error, again } = useFetched(
-    async (signal) => {
-      while (!made.has(game) && !signal.aborted) {
-        const answer = await (table
-          ? get(`api/tables/${table}/review`, { signal })
-          : post("api/review", game.file, { signal }));
-        if (answer.status) {
-          setStatus(answer.status);
-          await pause(POLL_MS);
-        } else made.set(game, answer);
-      }
-      return made.get(game);
-    },
-    [game],
-  );
-
-  const own = savedGames().find(({ id }) => id === table)?.standing?.seat;
-  const seats = [...game.players.keys()].sort((a, b) => Number(b === own) - Number(a === own));
+  const choices = players.map((name, number) => [number, html`<${Piece} name="bee-${number}" /><bdi>${name}</bdi>`]);
+  const last = steps[steps.length - 1].position;
   return html`
-    <${Page} title=${t("review.title")}>
+    <${Page} title=${t("review.title")} class="review">
+      <section class="card stack review-summary">
+        <${RadioGroup} legend=${t("review.whose")} options=${choices} value=${seat} onChange=${setSeat} />
+        <h2>${t("review.summary", { name: players[seat] })}</h2>
+        ${last.step !== "over" && html`<p class="muted">${t("review.unfinished", { round: last.round })}</p>`}
+        <div class="summary" role="status">
+          ${
+            summary
+              ? html`<p>${sayAll(summary[seat])}</p>`
+              : !error && html`<p class="thinking"><${Piece} name="bee-wild" />${t(`review.${status}`)}</p>`
+          }
+        </div>
+        ${
+          error &&
+          html`
+            <${ErrorMessage} error=${error} />
+            <div><button class="button" onClick=${again}>${t("app.retry")}</button></div>
+          `
+        }
+      </section>
+      ${
+        chances &&
+        html`
+          <${WinChanceChart}
+            game=${game}
+            chances=${chances}
+            seat=${seat}
+            marks=${decisions?.[seat].map((decision) => decision.move) ?? []}
+            at=${move ?? steps.length - 1}
+            onPoint=${setMove}
+            links=${links}
+          />
+        `
+      }
+      ${
+        decisions &&
+        html`<${WorstMoves} name=${players[seat]} decisions=${decisions[seat]} chances=${chances} links=${links} />`
+      }
       <div class="row">
         ${table && html`<a class="button" href="t/${table}"><${Icon} name="back" />${t("review.to_table")}</a>`}
-        <a class="button" href=${links.board()}><${Icon} name="play" />${t("review.step_through")}</a>
+        <a class="button" href=${links.board(0)}><${Icon} name="play" />${t("review.step_through")}</a>
         <button class="button" onClick=${() => downloadRecord(game.file)}>
           <${Icon} name="download" />${t("review.download")}
         </button>
       </div>
-      ${
-        error &&
-        html`
-          <${ErrorMessage} error=${error} />
-          <div><button class="button" onClick=${again}>${t("app.retry")}</button></div>
-        `
-      }
-      ${
-        !value &&
-        !error &&
-        html`
-          <div class="card stack thinking" role="status">
-            <${Piece} name="bee-wild" /><p>${t(`review.${status}`)}</p>
-          </div>
-        `
-      }
-      ${
-        value &&
-        html`
-          <${WinChanceChart} game=${game} chances=${value.chances} links=${links} />
-          <h2>${t("review.costliest")}</h2>
-          <p>${t("review.costliest_help")}</p>
-          <div class="columns worst-moves">
-            ${seats.map(
-              (seat) => html`
-                <${WorstMoves}
-                  seat=${seat}
-                  name=${game.players[seat]}
-                  decisions=${value.decisions[seat]}
-                  links=${links}
-                />
-              `,
-            )}
-          </div>
-        `
-      }
     <//>
   `;
 }
 
-/** @param {{seat: number, name: string, decisions: Decision[], links: Links}} props */
-function WorstMoves({ seat, name, decisions, links }) {
-  /** @param {number} share */
-  const points = (share) => Math.round(share * 1000) / 10;
+/**
+ * Brings the reader back to the decision or the chart that the address names, as soon as that is on the page.
+ * @param {URLSearchParams} query
+ */
+function useReturn(query) {
+  const decision = numberIn(query, "decision");
+  const pending = useRef(decision !== null ? `#decision-${decision}` : query.has("move") ? "#chances" : "h1");
+  useEffect(() => {
+    const place = /** @type {HTMLElement | null} */ (pending.current && document.querySelector(pending.current));
+    if (!place) return;
+    if (pending.current !== "h1") place.scrollIntoView({ block: "center" });
+    place.focus({ preventScroll: true });
+    pending.current = "";
+  });
+}
+
+/** @param {{name: string, decisions: Decision[], chances: number[][], links: import("./addresses.js").Links}} props */
+function WorstMoves({ name, decisions, chances, links }) {
   return html`
-    <section class="card stack">
-      <h3><${Piece} name="bee-${seat}" /><bdi>${name}</bdi></h3>
-      ${decisions.length === 0 && html`<p>${t("review.flawless")}</p>`}
-      <div>
-        ${decisions.map(
-          ({ move, round, played, better, loss, margin, within_noise }) => html`
-            <div class="decision">
-              <div class="decision-head">
-                <b>${t("lobby.games.round", { round })}</b>
-                <a class="button quiet" href=${links.board(move)}>${t("review.on_board")}</a>
-              </div>
+    <div class="stack worst-moves">
+      <h2>${t("review.costliest", { name })}</h2>
+      <p>${t(decisions.length ? "review.costliest_help" : "review.flawless")}</p>
+      <div class="decisions">
+        ${decisions.map((decision, index) => {
+          const { move, round, played, better, reason, within_noise } = decision;
+          // So that the browser's own Back leads here too.
+          const leave = () => replaceAddress(links.review({ decision: move }));
+          return html`
+            <section class="card decision" key=${move} id="decision-${move}" tabindex="-1">
+              <h3><span class="pin">${index + 1}</span> ${t("lobby.games.round", { round })}</h3>
               <dl>
                 <dt>${t("review.played")}</dt><dd>${say(played)}</dd>
                 <dt>${t(within_noise ? "review.perhaps" : "review.better")}</dt><dd>${say(better)}</dd>
+                <dt>${t("review.why")}</dt><dd>${say(reason)}</dd>
               </dl>
-              <p class=${classes("verdict", within_noise && "noise")}>
-                ${t(within_noise ? "review.noise" : "review.cost", { loss: points(loss), margin: points(margin) })}
-              </p>
-            </div>
-          `,
-        )}
+              <p class=${classes("verdict", within_noise && "noise")}>${costText(decision, chances)}</p>
+              <div class="row even">
+                <a class="button" href=${links.decision(move)} onClick=${leave}>${t("review.both_moves")}</a>
+                <a class="button primary" href=${links.decision(move, true)} onClick=${leave}>
+                  ${t("review.try_again")}
+                </a>
+              </div>
+            </section>
+          `;
+        })}
       </div>
-    </section>
+    </div>
   `;
 }

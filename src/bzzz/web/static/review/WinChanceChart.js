@@ -8,23 +8,29 @@ import { MoveSlider } from "./ReplayViewer.js";
 
 const MARGIN = { left: 46, right: 14, top: 14, bottom: 28 };
 const MARKER = 16;
+const PIN = 10;
 const ROOM_FOR_A_NUMBER = 22;
 
 /** @param {number} share */
 export const percent = (share) => new Intl.NumberFormat(language.value, { style: "percent" }).format(share);
 
-/** @param {{game: Replay, chances: number[][], links: import("./ReplayPage.js").Links}} props */
-export function WinChanceChart({ game, chances, links }) {
+/**
+ * `seat`'s line stands out, and bears a number at each move in `marks`.
+ * @typedef {{chances: number[][], seat: number, marks: number[], at: number, onPoint: (move: number) => void}} Plot
+ */
+
+/** @param {Plot & {game: Replay, links: import("./addresses.js").Links}} props */
+export function WinChanceChart({ game, links, ...plot }) {
+  const { chances, at, onPoint } = plot;
   const { players, steps } = game;
   const last = chances.length - 1;
-  const [at, setAt] = useState(last);
   const roundStarts = useMemo(
     () => steps.flatMap(({ position }, move) => (position.round === steps[move - 1]?.position.round ? [] : move)),
     [steps],
   );
   const sentence = steps[at].events[0]?.says;
   return html`
-    <section class="card stack">
+    <section class="card stack" id="chances" tabindex="-1">
       <h2>${t("review.chances")}</h2>
       <ul class="plain chance-legend">
         ${players.map(
@@ -33,8 +39,8 @@ export function WinChanceChart({ game, chances, links }) {
           `,
         )}
       </ul>
-      <${Chart} chances=${chances} roundStarts=${roundStarts} at=${at} onPoint=${setAt} />
-      <${MoveSlider} at=${at} last=${last} onChange=${setAt} />
+      <${Chart} ...${plot} roundStarts=${roundStarts} />
+      <${MoveSlider} at=${at} last=${last} onChange=${onPoint} />
       <div class="chance-moment">
         <p aria-live="polite">
           <b>${t("lobby.games.round", { round: steps[at].position.round })}.</b> ${sentence && say(sentence)}
@@ -65,8 +71,8 @@ export function WinChanceChart({ game, chances, links }) {
   `;
 }
 
-/** @param {{chances: number[][], roundStarts: number[], at: number, onPoint: (move: number) => void}} props */
-function Chart({ chances, roundStarts, at, onPoint }) {
+/** @param {Plot & {roundStarts: number[]}} props */
+function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
   const frame = useRef(/** @type {HTMLElement | null} */ (null));
   const [[width, height], setSize] = useState([300, 220]);
   useLayoutEffect(() => {
@@ -78,7 +84,7 @@ function Chart({ chances, roundStarts, at, onPoint }) {
 
   const last = chances.length - 1;
   const span = Math.max(1, width - MARGIN.left - MARGIN.right);
-  const x = (/** @type {number} */ move) => MARGIN.left + (span * move) / last;
+  const x = (/** @type {number} */ move) => MARGIN.left + (span * move) / Math.max(1, last);
   const y = (/** @type {number} */ chance) =>
     MARGIN.top + Math.max(1, height - MARGIN.top - MARGIN.bottom) * (1 - chance);
   const seats = [...chances[0].keys()];
@@ -131,12 +137,25 @@ function Chart({ chances, roundStarts, at, onPoint }) {
             <text x=${MARGIN.left - 6} y=${y(level) + 4} text-anchor="end">${percent(level)}</text>
           `,
         )}
-        ${lines.map(
-          (points, seat) => html`
-            <polyline class="outline" points=${points} /><polyline class="seat-${seat}" points=${points} />
+        ${[...seats.filter((seat) => seat !== own), own].map(
+          (seat) => html`
+            <g class=${seat === own ? "own" : "other"}>
+              <polyline class="outline" points=${lines[seat]} /><polyline class="seat-${seat}" points=${lines[seat]} />
+              ${marked(seat).map((move) => marker(seat, move, MARKER))}
+            </g>
           `,
         )}
-        ${seats.map((seat) => marked(seat).map((move) => marker(seat, move, MARKER)))}
+        ${marks.map((move, index) => {
+          const [left, line] = [x(move), y(chances[move][own])];
+          // Each at a height of its own, since two may be of moves in a row.
+          const top = line + (PIN * 2.2 * (index + 1) + PIN) * (chances[move][own] > 0.5 ? 1 : -1);
+          return html`
+            <g class="pin">
+              <line x1=${left} x2=${left} y1=${line} y2=${top} /><circle cx=${left} cy=${top} r=${PIN} />
+              <text x=${left} y=${top + 4.5} text-anchor="middle">${index + 1}</text>
+            </g>
+          `;
+        })}
         <line class="cursor" x1=${x(at)} x2=${x(at)} y1=${y(1)} y2=${y(0)} />
         ${seats.map((seat) => marker(seat, at, MARKER * 1.4))}
       </svg>

@@ -1,11 +1,20 @@
 // Records: fetched from a finished table or opened from a file, and handed back as a download.
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
+import { keyFor, peek } from "../lobby/savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
 /**
- * A record as the server replays it. `steps[n]` is what stands after `n` moves.
- * @typedef {{players: string[], ruleset: import("../lib/types.js").Ruleset, steps: Step[], file: Blob}} Replay
+ * A record as the server replays it.
+ * @typedef {object} Replay
+ * @property {string[]} players
+ * @property {import("../lib/types.js").Ruleset} ruleset
+ * @property {Step[]} steps `steps[n]` is what stands after `n` moves
+ * @property {Blob} file
+ * @property {{moves: unknown[]}} record its public part, from which a table can play on
+ * @property {string} [table] the id of the table at which it was played
+ * @property {(string | null)[]} bots by seat, as far as they are known
+ * @property {number[]} yours the seats that this device held
  */
 
 /**
@@ -14,8 +23,17 @@ import { download } from "../lib/download.js";
  */
 export async function replay(bytes) {
   const file = new Blob([bytes]);
-  const { players, ruleset, entries } = await post("api/replay", file, { seconds: 120 });
-  return { players, ruleset, steps: entries, file };
+  const { entries, ...record } = await post("api/replay", file, { seconds: 120 });
+  return { players: record.players, ruleset: record.ruleset, steps: entries, file, record, bots: [], yours: [] };
+}
+
+/**
+ * @param {string} id of a finished table
+ * @returns {Promise<Replay>}
+ */
+export async function replayTable(id) {
+  const [game, { seats, yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
+  return { ...game, table: id, bots: seats.map(({ bot }) => bot), yours };
 }
 
 /**

@@ -30,9 +30,9 @@ export const PHASE_OF = {
  * @param {{helpMode: boolean, onHelpMode: (helpMode: boolean) => void, settings: Settings,
  *   onSettings: (change: Partial<Settings>) => void,
  *   chat?: {open: boolean, unread: number, toggle: () => void} | null,
- *   menu?: import("../lib/ui.js").Children}} props
+ *   menu?: import("../lib/ui.js").Children, exit?: import("../lib/ui.js").Children}} props
  */
-export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu }) {
+export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu, exit }) {
   const { ruleset, view, position, board, tap } = useTable();
   const [dialog, setDialog] = useState("");
   const close = () => setDialog("");
@@ -67,6 +67,7 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu
   `;
   return html`
     <div class="game-bar">
+      ${exit}
       <h1>
         <button type="button" class="round-sign" onClick=${tap(about)}>
           <span>

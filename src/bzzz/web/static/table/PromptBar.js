@@ -134,7 +134,7 @@ function PromptText({ text }) {
   if (turn?.hint === "thinking") return t("table.hint.thinking");
   if (turn?.hint) return html`<strong>${t("table.hint")}</strong> ${say(turn.hint.says)}`;
   const who = view.yours.length > 1 ? t("table.turn.named", { name: names[turn?.seat ?? 0] }) : t("table.turn.yours");
-  return html`<strong>${who}</strong> ${text}`;
+  return html`<strong>${view.task ?? who}</strong> ${text}`;
 }
 
 /** @param {import("./context.js").TableState} table */

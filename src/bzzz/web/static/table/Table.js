@@ -25,7 +25,7 @@ import { Players } from "./Players.js";
 import { Results } from "./Results.js";
 import { Sky } from "./sky/Sky.js";
 import { play, useAudioOnTouch } from "./sounds.js";
-import { useTurn } from "./turn.js";
+import { exampleTurn, useTurn } from "./turn.js";
 
 const STYLES = ["table", "prompt-bar", "sky", "meadow", "players", "results", "small-screens"];
 for (const name of STYLES) stylesheet(new URL(`styles/${name}.css`, import.meta.url));
@@ -41,7 +41,9 @@ const TWEEN_SHARE = 0.72;
  * @property {boolean} [online]
  * @property {import("../lib/types.js").Actions} [actions]
  * @property {import("../lib/ui.js").Children} [menu] more for the menu
+ * @property {import("../lib/ui.js").Children} [exit] a link in the top corner, to the page that this belongs to
  * @property {import("../lib/ui.js").Children} [controls] for stepping through a record
+ * @property {import("./turn.js").Example | null} [example] a move to show; `controls` then take the prompt's place
  * @property {import("../lib/types.js").Notice | null} [notice]
  * @property {import("./chat/useChat.js").ChatState | null} [chat]
  * @property {import("../lib/ui.js").Children} [rematch] how the next game stands, for the results
@@ -62,7 +64,9 @@ function Game({
   online = true,
   actions = {},
   menu,
+  exit,
   controls,
+  example,
   notice,
   chat,
   rematch,
@@ -78,7 +82,7 @@ function Game({
   /** @param {Partial<import("./GameBar.js").Settings>} change */
   const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
   const chosenPace = PACES[settings.speed] ?? PACES.normal;
-  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping: Boolean(controls) });
+  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping: view.id === null });
   const pace = useDelayedClock(view, playback, chosenPace, actions.delay);
   const { frame, history } = playback;
   const position = frame?.position ?? /** @type {import("../lib/types.js").Position} */ (view.position);
@@ -87,13 +91,18 @@ function Game({
   const caughtUp = !frame && !(view.version < (entries.at(-1)?.version ?? 0));
   const lesson = useLesson(tutorial, { view, position, frame, asked: yourTurn && caughtUp });
   const paused = Boolean(lesson && !lesson.live);
-  const turn = useTurn(view, actions, {
+  const asked = useTurn(view, actions, {
     ready: caughtUp && !paused,
     undone: isUndo(entries.at(-1)),
     onAnswering: lesson?.live ? lesson.next : undefined,
   });
-  const outlook = useOutlook(view, turn);
-  const { tooltip, tap, helpMode, setHelpMode, close } = useTooltip(view.id, `${turn?.id} ${language.value}`);
+  const turn = useMemo(() => example && exampleTurn(view, example), [example?.move]) ?? asked;
+  const outlook = useOutlook(view, turn, actions.ask);
+  const { tooltip, tap, helpMode, setHelpMode, close } = useTooltip(
+    actions.ask,
+    `${turn?.id} ${language.value}`,
+    !example,
+  );
   const [chatWanted, setChatWanted] = useState(false);
   const chatting = chatWanted && Boolean(chat);
   const [boardWanted, setBoardWanted] = useState(false);
@@ -127,7 +136,7 @@ function Game({
       value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, board, tap }}
     >
       <main
-        class=${classes("game", helpMode && "help-mode", results.shown && "ended", turn?.sending && "sending")}
+        class=${classes("game", helpMode && "help-mode", results.shown && "ended", asked?.sending && "sending")}
         data-paused=${paused ? "" : undefined}
         style=${{ "--pace": pace }}
         data-phase=${PHASE_OF[position.step]}
@@ -143,19 +152,26 @@ function Game({
             settings=${settings}
             onSettings=${changeSettings}
             menu=${menu}
+            exit=${exit}
             chat=${chat && { open: chatting, unread: chat.unread, toggle: () => setChatWanted(!chatting) }}
           />
         <//>
         <${Sky} />
         ${results.shown && html`<${Results}>${rematch}<//>`}
-        <${PromptBar}
-          actions=${actions}
-          online=${online}
-          onSkip=${playback.skip}
-          results=${results}
-          controls=${controls}
-          notice=${notice}
-        />
+        ${
+          example
+            ? controls
+            : html`
+              <${PromptBar}
+                actions=${actions}
+                online=${online}
+                onSkip=${playback.skip}
+                results=${results}
+                controls=${controls}
+                notice=${notice}
+              />
+            `
+        }
         ${lesson && html`<${Lesson} lesson=${lesson} />`}
         <${Memoized} inputs=${[...shown, outlook, turn?.id, turn?.from, turn?.hintMove]}><${Meadow} /><//>
         <${Memoized} inputs=${[...shown, active.join(), said.message, said.hidden]}>

@@ -1,5 +1,4 @@
 // Tapping a piece plays it if it can be played, and otherwise says what it is, or why it cannot.
-import { post } from "../lib/api.js";
 import { say } from "../lib/i18n.js";
 import { announce } from "../lib/toasts.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
@@ -15,10 +14,11 @@ import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js
  */
 
 /**
- * @param {string | null} table its id
+ * @param {import("../lib/types.js").Actions["ask"]} ask
  * @param {unknown} moment an explanation goes away when this changes
+ * @param {boolean} playable if not, a tap only explains
  */
-export function useTooltip(table, moment) {
+export function useTooltip(ask, moment, playable) {
   const [tooltip, setTooltip] = useState(/** @type {TooltipState | null} */ (null));
   const [helpMode, setHelpMode] = useState(false);
   const close = () => setTooltip(null);
@@ -29,15 +29,15 @@ export function useTooltip(table, moment) {
     (about, { act, refused } = {}) =>
     async (event) => {
       event.stopPropagation();
-      if (act && !helpMode) {
+      const playing = playable && !helpMode;
+      if (act && playing) {
         close();
         return act();
       }
       const shown = { ...about(), box: /** @type {Element} */ (event.currentTarget).getBoundingClientRect() };
       setTooltip(shown);
       setHelpMode(false);
-      const answer =
-        refused && !helpMode && (await post(`api/tables/${table}/why-not`, { move: refused }).catch(() => null));
+      const answer = refused && playing && (await ask?.("why-not", refused).catch(() => null));
       const why = answer?.says ? say(answer.says) : "";
       if (why) setTooltip((current) => (current === shown ? { ...shown, why } : current));
       announce(`${why} ${shown.title}. ${shown.text} ${shown.lines?.join(" ") ?? ""}`);

@@ -23,10 +23,17 @@ export function useSyncedView(view, entries) {
 }
 
 /**
- * A game in which no person has moved yet is animated from its start.
+ * A game in which no person has moved yet is animated from its start, or from where it left the record that it follows.
  * @param {Entry[]} entries
  */
-const isFresh = (entries) => entries.every((entry) => entry.by !== "person" && (entry.position?.round ?? 1) === 1);
+function firstToAnimate(entries) {
+  const start = entries.findLastIndex((entry) => entry.by === "record") + 1;
+  const round = entries[start - 1]?.position?.round ?? 1;
+  const fresh = entries
+    .slice(start)
+    .every(({ by, position }) => by !== "person" && (position?.round ?? round) === round);
+  return fresh ? start : entries.length;
+}
 
 /**
  * @param {Entry[]} entries
@@ -35,7 +42,7 @@ const isFresh = (entries) => entries.every((entry) => entry.by !== "person" && (
  */
 export function usePlayback(entries, { yours, pace, stepping }) {
   const at = useRef({
-    entry: isFresh(entries) && !stepping ? 0 : entries.length,
+    entry: stepping ? entries.length : firstToAnimate(entries),
     frame: 0,
     of: entries.length,
   }).current;

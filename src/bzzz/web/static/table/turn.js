@@ -86,7 +86,8 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
       while (held.id === id) {
         const hint = await actions.hint(options.seat);
         if (held.answer.concealed) return;
-        if ("move" in hint) return hint.prompt === view.prompt ? set({ hint, ...laidOut(hint.move) }) : undefined;
+        if ("move" in hint)
+          return hint.prompt === view.prompt ? set({ hint, ...laidOut(view, options, hint.move) }) : undefined;
         await new Promise((resolve) => setTimeout(resolve, 1000));
       }
     } catch (error) {
@@ -94,18 +95,6 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
       report(error);
     }
   }
-
-  /**
-   * A move as it lies on the board just before it is confirmed.
-   * @type {(move: Move) => Partial<Answer>}
-   */
-  const laidOut = (move) => ({
-    draft:
-      "group" in move ? cutComplement(move.move, move.group, options?.bounds) : (view.position?.proposal?.group ?? {}),
-    from: "from" in move ? move.from : null,
-    pile: "pile" in move ? move.pile : null,
-    passing: false,
-  });
 
   const { answer } = held;
   const unasked = answer.ask ? null : options?.unasked;
@@ -120,6 +109,33 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
   if (!options || !ready || unasked) return null;
   const hintMove = typeof answer.hint === "object" ? (answer.hint?.move ?? null) : null;
   return { ...options, ...answer, id, hintMove, set, send, requestHint };
+}
+
+/**
+ * A move as it lies on the board just before it is confirmed.
+ * @param {import("../lib/types.js").View} view
+ * @param {import("../lib/types.js").Options} options
+ * @param {Move} move
+ */
+const laidOut = (view, options, move) => ({
+  draft:
+    "group" in move ? cutComplement(move.move, move.group, options.bounds) : (view.position?.proposal?.group ?? {}),
+  from: "from" in move ? move.from : null,
+  pile: "pile" in move ? move.pile : null,
+  passing: false,
+});
+
+/** @typedef {{options: import("../lib/types.js").Options, move: Move}} Example */
+
+/**
+ * A turn that only shows a move. Like one that is being sent, it cannot be changed.
+ * @type {(view: import("../lib/types.js").View, example: Example) => Turn}
+ */
+export function exampleTurn(view, { options, move }) {
+  const nothing = () => {};
+  const answer = { ...laidOut(view, options, move), concealed: false, sending: true, ask: false, hint: null };
+  const controls = { id: JSON.stringify(move), hintMove: move, set: nothing, send: nothing, requestHint: nothing };
+  return { ...options, moves: [move], ...answer, ...controls };
 }
 
 /**

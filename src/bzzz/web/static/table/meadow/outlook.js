@@ -1,20 +1,19 @@
-import { post } from "../../lib/api.js";
 import { useEffect, useState } from "../../lib/ui.js";
 
 /**
  * While a fist is being filled: by flower, the least and the most that it could pay.
  * @param {import("../../lib/types.js").View} view
  * @param {import("../turn.js").Turn | null} turn
+ * @param {import("../../lib/types.js").Actions["ask"]} ask
  * @returns {Record<string, number[]> | null}
  */
-export function useOutlook(view, turn) {
+export function useOutlook(view, turn, ask) {
   const filling = view.position?.step === "fist" && turn && !turn.concealed ? turn : null;
   const [known, setKnown] = useState({ id: "", outlook: null });
   useEffect(() => {
     if (!filling) return void (known.id && setKnown({ id: "", outlook: null }));
     let wanted = true;
-    const move = { move: "fist", seat: filling.seat, group: filling.draft };
-    post(`api/tables/${view.id}/outlook`, { move })
+    ask?.("outlook", { move: "fist", seat: filling.seat, group: filling.draft })
       .catch(() => null)
       .then((outlook) => wanted && setKnown({ id: filling.id, outlook }));
     return () => {

@@ -1,0 +1,164 @@
+"""The review's pages: reading them, trying a decision again, and playing on."""
+
+import json
+import random
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from bzzz import Game, Ruleset
+from bzzz.bots.coach.review import warm_up_review
+from bzzz.game.prompts import prompts_for
+from tests.browser.layout import assert_well_laid_out
+from tests.browser.pages import assert_accessible
+from tests.browser.player import ASKED, Player, answer
+from tests.browser.tables import Table, expect_scores, join, set_speed, short
+from tests.servers import eventually
+
+SMALL_PHONE = {"width": 360, "height": 640}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled():
+    warm_up_review()  # here, since a worker of low priority would get little of a busy machine
+
+
+@pytest.fixture(scope="module")
+def unfinished():
+    """Played at random, up to the second round's fists, of which one is closed."""
+    game, rng = Game.new(["Ana", "Luis", "Marta"], Ruleset.from_json(short(3)), seed=3), random.Random(3)
+    while not (game.round == 2 and game.step == "fist" and game.position.done):
+        game = game.roll() if game.step == "roll" else game.play(game.sample_move(rng))
+    return game
+
+
+def choose_file(page, game):
+    content = json.dumps(game.record()).encode("utf-16")
+    page.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": content})
+
+
+def review_of(site, game):
+    def ask():
+        return (found := site.http.post("/api/review", json=game.record())).status_code == 200 and found.json()
+
+    return eventually(ask)
+
+
+def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_plays_on(site, visit):
+    page, lessons = visit(site.url, "phone"), []
+    page.set_viewport_size(SMALL_PHONE)
+    set_speed(page, "instant")
+    page.get_by_role("button", name="Learn to play").tap()
+    table, player = Table.on(page, site), Player(page, "touch", lessons.append)
+    assert player.play_until("fist")
+    page.goto(site.url)
+    page.locator(".home-games a").tap()
+    while player.wait() and "lesson-end" not in lessons:
+        player.move()
+    assert [lessons.count(f"lesson-{name}") for name in ("goal", "evening", "end")] == [1, 1, 1]
+
+    page.goto(site.url)
+    while (position := table.position())["harvests_left"] > 1 and position["step"] != "over":
+        table.play()
+    page.locator(".home-games a").tap()
+    player.play_to_the_end()
+    game = Game.from_record(table.ask("GET", "/record"))
+
+    page.tap(answer("review"))
+    page.get_by_role("link", name="Try again").first.tap()
+    expect(page.locator(".prompt")).to_contain_text("Find a better move.")
+    at = int(parse_qs(urlsplit(page.url).query)["decision"][0])
+    decision, before = table.ask("GET", "/review")["decisions"][0][0], list(game.history())[at]
+    assert decision["move"] == at
+    expect_scores(page, before.position.to_json())
+    player.make(decision["better_move"], prompts_for(before, [0])[0])
+    expect(page.locator("[data-verdict]")).to_have_attribute("data-verdict", re.compile("best|good"))
+    assert_accessible(page)
+
+    player.tap(".comparison-ways .primary")
+    expect(page.get_by_role("dialog", name="Play from here")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Start the game").tap()
+    again = Table.on(page, site)
+    assert again.id != table.id
+    assert [seat["bot"] for seat in again.view()["seats"]] == [seat["bot"] for seat in table.view()["seats"]]
+    moves = [entry for entry in again.ask("GET", "/events")["events"] if "by" in entry]
+    inherited = [entry for entry in moves if entry["by"] == "record"]
+    assert len(inherited) == at - (len(before.position.done) if before.step == "fist" else 0)
+    assert moves[len(inherited)]["by"] == "person"
+    if player.wait():
+        player.move()
+    page.goto(site.url)
+    expect(page.locator(".home-games a")).to_have_count(2)
+    expect(page.locator(".climb .outcome")).to_have_count(1)
+
+
+def test_an_unfinished_file_is_reviewed_by_keyboard_and_every_way_back_keeps_the_place(site, visit, unfinished):
+    page = visit(f"{site.url}/replay", language="es")
+    player, found = Player(page, "keyboard"), review_of(site, unfinished)
+    assert len(found["chances"]) == len(unfinished.moves) + 1
+    assert all(decision["move"] < len(unfinished.moves) - 1 for own in found["decisions"] for decision in own)
+    seat = max((1, 2), key=lambda seat: len(found["decisions"][seat]))
+    decision = found["decisions"][seat][-1]
+    choose_file(page, unfinished)
+    page.get_by_role("slider").fill("20")
+    page.get_by_role("slider").press("ArrowRight")
+    page.reload()
+    expect(page.get_by_text("Jugada 21 de")).to_be_visible()
+
+    player.tap(".exit")
+    expect(page.locator("#chances")).to_be_focused()
+    expect(page.get_by_text("Jugada 21 de")).to_be_visible()
+    expect(page.get_by_text("Esta partida no ha terminado.")).to_be_visible()
+    page.get_by_role("radio", name=unfinished.players[seat]).press("Space")
+    card = page.locator(f"#decision-{decision['move']}")
+    expect(card).to_be_visible()
+    assert_well_laid_out(page)
+    played, better, reason = card.locator("dd").all_inner_texts()
+
+    player.tap(f"#decision-{decision['move']} a")
+    page.reload()
+    shown, board = page.locator(".comparison-texts p:visible"), page.locator(".sky, .meadow")
+    expect(shown).to_contain_text(played)
+    before = [part.inner_html() for part in board.all()]
+    player.tap("[data-tab=better]")
+    expect(shown).to_have_text(f"{better} {reason}")
+    assert [part.inner_html() for part in board.all()] != before
+    assert_accessible(page)
+
+    player.tap(".comparison-ways button")
+    expect(page.locator(ASKED)).to_be_visible()
+    player.make(decision["played_move"], decision["guide"][0])
+    expect(page.locator("[data-verdict]")).to_have_attribute("data-verdict", re.compile("same|good"))
+    for go_back in (page.go_back, lambda: (player.tap(f"#decision-{decision['move']} a"), player.tap(".exit"))):
+        go_back()
+        expect(card).to_be_focused()
+        expect(card).to_be_in_viewport()
+
+
+def test_another_tab_asks_for_the_file_again_and_friends_play_on_from_it(site, visit, unfinished):
+    first = visit(f"{site.url}/replay", "phone")
+    choose_file(first, unfinished)
+    first.get_by_role("slider").fill(str(len(unfinished.moves)))
+    first.wait_for_url(f"**move={len(unfinished.moves)}")
+    page = first.context.new_page()
+    page.set_viewport_size(SMALL_PHONE)
+    page.goto(first.url)
+    expect(page.get_by_text("Choose it again")).to_be_visible()
+    choose_file(page, unfinished)
+    expect(page.get_by_text(f"Move {len(unfinished.moves)} of")).to_be_visible()
+    assert_well_laid_out(page)
+
+    page.get_by_role("button", name="Play from here").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("fill it anew")
+    for seat, who in enumerate(("Plays here", "Joins by link", "Plays here"), 1):
+        page.get_by_label(f"Seat {seat}", exact=True).select_option(label=who)
+    page.get_by_role("button", name="Create and invite").tap()
+    table = Table.on(page, site)
+    friend = visit(page.url, "phone")
+    expect(friend.get_by_text("goes on from round 2")).to_be_visible()
+    join(friend, "Sol")
+    expect_scores(friend, unfinished.position.to_json())
+    assert [seat["name"] for seat in table.view()["seats"]] == ["Ana", "Sol", "Marta"]
