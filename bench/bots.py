@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,14 @@ from bench.report import figure
 from bench.strength.playing import SPRAWL, lab, played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
-from bzzz.bots.coach.review import review, warm_up_review
+from bzzz.bots.coach.review import chances, review, warm_up_review
 from bzzz.bots.levels import FOR_STUDIES, LADDER
 
 servers: Any = import_module("tests.servers")
 playing: Any = import_module("tests.web.playing")
 
 _STUDIES = (20, 420)  # games. The difference leaves out starting up
+_REVIEWED = 300  # moves
 
 
 def _seconds_a_move(rules: str, games: int) -> list[float]:
@@ -77,6 +79,18 @@ def first_answers() -> None:
         figure(f"first {name}, with an empty cache", f"{seconds:.1f} s", f"under {aim} s", seconds < aim)
 
 
+def reviews() -> None:
+    """Of a weak table, whose moves give the coach most to weigh."""
+    games = (played(["level:1"] * 4, seed)[-1] for seed in count())
+    game = next(each for each in games if _REVIEWED <= len(each.moves) < 1.1 * _REVIEWED)
+    warm_up_review()
+    for name, work, aim in (("the chart", chances, 2), ("the whole review", review, 10)):
+        start = time.perf_counter()
+        work(game)
+        seconds = time.perf_counter() - start
+        figure(f"{name} of a game of {len(game.moves)} moves", f"{seconds:.1f} s", f"under {aim} s", seconds < aim)
+
+
 def main() -> None:
     first_answers()
     for bot in ("medium", "hard"):
@@ -88,11 +102,7 @@ def main() -> None:
     for name, rules, games in (("standard", "standard", 2), ("sprawl", SPRAWL, 1)):
         slow = statistics.quantiles(_seconds_a_move(rules, games), n=20)[-1]
         figure(f"95% of hard's moves on {name} take under", f"{slow:.2f} s", "under 0.5 s", slow < 0.5)
-    game = played(["medium"] * 4, 0)[-1]
-    warm_up_review()
-    start = time.perf_counter()
-    review(game)
-    figure(f"reviewing a game of {len(game.moves)} moves", f"{time.perf_counter() - start:.1f} s")
+    reviews()
 
 
 if __name__ == "__main__":

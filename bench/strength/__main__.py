@@ -10,14 +10,15 @@ CHECKS = {
     "balance": (2000, "hard:30"),
     "habits": (100, "hard:30"),
     "fists": (100, "hard:200"),
-    "chances": (1000, "medium"),
+    "chances": (1000, ""),
+    "reasons": (10_000, ""),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.strength", description=__doc__)
     parser.add_argument("check", choices=CHECKS)
-    parser.add_argument("--games", type=int, help="for `fists`, positions")
+    parser.add_argument("--games", type=int, help="for `fists` and `reasons`, positions")
     parser.add_argument("--bot")
     asked = parser.parse_args()
     games, bot = CHECKS[asked.check]

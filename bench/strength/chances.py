@@ -1,45 +1,170 @@
-"""The review's chances, against how games that it never saw really ended."""
+"""The review's chances, against how games really ended.
+
+`python -m bench.strength.chances fit` writes the calibration's weights again, as new weights of `hard` call for.
+`check` then tries them on other games, and `release-1` compares them with that release's.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bench.report import figure
-from bench.strength.playing import played
-from bzzz.bots.coach.review import BUDGET, chances_at
-from bzzz.game.base import state_of
+from bench.strength.gate import release_1
+from bench.strength.quick_games import QuickGame, quick_games
+from bzzz import Game, Ruleset
+from bzzz.bots.coach.analysis import Floats, analyse, shortfalls
+from bzzz.bots.coach.calibration import WEIGHTS, calibrated, error_rates, softmax, terms
+from bzzz.bots.coach.positions import BUDGET
+from bzzz.bots.heuristics import trip_value
+from bzzz.game.convert import from_core
+from bzzz.rules.jit.compile import to_array
 
-_EVERY = 30  # moves
-_FIRST_SEED = 20_000  # lower seeds were used to fit the chances
+_TABLES = ("easy", "level:1", "level:3", "medium", "level:6", "hard:16")
+_MIXED = "mixed"
+_ANYONE = ("random", "easy", "medium", "hard:4", *(f"level:{number}" for number in range(1, 7)))
+_RULESETS = ("standard", "classic")
+_SAME_TABLE = 5  # games
+_EVERY = 20  # moves
+_FIRST_SEED = 20_000  # of the checks. Lower seeds are for the fit
 _BANDS = 10
 _TARGET = 0.05
+_NEWTON_STEPS = 12
 
 
-def _from_scores(scores: NDArray[np.float64], rounds: NDArray[np.int64], won: NDArray[np.float64]) -> float:
-    """The Brier score of a softmax of the scores, given the best sharpness for each round of these very games."""
-    total = 0.0
-    for number in np.unique(rounds):
-        behind, real = (scores - scores.max(1, keepdims=True))[rounds == number], won[rounds == number]
-        odds = [np.exp(behind * sharpness) for sharpness in np.geomspace(0.005, 2, 60)]
-        total += min(((each / each.sum(1, keepdims=True) - real) ** 2).sum() for each in odds)
-    return total / won.size
+class Sample(NamedTuple):
+    """Some positions of one game."""
+
+    game: QuickGame
+    ats: range
+    found: Floats
+    scores: Floats
+    rates: Floats
+    won: Floats
+
+    @property
+    def chances(self) -> Floats:
+        return calibrated(self.found, self.scores, self.rates)
 
 
-def check(games: int, bot: str) -> None:
-    rows = []
-    for seed in range(_FIRST_SEED, _FIRST_SEED + games):
-        *moments, end = played([bot] * 4, seed)
-        result = [(seat in end.winners) / len(end.winners) for seat in range(len(end.players))]
-        for game in moments[seed % _EVERY :: _EVERY]:
-            rows.append(
-                (chances_at(game.ruleset.numbers, state_of(game), BUDGET, seed), result, game.scores, game.round)
+def samples(table: str, seeds: range, rulesets: Sequence[str] = _RULESETS) -> Iterator[Sample]:
+    """Four of one bot; or three to five of any."""
+    rng, step = random.Random(seeds.start), _SAME_TABLE if table == _MIXED else -(-len(seeds) // len(rulesets))
+    for turn, start in enumerate(range(0, len(seeds), step)):
+        ruleset = Ruleset.load(rulesets[turn % len(rulesets)])
+        specs = rng.choices(_ANYONE, k=rng.choice((3, 4, 4, 5))) if table == _MIXED else [table] * 4
+        config, players, trip = to_array(ruleset.numbers), len(specs), trip_value(ruleset.numbers, len(specs))
+        for game in quick_games(ruleset, specs, seeds[start : start + step]):
+            ats, scores = range(game.seed % _EVERY, len(game.moves), _EVERY), game.states["score"][:, :players]
+            found = np.array([analyse(config, game.states[at : at + 1], [], 1, BUDGET, game.seed)[0, 0] for at in ats])
+            rates = error_rates(shortfalls(config, game.states, game.moves), game.moves[:, 1], players)
+            winners = scores[-1] == scores[-1].max()
+            yield Sample(
+                game._replace(states=game.states[:0].copy()),
+                ats,
+                found,
+                scores[ats] / trip,
+                rates[ats],
+                winners / winners.sum(),
             )
-    said, won, scores, rounds = map(np.array, zip(*rows, strict=True))
-    bands = np.minimum((said * _BANDS).astype(int), _BANDS - 1)
-    for band in np.unique(bands):
-        mean, real = said[bands == band].mean(), won[bands == band].mean()
-        name = f"won, of {(bands == band).sum()} chances given as about {mean:.1%}"
-        figure(name, f"{real:.1%}", f"within {_TARGET:.0%}", abs(real - mean) <= _TARGET)
-    brier, guess = ((said - won) ** 2).mean(), _from_scores(scores, rounds, won)
-    figure(
-        "Brier score, and that of a guess from scores and round", f"{brier:.4f} and {guess:.4f}", "lower", brier < guess
-    )
+
+
+def fitted(games: Sequence[Sample]) -> dict[str, float]:
+    """By maximum likelihood."""
+    named = [terms(each.found, each.scores, each.rates) for each in games]
+    inputs = [np.stack(list(each.values()), -1) for each in named]
+    weights = np.zeros(len(named[0]))
+    for _ in range(_NEWTON_STEPS):
+        slope, curvature = np.zeros(len(weights)), np.zeros((len(weights), len(weights)))
+        for values, game in zip(inputs, games, strict=True):
+            chances = softmax(values @ weights)
+            centred = (values - (chances[..., None] * values).sum(1, keepdims=True)).reshape(-1, len(weights))
+            slope += (game.won - chances).ravel() @ centred
+            curvature += centred.T * chances.ravel() @ centred
+        weights += np.linalg.solve(curvature, slope)
+    return dict(zip(named[0], weights.round(4).tolist(), strict=True))
+
+
+def fit(games: int, bot: str = "") -> None:
+    weights = fitted([each for table in _tables(bot) for each in samples(table, range(games))])
+    WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
+    print(json.dumps(weights, indent=2))
+
+
+def check(games: int, bot: str = "") -> None:
+    for table in _tables(bot):
+        report(table, list(samples(table, range(_FIRST_SEED, _FIRST_SEED + games))))
+
+
+def report(table: str, games: Sequence[Sample]) -> None:
+    """A game's positions stand or fall together, so the standard errors are over games."""
+    counts, excess, squares = np.zeros((len(games), _BANDS)), np.zeros((len(games), _BANDS)), 0.0
+    for index, game in enumerate(games):
+        said = game.chances
+        bands, errors = np.minimum((said * _BANDS).astype(int), _BANDS - 1).ravel(), (game.won - said).ravel()
+        counts[index], excess[index] = np.bincount(bands, None, _BANDS), np.bincount(bands, errors, _BANDS)
+        squares += float(errors @ errors)
+    sizes = counts.sum(0).clip(1)
+    misses = excess.sum(0) / sizes
+    worst, noise = abs(misses).argmax(), np.sqrt(((excess - misses * counts) ** 2).sum(0)) / sizes
+    print(f"{table}: won less said, by band: {' '.join(f'{100 * miss:+.1f}' for miss in misses)}")
+    name = f"the worst band, from {worst / _BANDS:.0%}, and its standard error"
+    value = f"{100 * misses[worst]:+.1f} ± {100 * noise[worst]:.1f} points"
+    figure(name, value, f"within {100 * _TARGET:.0f}", abs(misses[worst]) <= _TARGET)
+    figure("Brier score", f"{squares / counts.sum():.4f}")
+
+
+def against_release_1(games: int, bot: str = "") -> None:
+    """On `classic`, which that release was made for."""
+    ruleset = Ruleset.load("classic")
+    for table in _tables(bot):
+        played = list(samples(table, range(_FIRST_SEED, _FIRST_SEED + games), ["classic"]))
+        asked = [{"record": _record(ruleset, each), "ats": list(each.ats)} for each in played]
+        answer = subprocess.run(
+            [sys.executable, "-P", Path(__file__).with_name("release_1_chances.py")],
+            input=json.dumps(asked).encode(),
+            env=os.environ | {"PYTHONPATH": str(release_1())},
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        ours, theirs = (
+            np.array([((chances - each.won) ** 2).mean() for chances, each in zip(said, played, strict=True)])
+            for said in ([each.chances for each in played], json.loads(answer.stdout))
+        )
+        error = (ours - theirs).std(ddof=1) / np.sqrt(games)
+        name, value = (
+            f"{table}: Brier score, and release 1's (± {error:.4f} between them)",
+            f"{ours.mean():.4f} and {theirs.mean():.4f}",
+        )
+        figure(name, value, "lower", ours.mean() < theirs.mean())
+
+
+def _record(ruleset: Ruleset, sample: Sample) -> dict[str, object]:
+    moves = [from_core(ruleset, move).to_json() for move in sample.game.moves.tolist()]
+    return Game.new(len(sample.won), ruleset, sample.game.seed).record() | {"moves": moves}
+
+
+def _tables(bot: str) -> tuple[str, ...]:
+    return (bot,) if bot else (*_TABLES, _MIXED)
+
+
+def main() -> None:
+    tasks = {"fit": (fit, 500), "check": (check, 1000), "release-1": (against_release_1, 100)}
+    parser = argparse.ArgumentParser(prog="python -m bench.strength.chances", description=__doc__)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("--games", type=int, help="for each table")
+    parser.add_argument("--bot", default="", help=f"one table alone, or {_MIXED}")
+    asked = parser.parse_args()
+    task, games = tasks[asked.task]
+    task(asked.games or games, asked.bot)
+
+
+if __name__ == "__main__":
+    main()

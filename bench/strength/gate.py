@@ -16,8 +16,8 @@ _FIRST_DUEL = str(ROOT / "tests" / "data" / "releases" / "1" / "duel.toml")
 _OTHER_TABLES = (("classic", 3), ("classic", 5), (_FIRST_DUEL, 2), (SPRAWL, 4))
 
 
-def _pool() -> Path:
-    """The release runs on this environment's libraries."""
+def release_1() -> Path:
+    """The folder that holds its package, which runs on this environment's libraries."""
     if not (_FOLDER / "bzzz").exists():
         install = [
             "pip",
@@ -29,10 +29,15 @@ def _pool() -> Path:
             f"git+{ROOT.as_uri()}@{_RELEASE}",
         ]
         subprocess.run([sys.executable, "-m", *install], check=True)
+    return _FOLDER
+
+
+def _pool() -> Path:
+    pool = release_1() / "pool.toml"
     command = json.dumps([sys.executable, str(ROOT / "examples" / "other_release.py"), "hard:200"])
     lines = (f"[bots.{_OLD}]", f"command = {command}", 'environment = { PYTHONPATH = "." }', "start_seconds = 900")
-    (_FOLDER / "pool.toml").write_text("\n".join(["format = 1", *lines, ""]), encoding="utf-8")
-    return _FOLDER / "pool.toml"
+    pool.write_text("\n".join(["format = 1", *lines, ""]), encoding="utf-8")
+    return pool
 
 
 def check(games: int, bot: str) -> None:

@@ -1,48 +1,44 @@
 import random
 from functools import cache
 
+import numpy as np
 import pytest
 
-from bzzz import Choose, Cut, Game, Group, Roll
-from bzzz.bots.coach.hints import hint, reason
-from bzzz.bots.coach.review import review
-from bzzz.locales import LANGUAGES
-from tests.bots.playing import finished, moments, one_of_each_step
+from bzzz import BzzzError, Choose, Cut, Fist, Game, Group, IllegalMove, Pass, Roll, Ruleset
+from bzzz.bots import make_bot
+from bzzz.bots.coach.calibration import calibrated, error_rates
+from bzzz.bots.coach.habits import habit_of
+from bzzz.bots.coach.judge import judge
+from bzzz.bots.coach.positions import Positions
+from bzzz.bots.coach.review import chances, review
+from bzzz.game.base import state_of
+from bzzz.game.convert import to_core
+from bzzz.game.moves import parse_move
+from bzzz.game.text.describe import describe_decision
+from bzzz.locales import LANGUAGES, catalogue
+from tests.bots.coached_games import coached_game
+from tests.bots.playing import finished, moments
+from tests.bots.test_hints import recorded
 from tests.bots.test_strength import matching_pennies
-from tests.data import DUEL, READINGS, SPRAWL, STANDARD
-from tests.strategies import random_play
+from tests.data import DUEL, STANDARD
 
 
-def test_a_hint_is_a_legal_move_with_a_reason_at_every_step():
-    steps = one_of_each_step(Game.new(4, STANDARD, seed=6))
-    assert len(steps) == 8
-    for game in steps.values():
-        move, says = hint(game.view(game.to_move[0]), seed=1)
-        assert game.refusal(move) is None
-        assert says.key.startswith("hint.")
+@cache
+def reviewed(name):
+    return recorded(name), review(recorded(name))
 
 
-@pytest.mark.parametrize("ruleset", [STANDARD, SPRAWL, READINGS], ids=["standard", "sprawl", "readings"])
-def test_any_move_has_a_reason_of_one_line_in_each_language(ruleset):
-    for game in random_play(Game.new(4, ruleset, seed=1)):
-        if game.to_move:
-            view = game.view(game.to_move[0])
-            says = reason(view, view.sample_move(random.Random(len(game.moves))))
-            assert all(0 < len(says.say(language)) < 220 for language in LANGUAGES)
-
-
-def test_a_flower_is_called_sure_only_if_no_fist_can_spoil_it():
-    *_, before_one, before_sure, _, _, _ = matching_pennies().history()
-    moves = matching_pennies().moves
-    assert reason(before_one.view(moves[-4].seat), moves[-4]).key == "hint.flower.own"
-    assert reason(before_sure.view(moves[-3].seat), moves[-3]).key == "hint.flower.sure"
+def short(path, rounds):
+    return Ruleset.from_json(Ruleset.load(path).to_json() | {"game": {"max_rounds": rounds}})
 
 
 @cache
 def with_a_blunder():
     """The cutter puts the whole sky in one pile, in the third round."""
     game = next(
-        each for each in moments(Game.new(2, DUEL, seed=2), ["hard:100"]) if (each.round, each.step) == (3, "cut")
+        each
+        for each in moments(Game.new(2, short(DUEL, 5), seed=2), ["hard:100"])
+        if (each.round, each.step) == (3, "cut")
     )
     seat, at = game.to_move[0], len(game.moves)
     game = finished(game.play(Cut(seat, Group())).play(Choose(1 - seat, 1)), ["hard:100"])
@@ -59,7 +55,7 @@ def test_a_review_finds_the_blunder_and_says_that_it_is_not_noise():
 def test_a_review_has_chances_for_every_move_and_ends_with_the_result():
     game, _, _, findings = with_a_blunder()
     assert len(findings.chances) == len(game.moves) + 1
-    assert all(sum(chances) == pytest.approx(1) and min(chances) >= 0 for chances in findings.chances)
+    assert all(sum(row) == pytest.approx(1) and min(row) >= 0 for row in findings.chances)
     assert tuple(seat for seat, chance in enumerate(findings.chances[-1]) if chance) == game.winners
     for seat, decisions in enumerate(findings.decisions):
         assert len(decisions) <= 3
@@ -74,7 +70,9 @@ def test_a_review_knows_nothing_of_the_deck_or_of_closed_fists():
     other = game.view(2).imagine(seed=1)
     assert other.moves != game.moves
     mine, theirs = review(game), review(other)
-    assert (mine.chances, mine.decisions[2:]) == (theirs.chances, theirs.decisions[2:])
+    assert mine == theirs
+    with pytest.raises(BzzzError, match="no open decision"):
+        judge(game, len(game.moves) - 1, Fist(1, Group()))
 
 
 def test_losing_a_fair_guess_is_no_mistake():
@@ -84,3 +82,103 @@ def test_losing_a_fair_guess_is_no_mistake():
     fists = range(len(game.moves) - 2, len(game.moves))
     decisions = review(finished(game, ["easy"])).decisions
     assert all(each.within_noise for seat in decisions for each in seat if each.move in fists)
+
+
+@pytest.mark.parametrize("name", ["loss-above-chance", "twin-flowers"])
+def test_no_decision_loses_more_than_the_chart_gave_and_its_two_moves_read_differently(name):
+    game, findings = reviewed(name)
+    shown, moments_before = findings.to_json(), list(game.history())
+    assert chances(game) == findings.chances
+    assert any(findings.decisions)
+    for seat, decisions in enumerate(findings.decisions):
+        for decision, told in zip(decisions, shown["decisions"][seat], strict=True):
+            assert 0 < told["loss"] <= shown["chances"][decision.move][seat]
+            assert parse_move(told["played_move"]) == game.moves[decision.move]
+            assert moments_before[decision.move].refusal(told["better_move"]) is None
+            for language in LANGUAGES:
+                assert decision.played.say(language) != decision.better.say(language)
+                assert decision.reason.say(language).endswith(".")
+
+
+def test_a_chosen_pile_is_told_with_what_both_piles_held():
+    game = next(each for each in recorded("loss-above-chance").history() if each.step == "choose")
+    said = describe_decision(game.ruleset, game.players, state_of(game), Choose(game.to_move[0], 1)).say()
+    assert said == (
+        "Guest takes the second pile, with 5 lilac and 3 workers, "
+        "and leaves the one with 3 white, 1 yellow, 1 honey, 3 workers and the queen."
+    )
+
+
+def test_a_second_try_is_judged_as_the_review_judged_the_first():
+    game, findings = reviewed("loss-above-chance")
+    for decision in (decisions[0] for decisions in findings.decisions if decisions):
+        best, same = (judge(game, decision.move, move) for move in (decision.better_move, decision.played_move))
+        assert (best.verdict, best.loss, same.verdict, same.loss) == ("best", 0, "same", decision.loss)
+        assert best.to_json()["text"] == best.text.to_json()
+        assert all(best.text.say(language) != same.text.say(language) for language in LANGUAGES)
+
+
+def test_a_second_try_can_be_better_or_worse():
+    game, seat, at, findings = with_a_blunder()
+    worst, sky = findings.decisions[seat][0], list(game.history())[at].position.sky
+    half = judge(game, at, Cut(seat, Group(*(count // 2 for count in sky))))
+    assert half.verdict in ("best", "good", "better")
+    assert half.loss < worst.loss
+    mended = list(game.history())[at].play(worst.better_move)
+    assert judge(mended, at, Cut(seat, Group())).verdict == "worse"
+
+
+def test_only_a_legal_move_at_a_decision_is_judged():
+    game = recorded("twin-flowers")
+    for index in (-1, 0, len(game.moves)):
+        with pytest.raises(BzzzError, match="no open decision"):
+            judge(game, index, Pass(0))
+    with pytest.raises(IllegalMove):
+        judge(game, 1, Pass(0))
+    first = next(at for at, move in enumerate(game.moves) if isinstance(move, Fist))
+    with pytest.raises(BzzzError, match="That decision was"):
+        judge(game, first, game.moves[first + 1])
+
+
+def test_a_summary_tells_the_result_and_where_the_points_differed():
+    _, findings = reviewed("loss-above-chance")
+    guest, *_, pol = (" ".join(map(str, sentences)) for sentences in findings.summary)
+    assert guest.startswith("You finished 54 points behind Pol.")
+    assert "from flowers: 21 points for you, and 60 for Pol." in guest
+    assert pol.startswith("You won, 19 points ahead of Zum.")
+
+
+def test_a_summary_names_the_habit_of_a_player_who_never_works():
+    game, bot, rng = Game.new(2, short(DUEL, 3), seed=0), make_bot("hard:20"), random.Random(0)
+    while not game.over:
+        if not game.to_move:
+            game = game.roll()
+        seat = game.to_move[0]
+        game = game.play(Pass(0) if (seat, game.step) == (0, "work") else bot.choose(game.view(seat), rng))
+    idle, _ = review(game).summary
+    assert all("{" not in sentence.say(language) for sentence in idle for language in LANGUAGES)
+    assert "The one thing to change: do not pass while" in " ".join(map(str, idle))
+
+
+def test_every_habit_has_its_advice():
+    positions, found = Positions(coached_game(1, ["random"]), 0), set()
+    for at in filter(positions.is_decision, range(len(positions.moves))):
+        moment, rng = positions.moments[at], random.Random(at)
+        for move in {moment.sample_move(rng, positions.moves[at].seat) for _ in range(6)} - {positions.moves[at]}:
+            found.add(f"habit.{habit_of(positions, at, to_core(moment.ruleset, move))}")
+    assert len(found) > 12
+    assert found <= set(catalogue("en"))
+
+
+def test_a_game_that_has_hardly_begun_can_be_reviewed():
+    for game in (Game.new(3, STANDARD, seed=0), Game.new(3, STANDARD, seed=0).roll()):
+        findings = review(game)
+        assert (len(findings.chances), findings.decisions) == (len(game.moves) + 1, ((), (), ()))
+        assert findings.summary[0][0].say().startswith("The game stops in round 1")
+
+
+def test_a_player_whose_moves_are_poor_is_given_less_of_a_chance_in_the_same_position():
+    found, moves = np.array([[0.5, 0.0, 1.0]] * 2), np.array([0.4, 0.01] * 30)
+    rates = error_rates(moves, [0, 1] * 30, 2)
+    assert calibrated(found, [0, 0], rates[0]).tolist() == [0.5, 0.5]
+    assert calibrated(found, [0, 0], rates[-1])[0] < 0.25

@@ -79,7 +79,7 @@ def test_a_hint_promises_a_new_comb_only_if_one_will_begin():
     game = last_round({"comb": comb})
     assert "a new one begins" in reason(game.view(ANA), Place(ANA, "hive", "comb")).say()
     game = played(game, Place(ANA, "hive", "comb"), Place(LUIS, "hive", "comb"))
-    assert reason(game.view(MARTA), Place(MARTA, "hive", "comb")).key == "hint.comb.finish.last"
+    assert reason(game.view(MARTA), Place(MARTA, "hive", "comb")).params["why"].key == "why.comb.finish.unpaid"
 
 
 def test_training_meets_every_reading():

@@ -10,6 +10,7 @@ from bzzz import Game
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import tell
 from bzzz.cli.warm_up import compile_notice
+from bzzz.game.text.board import wrapped
 from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
@@ -26,7 +27,7 @@ def command(
     as_json: Json = False,
     language: Language = "",
 ) -> None:
-    """Show everyone's chance of winning through a recorded game, and each player's costliest decisions."""
+    """Show everyone's chance of winning through a recorded game, and what each player could do better."""
     game = Game.load(file)
     with interruptible():
         with compile_notice(language):
@@ -37,7 +38,7 @@ def command(
     if as_json:
         print(json.dumps(findings.to_json()))
     else:
-        for line in (*_chances(game, findings, language), *_decisions(game, findings, language)):
+        for line in (*_chances(game, findings, language), *_advice(game, findings, language)):
             tell(line)
 
 
@@ -54,14 +55,21 @@ def _chances(game: Game, findings: "Review", language: str) -> Iterator[str]:
         yield f"{label:>8}" + "".join(f"  {chance:>{width}.0%}" for chance in findings.chances[at])
 
 
-def _decisions(game: Game, findings: "Review", language: str) -> Iterator[str]:
-    for name, decisions in zip(game.players, findings.decisions, strict=True):
-        yield from ("", text(language, "cli.review.costliest" if decisions else "cli.review.flawless", name=name))
+def _advice(game: Game, findings: "Review", language: str) -> Iterator[str]:
+    for seat, (name, decisions) in enumerate(zip(game.players, findings.decisions, strict=True)):
+        yield from ("", name)
+        yield from _indented(" ".join(sentence.say(language) for sentence in findings.summary[seat]), 2)
+        yield from ("", "  " + text(language, "cli.review.costliest" if decisions else "cli.review.flawless"))
         for decision in decisions:
             kind = "noise" if decision.within_noise else "cost"
-            loss, margin = round(100 * decision.loss, 1), round(100 * decision.margin, 1)
-            yield "  " + text(
-                language, "cli.review.played", round=decision.round, move=decision.move, told=decision.played
-            )
-            yield "    " + text(language, f"cli.review.better.{kind}", told=decision.better)
-            yield "    " + text(language, f"cli.review.{kind}", loss=loss, margin=margin)
+            shares = decision.loss, decision.margin, findings.chances[decision.move][seat]
+            loss, margin, chance = (round(100 * share, 1) for share in shares)
+            played = text(language, "cli.review.played", round=decision.round, move=decision.move, told=decision.played)
+            yield from _indented(played, 2)
+            yield from _indented(text(language, f"cli.review.better.{kind}", told=decision.better), 4)
+            yield from _indented(decision.reason.say(language), 4)
+            yield from _indented(text(language, f"cli.review.{kind}", loss=loss, margin=margin, chance=chance), 4)
+
+
+def _indented(line: str, indent: int) -> Iterator[str]:
+    return wrapped(" " * indent + line, indent)

@@ -11,6 +11,7 @@ from bzzz.game.ruleset.flowers import PLACES, Flower, Payout
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
 from bzzz.rules import constants
+from bzzz.rules.yields import flower_at
 
 Style: TypeAlias = Literal["board", "report", "table", "rulebook"]
 
@@ -33,17 +34,58 @@ def describe_flower(flower: Flower, style: Style) -> Phrase:
 
 
 def describe_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
-    """A flower goes by what it asks for, since its id is in one language only."""
-    place = place_number(ruleset, name)
+    """A flower goes by what it asks for, since its id is in one language only.
+
+    Where that fits several, its points are added, and where those do too, its order among them.
+    """
+    config, place = ruleset.numbers, place_number(ruleset, name)
     for known, number in PLACES.items():
         if place == number:
             return Phrase(f"place.{known}")
-    if place < len(ruleset.flowers):
-        return Phrase("place.fixed", condition=ruleset.flowers[place].condition)
-    card = state.season[place - len(ruleset.flowers)]
-    if card == constants.NO_CARD:
+    number, fixed = flower_at(config, state, place), place < config.fixed
+    if number == constants.NO_CARD:
         return Phrase("place.empty")
-    return Phrase("place.seasonal", condition=ruleset.cards[card].condition)
+    flower = ruleset.flowers[number] if fixed else ruleset.cards[number - config.fixed]
+    words = Phrase("place.fixed" if fixed else "place.seasonal", condition=flower.condition)
+    alike = [other for other in range(len(ruleset.flower_places)) if _same_condition(config, state, place, other)]
+    twins = [other for other in alike if are_twins(config, state, place, other)]
+    if len(twins) < len(alike) and flower.payout == "conditional":  # the other conditions name their points
+        words = Phrase("place.worth", flower=words, points=Phrase("points", count=flower.face_value))
+    if len(twins) > 1:
+        words = Phrase("place.twin", flower=words, number=twins.index(place) + 1, total=len(twins))
+    return words
+
+
+def are_twins(config: rules.RuleConfig, state: rules.State, one: int, other: int) -> bool:
+    """Whether two places hold flowers that only their order tells apart."""
+    if not _same_condition(config, state, one, other):
+        return False
+    return config.points[flower_at(config, state, one)] == config.points[flower_at(config, state, other)]
+
+
+def _same_condition(config: rules.RuleConfig, state: rules.State, one: int, other: int) -> bool:
+    if max(one, other) >= constants.FLOWER_PLACES or (one < config.fixed) != (other < config.fixed):
+        return False
+    first, second = flower_at(config, state, one), flower_at(config, state, other)
+    terms = config.low, config.colours, config.kind, config.against, config.high, config.ties
+    return constants.NO_CARD not in (first, second) and all(term[first] == term[second] for term in terms)
+
+
+def describe_decision(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
+    """A legal move for a reader who sees neither the board nor the moves before it."""
+    if isinstance(move, Choose):
+        taken, left = map(describe_group, piles_of(state, move))
+        return Phrase(f"decision.choose.{move.pile}", name=players[move.seat], taken=taken, left=left)
+    if isinstance(move, Pass) and state.step == constants.RESPOND:
+        offer = describe_group(unpack(state.offer))
+        return Phrase("decision.accept", name=players[move.seat], owner=players[state.owner], group=offer)
+    return describe_move(ruleset, players, state, move)
+
+
+def piles_of(state: rules.State, move: Choose) -> tuple[Group, Group]:
+    """The one that is taken, and the one that is left."""
+    first, second = unpack(state.offer), unpack(state.sky - state.offer)
+    return (second, first) if move.pile else (first, second)
 
 
 def describe_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
