@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from bzzz import Ruleset
+from bzzz.game.ruleset.naming import renamed
 from tests.browser.layout import LayoutCheck
 from tests.browser.pages import assert_accessible
 from tests.browser.player import BEE, DESTINATION, Player
@@ -137,4 +138,6 @@ def test_a_draft_kept_before_there_were_readings_opens_with_its_copied_flower_as
     page.goto(f"{site.url}/workshop")
     expect(page.get_by_role("button", name="white-few")).to_contain_text("Room for two bees")
     typed = {"dice": [[1, 2], [3]], "comb": {"cells": 5, "prizes": [7, 2]}, "branch": {"spaces": [4, 3]}}
-    assert Ruleset.load(downloaded(page, "Download", tmp_path)).to_json() == plain | typed
+    kept = Ruleset.load(downloaded(page, "Download", tmp_path))
+    assert kept == renamed(Ruleset.from_json(plain | typed))
+    assert kept.name != plain["name"]

@@ -35,12 +35,23 @@ def test_a_changed_ruleset_is_named_for_its_changes(name, steps, expected):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("classic", "classic + bees.3=2"), ("classic + comb", "classic + bees.3=2"), ("classic + miel", "classic + miel")],
+    [
+        ("classic", "classic + bees.3=2"),
+        ("standard", "classic + bees.3=2"),
+        ("classic + comb", "classic + bees.3=2"),
+        ("classic + miel", "classic + miel"),
+    ],
 )
 def test_a_draft_in_the_workshop_does_not_pass_for_a_bundled_ruleset(name, expected):
     draft = CLASSIC.to_json() | {"name": name, "bees": CLASSIC.bees | {3: 2}}
     valid = json.loads(preview_json(json.dumps(draft).encode()))["valid"]
     assert valid["ruleset"]["name"] == Ruleset.from_bytes(valid["toml"].encode()).name == expected
+
+
+def test_the_standard_ruleset_of_either_release_keeps_its_name_until_it_is_changed():
+    today = Ruleset.load()
+    assert renamed(today).name == renamed(CLASSIC.model_copy(update={"name": "standard"})).name == "standard"
+    assert renamed(today.model_copy(update={"bees": today.bees | {3: 2}})).name == "standard + bees.3=2"
 
 
 def unpaid(*settings):

@@ -16,6 +16,7 @@ from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Paths, PoolFile
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.game.errors import BzzzError, Fault
 from bzzz.interrupts import exit_now
@@ -90,6 +91,7 @@ def command(
                     break
         stack.close()
         studies, beside = survey.studies, dict[int, "Beside"]()
+        warn_of((study.plan.sides[0].ruleset for study in studies), language)
         stop: str | bool = interrupted.is_set()
         if games and not stop:
             stop = _play_beside(studies, beside, ",".join(named), games, seed, jobs, pool, language)
