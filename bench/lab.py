@@ -127,8 +127,8 @@ def growth() -> None:
     figure("a million games", f"{large:.0f} MB", "under 400 MB", large < 400)
 
 
-def first_answers(name: str, environment: dict[str, str], wait_for: int) -> list[dict[str, int]]:
-    """Of the default comparison, as the workshop gets it. Gives the first `wait_for` lines that have a report."""
+def first_answers(name: str, environment: dict[str, str], wait_for: int, seconds: int) -> list[dict[str, int]]:
+    """Of the default comparison, as the workshop gets it. Gives the first `wait_for` lines that have an answer."""
     a = Ruleset.load()
     request = {"a": a.to_json(), "b": with_settings(a, ["comb.prizes=[10,4]"]).to_json(), "language": "en"}
     lines: list[dict[str, int]] = []
@@ -138,11 +138,12 @@ def first_answers(name: str, environment: dict[str, str], wait_for: int) -> list
         pool, enough = ProcessPool(niceness=0, compiles=True), asyncio.Event()
 
         def on_progress(line: dict[str, Any]) -> None:
-            if line["html"]:
+            if line["answer"]:
                 lines.append(line)
                 if len(lines) == 1:
                     took = time.perf_counter() - began
-                    figure(f"a default comparison's first answers, {name}", f"{took:.1f} s", "under 60 s", took < 60)
+                    met = took < seconds
+                    figure(f"a default comparison's first answer, {name}", f"{took:.1f} s", f"under {seconds} s", met)
                 if len(lines) == wait_for:
                     enough.set()
 
@@ -159,8 +160,8 @@ def first_answers(name: str, environment: dict[str, str], wait_for: int) -> list
 
 def comparing() -> None:
     with tempfile.TemporaryDirectory() as empty:
-        first_answers("compiling first", {"BZZZ_CACHE": empty}, 1)
-        first, *_, last = first_answers("already compiled", {"BZZZ_CACHE": empty}, 4)
+        first_answers("compiling first", {"BZZZ_CACHE": empty}, 1, seconds=60)
+        first, *_, last = first_answers("already compiled", {"BZZZ_CACHE": empty}, 4, seconds=10)
     sharpens = last["games"] > first["games"]
     figure("games behind its first report, and its fourth", f"{first['games']}, {last['games']}", "more", sharpens)
 

@@ -1,6 +1,7 @@
 """What a device keeps, with several tabs and with things of the same name."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -45,7 +46,7 @@ def kept_cells(page, site):
     page.click(".saved summary")
     for item in page.locator(".saved li > :first-child").all():
         item.click()
-        cells.append(page.get_by_label("Cells").input_value())
+        cells.append(page.get_by_label("Cells", exact=True).first.input_value())
     return sorted(cells)
 
 
@@ -65,24 +66,24 @@ def test_the_workshop_plays_its_own_ruleset_and_keeps_each_that_it_played(site, 
     page = visit(site.url)
     for cells in (7, 8, 7):
         page.goto(f"{site.url}/workshop")
-        page.get_by_label("Cells").fill(str(cells))
+        page.get_by_label("Cells", exact=True).first.fill(str(cells))
         page.get_by_role("button", name="Play", exact=True).click()
         assert started_with(page, site)["comb"]["cells"] == cells
-    assert started_with(page, site, "standard 2 (yours)")["comb"]["cells"] == 8
+    assert started_with(page, site, "standard + comb.cells=8 (yours)")["comb"]["cells"] == 8
 
 
 def test_two_workshop_tabs_keep_their_own_edits(site, visit):
     first = visit(f"{site.url}/workshop", "phone")
-    first.get_by_label("Cells").fill("7")
+    first.get_by_label("Cells", exact=True).first.fill("7")
     second = tab(first, first.url)
-    expect(second.get_by_label("Cells")).to_have_value("7")
-    second.get_by_label("Cells").fill("8")
+    expect(second.get_by_label("Cells", exact=True).first).to_have_value("7")
+    second.get_by_label("Cells", exact=True).first.fill("8")
     for page, cells in ((first, "7"), (second, "8")):
         page.reload()
-        expect(page.get_by_label("Cells")).to_have_value(cells)
+        expect(page.get_by_label("Cells", exact=True).first).to_have_value(cells)
     second.get_by_role("button", name="Duel").click()
     expect(second.get_by_label("Name of the ruleset")).to_have_value("duel")
-    first.get_by_label("Cells").fill("9")
+    first.get_by_label("Cells", exact=True).first.fill("9")
     assert kept_cells(first, site) == ["8", "9"]
 
     first.click(".saved summary")
@@ -94,14 +95,14 @@ def test_two_workshop_tabs_keep_their_own_edits(site, visit):
 
 def test_a_duplicated_workshop_tab_does_not_replace_its_sources_edits(site, visit):
     first = visit(f"{site.url}/workshop")
-    first.get_by_label("Cells").fill("7")
+    first.get_by_label("Cells", exact=True).first.fill("7")
     # Like a duplicate, a tab that a page opens gets a copy of its session storage.
     with first.context.expect_page() as opened:
         first.evaluate("() => void open(location.href)")
-    opened.value.get_by_label("Cells").fill("8")
+    opened.value.get_by_label("Cells", exact=True).first.fill("8")
     expect(first.locator(".saved li")).to_have_count(2)
     first.reload()
-    expect(first.get_by_label("Cells")).to_have_value("7")
+    expect(first.get_by_label("Cells", exact=True).first).to_have_value("7")
     assert kept_cells(first, site) == ["7", "8"]
 
 
@@ -193,10 +194,10 @@ def test_what_release_1_stored_opens_whole(site, visit):
         expect(page.locator(".seats li", has_text="on this device")).to_contain_text("Luis")
 
     page.goto(f"{site.url}/workshop")
-    expect(page.get_by_label("Cells")).to_have_value("9")
-    page.get_by_label("Cells").fill("10")
+    expect(page.get_by_label("Cells", exact=True).first).to_have_value("9")
+    page.get_by_label("Cells", exact=True).first.fill("10")
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(own_rulesets(page)).to_have_text(["standard 2 (yours)", "standard (yours)", "mine (yours)"])
+    expect(own_rulesets(page)).to_have_text([re.compile(r"standard \+ .*comb"), "standard (yours)", "mine (yours)"])
     assert started_with(page, site, "standard (yours)") == with_cells(7)
     assert started_with(page, site, "mine (yours)") == with_cells(8, name="mine")
     assert kept_cells(page, site) == ["10", "10", "7", "8", "9"]

@@ -1,5 +1,6 @@
 """The workshop and the rulebook."""
 
+import json
 import re
 
 import pytest
@@ -8,7 +9,8 @@ from pypdf import PdfReader
 
 from bzzz import Ruleset
 from tests.browser.pages import assert_accessible
-from tests.data import SPRAWL, STANDARD
+from tests.data import FOLDER, SPRAWL, STANDARD
+from tests.lab.test_survey import played
 from tests.servers import Server
 
 
@@ -35,12 +37,12 @@ def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printe
     board = page.get_by_role("img", name="El tablero de este reglamento")
     before = board.inner_html()
     page.get_by_label("Nombre del reglamento").fill("<b>Mío</b>")
-    page.get_by_label("Celdas").fill("25")
-    expect(page.get_by_label("Celdas")).to_have_accessible_description(re.compile("de 1 a 20"))
+    page.get_by_label("Celdas").first.fill("25")
+    expect(page.get_by_label("Celdas").first).to_have_accessible_description(re.compile("de 1 a 20"))
     button(page, "Descargar").click()
-    expect(page.get_by_label("Celdas")).to_be_focused()
-    page.get_by_label("Celdas").fill("7")
-    page.get_by_label("Puntos del primero").fill("12, 6 3")
+    expect(page.get_by_label("Celdas").first).to_be_focused()
+    page.get_by_label("Celdas").first.fill("7")
+    page.get_by_label("Puntos del primero").first.fill("12, 6 3")
     button(page, "Añadir una flor").click()
     page.get_by_label("Como máximo").fill("50")
     page.get_by_label("Como mínimo").fill("40")
@@ -66,19 +68,95 @@ def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printe
     assert server.http.get(f"/api/tables/{made.value.json()['id']}/ruleset").json() == mine.to_json()
 
 
-def test_a_change_is_compared_with_the_original(server, visit, tmp_path):
+def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_stop_it(server, visit, tmp_path):
     (file := tmp_path / "short.toml").write_text(STANDARD.read_text().replace("max_rounds = 20", "max_rounds = 2"))
     page = visit(f"{server.url}/workshop")
     expect(page.get_by_text("Ready to play.")).to_be_visible()
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_label("Last round")).to_have_value("2")
+    button(page, "Compare").click()
+    expect(page.get_by_label("Compare with")).to_have_value("bundled:standard")
+    page.get_by_label("Compare with").select_option("start")
+    expect(page.get_by_text("the same rules and numbers as that one")).to_be_visible()
+    button(page, "Close").click()
     page.get_by_label("Points for first").fill("60, 30")
     button(page, "Compare").click()
-    expect(page.locator(".findings")).to_contain_text("comb", timeout=500_000)
+    page.mouse.click(2, 2)
+    expect(page.locator(".answer")).to_contain_text("the comb", timeout=500_000)
+    expect(page.locator(".changes")).to_contain_text("The prizes of the comb are 60/30 instead of 8/4.")
+    expect(page.get_by_role("dialog")).to_contain_text("B is “standard + ")
     assert_accessible(page)
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="The whole report").click()
     expect(opened.value.locator("svg").first).to_be_visible()
+
+
+def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(server, visit):
+    page = visit(f"{server.url}/workshop", allow=["ERR_FAILED"])
+    expect(page.get_by_text("Ready to play.")).to_be_visible()
+    page.route("**/api/workshop/preview", lambda route: route.abort())
+    page.get_by_label("Last round").fill("0")
+    expect(page.locator(".validity")).to_contain_text("Not checked")
+    page.unroute("**/api/workshop/preview")
+    expect(page.locator(".validity")).to_contain_text("1 thing to mend.")
+
+
+def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(server, visit, tmp_path):
+    page, original = visit(f"{server.url}/workshop"), Ruleset.load()
+    first, last = original.flowers[0], original.flowers[-1]
+    button(page, "Add a comb").click()
+    button(page, "Remove comb 2").click()
+    for flower in (first, last):
+        page.locator(".flower-row > button", has_text=flower.id).click()
+        button(page, "Remove").click()
+    expect(button(page, "Undo").last).to_be_focused()
+    button(page, "Add a flower").click()
+    page.get_by_label("White", exact=False).first.fill("12")
+    expect(page.locator(".warning", has_text="12 white")).to_be_visible()
+    assert_accessible(page)
+    for name in (last.id, first.id, "Comb 2"):
+        page.locator(".removed", has_text=name).get_by_role("button").click()
+    mine = Ruleset.load(downloaded(page, "Download", tmp_path))
+    assert (mine.flowers[:-1], mine.tokens.white) == (original.flowers, 12)
+    assert len(mine.comb.series) == len(original.comb.series) + 1
+    assert mine.name.startswith("standard + ")
+
+
+def test_a_files_syntax_fault_is_shown_once_with_its_line(server, visit):
+    page = visit(f"{server.url}/workshop", allow=["422"])
+    expect(page.get_by_text("Ready to play.")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(FOLDER / "faults" / "curly-quotes.toml")
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text(re.compile(r"curly-quotes\.toml.*line 2: ", re.DOTALL))
+    assert alert.inner_text().count("curly quotation mark") == 1
+
+
+def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(server, visit, tmp_path):
+    files = [tmp_path / f"{name}.json" for name in ("one", "two", "notes")]
+    for seed, file in enumerate(files[:2]):
+        file.write_text(json.dumps(played(seed).record()), encoding="utf-16")
+    files[2].write_text("Ana won")
+    page = visit(f"{server.url}/workshop", "phone")
+    button(page, "Study saved games").click()
+    page.get_by_label("Choose files").set_input_files(files)
+    expect(page.get_by_role("heading", name="2 recorded games of “short” with 3 players.")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("2 games are too few to show anything")
+    expect(page.locator("dialog .faults")).to_contain_text("notes.json: ")
+    assert_accessible(page)
+    assert "2 games are too few" in downloaded(page, "The whole report", tmp_path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("query", "games", "code"),
+    [
+        ("", [{"name": "a", "content": "e30="}] * 51, "too_many_games"),
+        ("", [{"name": "a", "content": "e"}], "malformed"),
+        ("&report=0", [], "not_found"),
+    ],
+)
+def test_a_study_that_cannot_be_made_is_refused_with_its_cause(server, query, games, code):
+    refused = server.http.post(f"/api/workshop/studies?language=en{query}", json={"games": games})
+    assert refused.json()["error"]["code"] == code
 
 
 def test_studies_run_only_for_the_servers_own_machine(server):

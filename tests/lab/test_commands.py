@@ -39,7 +39,7 @@ def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
 
 def test_a_comparison_says_what_it_could_not_tell_apart():
     told = bzzz("compare", DUEL, "--rules", DUEL, *QUICK, "--details").stdout
-    assert "- No difference: keep the change or drop it" in told
+    assert "- No difference with 2 players: keep the change or drop it" in told
     assert "Smallest visible change" in told
 
 

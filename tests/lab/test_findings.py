@@ -2,6 +2,7 @@ import pytest
 
 from bzzz.lab.report.arena_standings import rankings
 from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.comparison_answer import comparison_answer
 from bzzz.lab.report.findings import findings
 from tests.lab.studies import study_of, variant
 
@@ -44,6 +45,8 @@ def test_a_ruleset_differs_from_itself_on_other_seeds_in_at_most_16_of_200_runs(
     ruleset = variant()
     runs = [study_of(ruleset, ruleset, games=games, seeds=(2 * run, 2 * run + 1)) for run in range(200)]
     assert sum(bool(Comparison(study).findings()) for study in runs) <= 16
+    for comparison in map(Comparison, runs[:30]):
+        assert comparison.findings() or comparison_answer(comparison).verdict == "too_close"
 
 
 def test_on_the_same_seed_a_ruleset_does_not_differ_from_itself_at_all():

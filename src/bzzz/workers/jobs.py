@@ -80,6 +80,12 @@ def compare(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     return updates(request)
 
 
+def study(upload: bytes, language: str, report: int | None) -> bytes:
+    from bzzz.lab.uploaded_games import study_upload
+
+    return json.dumps(study_upload(upload, language, report)).encode()
+
+
 def replay(record: bytes) -> bytes:
     """JSON, compressed as it is made: a long game's positions would fill hundreds of megabytes."""
     game, packed = Game.from_bytes(record), io.BytesIO()

@@ -49,9 +49,8 @@ def comparison_answer(comparison: Comparison) -> Answer:
     if a.games < MIN_DEALS * a.plan.games_per_deal:
         return Answer("too_few", [Sentence(Phrase("lab.answer.too_few", count=a.games))], changed)
     verdict = "too_close" if doubts else "same"
-    return Answer(
-        verdict, [Sentence(Phrase(f"lab.verdict.{verdict}")), Sentence(_joined(closing), backing)], changed, needed
-    )
+    first = Sentence(Phrase(f"lab.verdict.{verdict}", players=a.plan.players))
+    return Answer(verdict, [first, Sentence(_joined(closing), backing)], changed, needed)
 
 
 def _verdict(effects: Sequence[Effect], games: int) -> tuple[str, Sentence]:

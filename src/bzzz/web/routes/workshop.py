@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
@@ -17,6 +17,7 @@ from bzzz.locales import LANGUAGES
 from bzzz.web.dependencies import local_only, services_of
 from bzzz.web.responses import raw_json
 from bzzz.web.routes.files import FILE_BODY
+from bzzz.workers import jobs
 
 router = APIRouter(prefix="/api")
 
@@ -35,6 +36,7 @@ class NewComparison(BaseModel):
     b: dict[str, Any]
     players: int
     language: Language
+    games: Annotated[int, Field(ge=1, le=10**9)] | None = None
 
 
 @router.post("/rulebook", response_model=list[dict[str, Any]], openapi_extra=FILE_BODY)
@@ -67,11 +69,18 @@ async def kit(paper: Paper, language: Language, request: Request) -> Pdf:
     return Pdf(await services_of(request).workers.read_file(job, await request.body()))
 
 
+@router.post("/workshop/studies", response_model=dict[str, Any], openapi_extra=FILE_BODY)
+async def study(request: Request, language: Language, report: Annotated[int | None, Query(ge=0)] = None) -> Response:
+    """What some saved games show. The body is JSON, whose `games` each have a `name` and their `content` in Base64."""
+    job = partial(jobs.study, language=language, report=report)
+    return raw_json(await services_of(request).workers.read_file(job, await request.body()))
+
+
 @router.post("/workshop/comparisons", dependencies=_LOCAL)
 async def compare(wanted: NewComparison, request: Request) -> dict[str, str]:
     """Starts comparing two rulesets. It takes every core, so it takes the place of the one before."""
     need("lab", "jinja2")
-    return {"id": services_of(request).workers.compare(wanted.model_dump()).id}
+    return {"id": services_of(request).workers.compare(wanted.model_dump(exclude_none=True)).id}
 
 
 @router.get("/workshop/comparisons/{comparison_id}", dependencies=_LOCAL)

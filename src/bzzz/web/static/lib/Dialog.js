@@ -4,9 +4,10 @@ import { classes, html, useId, useLayoutEffect, useRef } from "./ui.js";
 
 /**
  * A modal dialog, open for as long as it is drawn. The browser keeps the focus inside it.
- * @param {{title: string, onClose: () => void, class?: string, children?: import("./ui.js").Children}} props
+ * @param {{title: string, onClose: () => void, class?: string, guarded?: boolean,
+ *   children?: import("./ui.js").Children}} props a `guarded` one holds work, so a click outside does not close it
  */
-export function Dialog({ title, onClose, class: name, children }) {
+export function Dialog({ title, onClose, class: name, guarded, children }) {
   const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   useLayoutEffect(() => {
@@ -28,7 +29,7 @@ export function Dialog({ title, onClose, class: name, children }) {
       class=${classes("dialog", name)}
       aria-labelledby=${id}
       onCancel=${cancel}
-      onPointerDown=${cancel}
+      onPointerDown=${guarded ? undefined : cancel}
     >
       <div class="dialog-body">
         <h2 id=${id}>${title}</h2>

@@ -1,12 +1,14 @@
-import { ApiError, explain } from "./api.js";
-import { say } from "./i18n.js";
+import { ApiError, explain, placeOf } from "./api.js";
+import { say, t } from "./i18n.js";
 import { html, useLayoutEffect, useRef } from "./ui.js";
 
 /** @param {{faults: import("./api.js").Fault[]}} props */
 export function Faults({ faults }) {
   return html`
     <ul class="faults">
-      ${faults.map(({ where, phrase }) => html`<li>${where && html`<code>${where}</code>: `}${say(phrase)}</li>`)}
+      ${faults.map(
+        (fault) => html`<li>${placeOf(fault) && html`<code>${placeOf(fault)}</code>: `}${say(fault.phrase)}</li>`,
+      )}
     </ul>
   `;
 }
@@ -22,7 +24,7 @@ export function ErrorMessage({ error, file }) {
   const faults = error instanceof ApiError ? error.faults : [];
   return html`
     <div class="note bad" role="alert" ref=${ref}>
-      <p>${file && html`<b>${file}</b>: `}${explain(error)}</p>
+      <p>${file && html`<b>${file}</b>: `}${faults.length ? t("app.bad_file") : explain(error)}</p>
       ${faults.length > 0 && html`<${Faults} faults=${faults} />`}
     </div>
   `;

@@ -3,7 +3,7 @@ import { pause } from "./async.js";
 import { has, language, say, t } from "./i18n.js";
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
-/** @typedef {{where: string, phrase: Phrase}} Fault */
+/** @typedef {{where: string, line?: number | null, phrase: Phrase}} Fault */
 /** @typedef {{key?: string | null, signal?: AbortSignal, seconds?: number}} Options */
 
 const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000];
@@ -26,6 +26,12 @@ export class ApiError extends Error {
     return this.status === 0 || this.status >= 502;
   }
 }
+
+/**
+ * Where a fault is in its file, if that is known.
+ * @param {Fault} fault
+ */
+export const placeOf = ({ where, line }) => (line ? t("fault.line", { line }) : where);
 
 /**
  * What went wrong, in the language of the moment.

@@ -1,4 +1,4 @@
-// What can be done with a draft: play it, download it, print it, or compare it with the original.
+// What can be done with a draft: play it, download it, print it, or compare it with another ruleset.
 import { get, post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
@@ -26,8 +26,8 @@ export function showFirstFault() {
   });
 }
 
-/** @param {{draft: import("./draft.js").Draft, original: Ruleset}} props */
-export function Actions({ draft, original }) {
+/** @param {{draft: import("./draft.js").Draft, original: Ruleset, editing?: string}} props */
+export function Actions({ draft, original, editing }) {
   const { run, error } = useAction();
   const [dialog, setDialog] = useState(/** @type {{name: string, ruleset: Ruleset} | null} */ (null));
   const local = useFetched(() => get("api/server"), []).value?.local;
@@ -64,7 +64,7 @@ export function Actions({ draft, original }) {
     ${
       dialog?.name === "compare" &&
       html`
-        <${Comparison} original=${original} variant=${dialog.ruleset} onClose=${close} />
+        <${Comparison} original=${original} variant=${dialog.ruleset} editing=${editing} onClose=${close} />
       `
     }
   `;

@@ -2,9 +2,10 @@ import { say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
-import { COLOURS, PLAYER_COUNTS, isTwin, newFlower } from "./draft.js";
+import { COLOURS, PLAYER_COUNTS, isTwin, newFlower, withNewRows } from "./draft.js";
 import { Colours, EditingContext, Field, Flag, Issues, issuesAt } from "./fields.js";
 import { BranchPrizes, LaterCombs, Reading } from "./Readings.js";
+import { useRemoval } from "./removal.js";
 
 /** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
 
@@ -83,6 +84,7 @@ function Flowers({ list, previews }) {
   const [opened, setOpened] = useState(-1);
   /** @type {import("./draft.js").Draft[]} */
   const flowers = draft[list];
+  const removal = useRemoval([list], withNewRows);
 
   /** @type {(after: number, like?: import("./draft.js").Draft) => void} */
   function add(after, like = { kind: Object.keys(kinds)[0] }) {
@@ -95,11 +97,7 @@ function Flowers({ list, previews }) {
     if (isTwin(flower)) return null;
     const twin = flowers.findIndex(({ twinOf }) => twinOf === flower.row);
     const own = [index, twin].flatMap((each) => issuesAt(issues, [list, each]));
-    const remove = () =>
-      set(
-        [list],
-        flowers.filter((_, each) => each !== index && each !== twin),
-      );
+    const remove = () => removal.remove(flower.id, twin < 0 ? [index] : [index, twin]);
     const open = opened === flower.row || own.some(({ warning }) => !warning);
     const preview = previews.get(flower.id);
     return html`
@@ -130,7 +128,7 @@ function Flowers({ list, previews }) {
   });
   return html`
     <${Section} name=${list}>
-      <ul class="plain">${rows}</ul>
+      <ul class="plain">${removal.withUndo(rows, "li")}</ul>
       <div>
         <button type="button" class="button" onClick=${() => add(flowers.length)}>
           <${Icon} name="plus" />${t(`workshop.${list}.add`)}

@@ -3,6 +3,7 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext } from "../lib/ui.js";
 import { EditingContext, Field, Issues, Question, issuesAt } from "./fields.js";
+import { useRemoval } from "./removal.js";
 
 /** By key, the answers. The first is what a ruleset means when it leaves the key out. */
 const ANSWERS = {
@@ -28,6 +29,7 @@ export function LaterCombs() {
   const path = ["comb", "later"];
   /** @type {import("./draft.js").Draft[]} */
   const later = draft.comb.later;
+  const removal = useRemoval(path);
   const { cells, prizes } = later.at(-1) ?? draft.comb;
   const rows = later.map((_, index) => {
     const number = index + 2;
@@ -42,7 +44,7 @@ export function LaterCombs() {
           type="button"
           class="button quiet round"
           aria-label=${t("workshop.later.remove", { number })}
-          onClick=${() => set(path, later.toSpliced(index, 1))}
+          onClick=${() => removal.remove(t("workshop.later.comb", { number }), [index])}
         >
           <${Icon} name="close" />
         </button>
@@ -54,7 +56,7 @@ export function LaterCombs() {
     <fieldset class="question">
       <legend>${t("workshop.ask.comb.later")}</legend>
       <p class="muted">${t("workshop.example.later")}</p>
-      ${rows}
+      ${removal.withUndo(rows, "div")}
       <${Issues} issues=${issuesAt(issues, path, true)} />
       <div>
         <button type="button" class="button" onClick=${() => set(path, [...later, { cells, prizes }])}>

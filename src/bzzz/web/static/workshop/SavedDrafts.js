@@ -10,7 +10,7 @@ import { forgetDraft, savedDrafts } from "./draftStorage.js";
 /** @typedef {{id: string, title: string, open: () => void, forget: () => void}} Item */
 
 /** @param {import("./draftStorage.js").SavedDraft} saved */
-function draftTitle({ draft, original, touched }) {
+export function draftTitle({ draft, original, touched }) {
   const name = String(draft.name || original.name);
   if (!touched) return t("workshop.saved.draft", { name });
   const time = new Date(touched).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "medium" });

@@ -1,5 +1,5 @@
 // The designer's page: a form for any ruleset beside a picture of its board.
-import { get, post } from "../lib/api.js";
+import { get, post, requestId } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { FileButton } from "../lib/FileButton.js";
@@ -19,6 +19,7 @@ import { EditingContext } from "./fields.js";
 import { Form } from "./Form.js";
 import { flowerKinds, usePreview } from "./preview.js";
 import { SavedDrafts } from "./SavedDrafts.js";
+import { SavedGames } from "./SavedGames.js";
 
 stylesheet(new URL("workshop.css", import.meta.url));
 
@@ -30,43 +31,61 @@ export function Workshop() {
   const bundled = useFetched(bundledRulesets, []).value ?? [];
   const kinds = useFetched(flowerKinds, [id]);
   const { run, error } = useAction();
+  const [opened, setOpened] = useState("");
+  const [studying, setStudying] = useState(false);
 
   /** @param {Ruleset} original */
   const begin = (original) => show({ original, draft: toDraft(original), edited: false });
-  /** @param {() => Promise<Ruleset>} fetched */
-  const open = (fetched) => run(async () => begin(await fetched()));
+  /** @type {(fetched: () => Promise<Ruleset>, file?: string) => Promise<void>} */
+  const open = (fetched, file = "") =>
+    run(async () => {
+      setOpened(file);
+      begin(await fetched());
+    });
   const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
-  const openFile = (/** @type {File} */ file) => open(async () => (await post("api/rulesets/check", file)).ruleset);
+  const openFile = (/** @type {File} */ file) =>
+    open(async () => (await post("api/rulesets/check", file)).ruleset, file.name);
   useEffect(() => void (copy || openBundled(DEFAULT_RULESET)), []);
 
   return html`
     <${Page} title=${t("workshop.title")} class="workshop">
       <p>${t("workshop.intro")}</p>
-      <div class="row" role="group" aria-labelledby="start-from">
-        <b id="start-from">${t("workshop.start_from")}</b>
-        ${bundled.map(
-          ({ name }) => html`
-            <button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>
-          `,
-        )}
-        <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
+      <div class="row spread">
+        <div class="row" role="group" aria-labelledby="start-from">
+          <b id="start-from">${t("workshop.start_from")}</b>
+          ${bundled.map(
+            ({ name }) => html`
+              <button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>
+            `,
+          )}
+          <${FileButton} label=${t("workshop.open")} onFile=${openFile} />
+        </div>
+        <button class="button" onClick=${() => setStudying(true)}>
+          <${Icon} name="chart" />${t("workshop.games")}
+        </button>
       </div>
       <${SavedDrafts} editing=${id} onDraft=${show} onRuleset=${begin} />
-      <${ErrorMessage} error=${error ?? kinds.error} />
-      ${copy && kinds.value && html`<${Editor} copy=${copy} kinds=${kinds.value} onChange=${edit} />`}
+      <${ErrorMessage} error=${error ?? kinds.error} file=${error ? opened : ""} />
+      ${copy && kinds.value && html`<${Editor} copy=${copy} id=${id} kinds=${kinds.value} onChange=${edit} />`}
+      ${studying && html`<${SavedGames} onClose=${() => setStudying(false)} />`}
     <//>
   `;
 }
 
-/** @param {{copy: WorkingCopy, kinds: import("./draft.js").Kinds, onChange: (copy: WorkingCopy) => void}} props */
-function Editor({ copy, kinds, onChange }) {
+/**
+ * @param {{copy: WorkingCopy, id?: string, kinds: import("./draft.js").Kinds, onChange: (copy: WorkingCopy) => void}}
+ *   props
+ */
+function Editor({ copy, id, kinds, onChange }) {
   const { original } = copy;
   const draft = useMemo(() => completed(copy.draft, kinds), [copy.draft, kinds]);
   const [reading, setReading] = useState(false);
-  const { faults, warnings, preview, error } = usePreview(draft);
+  const { faults, warnings, preview, unchecked, error } = usePreview(draft);
+  // What was removed from one ruleset cannot be put back into another.
+  const formKey = useMemo(requestId, [original]);
   /** @type {import("./fields.js").Editing["set"]} */
   const set = (path, value) => onChange({ original, draft: withValue(draft, path, value), edited: true });
-  const summary = faults.length ? "faults" : warnings.length ? "doubts" : "valid";
+  const summary = unchecked ? "unchecked" : faults.length ? "faults" : warnings.length ? "doubts" : "valid";
   return html`
     <div class="editor">
       <div class="editor-side">
@@ -77,7 +96,7 @@ function Editor({ copy, kinds, onChange }) {
           <div class="validity has-${summary}">
             <p role="status">
               ${
-                preview || faults.length
+                preview || faults.length || unchecked
                   ? t(`workshop.${summary}`, { count: faults.length || warnings.length })
                   : t("app.loading")
               }
@@ -94,12 +113,12 @@ function Editor({ copy, kinds, onChange }) {
             }
           </div>
           <${ErrorMessage} error=${error} />
-          <${Actions} draft=${draft} original=${original} />
+          <${Actions} draft=${draft} original=${original} editing=${id} />
         </div>
       </div>
       <div class="stack">
         <${EditingContext.Provider} value=${{ draft, kinds, set, issues: [...faults, ...warnings] }}>
-          <${Form} previews=${new Map(preview?.flowers.map((flower) => [flower.id, flower]))} />
+          <${Form} key=${formKey} previews=${new Map(preview?.flowers.map((flower) => [flower.id, flower]))} />
         <//>
       </div>
     </div>

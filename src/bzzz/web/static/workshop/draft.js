@@ -104,6 +104,17 @@ export function newFlower(draft, list, stem, like, twinOf = null) {
   const ids = new Set([...draft.flowers, ...draft.cards].map(({ id }) => id));
   let number = twinOf === null ? 1 : 2;
   while (ids.has(`${stem}-${number}`)) number += 1;
-  const row = Math.max(-1, ...draft[list].map((/** @type {Draft} */ flower) => flower.row)) + 1;
-  return { ...like, id: `${stem}-${number}`, row, twinOf };
+  return { ...like, id: `${stem}-${number}`, row: freeRow(draft[list]), twinOf };
+}
+
+/** @type {(flowers: Draft[]) => number} */
+const freeRow = (flowers) => Math.max(-1, ...flowers.map(({ row }) => row)) + 1;
+
+/**
+ * Flowers that return to a list, where others may have taken their rows.
+ * @type {(returning: Draft[], list: Draft[]) => Draft[]}
+ */
+export function withNewRows(returning, list) {
+  const moved = (/** @type {number} */ old) => freeRow(list) + returning.findIndex(({ row }) => row === old);
+  return returning.map((each) => ({ ...each, row: moved(each.row), twinOf: isTwin(each) ? moved(each.twinOf) : null }));
 }

@@ -1,7 +1,7 @@
 // What the server makes of the draft, a moment after each change.
-import { get, post } from "../lib/api.js";
+import { ApiError, get, post } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
-import { useRef } from "../lib/ui.js";
+import { useEffect, useRef, useState } from "../lib/ui.js";
 import { fromDraft, isTwin } from "./draft.js";
 
 /** @typedef {import("../rulebook/Picture.js").Drawing} Drawing */
@@ -15,6 +15,8 @@ import { fromDraft, isTwin } from "./draft.js";
  */
 
 const DEBOUNCE_MS = 200;
+/** How long the last verdict may stand for a draft that has changed since, and how often a silent server is asked. */
+const PATIENCE_MS = 2000;
 
 /** @type {import("./draft.js").Kinds | undefined} */
 let kinds;
@@ -31,19 +33,29 @@ export const validate = async (draft) => post("api/workshop/preview", fromDraft(
 /** @param {import("./draft.js").Draft} draft */
 export function usePreview(draft) {
   const lastValid = useRef(/** @type {Valid | null} */ (null));
-  const { value, error } = useFetched(
+  const { value, error, again } = useFetched(
     async (signal) => {
       await pause(DEBOUNCE_MS);
-      return signal.aborted ? null : validate(draft);
+      return signal.aborted ? null : { ...(await validate(draft)), draft };
     },
     [draft],
   );
+  const unreachable = error instanceof ApiError && error.unreachable;
+  const stale = Boolean(value) && value?.draft !== draft;
+  const [overdue, setOverdue] = useState(false);
+  useEffect(() => {
+    setOverdue(false);
+    if (!stale && !unreachable) return;
+    const timer = setTimeout(unreachable ? again : () => setOverdue(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, [draft, stale, error]);
   lastValid.current = value?.valid ?? lastValid.current;
   /** A twin has only its name to itself, and would repeat the other's issues. */
   const own = (/** @type {Issue} */ { path: [list, index, key] }) =>
     list !== "flowers" || key === "id" || !isTwin(draft.flowers[index] ?? {});
   return {
-    error,
+    error: unreachable ? null : error,
+    unchecked: Boolean(error) || overdue,
     faults: value?.faults.filter(own) ?? [],
     warnings: value?.warnings.filter(own).map((warning) => ({ ...warning, warning: true })) ?? [],
     /** The picture stays while a field is half typed. */

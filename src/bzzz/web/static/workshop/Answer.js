@@ -1,0 +1,54 @@
+// What the lab concludes, as it opens the report and the terminal's output too.
+import { t } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
+
+/** @typedef {{side: string, text: string, length: number}} Bar */
+/** @typedef {{caption: string, rows: {label: string, bars: Bar[]}[]}} Chart */
+/**
+ * @typedef {object} LabAnswer
+ * @property {string[]} changes
+ * @property {{text: string, tone: string, picture: Chart | null}[]} sentences
+ * @property {number | null} more_games
+ */
+
+/** Of a row's width, what the longest bar takes. The rest is for its figure. */
+const LONGEST_BAR = 0.5;
+
+/** @param {{answer: LabAnswer}} props */
+export function Answer({ answer: { changes, sentences } }) {
+  return html`
+    ${
+      changes.length > 0 &&
+      html`
+        <div class="changes">
+          <h3>${t("lab.answer.changes")}</h3>
+          <ul>${changes.map((change) => html`<li>${change}</li>`)}</ul>
+        </div>
+      `
+    }
+    <ol class="answer plain">
+      ${sentences.map(
+        ({ text, tone, picture }) => html`
+          <li class=${`tone-${tone}`}><p>${text}</p>${picture && html`<${Bars} chart=${picture} />`}</li>
+        `,
+      )}
+    </ol>
+  `;
+}
+
+/** @param {{chart: Chart}} props */
+function Bars({ chart: { caption, rows } }) {
+  /** @param {Bar} bar */
+  const drawn = ({ side, text, length }) => html`
+    <div class=${`side-${side}`}>
+      <span class="bar" style=${{ width: `${LONGEST_BAR * length}%` }} />
+      ${text}${side && html` <span class="muted">${t(`lab.answer.side.${side}`)}</span>`}
+    </div>
+  `;
+  return html`
+    <figure>
+      ${caption && html`<figcaption>${caption}</figcaption>`}
+      <dl>${rows.map(({ label, bars }) => html`<dt>${label}</dt><dd>${bars.map(drawn)}</dd>`)}</dl>
+    </figure>
+  `;
+}

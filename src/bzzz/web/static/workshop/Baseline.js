@@ -1,0 +1,85 @@
+// The choice of what a draft is compared with.
+import { get, post } from "../lib/api.js";
+import { FileButton } from "../lib/FileButton.js";
+import { t } from "../lib/i18n.js";
+import { Select } from "../lib/inputs.js";
+import { html } from "../lib/ui.js";
+import { DEFAULT_RULESET } from "../lobby/newGame.js";
+import { rulesetTitle } from "../lobby/RulesetPicker.js";
+import { ownRulesets } from "../lobby/savedRulesets.js";
+import { completed, fromDraft } from "./draft.js";
+import { savedDrafts } from "./draftStorage.js";
+import { flowerKinds } from "./preview.js";
+import { draftTitle } from "./SavedDrafts.js";
+
+/** @typedef {import("../lib/types.js").Ruleset} Ruleset */
+/** @typedef {{id: string, title: string, load: () => Promise<Ruleset>}} Baseline */
+
+/** @type {(content: unknown) => Promise<Ruleset>} */
+const checked = async (content) => (await post("api/rulesets/check", content)).ruleset;
+
+/** @type {(name: string) => Baseline} */
+const bundledOne = (name) => ({
+  id: `bundled:${name}`,
+  title: rulesetTitle(name),
+  load: () => get(`api/rulesets/${name}`),
+});
+
+/** @type {(original: Ruleset) => Baseline} */
+const start = (original) => ({
+  id: "start",
+  title: t("workshop.compare.start", { name: original.name }),
+  load: async () => original,
+});
+
+/**
+ * Both must be as the server writes them.
+ * @type {(a: Ruleset, b: Ruleset) => boolean}
+ */
+export const sameRules = (a, b) => JSON.stringify({ ...a, name: "" }) === JSON.stringify({ ...b, name: "" });
+
+/**
+ * Where one started, unless nothing has been changed since, as when a file has just been opened.
+ * @type {(original: Ruleset, variant: Ruleset) => Baseline}
+ */
+export const usualBaseline = (original, variant) =>
+  sameRules(original, variant) ? bundledOne(DEFAULT_RULESET) : start(original);
+
+/**
+ * @param {{original: Ruleset, bundled: string[], editing?: string, chosen: Baseline,
+ *   onChoose: (baseline: Baseline) => void}} props `editing` is the id of this tab's draft
+ */
+export function BaselinePicker({ original, bundled, editing, chosen, onChoose }) {
+  const drafts = savedDrafts().filter(({ id }) => id !== editing);
+  /** @type {Baseline[]} */
+  const offers = [
+    start(original),
+    ...bundled.map(bundledOne),
+    ...drafts.map((saved) => ({
+      id: `draft:${saved.id}`,
+      title: draftTitle(saved),
+      load: () => flowerKinds().then((kinds) => checked(fromDraft(completed(saved.draft, kinds), kinds))),
+    })),
+    ...ownRulesets().map(({ id, title, ruleset }) => ({
+      id: `own:${id}`,
+      title: t("lobby.ruleset_own", { name: title }),
+      load: async () => ruleset,
+    })),
+  ];
+  if (!offers.some(({ id }) => id === chosen.id)) offers.push(chosen);
+  /** @param {File} file */
+  const upload = (file) => onChoose({ id: "file", title: file.name, load: () => checked(file) });
+  return html`
+    <div class="beside">
+      <label class="field">
+        ${t("workshop.compare.with")}
+        <${Select}
+          value=${chosen.id}
+          options=${offers.map(({ id, title }) => [id, title])}
+          onChange=${(/** @type {string} */ wanted) => onChoose(offers.find(({ id }) => id === wanted) ?? chosen)}
+        />
+      </label>
+      <${FileButton} label=${t("workshop.open")} onFile=${upload} />
+    </div>
+  `;
+}
