@@ -3,7 +3,7 @@ import { explain } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { language, say, t } from "../lib/i18n.js";
 import { ErrorPage, Loading } from "../lib/Page.js";
-import { classes, html, useMemo, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { singleTap } from "../table/doubleTap.js";
 import { Table } from "../table/Table.js";
 import { useAddress } from "./addresses.js";
@@ -70,7 +70,7 @@ function OnBoard({ game, links, decision, chances, trying }) {
     ...(answer && { yours: html`<${Verdict} judgement=${judgement} error=${judged.error} decision=${decision} />` }),
   };
   const panel = html`
-    <section class="prompt-bar comparison" data-shown=${tab} aria-label=${t("review.both_moves")}>
+    <${Panel} shown=${tab}>
       <div class="prompt-buttons comparison-tabs">
         ${Object.keys(texts).map(
           (name) => html`
@@ -92,7 +92,7 @@ function OnBoard({ game, links, decision, chances, trying }) {
           ${t("review.play_on")}
         </button>
       </div>
-    </section>
+    <//>
   `;
   const move = tab && { played: played_move, better: better_move, yours: answer }[tab];
   return html`
@@ -111,6 +111,22 @@ function OnBoard({ game, links, decision, chances, trying }) {
           onClose=${() => setPlayingOn(false)} />
       `
     }
+  `;
+}
+
+/** @param {{shown: string, children?: import("../lib/ui.js").Children}} props */
+function Panel({ shown, children }) {
+  useEffect(() => {
+    // On a low screen, a long reason may cover the place that it speaks of.
+    const [place, panel] = [".hinted", ".comparison"].map((part) =>
+      document.querySelector(part)?.getBoundingClientRect(),
+    );
+    if (place && panel && place.bottom > panel.top && place.top < panel.bottom) scrollBy(0, place.bottom - panel.top);
+  }, [shown]);
+  return html`
+    <section class="prompt-bar comparison" data-shown=${shown} aria-label=${t("review.both_moves")}>
+      ${children}
+    </section>
   `;
 }
 
