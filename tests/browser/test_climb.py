@@ -18,7 +18,7 @@ def games(level, *won, **help):
     return [{"levels": [level] * 3, "won": each, "hints": False, "undos": False, **help} for each in won]
 
 
-def test_a_game_counts_once_at_its_level_and_outlasts_being_forgotten(site, visit):
+def test_a_game_counts_once_at_its_level_on_each_device_and_outlasts_being_forgotten(site, visit):
     bots = [{"bot": "level:1"}, {"bot": "level:4"}]
     unaided, hinted = (Table.open(site, ["Ana", *bots], short(1)) for _ in range(2))
     shared = Table.open(site, ["Ana", "Luis", bots[0]], short(1))
@@ -36,6 +36,11 @@ def test_a_game_counts_once_at_its_level_and_outlasts_being_forgotten(site, visi
 
     row = page.locator(".climb tbody tr")
     expect(row).to_contain_text([f"3{wins} of 2"])
+    page.evaluate("async () => (await import('./static/device/deviceLink.js')).ownLink()")
+    secret = page.evaluate("async () => (await import('./static/lib/storage.js')).load('device', '')")
+    linked = visit(f"{site.url}/#device={secret}")
+    expect(linked.locator(".home-games a")).to_have_count(3)
+    expect(linked.locator(".climb tbody tr")).to_contain_text([f"3{wins} of 2"])
     page.reload()
     for left in (2, 1, 0):
         page.locator(".home-games .round").first.tap()
@@ -64,8 +69,8 @@ def test_the_suggested_level_is_the_one_at_which_the_player_wins_their_share(sit
         (games(1, 0, 0, 0, 0), 1),
         (games(TOP, 1, 1, 1), TOP),
         # The same results, of a player who has got better and of one who has not.
-        (games(3, *[0] * 15, *[1] * 5), 4),
-        (games(3, *[1] * 5, *[0] * 15), 2),
+        (games(3, *[0] * 24, *[1] * 8), 4),
+        (games(3, *[1] * 8, *[0] * 24), 2),
     ]
     histories, levels = map(list, zip(*suggestions, strict=True))
     assert visit(site.url).evaluate(SUGGEST, histories) == levels

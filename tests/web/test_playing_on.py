@@ -119,5 +119,5 @@ def test_a_position_of_a_record_answers_as_a_table_would(site, history):
     fist, illegal = {"move": "fist", "seat": 0, "group": {}}, {"move": "pass", "seat": 0}
     assert ok(ask("outlook", fist)) == ok(ana.post("outlook", move=fist)) != {}
     assert ok(ask("why-not", illegal)) == ok(ana.post("why-not", move=illegal)) != {"says": None}
-    assert refusal(ask("outlook", fist, len(history) - 1)) == (422, "no_decision")
+    assert refusal(ask("outlook", fist, len(history) - 1)) == (422, "no_legal_move")
     assert refusal(ask("why-not", {"move": "sting"})) == (422, "malformed_move")

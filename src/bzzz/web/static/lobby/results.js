@@ -6,11 +6,11 @@ import { TOP } from "./levels.js";
 /** @typedef {import("../lib/types.js").Result} Result */
 
 /** At one table, a level wins about so many times as often as the level below it. */
-const STEP = 2;
+const STEP = 3;
 /** How much a game counts, compared with the one after it: people get better. */
 const FADE = 0.93;
 /** In levels: how far from those that they choose a player's own is expected to lie. */
-const SPREAD = 1.6;
+const SPREAD = 1.1;
 
 const changes = new Store(0);
 const noteChange = () => changes.set(changes.value + 1);

@@ -71,6 +71,9 @@ function OnBoard({ game, links, decision, chances, trying }) {
   };
   const panel = html`
     <${Panel} shown=${tab}>
+      <div class="comparison-texts" aria-live="polite">
+        ${Object.entries(texts).map(([name, text]) => html`<p class=${classes(name !== tab && "unseen")}>${text}</p>`)}
+      </div>
       <div class="prompt-buttons comparison-tabs">
         ${Object.keys(texts).map(
           (name) => html`
@@ -80,9 +83,6 @@ function OnBoard({ game, links, decision, chances, trying }) {
             </button>
           `,
         )}
-      </div>
-      <div class="comparison-texts" aria-live="polite">
-        ${Object.entries(texts).map(([name, text]) => html`<p class=${classes(name !== tab && "unseen")}>${text}</p>`)}
       </div>
       <div class="prompt-buttons comparison-ways">
         <button type="button" class="button answer" onClick=${singleTap(() => setTab(null))}>
@@ -134,7 +134,6 @@ function Panel({ shown, children }) {
 function Verdict({ judgement, error, decision }) {
   if (!judgement) return error ? explain(error) : t("review.judging");
   const costs = { loss: points(judgement.loss), played: points(decision.loss) };
-  return html`
-    <strong data-verdict=${judgement.verdict}>${say(judgement.text)}</strong> ${t("review.answer_cost", costs)}
-  `;
+  const cost = t(costs.loss ? "review.answer_cost" : "review.answer_free", costs);
+  return html`<span data-verdict=${judgement.verdict}>${say(judgement.text)}</span> <strong>${cost}</strong>`;
 }

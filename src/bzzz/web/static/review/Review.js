@@ -40,7 +40,7 @@ export function Review({ game, source, query }) {
         <div class="summary" role="status">
           ${
             summary
-              ? html`<p>${sayAll(summary[seat])}</p>`
+              ? html`<${Summary} sentences=${summary[seat]} />`
               : !error && html`<p class="thinking"><${Piece} name="bee-wild" />${t(`review.${status}`)}</p>`
           }
         </div>
@@ -79,6 +79,13 @@ export function Review({ game, source, query }) {
       </div>
     <//>
   `;
+}
+
+/** @param {{sentences: import("../lib/i18n.js").Phrase[]}} props */
+function Summary({ sentences }) {
+  const habit = sentences.findIndex(({ key }) => key === "summary.habit");
+  if (habit < 0) return html`<p>${sayAll(sentences)}</p>`;
+  return html`<p>${sayAll(sentences.slice(0, habit))}</p><p class="verdict">${sayAll(sentences.slice(habit))}</p>`;
 }
 
 /**
