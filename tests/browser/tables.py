@@ -96,6 +96,8 @@ class Table:
                 return view
             for key in [self.key] if view["guide"] else other_keys:
                 self.play(key)
+            if not (view["guide"] or other_keys):
+                time.sleep(0.02)  # the bots think at a low priority
         assert step == "over", f"the game ended before {step}"
         return view
 

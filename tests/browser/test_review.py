@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -62,6 +63,7 @@ def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_
     page.goto(site.url)
     while (position := table.position())["harvests_left"] > 1 and position["step"] != "over":
         table.play()
+        time.sleep(0.02)  # the bots think at a low priority
     page.locator(".home-games a").tap()
     player.play_to_the_end()
     game = Game.from_record(table.ask("GET", "/record"))
