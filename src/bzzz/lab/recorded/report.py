@@ -67,7 +67,7 @@ class Report:
     def to_json(self, language: str) -> dict[str, Any]:
         studies = [
             self.presenter.to_json(study, language)
-            | {"values": study.ruleset.to_json(), "beside": (each := self.beside.get(place)) and each.to_json(language)}
+            | {"rules": _rules(study), "beside": (each := self.beside.get(place)) and each.to_json(language)}
             for place, study in enumerate(self.studies)
         ]
         return {
@@ -100,3 +100,9 @@ def _heading(study: Study) -> Phrase:
     assert study.origin
     who = Phrase(f"study.who.{study.origin.played_by}", bots=study.plan.bots)
     return Phrase("study.heading", name=study.ruleset.name, players=study.plan.players, who=who, count=study.games)
+
+
+def _rules(study: Study) -> dict[str, Any]:
+    """The same whichever record came first, and however its keys were ordered."""
+    rules = study.ruleset.to_json()
+    return rules | {"bees": dict(sorted(rules["bees"].items()))}
