@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
+from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.comparison import Difference
 from bzzz.lab.report.names import as_sentence
 from bzzz.lab.report.number_format import amount, interval, rounded
@@ -13,6 +14,7 @@ from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
 _MAX_SENTENCES = 4
+_SOURCE_SWING = 0.1
 _MINOR = ("decisions", "round_limit", "lead.changes", "order.wins")
 
 
@@ -30,7 +32,7 @@ class Beside:
             if (metric := self.people.metrics[name]).is_headline and (theirs := self.bots.figures.get(name))
             if metric.kind not in ("bot.wins", "minutes")  # `minutes` is `decisions` again
         ]
-        return [Difference(metric, a.value, b.value, _difference(a, b), len(shared)) for metric, a, b in shared]
+        return [Difference(metric, a.value, b.value, _difference(metric, a, b), len(shared)) for metric, a, b in shared]
 
     def sentences(self, language: str) -> list[str]:
         found = [each for each in self.differences if each.significant]
@@ -79,10 +81,11 @@ class Beside:
         return self.bots.to_json() | {"differences": differences, "sentences": self.sentences(language)}
 
 
-def _difference(bots: Estimate, people: Estimate) -> Estimate:
+def _difference(metric: Metric, bots: Estimate, people: Estimate) -> Estimate:
     """A few games can all come out alike by chance, so each side is taken to vary at least as much as the other."""
     deviation = max(each.standard_error * math.sqrt(each.deals) for each in (bots, people))
     fewest = min(bots.deals, people.deals)
-    # As in a paired comparison, allow for one game that differs. That also covers the skew of a rare event.
-    error = math.hypot(deviation * math.sqrt(1 / bots.deals + 1 / people.deals), 1 / fewest)
+    # As in a paired comparison, allow for one game that differs. No game gives all its points to one source, though.
+    allowance = (_SOURCE_SWING if metric.group == "source" else 1) / fewest
+    error = math.hypot(deviation * math.sqrt(1 / bots.deals + 1 / people.deals), allowance)
     return Estimate(people.value - bots.value, error, fewest)
