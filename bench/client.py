@@ -16,6 +16,7 @@ from tests.servers import Server
 
 GAMES = 3
 SLOWDOWN = 4
+TAP_RUNS = 5
 ONE_BUTTON = '<meta name="viewport" content="width=device-width"><button onclick="this.textContent++">0</button>'
 
 # The browser's own measure, from the finger to the next frame on the screen. It reports none under 16 ms.
@@ -79,25 +80,36 @@ def tap_times(player: Player) -> list[float]:
     return sorted([16] * (player.taps - len(slow)) + slow)
 
 
-def taps(browser: Browser, site: Any) -> None:
-    _, player = seated(browser, site, "fast", game={"max_rounds": 3})
+def table_taps(browser: Browser, site: Any) -> list[float]:
+    _, player = seated(browser, site, "fast", game={"max_rounds": 2})
     slow_down(player)
     while player.wait(skip=False):
         player.move()
-    times = tap_times(player)
-    name = f"tap to screen, CPU slowed {SLOWDOWN} times"
-    figure(f"{name}: median of {len(times)}", f"{statistics.median(times):.0f} ms")
-    figure(f"{name}: slowest", f"{times[-1]:.0f} ms", "within 100 ms", times[-1] <= 100)
+    return tap_times(player)
 
+
+def button_taps(browser: Browser, site: Any, count: int) -> list[float]:
     player = Player(phone(browser, site), "touch")
     player.page.set_content(ONE_BUTTON)
     slow_down(player)
-    for _ in times:
+    for _ in range(count):
         player.tap("button")
-    floor = tap_times(player)
-    figure(
-        "the same on a page of one button: median, slowest", f"{statistics.median(floor):.0f} and {floor[-1]:.0f} ms"
-    )
+    return tap_times(player)
+
+
+def taps(browser: Browser, site: Any) -> None:
+    """A game and the page of one button take turns, so that whatever else loads the machine slows both."""
+    table: list[float] = []
+    button: list[float] = []
+    for _ in range(TAP_RUNS):
+        table += table_taps(browser, site)
+        button += button_taps(browser, site, len(table) - len(button))
+    median, floor = statistics.median(table), statistics.median(button)
+    name = f"tap to screen, CPU slowed {SLOWDOWN} times"
+    figure(f"{name}: median of {len(table)} in {TAP_RUNS} runs", f"{median:.0f} ms")
+    figure(f"{name}: slowest", f"{max(table):.0f} ms", "within 100 ms", max(table) <= 100)
+    figure("the same on a page of one button: median, slowest", f"{floor:.0f} and {max(button):.0f} ms")
+    figure("the table's median over the button's", f"{median / floor:.1f} times", "at most 3", median <= 3 * floor)
 
 
 def rounds(browser: Browser, site: Any) -> None:

@@ -33,7 +33,7 @@ def test_a_group_is_made_by_taps_and_drags_and_nothing_is_sent_until_it_is_confi
     assert table.view()["prompt"] == before["prompt"]
 
     page.click(answer("propose"))
-    stack(page, "group", "queen").filter(has_text="would get", has_not_text="You").click()
+    stack(page, "group", "queen").filter(has=page.locator("[aria-label*=' would get']:not([aria-label^=You])")).click()
     assert {token: n for token, n in table.position()["proposal"]["group"].items() if n} == {"honey": 2, "queen": 1}
     page.click(answer("trim"))
     expect(page.get_by_role("img", name="removed the queen")).to_be_visible()

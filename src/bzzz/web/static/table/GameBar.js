@@ -92,7 +92,7 @@ export function GameBar({ helpMode, onHelpMode, settings, onSettings, chat, menu
         ${tool("log", "list", () => setDialog("log"))}
         ${tool("menu", "menu", () => setDialog("menu"))}
       </div>
-      ${helpMode && html`<p class="help-mode-note">${t("table.explain.note")}</p>`}
+      ${helpMode && html`<p class=${classes("help-mode-note", chat && "beside-chat")}>${t("table.explain.note")}</p>`}
     </div>
     ${dialog === "log" && html`<${Dialog} title=${t("table.log")} onClose=${close}><${Log} /><//>`}
     ${

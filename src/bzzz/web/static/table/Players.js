@@ -2,6 +2,7 @@
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html } from "../lib/ui.js";
+import { AltText } from "./AltText.js";
 import { Art } from "./sprites.js";
 import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
@@ -91,7 +92,7 @@ function Mat({ seat }) {
         type="button" class=${classes("mat", `seat-${seat}`, active.includes(seat) && "active")}
         onClick=${tap(() => ({ title: names[seat], text }))}
       >
-        <span class="sr-only">${`${names[seat]}. ${text}`}</span>
+        <${AltText} text="${names[seat]}. ${text}" />
         <span class="mat-name" aria-hidden="true">
           <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}
           ${deadline && html`<${Clock} bare deadline=${deadline} />`}

@@ -129,6 +129,15 @@ function Game({
   // People who share a screen fill their fists one at a time.
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const shown = [view, position, frame, history, helpMode, language.value];
+  const laidOut = [
+    turn?.id,
+    turn?.draft,
+    turn?.from,
+    turn?.pile,
+    turn?.hintMove,
+    turn?.concealed,
+    turn?.concealed && turn.sending,
+  ];
   const said = { message: chat?.messages.at(-1), hidden: chatting || chat?.muted };
   const recentLog = useMemo(() => html`<${RecentLog} history=${history} names=${names} />`, [history, language.value]);
   return html`
@@ -136,7 +145,13 @@ function Game({
       value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, board, tap }}
     >
       <main
-        class=${classes("game", helpMode && "help-mode", results.shown && "ended", asked?.sending && "sending")}
+        class=${classes(
+          "game",
+          helpMode && "help-mode",
+          results.shown && "ended",
+          asked?.sending && "sending",
+          chatting && "chatting",
+        )}
         data-paused=${paused ? "" : undefined}
         style=${{ "--pace": pace }}
         data-phase=${PHASE_OF[position.step]}
@@ -156,7 +171,7 @@ function Game({
             chat=${chat && { open: chatting, unread: chat.unread, toggle: () => setChatWanted(!chatting) }}
           />
         <//>
-        <${Sky} />
+        <${Memoized} inputs=${[...shown, ...laidOut, active.join()]}><${Sky} /><//>
         ${results.shown && html`<${Results}>${rematch}<//>`}
         ${
           example

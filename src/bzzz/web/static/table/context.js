@@ -40,8 +40,8 @@ export const TableContext = createContext(/** @type {TableState | null} */ (null
 export const useTable = () => /** @type {TableState} */ (useContext(TableContext));
 
 /**
- * A part of the table that is drawn again only when `inputs` change, so that a tap on a token costs no more than the
- * sky.
+ * A part of the table that is drawn again only when `inputs` change, so that a tap costs no more than what it
+ * changes.
  * @param {{inputs: unknown[], children?: import("../lib/ui.js").Children}} props
  */
 export function Memoized({ inputs, children }) {

@@ -23,9 +23,10 @@ import { minus } from "./tokenGroups.js";
  * @typedef {object} Controls
  * @property {string} id changes with the question
  * @property {Move | null} hintMove the hint's move
- * @property {(changes: Partial<Answer>) => void} set
+ * @property {(changes: Partial<Answer>) => boolean} set false if it is too late
  * @property {(move: Move) => void} send
  * @property {() => void} requestHint
+ * @property {boolean} [example] it only shows a move
  */
 
 /** @typedef {import("../lib/types.js").Options & Answer & Controls} Turn */
@@ -61,10 +62,11 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
 
   /** @param {Partial<Answer>} changes */
   function set(changes) {
-    if (held.id !== id) return;
+    if (held.id !== id || (held.answer.sending && changes.sending !== false)) return false;
     held.answer = { ...held.answer, hint: null, ...changes };
     held.onAnswering?.();
     redraw({});
+    return true;
   }
 
   /** @param {Move} move */
@@ -132,10 +134,10 @@ const laidOut = (view, options, move) => ({
  * @type {(view: import("../lib/types.js").View, example: Example) => Turn}
  */
 export function exampleTurn(view, { options, move }) {
-  const nothing = () => {};
+  const nothing = () => false;
   const answer = { ...laidOut(view, options, move), concealed: false, sending: true, ask: false, hint: null };
   const controls = { id: JSON.stringify(move), hintMove: move, set: nothing, send: nothing, requestHint: nothing };
-  return { ...options, moves: [move], ...answer, ...controls };
+  return { ...options, moves: [move], ...answer, ...controls, example: true };
 }
 
 /**

@@ -1,6 +1,7 @@
 // The fixed flowers, the seasonal ones and their deck.
 import { say, t } from "../../lib/i18n.js";
 import { classes, html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/ui.js";
+import { AltText } from "../AltText.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { movesFrom } from "../turn.js";
@@ -158,7 +159,7 @@ function Deck() {
       class="place flower seasonal deck"
       onClick=${tap(() => ({ title, text: t("table.about.deck") }))}
     >
-      <span class="sr-only">${`${title}. ${t("table.deck.caption")}`}</span>
+      <${AltText} text="${title}. ${t("table.deck.caption")}" />
       <${Art} name=${position.deck ? "deck" : "card-place"} spot="deck">
         <text x="50" y="108" font-size="26" class="slot-count">${position.deck}</text>
       <//>

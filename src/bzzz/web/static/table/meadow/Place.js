@@ -1,6 +1,7 @@
 // Somewhere that a bee can be: it glows when a bee can be taken from it or sent to it.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
+import { AltText } from "../AltText.js";
 import { shape } from "../sprites.js";
 import { useTable } from "../context.js";
 import { movesFrom } from "../turn.js";
@@ -43,7 +44,7 @@ export function Place({ place, label, about, class: more, children }) {
       data-place=${place}
       onClick=${tap(about, { act: playable && act, refused })}
     >
-      <span class="sr-only">${`${offer} ${label}`}</span>
+      <${AltText} text="${offer} ${label}" />
       ${children}
     </button>
   `;

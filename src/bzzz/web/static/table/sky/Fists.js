@@ -77,7 +77,9 @@ export function Hands() {
     return html`
       <li key=${seat} class=${classes("hand", fist ? "open" : closed ? "closed" : "filling")}>
         <${Art} name=${closed ? "fist-closed" : "fist-open"} class="palm" />
-        <span class="hand-tokens" aria-hidden="true">${tokens}</span>
+        <span class=${classes("hand-tokens", tokens?.length === COLOURS.length && "many")} aria-hidden="true">
+          ${tokens}
+        </span>
         <span class="hand-name"><${Art} name="marker-${seat}" /><bdi>${name}</bdi></span>
         <span class="sr-only">${state}</span>
       </li>

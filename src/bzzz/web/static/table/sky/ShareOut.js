@@ -1,6 +1,7 @@
 // The share-out: what is asked for lies on one cloud, and what that leaves on another.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
+import { AltText } from "../AltText.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { TOKENS, changed, count, groupWords, isEmpty, kinds, minus } from "../tokenGroups.js";
@@ -17,7 +18,7 @@ import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
  * @returns {{taking?: import("./Tray.js").TrayAction, giving?: import("./Tray.js").TrayAction}}
  */
 export function trayActions(turn, spots) {
-  if (!turn?.bounds || turn.sending) return {};
+  if (!turn?.bounds || turn.example) return {};
   const { draft, bounds, set } = turn;
   return {
     taking: {
@@ -85,7 +86,7 @@ export function Piles() {
         aria-pressed=${chosen === pile}
         onClick=${tap(about, { act: turn && (() => turn.set({ pile })) })}
       >
-        <span class="sr-only">${`${label}: ${groupWords(group)}`}</span>
+        <${AltText} text="${label}: ${groupWords(group)}" />
         <${TrayLabel} label=${label} seat=${chosen === pile ? position.to_move[0] : undefined} />
         <span class="heaps">${stacks}</span>
       </button>

@@ -1,6 +1,7 @@
 // Tokens in counted stacks on a cloud. Between two trays they move by a tap or a drag.
 import { t } from "../../lib/i18n.js";
-import { classes, html } from "../../lib/ui.js";
+import { classes, html, useMemo } from "../../lib/ui.js";
+import { AltText } from "../AltText.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { COLOURS, TOKENS, count, tokenWords } from "../tokenGroups.js";
@@ -15,7 +16,7 @@ const HOP_MS = 180;
  * @typedef {object} TrayAction
  * @property {string} to the other tray's spot
  * @property {import("../../lib/types.js").Group} movable
- * @property {(token: Token) => void} move
+ * @property {(token: Token) => boolean} move
  * @property {(token: Token) => import("../../lib/types.js").Move} [refused]
  */
 
@@ -30,8 +31,8 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced
     const movable = action && count(action.movable, token) > 0 ? action : null;
     const about = () => ({ title: t(`table.about.${token}.title`), text: t(`table.about.${token}`) });
     const hop = () => {
-      movable?.move(token);
-      runTweens([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable?.to}:${token}` }], HOP_MS);
+      if (!movable?.move(token)) return;
+      runTweens([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable.to}:${token}` }], HOP_MS);
     };
     return html`
       <button
@@ -43,7 +44,7 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced
         onClick=${tap(about, { act: movable && hop, refused: held > 0 && action?.refused?.(token) })}
         onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
       >
-        <span class="sr-only">${`${label}: ${tokenWords(token, held)}`}</span>
+        <${AltText} text="${label}: ${tokenWords(token, held)}" />
         <${Stack} spot=${spot} token=${token} held=${held} />
         ${priced && html`<${Worth} token=${token} />`}
       </button>
@@ -65,11 +66,15 @@ export const TrayLabel = ({ label, seat }) => html`
 `;
 
 /** @param {{spot: string, token: Token, held: number}} props */
-export const Stack = ({ spot, token, held }) => html`
-  ${held > 1 && html`<${Art} name="token-${token}" class="beneath" />`}
-  <${Art} key="top" name="token-${token}" spot="${spot}:${token}" />
-  ${held > 0 && html`<b class="heap-count" aria-hidden="true">${held}</b>`}
-`;
+export const Stack = ({ spot, token, held }) =>
+  useMemo(
+    () => html`
+      ${held > 1 && html`<${Art} name="token-${token}" class="beneath" />`}
+      <${Art} key="top" name="token-${token}" spot="${spot}:${token}" />
+      ${held > 0 && html`<b class="heap-count" aria-hidden="true">${held}</b>`}
+    `,
+    [spot, token, held],
+  );
 
 /** @param {{token: Token}} props */
 export const Worth = ({ token }) =>

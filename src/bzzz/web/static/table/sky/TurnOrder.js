@@ -16,5 +16,5 @@ export function TurnOrder({ label, turns }) {
       </li>
     `,
   );
-  return html`<ol class="order" aria-label=${label}>${items}</ol>`;
+  return html`<ol class=${classes("order", turns.length > 3 && "many")} aria-label=${label}>${items}</ol>`;
 }
