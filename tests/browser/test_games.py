@@ -40,7 +40,7 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     table = Table.on(page, site)
     Player(page).play_to_the_end()
     game = assert_screen_matches_record(page, table)
-    assert [seat["bot"] for seat in table.view()["seats"]] == [None, "easy", "easy"]
+    assert [seat["bot"] for seat in table.view()["seats"]] == [None, "level:2", "level:2"]
 
     page.get_by_role("button", name="Menu").click()
     with page.expect_download() as download:
