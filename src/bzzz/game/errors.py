@@ -18,6 +18,14 @@ class BzzzError(Exception):
     def __str__(self) -> str:
         return self.say()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Exception's own would call the class with `args`, which are not what a subclass's `__init__` takes.
+        return _uninitialised, (type(self), self.args), vars(self)
+
+
+def _uninitialised(kind: type[BzzzError], args: tuple[Any, ...]) -> BzzzError:
+    return kind.__new__(kind, *args)
+
 
 class Refused(BzzzError):
     """Something that a table or the server cannot do. Its text is `error.CODE` in the catalogue."""
