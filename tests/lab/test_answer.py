@@ -1,6 +1,7 @@
 """The sentences that open a study or a comparison."""
 
 import json
+import re
 from functools import cache
 
 import pytest
@@ -16,6 +17,7 @@ from tests.lab.studies import study_of, variant
 from tests.lab.test_report import Page
 
 JACKPOT = "flowers.white-few.points=40"
+SIDES = ("before", "after")
 EDITS = (JACKPOT, "comb.prizes=[20,10]", "season.in_play=14", "dice=[[0],[0]]", "tokens.*=3", "branch.spaces=[30,20]")
 
 
@@ -45,7 +47,10 @@ def test_a_few_sentences_are_told_and_each_effect_rests_on_significant_differenc
 def test_a_flower_that_takes_over_is_told_once_by_its_condition_and_taking_it_back_is_advised():
     worse, better = answer_to(b=(JACKPOT,)), answer_to(a=(JACKPOT,))
     assert (worse.verdict, better.verdict) == ("worse", "better")
-    assert said(worse)[1].startswith("New problem: the flower “0 to 1 white” pays too much")
+    assert said(worse)[0].endswith("it brings a new problem.")
+    assert re.match("New problem: a bee .* the flower “0 to 1 white” earns too much", said(worse)[1])
+    assert said(better)[0].startswith("Keep the change: it mends a problem")
+    assert said(better)[1].startswith("Problem mended")
     assert [each for each in said(worse) if "flower" in each] == said(worse)[1:2]
     assert "white-few" not in " ".join(said(worse))
 
@@ -74,6 +79,56 @@ def test_the_games_that_are_asked_for_settle_what_was_too_close_to_call():
     assert first.verdict == "too_close"
     assert f"about {first.more_games:,} more games" in said(first)[-1]
     assert answer_to(games=200 + first.more_games, seeds=(1, 2)).verdict == "same"
+
+
+def test_more_games_are_asked_for_only_if_they_could_change_the_verdict():
+    worse, better = answer_to(b=(JACKPOT,)), answer_to(a=(JACKPOT,))
+    assert worse.more_games is None
+    assert "too close to call" not in " ".join(said(worse))
+    assert better.more_games
+    assert "the effect on turn-order fairness is too close to call" in said(better)[-1].lower()
+
+
+def test_a_round_limit_that_games_do_not_reach_makes_no_difference_even_if_the_games_differ():
+    def answer(limit, *more, games=300):
+        a, b = (("season.in_play=4", f"game.max_rounds={each}") for each in (limit, 100))
+        return answer_to(a=a, b=(*b, *more), games=games, seeds=(1, 2))
+
+    assert (answer(90).verdict, answer(90).more_games) == ("same", None)
+    assert said(answer(90))[1].startswith("None of the 600 games reached round 90")
+    assert answer(90, games=20).verdict == "too_close"
+    assert answer(90, "comb.ties=shared").verdict == "too_close"
+    assert any("round_limit" in each.metrics and each.tone == "good" for each in answer(2).sentences)
+
+
+def test_a_problem_is_told_where_it_is_new_before_where_it_gets_worse():
+    old = ("flowers.white-few.points=25",)
+    assert said(answer_to(a=old, b=(JACKPOT,)))[0].endswith("it makes an old problem worse.")
+    verdict, told, *_ = said(answer_to(a=old, b=(JACKPOT, "flowers.lilac-few.points=30")))
+    assert verdict.endswith("it brings a new problem.")
+    assert told.startswith("New problem: a bee that scores on the flower “0 to 1 lilac”")
+    assert told.endswith("it gets worse for the flower “0 to 1 white”.")
+
+
+def test_a_problem_is_told_by_its_worst_case_and_against_the_median_of_each_side():
+    edit = (JACKPOT, "flowers.lilac-few.points=45")
+    worse, better = answer_to(b=edit), answer_to(a=edit)
+    assert worse.sentences[1].metrics == ("flower.lilac-few.prize", "flower.white-few.prize")
+    low, high = re.search(r"cards goes from (.+) to (.+)\)", said(worse)[1]).groups()
+    assert float(low) < float(high)
+    assert f"cards goes from {high} to {low})" in said(better)[1]
+
+
+def test_a_flower_whose_condition_changed_is_given_both():
+    before, after = ("flowers.white-few.max=2",), (JACKPOT,)
+    assert "“0 to 1 white” (formerly “0 to 2 white”) earns" in said(answer_to(a=before, b=after))[1]
+    assert "“0 to 1 white” (now “0 to 2 white”) earns" in said(answer_to(a=after, b=before))[1]
+
+
+def test_the_terminal_draws_a_named_bar_for_each_side_as_long_as_its_figure():
+    lines = "\n".join(ComparisonPresenter().text_lines(compared(b=(JACKPOT,)), "en"))
+    (before, short), (after, long) = (re.search(rf"{side} +([\d.]+) *(#*)", lines).groups() for side in SIDES)
+    assert len(short) == round(len(long) * float(before) / float(after)) < len(long)
 
 
 def test_ten_games_give_ranges_and_call_nothing_sound():

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.findings import Finding
 from bzzz.lab.report.names import as_sentence, heading_of, name_of
-from bzzz.lab.report.number_format import rounded, whole
+from bzzz.lab.report.number_format import rounded
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
@@ -71,7 +71,7 @@ class Row(NamedTuple):
 
 
 class Picture(NamedTuple):
-    caption: Phrase | str
+    caption: Phrase | None
     rows: list[Row]
 
     def to_json(self, language: str) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Picture(NamedTuple):
             {"label": say(label), "bars": [bar._asdict() | {"text": say(bar.text)} for bar in bars]}
             for label, bars in self.rows
         ]
-        return {"caption": say(self.caption), "rows": rows}
+        return {"caption": say(self.caption or ""), "rows": rows}
 
 
 @dataclass(frozen=True)
@@ -126,8 +126,9 @@ def margin(metric: Metric, usual: float) -> float:
 
 
 def by_topic(found: Iterable[Finding]) -> dict[str, list[Finding]]:
-    """The topics that matter most come first. Of each, only the findings of its most serious kind are kept."""
-    ranked = sorted(found, key=lambda finding: list(_TOPIC_OF).index(finding.kind))
+    """The topics that matter most come first. Of each, only the most serious kind is kept, worst case first."""
+    kinds = list(_TOPIC_OF)
+    ranked = sorted(found, key=lambda each: (kinds.index(each.kind), -each.value if each.too_high else each.value))
     topics: dict[str, list[Finding]] = {}
     for finding in ranked:
         alike = topics.setdefault(_TOPIC_OF[finding.kind], [])
@@ -137,14 +138,20 @@ def by_topic(found: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 
 def and_others(clause: Phrase, study: Study, metrics: Sequence[str]) -> Phrase:
-    """The clause is about the first metric, and holds for the rest too. Twins are named once."""
+    """The clause is about the first metric, and holds for the rest too."""
+    others = subjects(study, metrics)[1:]
+    return Phrase("lab.answer.likewise", clause=clause, others=others) if others else clause
+
+
+def subjects(study: Study, metrics: Sequence[str]) -> list[Phrase | str]:
+    """Twins are named once."""
     names: list[Phrase | str] = []
     for metric in metrics:
         if (name := name_of(study.ruleset, study.metrics[metric])) not in names:
             names.append(name)
     if len(names) > _MAX_NAMED:
         names[_MAX_NAMED - 1 :] = [Phrase("lab.answer.others", count=len(names) - _MAX_NAMED + 1)]
-    return Phrase("lab.answer.likewise", clause=clause, others=names[1:]) if names[1:] else clause
+    return names
 
 
 def picture(sides: Sequence[Study], names: Sequence[str]) -> Picture | None:
@@ -155,31 +162,28 @@ def picture(sides: Sequence[Study], names: Sequence[str]) -> Picture | None:
         names = [metric.name for metric in sides[0].metrics.values() if metric.kind == first.kind]
     else:
         names = names[:_MAX_NAMED]
-    values = [side.figures[name].value for side in sides for name in names if name in side.figures]
+
+    def shown(value: float) -> float:
+        """Figures that read alike get bars of one length."""
+        return round(100 * value) if first.is_share else round(value, 1)
+
+    values = [shown(side.figures[name].value) for side in sides for name in names if name in side.figures]
     if len(values) < 2 or not max(values):
         return None
 
     def row(name: str) -> Row:
         metric, figures = owners[name].metrics[name], [side.figures.get(name) for side in sides]
         bars = [
-            Bar(side, rounded(figure.value, metric.is_share), round(100 * figure.value / max(values), 1))
+            Bar(side, rounded(figure.value, metric.is_share), round(100 * shown(figure.value) / max(values), 1))
             for side, figure in zip("ab" if len(sides) > 1 else [""], figures, strict=True)
             if figure
         ]
         return Row(heading_of(owners[name].ruleset, metric) if metric.subject else metric.label, bars)
 
-    return Picture(first.measure_label if first.subject else "", list(map(row, names)))
+    return Picture(first.measure_label if first.subject else None, list(map(row, names)))
 
 
 def more_games(games: float) -> int:
     """Rounded up to one significant digit, which is all that such a forecast has."""
     step: int = 10 ** int(math.log10(max(games, 10)))
     return step * math.ceil(max(games, 10) / step)
-
-
-def too_close(topics: Sequence[str], games: int) -> Phrase:
-    return Phrase("lab.answer.too_close", topics=topic_names(topics), games=whole(games))
-
-
-def topic_names(topics: Sequence[str]) -> list[Phrase]:
-    return [Phrase(f"lab.topic.{topic}") for topic in topics]

@@ -8,10 +8,10 @@ from itertools import chain, zip_longest
 from bzzz import Ruleset
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.measure.counters import SECONDS_PER_DECISION
-from bzzz.lab.report.answer import MAX_SENTENCES, MINOR, Sentence, Tone, and_others, by_topic, margin, picture
+from bzzz.lab.report.answer import MAX_SENTENCES, MINOR, Sentence, Tone, and_others, by_topic, margin, picture, subjects
 from bzzz.lab.report.comparison import Comparison, Difference
-from bzzz.lab.report.findings import Finding, findings
-from bzzz.lab.report.names import FLOWER_GROUPS, name_of
+from bzzz.lab.report.findings import AGAINST_MEDIAN, Finding, findings, threshold_tests
+from bzzz.lab.report.names import FLOWER_GROUPS, name_in_both, name_of
 from bzzz.lab.report.number_format import rounded
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
@@ -27,6 +27,8 @@ class Effect:
     topic: str
     sentence: Sentence
     wish: Phrase | None = None  # what a designer who keeps the change must want; a problem has none
+    slight: bool = False  # whether it is too small for the verdict to name beside a larger one
+    partly: bool = False  # of a problem: both sides have it
 
 
 def effects_of(comparison: Comparison) -> list[Effect]:
@@ -50,7 +52,7 @@ class _Chooser:
         self.edited = _edited(self.a.ruleset, self.b.ruleset)
 
     def chosen(self) -> list[Effect]:
-        """Problems first. There is room for the verdict before them, and for what is alike after."""
+        """Problems first. There is room for the verdict before them."""
         problems = self._problems()
         told = {self._subject(name) for each in problems for name in each.sentence.metrics}
         flowers, length = self._edited_flowers(), self._length()
@@ -62,15 +64,7 @@ class _Chooser:
         if not (problems or flowers or points):
             others += [self._other_flowers(), None if length else self._first("scores", "score.winner")]
         fresh = [each for each in others if each and self._subject(each.sentence.metrics[0]) not in told]
-        for place, problem in enumerate(problems):
-            if (
-                length
-                and problem.topic == "length"
-                and (problem.sentence.tone == "bad") == self._rises(length.sentence.metrics[0])
-            ):
-                problems[place] = _with_cause(problem, length)
-                fresh.remove(length)
-        return [*problems, *fresh][: MAX_SENTENCES - 2]
+        return [*problems, *fresh][: MAX_SENTENCES - 1]
 
     def _rises(self, name: str) -> bool:
         return self.moved[name].b > self.moved[name].a
@@ -115,16 +109,32 @@ class _Chooser:
         return list(filter(is_own, findings(side)))
 
     def _problem(self, topic: str, alike: Sequence[Finding], tone: Tone) -> Effect:
+        """Where the problem comes or goes is bigger news than where it only grows or shrinks."""
         side, other = (self.b, self.a) if tone == "bad" else (self.a, self.b)
-        first, names = alike[0], [finding.metric for finding in alike]
-        clause, degree = first.clause, "wholly"
-        if first.metric in self.moved and first.kind != "never_pays":
-            figure = other.figures[first.metric]
-            clause = Phrase(f"lab.answer.{tone}.against", clause=clause, value=rounded(figure.value, figure.is_share))
-            if (figure.value > first.limit) == first.too_high:
-                degree = "partly"
-        clause = Phrase(f"lab.answer.{tone}.{degree}", clause=and_others(clause, side, names))
-        return Effect(topic, Sentence(clause, tuple(names), tone, picture(self.sides, names)))
+        kind = alike[0].kind
+        tests, others = ({t.metric.name: t for t in threshold_tests(each) if t.kind == kind} for each in (side, other))
+        shared = {name for name, test in others.items() if test.is_beyond(test.figure.value)}
+        wholly, partly = ([each for each in alike if (each.metric in shared) == both] for both in (False, True))
+        first, told = (wholly or partly)[0], [each.metric for each in wholly or partly]
+        compared = first.metric in self.moved and first.metric in tests
+        clause = first.clause
+        if compared:
+            test, figure = tests[first.metric], other.figures[first.metric]
+            subject = name_in_both(side.ruleset, other.ruleset, test.metric, "before" if tone == "bad" else "after")
+            key = f"lab.answer.{tone}.{'up' if self._rises(first.metric) else 'down'}"
+            clause = Phrase(key, clause=test.clause(subject), value=rounded(figure.value, figure.is_share))
+            if kind in AGAINST_MEDIAN and first.metric in others:
+                medians = [rounded(each[first.metric].reference, False) for each in (tests, others)]
+                b, a = medians if tone == "bad" else reversed(medians)
+                clause = Phrase(
+                    "lab.answer.median.stays" if a == b else "lab.answer.median.moves", clause=clause, a=a, b=b
+                )
+        clause = and_others(clause, side, told)
+        if wholly and partly:
+            also = [each.metric for each in partly]
+            clause, told = Phrase(f"lab.answer.{tone}.also", clause=clause, others=subjects(side, also)), told + also
+        clause = Phrase(f"lab.answer.{tone}.{'wholly' if wholly else 'partly'}", clause=clause)
+        return Effect(topic, Sentence(clause, tuple(told), tone, picture(self.sides, told)), partly=not wholly)
 
     @staticmethod
     def _renamed(side: Study, other: Study, name: str) -> bool:
@@ -147,10 +157,11 @@ class _Chooser:
     def _effect(self, topic: str, key: str, alike: Sequence[Difference]) -> Effect:
         """Tells the first difference, and names the subjects of the others."""
         first, names = alike[0], [each.metric.name for each in alike]
-        key, subject = f"{key}.{'up' if first.b > first.a else 'down'}", name_of(self.b.ruleset, first.metric)
+        key = f"{key}.{'up' if first.b > first.a else 'down'}"
+        subject = name_in_both(self.b.ruleset, self.a.ruleset, first.metric)
         clause = and_others(Phrase(f"lab.effect.{key}", subject=subject, **_figures(first)), self.b, names)
         sentence = Sentence(clause, tuple(names), picture=picture(self.sides, names))
-        return Effect(topic, sentence, Phrase(f"lab.wish.{key}", subject=subject))
+        return Effect(topic, sentence, Phrase(f"lab.wish.{key}", subject=name_of(self.b.ruleset, first.metric)))
 
     def _first(self, topic: str, kind: str) -> Effect | None:
         found = self._of_kind(kind)
@@ -175,7 +186,8 @@ class _Chooser:
         found = self._of_kind("source.share")
         if not found or found[0].metric.subject in explained:
             return None
-        effect = self._effect("points", "source.share", found[:1])
+        slight = abs(found[0].b - found[0].a) < 2 * margin(found[0].metric, found[0].a)
+        effect = replace(self._effect("points", "source.share", found[:1]), slight=slight)
         opposite = [each for each in found if (each.b > each.a) != (found[0].b > found[0].a)]
         if not opposite:
             return effect
@@ -223,12 +235,6 @@ def _figures(difference: Difference) -> dict[str, Phrase | str]:
 def _is_large(difference: Difference) -> bool:
     """Whether it was halved or doubled."""
     return max(difference.a, difference.b) >= 2 * min(difference.a, difference.b)
-
-
-def _with_cause(problem: Effect, cause: Effect) -> Effect:
-    clause = Phrase("lab.answer.both", first=problem.sentence.clause, second=cause.sentence.clause)
-    metrics = (*problem.sentence.metrics, *cause.sentence.metrics)
-    return Effect(problem.topic, Sentence(clause, metrics, problem.sentence.tone, cause.sentence.picture))
 
 
 def _edited(a: Ruleset, b: Ruleset) -> set[tuple[str, str]]:

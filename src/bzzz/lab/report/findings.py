@@ -18,6 +18,8 @@ from bzzz.locales import Phrase
 MIN_FLOWER_USE = 0.2
 MIN_SOURCE_SHARE = 0.08
 MAX_ENDED_BY_ROUND_LIMIT = 0.01
+AGAINST_MEDIAN = ("overpays", "jackpot", "underpays")
+"""The kinds of finding whose limit moves with the ruleset's other flowers."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Finding:
     metric: str
     clause: Phrase
     too_high: bool = False  # which side of its limit the metric is on
-    limit: float = 0
+    value: float = 0
 
     def say(self, language: str) -> str:
         return as_sentence(self.clause, language)
@@ -35,7 +37,7 @@ class Finding:
         return {"kind": self.kind, "metric": self.metric, "text": self.say(language)}
 
 
-class _ThresholdTest(NamedTuple):
+class ThresholdTest(NamedTuple):
     kind: str
     metric: Metric
     figure: Estimate
@@ -46,16 +48,25 @@ class _ThresholdTest(NamedTuple):
     def holds(self, tests: int) -> bool:
         return self.figure.above(self.limit, tests) if self.above else self.figure.below(self.limit, tests)
 
-    def finding(self, ruleset: Ruleset) -> Finding:
+    def is_beyond(self, value: float) -> bool:
+        return value > self.limit if self.above else value < self.limit
+
+    def clause(self, subject: Phrase | str) -> Phrase:
+        """Nothing after its figure may be another figure, since a comparison goes on to say what it was before."""
         value, reference = (rounded(each, self.figure.is_share) for each in (self.figure.value, self.reference))
-        clause = Phrase(f"lab.finding.{self.kind}", subject=name_of(ruleset, self.metric), value=value, usual=reference)
-        return Finding(self.kind, self.metric.name, clause, self.above, self.limit)
+        return Phrase(f"lab.finding.{self.kind}", subject=subject, value=value, usual=reference)
+
+    def finding(self, ruleset: Ruleset) -> Finding:
+        clause = self.clause(name_of(ruleset, self.metric))
+        if self.kind in AGAINST_MEDIAN:
+            clause = Phrase("lab.finding.median", clause=clause, usual=rounded(self.reference, False))
+        return Finding(self.kind, self.metric.name, clause, self.above, self.figure.value)
 
 
 def findings(study: Study) -> list[Finding]:
     """The most serious first, and at most one for each flower, source or place."""
     found = dict(_dead_flowers(study))
-    tests = list(_tests(study))
+    tests = list(threshold_tests(study))
     for test in tests:
         if test.holds(len(tests)):
             subject = test.metric.group, test.metric.subject or test.metric.measure
@@ -74,10 +85,10 @@ def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
                 yield (group, flower.id), Finding("never_pays", metric.name, clause)
 
 
-def _tests(study: Study) -> Iterator[_ThresholdTest]:
-    def each(kind: str, of: str, above: bool, limit: float, reference: float = 0) -> Iterator[_ThresholdTest]:
+def threshold_tests(study: Study) -> Iterator[ThresholdTest]:
+    def each(kind: str, of: str, above: bool, limit: float, reference: float = 0) -> Iterator[ThresholdTest]:
         for metric, figure in study.of_kind(*of.split()):
-            yield _ThresholdTest(kind, metric, figure, above, limit, reference)
+            yield ThresholdTest(kind, metric, figure, above, limit, reference)
 
     fair_share = 1 / study.plan.players
     pay, prize = (_median_of(study, measure) for measure in ("pay", "prize"))

@@ -27,6 +27,15 @@ def name_of(ruleset: Ruleset, metric: Metric) -> Phrase | str:
     return metric.subject_label
 
 
+def name_in_both(ruleset: Ruleset, other: Ruleset, metric: Metric, when: str = "before") -> Phrase | str:
+    """A flower whose condition differs is given that of `other` too, which comes "before" or "after" the change."""
+    name = name_of(ruleset, metric)
+    if metric.group not in FLOWER_GROUPS:
+        return name
+    own, others = (each.flower(metric.subject).condition for each in (ruleset, other))
+    return name if own == others else Phrase(f"lab.name.{when}", name=name, condition=others)
+
+
 def heading_of(ruleset: Ruleset, metric: Metric) -> Phrase | str:
     """The metric's subject, as it stands beside a bar."""
     return condition_of(ruleset, metric.subject) if metric.group in FLOWER_GROUPS else metric.subject_label
@@ -41,5 +50,8 @@ def label_of(ruleset: Ruleset, metric: Metric) -> Phrase:
 
 def as_sentence(clause: Phrase, language: str) -> str:
     """Findings are clauses, so that several can share a sentence."""
-    said = Phrase("lab.sentence", clause=clause).say(language)
+    return capitalised(Phrase("lab.sentence", clause=clause).say(language))
+
+
+def capitalised(said: str) -> str:
     return said[:1].upper() + said[1:]

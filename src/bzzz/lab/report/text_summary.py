@@ -6,6 +6,7 @@ from bzzz.game.formats.spelling import printable
 from bzzz.lab.report.answer import Answer, Picture
 from bzzz.lab.report.arena_standings import standings
 from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.names import capitalised
 from bzzz.lab.report.number_format import amount, change, duration, interval
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
@@ -51,12 +52,16 @@ def opening_lines(study: Study, answer: Answer, language: str) -> Iterator[str]:
 
 
 def _picture_lines(picture: Picture, language: str) -> Iterator[str]:
-    """A comparison's row has both figures, and a bar that ends in what was gained or lost."""
-    rows = picture.to_json(language)["rows"]
-    cells = [(row["label"], " → ".join(bar["text"] for bar in row["bars"])) for row in rows]
-    for row, line in zip(rows, table(cells, language), strict=True):
-        before, after = (round(row["bars"][side]["length"] * _BAR_WIDTH / 100) for side in (0, -1))
-        yield f"    {line}  {'#' * min(before, after)}{'+' * (after - before)}{'-' * (before - after)}".rstrip()
+    """In a comparison, each row has a bar for before the change and one for after it."""
+    if picture.caption:
+        yield f"    {capitalised(picture.caption.say(language))}:"
+    bars = [("" if place else label, bar) for label, own in picture.rows for place, bar in enumerate(own)]
+    cells = [
+        (label, Phrase(f"lab.answer.side.{bar.side}"), bar.text) if bar.side else (label, bar.text)
+        for label, bar in bars
+    ]
+    for (_, bar), line in zip(bars, table(cells, language), strict=True):
+        yield f"    {line}  {'#' * round(bar.length * _BAR_WIDTH / 100)}".rstrip()
 
 
 def study_table(study: Study, language: str) -> Iterator[str]:
