@@ -16,6 +16,7 @@ WEIGHTS = Path(__file__).with_name("calibration.json")
 
 # An error rate is the mean shortfall of a player's moves, in trips. It starts as if from a few usual moves.
 _USUAL_ERROR = 0.06
+_USUAL_SQUARE = 0.01
 _USUAL_MOVES = 3
 _WORST_ERROR = 1.5
 _HALF_WEAK = 0.04  # the error rate that is half way from flawless to hopeless
@@ -27,20 +28,22 @@ _FURTHEST = 12.0  # behind, in log odds or in trips
 
 
 def error_rates(shortfalls: Floats, seats: ArrayLike, players: int) -> Floats:
-    """By position and seat: the error rate of the moves before it, and how many moves that rests on."""
+    """By position and seat: the number of moves before it, their error rate, and their mean squared shortfall."""
     own = (np.asarray(seats).reshape(-1, 1) == np.arange(players)) & np.isfinite(shortfalls)[:, None]
     errors = np.where(own, np.minimum(shortfalls, _WORST_ERROR)[:, None], 0.0)
     usual = np.full((1, players), float(_USUAL_MOVES))
     moves = np.cumsum([*usual, *own], 0)
-    return np.stack([np.cumsum([*usual * _USUAL_ERROR, *errors], 0) / moves, moves], -1)
+    rates = np.cumsum([*usual * _USUAL_ERROR, *errors], 0) / moves
+    squares = np.cumsum([*usual * _USUAL_SQUARE, *errors**2], 0) / moves
+    return np.stack([moves, rates, squares], -1)
 
 
 def terms(found: Floats, scores: ArrayLike, rates: Floats) -> dict[str, Floats]:
     """For each seat, which is the last axis of each. `scores` are in trips."""
     sharpness = found[..., SHARPNESS].clip(*_SHARPNESS)
     lead, to_come = _behind(found[..., LEAD] * sharpness), sharpness**-2  # the variance of what is still to happen
-    errors, moves = rates[..., 0], rates[..., 1]
-    table = errors.mean(-1, keepdims=True)
+    moves, errors = rates[..., 0], rates[..., 1]
+    table, square = errors.mean(-1, keepdims=True), rates[..., 2].mean(-1, keepdims=True)
     weak, evidence = table / (table + _HALF_WEAK), _evidence(errors, moves)
     return {
         "log_chance": np.log(found[..., CHANCE] + _LEAST_CHANCE),
@@ -50,6 +53,9 @@ def terms(found: Floats, scores: ArrayLike, rates: Floats) -> dict[str, Floats]:
         "early_lead_among_the_weak": lead * to_come * weak,
         "score_by_error_rate": np.broadcast_to(_behind(np.asarray(scores, float)) * table, lead.shape),
         "own_weakness": evidence * errors / (errors + _HALF_WEAK) * to_come,
+        # Many small errors upset a lead less than a few blunders do.
+        "lead_among_the_steady": lead * table**2 / square,
+        "lead_by_spread_of_errors": lead * np.sqrt(square - table**2),
     }
 
 
