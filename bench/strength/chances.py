@@ -93,6 +93,8 @@ def fitted(games: Sequence[Sample]) -> dict[str, float]:
 
 
 def fit(games: int, bot: str = "") -> None:
+    if bot:
+        sys.exit("The fit needs weak tables and strong ones, so it takes no --bot.")
     weights = fitted([each for table in _tables(bot) for each in samples(table, range(games))])
     WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
     print(json.dumps(weights, indent=2))
