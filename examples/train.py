@@ -21,6 +21,7 @@ Array = NDArray[np.float32]
 Actions = NDArray[np.int64]
 
 WEIGHTS = "agent.npz"
+RULESET = "classic"
 GAMES, STEPS, MINIBATCH, HIDDEN = 512, 32, 1024, 128
 RATE, CLIP, ENTROPY, TRACE = 2e-3, 0.2, 0.01, 0.85
 POINT = 1 / 16  # what a point of lead over the others is worth, beside the win
@@ -82,9 +83,9 @@ class Adam:
             weight -= rate * mean / (np.sqrt(square) + 1e-6)
 
 
-def train(updates: int, seed: int) -> list[Array]:
+def train(updates: int, seed: int, rival: str = "easy") -> list[Array]:
     rng, rows = np.random.default_rng(seed), np.arange(GAMES)
-    env = bzzz_v0.batch_env(GAMES, players=4, ruleset="standard", bots={1: "easy", 2: "easy", 3: "easy"})
+    env = bzzz_v0.batch_env(GAMES, players=4, ruleset=RULESET, bots=dict.fromkeys((1, 2, 3), rival))
     weights: list[Array] = []
     for inputs, outputs in pairwise([len(env.encoding.high), HIDDEN, HIDDEN, len(env.encoding.actions) + 1]):
         weights += rng.standard_normal((inputs, outputs), np.float32) * (2 / inputs) ** 0.5, np.zeros(outputs, "f")
@@ -132,7 +133,7 @@ class Agent:
     def __init__(self) -> None:
         with np.load(WEIGHTS) as file:
             self.weights = list(file.values())
-        self.encoding = bzzz_v0.Encoding(players=4, ruleset="standard")
+        self.encoding = bzzz_v0.Encoding(players=4, ruleset=RULESET)
 
     def choose(self, view: View, rng: random.Random) -> Move:
         return self.encoding.choose(view, self.act)
@@ -145,5 +146,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train an agent, and keep it in agent.npz.")
     parser.add_argument("--updates", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--against", default="easy", help="the built-in bot in the other seats")
     arguments = parser.parse_args()
-    np.savez(WEIGHTS, *train(arguments.updates, arguments.seed))
+    np.savez(WEIGHTS, *train(arguments.updates, arguments.seed, arguments.against))

@@ -13,12 +13,13 @@ from bzzz.bots.heuristics import approx_exp
 from bzzz.bots.move_list import CAPACITY, best_from, halvings, keep_best
 from bzzz.bots.runtime.records import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, State, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import ASSIGN, FIST, NOBODY
+from bzzz.rules.constants import ASSIGN, CUT, FIST, NOBODY
 from bzzz.rules.rng import bits, uniform
 from bzzz.rules.state import zeros
 
 _WIDEST: Final = 40
 _SOLVED_AFTER: Final = 24  # simulations, which is about half of what solving costs
+_CUT_EFFORT: Final = 4  # a chooser weighs two piles, and the cutter two for every cut that it tries
 _HOPELESS: Final = 1.2  # trips behind the best guess
 _STRAY_FISTS: Final = 0.1  # for each trip of temperature, the weight of a fist outside the mixed strategy
 
@@ -40,6 +41,8 @@ def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget, seat)
         return Move(FIST, seat, pick_fist(workspace.fists, seat, workspace.temperature, rng), 0)
+    if state.step == CUT and budget > 1:
+        budget *= _CUT_EFFORT
     begin_search(config, state, search, rng, width_for(budget, workspace.temperature), workspace.temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
