@@ -24,8 +24,7 @@ def check_reason(game, move):
     if line.key == "hint.line" and game.step in ("propose", "respond") and not isinstance(move, Pass):
         assert not move.group or claims.after.step != "respond", "it can still be trimmed"
     for fact in facts:
-        check = getattr(claims, fact.key.removeprefix("why.").replace(".", "_"))
-        assert check(**fact.params), f"false: {fact} ({move} at move {len(game.moves)} of {game.ruleset.name})"
+        assert claims.holds(fact), f"false: {fact} ({move} at move {len(game.moves)} of {game.ruleset.name})"
     return {fact.key for fact in facts}
 
 
@@ -62,10 +61,14 @@ def workers_at_hand(player):
 class Claims:
     """A method for each clause, which takes its parameters."""
 
-    def __init__(self, game, move):
-        self.game, self.move, self.seat = game, move, move.seat
+    def __init__(self, game, move, seat=None):
+        """The clauses are about `seat`, if that is not the mover."""
+        self.game, self.move, self.seat = game, move, move.seat if seat is None else seat
         self.before, self.after = game.position, game.play(move)
         self.player = self.before.players[self.seat]
+
+    def holds(self, fact):
+        return getattr(self, fact.key.removeprefix("why.").replace(".", "_"))(**fact.params)
 
     def _place(self, flower):
         game = self.game
@@ -230,7 +233,7 @@ class Claims:
         return play_out.prize_as_it_stands(self.after.position.branch, self.seat, branch.prizes, branch.ties)
 
     def branch(self, count):
-        return self._space == count
+        return self._space == count and self.after.position.branch[-1] == self.seat
 
     def branch_prize(self, prize):
         return self._branch_prize == prize.params["count"] > 0
@@ -271,6 +274,14 @@ class Claims:
         lacking = self._combs[0].cells - len(self.after.position.comb)
         return (self._comb_prize, lacking) == (prize.params["count"], count) and self._comb_can_pay
 
+    def comb_back(self):
+        sent = isinstance(self.move, Place) and self.move.origin == "hive"
+        home = self.player.hive - sent + self.before.comb.count(self.seat) + 1
+        return self.after.position.players[self.seat].hive == home and not self.last()
+
+    def comb_back_later(self):
+        return self.seat in self.after.position.comb and self._comb_can_pay and not self.last()
+
     def comb_pays(self, count):
         return self.game.ruleset.comb.unfinished == "pays" and self._comb_prize == count
 
@@ -286,27 +297,27 @@ class Claims:
         pays, others = payer(game, place), others_may_play(game, self.seat)
         return any(all(pays(added(fist, rest)) >= count for rest in others) for fist in parts(hands(game)[self.seat]))
 
-    def _yields(self, place):
+    def yields(self, place):
         return list(map(payer(self.game, place), parts(added(*hands(self.game)))))
 
-    def _own_yields(self):
+    def own_yields(self):
         return list(map(payer(self.game, self.move.target), parts(hands(self.game)[self.seat])))
 
     def flower_sure(self, count):
         return self._can_make_sure(self.game, self.move.target, count)
 
     def flower_own(self, count):
-        return count in self._own_yields() and not self.flower_sure(count)
+        return count in self.own_yields() and not self.flower_sure(count)
 
     def flower_others(self, count):
-        return not any(self._own_yields()) and max(self._yields(self.move.target)) == count
+        return not any(self.own_yields()) and max(self.yields(self.move.target)) == count
 
     def flower_never(self):
-        return not any(self._yields(self.move.target))
+        return not any(self.yields(self.move.target))
 
     def flower_clash(self, flower):
         other = self._place(flower)
-        both = zip(self._yields(self.move.target), self._yields(other), strict=True)
+        both = zip(self.yields(self.move.target), self.yields(other), strict=True)
         return self.before.flowers[other] == self.seat and not any(map(all, both))
 
     def flower_ends(self):

@@ -4,12 +4,13 @@ import random
 
 from bzzz import Game, Ruleset
 from bzzz.bots.coach.chart import chances_at
-from bzzz.bots.coach.losses import best_move, rough_loss
+from bzzz.bots.coach.losses import alike, best_move, rough_loss
 from bzzz.bots.coach.positions import Positions
 from bzzz.bots.training.variants import variant
 from bzzz.game.convert import from_core
 from tests.bots.claims import check_reason, check_words
 from tests.bots.playing import finished
+from tests.bots.review_claims import check_contrast
 from tests.data import READINGS
 from tests.readings import other_readings
 
@@ -38,4 +39,7 @@ def check_game(game, every=1):
         check_words(moment, played.seat)
         chance = chances_at(positions, at)[played.seat]
         assert best == played or 0 <= rough_loss(positions, at, chance, best, played).chance <= chance
-        yield {key for move in {played, best} for key in check_reason(moment, from_core(game.ruleset, move))}
+        keys = {key for move in {played, best} for key in check_reason(moment, from_core(game.ruleset, move))}
+        if not alike(positions, at, best, played):
+            keys |= check_contrast(positions, at, from_core(game.ruleset, best))
+        yield keys

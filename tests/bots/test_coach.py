@@ -11,6 +11,7 @@ from bzzz.bots.coach.habits import habit_of
 from bzzz.bots.coach.judge import judge
 from bzzz.bots.coach.positions import Positions
 from bzzz.bots.coach.review import chances, review
+from bzzz.bots.coach.summary import summary_of
 from bzzz.game.base import state_of
 from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move
@@ -18,6 +19,7 @@ from bzzz.game.text.describe import describe_decision
 from bzzz.locales import LANGUAGES, catalogue
 from tests.bots.coached_games import coached_game
 from tests.bots.playing import finished, moments
+from tests.bots.review_claims import check_contrast, check_summaries
 from tests.bots.test_hints import recorded
 from tests.bots.test_strength import matching_pennies
 from tests.data import DUEL, STANDARD
@@ -50,6 +52,42 @@ def test_a_review_finds_the_blunder_and_says_that_it_is_not_noise():
     worst = findings.decisions[seat][0]
     assert (worst.move, worst.round, worst.within_noise) == (at, 3, False)
     assert findings.chances[at + 2][seat] < findings.chances[at][seat] - 0.05
+
+
+def test_the_summary_and_the_reason_lead_to_the_blunder():
+    game, seat, _, findings = with_a_blunder()
+    check_summaries(game, findings)
+    *_, habit, examples = findings.summary[seat]
+    assert (habit.params["advice"].key, examples.params["numbers"][0]) == ("habit.cut", 1)
+    assert "and leave you nothing." in findings.decisions[seat][0].fault.say()
+
+
+@pytest.mark.parametrize(
+    ("kind", "loss", "cause"),
+    [
+        (Roll, 0, "luck"),
+        (Fist, 0, "fists.guess"),
+        (Fist, 0.3, "fists.erred"),
+        (Cut, 0, "own.small"),
+        (Choose, 0, "rivals"),
+    ],
+)
+def test_a_summary_tells_luck_from_the_rivals_play_and_from_a_mistake(kind, loss, cause):
+    game = next(each for each in moments(Game.new(2, DUEL, seed=0), ["easy"]) if each.round == 2)
+    at = next(at for at, move in enumerate(game.moves) if isinstance(move, kind))
+    cutter = next(move.seat for move in game.moves if isinstance(move, Cut))
+    chart = [(0.5, 0.5)] * (at + 1) + [(0.1, 0.1)] * (len(game.moves) - at)
+    _, fell, why, _ = summary_of(Positions(game, 0), chart, cutter, [], {at: loss})
+    assert (fell.params, why.key) == ({"round": 1, "before": 50, "after": 10}, f"summary.cause.{cause}")
+
+
+def test_what_is_said_against_a_move_is_true_whichever_other_is_called_better():
+    positions, said = Positions(coached_game(1, ["random"]), 0), set()
+    for at in filter(positions.is_decision, range(0, len(positions.moves), 2)):
+        better = positions.moments[at].sample_move(random.Random(at), positions.moves[at].seat)
+        if better != positions.moves[at]:
+            said |= check_contrast(positions, at, better)
+    assert sum(key.startswith("mistake.") for key in said) > 5
 
 
 def test_a_review_has_chances_for_every_move_and_ends_with_the_result():
@@ -90,6 +128,7 @@ def test_no_decision_loses_more_than_the_chart_gave_and_its_two_moves_read_diffe
     shown, moments_before = findings.to_json(), list(game.history())
     assert chances(game) == findings.chances
     assert any(findings.decisions)
+    check_summaries(game, findings)
     for seat, decisions in enumerate(findings.decisions):
         for decision, told in zip(decisions, shown["decisions"][seat], strict=True):
             assert 0 < told["loss"] <= shown["chances"][decision.move][seat]
@@ -104,8 +143,8 @@ def test_a_chosen_pile_is_told_with_what_both_piles_held():
     game = next(each for each in recorded("loss-above-chance").history() if each.step == "choose")
     said = describe_decision(game.ruleset, game.players, state_of(game), Choose(game.to_move[0], 1)).say()
     assert said == (
-        "Guest takes the second pile, with 5 lilac and 3 workers, "
-        "and leaves the one with 3 white, 1 yellow, 1 honey, 3 workers and the queen."
+        "Take the second pile, with 5 lilac and 3 workers, "
+        "and leave the one with 3 white, 1 yellow, 1 honey, 3 workers and the queen."
     )
 
 
@@ -144,7 +183,8 @@ def test_a_summary_tells_the_result_and_where_the_points_differed():
     _, findings = reviewed("loss-above-chance")
     guest, *_, pol = (" ".join(map(str, sentences)) for sentences in findings.summary)
     assert guest.startswith("You finished 54 points behind Pol.")
-    assert "from flowers: 21 points for you, and 60 for Pol." in guest
+    assert "Pol scored 39 more from flowers" in guest
+    assert (findings.points[0]["flowers"], findings.points[-1]["flowers"]) == (21, 60)
     assert pol.startswith("You won, 19 points ahead of Zum.")
 
 

@@ -2,12 +2,14 @@ import random
 
 import pytest
 
-from bzzz import Fist, Game, Group, Leave, Pass, Place
+from bzzz import Choose, Cut, Fist, Game, Group, Leave, Pass, Place
 from bzzz.bots.coach.hints import hint, reason
+from bzzz.game.group import describe_group
 from bzzz.locales import LANGUAGES, Phrase, catalogue
 from tests.bots.claims import Claims, check_reason, check_words
 from tests.bots.coached_games import check_game, coached_game
 from tests.bots.playing import one_of_each_step
+from tests.bots.review_claims import Contrast
 from tests.bots.test_strength import matching_pennies
 from tests.data import FOLDER, READINGS, SPRAWL, STANDARD
 from tests.readings import other_readings
@@ -57,6 +59,18 @@ def test_every_clause_has_a_check():
         key for key in catalogue("en") if key.startswith("why.") and not key.startswith(("why.next", "why.both"))
     }
     assert [key for key in clauses if not hasattr(Claims, key.removeprefix("why.").replace(".", "_"))] == []
+    faults = [key for key in catalogue("en") if key.startswith("mistake.")]
+    assert [key for key in faults if not hasattr(Contrast, key.replace(".", "_"))] == []
+
+
+def test_an_empty_pile_is_told_by_what_it_leaves_the_rival():
+    def with_workers(game):
+        return game.step == "cut" and all(player.workers for player in game.position.players)
+
+    game = next(filter(with_workers, random_play(Game.new(3, STANDARD, seed=0))))
+    game = game.play(Cut(game.to_move[0], Group()))
+    assert check_reason(game, Choose(game.to_move[0], 0)) == {"why.group.left"}
+    assert f"you leave your rival {describe_group(game.position.sky)}." in says(game, Choose(game.to_move[0], 0))
 
 
 def test_the_checks_refuse_a_round_that_never_comes_and_a_comb_that_cannot_fill():

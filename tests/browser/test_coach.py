@@ -28,7 +28,7 @@ def test_the_coach_gives_hints_that_can_be_followed_and_then_reviews_the_game(si
 
     page.tap(answer("review"))
     expect(page.get_by_role("img", name="chance of winning")).to_be_visible(timeout=COMPILING)
-    expect(page.get_by_role("heading", name="The costliest decisions of Ana")).to_be_visible()
+    expect(page.get_by_role("heading", name="Your costliest decisions, Ana")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("slider").fill("20")
     page.get_by_role("link", name="See it on the board").first.tap()

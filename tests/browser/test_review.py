@@ -1,9 +1,11 @@
 """The review's pages: reading them, trying a decision again, and playing on."""
 
 import json
+import math
 import random
 import re
 import time
+from itertools import combinations
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -118,12 +120,13 @@ def test_an_unfinished_file_is_reviewed_by_keyboard_and_every_way_back_keeps_the
     card = page.locator(f"#decision-{decision['move']}")
     expect(card).to_be_visible()
     assert_well_laid_out(page)
-    played, better, reason = card.locator("dd").all_inner_texts()
+    played, better, _ = card.locator("dd").all_inner_texts()
+    *fault, reason = card.locator("dd p").all_inner_texts()
 
     player.tap(f"#decision-{decision['move']} a")
     page.reload()
     shown, board = page.locator(".comparison-texts p:visible"), page.locator(".sky, .meadow")
-    expect(shown).to_contain_text(played)
+    expect(shown).to_contain_text(" ".join([played, *fault]))
     before = [part.inner_html() for part in board.all()]
     player.tap("[data-tab=better]")
     expect(shown).to_have_text(f"{better} {reason}")
@@ -138,6 +141,27 @@ def test_an_unfinished_file_is_reviewed_by_keyboard_and_every_way_back_keeps_the
         go_back()
         expect(card).to_be_focused()
         expect(card).to_be_in_viewport()
+
+
+def test_the_habit_leads_to_its_example_and_nothing_on_the_chart_is_hidden(site, visit, unfinished):
+    page, found = visit(f"{site.url}/replay", "phone"), review_of(site, unfinished)
+    page.set_viewport_size(SMALL_PHONE)
+    seat = next(seat for seat, summary in enumerate(found["summary"]) if summary[-1]["key"] == "summary.examples")
+    number = found["summary"][seat][-1]["params"]["numbers"][0]
+    choose_file(page, unfinished)
+    page.locator(".exit").tap()  # at the first move, where the chances are level
+    page.get_by_role("radio", name=unfinished.players[seat]).press("Space")
+    page.get_by_role("button", name=f"Go to decision {number}").tap()
+    card = page.locator(".decision").nth(number - 1)
+    expect(card).to_be_focused()
+    expect(card.locator(".verdict")).to_have_text(re.compile(r"from [\d.]+% to about [\d.]+%"))
+    expect(page.locator(".points-table td:last-child")).to_have_text([str(score) for score in unfinished.scores])
+    marks = page.locator(".chance-chart :is(use, .pin circle:not(.dot))").evaluate_all(
+        "all => all.map((mark) => mark.getBBox()).map((box) => [box.x + box.width / 2, box.y + box.height / 2])"
+    )
+    assert len(marks) == len(unfinished.players) + len(found["decisions"][seat])
+    assert min(math.dist(*pair) for pair in combinations(marks, 2)) > 16
+    assert_well_laid_out(page)
 
 
 def test_another_tab_asks_for_the_file_again_and_friends_play_on_from_it(site, visit, unfinished):

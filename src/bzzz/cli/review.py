@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _WIDTH = 60
+_FINE = 0.02  # a smaller loss is shown to a tenth of a point
 
 
 def command(
@@ -38,7 +39,11 @@ def command(
     if as_json:
         print(json.dumps(findings.to_json()))
     else:
-        for line in (*_chances(game, findings, language), *_advice(game, findings, language)):
+        for line in (
+            *_chances(game, findings, language),
+            *_points(game, findings, language),
+            *_advice(game, findings, language),
+        ):
             tell(line)
 
 
@@ -55,20 +60,29 @@ def _chances(game: Game, findings: "Review", language: str) -> Iterator[str]:
         yield f"{label:>8}" + "".join(f"  {chance:>{width}.0%}" for chance in findings.chances[at])
 
 
+def _points(game: Game, findings: "Review", language: str) -> Iterator[str]:
+    heads = [text(language, f"review.source.{source}") for source in (*findings.points[0], "total")]
+    yield from ("", text(language, "review.points"), " " * 18 + "".join(f"{head:>8}" for head in heads))
+    for name, points in zip(game.players, findings.points, strict=True):
+        yield f"  {name[:16]:<16}" + "".join(f"{each:>8}" for each in (*points.values(), sum(points.values())))
+
+
 def _advice(game: Game, findings: "Review", language: str) -> Iterator[str]:
     for seat, (name, decisions) in enumerate(zip(game.players, findings.decisions, strict=True)):
         yield from ("", name)
         yield from _indented(" ".join(sentence.say(language) for sentence in findings.summary[seat]), 2)
         yield from ("", "  " + text(language, "cli.review.costliest" if decisions else "cli.review.flawless"))
-        for decision in decisions:
+        for number, decision in enumerate(decisions, 1):
             kind = "noise" if decision.within_noise else "cost"
-            shares = decision.loss, decision.margin, findings.chances[decision.move][seat]
-            loss, margin, chance = (round(100 * share, 1) for share in shares)
+            chance, digits = findings.chances[decision.move][seat], 1 if decision.loss < _FINE else None
+            before, after = (round(100 * share, digits) for share in (chance, chance - decision.loss))
             played = text(language, "cli.review.played", round=decision.round, move=decision.move, told=decision.played)
-            yield from _indented(played, 2)
+            yield from _indented(f"{number}. {played}", 2)
+            if decision.fault:
+                yield from _indented(decision.fault.say(language), 4)
             yield from _indented(text(language, f"cli.review.better.{kind}", told=decision.better), 4)
             yield from _indented(decision.reason.say(language), 4)
-            yield from _indented(text(language, f"cli.review.{kind}", loss=loss, margin=margin, chance=chance), 4)
+            yield from _indented(text(language, f"review.{kind}", before=before, after=after), 4)
 
 
 def _indented(line: str, indent: int) -> Iterator[str]:

@@ -3,73 +3,114 @@
 from math import sqrt
 
 from bzzz.bots.coach.facts import facts_of, joined
-from bzzz.bots.coach.facts.shares import claim_of, may_be_trimmed
+from bzzz.bots.coach.facts.outlook import next_round, own_yield
+from bzzz.bots.coach.facts.shares import claim_of, may_be_trimmed, of_group
+from bzzz.bots.coach.faults import differences, faults_of, flower_of, share_taken
+from bzzz.bots.coach.losses import best_reply
 from bzzz.bots.coach.positions import Positions
+from bzzz.bots.coach.summary import source_of
 from bzzz.bots.coach.trials import points_this_round
-from bzzz.game.convert import SOURCES, to_core
-from bzzz.game.events import GroupTaken
+from bzzz.game.base import state_of
+from bzzz.game.convert import SOURCES, from_core, to_core
 from bzzz.game.group import Group, describe_group
-from bzzz.game.moves import Move, Propose, Trim
+from bzzz.game.moves import Choose, Cut, Leave, Move, Place, Propose, Trim
+from bzzz.game.text.describe import piles_of
 from bzzz.locales import Phrase
-from bzzz.rules.constants import CUT, FROM_FIXED, FROM_SEASONAL, PROPOSE
+from bzzz.rules.constants import FROM_FIXED, FROM_SEASONAL
 from bzzz.rules.rng import derive
 
 _TRIALS = 32
-_MOST_FACTS = 3
+_MOST_FACTS = 2
+# Facts that speak against a move. Any other, said of the move played, would read as praise.
+_DRAWBACKS = (
+    "why.branch",
+    "why.comb.behind",
+    "why.comb.finish.unpaid",
+    "why.comb.stuck",
+    "why.fist.dry",
+    "why.fist.others",
+    "why.flower.clash",
+    "why.flower.never",
+    "why.group.idle",
+    "why.puddle.last",
+)
 
 
-def why_better(positions: Positions, at: int, better: Move) -> Phrase:
-    """What sets the two moves apart, what came of the one played, and where the coach's trials find the points."""
-    moment, played = positions.moments[at], positions.moves[at]
+def why_better(positions: Positions, at: int, better: Move) -> tuple[Phrase | None, Phrase]:
+    """What was wrong with the move played, if that can be said; and what the coach's gains, and where."""
+    sentences = [*contrast(positions, at, better), *filter(None, [_from_trials(positions, at, better)])]
+    faults = [each for each in sentences if each.key.startswith(("mistake.", "reason.played"))]
+    return _in_turn(faults) if faults else None, _in_turn(sentences[len(faults) :])
+
+
+def _in_turn(sentences: list[Phrase]) -> Phrase:
+    first, *rest = sentences
+    return Phrase("reason.then", first=first, second=_in_turn(rest)) if rest else first
+
+
+def contrast(positions: Positions, at: int, better: Move) -> list[Phrase]:
+    """The sentences that need no trials. Those about the move played come first."""
+    moment, state, played = positions.moments[at], positions.states[at], positions.moves[at]
+    if isinstance(played, Cut) and isinstance(better, Cut):
+        return _of_cuts(positions, at, played, better)
     ours, theirs = facts_of(moment, better), facts_of(moment, played)
-    gained, lost = [fact for fact in ours if fact not in theirs], [fact for fact in theirs if fact not in ours]
-    sentences = [
+    drawbacks = [fact for fact in theirs if fact not in ours and fact.key.startswith(_DRAWBACKS)]
+    claim = claim_of(state, played)
+    held = claim is None or isinstance(played, Choose) or claim == share_taken(positions, at)
+    unsure = may_be_trimmed(positions.game.ruleset.numbers, state, better)
+    sentences = (
+        *faults_of(positions, at, better),
+        Phrase("reason.played", why=drawbacks[0]) if drawbacks and held else None,
         _difference(positions, at, better),
-        _with("reason.better", positions, at, better, gained or ours),
-        _outcome(positions, at) or _with("reason.played", positions, at, played, lost),
-        _from_trials(positions, at, better),
-    ]
-    *earlier, text = filter(None, sentences)
-    for sentence in reversed(earlier):
-        text = Phrase("reason.then", first=sentence, second=text)
-    return text
+        Phrase("reason.better.if" if unsure else "reason.better", why=_gains(ours, theirs)),
+    )
+    return list(filter(None, sentences))
 
 
-def share_taken(positions: Positions, at: int) -> Group | None:
-    """The group with which the mover left that share-out, if the record goes so far."""
-    seat = positions.core_moves[at].seat
-    events = (event for moment in positions.moments[at + 1 :] for event in moment.events)
-    return next((event.group for event in events if isinstance(event, GroupTaken) and event.seat == seat), None)
+def _gains(ours: list[Phrase], theirs: list[Phrase]) -> Phrase:
+    """The facts of the coach's move that the other does not match, if there are any."""
+    counts = {fact.key: fact.params["count"] for fact in theirs if fact.key in ("why.group.honey", "why.group.bees")}
 
+    def is_matched(fact: Phrase) -> bool:
+        own, other = fact.params.get("count"), counts.get(fact.key)
+        return fact in theirs or (isinstance(own, int) and isinstance(other, int) and own < other)
 
-def _with(key: str, positions: Positions, at: int, move: Move, facts: list[Phrase]) -> Phrase | None:
-    unsure = may_be_trimmed(positions.game.ruleset.numbers, positions.states[at], move)
-    return Phrase(f"{key}.if" if unsure else key, why=joined(facts[:_MOST_FACTS])) if facts else None
+    return joined(([fact for fact in ours if not is_matched(fact)] or ours)[:_MOST_FACTS])
 
 
 def _difference(positions: Positions, at: int, better: Move) -> Phrase | None:
-    ours, theirs = (claim_of(positions.states[at], move) for move in (better, positions.moves[at]))
-    if ours is None or theirs is None or not isinstance(better, Propose | Trim):
+    theirs = claim_of(positions.states[at], positions.moves[at])
+    if theirs is None or not isinstance(better, Propose | Trim):
         return None
-    more, less = (
-        Group(*(max(0, a - b) for a, b in zip(*pair, strict=True))) for pair in ((ours, theirs), (theirs, ours))
-    )
-    parts = {name: describe_group(group) for name, group in (("more", more), ("less", less)) if group}
+    parts = differences(better.group, theirs)
     return Phrase(f"reason.claim.{'.'.join(parts)}", **parts)
 
 
-def _outcome(positions: Positions, at: int) -> Phrase | None:
-    """For a move of the share-out that did not itself settle the mover's group."""
-    state, played = positions.states[at], positions.moves[at]
-    taken = share_taken(positions, at) if PROPOSE <= state.step <= CUT else None
-    if taken is None or taken == claim_of(state, played):
-        return None
-    trimmed = isinstance(played, Propose | Trim)
-    return Phrase("reason.trimmed" if trimmed else "reason.ended_with", group=describe_group(taken))
+def _of_cuts(positions: Positions, at: int, played: Cut, better: Cut) -> list[Phrase]:
+    """A cut is worth the pile that a good rival leaves."""
+    moment = positions.moments[at]
+    (taken, poor), (_, good) = (_piles_after(positions, at, cut) for cut in (played, better))
+    ours, theirs = (of_group(moment, played.seat, pile) for pile in (good, poor))
+    name = positions.game.players[moment.play(played).to_move[0]]
+    return [
+        Phrase("mistake.cut", name=name, taken=describe_group(taken), left=describe_group(poor)),
+        Phrase("reason.cut", group=describe_group(good), why=_gains(ours, theirs)),
+    ]
+
+
+def _piles_after(positions: Positions, at: int, cut: Cut) -> tuple[Group, Group]:
+    state = state_of(positions.moments[at].play(cut))
+    choice = from_core(positions.game.ruleset, best_reply(positions, at, state, state.turn))
+    assert isinstance(choice, Choose)
+    return piles_of(state, choice)
 
 
 def _from_trials(positions: Positions, at: int, better: Move) -> Phrase | None:
     """The mover's largest gain this round, or else a rival's largest loss, if it stands out from the noise."""
+    config, state = positions.game.ruleset.numbers, positions.states[at]
+    targets = [move.target for move in (better, positions.moves[at]) if isinstance(move, Place | Leave)]
+    if "branch" in targets and next_round(config, state):
+        return None  # one round shows neither what the branch pays nor what the bee would have earned
     seed, played = derive(derive(positions.seed, -_TRIALS), at), positions.core_moves[at]
     ours, theirs = (
         points_this_round(positions.config, positions.record(at), move, _TRIALS, seed)
@@ -82,15 +123,13 @@ def _from_trials(positions: Positions, at: int, better: Move) -> Phrase | None:
     means = totals.mean(0)
     clear = abs(means) >= (2 * totals.std(0, ddof=1) / sqrt(_TRIALS)).clip(1)
     if clear[played.seat] and means[played.seat] > 0:
-        source = source_words(int(gains[:, played.seat].mean(0).argmax()))
+        source = Phrase(f"reason.source.{source_of(SOURCES[gains[:, played.seat].mean(0).argmax()])}")
         return Phrase("reason.trials.own", count=round(means[played.seat]), source=source)
     rivals = [seat for seat in range(len(means)) if seat != played.seat and clear[seat] and means[seat] < 0]
     if not rivals:
         return None
     rival = min(rivals, key=lambda seat: means[seat])
-    return Phrase("reason.trials.rival", name=positions.game.players[rival], count=round(-means[rival]))
-
-
-def source_words(source: int) -> Phrase:
-    """Fixed and seasonal flowers count as one."""
-    return Phrase(f"reason.source.{SOURCES[FROM_FIXED if source == FROM_SEASONAL else source]}")
+    flower = flower_of(positions, at, better)
+    blocks = flower is not None and own_yield(config, flower, state.hand[rival]) > 0
+    key = "reason.trials.block" if blocks else "reason.trials.rival"
+    return Phrase(key, name=positions.game.players[rival], count=round(-means[rival]))

@@ -1,8 +1,8 @@
 """The kind of a mistake, by how the move played differs from the coach's. Each kind has its advice as `habit.KIND`."""
 
-from bzzz.bots.coach.contrast import share_taken
 from bzzz.bots.coach.facts.outlook import next_round, own_yield, pollen, sure_yield
 from bzzz.bots.coach.facts.shares import claim_of
+from bzzz.bots.coach.faults import share_taken
 from bzzz.bots.coach.positions import Positions
 from bzzz.game.convert import from_core, unpack
 from bzzz.game.group import COLOURS
@@ -49,16 +49,23 @@ def _of_bee(config: RuleConfig, state: State, played: Move, better: Move) -> str
     if state.step == LEAVE and HIVE in (went, wanted):
         return "order"
     if went == wanted:
-        return "puddle.first"
+        return "order" if state.step == LEAVE else "puddle.first" if better.first == PUDDLE else "puddle.keep"
     if HIVE in (went, wanted):
         return "work" if went == HIVE else "pass"
     if went == BRANCH and next_round(config, state):
         return "branch.less"
+    hand = state.hand[played.seat]
+    helpless = [
+        place < FLOWER_PLACES and not own_yield(config, flower_at(config, state, place), hand)
+        for place in (went, wanted)
+    ]
+    if helpless == [True, False]:
+        return "flower.others"
     if wanted >= FLOWER_PLACES:
         return {COMB: "comb.more", BRANCH: "branch.more", PUDDLE: "puddle.more"}[wanted]
     if went >= FLOWER_PLACES:
         return "flowers.first"
-    hand, flowers = state.hand[played.seat], [flower_at(config, state, place) for place in (went, wanted)]
+    flowers = [flower_at(config, state, place) for place in (went, wanted)]
     sure, own = ([measure(config, flower, hand) for flower in flowers] for measure in (sure_yield, own_yield))
     if sure[1] > sure[0] and own[1] <= own[0]:
         return "flower.sure"

@@ -25,8 +25,13 @@ class Loss(NamedTuple):
 
 
 def best_move(positions: Positions, at: int) -> rules.Move:
+    return best_reply(positions, at, positions.states[at], positions.core_moves[at].seat)
+
+
+def best_reply(positions: Positions, at: int, state: rules.State, seat: int) -> rules.Move:
+    """In a state that comes of that position."""
     level, rng = Level(TRAINED, 4 * positions.budget), rules.Rng(derive(derive(positions.seed, -1), at))
-    return ask(level, positions.game.ruleset.numbers, positions.states[at], positions.core_moves[at].seat, rng)
+    return ask(level, positions.game.ruleset.numbers, state, seat, rng)
 
 
 def alike(positions: Positions, at: int, one: rules.Move, other: rules.Move) -> bool:

@@ -9,7 +9,7 @@ from bzzz.bots.coach.contrast import why_better
 from bzzz.bots.coach.habits import habit_of
 from bzzz.bots.coach.losses import Loss, alike, best_move, loss_of, rough_loss
 from bzzz.bots.coach.positions import Positions
-from bzzz.bots.coach.summary import Mistake, summary_of
+from bzzz.bots.coach.summary import Mistake, Points, points_of, summary_of
 from bzzz.bots.coach.trials import points_this_round
 from bzzz.game.convert import from_core
 from bzzz.game.game import Game
@@ -29,7 +29,8 @@ class Decision:
     better: Phrase
     played_move: Move
     better_move: Move
-    reason: Phrase  # why that is better
+    fault: Phrase | None  # what was wrong with the move played
+    reason: Phrase  # why the other is better
     loss: float  # of the chance of winning, and never more than the chart gives the player before the move
     margin: float  # of that figure, at 95%
 
@@ -45,6 +46,7 @@ class Decision:
             "better": self.better.to_json(),
             "played_move": self.played_move.to_json(),
             "better_move": self.better_move.to_json(),
+            "fault": self.fault.to_json() if self.fault else None,
             "reason": self.reason.to_json(),
             "loss": round(self.loss, 4),
             "margin": round(self.margin, 4),
@@ -57,12 +59,14 @@ class Review:
     chances: Chart
     decisions: tuple[tuple[Decision, ...], ...]  # by seat, the costliest first
     summary: tuple[tuple[Phrase, ...], ...]  # by seat, a few sentences
+    points: Points = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
             "chances": [[round(chance, 4) for chance in row] for row in self.chances],
             "decisions": [[decision.to_json() for decision in decisions] for decisions in self.decisions],
             "summary": [[sentence.to_json() for sentence in sentences] for sentences in self.summary],
+            "points": list(self.points),
         }
 
 
@@ -78,14 +82,16 @@ def review(game: Game, seed: int = 0) -> Review:
     chart, decisions, summaries = chart_of(positions), [], []
     for seat in range(len(game.players)):
         candidates = _measured(positions, chart, seat)
-        mistakes = [
-            Mistake(habit_of(positions, at, better), positions.states[at].round, loss.trips)
-            for at, better, loss in candidates
-        ]
         costliest = sorted(candidates[: 2 * _SHOWN], key=lambda each: -each.loss.chance)[:_SHOWN]
         decisions.append(tuple(_decision(positions, each) for each in costliest if each.loss.chance >= _LEAST_LOSS))
-        summaries.append(summary_of(positions, chart, seat, mistakes))
-    return Review(chart, tuple(decisions), tuple(summaries))
+        losses = {at: loss.chance for at, _, loss in candidates}
+        mistakes = [
+            Mistake(number, habit_of(positions, at, better), positions.states[at].round, loss.chance)
+            for number, (at, better, loss) in enumerate(costliest, 1)
+            if loss.chance > loss.margin
+        ]
+        summaries.append(summary_of(positions, chart, seat, mistakes, losses))
+    return Review(chart, tuple(decisions), tuple(summaries), points_of(positions))
 
 
 def chances(game: Game, seed: int = 0) -> Chart:
@@ -121,5 +127,5 @@ def _decision(positions: Positions, candidate: _Candidate) -> Decision:
     state, moves = positions.states[at], (positions.moves[at], from_core(game.ruleset, candidate.better))
     played, better = (describe_decision(game.ruleset, game.players, state, move) for move in moves)
     return Decision(
-        at, state.round, played, better, *moves, why_better(positions, at, moves[1]), loss.chance, loss.margin
+        at, state.round, played, better, *moves, *why_better(positions, at, moves[1]), loss.chance, loss.margin
     )

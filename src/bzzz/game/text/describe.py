@@ -72,14 +72,14 @@ def _same_condition(config: rules.RuleConfig, state: rules.State, one: int, othe
 
 
 def describe_decision(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
-    """A legal move for a reader who sees neither the board nor the moves before it."""
+    """A legal move, with no subject, for a reader who sees neither the board nor the moves before it."""
     if isinstance(move, Choose):
         taken, left = map(describe_group, piles_of(state, move))
-        return Phrase(f"decision.choose.{move.pile}", name=players[move.seat], taken=taken, left=left)
+        return Phrase(f"decision.choose.{move.pile}", taken=taken, left=left)
     if isinstance(move, Pass) and state.step == constants.RESPOND:
-        offer = describe_group(unpack(state.offer))
-        return Phrase("decision.accept", name=players[move.seat], owner=players[state.owner], group=offer)
-    return describe_move(ruleset, players, state, move)
+        return Phrase("decision.accept", owner=players[state.owner], group=describe_group(unpack(state.offer)))
+    told = describe_move(ruleset, players, state, move)
+    return Phrase(told.key.replace("told.", "decision."), **told.params)
 
 
 def piles_of(state: rules.State, move: Choose) -> tuple[Group, Group]:

@@ -16,6 +16,8 @@ from bzzz.rules.turn_order import not_done
 from bzzz.rules.work import work_targets
 from bzzz.rules.yields import flower_at, yield_at
 
+_COMES_BACK = {"why.comb.finish": "why.comb.back", "why.comb.join": "why.comb.back.later"}
+
 
 def of_pass(game: GameBase, move: Pass) -> list[Phrase]:
     config, state, seat = game.ruleset.numbers, state_of(game), move.seat
@@ -37,7 +39,9 @@ def of_bee(game: GameBase, move: Place | Leave) -> list[Phrase]:
     if target == PUDDLE:
         return [_of_puddle(config, after, seat)]
     if target == COMB:
-        return [_of_comb(config, state, after, seat)]
+        fact = _of_comb(config, state, after, seat)
+        back = _COMES_BACK.get(fact.key)
+        return [fact, Phrase(back)] if back and next_round(config, after) else [fact]
     if target == BRANCH:
         return [_of_branch(config, state, seat), *([] if next_round(config, after) else [Phrase("why.last")])]
     return _of_flower(game, after, seat, target)

@@ -7,7 +7,7 @@ import { classes, html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { singleTap } from "../table/doubleTap.js";
 import { Table } from "../table/Table.js";
 import { useAddress } from "./addresses.js";
-import { askAbout, judge, points, useFindings } from "./findings.js";
+import { askAbout, chancesAfter, judge, useFindings } from "./findings.js";
 import { PlayOnDialog } from "./PlayOnDialog.js";
 import { Exit, ReplayMenu, tableAt } from "./ReplayViewer.js";
 import { costText } from "./Review.js";
@@ -64,10 +64,13 @@ function OnBoard({ game, links, decision, chances, trying }) {
   const review = links.review({ decision: at });
 
   const judgement = judged.value?.answer === answer ? judged.value : undefined;
+  const fault = decision.fault && say(decision.fault);
   const texts = {
-    played: html`<strong>${say(decision.played)}</strong> ${costText(decision, chances)}`,
+    played: html`<strong>${say(decision.played)}</strong> ${fault} ${costText(decision, chances)}`,
     better: html`<strong>${say(decision.better)}</strong> ${say(decision.reason)}`,
-    ...(answer && { yours: html`<${Verdict} judgement=${judgement} error=${judged.error} decision=${decision} />` }),
+    ...(answer && {
+      yours: html`<${Verdict} judgement=${judgement} error=${judged.error} decision=${decision} chances=${chances} />`,
+    }),
   };
   const panel = html`
     <${Panel} shown=${tab}>
@@ -130,10 +133,13 @@ function Panel({ shown, children }) {
   `;
 }
 
-/** @param {{judgement?: import("./findings.js").Judgement, error: unknown, decision: Decision}} props */
-function Verdict({ judgement, error, decision }) {
+/**
+ * @param {{judgement?: import("./findings.js").Judgement, error: unknown, decision: Decision,
+ *   chances: number[][]}} props
+ */
+function Verdict({ judgement, error, decision, chances }) {
   if (!judgement) return error ? explain(error) : t("review.judging");
-  const costs = { loss: points(judgement.loss), played: points(decision.loss) };
-  const cost = t(costs.loss ? "review.answer_cost" : "review.answer_free", costs);
+  const [best, tried, played] = chancesAfter(decision, chances, [0, judgement.loss, decision.loss]);
+  const cost = t(tried < best ? "review.answer_cost" : "review.answer_free", { best, tried, played });
   return html`<span data-verdict=${judgement.verdict}>${say(judgement.text)}</span> <strong>${cost}</strong>`;
 }

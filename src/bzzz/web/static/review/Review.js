@@ -7,22 +7,22 @@ import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
 import { linksFor, numberIn, replaceAddress, useAddress } from "./addresses.js";
-import { points, useFindings } from "./findings.js";
+import { chancesAfter, useFindings } from "./findings.js";
 import { WinChanceChart } from "./WinChanceChart.js";
 import { downloadRecord } from "./records.js";
 
 /** @typedef {import("./findings.js").Decision} Decision */
 
 /** @type {(decision: Decision, chances: number[][]) => string} */
-export function costText({ move, guide, within_noise, loss, margin }, chances) {
-  const figures = { chance: points(chances[move][guide[0].seat]), loss: points(loss), margin: points(margin) };
-  return t(within_noise ? "review.noise" : "review.cost", figures);
+export function costText(decision, chances) {
+  const [before, after] = chancesAfter(decision, chances, [0, decision.loss]);
+  return t(decision.within_noise ? "review.noise" : "review.cost", { before, after });
 }
 
 /** @param {{game: import("./records.js").Replay, source: string, query: URLSearchParams}} props */
 export function Review({ game, source, query }) {
   const { players, steps, table } = game;
-  const { chances, decisions, summary, status, error, again } = useFindings(game);
+  const { chances, decisions, summary, points, status, error, again } = useFindings(game);
   const [seat, setSeat] = useState(numberIn(query, "seat", players.length) ?? game.yours[0] ?? 0);
   const [move, setMove] = useState(numberIn(query, "move", steps.length));
   const links = linksFor(source, seat);
@@ -40,7 +40,7 @@ export function Review({ game, source, query }) {
         <div class="summary" role="status">
           ${
             summary
-              ? html`<${Summary} sentences=${summary[seat]} />`
+              ? html`<${Summary} sentences=${summary[seat]} decisions=${decisions?.[seat]} />`
               : !error && html`<p class="thinking"><${Piece} name="bee-wild" />${t(`review.${status}`)}</p>`
           }
         </div>
@@ -70,6 +70,7 @@ export function Review({ game, source, query }) {
         decisions &&
         html`<${WorstMoves} name=${players[seat]} decisions=${decisions[seat]} chances=${chances} links=${links} />`
       }
+      ${points && html`<${PointsTable} players=${players} points=${points} seat=${seat} />`}
       <div class="row">
         ${table && html`<a class="button" href="t/${table}"><${Icon} name="back" />${t("review.to_table")}</a>`}
         <a class="button" href=${links.board(0)}><${Icon} name="play" />${t("review.step_through")}</a>
@@ -81,11 +82,62 @@ export function Review({ game, source, query }) {
   `;
 }
 
-/** @param {{sentences: import("../lib/i18n.js").Phrase[]}} props */
-function Summary({ sentences }) {
+/** @param {{sentences: import("../lib/i18n.js").Phrase[], decisions: Decision[]}} props */
+function Summary({ sentences, decisions }) {
   const habit = sentences.findIndex(({ key }) => key === "summary.habit");
   if (habit < 0) return html`<p>${sayAll(sentences)}</p>`;
-  return html`<p>${sayAll(sentences.slice(0, habit))}</p><p class="verdict">${sayAll(sentences.slice(habit))}</p>`;
+  const numbers = /** @type {number[]} */ (sentences[habit + 1].params?.numbers);
+  /** @param {number} number */
+  const show = (number) => goTo(`#decision-${decisions[number - 1].move}`);
+  return html`
+    <p>${sayAll(sentences.slice(0, habit))}</p>
+    <div class="verdict habit">
+      <p>${sayAll(sentences.slice(habit))}</p>
+      ${numbers.map(
+        (number) =>
+          html`<button class="button" onClick=${() => show(number)}>${t("review.example", { number })}</button>`,
+      )}
+    </div>
+  `;
+}
+
+/** @param {{players: string[], points: import("./findings.js").Points, seat: number}} props */
+function PointsTable({ players, points, seat }) {
+  return html`
+    <section class="card stack">
+      <h2>${t("review.points")}</h2>
+      <table class="chance-table points-table">
+        <thead>
+          <tr>
+            <td></td>
+            ${[...Object.keys(points[0]), "total"].map((source) => html`<th scope="col">${t(`review.source.${source}`)}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${points.map(Object.values).map(
+            (own, number) => html`
+              <tr class=${classes(number === seat && "own")}>
+                <th scope="row"><bdi>${players[number]}</bdi></th>
+                ${own.map((count) => html`<td>${count}</td>`)}
+                <td><b>${own.reduce((sum, count) => sum + count)}</b></td>
+              </tr>
+            `,
+          )}
+        </tbody>
+      </table>
+    </section>
+  `;
+}
+
+/**
+ * @param {string} selector
+ * @returns {boolean} whether it is on the page
+ */
+function goTo(selector) {
+  const place = /** @type {HTMLElement | null} */ (document.querySelector(selector));
+  if (selector !== "h1") place?.scrollIntoView({ block: "center" });
+  place?.focus({ preventScroll: true });
+  return place !== null;
 }
 
 /**
@@ -96,11 +148,7 @@ function useReturn(query) {
   const decision = numberIn(query, "decision");
   const pending = useRef(decision !== null ? `#decision-${decision}` : query.has("move") ? "#chances" : "h1");
   useEffect(() => {
-    const place = /** @type {HTMLElement | null} */ (pending.current && document.querySelector(pending.current));
-    if (!place) return;
-    if (pending.current !== "h1") place.scrollIntoView({ block: "center" });
-    place.focus({ preventScroll: true });
-    pending.current = "";
+    if (pending.current && goTo(pending.current)) pending.current = "";
   });
 }
 
@@ -112,7 +160,7 @@ function WorstMoves({ name, decisions, chances, links }) {
       <p>${t(decisions.length ? "review.costliest_help" : "review.flawless")}</p>
       <div class="decisions">
         ${decisions.map((decision, index) => {
-          const { move, round, played, better, reason, within_noise } = decision;
+          const { move, round, played, better, fault, reason, within_noise } = decision;
           // So that the browser's own Back leads here too.
           const leave = () => replaceAddress(links.review({ decision: move }));
           return html`
@@ -121,7 +169,7 @@ function WorstMoves({ name, decisions, chances, links }) {
               <dl>
                 <dt>${t("review.played")}</dt><dd>${say(played)}</dd>
                 <dt>${t(within_noise ? "review.perhaps" : "review.better")}</dt><dd>${say(better)}</dd>
-                <dt>${t("review.why")}</dt><dd>${say(reason)}</dd>
+                <dt>${t("review.why")}</dt><dd>${fault && html`<p>${say(fault)}</p>`}<p class=${classes(fault && "gain")}>${say(reason)}</p></dd>
               </dl>
               <p class=${classes("verdict", within_noise && "noise")}>${costText(decision, chances)}</p>
               <div class="row even">

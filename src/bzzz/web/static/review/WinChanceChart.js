@@ -6,16 +6,17 @@ import { MoveSlider } from "./ReplayViewer.js";
 
 /** @typedef {import("./records.js").Replay} Replay */
 
-const MARGIN = { left: 46, right: 14, top: 14, bottom: 28 };
-const MARKER = 16;
+const MARGIN = { left: 46, right: 14, top: 36, bottom: 28 };
+const MARKER = 20;
 const PIN = 10;
+const THUMB = 16; // the slider's, whose middle stops half of this short of either end
 const ROOM_FOR_A_NUMBER = 22;
 
 /** @param {number} share */
 export const percent = (share) => new Intl.NumberFormat(language.value, { style: "percent" }).format(share);
 
 /**
- * `seat`'s line stands out, and bears a number at each move in `marks`.
+ * `seat`'s line stands out, and has a number above the chart for each move in `marks`.
  * @typedef {{chances: number[][], seat: number, marks: number[], at: number, onPoint: (move: number) => void}} Plot
  */
 
@@ -40,7 +41,9 @@ export function WinChanceChart({ game, links, ...plot }) {
         )}
       </ul>
       <${Chart} ...${plot} roundStarts=${roundStarts} />
-      <${MoveSlider} at=${at} last=${last} onChange=${onPoint} />
+      <div style=${{ paddingLeft: `${MARGIN.left - THUMB / 2}px`, paddingRight: `${MARGIN.right - THUMB / 2}px` }}>
+        <${MoveSlider} at=${at} last=${last} onChange=${onPoint} />
+      </div>
       <div class="chance-moment">
         <p aria-live="polite">
           <b>${t("lobby.games.round", { round: steps[at].position.round })}.</b> ${sentence && say(sentence)}
@@ -93,22 +96,11 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
     [chances, width, height],
   );
   const numberEvery = Math.ceil((ROOM_FOR_A_NUMBER * roundStarts.length) / span);
-  /** @type {(seat: number, move: number, size: number) => import("../lib/ui.js").Children} */
-  const marker = (seat, move, size) => html`
-    <use
-      href="api/art/pieces.svg#art-marker-${seat}"
-      x=${x(move) - size / 2}
-      y=${y(chances[move][seat]) - size / 2}
-      width=${size}
-      height=${size}
-    />
-  `;
-  // Each line wears its seat's shape now and then, out of step with the others, so that colour is never all.
-  const markersEach = Math.max(2, Math.floor(span / 130));
-  const marked = (/** @type {number} */ seat) =>
-    Array.from({ length: markersEach }, (_, n) =>
-      Math.floor((last * (n + (seat + 1) / (seats.length + 1))) / markersEach),
-    );
+  const pins = spread(marks.map(x), 2 * PIN + 4, width - PIN);
+  // Markers that would hide each other stand side by side, each at its true height.
+  const ownFirst = [own, ...seats.filter((seat) => seat !== own)];
+  const columns = sideBySide(ownFirst.map((seat) => y(chances[at][seat])));
+  const inwards = at > last / 2 ? -MARKER : MARKER;
 
   /** @param {PointerEvent & {currentTarget: Element}} event */
   const point = ({ clientX, currentTarget, buttons }) => {
@@ -137,28 +129,56 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
             <text x=${MARGIN.left - 6} y=${y(level) + 4} text-anchor="end">${percent(level)}</text>
           `,
         )}
-        ${[...seats.filter((seat) => seat !== own), own].map(
+        ${[...ownFirst].reverse().map(
           (seat) => html`
             <g class=${seat === own ? "own" : "other"}>
               <polyline class="outline" points=${lines[seat]} /><polyline class="seat-${seat}" points=${lines[seat]} />
-              ${marked(seat).map((move) => marker(seat, move, MARKER))}
             </g>
           `,
         )}
         ${marks.map((move, index) => {
           const [left, line] = [x(move), y(chances[move][own])];
-          // Each at a height of its own, since two may be of moves in a row.
-          const top = line + (PIN * 2.2 * (index + 1) + PIN) * (chances[move][own] > 0.5 ? 1 : -1);
+          const top = PIN + 1;
           return html`
             <g class="pin">
-              <line x1=${left} x2=${left} y1=${line} y2=${top} /><circle cx=${left} cy=${top} r=${PIN} />
-              <text x=${left} y=${top + 4.5} text-anchor="middle">${index + 1}</text>
+              <path d="M${pins[index]},${top + PIN} L${left},${y(1)} V${line}" />
+              <circle class="dot" cx=${left} cy=${line} r="4" /><circle cx=${pins[index]} cy=${top} r=${PIN} />
+              <text x=${pins[index]} y=${top + 4.5} text-anchor="middle">${index + 1}</text>
             </g>
           `;
         })}
         <line class="cursor" x1=${x(at)} x2=${x(at)} y1=${y(1)} y2=${y(0)} />
-        ${seats.map((seat) => marker(seat, at, MARKER * 1.4))}
+        ${ownFirst.map(
+          (seat, index) => html`
+            <use href="api/art/pieces.svg#art-marker-${seat}" width=${MARKER} height=${MARKER}
+              x=${x(at) + inwards * columns[index] - MARKER / 2} y=${y(chances[at][seat]) - MARKER / 2} />
+          `,
+        )}
       </svg>
     </div>
   `;
+}
+
+/**
+ * The places, moved to be at least `gap` apart and no further right than `end`.
+ * @type {(places: number[], gap: number, end: number) => number[]}
+ */
+function spread(places, gap, end) {
+  const moved = [...places];
+  let previous = -Infinity;
+  for (const [rank, index] of [...places.keys()].sort((a, b) => places[a] - places[b]).entries()) {
+    previous = moved[index] = Math.min(Math.max(places[index], previous + gap), end - gap * (places.length - 1 - rank));
+  }
+  return moved;
+}
+
+/** @param {number[]} heights of markers, each of which gets the first column that has room for it */
+function sideBySide(heights) {
+  /** @type {number[]} */
+  const columns = [];
+  for (const height of heights) {
+    const taken = columns.filter((_, other) => Math.abs(heights[other] - height) < MARKER);
+    columns.push([...heights.keys()].filter((column) => !taken.includes(column))[0]);
+  }
+  return columns;
 }

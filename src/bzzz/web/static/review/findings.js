@@ -12,6 +12,7 @@ import { useState } from "../lib/ui.js";
  * @property {number} round
  * @property {Phrase} played
  * @property {Phrase} better
+ * @property {Phrase | null} fault
  * @property {Phrase} reason
  * @property {Move} played_move
  * @property {Move} better_move
@@ -20,7 +21,8 @@ import { useState } from "../lib/ui.js";
  * @property {boolean} within_noise
  * @property {import("../lib/types.js").Options[]} guide
  */
-/** @typedef {{chances: number[][], decisions?: Decision[][], summary?: Phrase[][]}} Findings */
+/** @typedef {{chances: number[][], decisions?: Decision[][], summary?: Phrase[][], points?: Points}} Findings */
+/** @typedef {Record<string, number>[]} Points by seat and source */
 /** @typedef {{loss: number, verdict: string, text: Phrase}} Judgement */
 
 /** The server holds a request for some seconds before it says that the work goes on. */
@@ -80,5 +82,14 @@ export const askAbout = (game, at, question, move, signal) =>
 /** @type {(game: Replay, at: number, move: Move, signal: AbortSignal) => Promise<Judgement>} */
 export const judge = (game, at, move, signal) => whenReady(() => askAbout(game, at, "judge", move, signal), signal);
 
-/** @param {number} share as percentage points */
-export const points = (share) => Math.round(share * 1000) / 10;
+/** A smaller loss is shown to a tenth of a point. */
+const FINE = 0.02;
+
+/**
+ * The mover's chance of winning in percent, less each of some losses.
+ * @type {(decision: Decision, chances: number[][], losses: number[]) => number[]}
+ */
+export function chancesAfter({ move, guide }, chances, losses) {
+  const steps = losses.some((loss) => loss > 0 && loss < FINE) ? 10 : 1;
+  return losses.map((loss) => Math.round(100 * steps * Math.max(0, chances[move][guide[0].seat] - loss)) / steps);
+}
