@@ -154,6 +154,7 @@ def test_the_habit_leads_to_its_example_and_nothing_on_the_chart_is_hidden(site,
     page.get_by_role("button", name=f"Go to decision {number}").tap()
     card = page.locator(".decision").nth(number - 1)
     expect(card).to_be_focused()
+    assert card.locator("dd p").last.bounding_box()["y"] > card.locator("dd").first.bounding_box()["y"]
     expect(card.locator(".verdict")).to_have_text(re.compile(r"from [\d.]+% to about [\d.]+%"))
     expect(page.locator(".points-table td:last-child")).to_have_text([str(score) for score in unfinished.scores])
     marks = page.locator(".chance-chart :is(use, .pin circle:not(.dot))").evaluate_all(
