@@ -39,8 +39,9 @@ def evaluated(config, state, searcher=constants.NOBODY):
 
 def test_training_and_play_use_the_same_network():
     rulesets, samples = play_games(player().layers, 4, seed=1)
-    chosen = samples.take(np.random.default_rng(0).choice(len(samples), 40))
-    assert set(chosen["state"]["step"]) >= {constants.PROPOSE, constants.WORK, constants.FIST, constants.ROLL}
+    steps, rng = samples["state"]["step"], np.random.default_rng(0)
+    assert set(steps) >= {constants.PROPOSE, constants.WORK, constants.FIST, constants.ROLL}
+    chosen = samples.take(np.concatenate([rng.choice(np.flatnonzero(steps == step), 6) for step in np.unique(steps)]))
     for index, sample in enumerate(chosen):
         config, state = from_record(RuleConfig, rulesets[sample["ruleset"]]), from_record(State, sample["state"])
         net = evaluated(config, state, int(sample["searcher"]))
@@ -85,7 +86,7 @@ def test_it_expects_the_winner_to_win_as_the_last_round_ends():
 
 
 def test_a_minute_of_fit_beats_the_weights_that_it_starts_from(tmp_path):
-    assert bzzz("fit", "--out", tmp_path / "after", "--generations", 3, "--games", 120).returncode == 0
+    assert bzzz("fit", "--out", tmp_path / "after", "--generations", 8, "--games", 160).returncode == 0
     (tmp_path / "before").write_text(as_text(first_optimizer(0).layers("weights")))
     pool = write_pool(tmp_path, **{name: {"bot": "hard:1", "weights": name} for name in ("before", "after")})
     assert wins_of("after", "before", 4, STANDARD, 24, pool) >= 18

@@ -33,8 +33,9 @@ def last_round(under, **parts):
     return at_work(workers=1, under=PLAIN | under, **parts)
 
 
-@pytest.mark.parametrize("spec", QUICK[1:])
+@pytest.mark.parametrize("spec", ["easy", "medium:20", "hard:200"])
 def test_a_bot_joins_a_comb_that_nobody_can_finish_only_if_it_pays_unfinished(spec):
+    """Training never meets so large a comb, so `hard` has to search to the end."""
     comb = {"cells": 20, "prizes": [9, 9, 9]}
     assert target(spec, last_round({"comb": comb})) != "comb"
     assert target(spec, last_round({"comb": comb | {"unfinished": "pays"}})) == "comb"

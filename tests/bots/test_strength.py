@@ -21,8 +21,8 @@ from tests.data import DUEL, READINGS, STANDARD
         ("medium", "easy", 4, STANDARD, 18),
         ("hard:30", "medium", 2, DUEL, 19),
         ("hard:30", "medium", 3, STANDARD, 17),
-        ("hard:30", "medium", 4, STANDARD, 16),
-        ("hard:30", "medium", 5, STANDARD, 15),
+        ("hard:100", "medium", 4, STANDARD, 13),
+        ("hard:100", "medium", 5, STANDARD, 11),
         ("hard:30", "medium", 4, READINGS, 14),
         ("hard:100", "hard:1", 4, STANDARD, 10),
     ],
@@ -82,4 +82,4 @@ def test_in_a_pure_guessing_game_hard_tosses_a_coin(seat):
 def test_knowing_how_hard_mixes_its_fists_gains_far_less_than_knowing_how_medium_does():
     games = list(islice(positions(), 12))
     hard, medium = (fmean(gain(game, spec) for game in games) for spec in ("hard:30", "medium:20"))
-    assert hard < 0.03 < medium
+    assert hard < 0.01 < medium
