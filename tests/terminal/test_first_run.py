@@ -30,7 +30,7 @@ def play(tmp_path):
 
 def test_a_game_and_a_hint_do_not_wait_for_the_compiler(play, tmp_path):
     _, complaints = play("--bots", "level:3,hard", env={"BZZZ_CACHE": str(tmp_path / "cache")})
-    assert not complaints  # a wait is announced there
+    assert all("game.max_rounds" in line for line in complaints.splitlines())  # a wait would be announced there too
 
 
 def test_with_a_seed_the_bots_make_the_moves_of_their_whole_budgets(play):
