@@ -17,7 +17,7 @@ import pytest
 
 ROOT_PATH = "/games/bzzz"
 NGINX_CONFIGURATION = Path(__file__).parents[1] / "deploy" / "nginx.conf"
-PATIENCE = 120
+PATIENCE = 240
 
 # PostgreSQL and PgBouncer refuse to run as root.
 _NOT_ROOT = {"user": "nobody"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}

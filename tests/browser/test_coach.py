@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from bzzz import Game
+from bzzz.bots.coach.review import warm_up_review
 from tests.browser.pages import assert_accessible
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import BOT, Table, expect_scores, short
@@ -16,6 +17,7 @@ COMPILING = 480_000
 
 
 def test_the_coach_gives_hints_that_can_be_followed_and_then_reviews_the_game(site, visit):
+    warm_up_review()  # here, since a worker of low priority would get little of a busy machine
     table = Table.open(site, ["Ana", BOT, BOT], short(2))
     page = table.show(visit(site.url, "phone"))
     player = Player(page, "touch")

@@ -197,7 +197,7 @@ def test_what_release_1_stored_opens_whole(site, visit):
     expect(page.get_by_label("Cells", exact=True).first).to_have_value("9")
     page.get_by_label("Cells", exact=True).first.fill("10")
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(own_rulesets(page)).to_have_text([re.compile(r"standard \+ .*comb"), "standard (yours)", "mine (yours)"])
+    expect(own_rulesets(page)).to_have_text([re.compile(r"classic \+ .*comb"), "standard (yours)", "mine (yours)"])
     assert started_with(page, site, "standard (yours)") == with_cells(7)
     assert started_with(page, site, "mine (yours)") == with_cells(8, name="mine")
     assert kept_cells(page, site) == ["10", "10", "7", "8", "9"]

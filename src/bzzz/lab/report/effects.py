@@ -170,7 +170,7 @@ class _Chooser:
     def _length(self) -> Effect | None:
         """A change can make rounds slower without adding any."""
         rounds, minutes = self._first("length", "rounds"), self.moved.get("minutes")
-        if not minutes:
+        if not minutes or round(minutes.a) == round(minutes.b):
             return rounds
         estimate = Phrase("lab.effect.minutes", a=round(minutes.a), b=round(minutes.b), seconds=SECONDS_PER_DECISION)
         way = "up" if self._rises("minutes") else "down"
