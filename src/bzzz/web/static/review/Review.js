@@ -110,7 +110,9 @@ function PointsTable({ players, points, seat }) {
         <thead>
           <tr>
             <td></td>
-            ${[...Object.keys(points[0]), "total"].map((source) => html`<th scope="col">${t(`review.source.${source}`)}</th>`)}
+            ${[...Object.keys(points[0]), "total"].map(
+              (source) => html`<th scope="col">${t(`review.source.${source}`)}</th>`,
+            )}
           </tr>
         </thead>
         <tbody>
@@ -169,7 +171,11 @@ function WorstMoves({ name, decisions, chances, links }) {
               <dl>
                 <dt>${t("review.played")}</dt><dd>${say(played)}</dd>
                 <dt>${t(within_noise ? "review.perhaps" : "review.better")}</dt><dd>${say(better)}</dd>
-                <dt>${t("review.why")}</dt><dd>${fault && html`<p>${say(fault)}</p>`}<p class=${classes(fault && "after-fault")}>${say(reason)}</p></dd>
+                <dt>${t("review.why")}</dt>
+                <dd>
+                  ${fault && html`<p>${say(fault)}</p>`}
+                  <p class=${classes(fault && "after-fault")}>${say(reason)}</p>
+                </dd>
               </dl>
               <p class=${classes("verdict", within_noise && "noise")}>${costText(decision, chances)}</p>
               <div class="row even">
