@@ -2,10 +2,13 @@
 
 import json
 import pickle
+import random
 
 import pytest
 
 from bzzz import Game, Ruleset
+from bzzz.bots import Pool, make_bot
+from bzzz.bots.registry import entrant_of, level_of
 from tests.data import FOLDER
 from tests.promises.surface import PINNED, surface
 from tests.servers import Server
@@ -36,3 +39,21 @@ def test_a_ruleset_and_a_game_that_release_1_pickled_still_load():
     release = FOLDER / "releases" / "1"
     ruleset, game = pickle.loads((release / "ruleset-and-game.pickle").read_bytes())
     assert (ruleset, game) == (Ruleset.load(release / "ruleset.toml"), Game.load(release / "record.json"))
+
+
+def test_release_2s_pool_opens_whole_and_its_bots_play():
+    folder = FOLDER / "releases" / "2" / "pool"
+    pool = Pool.load(folder / "pool.toml")
+    assert pool.names == ("Rápido 1.2", "gentle", "keeper", "script")
+    fitted, keeper, script = level_of("Rápido 1.2", pool), make_bot("keeper", pool), entrant_of("script", pool)
+    assert (fitted.name, fitted.budget, fitted.weights) == ("hard", 30, folder / "weights.json")
+    assert level_of("gentle", pool) == level_of("level:3")
+    assert (keeper.layers, keeper.checkpoint) == ([8, 4], str(folder / "weights.json"))
+    assert (script.words, script.environment) == (("node", "my bots/bot.js", "--quiet"), (("MOOD", "calm"),))
+    assert (script.seconds, script.start_seconds) == (0.5, 90)
+
+    game, bots = Game.new(3, seed=1), [make_bot(name, pool) for name in pool.names[:3]]
+    while game.position.round < 2:
+        seats = game.to_move
+        game = game.play(bots[seats[0]].choose(game.view(seats[0]), random.Random(1))) if seats else game.roll()
+    assert {move.to_json().get("seat") for move in game.moves} == {None, 0, 1, 2}

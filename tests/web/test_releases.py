@@ -13,7 +13,7 @@ from tests.web.playing import Device, at_step, ok, play_until
 from tests.web.storing import connected
 
 
-@pytest.mark.parametrize("release", ["1"])
+@pytest.mark.parametrize("release", ["1", "2"])
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(release, kind, tmp_path, request):
     folder = FOLDER / "releases" / release
@@ -32,6 +32,8 @@ def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(releas
                 assert (view["yours"], view["version"], view["prompt"]) == (yours, table["version"], table["prompt"])
                 assert [seat["name"] for seat in view["seats"]] == table["names"]
                 assert (view["position"] or {}).items() >= table["position"].items()
+                if yours:
+                    assert ok(Device(server, table["id"], key).get("chat", after=0))["chat"] == table.get("chat", [])
 
         def devices(name):
             return [Device(server, expected[name]["id"], key) for key in expected[name]["keys"]]
@@ -47,3 +49,16 @@ def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(releas
             ok(device.post("chat", seat=device.view()["yours"][0], phrase="good_game"))
             following = ok(device.post("rematch"))
         assert Device(server, following["id"], following["key"]).view()["position"]["round"] == 1
+
+
+def test_release_2s_database_keeps_its_results_device_links_push_key_and_played_on_game(tmp_path):
+    folder = FOLDER / "releases" / "2"
+    shutil.copyfile(folder / "tables.sqlite", tmp_path / "tables.sqlite")
+    expected = json.loads((folder / "tables.json").read_text(encoding="utf-8"))
+    finished, played_on = expected["finished"], expected["played on"]
+    with Server(tmp_path) as server:
+        assert ok(server.http.get("/api/push"))["key"] == finished["push_key"]
+        (linked,) = ok(server.http.post("/api/device", json={"secret": finished["device"]}))["tables"]
+        assert Device(server, linked["id"], linked["key"]).view()["result"].items() >= finished["result"].items()
+        (key,) = played_on["keys"]
+        play_until([Device(server, played_on["id"], key)], at_step("propose"))
