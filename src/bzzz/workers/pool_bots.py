@@ -44,7 +44,8 @@ class PoolBots:
             (LONGEST_COMPILING, SECONDS) if isinstance(entrant, Level) else (entrant.start_seconds, entrant.seconds)
         )
         try:
-            await asyncio.wait_for(self._shares[name].acquire(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._shares[name].acquire()
         except TimeoutError:
             return None
         replies: list[Move | None] = []

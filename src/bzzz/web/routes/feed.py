@@ -67,7 +67,8 @@ async def _wait_for_update(live: LiveTable, request: Request, seconds: float) ->
     with live.subscribe() as updated, suppress(TimeoutError):
         watch = asyncio.create_task(hung_up())
         try:
-            await asyncio.wait_for(updated.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await updated.wait()
         finally:
             watch.cancel()
 
@@ -100,7 +101,8 @@ async def socket(websocket: WebSocket, table_id: str) -> None:
 
 
 async def _read_hello(websocket: WebSocket) -> SocketHello:
-    message = await asyncio.wait_for(websocket.receive(), _HELLO_SECONDS)
+    async with asyncio.timeout(_HELLO_SECONDS):
+        message = await websocket.receive()
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     try:
