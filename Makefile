@@ -2,14 +2,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: play test check bench soak windows picture pages
+.PHONY: play test test-slow check bench soak windows picture pages
 
 play: $(VENV)/.play
 	$(BIN)/bzzz $(ARGS)
 
 test: $(VENV)/.all
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.all
+	$(PYTEST) -m slow $(ARGS)
 
 check: $(VENV)/.all node_modules
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 os.environ["BZZZ_LANG"] = "en"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a thousand processes would compile the package again
 
 collect_ignore = ["windows"]  # `make windows` runs them
 

@@ -122,6 +122,7 @@ def test_losing_a_fair_guess_is_no_mistake():
     assert all(each.within_noise for seat in decisions for each in seat if each.move in fists)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["loss-above-chance", "twin-flowers"])
 def test_no_decision_loses_more_than_the_chart_gave_and_its_two_moves_read_differently(name):
     game, findings = reviewed(name)

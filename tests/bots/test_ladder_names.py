@@ -61,6 +61,7 @@ def test_the_arena_seats_levels():
     assert "level:3" in done.stdout
 
 
+@pytest.mark.slow
 def test_an_environment_keeps_a_levels_noise_with_weights_of_its_own_and_in_a_copy(tmp_path):
     def moves(bot, pool=None):
         env = pickle.loads(pickle.dumps(bzzz_v0.batch_env(1, 3, bots={1: bot, 2: bot}, records=True, pool=pool)))

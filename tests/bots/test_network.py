@@ -37,6 +37,7 @@ def evaluated(config, state, searcher=constants.NOBODY):
     return net
 
 
+@pytest.mark.slow
 def test_training_and_play_use_the_same_network():
     rulesets, samples = play_games(player().layers, 4, seed=1)
     steps, rng = samples["state"]["step"], np.random.default_rng(0)
@@ -85,6 +86,7 @@ def test_it_expects_the_winner_to_win_as_the_last_round_ends():
     assert np.mean(chances) > 0.75
 
 
+@pytest.mark.slow
 def test_a_minute_of_fit_beats_the_weights_that_it_starts_from(tmp_path):
     assert bzzz("fit", "--out", tmp_path / "after", "--generations", 8, "--games", 160).returncode == 0
     (tmp_path / "before").write_text(as_text(first_optimizer(0).layers("weights")))
@@ -92,6 +94,7 @@ def test_a_minute_of_fit_beats_the_weights_that_it_starts_from(tmp_path):
     assert wins_of("after", "before", 4, STANDARD, 24, pool) >= 18
 
 
+@pytest.mark.slow
 def test_fit_goes_on_from_its_checkpoint_to_the_same_weights(tmp_path):
     def fit(name, generations, seed=3):
         return bzzz("fit", "--out", tmp_path / name, "--generations", generations, "--games", 8, "--seed", seed)

@@ -56,6 +56,7 @@ def test_a_bot_values_the_comb_that_is_being_built(spec, first, later, goes):
     assert (target(spec, game) == "comb") == goes
 
 
+@pytest.mark.slow
 def test_hard_beats_medium_under_the_other_readings():
     """An equal share would be 8."""
     ends = [finished(Game.new(3, READINGS, seed), ["hard:100", "medium", "medium"], seed) for seed in range(24)]

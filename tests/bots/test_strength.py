@@ -14,6 +14,7 @@ from tests.bots.playing import moments, wins_of
 from tests.data import DUEL, READINGS, STANDARD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("above", "below", "players", "ruleset", "least"),
     [

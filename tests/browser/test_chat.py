@@ -9,6 +9,8 @@ from tests.browser.pages import NETWORK_DOWN, REFUSED
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table, press
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)> **hi**"
 RIGHT_TO_LEFT = "שלום עולם!"
 

@@ -1,11 +1,14 @@
 """The results by level that a device keeps, and the level that it suggests."""
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz.bots.levels import LADDER
 from tests.browser.layout import assert_well_laid_out
 from tests.browser.tables import Table, short
 from tests.servers import eventually
+
+pytestmark = pytest.mark.slow
 
 TOP = len(LADDER)
 SUGGEST = """async (histories) => {

@@ -3,6 +3,7 @@
 import re
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.layout import assert_well_laid_out
@@ -11,6 +12,8 @@ from tests.browser.player import ASKED, SKIP
 from tests.browser.tables import BOT, OPEN, Table
 from tests.servers import Server
 from tests.web.storing import backdate
+
+pytestmark = pytest.mark.slow
 
 # A frame then takes minutes, so only the clock can end a playback.
 SLOW_DOWN = "async () => { (await import('./static/table/playback.js')).PACES.instant = 1000; }"

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game
@@ -10,6 +11,8 @@ from tests.browser.pages import assert_accessible
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import BOT, Table, expect_scores, short
 from tests.servers import Server
+
+pytestmark = pytest.mark.slow
 
 HINT = "[data-action=hint]"
 # Milliseconds. With a cold cache on a busy machine, compiling takes minutes.

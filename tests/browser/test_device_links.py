@@ -13,6 +13,8 @@ from tests.browser.tables import BOT, OPEN, Table, set_speed
 from tests.data import FOLDER
 from tests.servers import Server
 
+pytestmark = pytest.mark.slow
+
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, {get() { throw new DOMException("Access is denied", "SecurityError"); }})"""
 FILL_STORAGE = """() => {

@@ -9,6 +9,8 @@ from tests.browser.tables import BOT, OPEN, Table, rules, short
 from tests.data import SPRAWL
 from tests.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 EVERY_STEP = {"assign", "propose", "respond", "cut", "choose", "work", "curtain", "fist", "leave", "over"}
 UPRIGHT, SIDEWAYS = {"width": 360, "height": 740}, {"width": 740, "height": 360}
 STYLE = "([selector, name]) => getComputedStyle(document.querySelector(selector)).getPropertyValue(name)"

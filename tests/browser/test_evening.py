@@ -89,6 +89,7 @@ def test_a_whole_evening(server, visit):
     expect(luis.locator(".mat-tag.here")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_request_to_take_back_can_be_withdrawn_or_refused_and_lapses_when_somebody_moves(site, visit):
     table = Table.open(site, ["Ana", OPEN, BOT])
     his = Table(site, table.id, table.join("Luis"))
@@ -117,6 +118,7 @@ def test_a_request_to_take_back_can_be_withdrawn_or_refused_and_lapses_when_some
     expect(toasts(ana)).to_contain_text("The game has moved on, so the move stands.")
 
 
+@pytest.mark.slow
 def test_a_return_link_is_announced_and_the_old_device_cancels_it_or_takes_the_seat_back(site, visit):
     table = Table.open(site, ["Ana", OPEN, BOT])
     his = Table(site, table.id, table.join("Luis"))
@@ -141,6 +143,7 @@ def test_a_return_link_is_announced_and_the_old_device_cancels_it_or_takes_the_s
     expect(prompt(other)).to_contain_text("You are watching.")
 
 
+@pytest.mark.slow
 def test_a_guest_renames_leaves_and_in_the_end_starts_without_the_host(server, visit):
     table = Table.open(server, ["Ana", OPEN, OPEN])
     page = visit(f"{server.url}/t/{table.id}", "phone", allow=[NETWORK_DOWN, REFUSED])
@@ -163,6 +166,7 @@ def test_a_guest_renames_leaves_and_in_the_end_starts_without_the_host(server, v
     assert [seat["bot"] for seat in table.view()["seats"]] == [None, None, "level:2"]
 
 
+@pytest.mark.slow
 def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(site, visit):
     table = Table.open(site, ["Ana", OPEN, OPEN], short(1))
     his, hers = (Table(site, table.id, table.join(name)) for name in ("Luis", "Marta"))

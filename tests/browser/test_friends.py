@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import NETWORK_DOWN, assert_accessible, insecure
 from tests.browser.player import ASKED, RESULTS, Player
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, join, set_speed, short
 from tests.servers import Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_tablet_two_phones_a_bot_and_a_spectator_play_through_a_reload_a_spell_offline_and_a_restart(visit, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game
@@ -29,6 +30,7 @@ def assert_screen_matches_record(page, table):
     return game
 
 
+@pytest.mark.slow
 def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and_rematched(site, visit, tmp_path):
     page = visit(site.url)
     set_speed(page, "instant")
@@ -68,6 +70,7 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     assert_screen_matches_record(page, table)
 
 
+@pytest.mark.slow
 def test_three_people_share_a_screen_with_a_curtain_before_each_fist(site, visit):
     table = Table.open(site, ["Ana", "Luis", "Marta"], short(2))
     page = table.show(visit(site.url, "tablet"))
@@ -101,6 +104,7 @@ def test_a_game_is_started_in_one_tap_and_played_by_touch_on_a_phone_in_spanish(
     assert inspect.seen >= {"work", "fist", "over"}
 
 
+@pytest.mark.slow
 def test_a_game_is_played_by_keyboard_alone_in_english(site, visit):
     page = visit(site.url)
     inspect = Inspector(page)
@@ -117,6 +121,7 @@ def test_a_game_is_played_by_keyboard_alone_in_english(site, visit):
     assert inspect.seen >= {"respond", "work", "curtain", "fist", "over"}
 
 
+@pytest.mark.slow
 def test_an_uploaded_sprawl_is_played_to_its_end_on_a_phone(site, visit):
     page = visit(site.url, "phone")
     set_speed(page, "instant")

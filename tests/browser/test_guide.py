@@ -7,6 +7,8 @@ from tests.browser.pages import Inspector
 from tests.browser.player import BEE, DESTINATION, GROUP, MIDDLE, Player, answer
 from tests.browser.tables import BOT, Table, set_speed
 
+pytestmark = pytest.mark.slow
+
 EXPLANATIONS = ["goal", "flowers", "production", "share", "work", "places", "fist", "evening", "end"]
 STORE = "async ([name, value]) => (await import('./static/lib/storage.js')).save(name, value)"
 SMALL_PHONE = {"width": 360, "height": 640}

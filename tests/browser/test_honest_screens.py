@@ -7,6 +7,8 @@ from tests.browser.pages import NETWORK_DOWN
 from tests.browser.player import ASKED, KEPT, answer
 from tests.browser.tables import OPEN, Table, press
 
+pytestmark = pytest.mark.slow
+
 # As Chrome's does: every text, now and later, gives way to two <font> elements. This one translates into capitals.
 TRANSLATOR = """(keepsTheNode) => {
   const translate = () => {

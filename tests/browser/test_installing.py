@@ -19,6 +19,8 @@ from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
 from tests.servers import ROOT_PATH, Server
 
+pytestmark = pytest.mark.slow
+
 LOCAL_PUSH_MANAGER = """
 PushManager.prototype.getSubscription = async () => {
   const kept = JSON.parse(localStorage.getItem("subscription"));

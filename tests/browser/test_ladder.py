@@ -1,11 +1,14 @@
 """Choosing the bots' level."""
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz.bots.levels import LADDER
 from tests.browser.engines import MIDDLE_OF_STEP
 from tests.browser.layout import assert_well_laid_out
 from tests.browser.tables import OPEN, Table
+
+pytestmark = pytest.mark.slow
 
 TOP = len(LADDER)
 

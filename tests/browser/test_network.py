@@ -76,6 +76,7 @@ def test_a_double_tap_or_a_lost_answer_takes_one_seat(site, visit):
     assert [seat["name"] for seat in table.view()["seats"]] == ["Ana", "Luis", None, None]
 
 
+@pytest.mark.slow
 def test_a_move_made_while_the_network_is_down_is_not_shown_as_made_and_can_be_sent_again(site, visit):
     table = Table.open(site, PEOPLE)
     prompt = table.play_until("propose")["prompt"]
@@ -96,6 +97,7 @@ def test_a_move_made_while_the_network_is_down_is_not_shown_as_made_and_can_be_s
     expect(page.get_by_role("log")).to_contain_text("asks for")
 
 
+@pytest.mark.slow
 def test_a_phone_that_wakes_with_a_dead_socket_catches_up_and_goes_on_getting_moves(site, visit):
     table = Table.open(site, PEOPLE)
     page = visit(site.url, "phone")
@@ -111,6 +113,7 @@ def test_a_phone_that_wakes_with_a_dead_socket_catches_up_and_goes_on_getting_mo
     expect(page.locator(".game")).to_have_attribute("data-step", "fist")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("websockets", [True, False])
 def test_a_game_is_played_behind_nginx_under_a_sub_path_with_or_without_websockets(visit, tmp_path, websockets):
     with Server(tmp_path, "--root-path", ROOT_PATH) as server, Nginx(tmp_path, server, websockets=websockets) as proxy:

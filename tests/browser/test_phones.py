@@ -11,6 +11,8 @@ from tests.browser.pages import REFUSED, insecure
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table
 
+pytestmark = pytest.mark.slow
+
 KEEP_AUDIO = """window.AudioContext = class extends AudioContext {
   constructor() { super(); window.audio = this; }
 }"""

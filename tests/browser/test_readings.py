@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz import Ruleset
@@ -13,6 +14,8 @@ from tests.browser.tables import Table, expect_scores, set_speed, short
 from tests.browser.test_workshop import button, downloaded
 from tests.readings import other_readings
 from tests.rules.scenes import ruleset
+
+pytestmark = pytest.mark.slow
 
 COMB = "[data-place=comb]"
 

@@ -20,6 +20,8 @@ from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import Table, expect_scores, join, set_speed, short
 from tests.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 SMALL_PHONE = {"width": 360, "height": 640}
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from bzzz.bots.levels import LADDER
@@ -50,6 +51,7 @@ def kept_cells(page, site):
     return sorted(cells)
 
 
+@pytest.mark.slow
 def test_rulesets_of_one_name_are_all_kept_and_the_very_same_one_once(site, visit):
     page = visit(f"{site.url}/?setup=bots")
     for count, cells in enumerate(range(6, 13), 1):
@@ -62,6 +64,7 @@ def test_rulesets_of_one_name_are_all_kept_and_the_very_same_one_once(site, visi
     assert started_with(page, site, "standard 7 (yours)") == with_cells(12)
 
 
+@pytest.mark.slow
 def test_the_workshop_plays_its_own_ruleset_and_keeps_each_that_it_played(site, visit):
     page = visit(site.url)
     for cells in (7, 8, 7):
@@ -72,6 +75,7 @@ def test_the_workshop_plays_its_own_ruleset_and_keeps_each_that_it_played(site, 
     assert started_with(page, site, "standard + comb.cells=8 (yours)")["comb"]["cells"] == 8
 
 
+@pytest.mark.slow
 def test_two_workshop_tabs_keep_their_own_edits(site, visit):
     first = visit(f"{site.url}/workshop", "phone")
     first.get_by_label("Cells", exact=True).first.fill("7")
@@ -93,6 +97,7 @@ def test_two_workshop_tabs_keep_their_own_edits(site, visit):
     assert kept_cells(first, site) == ["9"]
 
 
+@pytest.mark.slow
 def test_a_duplicated_workshop_tab_does_not_replace_its_sources_edits(site, visit):
     first = visit(f"{site.url}/workshop")
     first.get_by_label("Cells", exact=True).first.fill("7")
@@ -117,6 +122,7 @@ def test_a_tab_changes_only_the_setting_that_was_touched(site, visit):
     assert second.evaluate("JSON.parse(localStorage['bzzz:/table'])") == {"speed": "fast", "sound": False}
 
 
+@pytest.mark.slow
 def test_two_guided_games_each_keep_their_place(site, visit):
     first = visit(site.url)
     pages = [first, tab(first, site.url)]
@@ -146,6 +152,7 @@ def test_a_table_whose_answer_was_lost_is_found_again_after_another_tab_has_open
     assert requests[0] == requests[1]
 
 
+@pytest.mark.slow
 def test_two_tabs_that_each_get_a_key_to_one_table_keep_both_seats(site, visit):
     table = Table.open(site, ["Ana", OPEN, OPEN, OPEN])
     first = visit(f"{site.url}/t/{table.id}", allow=[NETWORK_DOWN])

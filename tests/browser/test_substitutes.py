@@ -2,12 +2,15 @@
 
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.layout import layout_faults
 from tests.browser.pages import assert_accessible
 from tests.browser.tables import BOT, Table
 from tests.servers import Server, eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_table_says_that_another_bot_had_to_stand_in(visit, tmp_path):

@@ -90,6 +90,7 @@ def test_a_fist_shows_which_flowers_could_still_pay(site, visit):
     expect(few).to_have_accessible_name(re.compile("cannot pay"))
 
 
+@pytest.mark.slow
 def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(site, visit):
     table = Table.open(site, ["Ana", "Luis", BOT])
     before = table.play_until("work")["position"]
@@ -133,6 +134,7 @@ def test_a_second_tap_on_undo_that_is_part_of_a_double_tap_takes_nothing_more_ba
     assert (table.position(), len(undos)) == (before, 1)
 
 
+@pytest.mark.slow
 def test_the_log_says_who_played_what_and_the_last_round_is_told_as_soon_as_it_is_certain(site, visit):
     cards = [{"id": "sure", "kind": "direct", "points": 3}]
     table = Table.open(site, PEOPLE, short(9, cards=cards, season={"in_play": 1, "face_up": 1}))
@@ -157,6 +159,7 @@ def test_a_game_that_is_started_by_keyboard_shows_where_the_focus_is(site, visit
     expect(page.locator(ASKED + " :focus")).to_have_css("outline-style", "solid")
 
 
+@pytest.mark.slow
 def test_a_small_phone_keeps_each_colour_in_one_row_with_the_captions_and_legible_results(site, visit):
     page = visit(site.url, "phone", "es")
     page.set_viewport_size({"width": 360, "height": 640})
@@ -176,6 +179,7 @@ def test_a_small_phone_keeps_each_colour_in_one_row_with_the_captions_and_legibl
     assert name.evaluate("(name) => name.scrollWidth <= name.clientWidth && name.offsetHeight < 20")
 
 
+@pytest.mark.slow
 def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT, BOT], short(9))
     table.play_until("fist")
@@ -201,6 +205,7 @@ def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):
     expect_scores(page, table.position())
 
 
+@pytest.mark.slow
 def test_nothing_moves_where_reduced_motion_is_asked_for(site, visit):
     table = Table.open(site, PEOPLE)
     table.play_until("propose")
@@ -212,6 +217,7 @@ def test_nothing_moves_where_reduced_motion_is_asked_for(site, visit):
     assert page.evaluate("document.getAnimations().filter((one) => one.playState == 'running').length") == 0
 
 
+@pytest.mark.slow
 def test_the_language_changes_in_mid_game_with_the_log_and_is_remembered(site, visit):
     table = Table.open(site, PEOPLE)
     table.play_until("work")
@@ -229,6 +235,7 @@ def test_the_language_changes_in_mid_game_with_the_log_and_is_remembered(site, v
     expect(page.locator("html")).to_have_attribute("lang", "es")
 
 
+@pytest.mark.slow
 def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_position(site, visit):
     table = Table.open(site, ["Ana", OPEN, "Marta"])
     luis = table.join("Luis")
@@ -245,6 +252,7 @@ def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_positi
     assert heard.count('button "Fixed flower. Pays') == len(short(1)["flowers"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ["phone", "desktop"])
 def test_odd_names_and_the_largest_ruleset_break_neither_the_page_nor_the_log(site, visit, device):
     names = ["<img src=x onerror=alert(1)>", "مريم العربية", "👩‍👩‍👧 {count}", "W" * 40, "Zoë"]

@@ -68,6 +68,7 @@ def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printe
     assert server.http.get(f"/api/tables/{made.value.json()['id']}/ruleset").json() == mine.to_json()
 
 
+@pytest.mark.slow
 def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_stop_it(server, visit, tmp_path):
     (file := tmp_path / "short.toml").write_text(STANDARD.read_text().replace("max_rounds = 20", "max_rounds = 2"))
     page = visit(f"{server.url}/workshop")
@@ -91,6 +92,7 @@ def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_
     expect(opened.value.locator("svg").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(server, visit):
     page = visit(f"{server.url}/workshop", allow=["ERR_FAILED"])
     expect(page.get_by_text("Ready to play.")).to_be_visible()
@@ -101,6 +103,7 @@ def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(server, vis
     expect(page.locator(".validity")).to_contain_text("1 thing to mend.")
 
 
+@pytest.mark.slow
 def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(server, visit, tmp_path):
     page, original = visit(f"{server.url}/workshop"), Ruleset.load()
     first, last = original.flowers[0], original.flowers[-1]
@@ -131,6 +134,7 @@ def test_a_files_syntax_fault_is_shown_once_with_its_line(server, visit):
     assert alert.inner_text().count("curly quotation mark") == 1
 
 
+@pytest.mark.slow
 def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(server, visit, tmp_path):
     files = [tmp_path / f"{name}.json" for name in ("one", "two", "notes")]
     for seed, file in enumerate(files[:2]):

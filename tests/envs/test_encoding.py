@@ -53,6 +53,7 @@ def check_ways(game, most):
     return steps
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(rulesets(most=2, max_rounds=2))
 def test_every_legal_move_is_reached_in_exactly_one_way_under_any_ruleset(ruleset):

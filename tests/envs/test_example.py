@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.commands import bzzz
 
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_a_short_training_learns_and_its_agent_plays_in_the_arena(tmp_path):
     settings = {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(ROOT)}
     command = [sys.executable, ROOT / "examples" / "train.py", "--updates", "100"]

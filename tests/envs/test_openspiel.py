@@ -32,6 +32,7 @@ def moments(state, seed=0):
         state.apply_action(rng.choice(state.legal_actions()))
 
 
+@pytest.mark.slow
 @SETTINGS
 def test_it_passes_openspiels_random_simulation(setting):
     pyspiel.random_sim_test(load(**setting), num_sims=2, serialize=True, verbose=False)
@@ -189,6 +190,7 @@ def test_cfr_solves_the_tiny_ruleset():
     assert found[1] > 0.3 > found[10] > 0.005 > found[100] >= 0
 
 
+@pytest.mark.slow
 def test_a_best_response_always_beats_easy_on_the_tiny_ruleset():
     assert solve.exploitability(load(ruleset="tiny"), "easy", samples=2) == pytest.approx(1)
 

@@ -100,6 +100,7 @@ def test_openspiels_longest_game_has_room_for_the_slowest_trimming():
     assert openspiel.load_game(5, once).max_game_length() < len(state.history()) <= game.max_game_length()
 
 
+@pytest.mark.slow
 def test_the_longest_share_outs_overflow_nothing_and_their_records_open(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "tests.envs.longest_games", tmp_path],

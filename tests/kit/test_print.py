@@ -57,6 +57,7 @@ def test_cards_are_63_by_88_mm_and_each_back_is_behind_a_front(tmp_path):
     assert ImageOps.invert(ImageOps.mirror(back)).getbbox() == pytest.approx((left, top, right, bottom), abs=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source", [DUEL, SPRAWL, largest_ruleset(), ruleset(**BAREST)], ids=["duel", "sprawl", "largest", "barest"]
 )

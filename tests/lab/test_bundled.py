@@ -29,6 +29,7 @@ def missed(ruleset, players, games):
     return [aim.metric.name for aim in targets if aim.verdict(study.figures.get(aim.metric.name)) == "missed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_no_aim_is_plainly_missed(name, players):
     """docs/balance.md has the full study."""

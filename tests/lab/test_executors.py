@@ -73,6 +73,7 @@ def test_ctrl_c_does_not_wait_for_a_bot_that_hangs_and_spoils_no_file(tmp_path, 
     assert [file.read_text() for file in tmp_path.iterdir()] == ["kept"]
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_figures_though_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
     flags = ("compare", STANDARD, "--set", "comb.cells=5", *STUDY, "--bots", "random", "--games", 20_000)

@@ -162,6 +162,7 @@ def won(game, seat):
     return Fraction(seat in game.winners, len(game.winners))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "rules", "bots", "games", "settings"),
     [

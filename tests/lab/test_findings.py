@@ -40,6 +40,7 @@ def test_a_handful_of_games_shows_nothing():
     assert found(study_of(variant("dice=[[0],[0]]"), games=5)) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [12, 150])
 def test_a_ruleset_differs_from_itself_on_other_seeds_in_at_most_16_of_200_runs(games):
     ruleset = variant()

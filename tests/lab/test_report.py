@@ -65,6 +65,7 @@ def render_every_format(ruleset, games):
             json.dumps(presenter.to_json(study, language), allow_nan=False)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(rulesets())
 def test_any_ruleset_can_be_told_every_way(ruleset):

@@ -68,6 +68,7 @@ def test_the_last_bot_fills_the_seats_only_when_there_are_several_numbers_of_pla
         lineups_for([variant()], "easy,random,easy,random", [3, 4])
 
 
+@pytest.mark.slow
 def test_each_number_of_players_has_a_tournament_of_its_own_that_can_go_on(tmp_path):
     flags = ("--bots", "easy,random", "--games", 6, "--seed", 1, "--out", "t.jsonl", "--json")
     both = json.loads(bzzz("tournament", *flags, "--players", "3, 4", cwd=tmp_path).stdout)

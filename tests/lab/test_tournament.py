@@ -89,6 +89,7 @@ def test_a_file_cut_anywhere_goes_on_and_a_damaged_or_foreign_one_is_left_alone(
             Journal(path).read()
 
 
+@pytest.mark.slow
 def test_it_is_stopped_resumed_and_given_a_new_entrant(tmp_path):
     bots = {"a": python_bot("Prints"), "b": {"bot": "easy"}, "c": python_bot("PlaysAtRandom")}
     pool, file = write_pool(tmp_path, **bots), tmp_path / "t.jsonl"
@@ -122,6 +123,7 @@ def test_a_tournaments_file_cannot_name_code_to_run(tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
+@pytest.mark.slow
 def test_the_sequential_test_stops_at_its_verdict_on_a_cluster_too(tmp_path):
     distributed = pytest.importorskip("distributed")
     flags = ("tournament", "--pool", write_pool(tmp_path, x=python_bot("PlaysAtRandom")), "--sequential", *SHORT)

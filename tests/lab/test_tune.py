@@ -16,6 +16,7 @@ PLAN = Plan((Side(variant(), 0),), ("random",) * 4, 1)
 QUICK = (STANDARD, "--bots", "random", "--players", 4, "--games", 100, "--seed", 2)
 
 
+@pytest.mark.slow
 def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
     # Some of these values do not go together, and the search must step over them.
     flags = ("--vary", "season.in_play=2..10", "--vary", "season.face_up=2|3", "--aim", "rounds=8..10", "--trials", 12)
@@ -40,6 +41,7 @@ def test_an_aim_that_cannot_be_met_is_said_to_be_missed(tmp_path):
     assert "0 of 1" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_original_is_kept_unless_another_is_measurably_better_and_the_trials_are_shown(tmp_path):
     """Other values are further inside this aim, whose bound lies a hair above the original's figure."""
     own = study_of(variant(), games=400, seeds=[4]).figures["rounds"].value

@@ -14,6 +14,7 @@ def named(path):
     return str(path.relative_to(ROOT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [path for path in MANUAL if examples(path)], ids=named)
 def test_a_pages_python_examples_run_in_order(path, tmp_path):
     save_files(path, tmp_path)

@@ -27,6 +27,7 @@ def folder(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_two_settings_of_a_python_bot_the_javascript_one_and_the_built_in_ones_are_rated(folder, visit):  # noqa: F811
     if not shutil.which("node"):
         pytest.skip("THE JAVASCRIPT BOT DID NOT PLAY: install Node")
@@ -41,6 +42,7 @@ def test_two_settings_of_a_python_bot_the_javascript_one_and_the_built_in_ones_a
     assert_accessible(page)
 
 
+@pytest.mark.slow
 def test_the_sequential_test_tells_the_two_settings_apart(folder):
     assert "Stronger: late won" in bzzz(*COMPARE, "--seed", 1, "--jobs", 1, cwd=folder).stdout
 
@@ -51,6 +53,7 @@ def test_the_command_written_in_python_plays(folder):
     assert json.loads(done.stdout)["wins"] == [3, 0, 0]
 
 
+@pytest.mark.slow
 def test_a_browser_plays_a_round_against_the_python_bot(folder, visit):  # noqa: F811
     with Server(folder, *SERVE, cwd=folder) as site:
         page = visit(site.url)

@@ -35,6 +35,7 @@ def test_each_die_has_its_own_faces():
     assert refused(begun(), Roll((7, 2))) == "no_such_face"
 
 
+@pytest.mark.slow
 def test_each_face_is_as_likely_as_another():
     rolls = Counter(Game.new(3, STANDARD, seed).roll().position.dice[0] for seed in range(900))
     assert set(rolls) == {2, 3, 4, 5, 6}

@@ -308,6 +308,7 @@ class Evening:
         pytest.fail("the game stands still")
 
 
+@pytest.mark.slow
 def test_from_every_state_whoever_is_there_can_go_on_and_nobody_is_robbed(monkeypatch):
     seen = Counter()
     for seed in range(16):

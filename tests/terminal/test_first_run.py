@@ -10,6 +10,8 @@ from tests.commands import bzzz
 from tests.data import STANDARD
 from tests.terminal.test_play import ANYTHING, NUMBERS
 
+pytestmark = pytest.mark.slow
+
 ANSWERS = "hint\n" + (NUMBERS + ANYTHING["en"]) * 100
 
 

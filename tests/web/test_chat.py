@@ -63,6 +63,7 @@ def test_one_who_writes_too_fast_is_stopped_and_the_others_are_not(site):
     assert all(f"chat.phrase.{phrase}" in catalogue(language) for phrase in PHRASES for language in LANGUAGES)
 
 
+@pytest.mark.slow
 def test_the_chat_is_shared_by_processes_backed_up_and_pruned_with_its_table(postgres, tmp_path):
     url, copy, secret = postgres.new_database(), tmp_path / "copy.sqlite", secrets.token_hex(16)
     with Server(tmp_path, database=url) as first, Server(tmp_path, database=url) as second:

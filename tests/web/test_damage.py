@@ -47,6 +47,7 @@ def timed_tables(server):
     return made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", ["changes", "table"])
 def test_a_zeroed_page_costs_only_its_own_tables(rows, tmp_path):
     file, copy = tmp_path / "tables.sqlite", tmp_path / "copy.sqlite"
@@ -88,6 +89,7 @@ def filled(tmp_path):
     return file, changes
 
 
+@pytest.mark.slow
 def test_whichever_page_is_lost_a_backup_saves_the_rest_and_names_what_it_could_not(filled, tmp_path):
     (whole, changes), file, copy = filled, tmp_path / "damaged.sqlite", tmp_path / "copy.sqlite"
     with closing(sqlite3.connect(whole)) as connection:

@@ -33,6 +33,7 @@ def test_a_page_that_slept_catches_up_and_can_tell_that_its_socket_is_alive(site
         assert list(json.loads(socket.recv(PATIENCE))) == ["now"]
 
 
+@pytest.mark.slow
 def test_everyone_sees_who_is_connected_and_a_game_outlasts_them_all(site):
     ana, luis, marta = people_at_table(site)
     with ana.socket() as hers:
@@ -108,6 +109,7 @@ def test_a_game_is_followed_through_a_proxy_that_allows_no_websockets(proxied, t
         assert [entry["events"] for entry in entries] == [entry["events"] for entry in ana.entries()]
 
 
+@pytest.mark.slow
 def test_an_idle_socket_speaks_before_a_proxy_would_close_it(site):
     with Device.host(site, "Ana", "Luis", "Marta").socket(ping_interval=None) as socket:
         first = next_message(socket)

@@ -3,6 +3,7 @@
 import asyncio
 
 import psutil
+import pytest
 
 from bzzz import Game
 from bzzz.bots import Pool, warm_up
@@ -28,6 +29,7 @@ def test_a_seat_takes_every_level_and_no_other_number(site):
         assert refusal(ana.request("PUT", "seats/1", json={"bot": bot})) == (422, "unknown_bot")
 
 
+@pytest.mark.slow
 def test_the_ladder_plays_and_hints_while_the_compiler_stands_still_and_a_rematch_keeps_its_levels(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
         ana = Device.host(server, "Ana", {"bot": NUMBERED[-1]}, OPEN, ruleset=RULES | {"game": {"max_rounds": 1}})
@@ -48,6 +50,7 @@ def test_the_ladder_plays_and_hints_while_the_compiler_stands_still_and_a_rematc
         assert bots_in(rematch.through(server.start()).view()) == [None, NUMBERED[-1], "level:1"]
 
 
+@pytest.mark.slow
 def test_once_it_is_compiled_the_ladder_starts_no_worker_to_run_uncompiled():
     warm_up_review()  # here, since a worker of low priority would get little of a busy machine
     warm_up("medium")

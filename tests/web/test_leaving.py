@@ -29,6 +29,7 @@ def opening(link, device):
     return Device(device.site, device.table, ok(device.spectator().post("claim", secret=ok(link)["secret"]))["key"])
 
 
+@pytest.mark.slow
 def test_guests_go_on_without_the_host_who_can_return_and_cannot_be_robbed(server):
     ana, luis, marta = people_at_table(server)
     with ana.socket():

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from bzzz.locales import catalogue
 from bzzz.web.errors import STATUSES
 from tests.servers import Server
@@ -28,6 +30,7 @@ def test_every_error_has_its_text_and_its_place_in_the_manual():
         assert re.search(rf"^\| {status} \|.*`{code}`", API, re.MULTILINE), code
 
 
+@pytest.mark.slow
 def test_generated_requests_get_no_fault_and_only_answers_that_the_schema_describes(tmp_path):
     with Server(tmp_path) as server:
         ana = Device.host(server, "Ana", "Luis", EASY)

@@ -25,6 +25,7 @@ def play_on(site, game, *seats, **terms):
     return Device.host(site, *seats, ruleset=None, record=game.record(), **terms)
 
 
+@pytest.mark.slow
 def test_a_game_played_on_is_stored_undone_exported_and_rematched_like_any_other(history, tmp_path):
     game = next(game for game in history if (game.round, game.step) == (2, "propose"))
     with Server(tmp_path) as site:

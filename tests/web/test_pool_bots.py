@@ -1,8 +1,12 @@
 """The operator's own bots at the table."""
 
+import pytest
+
 from tests.bots.pools import assert_none_left, faulty, python_bot, write_pool
 from tests.servers import Server, eventually
 from tests.web.playing import EASY, OPEN, Device, at_step, ok, play_until, refusal
+
+pytestmark = pytest.mark.slow
 
 MINE = {"bot": "mine"}
 

@@ -11,6 +11,7 @@ from tests.servers import PgBouncer, Server, free_port
 from tests.web.playing import EASY, Device, at_once, at_step, next_message, play_until
 
 
+@pytest.mark.slow
 def test_two_servers_play_and_are_backed_up_and_pruned_through_pgbouncer_in_transaction_mode(postgres, tmp_path):
     with PgBouncer(postgres) as pooler:
         url = f"{pooler.new_database()}?pgbouncer=true&prepare_threshold=0"

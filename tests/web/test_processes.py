@@ -88,6 +88,7 @@ def test_fists_and_double_taps_that_reach_both_processes_at_once_count_once_each
     assert guest.view()["seats"][2]["open"]
 
 
+@pytest.mark.slow
 def test_the_bots_and_the_clock_go_on_when_the_process_that_owed_them_dies(pair):
     timed = Device.host(pair[0], "Ana", "Luis", "Marta", clock=1, ruleset=RULES).through(pair[1])
     bots = Device.host(pair[0], EASY, EASY, EASY, ruleset=RULES).through(pair[1])

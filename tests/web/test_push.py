@@ -36,6 +36,7 @@ def waiting_second(server):
     return people[seat:] + people[:seat], play
 
 
+@pytest.mark.slow
 def test_a_turn_is_pushed_once_in_ones_own_language_and_not_while_one_is_looking(pushing):
     server, service = pushing
     (first, second, third), play = waiting_second(server)

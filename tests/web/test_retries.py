@@ -1,5 +1,7 @@
 import secrets
 
+import pytest
+
 from bzzz.tables import keys
 from tests.commands import bzzz
 from tests.servers import Server
@@ -23,6 +25,7 @@ def create(server, request):
     return server.http.post("/api/tables", json={"seats": [{"name": "Ana"}, EASY, EASY], "request": request})
 
 
+@pytest.mark.slow
 def test_every_new_table_counts_against_the_limit_and_no_repeated_request_does(tmp_path):
     first, second, third = (secrets.token_hex(16) for _ in range(3))
     with Server(tmp_path, *ONE_TABLE) as server:

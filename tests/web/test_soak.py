@@ -147,6 +147,7 @@ def check_integrity(url):
                 connection.exec_driver_sql(f"SELECT bt_index_check('{index}', heapallindexed => true)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_no_acknowledged_move_is_lost_or_doubled_and_every_game_finishes(kind, tmp_path):
     rng, done = random.Random(1), threading.Event()

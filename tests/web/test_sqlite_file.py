@@ -49,6 +49,7 @@ def test_no_move_is_acknowledged_while_the_file_is_not_in_its_place(file, tmp_pa
         ok(table.post("moves", **body))
 
 
+@pytest.mark.slow
 def test_a_backup_replaces_neither_its_source_nor_a_journal_and_takes_no_journal_for_its_own(file, tmp_path):
     os.link(file, tmp_path / "link.sqlite")
     (tmp_path / "crashed.sqlite-journal").write_bytes(b"of another database")

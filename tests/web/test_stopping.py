@@ -12,6 +12,8 @@ from tests.servers import PATIENCE, Server, eventually
 from tests.web.connections import STALLED, connected
 from tests.web.playing import RULES, ok
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(tmp_path):

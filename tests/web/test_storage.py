@@ -38,6 +38,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_damaged_games_stop_neither_the_server_nor_other_games(tmp_path):
     with Server(tmp_path) as server:
         sound = Device.host(server, "Ana", EASY, EASY)
@@ -97,6 +98,7 @@ def test_a_write_that_comes_second_fails_alone(kind, tmp_path, request):
     ]
 
 
+@pytest.mark.slow
 def test_a_running_server_is_backed_up_to_postgresql_and_back_and_restored(tmp_path, postgres):
     file, url, again = tmp_path / "copy.sqlite", postgres.new_database(), tmp_path / "again.sqlite"
     with Server(tmp_path) as server:
@@ -129,6 +131,7 @@ def test_a_backup_that_cannot_be_made_says_why_and_leaves_no_file(tmp_path):
     assert "copy.sqlite cannot be written: the disk is full" in done.stderr
 
 
+@pytest.mark.slow
 def test_only_old_tables_are_deleted_and_only_when_asked(tmp_path):
     with Server(tmp_path) as server:
         old, recent = (Device.host(server, EASY, EASY, EASY) for _ in range(2))

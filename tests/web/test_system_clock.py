@@ -3,6 +3,8 @@
 import time
 from itertools import takewhile
 
+import pytest
+
 from bzzz.tables import keys
 from bzzz.tables.storage import change_log, schema
 from tests.servers import Server, eventually
@@ -22,6 +24,7 @@ def stored_an_hour_ahead(url, changes):
     return table
 
 
+@pytest.mark.slow
 def test_bots_move_and_clocks_run_out_all_the_same(tmp_path):
     with Server(tmp_path) as server:
         bots, people = Device.host(server, EASY, EASY, EASY), Device.host(server, "Ana", "Luis", "Marta", clock=600)

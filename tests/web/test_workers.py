@@ -1,6 +1,7 @@
 """What the workers do: bots, hints, reviews and uploaded files."""
 
 import psutil
+import pytest
 
 from bzzz import Game, Ruleset
 from bzzz.bots import warm_up
@@ -26,6 +27,7 @@ def finished(ask):
     return eventually(done, WORKER_SECONDS)
 
 
+@pytest.mark.slow
 def test_on_a_first_run_a_table_says_that_its_bot_is_compiling_and_no_other_table_waits(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
         process = psutil.Process(server.process.pid)
@@ -43,6 +45,7 @@ def test_on_a_first_run_a_table_says_that_its_bot_is_compiling_and_no_other_tabl
         assert not has_numba(process)
 
 
+@pytest.mark.slow
 def test_a_game_goes_on_when_a_worker_dies(tmp_path):
     with Server(tmp_path) as server:
         ana = Device.host(server, "Ana", EASY, EASY)
@@ -99,6 +102,7 @@ def test_an_uploaded_ruleset_is_read_as_people_write_it_and_all_its_faults_come_
     assert [fault["where"] for fault in answer.json()["error"]["faults"]] == ["comb.cels", "game.max_rounds"]
 
 
+@pytest.mark.slow
 def test_somebody_who_is_there_gets_a_hint_before_abandoned_tables_get_their_moves(tmp_path):
     warm_up("hard")
     with Server(tmp_path) as server:
@@ -109,6 +113,7 @@ def test_somebody_who_is_there_gets_a_hint_before_abandoned_tables_get_their_mov
         assert all(table.spectator().view()["position"]["round"] < 3 for table in abandoned)
 
 
+@pytest.mark.slow
 def test_a_table_says_when_another_bot_had_to_move_for_one_of_its_own(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
         table = Device.host(server, *[{"bot": "medium"}] * 3)
