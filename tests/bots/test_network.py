@@ -29,7 +29,7 @@ from tests.data import READINGS, STANDARD
 
 def evaluated(config, state, searcher=constants.NOBODY):
     net = network.Network()
-    install(player().layers, net.weights)
+    install(player().usual, player().large, net)
     for array in (net.inputs.board[0], net.inputs.seats[0], net.inputs.flowers[0, 0]):
         array[:] = np.nan  # an input that is never written spoils the result
     set_scales(config, state, net.scales, searcher)
@@ -39,7 +39,7 @@ def evaluated(config, state, searcher=constants.NOBODY):
 
 @pytest.mark.slow
 def test_training_and_play_use_the_same_network():
-    rulesets, samples = play_games(player().layers, 4, seed=1)
+    rulesets, samples = play_games(player().usual, 4, seed=1)
     steps, rng = samples["state"]["step"], np.random.default_rng(0)
     assert set(steps) >= {constants.PROPOSE, constants.WORK, constants.FIST, constants.ROLL}
     chosen = samples.take(np.concatenate([rng.choice(np.flatnonzero(steps == step), 6) for step in np.unique(steps)]))
@@ -47,7 +47,7 @@ def test_training_and_play_use_the_same_network():
         config, state = from_record(RuleConfig, rulesets[sample["ruleset"]]), from_record(State, sample["state"])
         net = evaluated(config, state, int(sample["searcher"]))
         [batch] = batches(rulesets, chosen[index : index + 1], np.random.default_rng(0))
-        found, seats = forward(player().layers, batch), [inputs.seat_of(state, row) for row in range(state.players)]
+        found, seats = forward(player().usual, batch), [inputs.seat_of(state, row) for row in range(state.players)]
         odds = np.exp(found.logit[0] - found.logit.max())
         assert found.lead[0] == pytest.approx([net.value.lead[seat] for seat in seats], abs=1e-3)
         assert odds / odds.sum() == pytest.approx([net.value.chance[seat] for seat in seats], abs=0.01)

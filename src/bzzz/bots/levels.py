@@ -12,7 +12,7 @@ NAMES = ("random", "easy", "medium", "hard")
 INSTANT = ("random", "easy")  # they play at once, uncompiled
 BUDGETS = {"medium": 80, "hard": 2_000}  # simulations a move
 TRAINED = "hard"  # the one that has weights
-FOR_STUDIES = "hard:4"  # the lab's default: the fastest whose figures agree with those of strong play
+FOR_STUDIES = "hard:4"  # the lab's default: the fastest whose figures are close to those of strong play
 MAX_BUDGET = 10_000_000
 # The levels that people are offered, weakest first: `hard` with so many simulations, and a temperature in trips.
 _STEPS = ((1, 0.48), (1, 0.3), (1, 0.2), (1, 0.125), (1, 0.075), (1, 0.035), (20, 0.025))

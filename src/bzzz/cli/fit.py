@@ -27,22 +27,20 @@ def command(
     check_writable(out)
     path, outputs = out.with_name(f"{out.name}.checkpoint"), OutputFiles()
     with interruptible():
-        from bzzz.bots.hard.weights import as_text
         from bzzz.bots.training.checkpoint import resume
-        from bzzz.bots.training.loop import train_generation
 
         run = resume(path, seed)
         complain(text(language, "cli.fit.resuming" if run.generation else "cli.fit.starting", number=run.generation))
         for number in range(run.generation + 1, generations + 1):
-            found = train_generation(run.optimizer, number, games, seed)
+            run, found = run.advance(games)
             losses = [f"{name} {loss:.3f}" for name, loss in found.items()]
             try:
                 if not is_stream(out):
-                    run._replace(generation=number).save(path)
+                    run.save(path)
             except OSError as error:  # the run itself is not lost, so it goes on
                 complain(Phrase("lab.output_lost", file=str(path), cause=system_error(error)).say(language))
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
-    outputs.write(out, as_text(run.optimizer.layers("average")))
+    outputs.write(out, run.weights_file())
     if outputs.problems:
         complain(outputs.problems[0].say(language))
         raise typer.Exit(1)

@@ -6,6 +6,7 @@ from typing import Final
 from bzzz.bots.easy import policy as easy
 from bzzz.bots.easy.prices import set_prices
 from bzzz.bots.hard.bee_policy import list_bee_moves, play_on
+from bzzz.bots.hard.blending import blend_weights, largeness
 from bzzz.bots.hard.network import Network, evaluate, target_gain
 from bzzz.bots.hard.scales import set_scales
 from bzzz.bots.hard.share_policy import Guess, group_of, guess_answer, list_share_moves
@@ -34,6 +35,7 @@ class Search:
 
 @jitable
 def prepare(config: RuleConfig, state: State, search: Search, searcher: int) -> None:
+    blend_weights(search.net, largeness(config, state.players))
     set_scales(config, state, search.net.scales, searcher)
     set_prices(config, state, search.heuristic.prices)
 

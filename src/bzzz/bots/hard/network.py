@@ -83,6 +83,10 @@ class Network:
     forecast: Forecast = nested(Forecast)
     scales: Scales = nested(Scales)
     value: Value = nested(Value)
+    # What `weights` is a blend of, and the second one's part in it.
+    usual: Weights = nested(Weights)
+    large: Weights = nested(Weights)
+    largeness: float = 0.0
 
 
 @jitable
@@ -124,9 +128,8 @@ def _forward(net: Network, players: int, places: int) -> None:
                 flower = net.flowers[row, place, unit]
                 excess = is_open * flower - summaries[row, SMALL + unit]
                 summaries[row, unit] += own * flower
-                summaries[row, SMALL + unit] += (excess + abs(excess)) * np.float32(
-                    0.5
-                )  # `max` compiles to slow stores
+                # `max` compiles to slow stores.
+                summaries[row, SMALL + unit] += (excess + abs(excess)) * np.float32(0.5)
                 summaries[row, 2 * SMALL + unit] += present * flower
     dense(net.shared, zero, inputs.board, weights.board, LINEAR, 1)
     dense(net.wide, net.shared[0], inputs.seats, weights.seat, LINEAR, players)

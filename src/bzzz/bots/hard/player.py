@@ -10,13 +10,14 @@ from bzzz.bots.hard.weights import BUNDLED, Layers, install, read_weights
 
 @dataclass(frozen=True, eq=False)
 class Player:
-    layers: Layers
+    usual: Layers
+    large: Layers
     temperature: float
     choose_move = staticmethod(search.choose_move)
     Workspace = search.Workspace
 
     def initialise(self, workspace: search.Workspace) -> None:
-        install(self.layers, workspace.search.net.weights)
+        install(self.usual, self.large, workspace.search.net)
         workspace.temperature = self.temperature
 
 
@@ -28,4 +29,4 @@ def player(weights: Path | None = None, temperature: float = 0.0) -> Player:
 
 @cache
 def _player(path: Path, _written: int, temperature: float) -> Player:
-    return Player(read_weights(path), temperature)
+    return Player(*read_weights(path), temperature)

@@ -3,6 +3,7 @@
 import random
 import threading
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,8 +14,9 @@ from bzzz.bots.training.batches import batches
 from bzzz.bots.training.model import first_weights, gradients
 from bzzz.bots.training.optimizer import Optimizer
 from bzzz.bots.training.self_play import Records, Sample, Table, play_game
-from bzzz.bots.training.variants import variant
+from bzzz.bots.training.variants import large_variant, variant
 from bzzz.cores import usable_cores
+from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules.jit.compile import blank, dtype_of, to_array
 from bzzz.rules.rng import derive
 
@@ -36,20 +38,32 @@ def train_generation(optimizer: Optimizer, generation: int, games: int, seed: in
     rulesets, samples = play_games(
         optimizer.layers("average"), max(1, min(games, games * generation // _GROWING)), seed
     )
-    rate = _RATE / max(1, generation / _GROWING) ** 0.9
-    return learn(optimizer, rulesets, samples, rate, np.random.default_rng(seed))
+    return learn(optimizer, rulesets, samples, _rate(generation), np.random.default_rng(seed))
 
 
-def play_games(weights: Layers, games: int, seed: int) -> tuple[Records, Records]:
+def train_large(large: Optimizer, generation: int, games: int, seed: int) -> None:
+    """A generation of the weights for large games, which are longer and so fewer."""
+    seed = derive(derive(seed, generation), 1)
+    rulesets, samples = play_games(large.layers("average"), max(1, games // 4), seed, large_variant)
+    learn(large, rulesets, samples, _rate(generation), np.random.default_rng(seed))
+
+
+def _rate(generation: int) -> float:
+    return float(_RATE / max(1, generation / _GROWING) ** 0.9)
+
+
+def play_games(
+    weights: Layers, games: int, seed: int, draw_table: Callable[[random.Random], tuple[Ruleset, int]] = variant
+) -> tuple[Records, Records]:
     """The rulesets, and the samples. It uses every core."""
     rng, this_thread = random.Random(seed), threading.local()
-    tables = [variant(rng) for _ in range(0, games, _GAMES_A_RULESET)]
+    tables = [draw_table(rng) for _ in range(0, games, _GAMES_A_RULESET)]
     rulesets = to_array(*(ruleset.numbers for ruleset, _ in tables))
 
     def begin() -> None:
         this_thread.memory = blank(Table), blank(Workspace)
         this_thread.samples = np.zeros(_LONGEST_GAME, dtype_of(Sample))
-        install(weights, this_thread.memory[1].view(np.recarray)[0].search.net.weights)
+        install(weights, weights, this_thread.memory[1].view(np.recarray)[0].search.net)
 
     def play(game: int) -> Records:
         (table, workspace), samples, ruleset = this_thread.memory, this_thread.samples, game // _GAMES_A_RULESET

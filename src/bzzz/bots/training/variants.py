@@ -2,6 +2,7 @@
 
 import random
 from itertools import cycle
+from statistics import fmean
 from typing import Any
 
 from bzzz.game.group import COLOURS
@@ -24,6 +25,18 @@ def variant(rng: random.Random) -> tuple[Ruleset, int]:
     whole["season"] = whole["season"] | {"in_play": min(whole["season"]["in_play"], len(whole["cards"]))}
     ruleset = Ruleset.from_json(whole)
     return ruleset, rng.choice(sorted(ruleset.bees))
+
+
+def large_variant(rng: random.Random) -> tuple[Ruleset, int]:
+    """An all-new ruleset with about twice the pieces of the bundled ones, and a number of players."""
+    new = _invented(rng, rng.uniform(1.7, 2.3))
+    flowers = new["flowers"]
+    points = fmean([flower["points"] for flower in flowers if "points" in flower] or [10])
+    for number in range(len(flowers), rng.randint(14, 24)):
+        flowers.append({"id": f"flower-{number}", **_flower(rng, new["tokens"], points)})
+    new["season"]["in_play"] = min(new["season"]["in_play"], len(new["cards"]))
+    new["game"]["max_rounds"] = min(new["game"]["max_rounds"], 12)
+    return Ruleset.from_json(Ruleset.load(BUNDLED[0]).to_json() | new), rng.choice((2, 3, 3, 4, 4, 4, 5, 5))
 
 
 def _invented(rng: random.Random, size: float) -> dict[str, Any]:
