@@ -73,7 +73,7 @@ def test_a_whole_game_in_spanish_through_pipes(folder):
     done = bzzz("play", *seats, "--seed", 1, "--lang", "es", input=answers.replace("\n", "\r\n").encode(), cwd=folder)
     game, told = Game.load(folder / "bzzz-game-1.json"), done.stdout.decode()
     assert (done.returncode, game.over) == (0, True)
-    assert "producción" in told
+    assert "difícil" in told
     assert all(name in told for name in NAMES.split(","))
     assert "\x1b" not in told
 
