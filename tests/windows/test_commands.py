@@ -68,7 +68,7 @@ def test_print_writes_the_kit(folder):
 
 
 def test_a_whole_game_in_spanish_through_pipes(folder):
-    answers = "?\nreglas\n" + (NUMBERS + ANYTHING["es"]) * 2000
+    answers = "?\nreglas\n" + (NUMBERS + ANYTHING["es"] + "charco\n") * 400  # the comb closes in a whole game
     seats = ["--names", NAMES, "--bots", "hard:50", "--players", 4]
     done = bzzz("play", *seats, "--seed", 1, "--lang", "es", input=answers.replace("\n", "\r\n").encode(), cwd=folder)
     game, told = Game.load(folder / "bzzz-game-1.json"), done.stdout.decode()
