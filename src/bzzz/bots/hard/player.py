@@ -28,5 +28,11 @@ def player(weights: Path | None = None, temperature: float = 0.0) -> Player:
 
 
 @cache
-def _player(path: Path, _written: int, temperature: float) -> Player:
-    return Player(*read_weights(path), temperature)
+def _player(path: Path, written: int, temperature: float) -> Player:
+    return Player(*_weights(path, written), temperature)
+
+
+@cache
+def _weights(path: Path, _written: int) -> tuple[Layers, Layers]:
+    """The levels share them."""
+    return read_weights(path)
