@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from bzzz.game.ruleset.model import Ruleset
 from bzzz.rules.jit.compile import blank, dtype_of, to_array
 from bzzz.rules.rng import derive
 
+DrawTable: TypeAlias = Callable[[random.Random], tuple[Ruleset, int]]
+
 _BUDGET = 16
 _GAMES_A_RULESET = 2
 _LONGEST_GAME = 2000  # samples
@@ -34,27 +37,22 @@ def first_optimizer(seed: int) -> Optimizer:
 
 def train_generation(optimizer: Optimizer, generation: int, games: int, seed: int) -> dict[str, float]:
     """Counted from 1. It depends only on its arguments, so a run can be stopped and resumed. Gives the losses."""
-    seed = derive(seed, generation)
-    rulesets, samples = play_games(
-        optimizer.layers("average"), max(1, min(games, games * generation // _GROWING)), seed
-    )
-    return learn(optimizer, rulesets, samples, _rate(generation), np.random.default_rng(seed))
+    games = min(games, games * generation // _GROWING)
+    return _train(optimizer, generation, games, derive(seed, generation), variant)
 
 
 def train_large(large: Optimizer, generation: int, games: int, seed: int) -> None:
     """A generation of the weights for large games, which are longer and so fewer."""
-    seed = derive(derive(seed, generation), 1)
-    rulesets, samples = play_games(large.layers("average"), max(1, games // 4), seed, large_variant)
-    learn(large, rulesets, samples, _rate(generation), np.random.default_rng(seed))
+    _train(large, generation, games // 4, derive(derive(seed, generation), 1), large_variant)
 
 
-def _rate(generation: int) -> float:
-    return float(_RATE / max(1, generation / _GROWING) ** 0.9)
+def _train(optimizer: Optimizer, generation: int, games: int, seed: int, draw_table: DrawTable) -> dict[str, float]:
+    rulesets, samples = play_games(optimizer.layers("average"), max(1, games), seed, draw_table)
+    rate = _RATE / max(1, generation / _GROWING) ** 0.9
+    return learn(optimizer, rulesets, samples, rate, np.random.default_rng(seed))
 
 
-def play_games(
-    weights: Layers, games: int, seed: int, draw_table: Callable[[random.Random], tuple[Ruleset, int]] = variant
-) -> tuple[Records, Records]:
+def play_games(weights: Layers, games: int, seed: int, draw_table: DrawTable = variant) -> tuple[Records, Records]:
     """The rulesets, and the samples. It uses every core."""
     rng, this_thread = random.Random(seed), threading.local()
     tables = [draw_table(rng) for _ in range(0, games, _GAMES_A_RULESET)]
