@@ -83,6 +83,8 @@ FAULTS = """(insets) => {
 }"""
 SETTLED = """async () => {
   await document.fonts.ready;
+  // The flowers learn of a new size in the next frame, before it is painted.
+  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
   await Promise.allSettled(document.getAnimations()
     .filter((animation) => animation.effect.getComputedTiming().endTime < 5000).map((animation) => animation.finished));
 }"""
