@@ -11,17 +11,24 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import autograd.numpy as anp
 import numpy as np
+from autograd import value_and_grad
+from autograd.misc import flatten
+from autograd.tracer import getval
+from numpy.random import default_rng
+from scipy.optimize import minimize
 
 from bench.report import figure
 from bench.strength.gate import release_1
 from bench.strength.quick_games import QuickGame, quick_games
 from bzzz import Game, Ruleset
 from bzzz.bots.coach.analysis import Floats, analyse, shortfalls
-from bzzz.bots.coach.calibration import WEIGHTS, calibrated, error_rates, softmax, terms
+from bzzz.bots.coach.calibration import WEIGHTS, Inputs, calibrated, error_rates, inputs_of, log_odds
 from bzzz.bots.coach.positions import BUDGET
 from bzzz.bots.heuristics import trip_value
 from bzzz.game.convert import from_core
@@ -29,6 +36,7 @@ from bzzz.rules.jit.compile import to_array
 
 _TABLES = ("easy", "level:1", "level:3", "medium", "level:6", "hard:16")
 _MIXED = "mixed"
+_DUEL = "duel"
 _ANYONE = ("random", "easy", "medium", "hard:4", *(f"level:{number}" for number in range(1, 7)))
 _RULESETS = ("standard", "classic")
 _SAME_TABLE = 5  # games
@@ -36,7 +44,9 @@ _EVERY = 20  # moves
 _FIRST_SEED = 20_000  # of the checks. Lower seeds are for the fit
 _BANDS = 10
 _TARGET = 0.05
-_NEWTON_STEPS = 12
+_UNITS = 10
+_DECAY = 4e-5
+_STEPS = 200
 
 
 class Sample(NamedTuple):
@@ -55,11 +65,10 @@ class Sample(NamedTuple):
 
 
 def samples(table: str, seeds: range, rulesets: Sequence[str] = _RULESETS) -> Iterator[Sample]:
-    """Four of one bot; or three to five of any."""
-    rng, step = random.Random(seeds.start), _SAME_TABLE if table == _MIXED else -(-len(seeds) // len(rulesets))
+    rng, step = random.Random(seeds.start), -(-len(seeds) // len(rulesets))
+    step = _SAME_TABLE if table in (_MIXED, _DUEL) else step
     for turn, start in enumerate(range(0, len(seeds), step)):
-        ruleset = Ruleset.load(rulesets[turn % len(rulesets)])
-        specs = rng.choices(_ANYONE, k=rng.choice((3, 4, 4, 5))) if table == _MIXED else [table] * 4
+        ruleset, specs = Ruleset.load(_DUEL if table == _DUEL else rulesets[turn % len(rulesets)]), _bots(table, rng)
         config, players, trip = to_array(ruleset.numbers), len(specs), trip_value(ruleset.numbers, len(specs))
         for game in quick_games(ruleset, specs, seeds[start : start + step]):
             ats, scores = range(game.seed % _EVERY, len(game.moves), _EVERY), game.states["score"][:, :players]
@@ -76,32 +85,62 @@ def samples(table: str, seeds: range, rulesets: Sequence[str] = _RULESETS) -> It
             )
 
 
-def fitted(games: Sequence[Sample]) -> dict[str, float]:
-    """By maximum likelihood."""
-    named = [terms(each.found, each.scores, each.rates) for each in games]
-    inputs = [np.stack(list(each.values()), -1) for each in named]
-    weights = np.zeros(len(named[0]))
-    for _ in range(_NEWTON_STEPS):
-        slope, curvature = np.zeros(len(weights)), np.zeros((len(weights), len(weights)))
-        for values, game in zip(inputs, games, strict=True):
-            chances = softmax(values @ weights)
-            centred = (values - (chances[..., None] * values).sum(1, keepdims=True)).reshape(-1, len(weights))
-            slope += (game.won - chances).ravel() @ centred
-            curvature += centred.T * chances.ravel() @ centred
-        weights += np.linalg.solve(curvature, slope)
-    return dict(zip(named[0], weights.round(4).tolist(), strict=True))
+def _bots(table: str, rng: random.Random) -> list[str]:
+    """Four of one bot; three to five of any; or, for a duel, two that are equals half the time."""
+    if table == _MIXED:
+        return rng.choices(_ANYONE, k=rng.choice((3, 4, 4, 5)))
+    if table == _DUEL:
+        return rng.choice(([rng.choice(_TABLES)] * 2, rng.choices(_ANYONE, k=2)))
+    return [table] * 4
+
+
+def fitted(games: Sequence[Sample]) -> dict[str, Floats]:
+    """By maximum likelihood, with the weights held back a little."""
+    batches = [_batch(list(alike)) for _, alike in groupby(sorted(games, key=_players), _players)]
+    positions = sum(len(won) for _, won in batches)
+    terms, table = (each.shape[-1] for each in batches[0][0])
+    shapes, generator = {"hidden": (table, _UNITS), "output": (_UNITS, terms), "bias": (terms,)}, default_rng(0)
+    start, unflatten = flatten({name: generator.normal(0, 0.3, shape) for name, shape in shapes.items()})
+
+    def loss(flat: Floats) -> Any:
+        total = 0.0
+        for inputs, won in batches:
+            logits = log_odds(unflatten(flat), inputs, anp)
+            logits = logits - getval(logits).max(-1, keepdims=True)
+            total += anp.sum(anp.log(anp.sum(anp.exp(logits), -1))) - anp.sum(won * logits)
+        return total / positions + _DECAY * anp.sum(flat**2)
+
+    best = minimize(value_and_grad(loss), start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
+    weights: dict[str, Floats] = unflatten(best.x)
+    return weights
+
+
+def _players(game: Sample) -> int:
+    return len(game.won)
+
+
+def _batch(games: Sequence[Sample]) -> tuple[Inputs, Floats]:
+    """The inputs at all their positions, and who won."""
+    parts = zip(*((each.found, each.scores, each.rates) for each in games), strict=True)
+    won = np.repeat([each.won for each in games], [len(each.ats) for each in games], 0)
+    return inputs_of(*map(np.concatenate, parts)), won
 
 
 def fit(games: int, bot: str = "") -> None:
+    """Mixed tables come in the most kinds, so they get twice the games."""
     if bot:
         sys.exit("The fit needs weak tables and strong ones, so it takes no --bot.")
-    weights = fitted([each for table in _tables(bot) for each in samples(table, range(games))])
-    WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
-    print(json.dumps(weights, indent=2))
+    played = [each for table in (*_TABLES, _DUEL) for each in samples(table, range(games))]
+    write(fitted([*played, *samples(_MIXED, range(2 * games))]))
+
+
+def write(weights: dict[str, Floats]) -> None:
+    layers = (f'"{name}": {json.dumps(layer.round(4).tolist())}' for name, layer in weights.items())
+    WEIGHTS.write_text("{\n" + ",\n".join(layers) + "\n}\n", encoding="utf-8")
 
 
 def check(games: int, bot: str = "") -> None:
-    for table in _tables(bot):
+    for table in (bot,) if bot else (*_TABLES, _MIXED, _DUEL):
         report(table, list(samples(table, range(_FIRST_SEED, _FIRST_SEED + games))))
 
 
@@ -126,7 +165,7 @@ def report(table: str, games: Sequence[Sample]) -> None:
 def against_release_1(games: int, bot: str = "") -> None:
     """On `classic`, which that release was made for."""
     ruleset = Ruleset.load("classic")
-    for table in _tables(bot):
+    for table in (bot,) if bot else (*_TABLES, _MIXED):
         played = list(samples(table, range(_FIRST_SEED, _FIRST_SEED + games), ["classic"]))
         asked = [{"record": _record(ruleset, each), "ats": list(each.ats)} for each in played]
         answer = subprocess.run(
@@ -153,16 +192,12 @@ def _record(ruleset: Ruleset, sample: Sample) -> dict[str, object]:
     return Game.new(len(sample.won), ruleset, sample.game.seed).record() | {"moves": moves}
 
 
-def _tables(bot: str) -> tuple[str, ...]:
-    return (bot,) if bot else (*_TABLES, _MIXED)
-
-
 def main() -> None:
-    tasks = {"fit": (fit, 500), "check": (check, 1000), "release-1": (against_release_1, 100)}
+    tasks = {"fit": (fit, 2000), "check": (check, 2000), "release-1": (against_release_1, 100)}
     parser = argparse.ArgumentParser(prog="python -m bench.strength.chances", description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--games", type=int, help="for each table")
-    parser.add_argument("--bot", default="", help=f"one table alone, or {_MIXED}")
+    parser.add_argument("--bot", default="", help=f"one table alone: a bot, {_MIXED} or {_DUEL}")
     asked = parser.parse_args()
     task, games = tasks[asked.task]
     task(asked.games or games, asked.bot)

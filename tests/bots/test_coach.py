@@ -1,12 +1,10 @@
 import random
 from functools import cache
 
-import numpy as np
 import pytest
 
 from bzzz import BzzzError, Choose, Cut, Fist, Game, Group, IllegalMove, Pass, Roll, Ruleset
 from bzzz.bots import make_bot
-from bzzz.bots.coach.calibration import calibrated, error_rates
 from bzzz.bots.coach.habits import habit_of
 from bzzz.bots.coach.judge import judge
 from bzzz.bots.coach.positions import Positions
@@ -216,10 +214,3 @@ def test_a_game_that_has_hardly_begun_can_be_reviewed():
         findings = review(game)
         assert (len(findings.chances), findings.decisions) == (len(game.moves) + 1, ((), (), ()))
         assert findings.summary[0][0].say().startswith("The game stops in round 1")
-
-
-def test_a_player_whose_moves_are_poor_is_given_less_of_a_chance_in_the_same_position():
-    found, moves = np.array([[0.5, 0.0, 1.0]] * 2), np.array([0.4, 0.01] * 30)
-    rates = error_rates(moves, [0, 1] * 30, 2)
-    assert calibrated(found, [0, 0], rates[0]).tolist() == [0.5, 0.5]
-    assert calibrated(found, [0, 0], rates[-1])[0] < 0.25

@@ -41,7 +41,8 @@ def test_a_folder_as_people_keep_it_is_studied_beside_bots_and_the_rest_is_liste
         played(seed, 3 + seed // 3).save(tmp_path / "<b>May" / f"{seed}.JSON")
     played(0).save(tmp_path / "copy.json")
     (tmp_path / "<i>.json").write_text('{"format": 1,', encoding="utf-8")
-    for name in ("notes.txt", "._copy.json"):
+    (tmp_path / ".venv").mkdir()
+    for name in ("notes.txt", "._copy.json", ".venv/settings.json"):
         (tmp_path / name).write_text("Fun!", encoding="utf-8")
     done = bzzz("study", ".", "--bots", "random", "--games", 20, "--players", 3, "--report", "x.html", cwd=tmp_path)
     assert done.returncode == 0

@@ -1,11 +1,14 @@
 """From the search's findings, which suppose good play, to the chances of players who play as these have so far.
 
-The chances are a softmax of some weighted terms. `python -m bench.strength.chances fit` finds the weights.
+The chances are a softmax of a few terms for each seat. How much each term counts depends on the table, by a small
+network whose weights `python -m bench.strength.chances fit` finds.
 """
 
 import json
 from functools import cache
 from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,58 +17,70 @@ from bzzz.bots.coach.analysis import CHANCE, LEAD, SHARPNESS, Floats
 
 WEIGHTS = Path(__file__).with_name("calibration.json")
 
-# An error rate is the mean shortfall of a player's moves, in trips. It starts as if from a few usual moves.
+# A player's errors are the shortfalls of their moves, in trips. They start as if with a few usual moves.
 _USUAL_ERROR = 0.06
-_USUAL_SQUARE = 0.01
 _USUAL_MOVES = 3
+_SLIGHT_ERROR = 0.02  # errors that are smaller hardly differ in their logarithms
 _WORST_ERROR = 1.5
-_HALF_WEAK = 0.04  # the error rate that is half way from flawless to hopeless
-# Players count as unequal once the variance of their log error rates, times their moves, passes about this.
-_UNEQUAL = 5.0
 _LEAST_CHANCE = 0.002
-_SHARPNESS = 0.6, 8.0  # the range that the weights were fitted on
 _FURTHEST = 12.0  # behind, in log odds or in trips
+# The ranges that the weights were fitted on.
+_SHARPNESS = 0.6, 8.0
+_MOST_MOVES = 100
+
+
+class Inputs(NamedTuple):
+    terms: Floats  # by seat and term. More of any is better for the seat
+    table: Floats  # how far the game has to go, and how well and how evenly it has been played
 
 
 def error_rates(shortfalls: Floats, seats: ArrayLike, players: int) -> Floats:
-    """By position and seat: the number of moves before it, their error rate, and their mean squared shortfall."""
+    """By position and seat: the number of moves before it, and two logarithms of their errors.
+
+    That of the mean tells of blunders. The mean of the logarithms tells sooner of steady carelessness.
+    """
     own = (np.asarray(seats).reshape(-1, 1) == np.arange(players)) & np.isfinite(shortfalls)[:, None]
-    errors = np.where(own, np.minimum(shortfalls, _WORST_ERROR)[:, None], 0.0)
+    errors = np.nan_to_num(shortfalls).clip(0, _WORST_ERROR)[:, None] + _SLIGHT_ERROR
     usual = np.full((1, players), float(_USUAL_MOVES))
     moves = np.cumsum([*usual, *own], 0)
-    rates = np.cumsum([*usual * _USUAL_ERROR, *errors], 0) / moves
-    squares = np.cumsum([*usual * _USUAL_SQUARE, *errors**2], 0) / moves
-    return np.stack([moves, rates, squares], -1)
+    mean = np.cumsum([*usual, *own * errors / _USUAL_ERROR], 0) / moves
+    logs = np.cumsum([*usual * 0, *own * np.log(errors / _USUAL_ERROR)], 0) / moves
+    return np.stack([moves, np.log(mean), logs], -1)
 
 
-def terms(found: Floats, scores: ArrayLike, rates: Floats) -> dict[str, Floats]:
-    """For each seat, which is the last axis of each. `scores` are in trips."""
-    sharpness = found[..., SHARPNESS].clip(*_SHARPNESS)
-    lead, to_come = _behind(found[..., LEAD] * sharpness), sharpness**-2  # the variance of what is still to happen
-    moves, errors = rates[..., 0], rates[..., 1]
-    table, square = errors.mean(-1, keepdims=True), rates[..., 2].mean(-1, keepdims=True)
-    weak, evidence = table / (table + _HALF_WEAK), _evidence(errors, moves)
-    return {
-        "log_chance": np.log(found[..., CHANCE] + _LEAST_CHANCE),
-        "lead": lead,
-        "lead_among_the_weak": lead * weak,
-        "early_lead": lead * to_come,
-        "early_lead_among_the_weak": lead * to_come * weak,
-        "score_by_error_rate": np.broadcast_to(_behind(np.asarray(scores, float)) * table, lead.shape),
-        "own_weakness": evidence * errors / (errors + _HALF_WEAK) * to_come,
-        # Many small errors upset a lead less than a few blunders do.
-        "lead_among_the_steady": lead * table**2 / square,
-        "lead_by_spread_of_errors": lead * np.sqrt(square - table**2),
-    }
+def inputs_of(found: Floats, scores: ArrayLike, rates: Floats) -> Inputs:
+    """`scores` are in trips."""
+    sharpness, errors = found[..., SHARPNESS].clip(*_SHARPNESS), rates[..., 1:]
+    to_come = 1 / sharpness  # the spread of what is still to happen
+    care = errors.mean(-2, keepdims=True) - errors
+    terms = (
+        np.log(found[..., CHANCE] + _LEAST_CHANCE),
+        _behind(found[..., LEAD] * sharpness),
+        _behind(np.asarray(scores, float)) / 3,
+        *(3 * care[..., kind] * to_come for kind in range(2)),
+    )
+    table = (
+        1.0,
+        to_come[..., 0],
+        np.log(rates[..., 0].mean(-1).clip(0, _MOST_MOVES)) - 3,
+        8 / rates.shape[-2] - 2,
+        *(errors[..., kind].mean(-1) for kind in range(2)),
+        *(3 * errors[..., kind].std(-1, ddof=1) for kind in range(2)),
+    )
+    return Inputs(np.stack(np.broadcast_arrays(*terms), -1), np.stack(np.broadcast_arrays(*table), -1))
+
+
+def log_odds(weights: dict[str, Floats], inputs: Inputs, numpy: ModuleType = np) -> Floats:
+    """No term counts for less than nothing, so a better position is never given a lower chance."""
+    hidden = numpy.tanh(numpy.dot(inputs.table, weights["hidden"]))
+    parts = numpy.logaddexp(0.0, numpy.dot(hidden, weights["output"]) + weights["bias"])
+    found: Floats = numpy.sum(inputs.terms * numpy.expand_dims(parts, -2), -1)
+    return found
 
 
 def calibrated(found: Floats, scores: ArrayLike, rates: Floats) -> Floats:
-    weights = _weights()
-    return softmax(np.sum([weights[name] * term for name, term in terms(found, scores, rates).items()], 0))
-
-
-def softmax(log_odds: Floats) -> Floats:
-    odds = np.exp(log_odds - log_odds.max(-1, keepdims=True))
+    logits = log_odds(_weights(), inputs_of(found, scores, rates))
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
     chances: Floats = odds / odds.sum(-1, keepdims=True)
     return chances
 
@@ -75,14 +90,6 @@ def _behind(values: Floats) -> Floats:
     return behind
 
 
-def _evidence(errors: Floats, moves: Floats) -> Floats:
-    """From 0 to 1, that the players differ by more than luck."""
-    spread = np.log(errors + _HALF_WEAK / 2).var(-1, ddof=1, keepdims=True) * moves.mean(-1, keepdims=True)
-    evidence: Floats = spread**3 / (spread**3 + _UNEQUAL**3)
-    return evidence
-
-
 @cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return weights
+def _weights() -> dict[str, Floats]:
+    return {name: np.array(layer) for name, layer in json.loads(WEIGHTS.read_text(encoding="utf-8")).items()}
