@@ -13,6 +13,8 @@ from bzzz.game.ruleset.model import BUNDLED, Ruleset
 _RANGE = next(kind for kind, model in KINDS.items() if list(model.key_types()) == ["colours", "min", "max", "points"])
 _ORIGINALS = (*BUNDLED, "standard", "classic", "classic", "classic")
 _OTHER_READING = 0.25  # the chance that an optional key leaves its default
+_LONG_SHOTS = 0.12  # of the flowers that a large variant adds
+_UNEVEN = 0.5  # the chance of each of `_make_uneven`'s changes
 
 
 def variant(rng: random.Random) -> tuple[Ruleset, int]:
@@ -33,10 +35,27 @@ def large_variant(rng: random.Random) -> tuple[Ruleset, int]:
     flowers = new["flowers"]
     points = fmean([flower["points"] for flower in flowers if "points" in flower] or [10])
     for number in range(len(flowers), rng.randint(14, 24)):
-        flowers.append({"id": f"flower-{number}", **_flower(rng, new["tokens"], points)})
+        draw = _long_shot if rng.random() < _LONG_SHOTS else _flower
+        flowers.append({"id": f"flower-{number}", **draw(rng, new["tokens"], points)})
+    _make_uneven(rng, new)
     new["season"]["in_play"] = min(new["season"]["in_play"], len(new["cards"]))
     new["game"]["max_rounds"] = min(new["game"]["max_rounds"], 12)
     return Ruleset.from_json(Ruleset.load(BUNDLED[0]).to_json() | new), rng.choice((2, 3, 3, 4, 4, 4, 5, 5))
+
+
+def _make_uneven(rng: random.Random, ruleset: dict[str, Any]) -> None:
+    """Large numbers leave room for wild dice, a branch whose best spaces come late, and flowers of unequal worth."""
+    for die in ruleset["dice"]:
+        if rng.random() < _UNEVEN:
+            die[:] = [min(20, round(face * rng.uniform(0, 2))) for face in die[: rng.randint(4, 6)]]
+    if rng.random() < _UNEVEN:
+        spaces = ruleset["branch"]["spaces"]
+        best = rng.randrange(len(spaces))
+        spaces[:] = [round(space * 1.5 * 0.7 ** abs(number - best)) for number, space in enumerate(spaces)]
+    if rng.random() < _UNEVEN:
+        for flower in ruleset["flowers"]:
+            if "points" in flower:
+                flower["points"] = min(99, max(1, round(flower["points"] * rng.lognormvariate(0, 0.45))))
 
 
 def _invented(rng: random.Random, size: float) -> dict[str, Any]:
@@ -118,6 +137,14 @@ def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[s
         side = rng.choice(sides)
         flower[side] = [flower[side], next(colour)]
     return flower
+
+
+def _long_shot(rng: random.Random, tokens: dict[str, int], points: float) -> dict[str, Any]:
+    """It pays much, for a total that is hard to hit. Without these, a high yield is learnt as a reason to hoard."""
+    colours = rng.sample(COLOURS, rng.randint(1, len(COLOURS)))
+    low = rng.randint(0, sum(tokens[colour] for colour in colours) // 2)
+    pay = min(99, round(points * rng.uniform(2, 5)))
+    return {"kind": _RANGE, "colours": colours, "min": low, "max": low + rng.choice((0, 0, 1)), "points": pay}
 
 
 def _frequency(model: type[Flower]) -> int:
