@@ -19,7 +19,6 @@ import autograd.numpy as anp
 import numpy as np
 from autograd import value_and_grad
 from autograd.misc import flatten
-from autograd.tracer import getval
 from numpy.random import default_rng
 from scipy.optimize import minimize
 
@@ -31,6 +30,7 @@ from bzzz.bots.coach.analysis import Floats, analyse, shortfalls
 from bzzz.bots.coach.calibration import WEIGHTS, Inputs, calibrated, error_rates, inputs_of, log_odds
 from bzzz.bots.coach.positions import BUDGET
 from bzzz.bots.heuristics import trip_value
+from bzzz.bots.training.model import log_softmax
 from bzzz.game.convert import from_core
 from bzzz.rules.jit.compile import to_array
 
@@ -103,11 +103,8 @@ def fitted(games: Sequence[Sample]) -> dict[str, Floats]:
     start, unflatten = flatten({name: generator.normal(0, 0.3, shape) for name, shape in shapes.items()})
 
     def loss(flat: Floats) -> Any:
-        total = 0.0
-        for inputs, won in batches:
-            logits = log_odds(unflatten(flat), inputs, anp)
-            logits = logits - getval(logits).max(-1, keepdims=True)
-            total += anp.sum(anp.log(anp.sum(anp.exp(logits), -1))) - anp.sum(won * logits)
+        weights = unflatten(flat)
+        total = -sum(anp.sum(won * log_softmax(log_odds(weights, inputs, anp))) for inputs, won in batches)
         return total / positions + _DECAY * anp.sum(flat**2)
 
     best = minimize(value_and_grad(loss), start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
@@ -131,10 +128,7 @@ def fit(games: int, bot: str = "") -> None:
     if bot:
         sys.exit("The fit needs weak tables and strong ones, so it takes no --bot.")
     played = [each for table in (*_TABLES, _DUEL) for each in samples(table, range(games))]
-    write(fitted([*played, *samples(_MIXED, range(2 * games))]))
-
-
-def write(weights: dict[str, Floats]) -> None:
+    weights = fitted([*played, *samples(_MIXED, range(2 * games))])
     layers = (f'"{name}": {json.dumps(layer.round(4).tolist())}' for name, layer in weights.items())
     WEIGHTS.write_text("{\n" + ",\n".join(layers) + "\n}\n", encoding="utf-8")
 

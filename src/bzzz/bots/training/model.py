@@ -108,13 +108,13 @@ def forward(weights: Any, batch: Batch) -> Outputs:
     return Outputs(lead, logit, anp.sum(rounds, 1) * (_ROUNDS_SCALE / players), target_gain, group_gain)
 
 
-def _log_softmax(logit: Any) -> Any:
+def log_softmax(logit: Any) -> Any:
     logit = logit - getval(logit).max(1, keepdims=True)
     return logit - anp.log(anp.sum(anp.exp(logit), 1, keepdims=True))
 
 
 def _divergence(target: Any, logit: Any) -> Any:
-    return anp.sum(target * (np.log(target + 1e-9) - _log_softmax(logit))) / max(1, len(target))
+    return anp.sum(target * (np.log(target + 1e-9) - log_softmax(logit))) / max(1, len(target))
 
 
 def _huber(error: Any) -> Any:
@@ -125,7 +125,7 @@ def _huber(error: Any) -> Any:
 
 def losses(weights: Any, batch: Batch) -> dict[str, Any]:
     found, untried = forward(weights, batch), np.isinf(batch.target_gain) * np.float32(1e4)
-    searched = np.exp(_log_softmax(batch.target_gain / _BEE_TEMPERATURE))
+    searched = np.exp(log_softmax(batch.target_gain / _BEE_TEMPERATURE))
     return {
         "chance": _divergence(batch.chance, found.logit),
         "lead": _huber(found.lead - batch.lead),
