@@ -47,6 +47,15 @@ def integrity(file):
         return [line for (line,) in connection.execute("PRAGMA integrity_check")]
 
 
+def slow_down_heartbeats(url):
+    """On SQLite. Each then takes far longer than a request that only reads."""
+    counting = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 2e6) SELECT max(n) FROM up"
+    with connected(url) as connection:
+        for change in ("INSERT", "UPDATE"):
+            trigger = f"slow_{change} AFTER {change} ON {schema.uptime.name} BEGIN SELECT ({counting}); END"
+            connection.exec_driver_sql(f"CREATE TRIGGER {trigger}")
+
+
 def backdate(server, table, seconds, server_was_down=False):
     """Restarts the server, with all that has happened at this table so much longer ago."""
     server.stop()

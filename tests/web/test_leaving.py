@@ -8,7 +8,7 @@ import pytest
 from bzzz import Game
 from tests.servers import Server, eventually
 from tests.web.playing import EASY, OPEN, Device, at_step, next_message, ok, people_at_table, play_until, refusal
-from tests.web.storing import backdate, stored_changes
+from tests.web.storing import backdate, slow_down_heartbeats, stored_changes
 
 
 @pytest.fixture
@@ -63,6 +63,13 @@ def test_a_guest_renames_leaves_and_in_the_end_starts_without_the_host(server):
     backdate(server, ana.table, 120)
     assert [seat["bot"] for seat in ok(luis.post("start", bot="random"))["seats"]] == [None, None, "random", "random"]
     assert ok(luis.request("DELETE", "seats/1"))["seats"][1]["stand_in"]
+
+
+def test_a_server_on_a_slow_disk_knows_who_has_waited_from_its_first_answer(server):
+    luis = Device.host(server, "Ana", OPEN, OPEN).invite("Luis")
+    slow_down_heartbeats(server.database)
+    backdate(server, luis.table, 120)
+    assert ok(luis.post("start", bot="random"))["seats"][2]["bot"] == "random"
 
 
 def test_names_that_look_alike_are_told_apart(site):

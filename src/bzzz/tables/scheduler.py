@@ -40,7 +40,8 @@ class Scheduler:
         # By damaged table, when to try it again. The database may well refuse to store that.
         self._retry_at: dict[str, float] = {}
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        await attempt(self._beat())  # until the first heartbeat, all the past counts as an outage
         self._tasks.spawn(self._follow_commits())
         self._tasks.spawn(self._keep_sweeping())
 

@@ -65,8 +65,8 @@ class Server(uvicorn.Server):
         sys.setswitchinterval(0.001)  # the database's threads should not wait long for a busy loop
         # A collection stops every table, and play leaves it nothing to find. A rush of requests must not start one.
         gc.set_threshold(250_000, 2, 2)
+        await self._services.start()
         await super().startup(sockets)
-        self._services.start()
         self._preparing = asyncio.create_task(self._services.workers.prepare(self._compile_bots))
         self._announce(self._services, True)
 

@@ -41,8 +41,8 @@ class Services:
         self._sync = Sync(self.repository, self.presence, self.chat, self._tasks)
         self.closing = False
 
-    def start(self) -> None:
-        self.scheduler.start()
+    async def start(self) -> None:
+        await self.scheduler.start()
         self._sync.start()
 
     def end_long_polls(self) -> None:
