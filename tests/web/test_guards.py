@@ -14,10 +14,14 @@ TABLE = {"seats": [{"name": "Ana"}, OPEN, OPEN]}
 
 
 def test_the_page_has_a_strict_policy_and_its_files_are_compressed_and_revalidated(site):
-    for path in ("/", "/t/x", "/replay", "/rules", "/workshop", "/static/app.js", "/locales/es.json"):
+    pages = ("/", "/t/x", "/replay", "/rules", "/workshop")
+    for path in (*pages, "/static/app.js", "/service-worker.js", "/locales/es.json"):
         answer = site.http.get(path)
         policy = answer.headers["Content-Security-Policy"]
-        assert "default-src 'none'; script-src 'self';" in policy
+        if path.startswith("/static/"):
+            assert policy == "default-src 'none'"
+        else:
+            assert "default-src 'none'; script-src 'self';" in policy
         assert "unsafe" not in policy
         assert (answer.headers["Content-Encoding"], answer.headers["X-Content-Type-Options"]) == ("gzip", "nosniff")
         assert site.http.get(path, headers={"If-None-Match": answer.headers["ETag"]}).status_code == 304

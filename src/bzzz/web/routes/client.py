@@ -33,6 +33,8 @@ _TYPES = {
     ".woff2": "font/woff2",
     "": "text/plain",
 }
+# A file runs under the policy of the page that loads it. That long one, on each, would be a tenth of a first visit.
+_FILE_POLICY = "default-src 'none'"
 
 _IMPORT = re.compile(r'^(?:import|export)\b[^;"]*?\bfrom\s*"(\.[^"]+)"', re.MULTILINE)
 _PAGE_MODULE = re.compile(r'\["([\w/]+\.js)", "\w+"\]')
@@ -48,6 +50,13 @@ def _files() -> dict[str, Path]:
 @lru_cache(maxsize=512)
 def _file(path: Path, modified: int) -> Asset:
     return Asset.of(path.read_bytes(), _TYPES[path.suffix])
+
+
+def _current(name: str) -> Asset:
+    if name not in _files():
+        raise Refused("not_found")
+    path = _files()[name]
+    return _file(path, path.stat().st_mtime_ns)
 
 
 def _imports(name: str, seen: set[str]) -> list[str]:
@@ -103,16 +112,15 @@ for _path in _PAGES:
 
 @router.api_route("/static/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)
 async def static(name: str, request: Request) -> Response:
-    if name not in _files():
-        raise Refused("not_found")
-    path = _files()[name]
-    return _file(path, path.stat().st_mtime_ns).response(request)
+    response = _current(name).response(request)
+    response.headers["Content-Security-Policy"] = _FILE_POLICY
+    return response
 
 
 @router.get("/service-worker.js", include_in_schema=False)
 async def service_worker(request: Request) -> Response:
     """A worker's scope is the folder that it is served from, and this one's must hold the tables."""
-    return await static("service-worker.js", request)
+    return _current("service-worker.js").response(request)
 
 
 @router.get("/locales/{language}.json", response_model=dict[str, Any])

@@ -4,8 +4,8 @@ import { useFetched } from "../lib/async.js";
 import { say, t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { unknown } from "../lib/types.js";
 import { classes, h, html, stylesheet } from "../lib/ui.js";
+import { unknown } from "../lib/unknown.js";
 import { DEFAULT_RULESET } from "../lobby/newGame.js";
 import { Picture } from "./Picture.js";
 

@@ -1,6 +1,6 @@
 // An entry is animated in frames: each shows a position for a while, as pieces move to where it has them.
 // Where the pieces are comes from the server. This only chooses when each change is seen.
-import { unknown } from "../lib/types.js";
+import { unknown } from "../lib/unknown.js";
 import { COLOURS, count, isEmpty, kinds, minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
