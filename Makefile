@@ -23,7 +23,7 @@ check: $(VENV)/.all node_modules
 	node_modules/.bin/tsc
 	node_modules/.bin/biome check --error-on-warnings
 	@# Biome cannot break a template or a comment, so it lets their long lines pass.
-	! LC_ALL=C.UTF-8 grep -rnE --include='*.js' --include='*.css' --exclude-dir=vendor '.{121}' src/bzzz/web/static
+	! LC_ALL=C.UTF-8 grep -rnE --include='*.js' --include='*.css' --exclude-dir=vendor '.{121}' src/bzzz/client
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m bench $(ARGS)

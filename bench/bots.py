@@ -16,11 +16,11 @@ from bench.report import figure
 from bench.strength.playing import SPRAWL, lab, played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
-from bzzz.bots.coach.review import chances, review, warm_up_review
 from bzzz.bots.levels import FOR_STUDIES, LADDER
+from bzzz.coach.review import chances, review, warm_up_review
 
 servers: Any = import_module("tests.servers")
-playing: Any = import_module("tests.web.playing")
+playing: Any = import_module("tests.server.playing")
 
 _STUDIES = (20, 420)  # games. The difference leaves out starting up
 _REVIEWED = 300  # moves

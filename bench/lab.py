@@ -22,8 +22,8 @@ from bzzz.lab.run.batch import play_batch
 from bzzz.lab.run.executors import Workers, workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
-from bzzz.workers import jobs
-from bzzz.workers.pool import ProcessPool
+from bzzz.server.workers import jobs
+from bzzz.server.workers.pool import ProcessPool
 
 _REPEATS = 3
 

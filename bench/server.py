@@ -21,7 +21,7 @@ import uvloop
 from bench.report import figure
 from bench.server_load import GameOver, HttpConnection, Played, Players, Stored, played, store, store_finished, turns_of
 from bzzz import Ruleset
-from bzzz.web.network import allow_many_sockets
+from bzzz.server.network import allow_many_sockets
 
 servers: Any = import_module("tests.servers")
 push_service: Any = import_module("tests.push_service")

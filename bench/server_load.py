@@ -15,9 +15,9 @@ from pydantic_core import from_json
 from websockets.asyncio.client import ClientConnection, connect
 
 from bzzz import Ruleset
+from bzzz.server.storage import change_log, database, location, schema
 from bzzz.tables import keys, seating, turns
 from bzzz.tables.changes import Transaction
-from bzzz.tables.storage import change_log, database, location, schema
 from bzzz.tables.table import Seat
 
 PLAYERS = 4

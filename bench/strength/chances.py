@@ -26,11 +26,11 @@ from bench.report import figure
 from bench.strength.gate import release_1
 from bench.strength.quick_games import QuickGame, quick_games
 from bzzz import Game, Ruleset
-from bzzz.bots.coach.analysis import Floats, analyse, shortfalls
-from bzzz.bots.coach.calibration import WEIGHTS, Inputs, calibrated, error_rates, inputs_of, log_odds
-from bzzz.bots.coach.positions import BUDGET
 from bzzz.bots.heuristics import trip_value
 from bzzz.bots.training.model import log_softmax
+from bzzz.coach.analysis import Floats, analyse, shortfalls
+from bzzz.coach.calibration import WEIGHTS, Inputs, calibrated, error_rates, inputs_of, log_odds
+from bzzz.coach.positions import BUDGET
 from bzzz.game.convert import from_core
 from bzzz.rules.jit.compile import to_array
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz import Ruleset
-from bzzz.bots.coach.analysis import Records
 from bzzz.bots.levels import read_level
 from bzzz.bots.runtime.dispatch import Lineup, choose, line_up
 from bzzz.bots.runtime.intrinsics import compiled
+from bzzz.coach.analysis import Records
 from bzzz.rules import Move, Rng, Secrets, State, apply, deal, roll
 from bzzz.rules.constants import OVER, ROLL
 from bzzz.rules.jit.compile import blank, dtype_of, to_array

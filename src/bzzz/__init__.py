@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bzzz.game.position import Position
     from bzzz.game.ruleset.model import Ruleset
 
-__version__ = "1.0.0"
+__version__ = "3.0.0"
 
 __all__ = [
     "Assign",

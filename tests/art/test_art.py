@@ -59,7 +59,7 @@ def test_seats_and_tokens_differ_in_outline_as_well_as_in_colour(names):
 
 
 def test_the_pages_give_the_seats_the_colours_of_their_bees():
-    css = (Path(bzzz.__file__).parent / "web" / "static" / "base.css").read_text(encoding="utf-8")
+    css = (Path(bzzz.__file__).parent / "client" / "base.css").read_text(encoding="utf-8")
     assert tuple(re.findall(r"--seat: (#\w+)", css)) == SEATS
 
 

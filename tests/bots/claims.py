@@ -4,8 +4,8 @@ import random
 from functools import cached_property
 
 from bzzz import Fist, Group, Pass, Place
-from bzzz.bots.coach.facts import facts_of
-from bzzz.bots.coach.hints import instruction, reason
+from bzzz.coach.facts import facts_of
+from bzzz.coach.hints import instruction, reason
 from bzzz.events import GroupTaken, Scored
 from bzzz.game.base import state_of
 from bzzz.game.text.describe import describe_decision, describe_place

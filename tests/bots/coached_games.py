@@ -3,10 +3,10 @@
 import random
 
 from bzzz import Game, Ruleset
-from bzzz.bots.coach.chart import chances_at
-from bzzz.bots.coach.losses import alike, best_move, rough_loss
-from bzzz.bots.coach.positions import Positions
 from bzzz.bots.training.variants import variant
+from bzzz.coach.chart import chances_at
+from bzzz.coach.losses import alike, best_move, rough_loss
+from bzzz.coach.positions import Positions
 from bzzz.game.convert import from_core
 from tests.bots.claims import check_reason, check_words
 from tests.bots.playing import finished

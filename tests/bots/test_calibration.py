@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bench.strength.chances import Sample, fitted
-from bzzz.bots.coach.analysis import CHANCE, LEAD, SHARPNESS
-from bzzz.bots.coach.calibration import calibrated, error_rates, inputs_of, log_odds
+from bzzz.coach.analysis import CHANCE, LEAD, SHARPNESS
+from bzzz.coach.calibration import calibrated, error_rates, inputs_of, log_odds
 
 
 def drawn(generator, players, positions):

@@ -5,11 +5,11 @@ import pytest
 
 from bzzz import BzzzError, Choose, Cut, Fist, Game, Group, IllegalMove, Pass, Roll, Ruleset
 from bzzz.bots import make_bot
-from bzzz.bots.coach.habits import habit_of
-from bzzz.bots.coach.judge import judge
-from bzzz.bots.coach.positions import Positions
-from bzzz.bots.coach.review import chances, review
-from bzzz.bots.coach.summary import summary_of
+from bzzz.coach.habits import habit_of
+from bzzz.coach.judge import judge
+from bzzz.coach.positions import Positions
+from bzzz.coach.review import chances, review
+from bzzz.coach.summary import summary_of
 from bzzz.game.base import state_of
 from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from bzzz import Choose, Cut, Fist, Game, Group, Leave, Pass, Place
-from bzzz.bots.coach.hints import hint, reason
+from bzzz.coach.hints import hint, reason
 from bzzz.game.group import describe_group
 from bzzz.locales import LANGUAGES, Phrase, catalogue
 from tests.bots.claims import Claims, check_reason, check_words

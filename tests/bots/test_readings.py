@@ -6,8 +6,8 @@ import pytest
 
 from bzzz import Game, Place, Ruleset
 from bzzz.bots import make_bot
-from bzzz.bots.coach.hints import reason
 from bzzz.bots.training.variants import variant
+from bzzz.coach.hints import reason
 from bzzz.game.ruleset.patch import changes
 from tests.bots.playing import QUICK, finished
 from tests.data import READINGS

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import resvg_py
 
-import bzzz.web
+import bzzz
 from bzzz import art
 from bzzz.art import palette
 from bzzz.art.svg import Drawing, centred, rect
 
-FOLDER = Path(bzzz.web.__file__).parent / "static" / "icons"
+FOLDER = Path(bzzz.__file__).parent / "client" / "icons"
 
 
 def square(bee):

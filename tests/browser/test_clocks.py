@@ -10,8 +10,8 @@ from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import NETWORK_DOWN
 from tests.browser.player import ASKED, SKIP
 from tests.browser.tables import BOT, OPEN, Table
+from tests.server.storing import backdate
 from tests.servers import Server
-from tests.web.storing import backdate
 
 pytestmark = pytest.mark.slow
 

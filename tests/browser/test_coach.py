@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game
-from bzzz.bots.coach.review import warm_up_review
+from bzzz.coach.review import warm_up_review
 from tests.browser.pages import assert_accessible
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import BOT, Table, expect_scores, short

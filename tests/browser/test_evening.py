@@ -10,8 +10,8 @@ from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import NETWORK_DOWN, REFUSED, insecure
 from tests.browser.player import ASKED, BEE, DESTINATION, RESULTS
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, join, press, set_speed, short
+from tests.server.storing import backdate
 from tests.servers import Server
-from tests.web.storing import backdate
 
 UNDO = "Ask to take back your last move"
 

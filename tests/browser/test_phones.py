@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-import bzzz.web
+import bzzz
 from tests.browser.pages import REFUSED, insecure
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table
@@ -69,6 +69,6 @@ def test_a_guest_gets_their_seat_although_a_full_tunnel_refuses_a_request(site, 
 
 def test_no_module_awaits_at_its_top():
     """Safari runs the importers of such a module too early when several imports are under way."""
-    modules = (Path(bzzz.web.__file__).parent / "static").rglob("*.js")
+    modules = (Path(bzzz.__file__).parent / "client").rglob("*.js")
     top = re.compile(r"^(?:await|(?:export )?(?:const|let) [^=;]+= await) ", re.MULTILINE)
     assert [module.name for module in modules if top.search(module.read_text(encoding="utf-8"))] == []

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game, Ruleset
-from bzzz.bots.coach.review import warm_up_review
+from bzzz.coach.review import warm_up_review
 from bzzz.game.prompts import prompts_for
 from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import assert_accessible

@@ -2,11 +2,11 @@ import asyncio
 import time
 
 from bzzz import Ruleset
+from bzzz.server.workers.pool import ProcessPool
+from bzzz.server.workers.service import Priority
 from bzzz.tables import keys, seating
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.table import Seat
-from bzzz.workers.pool import ProcessPool
-from bzzz.workers.service import Priority
 
 
 def test_a_table_is_as_urgent_as_those_who_are_at_it():

@@ -4,13 +4,13 @@ import random
 import pytest
 
 from bzzz import Ruleset
+from bzzz.server.storage import database, location
+from bzzz.server.storage.store import Store
 from bzzz.tables import keys, repository, seating, turns
-from bzzz.tables.storage import database, location
-from bzzz.tables.storage.store import Store
 from bzzz.tables.table import Seat
 from bzzz.tables.uptime import Uptime
 from tests.data import STANDARD
-from tests.web.storing import connected
+from tests.server.storing import connected
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from bzzz.extras import MissingExtra
 from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMove, Refused
 from bzzz.lab.run.game_results import BotFailed, Failure
 from bzzz.locales import Phrase
-from bzzz.tables.storage.store import Damaged
+from bzzz.server.limits import TooMany
+from bzzz.server.storage.connections import Damaged
+from bzzz.server.workers.pool import ProcessPool
 from bzzz.terminal.input_parser import InvalidInput
-from bzzz.web.limits import TooMany
-from bzzz.workers.pool import ProcessPool
 
 CAUSE = Phrase("fault.line", line=3)
 ERRORS = [

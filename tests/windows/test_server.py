@@ -10,9 +10,9 @@ import pytest
 
 from bzzz import Game
 from tests.browser.engines import firefox, play_game, webkit
+from tests.server import connections
+from tests.server.playing import EASY, OPEN, RULES, Device, at_step, next_message, ok, play_until
 from tests.servers import PATIENCE, Postgres, eventually, free_port
-from tests.web import connections
-from tests.web.playing import EASY, OPEN, RULES, Device, at_step, next_message, ok, play_until
 from tests.windows.running import COMPILING_SECONDS, CTRL_C, Console, Server, bzzz, run
 
 

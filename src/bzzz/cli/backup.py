@@ -17,8 +17,8 @@ def command(
     language: Language = "",
 ) -> None:
     """Copy every table to a file or to another database. The server can go on running."""
-    from bzzz.tables.storage.location import default_file, locate, name_of
-    from bzzz.tables.storage.maintenance import back_up
+    from bzzz.server.storage.location import default_file, locate, name_of
+    from bzzz.server.storage.maintenance import back_up
 
     source, copy = locate(database or default_file()), locate(target)
     backup = back_up(source, copy, overwrite)

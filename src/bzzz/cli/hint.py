@@ -8,11 +8,11 @@ import typer
 
 from bzzz import BadFile, BzzzError, Game, Move
 from bzzz.bots import Bot, Pool, make_bot
-from bzzz.bots.coach.hints import reason
 from bzzz.bots.failures import NoMove, checked_move
 from bzzz.cli.options import BOT_NAMES, Files, Json, Language, PoolFile
 from bzzz.cli.output import complain, tell
 from bzzz.cli.warm_up import warm_up_with_notice
+from bzzz.coach.hints import reason
 from bzzz.interrupts import interruptible
 from bzzz.locales import Phrase, text
 

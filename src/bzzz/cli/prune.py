@@ -21,8 +21,8 @@ def command(
     language: Language = "",
 ) -> None:
     """Delete old tables. The server can go on running."""
-    from bzzz.tables.storage.location import default_file, locate
-    from bzzz.tables.storage.maintenance import prune
+    from bzzz.server.storage.location import default_file, locate
+    from bzzz.server.storage.maintenance import prune
 
     count, damaged = prune(locate(database or default_file()), time.time() - older_than * _DAY, unfinished, yes)
     tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))

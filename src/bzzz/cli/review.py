@@ -15,7 +15,7 @@ from bzzz.interrupts import interruptible
 from bzzz.locales import text
 
 if TYPE_CHECKING:
-    from bzzz.bots.coach.review import Review
+    from bzzz.coach.review import Review
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _WIDTH = 60
@@ -32,7 +32,7 @@ def command(
     game = Game.load(file)
     with interruptible():
         with compile_notice(language):
-            from bzzz.bots.coach.review import review, warm_up_review
+            from bzzz.coach.review import review, warm_up_review
 
             warm_up_review()
         findings = review(game, seed)

@@ -91,10 +91,10 @@ def command(
 ) -> None:
     """Start the table, and open it in your browser."""
     gc.disable()  # importing makes little garbage, and looking for it would delay the first page
-    from bzzz.web import network
-    from bzzz.web.server import Server
-    from bzzz.web.services import Services
-    from bzzz.web.settings import Settings
+    from bzzz.server import network
+    from bzzz.server.server import Server
+    from bzzz.server.services import Services
+    from bzzz.server.settings import Settings
 
     gc.freeze()
     gc.enable()
@@ -131,7 +131,7 @@ def command(
 
 
 def _listen(host: str, port: int | None, language: str) -> socket.socket:
-    from bzzz.web.network import listen
+    from bzzz.server.network import listen
 
     if port is not None:
         return listen(host, port)
@@ -151,7 +151,7 @@ def _listen(host: str, port: int | None, language: str) -> socket.socket:
 
 
 def _prepared(given: str, language: str) -> "URL":
-    from bzzz.tables.storage import database, location
+    from bzzz.server.storage import database, location
 
     url = location.locate(given or location.default_file())
     try:

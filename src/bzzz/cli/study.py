@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from bzzz.lab.recorded.beside import Beside
     from bzzz.lab.recorded.survey import Counted, Survey
     from bzzz.lab.run.study import Study
-    from bzzz.tables.storage.finished import FinishedTables
+    from bzzz.server.storage.finished import FinishedTables
 
 _DATABASE = "A server's database, which is only read: a file's path, or postgresql://USER:PASSWORD@HOST/NAME."
 
@@ -117,8 +117,8 @@ def command(
 
 def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]":
     """Also gives the files that the database is kept in."""
-    from bzzz.tables.storage.finished import finished_tables
-    from bzzz.tables.storage.location import default_file, file_of, locate
+    from bzzz.server.storage.finished import finished_tables
+    from bzzz.server.storage.location import default_file, file_of, locate
 
     url = locate(database or os.environ.get("BZZZ_DATABASE") or default_file())
     file = file_of(url)

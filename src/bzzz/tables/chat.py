@@ -6,12 +6,12 @@ from collections.abc import Collection
 from pydantic_core import to_json
 
 from bzzz.game.errors import Refused
+from bzzz.server.storage import messages
+from bzzz.server.storage.messages import Message
+from bzzz.server.storage.store import Store
 from bzzz.tables import keys
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.names import names_at, read_line
-from bzzz.tables.storage import messages
-from bzzz.tables.storage.messages import Message
-from bzzz.tables.storage.store import Store
 
 # Each is read in the reader's language, as `chat.phrase.NAME` of the catalogue.
 PHRASES = ("hello", "deal", "too_much", "trust_me", "thanks", "oops", "back_soon", "good_game")

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bzzz import Move
+from bzzz.server.workers.service import Priority
 from bzzz.tables import clocks
 from bzzz.tables.changes import Change
 from bzzz.tables.event_log import EventLog
 from bzzz.tables.table import Table
 from bzzz.tables.uptime import Uptime
 from bzzz.tables.views import Views
-from bzzz.workers.service import Priority
 
 _MESSAGES_KEPT = 10
 

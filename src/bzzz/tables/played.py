@@ -10,8 +10,8 @@ from bzzz import BzzzError
 from bzzz.game.errors import Refused
 from bzzz.lab.recorded.playing_time import Wait
 from bzzz.locales import Phrase
+from bzzz.server.workers.service import STAND_IN
 from bzzz.tables.changes import Change, apply, opened
-from bzzz.workers.service import STAND_IN
 
 
 class Played(NamedTuple):

@@ -9,14 +9,14 @@ from typing import TypeVar
 
 from bzzz import BzzzError
 from bzzz.game.errors import Refused
+from bzzz.server.storage.change_log import Write, read_page
+from bzzz.server.storage.store import Store
 from bzzz.tables import changes, clocks, turns
 from bzzz.tables.changes import Transaction
 from bzzz.tables.clocks import Moment
 from bzzz.tables.event_log import POSITIONS_KEPT
 from bzzz.tables.keys import TABLE_ID
 from bzzz.tables.live_table import LiveTable
-from bzzz.tables.storage.change_log import Write, read_page
-from bzzz.tables.storage.store import Store
 from bzzz.tables.table import Table
 from bzzz.tables.uptime import Uptime
 

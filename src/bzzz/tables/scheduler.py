@@ -9,13 +9,13 @@ from itertools import count
 
 from bzzz.bots import INSTANT
 from bzzz.game.errors import Refused
+from bzzz.server.push import TurnNotifier
+from bzzz.server.workers.service import JobService
 from bzzz.tables import turns
 from bzzz.tables.clocks import CLOCK_TOLERANCE
 from bzzz.tables.live_table import LiveTable
-from bzzz.tables.push import TurnNotifier
 from bzzz.tables.repository import GRACE, TableRepository, due_at
 from bzzz.tables.tasks import Tasks, attempt
-from bzzz.workers.service import JobService
 
 SWEEP_EVERY = 1
 # Sweeps between two searches for tables that were changed before the system's clock was set back.

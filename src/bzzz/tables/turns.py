@@ -8,12 +8,12 @@ from bzzz import Move, Roll
 from bzzz.bots import INSTANT
 from bzzz.game.convert import to_core
 from bzzz.game.errors import Refused
+from bzzz.server.workers.service import STAND_IN
 from bzzz.tables import clocks, results, undo
 from bzzz.tables.changes import Transaction
 from bzzz.tables.clocks import Moment
 from bzzz.tables.names import names_at
 from bzzz.tables.table import Origin, Table
-from bzzz.workers.service import STAND_IN
 
 _chance = SystemRandom()
 

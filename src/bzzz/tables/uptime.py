@@ -3,9 +3,10 @@
 import time
 from itertools import pairwise
 
+from bzzz.server.storage import heartbeats
+from bzzz.server.storage.connections import Damaged
+from bzzz.server.storage.store import Store
 from bzzz.tables.clocks import CLOCK_TOLERANCE, Moment
-from bzzz.tables.storage import heartbeats
-from bzzz.tables.storage.store import Damaged, Store
 
 _BEAT_EVERY = 1.5
 # Seconds without a heartbeat, from any process, that make an outage.

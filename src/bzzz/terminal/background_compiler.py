@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from bzzz import BzzzError
 from bzzz.bots.levels import TRAINED
-from bzzz.workers import jobs
-from bzzz.workers.pool import ProcessPool
+from bzzz.server.workers import jobs
+from bzzz.server.workers.pool import ProcessPool
 
 
 class BackgroundCompiler:

@@ -139,7 +139,7 @@ class Session:
             return [Message(phrase) for phrase in (first, *notes, Phrase("play.help.always"))]
         if self._people > 1:
             return [Message(Phrase("play.no_hints"))]
-        from bzzz.bots.coach.hints import hint
+        from bzzz.coach.hints import hint
 
         if compiled := self._compiler.done(wait_for_cache=True):
             self._warm_up(TRAINED)

@@ -1,0 +1,66 @@
+"""How much one address may ask for. docs/hosting.md states these."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bzzz.game.errors import Refused
+from bzzz.server.settings import Settings
+
+MOST_SOCKETS = 10_000
+_BURST_SECONDS = 5
+_MOST_ADDRESSES = 50_000
+
+
+class TooMany(Refused):
+    def __init__(self, code: str, retry_after: float) -> None:
+        super().__init__(code)
+        self.retry_after = retry_after
+
+
+class RateLimiter:
+    """Fills at a steady rate up to `burst`. All it keeps of an address is when it would be full again."""
+
+    def __init__(self, code: str, per_second: float, burst: float) -> None:
+        self._code, self._per_second, self._burst = code, per_second, burst
+        self._full_at: dict[str, float] = {}
+
+    def consume(self, address: str | None, cost: float = 1) -> None:
+        if address is None or not self._per_second:
+            return
+        now = time.monotonic()
+        backlog = max(self._full_at.get(address, now) - now, 0) + min(cost, self._burst) / self._per_second
+        wait = backlog - self._burst / self._per_second
+        if wait > 1e-6:
+            raise TooMany(self._code, wait)
+        self._full_at.pop(address, None)
+        self._full_at[address] = now + backlog
+        if len(self._full_at) > _MOST_ADDRESSES:
+            self._full_at = dict(list(self._full_at.items())[_MOST_ADDRESSES // 2 :])
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self.requests = RateLimiter("too_many_requests", settings.max_requests, settings.max_requests * _BURST_SECONDS)
+        self.tables = RateLimiter("too_many_tables", settings.max_tables / 3600, settings.max_tables)
+        # By seat, and not by address.
+        self.messages = RateLimiter("too_many_messages", per_second=0.5, burst=10)
+        self._max_sockets = settings.max_sockets
+        self._sockets: Counter[str | None] = Counter()
+        self._all_sockets = 0
+
+    @contextmanager
+    def socket(self, address: str | None) -> Iterator[None]:
+        """A long poll counts as one too."""
+        if self._all_sockets >= MOST_SOCKETS or (address and 0 < self._max_sockets <= self._sockets[address]):
+            raise TooMany("too_many_sockets", 10)
+        self._all_sockets += 1
+        self._sockets[address] += 1
+        try:
+            yield
+        finally:
+            self._all_sockets -= 1
+            self._sockets[address] -= 1
+            if not self._sockets[address]:
+                del self._sockets[address]
