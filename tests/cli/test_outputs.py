@@ -8,7 +8,9 @@ import sys
 import pytest
 
 from bzzz import Game, Ruleset
+from bzzz.files import ProtectedFile, check_output, rescue_folder
 from tests.commands import bzzz
+from tests.data import FOLDER
 
 # It does to the files what another program might, once the games have begun.
 BOT = """
@@ -35,6 +37,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "links" / "game-0000001.json").symlink_to("../m.toml")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     return tmp_path
 
@@ -67,46 +70,90 @@ def contents(folder):
 )
 def test_an_output_that_is_an_input_or_another_output_is_refused(folder, command):
     before = contents(folder)
-    done = bzzz(*command.split(), input="")
+    done = bzzz(*command.split(), *["--overwrite"] * (not command.startswith(("print", "play"))), input="")
     assert (done.returncode, done.stdout, contents(folder)) == (1, "", before)
     assert "would overwrite" in done.stderr or "both name" in done.stderr
 
 
-def test_last_times_outputs_are_replaced(folder):
-    for name in ("games.csv", "page.html"):
-        (folder / name).write_text("old")
-    done = bzzz(*f"simulate {STUDY} --rules m.toml --csv games.csv --report page.html --records out".split())
-    assert done.returncode == 0
-    assert len((folder / "games.csv").read_text().splitlines()) == 4
-    assert "<html" in (folder / "page.html").read_text()
-    assert Game.load("out/game-0000002.json").over
-    assert not [*folder.glob("*-1.*"), *folder.glob(".????????.*")]
+RELEASE = FOLDER / "releases" / "2"
+WORK = ["ruleset.toml", "record.json", "tables.sqlite", "pool/pool.toml", "pool/weights.json"]
+
+
+@pytest.mark.parametrize("name", ["as-it-was", "misnamed.csv", "misnamed.html"])
+@pytest.mark.parametrize("work", WORK)
+def test_somebodys_work_is_protected_whatever_its_name_or_encoding(tmp_path, work, name):
+    content = (RELEASE / work).read_bytes()
+    saved_as = () if work.endswith("sqlite") else ("utf-8-sig", "utf-16")
+    for each in (content, *(f"\r\n{content.decode()}".encode(encoding) for encoding in saved_as)):
+        (tmp_path / name).write_bytes(each)
+        with pytest.raises(ProtectedFile):
+            check_output(tmp_path / name)
+        check_output(tmp_path / name, overwrite=True)
+        assert contents(tmp_path) == {tmp_path / name: each}
 
 
 @pytest.mark.parametrize(
-    ("meanwhile", "kept_in"),
-    [("os.mkdir('out/g.csv'); os.mkdir('out/p.html')", "out"), ("import shutil; shutil.rmtree('out')", ".")],
+    "command",
+    [
+        f"{TUNE} m.toml --out",
+        f"simulate {STUDY} --rules m.toml --csv",
+        f"arena {STUDY} --rules m.toml --report",
+        f"compare {STUDY} m.toml m.toml --csv",
+        f"sweep {STUDY} --rules m.toml --vary comb.cells=3..4 --report",
+        f"study {RELEASE / 'record.json'} --games 0 --csv",
+    ],
 )
-def test_a_study_that_cannot_be_written_at_the_end_is_kept(folder, meanwhile, kept_in):
-    command = f"simulate {STUDY} --rules m.toml --json --csv out/g.csv --report out/p.html"
-    done = bzzz(*command.split(), env={"MEANWHILE": meanwhile})
+def test_somebodys_work_is_replaced_only_with_overwrite(folder, command):
+    (file := folder / "mine.toml").write_text(work := "# Weeks of work, with a typo.\nformat 1")
+    done = bzzz(*command.split(), file)
+    assert (done.returncode, done.stdout, file.read_text()) == (1, "", work)
+    assert "--overwrite" in done.stderr
+    assert bzzz(*command.split(), file, "--overwrite").returncode == 0
+    assert file.read_text() != work
+
+
+def test_last_times_reports_are_replaced(folder):
+    (folder / "games.csv").write_text("old")
+    (folder / "page").write_text("<!doctype html>")
+    assert bzzz(*f"simulate {STUDY} --rules m.toml --csv games.csv --report page".split()).returncode == 0
+    assert len((folder / "games.csv").read_text().splitlines()) == 4
+    assert "<html" in (folder / "page").read_text()
+    assert not [*folder.glob("*-1.*"), *folder.glob(".????????.*")]
+
+
+def test_a_folder_never_mixes_the_records_of_two_runs(folder):
+    (games := folder / "games").mkdir()
+    (games / "evening.json").write_text("{}")
+    assert bzzz(*f"compare {STUDY} m.toml m.toml --players 3,4 --records games".split()).returncode == 0
+    before, shorter = contents(games), f"simulate {STUDY} --rules m.toml --games 2 --records games".split()
+    done = bzzz(*shorter)
+    assert (done.returncode, contents(games)) == (1, before)
+    assert "games holds 12 records of an earlier run" in done.stderr
+    assert bzzz(*shorter, "--overwrite").returncode == 0
+    assert {file.name for file in contents(games)} == {"evening.json", "game-0000001.json", "game-0000002.json"}
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    ["os.mkdir('new/g.csv'); os.mkdir('new/p.html'); os.mkdir('new/game-0000001.json')", "os.rename('new', 'gone')"],
+)
+def test_a_study_that_cannot_be_written_at_the_end_is_rescued(folder, meanwhile):
+    (folder / "new").mkdir()
+    command = f"simulate {STUDY} --rules m.toml --json --csv new/g.csv --report new/p.html --records new"
+    done, rescued = bzzz(*command.split(), env={"MEANWHILE": meanwhile}), rescue_folder()
     assert (done.returncode, json.loads(done.stdout)["games"]) == (1, 3)
-    assert len((folder / kept_in / "g-1.csv").read_text().splitlines()) == 4
-    assert "<html" in (folder / kept_in / "p-1.html").read_text()
-    assert "g-1.csv" in done.stderr and "p-1.html" in done.stderr
+    assert len((rescued / "g-1.csv").read_text().splitlines()) == 4
+    assert "<html" in (rescued / "p-1.html").read_text()
+    assert [Game.load(file).over for file in (rescued / "new-1").iterdir()] == [True] * 3
+    assert [done.stderr.count(str(rescued / name)) for name in ("g-1.csv", "p-1.html", "new-1")] == [1] * 3
 
 
-def test_records_that_cannot_be_written_are_kept_in_one_other_folder(folder):
-    command = f"simulate {STUDY} --rules m.toml --records out"
-    done = bzzz(*command.split(), env={"MEANWHILE": "import shutil; shutil.rmtree('out')"})
-    assert (done.returncode, done.stderr.count("are in out-1")) == (1, 1)
-    assert [Game.load(file).over for file in (folder / "out-1").iterdir()] == [True] * 3
-
-
-def test_a_tuned_ruleset_that_cannot_be_written_is_kept(folder):
-    done = bzzz(*f"{TUNE} m.toml --out t.toml --json".split(), env={"MEANWHILE": "os.mkdir('t.toml')"})
-    assert (done.returncode, json.loads(done.stdout)["file"]) == (1, "t-1.toml")
-    assert Ruleset.load("t-1.toml").game.max_rounds == 1
+def test_a_ruleset_that_appears_during_the_run_is_not_replaced(folder):
+    meanwhile = "open('t.toml', 'w').write('format = 1')"
+    done = bzzz(*f"{TUNE} m.toml --out t.toml --json".split(), env={"MEANWHILE": meanwhile})
+    assert (done.returncode, json.loads(done.stdout)["file"]) == (1, str(rescue_folder() / "t-1.toml"))
+    assert Ruleset.load(rescue_folder() / "t-1.toml").game.max_rounds == 1
+    assert (folder / "t.toml").read_text() == "format = 1"
 
 
 def test_a_study_that_no_disk_will_take_still_gives_its_figures(folder):
@@ -115,7 +162,7 @@ def test_a_study_that_no_disk_will_take_still_gives_its_figures(folder):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
     )
     assert (done.returncode, json.loads(done.stdout)["games"], list(folder.glob("*.csv"))) == (1, 3, [])
-    assert "there or anywhere else" in done.stderr
+    assert "g.csv could not be written" in done.stderr
 
 
 def test_a_report_is_written_although_nobody_reads_the_figures(folder):

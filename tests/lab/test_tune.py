@@ -20,7 +20,8 @@ QUICK = (STANDARD, "--bots", "random", "--players", 4, "--games", 100, "--seed",
 def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
     # Some of these values do not go together, and the search must step over them.
     flags = ("--vary", "season.in_play=2..10", "--vary", "season.face_up=2|3", "--aim", "rounds=8..10", "--trials", 12)
-    one, two = (bzzz("tune", *QUICK, *flags, "--json", "--jobs", jobs, "--out", tmp_path / "x.toml") for jobs in (1, 2))
+    flags += ("--json", "--out", tmp_path / "x.toml", "--overwrite")
+    one, two = (bzzz("tune", *QUICK, *flags, "--jobs", jobs) for jobs in (1, 2))
     result, tuned = json.loads(one.stdout), Ruleset.load(tmp_path / "x.toml")
     assert one.stdout == two.stdout
     assert {change.key for change in changes(variant(), tuned)} <= {"season.in_play", "season.face_up"}

@@ -2,7 +2,7 @@
 
 from bzzz import Ruleset
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile, Rules
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    overwrite: Overwrite = False,
     pool: PoolFile = None,
     language: Language = "",
 ) -> None:
@@ -26,6 +27,18 @@ def command(
     from bzzz.lab.report.presenters import ArenaPresenter
 
     flags = lab_common.Flags(
-        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, pool=pool
+        players,
+        games,
+        bots,
+        seed,
+        jobs,
+        scheduler,
+        as_json,
+        records,
+        csv,
+        report,
+        language,
+        pool=pool,
+        overwrite=overwrite,
     )
     lab_common.run_study(ArenaPresenter(), [with_settings(Ruleset.load(rules), settings or ())], flags, [rules])

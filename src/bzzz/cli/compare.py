@@ -7,7 +7,7 @@ import typer
 from bzzz import BzzzError, Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile, Rules
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
 from bzzz.locales import Phrase
 
 
@@ -29,6 +29,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    overwrite: Overwrite = False,
     pool: PoolFile = None,
     language: Language = "",
 ) -> None:
@@ -60,5 +61,6 @@ def command(
         stronger,
         seed_b,
         pool=pool,
+        overwrite=overwrite,
     )
     lab_common.run_study(ComparisonPresenter(details), [a, b], flags, [first, second, rules])

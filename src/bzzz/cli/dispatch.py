@@ -12,10 +12,10 @@ import typer
 
 import bzzz
 from bzzz.cli.options import Language
-from bzzz.cli.output import complain
+from bzzz.cli.output import complain, explain
 from bzzz.cli.usage import Command, Group, UsageError, explanation
 from bzzz.game.formats.spelling import quoted
-from bzzz.locales import LANGUAGES, Phrase, language_named, system_error, text, user_language
+from bzzz.locales import LANGUAGES, Phrase, language_named, text, user_language
 
 COMMANDS = (
     "serve",
@@ -124,7 +124,7 @@ def run(arguments: Sequence[str]) -> None:
         # On Windows a broken pipe is EINVAL.
         broken = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
         if not broken:
-            cause = system_error(error).say(user_language())
+            cause = explain(error).say(user_language())
             complain(f"{error.filename}: {cause}" if error.filename else cause)
         sys.stdout = io.StringIO()  # or Python would try, and fail, to flush it again on the way out
         sys.exit(1)

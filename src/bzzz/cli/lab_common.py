@@ -5,7 +5,6 @@ import re
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from pathlib import Path
@@ -17,11 +16,11 @@ from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
 from bzzz.cli.options import BOT_NAMES
 from bzzz.cli.output import complain, running_bots, tell
-from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.output_files import AddRows, OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.cli.usage import UsageError
 from bzzz.extras import need
-from bzzz.files import is_stream, write_file
+from bzzz.files import write_file
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.record import record_text
 from bzzz.interrupts import exit_now
@@ -30,10 +29,8 @@ from bzzz.locales import Phrase, text
 if TYPE_CHECKING:
     from bzzz.lab.report.presenters import Presenter
     from bzzz.lab.run.batch import Batch
-    from bzzz.lab.run.csv_rows import CsvRow
     from bzzz.lab.run.executors import Workers
     from bzzz.lab.run.game_results import Failure
-    from bzzz.lab.run.output_files import OutputFiles
     from bzzz.lab.run.plan import Plan
     from bzzz.lab.run.study import Study
     from bzzz.lab.sweep.values import Sweep
@@ -85,6 +82,7 @@ class Flags:
     stronger: str | None = None
     seed_b: int | None = None
     pool: Path | None = None
+    overwrite: bool = False
 
 
 def seed_or_random(seed: int | None) -> int:
@@ -122,9 +120,7 @@ def run_study(
     sweep: "Sweep | None" = None,
 ) -> None:
     """Plays, writes the files and prints the result, even if stopped early. `sources` are the rulesets' names."""
-    from bzzz.lab.run.output_files import OutputFiles
-
-    run = _Run(presenter, flags, OutputFiles())
+    run = _Run(presenter, flags)
     try:
         with running_bots():
             run.prepare(rulesets, sources, sweep)
@@ -144,7 +140,8 @@ class _Run:
 
     presenter: "Presenter"
     flags: Flags
-    outputs: "OutputFiles"
+    outputs: OutputFiles = field(default_factory=lambda: OutputFiles({}))
+    write_record: Callable[[str, str], None] = lambda _name, _record: None
     plans: "list[tuple[Plan, Plan | None]]" = field(default_factory=list)  # each with its games for skill
     studies: "dict[int, Study]" = field(default_factory=dict)  # those that have begun, by number of players
     failure: "Failure | None" = None
@@ -153,10 +150,6 @@ class _Run:
     @property
     def _several(self) -> bool:
         return len(self.plans) > 1
-
-    def _folder(self, plan: "Plan") -> Path | None:
-        records = self.flags.records
-        return records / f"{plan.players}-players" if records and self._several else records
 
     def prepare(self, rulesets: Sequence[Ruleset], sources: Sequence[str | None], sweep: "Sweep | None") -> None:
         from bzzz.lab.run.plan import Plan, Side, lineups_for
@@ -177,29 +170,17 @@ class _Run:
             # No level lies below `random`, and only a report is worth compiling the one above.
             above = "easy" if flags.report and plan.bots == ("random",) else None
             self.plans.append((plan, None if arena else skill_plan(plan, flags.stronger or above)))
-        self._check_files(inputs_of(sources, (*plan.bots, flags.stronger), pool))
-
-    def _check_files(self, inputs: Sequence[Path]) -> None:
-        from bzzz.lab.run.output_files import check_writable, records_at_risk
-
-        files = {"--csv": self.flags.csv, "--report": self.flags.report}
-        check_outputs(files | {"--records": self.flags.records}, inputs)
-        for plan, _ in self.plans:
-            if folder := self._folder(plan):
-                for path in (folder, *records_at_risk(plan, folder, [*inputs, *filter(None, files.values())])):
-                    check_outputs(files | {"--records": path}, inputs)
-        if self.flags.report:
-            check_writable(self.flags.report)
+        inputs = inputs_of(sources, (*plan.bots, flags.stronger), pool)
+        self.outputs = OutputFiles({"--csv": flags.csv, "--report": flags.report}, inputs, flags.overwrite)
+        if flags.records:
+            self.write_record = self.outputs.record_writer(flags.records, inputs)
 
     def play(self) -> None:
         from bzzz.cli.progress import deferred_ctrl_c, progress_bar
         from bzzz.lab.run.csv_rows import csv_header
         from bzzz.lab.run.executors import workers_for
-        from bzzz.lab.run.output_files import make_folder
 
         flags, stages = self.flags, list(filter(None, chain(*self.plans)))
-        for folder in filter(None, (self._folder(plan) for plan, _ in self.plans)):
-            make_folder(folder)
         total = sum(stage.deals * stage.games_per_deal for stage in stages)
         began, due, interim_findings = time.monotonic(), _FIRST_INTERIM_SECONDS, list[str]()
         with (
@@ -214,28 +195,24 @@ class _Run:
                         break
                     if (spent := time.monotonic() - began) > due and study.games:
                         due, interim_findings = spent * 1.5, self.presenter.interim_findings(study, flags.language)
-                        # A pipe can take only one page.
-                        if flags.report and not is_stream(flags.report):
-                            with suppress(OSError):  # it is tried again at the end
-                                write_file(flags.report, self._page())
+                        if flags.report:
+                            self.outputs.preview(flags.report, self._page())
                     show(games, total, interim_findings)
             except BzzzError as error:
                 self.stop = error
         self.stop = self.stop or interrupted.is_set()
 
-    def _progress(
-        self, workers: "Workers", add_rows: "Callable[[Sequence[CsvRow]], None]"
-    ) -> "Iterator[tuple[int, Study]]":
+    def _progress(self, workers: "Workers", add_rows: AddRows) -> "Iterator[tuple[int, Study]]":
         """All the games so far, and the study that is being played."""
         from bzzz.lab.run.runner import run
 
         earlier = 0
         for plan, skill in self.plans:
 
-            def keep(batch: "Batch", folder: Path | None = self._folder(plan)) -> None:  # noqa: B008
+            def keep(batch: "Batch", players: int = plan.players) -> None:
                 add_rows(batch.rows)
-                if folder:
-                    self.outputs.write_records(folder, batch.records)
+                for name, record in batch.records.items():
+                    self.write_record(f"{players}-players/{name}" if self._several else name, record)
 
             for progress in run(plan, workers, skill, keep):
                 self.studies[plan.players], self.failure = progress.study, progress.failure

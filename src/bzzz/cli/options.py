@@ -41,6 +41,9 @@ Language = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Allow an output to replace a ruleset, a record or another file of yours.")
+]
 Rules = Annotated[str, typer.Option("--rules", metavar="RULESET", help="A bundled ruleset's name, or a file.")]
 PoolFile = Annotated[
     Path | None, typer.Option("--pool", metavar="FILE", help="A file that names bots of your own. It runs their code.")

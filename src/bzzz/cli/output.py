@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
+from bzzz.files import ProtectedFile
 from bzzz.game.formats.spelling import printable
+from bzzz.locales import Phrase, system_error
 
 
 def tell(line: str = "") -> None:
@@ -15,6 +17,11 @@ def tell(line: str = "") -> None:
 
 def complain(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def explain(error: OSError) -> Phrase:
+    """Returns why a file could not be read or written."""
+    return Phrase("cli.protected") if isinstance(error, ProtectedFile) else system_error(error)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile, Rules
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
 
 
 def command(
@@ -21,6 +21,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    overwrite: Overwrite = False,
     pool: PoolFile = None,
     language: Language = "",
 ) -> None:
@@ -29,7 +30,20 @@ def command(
     from bzzz.lab.report.presenters import Presenter
 
     flags = lab_common.Flags(
-        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, pool=pool
+        players,
+        games,
+        bots,
+        seed,
+        jobs,
+        scheduler,
+        as_json,
+        records,
+        csv,
+        report,
+        language,
+        stronger,
+        pool=pool,
+        overwrite=overwrite,
     )
     original = Ruleset.load(rules)
     lab_common.run_study(Presenter(details, original), [with_settings(original, settings or ())], flags, [rules])

@@ -13,9 +13,9 @@ import typer
 from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, Paths, PoolFile
+from bzzz.cli.options import Json, Language, Overwrite, Paths, PoolFile
 from bzzz.cli.output import complain, running_bots, tell
-from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.game.errors import BzzzError, Fault
@@ -49,6 +49,7 @@ def command(
     as_json: Json = False,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    overwrite: Overwrite = False,
     pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
@@ -60,9 +61,8 @@ def command(
     from bzzz.lab.recorded.report import CSV_HEADER, Report, csv_row
     from bzzz.lab.recorded.survey import Survey
     from bzzz.lab.report.presenters import Presenter
-    from bzzz.lab.run.output_files import OutputFiles, check_writable
 
-    paths, survey, outputs = paths or [], Survey(lab_common.player_counts(players)), OutputFiles()
+    paths, survey = paths or [], Survey(lab_common.player_counts(players))
     for path in paths:
         Path(path).stat()  # a mistyped name is an error, and not one more line among the unused
     with running_bots(), ExitStack() as stack:
@@ -72,13 +72,10 @@ def command(
             make_bot(bot, pool)
         tables, database_files = _open(database, stack) if database or not paths else (None, [])
         records = (Path(file) for file in files_in(paths) if isinstance(file, str))
-        if csv or report:
-            check_outputs(
-                {"--csv": csv, "--report": report}, chain(records, database_files, inputs_of([], named, pool))
-            )
+        inputs = chain(records, database_files, inputs_of([], named, pool)) if csv or report else ()
+        outputs = OutputFiles({"--csv": csv, "--report": report}, inputs, overwrite)
         if report:
             need("lab", "jinja2")
-            check_writable(report)
         total = sum(1 for _ in files_in(paths)) + len(tables.ids if tables else ())
         add_rows = stack.enter_context(outputs.csv_writer(CSV_HEADER, csv))
         with deferred_ctrl_c() as interrupted, progress_bar(language, on_cluster=False) as show:

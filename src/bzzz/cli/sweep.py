@@ -7,7 +7,7 @@ import typer
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile, Rules
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
 
 _VARY = 'The value and its settings, as in "tokens.*=4..9" or "comb.prizes=[8,4]|[10,4]".'
 
@@ -31,6 +31,7 @@ def command(
     records: lab_common.Records = None,
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
+    overwrite: Overwrite = False,
     pool: PoolFile = None,
     language: Language = "",
 ) -> None:
@@ -43,6 +44,19 @@ def command(
     sweep = sweep_of(ruleset, vary)
     presenter = SweepPresenter(details, name=ruleset.name, key=sweep.parameter.key, metric=metric)
     flags = lab_common.Flags(
-        players, games, bots, seed, jobs, scheduler, as_json, records, csv, report, language, stronger, pool=pool
+        players,
+        games,
+        bots,
+        seed,
+        jobs,
+        scheduler,
+        as_json,
+        records,
+        csv,
+        report,
+        language,
+        stronger,
+        pool=pool,
+        overwrite=overwrite,
     )
     lab_common.run_study(presenter, sweep.rulesets, flags, [rules], sweep)

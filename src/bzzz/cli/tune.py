@@ -10,9 +10,9 @@ from bzzz import Ruleset
 from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile, Rules
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
 from bzzz.cli.output import complain, running_bots, tell
-from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.interrupts import exit_now
@@ -47,13 +47,13 @@ def command(
     jobs: lab_common.Jobs = None,
     scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
+    overwrite: Overwrite = False,
     pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
     need("lab", "optuna")
     from bzzz.game.ruleset.patch import with_settings
-    from bzzz.lab.run.output_files import OutputFiles, check_writable
     from bzzz.lab.run.plan import Plan, Side, lineups_for
     from bzzz.lab.tune import results
     from bzzz.lab.tune.search import Tuning
@@ -67,8 +67,7 @@ def command(
         counts = lab_common.player_counts(players) or ([] if "," in bots else sorted(original.bees))
         lineups = lineups_for([original], bots, counts, pool)
         plans = [Plan(sides, lineup, games, pool=pool) for lineup in lineups]
-        check_outputs({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool))
-        check_writable(out)
+        outputs = OutputFiles({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool), overwrite)
         tuning = Tuning(
             plans,
             [parse_targets(aim or DEFAULT_TARGETS, plan) for plan in plans],
@@ -76,7 +75,6 @@ def command(
             trials,
         )
         interrupted = _search(tuning, jobs, scheduler, language)
-    outputs = OutputFiles()
     if best := tuning.best:
         warn_of([best.ruleset], language)
         written = outputs.write(out, best.ruleset.to_toml())
