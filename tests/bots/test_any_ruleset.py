@@ -14,7 +14,7 @@ from tests.data import DUEL, READINGS, STANDARD
 from tests.lab.studies import variant
 from tests.strategies import largest_ruleset, largest_with_readings, random_play, rulesets
 
-BOTS = ("easy", "medium", "hard")
+BOTS = ("easy", "hard")
 
 
 def uncompiled(name, game, seed, budget):

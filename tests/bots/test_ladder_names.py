@@ -38,7 +38,7 @@ def test_the_level_below_is_a_whole_step_down():
     def below(spec):
         return level_below(read_level(spec))
 
-    assert list(map(below, ("random", "easy", "medium", "medium:5"))) == [None, "random", "easy", "easy"]
+    assert list(map(below, ("random", "easy", "medium", "medium:5"))) == [None, "random", "level:3", "level:3"]
     assert list(map(below, NUMBERED)) == ["random", *LADDER[:-1]]
     assert below(f"hard:{read_level('hard').budget - 1}") == LADDER[-3]
     assert LADDER.index(below("hard:1")) <= LADDER.index(below("hard:8")) < len(LADDER) - 2

@@ -6,14 +6,14 @@ import pytest
 
 from bzzz import BzzzError, Game
 from bzzz.bots import NAMES, Pool, make_bot
-from bzzz.bots.registry import BUDGETS, Level, is_known, level_of, spelling_of
+from bzzz.bots.registry import Level, is_known, level_of, spelling_of
 from tests.bots.pools import write_pool
 from tests.data import STANDARD
 
 
 def test_a_level_may_be_given_a_budget():
     assert level_of("hard:300") == Level("hard", 300)
-    assert level_of(" Medium ") == Level("medium", BUDGETS["medium"])
+    assert level_of(" Medium ") == level_of("level:4")
     assert level_of("my.bots:Hard") is None
 
 
@@ -24,7 +24,9 @@ def test_a_level_may_be_given_a_budget():
         (" FA\u0301CIL ", "easy"),
         ("al azar", "random"),
         ("aleatorio", "random"),
-        ("medio", "medium"),
+        ("medio", "level:4"),
+        ("intermedio", "level:4"),
+        ("medio:20", "level:4"),
         ("difícil:30", "hard:30"),
         ("nivel:3", "level:3"),
         ("Nivel 3", "level:3"),

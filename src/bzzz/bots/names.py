@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from bzzz.bots.levels import BUDGETS, NAMES, NUMBERED, Level, read_level
+from bzzz.bots.levels import BUDGETS, NAMES, NUMBERED, Level, read_level, without_alias
 from bzzz.game.errors import BzzzError
 from bzzz.game.formats.spelling import quoted, squashed, suggesting
 from bzzz.locales import LANGUAGES, Phrase, text
@@ -27,17 +27,17 @@ def _meaning(word: str) -> str | None:
 
 
 def in_english(spec: str) -> str:
-    """`Difícil:50` is `hard:50`, and `nivel 3` is `level:3`. Any other name stays as it is."""
+    """Turns `Difícil:50` into `hard:50`, and `nivel 4` or `medio` into `level:4`. Other names stay as they are."""
     spec = spec.strip()
     word, colon, number = spec.partition(":")
     if name := _meaning(word):
-        return spec if number.strip().isidentifier() else f"{name}{colon}{number.strip()}"
+        return spec if number.strip().isidentifier() else without_alias(f"{name}{colon}{number.strip()}")
     found = _LEVEL_WITHOUT_COLON.fullmatch(spec[:30])
     return f"{_LEVEL}:{found[2]}" if found and _meaning(found[1]) == _LEVEL else spec
 
 
 def level_named(spec: str, others: tuple[str, ...] = ()) -> Level:
-    """`read_level`, for a name in any language."""
+    """Reads a built-in bot's name in any language."""
     word, colon, _ = in_english(spec).partition(":")
     if word in NAMES and word not in BUDGETS and colon:
         raise BzzzError("no_bot", Phrase("bot.no_budget", name=Phrase(f"bot.name.{word}")))
@@ -51,8 +51,8 @@ def level_named(spec: str, others: tuple[str, ...] = ()) -> Level:
 
 
 def bot_title(spec: str, language: str) -> str:
-    """What a player is told that a built-in bot is called."""
-    name, colon, number = spec.partition(":")
+    """Returns the name under which players see a bot."""
+    name, colon, number = without_alias(spec).partition(":")
     if name == _LEVEL and colon:
         return text(language, "bot.name.level", number=number)
     return text(language, f"bot.name.{name}") + colon + number if name in NAMES and not number.isidentifier() else spec

@@ -94,9 +94,9 @@ def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bo
             return BuiltIn(level)
 
 
-def uncompiled(level: Level, most: int) -> Bot:
+def uncompiled(level: Level, most: int | None = None) -> Bot:
     """For whoever cannot wait for the compiler. Within `most` simulations, it makes the compiled bot's moves."""
-    return BuiltIn(level._replace(budget=min(level.budget, most)), compiled=False)
+    return BuiltIn(level._replace(budget=min(level.budget, most or level.budget)), compiled=False)
 
 
 def warm_up(name: str, pool: Pool | str | os.PathLike[str] | None = None) -> None:
