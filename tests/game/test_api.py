@@ -69,6 +69,13 @@ def test_sampling_gives_each_legal_move_equally_often():
     assert all(count == pytest.approx(500, abs=70) for count in counts.values())
 
 
+def test_a_sampled_roll_has_the_odds_of_the_dice():
+    loaded = Ruleset.load(STANDARD).model_copy(update={"dice": [[1, 1, 1, 2], [3, 4, 4, 4, 4]]})
+    game, rng = Game.new(3, loaded), random.Random(0)
+    counts = Counter(game.sample_move(rng).dice for _ in range(2000))
+    assert counts == pytest.approx({(1, 3): 300, (1, 4): 1200, (2, 3): 100, (2, 4): 400}, abs=60)
+
+
 def test_millions_of_groups_are_counted_and_sampled_without_being_listed():
     game = Game.new(5, largest_ruleset(), 0).roll()
     game = game.play(next(game.legal_moves()))

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from bzzz import Ruleset
+from bzzz.game.ruleset.diff import changes
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.ruleset.naming import renamed
-from bzzz.game.ruleset.patch import changes, with_settings
+from bzzz.game.ruleset.patch import with_settings
 from bzzz.kit.for_browser import preview_json
 from tests.lab.studies import variant
 
@@ -37,7 +38,6 @@ def test_a_changed_ruleset_is_named_for_its_changes(name, steps, expected):
     ("name", "expected"),
     [
         ("classic", "classic + bees.3=2"),
-        ("standard", "classic + bees.3=2"),
         ("classic + comb", "classic + bees.3=2"),
         ("classic + miel", "classic + miel"),
     ],
@@ -48,9 +48,10 @@ def test_a_draft_in_the_workshop_does_not_pass_for_a_bundled_ruleset(name, expec
     assert valid["ruleset"]["name"] == Ruleset.from_bytes(valid["toml"].encode()).name == expected
 
 
-def test_the_standard_ruleset_of_either_release_keeps_its_name_until_it_is_changed():
+def test_only_the_standard_ruleset_itself_keeps_that_name():
     today = Ruleset.load()
-    assert renamed(today).name == renamed(CLASSIC.model_copy(update={"name": "standard"})).name == "standard"
+    assert renamed(today).name == "standard"
+    assert renamed(CLASSIC.model_copy(update={"name": "standard"})).name.startswith("standard + ")
     assert renamed(today.model_copy(update={"bees": today.bees | {3: 2}})).name == "standard + bees.3=2"
 
 

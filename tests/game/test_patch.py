@@ -1,7 +1,8 @@
 import pytest
 
 from bzzz import BzzzError
-from bzzz.game.ruleset.patch import changes, with_settings
+from bzzz.game.ruleset.diff import changes
+from bzzz.game.ruleset.patch import with_settings
 from bzzz.lab.tune.search_space import parse_search_space
 from tests.lab.studies import variant
 

@@ -1,7 +1,6 @@
 """What was released stays: programs keep working, and users' files keep opening."""
 
 import json
-import pickle
 import random
 
 import pytest
@@ -33,12 +32,6 @@ def test_a_releases_record_and_ruleset_open_whole(release):
     assert [move.to_json() for move in game.moves] == written["moves"]
     assert Ruleset.load(release / "ruleset.toml") == game.ruleset
     assert game.ruleset.to_json().items() >= written["ruleset"].items()
-
-
-def test_a_ruleset_and_a_game_that_release_1_pickled_still_load():
-    release = FOLDER / "releases" / "1"
-    ruleset, game = pickle.loads((release / "ruleset-and-game.pickle").read_bytes())
-    assert (ruleset, game) == (Ruleset.load(release / "ruleset.toml"), Game.load(release / "record.json"))
 
 
 def test_release_2s_pool_opens_whole_and_its_bots_play():

@@ -16,6 +16,7 @@ from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.refusals import refuse
 from bzzz.locales import Phrase
 from bzzz.rules import constants, legal
+from bzzz.rules.rng import SEED_MASK
 
 # The latest move and those before it. Games share their common past, so a move costs the same however late it comes.
 MoveList: TypeAlias = "tuple[Move, MoveList] | None"
@@ -91,10 +92,13 @@ class GameBase:
         return sum(rules.count_moves(self.ruleset.numbers, self._state, mover) for mover in self._movers(seat))
 
     def sample_move(self, rng: random.Random | None = None, seat: int | None = None) -> Move:
-        """Any legal move, each as likely as another. That is not how dice fall: for those, see `Game.roll`."""
+        """Returns a legal move at random. A roll has the odds of the dice, and other moves are equally likely."""
         count = self.count_moves(seat)
         if count == 0:
             raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+        if self._state.step == constants.ROLL:
+            seed = (rng or random).randint(0, SEED_MASK)
+            return from_core(self.ruleset, rules.roll(self.ruleset.numbers, self._state, seed))
         index = (rng or random).randrange(count)
         for mover in self._movers(seat):
             moves = rules.count_moves(self.ruleset.numbers, self._state, mover)

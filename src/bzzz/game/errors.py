@@ -69,4 +69,5 @@ class BadFile(BzzzError):
 
     def say(self, language: str = "en") -> str:
         prefix = f"{self.name}: " if self.name else ""
-        return "\n".join(prefix + fault.say(language) for fault in self.faults)
+        # A player's or a file's name may hold a line break, which must not pass for the start of another fault.
+        return "\n".join((prefix + fault.say(language)).replace("\n", "\\n") for fault in self.faults)

@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from bzzz.game.errors import BadFile, Fault
-from bzzz.game.formats.spelling import REPEATED, canonical_keys, composed, likely, quoted, suggesting
+from bzzz.game.formats.spelling import (
+    REPEATED,
+    canonical_keys,
+    composed,
+    likely,
+    printable_document,
+    quoted,
+    suggesting,
+)
 from bzzz.game.formats.validation import MAX_FAULTS, FieldError, fault_at, is_whole, read_format, read_list, read_text
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.locales import Phrase
@@ -58,7 +66,7 @@ def record_text(record: Mapping[str, Any]) -> str:
     """JSON with a move on each line."""
 
     def dumped(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
+        return printable_document(json.dumps(value, ensure_ascii=False))
 
     head = [f"  {dumped(key)}: {dumped(value)}," for key, value in record.items() if key != "moves"]
     moves = ",\n".join(f"    {dumped(move)}" for move in record["moves"])

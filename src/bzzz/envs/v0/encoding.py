@@ -3,8 +3,6 @@
 import operator
 import os
 from collections.abc import Callable, Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -25,6 +23,8 @@ RulesetSource: TypeAlias = Ruleset | str | os.PathLike[str] | None
 Observation: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.int8]
 
+DEFAULT_RULESET = "classic"
+
 
 class Encoding:
     """`actions` names each action, and `fields` gives each field's slice of an observation.
@@ -33,7 +33,7 @@ class Encoding:
     """
 
     def __init__(self, players: int | None = None, ruleset: RulesetSource = None) -> None:
-        self.ruleset = _own_ruleset() if ruleset is None else Ruleset.load(ruleset)
+        self.ruleset = Ruleset.load(DEFAULT_RULESET if ruleset is None else ruleset)
         if players is None:
             players = min(self.ruleset.bees, key=lambda count: (abs(count - 4), count))
         self.players = len(Game.new(players, self.ruleset).players)
@@ -115,8 +115,3 @@ def action_number(action: Any) -> int:
         except TypeError:
             pass
     raise TypeError(f"an action is a whole number, not {action!r}")
-
-
-@cache
-def _own_ruleset() -> Ruleset:
-    return Ruleset.load(Path(__file__).with_name("standard.toml"))

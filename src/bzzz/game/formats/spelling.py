@@ -22,6 +22,8 @@ _SYNONYMS = {
 _MEANINGS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 _LONGEST_SHOWN = 60
 _JOINERS = re.compile(r"[\s_\-\u2010-\u2015]")
+# C0 and C1 controls, line separators, surrogates, and the controls that change the direction of text.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BLANK_CATEGORIES = ("Cc", "Cf", "Mc", "Me", "Mn", "Zl", "Zp", "Zs")
 _OTHER_BLANKS = re.compile(
     r"[\u115f\u1160\u2065\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff"  # the rest of Default_Ignorable_Code_Point
@@ -88,9 +90,13 @@ def suggesting(phrase: Phrase, wrong: object, words: Iterable[str], cutoff: floa
 
 
 def printable(text: str) -> str:
-    """A user's text, unable to move a terminal's cursor or to fail to encode."""
-    unsafe = ("Cc", "Cs", "Zl", "Zp")
-    return "".join(ascii(each)[1:-1] if unicodedata.category(each) in unsafe else each for each in text)
+    """Escapes whatever in a user's text could command a terminal, reorder a line or fail to encode."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def printable_document(document: str) -> str:
+    """Escapes the same characters in the strings of a JSON or TOML document, which still reads back the same."""
+    return _CONTROLS.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", document)
 
 
 def shows_nothing(text: str) -> bool:

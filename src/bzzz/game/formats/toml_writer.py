@@ -5,6 +5,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item
 
+from bzzz.game.formats.spelling import printable_document
+
 
 def to_toml(data: dict[str, Any]) -> str:
     document = tomlkit.document()
@@ -17,7 +19,7 @@ def to_toml(data: dict[str, Any]) -> str:
             document.add(tomlkit.nl()).add(key, rows)
         else:
             document.add(key, _inline(value))
-    return tomlkit.dumps(document)
+    return printable_document(tomlkit.dumps(document))
 
 
 def _inline(value: Any) -> Item:

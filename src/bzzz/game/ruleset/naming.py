@@ -16,12 +16,6 @@ def renamed(changed: Ruleset, original: Ruleset | None = None) -> Ruleset:
     base = plain_name(changed.name)
     if shows_nothing(base) or (original is not None and changed.name != original.name):
         return changed
-    if original is None and changed.name == "standard":
-        # Release 1's files and drafts bear this name too, for what is now `classic`.
-        classic = changed.model_copy(update={"name": "classic"})
-        from_classic = changes(Ruleset.load("classic"), classic)
-        if len(from_classic) < len(changes(Ruleset.load(base), changed)):
-            return renamed(classic) if from_classic else changed
     # Changes to a changed ruleset add up, and where the first of the line is at hand they can cancel out too.
     if base in NAMED and (original is None or base != changed.name):
         original = Ruleset.load(base)
