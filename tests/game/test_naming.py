@@ -3,9 +3,8 @@ import json
 import pytest
 
 from bzzz import Ruleset
-from bzzz.game.ruleset.diff import changes
+from bzzz.game.ruleset.diff import changes, renamed
 from bzzz.game.ruleset.lint import warnings_for
-from bzzz.game.ruleset.naming import renamed
 from bzzz.game.ruleset.patch import with_settings
 from bzzz.kit.for_browser import preview_json
 from tests.lab.studies import variant

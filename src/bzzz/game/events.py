@@ -1,14 +1,22 @@
 """What a move can cause, as `Game.events` gives it. All of it is public."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from bzzz.game.group import Group
-from bzzz.game.moves import Move
-from bzzz.game.position import jsonable
+from bzzz import rules
+from bzzz.game.convert import SOURCES, members, place_name, unpack
+from bzzz.game.group import Group, describe_group
+from bzzz.game.moves import Fist, Move
+from bzzz.game.position import jsonable, yields_of
+from bzzz.game.ruleset.model import Ruleset
+from bzzz.game.text.describe import describe_move
 from bzzz.locales import Phrase
+from bzzz.rules import constants
+from bzzz.rules.comb import comb_is_open
+from bzzz.rules.rounds import is_last_round
 
 
 @cache
@@ -92,3 +100,69 @@ class RoundBegan(Event):
 @dataclass(frozen=True, slots=True)
 class GameOver(Event):
     winners: tuple[int, ...]
+
+
+class MoveResult(NamedTuple):
+    before: rules.State
+    move: Move
+    log: rules.Log
+
+
+def events_of(ruleset: Ruleset, players: Sequence[str], result: MoveResult, after: rules.State) -> Iterator[Event]:
+    before, move, log = result
+    if isinstance(move, Fist):
+        yield FistClosed(move.seat, phrase=Phrase("told.fist_closed", name=players[move.seat]))
+    else:
+        yield Moved(move, phrase=describe_move(ruleset, players, before, move))
+    for row in range(log.rows):
+        yield _event(ruleset, players, after, log, row)
+
+
+def _scored_for(ruleset: Ruleset, state: rules.State, log: rules.Log, row: int) -> str:
+    """Its source, or a word of its own for the two payments that share a source with another."""
+    source, earlier = log.second[row], range(row)
+    if source == constants.FROM_COMB and all(log.event[each] != constants.COMB_FINISHED for each in earlier):
+        return "unfinished"
+    if source == constants.FROM_BRANCH:
+        paid = sum(
+            log.first[each] for each in earlier if log.event[each] == constants.SCORED and log.second[each] == source
+        )
+        if paid >= sum(ruleset.branch.spaces[: state.on_branch]):
+            return "majority"
+    return SOURCES[source]
+
+
+def _event(ruleset: Ruleset, players: Sequence[str], state: rules.State, log: rules.Log, row: int) -> Event:
+    event, seat, first, second = log.event[row], log.seat[row], log.first[row], log.second[row]
+    match event:
+        case constants.GROUP_TAKEN:
+            group = unpack(first)
+            key = "told.taken" if group else "told.taken.nothing"
+            return GroupTaken(seat, group, phrase=Phrase(key, name=players[seat], group=describe_group(group)))
+        case constants.SCORED:
+            key = f"told.scored.{_scored_for(ruleset, state, log, row)}"
+            phrase = Phrase(key, name=players[seat], points=Phrase("points", count=first))
+            return Scored(seat, first, SOURCES[second], phrase=phrase)
+        case constants.FISTS_OPENED:
+            fists, played = tuple(map(unpack, state.opened[: state.players])), unpack(first)
+            phrase = Phrase("told.opened" if played else "told.opened.empty", played=describe_group(played))
+            return FistsOpened(fists, played, yields_of(ruleset, state), phrase=phrase)
+        case constants.COMB_FINISHED:
+            key = "told.comb" if comb_is_open(ruleset.numbers, state) else "told.comb.last"
+            return CombFinished(phrase=Phrase(key))
+        case constants.CARD_DRAWN:
+            card = ruleset.cards[second]
+            phrase = Phrase("told.card", condition=card.condition)
+            return CardDrawn(place_name(ruleset, first), card.id, phrase=phrase)
+        case constants.DECK_RAN_OUT:
+            return DeckRanOut(place_name(ruleset, first), phrase=Phrase("told.ran_out"))
+        case constants.ROUND_BEGAN:
+            last = is_last_round(ruleset.numbers, state)
+            phrase = Phrase("told.round.last" if last else "told.round", round=first, name=players[seat])
+            return RoundBegan(first, seat, last, phrase=phrase)
+        case constants.GAME_OVER:
+            winners = members(rules.leaders(state))
+            points = Phrase("points", count=state.score[winners[0]])
+            names = [players[winner] for winner in winners]
+            return GameOver(winners, phrase=Phrase("told.over", names=names, count=len(names), points=points))
+    raise NotImplementedError(f"the rules logged an unknown event, {event}")

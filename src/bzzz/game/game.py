@@ -11,8 +11,7 @@ from bzzz.files import write_file
 from bzzz.game.base import GameBase, MoveList, moves_in
 from bzzz.game.convert import from_core, members, pack, to_core, unpack
 from bzzz.game.errors import BadFile, BzzzError, Fault, IllegalMove, MalformedMove
-from bzzz.game.event_builder import MoveResult, events_of
-from bzzz.game.events import Event
+from bzzz.game.events import Event, MoveResult, events_of
 from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.validation import FieldError, read_new_name

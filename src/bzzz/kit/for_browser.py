@@ -6,8 +6,8 @@ from typing import Any
 from bzzz import BadFile, Ruleset
 from bzzz.art import flowers
 from bzzz.art.svg import Drawing
+from bzzz.game.ruleset.diff import renamed
 from bzzz.game.ruleset.lint import warnings_for
-from bzzz.game.ruleset.naming import renamed
 from bzzz.game.text.describe import describe_flower
 from bzzz.kit.blocks import block_json
 from bzzz.kit.board import board

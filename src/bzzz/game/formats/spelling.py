@@ -50,14 +50,17 @@ def canonical(text: str, synonyms: Mapping[str, str] = _MEANINGS) -> str:
     return synonyms.get(folded, folded)
 
 
-def squashed(text: str) -> str:
+def normalized(text: str) -> str:
     """Without case, accents, spaces, hyphens or underscores, in which the spellings of a compound word differ."""
     return _JOINERS.sub("", unaccented(text)) if len(text) < _LONGEST_SHOWN else text
 
 
+squashed = normalized
+
+
 def meanings(synonyms: Mapping[str, str]) -> dict[str, str]:
     """From each word's other spellings, with spaces between them, to the word for each squashed spelling."""
-    return {squashed(synonym): word for word, others in synonyms.items() for synonym in others.split()}
+    return {normalized(synonym): word for word, others in synonyms.items() for synonym in others.split()}
 
 
 def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -71,7 +74,7 @@ def canonical_keys(table: Mapping[Any, Any], synonyms: Mapping[str, str] | None 
     """`synonyms` are the `meanings` of other names for its keys."""
 
     def read(key: str) -> str:
-        return (synonyms and synonyms.get(squashed(key))) or canonical(key)
+        return (synonyms and synonyms.get(normalized(key))) or canonical(key)
 
     return without_clashes((read(str(key)), value) for key, value in table.items())
 

@@ -14,10 +14,10 @@ from bzzz.game.formats.spelling import (
     composed,
     likely,
     meanings,
+    normalized,
     quoted,
     shortened,
     shows_nothing,
-    squashed,
     suggesting,
 )
 from bzzz.locales import Phrase
@@ -102,14 +102,14 @@ def choice(synonyms: Mapping[str, str]) -> BeforeValidator:
     known = meanings({word: f"{word} {others}" for word, others in synonyms.items()})
 
     def read(value: object) -> str:
-        word = known.get(squashed(value)) if isinstance(value, str) else None
+        word = known.get(normalized(value)) if isinstance(value, str) else None
         return word or read_word(value, list(synonyms), " ".join(synonyms.values()).split())
 
     return BeforeValidator(read)
 
 
 def read_flag(value: object) -> bool:
-    word = _FLAGS.get(squashed(value)) if isinstance(value, str) else None
+    word = _FLAGS.get(normalized(value)) if isinstance(value, str) else None
     if word is None and not isinstance(value, bool):
         raise FieldError(Phrase("fault.flag", found=quoted(value)))
     return value is True or word == "true"

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bzzz.game.ruleset.model import LONGEST_NAME, Ruleset
+from bzzz.game.formats.spelling import shows_nothing
+from bzzz.game.ruleset.model import LONGEST_NAME, NAMED, Ruleset
 from bzzz.locales import Phrase
 
-LONGEST_BASE = LONGEST_NAME - len(" + …")
+_LONGEST_BASE = LONGEST_NAME - len(" + …")
 _SETTING = rf"(?:…|(?:{'|'.join(Ruleset.model_fields)})(?:[.=]\S*)?)"
 _LIST_OF_CHANGES = re.compile(rf"(?<=.) \+ {_SETTING}(?:, {_SETTING})*\Z")
 
@@ -31,13 +32,13 @@ def changes(a: Ruleset, b: Ruleset) -> list[Change]:
     A name that only lists the other changes is not one itself.
     """
     first, second = (all_keys(each) | {key: each.to_json()[key] for key in ("flowers", "cards")} for each in (a, b))
-    if plain_name(a.name)[:LONGEST_BASE] == plain_name(b.name)[:LONGEST_BASE]:
+    if _plain_name(a.name)[:_LONGEST_BASE] == _plain_name(b.name)[:_LONGEST_BASE]:
         second["name"] = first["name"]
     return list(_changes("", first, second))
 
 
-def plain_name(name: str) -> str:
-    """Without the changes that `naming.renamed` has listed in it."""
+def _plain_name(name: str) -> str:
+    """Without the changes that `renamed` has listed in it."""
     return _LIST_OF_CHANGES.sub("", name)
 
 
@@ -54,3 +55,46 @@ def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
             yield from _changes(f"{key}.{inner}" if key else inner, a.get(inner), b.get(inner))
     elif a != b:
         yield Change(key, a, b)
+
+
+def renamed(changed: Ruleset, original: Ruleset | None = None) -> Ruleset:
+    """`changed`, with a name that says how it differs from `original`, unless it was given a name of its own.
+
+    With no `original`, only a ruleset that bears a bundled one's name is renamed. Doing it twice changes nothing.
+    """
+    base = _plain_name(changed.name)
+    if shows_nothing(base) or (original is not None and changed.name != original.name):
+        return changed
+    # Changes to a changed ruleset add up, and where the first of the line is at hand they can cancel out too.
+    if base in NAMED and (original is None or base != changed.name):
+        original = Ruleset.load(base)
+    if original is None:
+        return changed
+    earlier = original.name.removeprefix(base).removeprefix(" + ")
+    name = _name(base, earlier.split(", ") if earlier else [], changes(original, changed))
+    return changed if name == changed.name else changed.model_copy(update={"name": name})
+
+
+def _name(base: str, earlier: Sequence[str], found: Sequence[Change]) -> str:
+    """As much as fits: the keys with their values, or the keys, or their tables."""
+    settings = {each.partition("=")[0]: each for each in earlier}
+    for setting in _settings(found):
+        key = setting.partition("=")[0]
+        settings.pop(key, None)
+        settings[key] = setting
+    if not settings:
+        return base
+    for items in (settings.values(), settings, dict.fromkeys(key.split(".")[0] for key in settings)):
+        if len(name := f"{base} + {', '.join(items)}") <= LONGEST_NAME:
+            return name
+    return f"{base[:_LONGEST_BASE]} + …"
+
+
+def _settings(found: Sequence[Change]) -> list[str]:
+    tokens = [change.b for change in found if change.key.startswith("tokens.")]
+    if len(tokens) == 3 and len(set(tokens)) == 1:
+        found = [change._replace(key="tokens.*") if change.key.startswith("tokens.") else change for change in found]
+    return [
+        re.sub(r"[\s\"']", "", change.key if change.b is None or "{" in str(change.b) else f"{change.key}={change.b}")
+        for change in found
+    ]

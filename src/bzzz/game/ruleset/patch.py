@@ -11,10 +11,9 @@ from typing import Any, TypeAlias
 
 from bzzz.game.errors import BadFile, BzzzError
 from bzzz.game.formats.parsing import MAX_DEPTH, parse_toml
-from bzzz.game.formats.spelling import canonical, composed, likely, quoted, shortened, squashed
-from bzzz.game.ruleset.diff import Change, all_keys, changes
+from bzzz.game.formats.spelling import canonical, composed, likely, normalized, quoted, shortened
+from bzzz.game.ruleset.diff import Change, all_keys, changes, renamed
 from bzzz.game.ruleset.model import Ruleset, check_new_name
-from bzzz.game.ruleset.naming import renamed
 from bzzz.game.ruleset.synonyms import KEY_SPELLINGS, KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import constants
@@ -81,7 +80,7 @@ def _dotted(key: str) -> str:
 
 def _plain(key: str) -> str:
     """Equal for all the spellings of a key, in any language."""
-    return ".".join(squashed(KEY_SYNONYMS.get(squashed(part)) or canonical(part)) for part in key.split("."))
+    return ".".join(normalized(KEY_SYNONYMS.get(normalized(part)) or canonical(part)) for part in key.split("."))
 
 
 def _meant(key: str, names: Iterable[str]) -> list[str]:

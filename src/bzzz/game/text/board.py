@@ -1,6 +1,7 @@
 """The board as plain text, for 80 columns and no colour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Protocol
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -8,15 +9,17 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from bzzz.game.formats.spelling import printable
 from bzzz.game.group import describe_group
 from bzzz.game.position import Player, Position
+from bzzz.game.ruleset.flowers import Flower
 from bzzz.game.ruleset.layout import comb_stages, stage_after
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import what_follows
-from bzzz.game.text.small_board import OWNER, flower_columns
-from bzzz.locales import Phrase, text
+from bzzz.locales import Param, Phrase, has_text, text
 
 WIDTH = 79
 _NAME = 12
+OWNER = 7  # the columns for the name on a bee, on the small board
+_TERMS, _COLUMN = 22, 39
 _PHASES = {"roll": 1, "assign": 1, "work": 3, "fist": 4, "leave": 5, "over": 6}
 
 
@@ -176,3 +179,41 @@ def _sky(game: Board, language: str, small: bool) -> Iterator[str]:
         lines = [Phrase("board.played", group=describe_group(position.played))]
     for line in lines:
         yield from wrapped(line.say(language), 2)
+
+
+def flower_columns(ruleset: Ruleset, position: Position, owners: Sequence[str], language: str) -> Iterator[str]:
+    """A star marks a seasonal flower. Once the fists are open, a flower's points give way to its yield."""
+    ids, cells = [*(flower.id for flower in ruleset.flowers), *position.season], []
+    for number, (place, flower_id) in enumerate(zip(ruleset.flower_places, ids, strict=True), 1):
+        flower = ruleset.flower(flower_id) if flower_id else None
+        terms = _abridged(flower.condition, language) if flower else text(language, "board.empty")
+        points = _points(flower, place, position.yields, language) if flower else ""
+        bee = f"[{owners[position.flowers[place]]}]" if place in position.flowers else ""
+        label = f"*{number}" if number > len(ruleset.flowers) else str(number)
+        cells.append(f"{label:>3} {points:>3} {terms:<{_TERMS}}{' ' * (len(terms) > _TERMS)}{bee}".rstrip())
+    half = (len(cells) + 1) // 2
+    for left, right in zip_longest(cells[:half], cells[half:], fillvalue=""):
+        if max(cell_len(left), cell_len(right)) > _COLUMN:
+            yield from filter(None, (left, right))
+        else:
+            yield f"{set_cell_size(left, _COLUMN)} {right}".rstrip()
+
+
+def _points(flower: Flower, place: str, yields: Mapping[str, int] | None, language: str) -> str:
+    if yields is not None:
+        return f"+{yields[place]}"
+    return text(language, "board.short.points", count=flower.face_value) if flower.face_value else ""
+
+
+def _abridged(param: Param, language: str) -> str:
+    """A text that has no short form is said in full."""
+    if isinstance(param, Phrase):
+        key = f"board.short.{param.key}"
+        if not has_text(key):
+            return param.say(language)
+        return text(language, key, **{name: _short_param(each, language) for name, each in param.params.items()})
+    return str(param) if isinstance(param, str | int | float) else "+".join(_abridged(each, language) for each in param)
+
+
+def _short_param(param: Param, language: str) -> Param:
+    return param if isinstance(param, int) else _abridged(param, language)

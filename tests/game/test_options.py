@@ -6,7 +6,7 @@ import pytest
 
 from bzzz import Fist, Game, Group, Leave
 from bzzz.game.moves import parse_move
-from bzzz.game.prompts import even_share, outlook, prompts_for
+from bzzz.game.options import even_share, options_for, outlook
 from bzzz.game.text.describe import describe_flower
 from tests.servers import Server
 
@@ -22,13 +22,13 @@ def moments(ruleset, players, seeds):
 
 
 def options_of(game):
-    return prompts_for(game, game.to_move)[0]
+    return options_for(game, game.to_move)[0]
 
 
 def test_the_guide_offers_exactly_the_legal_moves_to_the_seats_that_are_to_move():
     for game in moments("standard", 4, range(2)):
-        assert [options["seat"] for options in prompts_for(game, [1, 2])] == [s for s in game.to_move if s in (1, 2)]
-        for options in prompts_for(game, range(4)):
+        assert [options["seat"] for options in options_for(game, [1, 2])] == [s for s in game.to_move if s in (1, 2)]
+        for options in options_for(game, range(4)):
             groups = (
                 0
                 if options["bounds"] is None

@@ -1,0 +1,90 @@
+"""What the screen is told so that it need know no rules. All of it follows from what is public."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from bzzz.game.base import state_of
+from bzzz.game.convert import members, unpack
+from bzzz.game.game import Game
+from bzzz.game.group import Group
+from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
+from bzzz.game.position import Position
+from bzzz.game.ruleset.flowers import yield_bounds
+
+_GROUP_STEPS = ("propose", "respond", "cut", "fist")
+
+
+def options_for(game: Game, seats: Sequence[int]) -> list[dict[str, Any]]:
+    """For each of these seats that is to move, what it may do: groups as bounds, and other moves as a list."""
+    return [_options(game, seat) for seat in game.to_move if seat in seats]
+
+
+def _options(game: Game, seat: int) -> dict[str, Any]:
+    step = game.step
+    bounds = game.group_bounds(seat) if step in _GROUP_STEPS else None
+    moves = list(game.legal_moves(seat)) if bounds is None else [Pass(seat)] if step == "respond" else []
+    state, sharing = state_of(game), step in ("propose", "cut")
+    even = even_share(unpack(state.sky), state.players - len(members(state.done))) if sharing else None
+    unasked = _unasked(game, seat, moves)
+    return {
+        "seat": seat,
+        "moves": [move.to_json() for move in moves],
+        "bounds": None if bounds is None else bounds.to_json(),
+        "even": None if even is None else even.to_json(),
+        "bee": _any_bee(moves),
+        "unasked": unasked and unasked.to_json(),
+    }
+
+
+def even_share(sky: Group, players: int) -> Group:
+    """One player's part of each kind of token, with the remainders carried from kind to kind rather than dropped."""
+    # Starting from the queen, who cannot be split, means that she is never what makes up the numbers.
+    dealt = [(total + (players - 1) // 2) // players for total in accumulate(reversed(sky), initial=0)]
+    return Group(*(dealt[kind] - dealt[kind - 1] for kind in range(len(sky), 0, -1)))
+
+
+def _unasked(game: Game, seat: int, moves: Sequence[Move]) -> Move | None:
+    """The move to make where no answer could change anybody's points or choices."""
+    if game.step == "choose":
+        piles = game.position.piles
+        return Choose(seat, 0) if piles and piles[0] == piles[1] else None
+    homeward = [move for move in moves if isinstance(move, Leave) and move.target == "hive"]
+    # Flying home first delays a bee with no pollen, which matters only against a rival for the comb or the branch.
+    if homeward and (len(homeward) == len(moves) or not _rival_has_no_pollen(game.position, seat)):
+        return homeward[0]
+    return None
+
+
+def _rival_has_no_pollen(position: Position, seat: int) -> bool:
+    yields = position.yields or {}
+    return any(owner != seat and not yields[flower] for flower, owner in position.flowers.items())
+
+
+def _any_bee(moves: Sequence[Move]) -> str | None:
+    """When none of a seat's bees has pollen they are all alike, and only where they go is worth asking."""
+    leaves = [move for move in moves if isinstance(move, Leave)]
+    return leaves[0].origin if leaves and all(move.target != "hive" for move in leaves) else None
+
+
+def why_not(game: Game, move: Move) -> dict[str, Any]:
+    refusal = game.refusal(move)
+    return {"says": refusal and refusal.phrase.to_json()}
+
+
+def outlook_if_legal(game: Game, move: Move) -> dict[str, tuple[int, int]]:
+    return outlook(game, move) if isinstance(move, Fist) and game.refusal(move) is None else {}
+
+
+def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
+    """By flower, the least and the most that it could pay with this fist, whatever the others hold in theirs."""
+    position, ruleset = game.position, game.ruleset
+    others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(position.players) if seat != fist.seat]
+    least = fist.group[:3]
+    most = [sum(counts) for counts in zip(least, *others, strict=True)]
+    on_show = [*(flower.id for flower in ruleset.flowers), *position.season]
+    return {
+        place: yield_bounds(ruleset.flower(flower_id), least, most)
+        for place, flower_id in zip(ruleset.flower_places, on_show, strict=True)
+        if flower_id is not None
+    }
