@@ -1,6 +1,6 @@
 """What the batch's speed needs and Numba does not do by itself. A plain function here says what its intrinsic does."""
 
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import numba
 import numpy as np
@@ -9,19 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
-T = TypeVar("T")
-
 LANES: Final = 32  # how many flags `read_flags` reads
-_CACHE_LINE: Final = 64
-
-
-def borrowed(array: T) -> T:
-    """The same array, whose rows take no count of references. Its owner must outlive it."""
-    return array
-
-
-def prefetch(array: NDArray[Any], index: int, size: int) -> None:
-    """Asks the processor to start loading so many bytes of an item, which need not exist. It changes nothing."""
 
 
 def write_bytes(out: NDArray[np.float32], at: int, packed: int, count: int, scale: float) -> None:
@@ -40,30 +28,6 @@ def _vector_at(context: Any, builder: Any, kind: Any, value: Any, at: Any, vecto
         for index in (at, builder.add(at, at.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
     return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _borrowed(_: Any, array: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        view = context.make_array(array)(context, builder, values[0])
-        view.meminfo = view.meminfo.type(None)
-        return view._getvalue()
-
-    return array(array), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, array: Any, index: Any, size: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        view, word = context.make_array(array)(context, builder, values[0]), ir.IntType(32)
-        item = cgutils.pointer_add(builder, view.data, builder.mul(values[1], builder.extract_value(view.strides, 0)))
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        with cgutils.for_range_slice(builder, values[2].type(0), values[2], values[2].type(_CACHE_LINE)) as (at, _):
-            line = cgutils.pointer_add(builder, item, at, cgutils.voidptr_t)
-            builder.call(fetch, [line, word(0), word(3), word(1)])  # to read, into the nearest cache, as data
-
-    return numba.void(array, numba.int64, numba.int64), generate
 
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
@@ -92,8 +56,6 @@ def _read_flags(_: Any, mask: Any, at: Any) -> Any:
     return (numba.int64(mask, numba.int64), generate) if mask.is_c_contig else None
 
 
-overload(borrowed, strict=False, inline="always")(lambda array: lambda array: _borrowed(array))
-overload(prefetch, strict=False)(lambda array, index, size: lambda array, index, size: _prefetch(array, index, size))
 overload(read_flags, strict=False)(lambda mask, at: lambda mask, at: _read_flags(mask, at))
 overload(write_bytes, strict=False, prefer_literal=True)(
     lambda out, at, packed, count, scale: (

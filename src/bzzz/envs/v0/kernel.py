@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
 from bzzz.envs.v0.actions import ActionOffsets, follow, mark_legal
-from bzzz.envs.v0.intrinsics import borrowed, prefetch
 from bzzz.envs.v0.journal import Pages, begin_page, finish_page, needs_room, write_move
 from bzzz.envs.v0.observations import FieldOffsets, own_group, write_draft, write_observation
 from bzzz.envs.v0.rewards import final_reward
@@ -123,13 +122,7 @@ def advance(
             return index
     setup = setups[0]
     config, starting = setup.config, len(actions) == 0
-    slots, lineup, journal = borrowed(slots), borrowed(lineup), borrowed(journal)
-    observations, masks, kept = borrowed(observations), borrowed(masks), borrowed(kept)
     for index in range(len(slots)):
-        # A batch outgrows the processor's caches, and would spend over a third of its time waiting for memory.
-        prefetch(slots, index + 1, slots.strides[0])
-        prefetch(observations, index + 1, observations.strides[0])
-        prefetch(kept, index + 1, kept.strides[0])
         slot = slots[index]
         state = slot.state
         if starting:

@@ -6,7 +6,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bzzz.envs.v0.intrinsics import LANES, borrowed, read_flags
+from bzzz.envs.v0.intrinsics import LANES, read_flags
 from bzzz.rules import bitset, jitable
 from bzzz.rules.jit.compile import compiled
 
@@ -63,9 +63,8 @@ def _nth(legal: int, rank: int) -> int:
 @compiled
 def _evenly(masks: NDArray[np.int8], draws: NDArray[np.float64], actions: NDArray[np.int64]) -> int:
     """Gives the first row that has no action, or else _NONE."""
-    rows = borrowed(masks)
-    for row in range(len(rows)):
-        mask, count = rows[row], 0
+    for row in range(len(masks)):
+        mask, count = masks[row], 0
         for start in range(0, len(mask), LANES):
             count += bitset.size(_legal_from(mask, start))
         if not count:
@@ -83,9 +82,9 @@ def _evenly(masks: NDArray[np.int8], draws: NDArray[np.float64], actions: NDArra
 def _by_logits(
     masks: NDArray[np.int8], logits: NDArray[np.float32], draws: NDArray[np.float64], actions: NDArray[np.int64]
 ) -> int:
-    rows, listed, below = borrowed(masks), np.empty(masks.shape[1], np.int64), np.empty(masks.shape[1])
-    for row in range(len(rows)):
-        mask, count, top, total = rows[row], 0, -math.inf, 0.0
+    listed, below = np.empty(masks.shape[1], np.int64), np.empty(masks.shape[1])
+    for row in range(len(masks)):
+        mask, count, top, total = masks[row], 0, -math.inf, 0.0
         for start in range(0, len(mask), LANES):
             legal = _legal_from(mask, start)
             while legal:
