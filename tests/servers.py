@@ -1,6 +1,7 @@
 """Real servers for the tests and the measures: BZZZ, nginx in front of it, and PostgreSQL behind it."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -38,7 +39,7 @@ def free_port():
 
 
 def eventually(look, seconds=PATIENCE, every=0.05):
-    """The first true thing that `look` gives."""
+    """Returns the first true thing that `look` gives."""
     give_up = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < give_up, f"still not so after {seconds} s"
@@ -46,7 +47,7 @@ def eventually(look, seconds=PATIENCE, every=0.05):
     return found
 
 
-def _client(url):
+def client(url):
     return httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False, verify=False)
 
 
@@ -93,7 +94,9 @@ class _Process:
 class Server(_Process):
     """`bzzz serve` with these flags. After `stop` or `kill`, `start` brings it back on the same port and database.
 
-    `database=False` leaves the choice to the server, and `options` go to `subprocess.Popen`.
+    `database=False` leaves the choice to the server, and `options` go to `subprocess.Popen`. Once it has started,
+    `http` is its owner's client. A browser becomes the owner's by opening `launch_url`, and any other client by sending
+    `cookie` as its Cookie header.
     """
 
     def __init__(self, folder, *flags, database=None, env=None, **options):
@@ -101,7 +104,7 @@ class Server(_Process):
         self.database = f"sqlite:///{Path(folder) / 'tables.sqlite'}" if database is None else database
         self.log = Path(folder) / f"server-{self.port}.log"
         self.url = f"http://127.0.0.1:{self.port}"
-        self.http = _client(self.url)
+        self.http = client(self.url)
         self._env = os.environ | {"PYTHONUTF8": "1", "BZZZ_DATABASE": ""} | (env or {})
 
     def start(self, wait=True):
@@ -109,6 +112,13 @@ class Server(_Process):
         command = [sys.executable, "-m", "bzzz", "serve", "--no-browser", *where, *self.flags]
         self._launch(command, env=self._env, **self._options)
         return self.wait() if wait else self
+
+    def wait(self):
+        super().wait()
+        self.token = eventually(lambda: re.findall(r"/launch\?token=(\w+)", self.output))[-1]
+        self.launch_url = f"{self.url}/launch?token={self.token}"
+        self.cookie = self.http.headers["Cookie"] = f"bzzz-owner-{self.port}={self.token}"
+        return self
 
     def restart(self):
         self.kill()
@@ -127,7 +137,7 @@ class Nginx(_Process):
         self._folder.mkdir()
         self.log = self._folder / "nginx.log"
         self.url = f"http://127.0.0.1:{self.port}{ROOT_PATH}"
-        self.http = _client(self.url)
+        self.http = client(self.url)
         changes = {
             "listen 80;": f"listen 127.0.0.1:{self.port};",
             "server 127.0.0.1:8277;": " ".join(f"server 127.0.0.1:{server.port};" for server in servers),

@@ -15,7 +15,7 @@ TABLE = {"seats": [{"name": "Ana"}, OPEN, OPEN]}
 
 def test_the_page_has_a_strict_policy_and_its_files_are_compressed_and_revalidated(site):
     pages = ("/", "/t/x", "/replay", "/rules", "/workshop")
-    for path in (*pages, "/static/app.js", "/service-worker.js", "/locales/es.json"):
+    for path in (*pages, "/static/boot.js", "/service-worker.js", "/locales/es.json"):
         answer = site.http.get(path)
         policy = answer.headers["Content-Security-Policy"]
         if path.startswith("/static/"):
@@ -26,7 +26,7 @@ def test_the_page_has_a_strict_policy_and_its_files_are_compressed_and_revalidat
         assert (answer.headers["Content-Encoding"], answer.headers["X-Content-Type-Options"]) == ("gzip", "nosniff")
         assert site.http.get(path, headers={"If-None-Match": answer.headers["ETag"]}).status_code == 304
         assert site.http.get(path, headers={"Accept-Encoding": "identity"}).content == answer.content
-    assert site.http.get("/static/app.js").headers["Content-Type"].startswith("text/javascript")
+    assert site.http.get("/static/boot.js").headers["Content-Type"].startswith("text/javascript")
 
 
 @pytest.mark.parametrize("path", ["/static/%2e%2e/app.py", "/static/lib", "/static/%00", "/locales/xx.json", "/docs"])
@@ -63,7 +63,7 @@ def test_a_strangers_name_pointed_at_this_machine_gets_nothing(site):
         assert site.http.get("/api/server", headers={"Host": host}).status_code == 200
 
 
-@pytest.mark.parametrize("headers", [{"X-Forwarded-For": "127.0.0.1"}, {"Via": "1.1 a"}, {"Host": "192.168.1.5"}])
+@pytest.mark.parametrize("headers", [{"X-Forwarded-For": "127.0.0.1"}, {"Via": "1.1 a"}, {"Cookie": ""}])
 def test_the_loopback_address_alone_does_not_make_a_request_local(site, headers):
     assert ok(site.http.get("/api/server"))["local"]
     assert not ok(site.http.get("/api/server", headers=headers))["can_open"]
@@ -149,7 +149,7 @@ def test_requests_are_limited_by_address_but_not_for_the_servers_own_machine(str
 
 
 def test_a_page_of_many_files_is_within_the_limit(strict):
-    assert all(strict.http.get("/static/app.js", headers=forwarded_for("192.0.2.3")).is_success for _ in range(100))
+    assert all(strict.http.get("/static/boot.js", headers=forwarded_for("192.0.2.3")).is_success for _ in range(100))
 
 
 def test_tables_are_limited_by_address_and_a_repeat_is_not_another(strict):
@@ -174,14 +174,14 @@ def test_open_sockets_are_limited_by_address(strict):
             assert json.loads(third.recv(PATIENCE))["error"]["code"] == "too_many_sockets"
 
 
-def test_behind_a_tunnel_links_hold_the_public_address_and_nobody_is_local(tmp_path):
+def test_behind_a_tunnel_links_hold_the_public_address_and_the_wifi_stays_shut(tmp_path):
     public = "https://bees.example.org/play"
     with Server(tmp_path, "--public-url", f"{public}/", "--max-tables", 1) as server:
-        page = {"Host": "bees.example.org", "Origin": "https://bees.example.org"}
+        page = {"Host": "bees.example.org", "Origin": "https://bees.example.org", "Cookie": ""}
         made = ok(server.http.post("/play/api/tables", json=TABLE, headers=page))
         ana = Device(server, made["id"], made["key"])
         assert made["url"] == ok(ana.get("invitation"))["url"] == f"{public}/t/{ana.table}"
         assert ok(ana.post("links"))["url"].startswith(f"{made['url']}#seat=")
-        assert not ok(server.http.get("/api/server"))["local"]
-        assert refusal(server.http.post("/api/tables", json=TABLE)) == (429, "too_many_tables")
+        assert not ok(server.http.get("/api/server"))["can_open"]
+        assert refusal(server.http.post("/api/tables", json=TABLE, headers=page)) == (429, "too_many_tables")
         assert refusal(server.http.get("/", headers={"Host": "other.example.org"})) == (403, "unknown_host")

@@ -9,10 +9,10 @@ import sys
 import psutil
 import pytest
 
-from bzzz.cli import main, serve
+from bzzz.cli import main
 from bzzz.server.storage import database, location
 from tests.commands import bzzz
-from tests.server.playing import EASY, OPEN, Device, next_message
+from tests.server.playing import OPEN, Device, next_message
 from tests.server.storing import connected
 from tests.servers import Server, eventually, free_port
 
@@ -34,16 +34,9 @@ def test_a_port_in_use_is_said_plainly(taken_port, tmp_path):
     assert said.startswith(f"El puerto {taken_port} está en uso")
 
 
-def test_when_the_usual_port_is_in_use_the_next_free_one_is_taken(taken_port, monkeypatch, capsys):
-    monkeypatch.setattr(serve, "USUAL_PORT", taken_port)
-    with serve._listen("127.0.0.1", None, "en") as listener:
-        assert f"Port {taken_port} is in use" in (said := capsys.readouterr().err)
-        assert f"uses {listener.getsockname()[1]}." in said
-
-
 def test_an_unreachable_database_is_said_plainly_without_its_password():
     said = refused("--port", 0, "--database", f"postgresql://bzzz:hunter2@127.0.0.1:{free_port()}/tables")
-    assert re.match(r"The database postgresql://bzzz:\*\*\*@127.0.0.1:\d+/tables cannot be used: .*refused", said)
+    assert re.search(r"\(host=127.0.0.1 port=\d+ dbname=tables user=bzzz\) cannot be used: .*refused", said)
     assert "hunter2" not in said
 
 
@@ -78,13 +71,13 @@ def test_a_full_disk_is_said_plainly(tmp_path):
     assert "the disk is full" in refused("--port", 0, "--database", tmp_path / "tables.sqlite", preexec_fn=no_room)
 
 
-def test_with_a_home_that_cannot_be_written_games_are_kept_elsewhere_and_it_says_so(tmp_path):
+def test_with_a_data_folder_that_cannot_be_written_it_refuses_to_start(tmp_path):
     # Permissions do not stop root, but a file in the way stops anybody.
     (tmp_path / "home").write_text("")
     home = {"HOME": str(tmp_path / "home"), "XDG_DATA_HOME": "", "XDG_CACHE_HOME": "", "TMPDIR": str(tmp_path)}
-    with Server(tmp_path, database=False, env=home) as server:
-        assert Device.host(server, "Ana", EASY, EASY).view()["position"]
-        assert f"Games are kept in {next(tmp_path.glob('bzzz-*/tables.sqlite'))} instead" in server.output
+    said = refused("--port", 0, env=home | {"BZZZ_DATABASE": ""})
+    assert (f"Games cannot be saved in {tmp_path / 'home'}" in said, "--database" in said) == (True, True)
+    assert not list(tmp_path.rglob("*.sqlite"))
 
 
 def test_by_default_it_keeps_games_in_the_data_folder_listens_only_here_and_stops_quietly(tmp_path):

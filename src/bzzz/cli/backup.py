@@ -1,10 +1,10 @@
-"""`bzzz backup`."""
+"""`bzzz backup` copies a database."""
 
 from typing import Annotated
 
 import typer
 
-from bzzz.cli.options import Language
+from bzzz.cli.options import Language, Overwrite
 from bzzz.cli.output import complain, tell
 from bzzz.cli.serve import Database
 from bzzz.locales import text
@@ -13,14 +13,14 @@ from bzzz.locales import text
 def command(
     target: Annotated[str, typer.Argument(help="An SQLite file to make, or the URL of an empty database.")],
     database: Database = "",
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    overwrite: Overwrite = False,
     language: Language = "",
 ) -> None:
     """Copy every table to a file or to another database. The server can go on running."""
-    from bzzz.server.storage.location import default_file, locate, name_of
+    from bzzz.server.storage.location import locate, name_of
     from bzzz.server.storage.maintenance import back_up
 
-    source, copy = locate(database or default_file()), locate(target)
+    source, copy = locate(database), locate(target or ".")
     backup = back_up(source, copy, overwrite)
     tell(text(language, "cli.backup.done", count=backup.whole, database=name_of(copy)))
     if backup.earlier:

@@ -1,4 +1,4 @@
-"""`bzzz prune`."""
+"""`bzzz prune` deletes old tables."""
 
 import time
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import tell
 from bzzz.cli.serve import Database
 from bzzz.locales import text
 
@@ -21,11 +21,8 @@ def command(
     language: Language = "",
 ) -> None:
     """Delete old tables. The server can go on running."""
-    from bzzz.server.storage.location import default_file, locate
+    from bzzz.server.storage.location import locate
     from bzzz.server.storage.maintenance import prune
 
-    count, damaged = prune(locate(database or default_file()), time.time() - older_than * _DAY, unfinished, yes)
+    count = prune(locate(database), time.time() - older_than * _DAY, unfinished, yes)
     tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))
-    if damaged:
-        complain("\n".join([text(language, "cli.prune.damaged", count=len(damaged)), *damaged]))
-        raise typer.Exit(1)

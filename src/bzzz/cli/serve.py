@@ -1,4 +1,4 @@
-"""`bzzz serve`, which plain `bzzz` means too."""
+"""`bzzz serve` runs the server. Plain `bzzz` means it too."""
 
 import gc
 import logging
@@ -9,25 +9,28 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from dataclasses import replace
 from ipaddress import ip_network
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlsplit
 
 import typer
 
-from bzzz import BzzzError
 from bzzz.bots import Pool
 from bzzz.cli.options import Language, PoolFile
 from bzzz.cli.output import complain, tell
-from bzzz.locales import system_error, text
+from bzzz.game.errors import Refused
+from bzzz.locales import text
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL
+    from bzzz.server.launch import Running
+    from bzzz.server.settings import Settings
 
 USUAL_PORT = 8277
 # On Windows, Hyper-V reserves ports by the hundred, and often many hundreds in a row.
 _SPARE_PORTS = 5000
-_PORT_NOTICES = {"port_in_use": "cli.serve.other_port", "port_denied": "cli.serve.denied_port"}
+# A server that is running will do whatever these are. It cannot take on any other option.
+_NOT_SETTINGS = ("port", "database", "no_browser", "language")
 
 Database = Annotated[
     str,
@@ -63,10 +66,9 @@ def _limit(what: str) -> Any:
 
 
 def command(
+    context: typer.Context,
     host: Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 opens the table to your network.")] = "127.0.0.1",
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, show_default=f"{USUAL_PORT}, or the next free", help="The port.")
-    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, show_default=str(USUAL_PORT), help="The port.")] = None,
     database: Database = "",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the browser.")] = False,
     public_url: Annotated[
@@ -91,10 +93,11 @@ def command(
 ) -> None:
     """Start the table, and open it in your browser."""
     gc.disable()  # importing makes little garbage, and looking for it would delay the first page
-    from bzzz.server import network
+    from bzzz.server import launch, network
     from bzzz.server.server import Server
-    from bzzz.server.services import Services
     from bzzz.server.settings import Settings
+    from bzzz.server.storage.database import prepare
+    from bzzz.server.storage.location import locate
 
     gc.freeze()
     gc.enable()
@@ -109,61 +112,67 @@ def command(
     if public_url and not urlsplit(public_url).path:
         public_url += root_path
     pool = Pool.load(pool_file) if pool_file else Pool()
+    limits, url = (max_requests, max_tables, max_sockets), locate(database)
+    settings = Settings(host, root_path, public_url, proxies, push_services, pool, *limits, url)
     logging.basicConfig(format="%(asctime)s %(message)s")
 
-    def announce(services: Services, first: bool) -> None:
+    def announce(addresses: network.Addresses, first: bool) -> None:
         if first:
-            own = network.url_of("127.0.0.1" if services.listens_everywhere else services.host, services.port)
-            own += f"{root_path}/"
+            home = network.own_origin(addresses.host, addresses.port) + root_path
+            own = launch.launch_url(home, addresses.settings.token)
             tell(text(language, "cli.serve.ready", url=own))
             if not no_browser:
                 threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
-        for url in services.reachable_at():
-            tell(text(language, "cli.serve.others", url=f"{url}/"))
+        for home in addresses.reachable_at():
+            tell(text(language, "cli.serve.others", url=f"{home}/"))
+        if not first and not addresses.reachable_at():
+            tell(text(language, "cli.serve.closed"))
         sys.stdout.flush()
 
-    with _listen(host, port, language) as listener:
-        settings = Settings(root_path, public_url, proxies, max_requests, max_tables, max_sockets, push_services, pool)
+    found = _listen_or_find(settings, port, language)
+    if isinstance(found, launch.Running):
+        given = (option for option in context.command.params if option.name not in _NOT_SETTINGS)
+        if not found.same_options and any(context.params[each.name] not in (each.default, ()) for each in given):
+            raise Refused("already_running")
+        tell(text(language, "cli.serve.running", url=found.launch_url))
+        if not no_browser:
+            _open_browser(found.launch_url)
+        return
+    with found as listener:
+        if copy := prepare(url):
+            complain(text(language, "cli.serve.migrated", file=str(copy)))
+        settings = replace(settings, token=launch.register(url, listener.getsockname()[1]))
         # Somebody who is about to play will soon want the bots and the coach, so they are compiled meanwhile.
-        server = Server(settings, _prepared(database, language), listener, not no_browser, announce)
+        server = Server(settings, listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):
             server.run([socket.socket(fileno=listener.detach())])
 
 
-def _listen(host: str, port: int | None, language: str) -> socket.socket:
-    from bzzz.server.network import listen
+def _listen_or_find(settings: "Settings", port: int | None, language: str) -> "socket.socket | Running":
+    """Takes the port, unless the database is being served already."""
+    from bzzz.server import launch, network
 
-    if port is not None:
-        return listen(host, port)
-    notice = None
-    for spare in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS):
+    def find(port: int) -> "Running | None":
+        return launch.find_running(settings, network.own_origin(settings.host, port), port)
+
+    last = launch.last_port(settings.database) if port is None else None
+    if last and last != USUAL_PORT and (running := find(last)):
+        return running
+    # Only a port that the system denies is passed over. It is denied every time, so browsers keep their seats.
+    ports = range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]
+    for each in ports:
         try:
-            listener = listen(host, spare)
-        except BzzzError as error:
-            if error.code not in _PORT_NOTICES:
+            listener = network.listen(settings.host, each)
+        except Refused as refusal:
+            if refusal.code == "port_in_use" and (running := find(each)):
+                return running
+            if refusal.code != "port_denied":
                 raise
-            notice = notice or _PORT_NOTICES[error.code]
         else:
-            if notice:
-                complain(text(language, notice, usual=USUAL_PORT, port=spare))
+            if each != ports[0]:
+                complain(text(language, "cli.serve.denied_port", usual=USUAL_PORT, port=each))
             return listener
-    return listen(host, USUAL_PORT)
-
-
-def _prepared(given: str, language: str) -> "URL":
-    from bzzz.server.storage import database, location
-
-    url = location.locate(given or location.default_file())
-    try:
-        database.prepare(url)
-    except OSError as error:
-        if given:
-            raise
-        wanted, url = location.name_of(url), location.locate(location.spare_file())
-        database.prepare(url)
-        cause = system_error(error)
-        complain(text(language, "cli.serve.spare_folder", wanted=wanted, cause=cause, file=location.name_of(url)))
-    return url
+    raise Refused("port_denied", port=ports[0])
 
 
 def _open_browser(url: str) -> None:

@@ -1,11 +1,13 @@
-"""Who a request is from, as far as can be told. A proxy or a tunnel makes everybody come from the loopback address."""
+"""Works out who a request is from. A proxy or a tunnel makes everybody come from the loopback address."""
 
+import hmac
 from collections.abc import Mapping
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from starlette.requests import cookie_parser
 from starlette.types import Scope
 
 from bzzz.game.errors import Refused
@@ -17,12 +19,19 @@ _PRIVATE_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa", 
 
 
 class ClientInfo(NamedTuple):
-    # What the limits count against; None for the server's own machine, which they spare.
+    """`address` is what the limits count against, and `origin` is the scheme, host and port that were asked for.
+
+    The server's owner has no `address`, and so is spared the limits.
+    """
+
     address: str | None
-    # On the server's own machine, beyond doubt.
-    local: bool
-    # The scheme, host and port that it asked for.
     origin: str
+
+    @property
+    def owner(self) -> bool:
+        return self.address is None
+
+    local = owner
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +57,17 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" or host.endswith(".localhost")
 
 
+def cookie_name(scope: Scope) -> str:
+    """Returns the name of the owner's cookie. It holds the port, since browsers share cookies among a host's ports."""
+    return f"bzzz-owner-{scope['server'][1]}"
+
+
+def is_token(given: str, settings: Settings) -> bool:
+    return given.isascii() and hmac.compare_digest(given, settings.token)
+
+
 def identify(scope: Scope, headers: Mapping[str, str], settings: Settings) -> ClientInfo:
+    """Takes a request for the owner's only if it has the launch token and comes straight from this machine."""
     peer = (scope.get("client") or ("",))[0]
     # No browser speaks HTTP/1.0, but nginx does when it is told nothing else.
     forwarded = not _PROXY_HEADERS.isdisjoint(headers) or scope.get("http_version") == "1.0"
@@ -61,9 +80,9 @@ def identify(scope: Scope, headers: Mapping[str, str], settings: Settings) -> Cl
             address = hop.strip() if _ip(hop.strip()) else address
             if not _is_proxy(hop.strip(), settings):
                 break
-    own = is_loopback(peer) and not forwarded and not settings.behind_proxy
-    origin = f"{scheme}://{host.lower()}"
-    return ClientInfo(None if own else _rate_limit_key(address), own and is_loopback(host_of(origin)), origin)
+    token = cookie_parser(headers["cookie"]).get(cookie_name(scope)) if "cookie" in headers else None
+    owner = token and is_token(token, settings) and is_loopback(peer) and not forwarded
+    return ClientInfo(None if owner else _rate_limit_key(address), f"{scheme}://{host.lower()}")
 
 
 def _is_proxy(peer: str, settings: Settings) -> bool:
@@ -72,13 +91,13 @@ def _is_proxy(peer: str, settings: Settings) -> bool:
 
 
 def _rate_limit_key(peer: str) -> str:
-    """One subscriber has a whole /64."""
+    """Returns the address, or for IPv6 its /64, which belongs to one subscriber."""
     address = _ip(peer)
     return str(ip_network((int(address), 64), strict=False) if address and address.version == 6 else address or peer)
 
 
 def check_host(headers: Mapping[str, str], settings: Settings) -> None:
-    """Another site could otherwise point a name of its own at this machine, and pass for our page."""
+    """Refuses a name that another site could have pointed at this machine, in order to pass for our page."""
     host = host_of("//" + headers.get("host", ""))
     if _ip(host) or "." not in host or host.endswith(_PRIVATE_SUFFIXES):
         return
@@ -87,13 +106,13 @@ def check_host(headers: Mapping[str, str], settings: Settings) -> None:
 
 
 def check_site(headers: Mapping[str, str], client: ClientInfo, settings: Settings) -> None:
-    """Browsers say which page a request comes from, and the page cannot make them lie."""
+    """Refuses a request that the browser marks as coming from another site's page."""
     site, origin = headers.get("sec-fetch-site"), headers.get("origin", "").lower()
     if site in ("same-origin", "none") or (site is None and not origin):
         return
     page, asked = origin.partition("://")[2], client.origin.partition("://")[2]
     ours = page == asked or f"{settings.public_url.lower()}/".startswith(f"{origin}/")
     # nginx's `$host` leaves out the port.
-    ours |= client.address is not None and host_of(origin) == asked
+    ours |= not client.owner and host_of(origin) == asked
     if site is not None or not page or not ours:
         raise Refused("other_site")

@@ -1,5 +1,6 @@
-"""How much one address may ask for. docs/hosting.md states these."""
+"""Limits how much one address may ask for. docs/hosting.md states the limits."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ class TooMany(Refused):
 
 
 class RateLimiter:
-    """Fills at a steady rate up to `burst`. All it keeps of an address is when it would be full again."""
+    """This token bucket fills at a steady rate up to `burst`. It keeps only when each address would be full again."""
 
     def __init__(self, code: str, per_second: float, burst: float) -> None:
         self._code, self._per_second, self._burst = code, per_second, burst
@@ -39,12 +40,19 @@ class RateLimiter:
         if len(self._full_at) > _MOST_ADDRESSES:
             self._full_at = dict(list(self._full_at.items())[_MOST_ADDRESSES // 2 :])
 
+    async def pace(self, address: str) -> None:
+        """Waits, for up to a second, until the bucket is half full. One request at a time then never empties it."""
+        if address in self._full_at:
+            excess = self._full_at[address] - time.monotonic() - self._burst / self._per_second / 2
+            if excess > 0:
+                await asyncio.sleep(min(excess, 1))
+
 
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self.requests = RateLimiter("too_many_requests", settings.max_requests, settings.max_requests * _BURST_SECONDS)
         self.tables = RateLimiter("too_many_tables", settings.max_tables / 3600, settings.max_tables)
-        # By seat, and not by address.
+        # This one counts by seat, and not by address.
         self.messages = RateLimiter("too_many_messages", per_second=0.5, burst=10)
         self._max_sockets = settings.max_sockets
         self._sockets: Counter[str | None] = Counter()
@@ -52,7 +60,7 @@ class Limits:
 
     @contextmanager
     def socket(self, address: str | None) -> Iterator[None]:
-        """A long poll counts as one too."""
+        """Counts an open socket or long poll for as long as the block lasts."""
         if self._all_sockets >= MOST_SOCKETS or (address and 0 < self._max_sockets <= self._sockets[address]):
             raise TooMany("too_many_sockets", 10)
         self._all_sockets += 1

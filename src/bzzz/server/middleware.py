@@ -1,4 +1,4 @@
-"""What every request passes first: the root path, the checks of host and site, the limits, and the safety headers."""
+"""Every request passes here first, for the root path, the checks of host and site, the limits and safety headers."""
 
 import asyncio
 
@@ -71,6 +71,9 @@ class GuardMiddleware:
         client_info.check_host(headers, settings)
         if scope["path"].startswith("/api/"):
             client_info.check_site(headers, client, settings)
+        if client.address and client_info.is_loopback(client.address) and scope["path"].startswith("/api/tables"):
+            # A program on this machine plays faster than the limit allows, and is slowed down instead of refused.
+            await self._limits.requests.pace(client.address)
         self._limits.requests.consume(client.address, _FILE_COST if scope["path"].startswith("/static/") else 1)
         if scope.get("method") not in ("POST", "PUT"):
             return receive

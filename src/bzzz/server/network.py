@@ -3,16 +3,68 @@
 import errno
 import socket
 import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 import ifaddr
 
 from bzzz.game.errors import Refused
+from bzzz.server.client_info import ClientInfo, host_of, is_loopback
+from bzzz.server.settings import Settings
 
 EVERYWHERE = "0.0.0.0"
+_EVERYWHERE = ("0.0.0.0", "::")
 _BACKLOG = 2048
-# Containers, virtual machines and private tunnels, which a phone on the Wi-Fi is not part of.
+# A phone on the Wi-Fi is not part of the networks of containers, virtual machines and private tunnels.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "virtual", "vmnet", "vmware", "vbox", "tun", "tailscale", "wg")
+
+
+@dataclass
+class Addresses:
+    """Knows where a server listens and how others reach it. `rebind` makes the server listen on another host."""
+
+    settings: Settings
+    host: str
+    port: int
+    rebind: Callable[[str], Awaitable[None]]
+
+    def may_switch(self, client: ClientInfo) -> bool:
+        return client.owner and not self.settings.behind_proxy
+
+    def can_open(self, client: ClientInfo) -> bool:
+        return self.may_switch(client) and self.host not in _EVERYWHERE
+
+    def can_close(self, client: ClientInfo) -> bool:
+        return self.may_switch(client) and self.host in _EVERYWHERE
+
+    async def open(self) -> None:
+        """Lets the machine's networks reach the server."""
+        if not home_addresses():
+            raise Refused("no_network")
+        await self.rebind("::" if ":" in self.host else "0.0.0.0")
+
+    async def close(self) -> None:
+        """Lets only this machine reach the server."""
+        first = self.settings.host
+        await self.rebind("127.0.0.1" if first in _EVERYWHERE else first)
+
+    def reachable_at(self, client: ClientInfo | None = None) -> list[str]:
+        """Returns the home page's addresses for other devices, the best first. None is `localhost` or ends in `/`."""
+        if self.settings.public_url:
+            return [self.settings.public_url]
+        if client and not is_loopback(host_of(client.origin) or "localhost"):
+            origins = [client.origin]
+        else:
+            hosts = home_addresses() if self.host in _EVERYWHERE else [self.host]
+            origins = [url_of(host, self.port) for host in hosts if not is_loopback(host)]
+        return [origin + self.settings.root_path for origin in origins]
+
+    def home_url(self, client: ClientInfo) -> str:
+        return next(iter(self.reachable_at(client)), client.origin + self.settings.root_path)
+
+    def table_url(self, client: ClientInfo, table_id: str) -> str:
+        return f"{self.home_url(client)}/t/{table_id}"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,7 +83,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def home_addresses() -> list[str]:
-    """This machine's addresses, that of its home network most likely first."""
+    """Returns this machine's addresses, with the likeliest to be its home network's first."""
     found = [
         (any(word in adapter.nice_name.lower() for word in _VIRTUAL), IPv4Address(ip.ip))
         for adapter in ifaddr.get_adapters()
@@ -42,12 +94,17 @@ def home_addresses() -> list[str]:
     return [str(address) for _, address in found if not (address.is_loopback or address.is_link_local)]
 
 
+def own_origin(host: str, port: int) -> str:
+    """Returns the address at which this machine reaches a server that listens on `host`."""
+    return url_of("127.0.0.1" if host in _EVERYWHERE else host, port)
+
+
 def url_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def allow_many_sockets() -> None:
-    """The usual limit, 256 or 1024 open files, is far below what the system allows."""
+    """Raises the limit on open files, which at 256 or 1024 is usually far below what the system allows."""
     if sys.platform != "win32":
         import resource
 

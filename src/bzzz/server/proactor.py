@@ -1,4 +1,4 @@
-"""The event loop on Windows: asyncio's proactor, made to outlast connections that are reset.
+"""On Windows the event loop is asyncio's proactor, made to outlast connections that are reset.
 
 The selector loop would not do, since there it has no subprocesses and at most 512 sockets.
 """
@@ -25,7 +25,7 @@ if sys.platform == "win32":
             return asyncio.ensure_future(self._accept(listener))
 
         async def _accept(self, listener: socket.socket) -> tuple[socket.socket, Any]:
-            """On any failure asyncio closes the listener for good: https://github.com/python/cpython/issues/93821"""
+            """Tries until it succeeds, since asyncio closes the listener on any failure (CPython's issue 93821)."""
             while listener.fileno() != -1:
                 try:
                     accepted, address = await super().accept(listener)

@@ -1,4 +1,4 @@
-"""Running the application under uvicorn."""
+"""Runs the application under uvicorn."""
 
 import asyncio
 import gc
@@ -7,12 +7,13 @@ import socket
 import sys
 from collections.abc import Callable
 
-import sqlalchemy as sa
 import uvicorn
 
 from bzzz.game.errors import Refused
 from bzzz.server import network
 from bzzz.server.app import application
+from bzzz.server.client_info import is_loopback
+from bzzz.server.routes import client, hosting
 from bzzz.server.services import Services
 from bzzz.server.settings import Settings
 
@@ -22,18 +23,20 @@ _GRACE_SECONDS = 5
 
 
 class Server(uvicorn.Server):
-    """`announce` is called whenever the server has begun to listen somewhere, with whether it is the first time."""
+    """Serves BZZZ. It calls `announce` whenever it has begun to listen somewhere, with whether it is the first time."""
 
     def __init__(
         self,
         settings: Settings,
-        database: sa.URL,
         listener: socket.socket,
         compile_bots: bool,
-        announce: Callable[[Services, bool], None],
+        announce: Callable[[network.Addresses, bool], None],
     ) -> None:
         host, port = listener.getsockname()[:2]
-        services = Services(settings, database, host, port, self._open_to_network)
+        self._addresses = network.Addresses(settings, host, port, self._rebind)
+        services = Services(settings, settings.database, host, port, self._addresses.open)
+        vars(services).update(addresses=self._addresses, can_open=self._addresses.can_open)
+        client.router.routes[:0] = hosting.ROUTES
         config = uvicorn.Config(
             application(services),
             lifespan="off",
@@ -49,7 +52,7 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._services, self._compile_bots, self._announce = services, compile_bots, announce
-        self._moving = asyncio.Lock()
+        self._rebinding = asyncio.Lock()
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         if sys.platform == "win32":
@@ -68,7 +71,7 @@ class Server(uvicorn.Server):
         await self._services.start()
         await super().startup(sockets)
         self._preparing = asyncio.create_task(self._services.workers.prepare(self._compile_bots))
-        self._announce(self._services, True)
+        self._announce(self._addresses, True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._services.end_long_polls()
@@ -93,19 +96,24 @@ class Server(uvicorn.Server):
             task.cancel()
         return asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
-    async def _open_to_network(self) -> None:
-        services = self._services
-        async with self._moving:
-            if services.listens_everywhere:
+    async def _rebind(self, host: str) -> None:
+        """Listens on another host. Connections stay open, but for those from a network that is now shut out."""
+        addresses = self._addresses
+        async with self._rebinding:
+            if host == addresses.host:
                 return
-            # The port must be let go before it can be taken on every address. Open connections stay.
             for server in self.servers:
-                server.close()
+                server.close()  # the port must be let go before it can be taken again
             await asyncio.sleep(0)
             try:
-                listener, services.host = network.listen(network.EVERYWHERE, services.port), network.EVERYWHERE
+                listener = network.listen(host, addresses.port)
             except Refused:
-                await super().startup([network.listen(services.host, services.port)])
+                await super().startup([network.listen(addresses.host, addresses.port)])
                 raise Refused("no_network") from None
+            addresses.host = self._services.host = listener.getsockname()[0]
             await super().startup([listener])
-            self._announce(self._services, False)
+            if not addresses.reachable_at():
+                for connection in list(self.server_state.connections):
+                    if not is_loopback((connection.client or ("",))[0]):
+                        connection.transport.abort()
+            self._announce(addresses, False)

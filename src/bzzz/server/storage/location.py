@@ -1,11 +1,7 @@
-"""Where a database is: what the operator typed, as a URL that can be shown without its password."""
+"""Reads a database's address as the operator typed it, and shows it without its password."""
 
-import getpass
-import os
-import re
-import tempfile
-from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 import platformdirs
 import sqlalchemy as sa
@@ -13,8 +9,6 @@ import sqlalchemy as sa
 from bzzz.extras import need
 from bzzz.game.errors import Refused
 
-FILE_NAME = "tables.sqlite"
-_POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "15000"}
 # Providers add these to their URLs to tune other drivers' pools and prepared statements. Ours needs no tuning.
 _IGNORED_OPTIONS = (
     "pgbouncer",
@@ -27,85 +21,78 @@ _IGNORED_OPTIONS = (
     "pool_mode",
     "supa",
 )
-_KEYWORDS = re.compile(
-    r"\s*\w+\s*=(.*\s)?(host|hostaddr|dbname|user|password|service)\s*=|\s*(host|dbname|service)\s*="
-)
-# A mistyped URL or another driver's notation. As a file's name, it would put a password on the disk and the screen.
-_NOT_A_FILE = re.compile(r"^\W*postgres(ql)?:|^[^/\\]{2,}:[^\\]*@|\b(password|pwd)\s*=", re.IGNORECASE)
+_KEYWORDS = ("host", "hostaddr", "dbname", "user", "password", "service")
 
 
 def default_file() -> Path:
-    return platformdirs.user_data_path("bzzz", appauthor=False) / FILE_NAME
-
-
-def spare_file() -> Path:
-    """For a user whose home cannot be written."""
-    user = str(os.getuid()) if hasattr(os, "getuid") else getpass.getuser()
-    folder = Path(tempfile.gettempdir()) / f"bzzz-{user}"
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, exist_ok=True)
-        if not hasattr(os, "getuid") or folder.lstat().st_uid == os.getuid():
-            return folder / FILE_NAME
-    return Path(tempfile.mkdtemp(prefix="bzzz-")) / FILE_NAME
+    return platformdirs.user_data_path("bzzz", appauthor=False) / "tables.sqlite"
 
 
 def locate(given: str | Path) -> sa.URL:
-    """A URL, PostgreSQL's `host=… dbname=…`, or the path of an SQLite file."""
+    """Reads a URL, PostgreSQL's `host=… dbname=…`, or an SQLite file's path. An empty text means the default file.
+
+    A PostgreSQL URL that it returns has all of libpq's options in its query, but for the password.
+    """
     if isinstance(given, str) and not Path(given).is_absolute():
-        if re.match(r"\s*postgres(ql)?(\+\w+)?://", given):
-            return _postgresql(given.strip())
-        if _KEYWORDS.match(given):
-            return _from_keywords(given)
-        if "://" in given:
-            url = _parsed(given)
-            if url.get_backend_name() != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-                raise Refused("bad_database")
-            given = str(url.database)
-        elif _NOT_A_FILE.search(given):
+        scheme, is_url, rest = given.strip().partition("://")
+        if is_url and scheme.partition("+")[0] in ("postgres", "postgresql"):
+            return _postgresql_url(rest)
+        if is_url and scheme.partition("+")[0] == "sqlite":
+            given = _sqlite_path(given)
+        elif any(word in _KEYWORDS for part in given.split("=")[:-1] for word in part.split()[-1:]):
+            return _postgresql(given)
+        elif is_url or _may_hold_password(given.lower()):
             raise Refused("bad_database")
-    return sa.URL.create("sqlite", database=str(Path(given).expanduser().absolute()))
+    return sa.URL.create("sqlite", database=str(Path(given or default_file()).expanduser().absolute()))
 
 
-def _parsed(given: str) -> sa.URL:
+def _may_hold_password(given: str) -> bool:
+    """Recognises a mistyped URL or another driver's notation, which as a file's name would be shown and stored."""
+    credentials, at, _ = given.rpartition("@")
+    return bool(at and ":" in credentials) or any(
+        mark in given for mark in ("postgres:", "postgresql:", "pwd=", "password=")
+    )
+
+
+def _sqlite_path(given: str) -> str:
     try:
-        return sa.make_url(given)
+        url = sa.make_url(given)
     except (sa.exc.ArgumentError, ValueError):
         raise Refused("bad_database") from None
+    if url.host or not url.database or url.database == ":memory:":
+        raise Refused("bad_database")
+    return url.database
 
 
-def _postgresql(given: str) -> sa.URL:
-    known = "|".join([*_libpq_options(), *_IGNORED_OPTIONS])
-    # People paste passwords as they are, so only the last @ before the options ends one.
-    address, *options = re.split(rf"\?(?=(?:{known})=|[^@]*$)", given, maxsplit=1)
-    address = address.replace("@", "%40", max(address.count("@") - 1, 0))
-    return _checked(_parsed("?".join([address, *(each.replace("@", "%40") for each in options)])))
+def _postgresql_url(rest: str) -> sa.URL:
+    need("postgres", "psycopg")
+    from psycopg.pq import Conninfo
+
+    known = {"ssl", *_IGNORED_OPTIONS, *(option.keyword.decode() for option in Conninfo.get_defaults())}
+    # People paste passwords unescaped, which libpq would cut short. Here the last @ before the options ends one.
+    options_at = min(rest.find(f"?{name}=") if f"?{name}=" in rest else len(rest) for name in known)
+    credentials, at, _ = rest[:options_at].rpartition("@")
+    place, _, query = rest.removeprefix(credentials + at).partition("?")
+    options = [(option.partition("=")[0], option) for option in query.split("&") if option]
+    if unknown := [name for name, _ in options if name not in known]:
+        raise Refused("bad_database_option", option=unknown[0])
+    kept = "&".join(option for name, option in options if name not in _IGNORED_OPTIONS)
+    user, _, password = map(unquote, credentials.partition(":"))
+    return _postgresql(f"postgresql://@{place}?{kept}", user=user or None, password=password or None)
 
 
-def _from_keywords(given: str) -> sa.URL:
+def _postgresql(conninfo: str, **credentials: str | None) -> sa.URL:
     need("postgres", "psycopg")
     import psycopg
 
     try:
-        options = {key: str(value) for key, value in psycopg.conninfo.conninfo_to_dict(given).items()}
-    except psycopg.Error:  # its message quotes the text, which may be part of a password
+        options = {key: str(value) for key, value in psycopg.conninfo.conninfo_to_dict(conninfo, **credentials).items()}
+    except (psycopg.Error, UnicodeError):  # the message quotes the text, which may be part of a password
         raise Refused("bad_database") from None
-    user, password, name = (options.pop(key, None) for key in ("user", "password", "dbname"))
-    port = int(options.pop("port")) if options.get("port", "").isdecimal() else None
-    return _checked(sa.URL.create("postgresql", user, password, options.pop("host", None), port, name, options))
-
-
-def _libpq_options() -> list[str]:
-    need("postgres", "psycopg")
-    from psycopg.pq import Conninfo
-
-    return [option.keyword.decode() for option in Conninfo.get_defaults()]
-
-
-def _checked(url: sa.URL) -> sa.URL:
-    options = {key: value for key, value in url.query.items() if key not in _IGNORED_OPTIONS}
-    if unknown := options.keys() - _libpq_options():
-        raise Refused("bad_database_option", option=min(unknown))
-    return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **options})
+    if not all(port.strip().isdecimal() for port in options.get("port", "").split(",") if port):
+        raise Refused("bad_database")
+    password = options.pop("password", None)
+    return sa.URL.create("postgresql+psycopg", password=password, query=options)
 
 
 def file_of(url: sa.URL) -> Path | None:
@@ -113,5 +100,6 @@ def file_of(url: sa.URL) -> Path | None:
 
 
 def name_of(url: sa.URL) -> str:
-    """With no password."""
-    return str(file_of(url) or url.set(drivername="postgresql", query={}).render_as_string(hide_password=True))
+    """Returns the database's path, or its address with no password."""
+    shown = (f"{key}={url.query[key]}" for key in ("service", "host", "port", "dbname", "user") if key in url.query)
+    return str(file_of(url) or f"PostgreSQL ({' '.join(shown)})")

@@ -1,21 +1,22 @@
-"""Copying a database and deleting old tables, both safe while servers run."""
+"""Copies a database and deletes old tables. Both are safe while servers run, and neither migrates the database."""
 
 import time
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bzzz.files import replacing, reserve
+from bzzz.files import check_output, replacing, reserve
 from bzzz.game.errors import Refused
-from bzzz.server.storage.database import VERSION_TABLE, connect, explained, is_damaged, prepare
+from bzzz.server.storage import database
+from bzzz.server.storage.database import REVISION, connect, explained, prepare
 from bzzz.server.storage.location import file_of, locate, name_of
 from bzzz.server.storage.salvage import Salvage
-from bzzz.server.storage.schema import OWNED_BY_TABLES, pages, presence, tables
+from bzzz.server.storage.schema import LAUNCH_SETTINGS, OWNED_BY_TABLES, metadata, pages, presence, settings, tables
 
 _BATCH = 500
 # SQLite keeps these beside a database that is open, or was not closed. They belong to that file and no other.
@@ -23,7 +24,7 @@ _JOURNALS = ("-wal", "-shm", "-journal")
 
 
 class Backup(NamedTuple):
-    """How many tables were copied whole, the ids of those that were not, and where an earlier backup was kept."""
+    """This says how many tables were copied whole, which were not, and where an earlier backup was kept."""
 
     whole: int
     damaged: list[str]
@@ -31,52 +32,23 @@ class Backup(NamedTuple):
     earlier: Path | None = None
 
 
-class Pruned(NamedTuple):
-    """How many tables were deleted, or would be, and the ids of those that damage kept from it."""
-
-    tables: int
-    damaged: list[str]
-
-
-@contextmanager
-def existing(url: sa.URL, **options: Any) -> Iterator[sa.Connection]:
-    file = file_of(url)
-    if file and not file.is_file():
-        raise Refused("no_tables_there", database=name_of(url))
-    with explained(url), connect(url, writes=False, poolclass=sa.NullPool, **options).connect() as connection:
-        if not sa.inspect(connection).has_table(VERSION_TABLE):
-            raise Refused("no_tables_there", database=name_of(url))
-        connection.rollback()
-        yield connection
-
-
 def back_up(source: sa.URL, target: sa.URL, overwrite: bool) -> Backup:
-    """Copies all that can be read, as it is at one moment. The source is not migrated."""
-    file = file_of(target)
-    if file and file.exists() and not overwrite:
-        raise Refused("backup_exists", database=name_of(target))
-    with existing(source) as reading:
-        if file_of(source):
-            reading.exec_driver_sql("BEGIN")
-        else:
-            reading.execution_options(isolation_level="REPEATABLE READ")
-        if file is None:
-            return _copy(reading, target, target)
-        _check_unused(file, source)
-        with replacing(file) as draft:
-            draft.chmod(0o600)
-            try:
-                backup = _copy(reading, locate(draft), target)
-            finally:
-                for journal in _JOURNALS:
-                    Path(f"{draft}{journal}").unlink(missing_ok=True)
-            _check_unused(file, source)  # a server may have started on it meanwhile
-            # The earlier backup may be the last that holds what is now damaged.
-            return (
-                backup._replace(earlier=file.replace(reserve(file)))
-                if backup.found_damage and file.exists()
-                else backup
-            )
+    """Copies all that can be read, as it is at one moment."""
+    if not (file := file_of(target)):
+        return _copy(source, target, target)
+    check_output(file, overwrite)
+    _check_unused(file, source)
+    with replacing(file) as draft:
+        draft.chmod(0o600)
+        try:
+            backup = _copy(source, locate(draft), target)
+        finally:
+            for journal in _JOURNALS:
+                Path(f"{draft}{journal}").unlink(missing_ok=True)
+        _check_unused(file, source)  # a server may have started on it meanwhile
+        if backup.found_damage and file.exists():  # the earlier backup may be the last that holds what is now damaged
+            return backup._replace(earlier=file.replace(reserve(file)))
+        return backup
 
 
 def _check_unused(file: Path, source: sa.URL) -> None:
@@ -87,40 +59,47 @@ def _check_unused(file: Path, source: sa.URL) -> None:
         raise Refused("backup_not_empty", database=str(file))
 
 
-def _copy(reading: sa.Connection, target: sa.URL, shown: sa.URL) -> Backup:
-    salvage = Salvage(reading)
-    revisions = salvage.read(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
-    prepare(target, revisions[0]["version_num"] if revisions else "head")
-    with explained(shown), connect(target, poolclass=sa.NullPool).connect() as writing:
-        if writing.scalar(sa.select(sa.func.count()).select_from(tables)):
-            raise Refused("backup_not_empty", database=name_of(target))
-        # As the source's revision has them, which may not be as this release does.
-        theirs = sa.MetaData()
-        theirs.reflect(writing, only=lambda name, _: name.startswith("bzzz_"))
-        for name, table in theirs.tables.items():
-            if name not in (VERSION_TABLE, presence.name):
-                for rows in _readable(salvage, table, reading.engine.url):
+def _copy(source: sa.URL, target: sa.URL, shown: sa.URL) -> Backup:
+    with explained(shown), ExitStack() as stack:
+        with database.reading(source) as reading:
+            if file_of(source):
+                reading.exec_driver_sql("BEGIN")
+            else:
+                reading.execution_options(isolation_level="REPEATABLE READ")
+            salvage = Salvage(reading)
+            prepare(target, *(row["version_num"] for row in salvage.read(REVISION) or ()))
+            with explained(shown):
+                writing = stack.enter_context(connect(target, poolclass=sa.NullPool).connect())
+                if writing.scalar(sa.select(sa.func.count()).select_from(tables)):
+                    raise Refused("backup_not_empty", database=name_of(target))
+            for table, rows in _rows(reading, salvage):
+                with explained(shown):
                     writing.execute(table.insert(), rows)
+            # The index may still name tables of which nothing else is left.
+            indexed = {row["id"] for row in salvage.read(sa.select(tables.c.id)) or ()}
         damaged = {*_restore_rows(writing), *_incomplete(writing)}
         copied = set(writing.scalars(sa.select(tables.c.id)))
-        if salvage.found_damage:  # the index may still name tables of which nothing else is left
-            with explained(reading.engine.url):
-                damaged |= {row["id"] for row in salvage.read(sa.select(tables.c.id)) or ()} - copied
+        damaged |= indexed - copied
         writing.commit()
         if file_of(target):
-            writing.exec_driver_sql("PRAGMA journal_mode = DELETE")  # one file, whole, or else an error
+            writing.exec_driver_sql("PRAGMA journal_mode = DELETE")  # this leaves one whole file, or else an error
         return Backup(len(copied - damaged), sorted(damaged), salvage.found_damage or bool(damaged))
 
 
-def _readable(salvage: Salvage, table: sa.Table, source: sa.URL) -> Iterator[list[dict[str, object]]]:
-    columns = (sa.column(column.name, column.type.as_generic()) for column in table.columns)
-    with explained(source):
-        for rows in salvage.rows(sa.table(table.name, *columns)):
-            yield [{column.name: row[column.name] for column in table.columns} for row in rows]
+def _rows(reading: sa.Connection, salvage: Salvage) -> Iterator[tuple[sa.TableClause, list[dict[str, object]]]]:
+    """Yields batches of all that is worth copying, with the columns that the source's revision has."""
+    inspector = sa.inspect(reading)
+    for name, known in metadata.tables.items():
+        if known is not presence and inspector.has_table(name):
+            names = [column["name"] for column in inspector.get_columns(name) if column["name"] in known.c]
+            table = sa.table(name, *(sa.column(each, known.c[each].type) for each in names))
+            conditions = [table.c.name.not_in(LAUNCH_SETTINGS)] if known is settings else []
+            for rows in salvage.rows(table, *conditions):
+                yield table, [{each: row[each] for each in names} for row in rows]
 
 
 def _restore_rows(connection: sa.Connection) -> list[str]:
-    """Gives a row to each table that has lost it but kept pages, and their ids. Their last moves may be missing."""
+    """Gives a row to each table that has lost its own but kept pages, and returns their ids."""
     orphans = sa.select(pages.c.table_id, sa.func.max(pages.c.version)).group_by(pages.c.table_id)
     found = connection.execute(orphans.where(~sa.exists().where(tables.c.id == pages.c.table_id))).all()
     now = time.time()
@@ -131,7 +110,7 @@ def _restore_rows(connection: sa.Connection) -> list[str]:
 
 
 def _incomplete(connection: sa.Connection) -> Iterator[str]:
-    """The tables whose pages do not hold a change for each version. A database does not notice all its damage."""
+    """Yields the tables whose pages lack a change for some version. A database does not notice all its damage."""
     query = (
         sa.select(tables.c.id, tables.c.version, pages.c.changes)
         .outerjoin(pages, pages.c.table_id == tables.c.id)
@@ -146,40 +125,23 @@ def _incomplete(connection: sa.Connection) -> Iterator[str]:
             yield table_id
 
 
-def prune(url: sa.URL, before: float, unfinished: bool, really: bool) -> Pruned:
-    """Finds the tables that were last changed before that time, and deletes them if `really`."""
+def prune(url: sa.URL, before: float, unfinished: bool, really: bool) -> int:
+    """Counts the tables that were last changed before that time, and deletes them if `really`."""
     old = sa.and_(tables.c.changed_at < before, sa.true() if unfinished else tables.c.finished)
-    with existing(url):
-        pass
-    prepare(url)
-    with explained(url), connect(url, poolclass=sa.NullPool).connect() as connection:
-        ids = sorted({row["id"] for rows in Salvage(connection).rows(tables, old) for row in rows})
-        connection.rollback()
-        if not really:
-            return Pruned(len(ids), [])
-        deleted, damaged = 0, list[str]()
-        for start in range(0, len(ids), _BATCH):
-            began = time.monotonic()
-            deleted += _delete(connection, old, ids[start : start + _BATCH], damaged)
-            # SQLite has no queue for its one writer, so a server would otherwise seldom find the lock free.
-            time.sleep(time.monotonic() - began if file_of(url) else 0)
-        return Pruned(deleted, damaged)
-
-
-def _delete(connection: sa.Connection, old: sa.ColumnElement[bool], ids: Sequence[str], damaged: list[str]) -> int:
-    """A table that has just had a move is no longer old, and stays."""
-    try:
-        deleted = connection.execute(tables.delete().where(old, tables.c.id.in_(ids))).rowcount
-        kept = set(connection.scalars(sa.select(tables.c.id).where(tables.c.id.in_(ids))))
-        for owned in OWNED_BY_TABLES:
-            connection.execute(owned.delete().where(owned.c.table_id.in_(set(ids) - kept)))
-        connection.commit()
-        return deleted
-    except sa.exc.SQLAlchemyError as error:
-        if not is_damaged(error):
-            raise
-    connection.rollback()
-    if len(ids) == 1:
-        damaged.extend(ids)
-        return 0
-    return _delete(connection, old, ids[::2], damaged) + _delete(connection, old, ids[1::2], damaged)
+    with database.reading(url) as connection:
+        ids = sorted(connection.scalars(sa.select(tables.c.id).where(old)))
+        owned = [table for table in OWNED_BY_TABLES if sa.inspect(connection).has_table(table.name)]
+    if not really:
+        return len(ids)
+    deleted = 0
+    for start in range(0, len(ids), _BATCH):
+        batch, began = ids[start : start + _BATCH], time.monotonic()
+        with database.transaction(url) as connection:
+            # A table that has just had a move is no longer old, and stays.
+            deleted += connection.execute(tables.delete().where(old, tables.c.id.in_(batch))).rowcount
+            gone = set(batch) - set(connection.scalars(sa.select(tables.c.id).where(tables.c.id.in_(batch))))
+            for table in owned:
+                connection.execute(table.delete().where(table.c.table_id.in_(gone)))
+        # SQLite has no queue for its one writer, so a server would otherwise seldom find the lock free.
+        time.sleep(time.monotonic() - began if file_of(url) else 0)
+    return deleted

@@ -1,4 +1,4 @@
-"""Reading all that can be read of an SQL table, when some of the database's pages are damaged."""
+"""Reads all that can be read of an SQL table, when some of the database's pages are damaged."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -15,14 +15,14 @@ _BLOCKS = sa.text("SELECT pg_relation_size(CAST(:name AS regclass)) / current_se
 
 
 class Salvage:
-    """It reads rows by where they are stored, and uses no index, since that may be what is damaged."""
+    """Reads rows by where they are stored, and uses no index, since that may be what is damaged."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self.found_damage = False
 
     def rows(self, table: sa.TableClause, *conditions: sa.ColumnElement[bool]) -> Iterator[Sequence[sa.RowMapping]]:
-        """In batches."""
+        """Yields the rows that can be read, in batches."""
         query = table.select().where(*conditions)
         if self._connection.dialect.name == "sqlite":
             yield from self._by_rowid(query)
@@ -32,7 +32,7 @@ class Salvage:
             yield from self._by_block(query, start, start + _BLOCKS_AT_ONCE)
 
     def read(self, query: sa.Executable) -> Sequence[sa.RowMapping] | None:
-        """None if it comes upon damage."""
+        """Returns the query's rows, or None if it comes upon damage."""
         try:
             with self._savepoint():
                 return self._connection.execute(query).mappings().all()
@@ -43,7 +43,7 @@ class Salvage:
             return None
 
     def _savepoint(self) -> AbstractContextManager[object]:
-        """In PostgreSQL an error would otherwise end the transaction."""
+        """Keeps an error from ending the transaction, as in PostgreSQL it would."""
         driver: Any = self._connection.connection.driver_connection
         needed = self._connection.dialect.name == "postgresql" and not driver.autocommit
         return self._connection.begin_nested() if needed else nullcontext()
@@ -74,7 +74,7 @@ class Salvage:
 
 
 def _past_damage(after: int, readable: Callable[[int], bool]) -> int:
-    """The next rowid after which reading works again. The steps grow slowly, so as not to jump over sound pages."""
+    """Returns the next rowid after which reading works. The steps grow slowly, so as not to jump over sound pages."""
     step = 1
     while after < _LAST_ROWID:
         if not readable(after + step):

@@ -1,4 +1,4 @@
-"""The schema as the latest migration leaves it. Times are seconds since 1970."""
+"""This is the schema as the latest migration leaves it. Times are seconds since 1970."""
 
 import sqlalchemy as sa
 
@@ -10,7 +10,7 @@ tables = sa.Table(
     sa.Column("id", sa.String(32), primary_key=True),
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("changed_at", sa.Double, nullable=False),
-    # When any process may make the table's next automatic move.
+    # From this time, any process may make the table's next automatic move.
     sa.Column("due_at", sa.Double),
     sa.Column("finished", sa.Boolean, nullable=False),
     sa.Index(
@@ -39,7 +39,7 @@ presence = sa.Table(
     sa.Column("lapses_at", sa.Double, nullable=False),
 )
 
-# The chat, numbered from 1 at each table. A message has a `text` or a `phrase`.
+# The chat is numbered from 1 at each table. A message has a `text` or a `phrase`.
 messages = sa.Table(
     "bzzz_messages",
     metadata,
@@ -51,10 +51,12 @@ messages = sa.Table(
     sa.Column("phrase", sa.String(32)),
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("request", sa.String(64), nullable=False),
+    # This names the player whose link the seat came through, if it was not the seat's own.
+    sa.Column("through", sa.Text, _omit_from_statements=True),
     sa.UniqueConstraint("table_id", "request", name="bzzz_messages_request"),
 )
 
-# Where to push that it is the turn of the key with this digest. `told_prompt` is the latest turn that was pushed.
+# A row says where to push that it is the turn of the key with this digest. `told_prompt` is the last turn pushed.
 subscriptions = sa.Table(
     "bzzz_subscriptions",
     metadata,
@@ -71,7 +73,7 @@ subscriptions = sa.Table(
     sa.Index("bzzz_subscriptions_endpoint", "endpoint_digest"),
 )
 
-# The tables that a device link leads to, by the digest of its secret.
+# A device link leads to these tables, and is known by the digest of its secret.
 devices = sa.Table(
     "bzzz_devices",
     metadata,
@@ -80,7 +82,7 @@ devices = sa.Table(
     sa.Index("bzzz_devices_device", "device"),
 )
 
-# The periods in which some process was taking moves.
+# In these periods some process was taking moves.
 uptime = sa.Table(
     "bzzz_uptime",
     metadata,
@@ -88,13 +90,16 @@ uptime = sa.Table(
     sa.Column("ended", sa.Double, nullable=False),
 )
 
-# What all processes must share.
+# These values are shared by all processes.
 settings = sa.Table(
     "bzzz_settings",
     metadata,
     sa.Column("name", sa.String(32), primary_key=True),
     sa.Column("value", sa.Text, nullable=False),
 )
+
+# These rows of `settings` belong to the server that runs on the database, so a backup leaves them out.
+LAUNCH_SETTINGS = ("launch_token", "launch_port")
 
 # Their rows go when their table does.
 OWNED_BY_TABLES = (pages, messages, subscriptions, devices)

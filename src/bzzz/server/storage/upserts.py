@@ -1,19 +1,5 @@
-"""The one statement that the two databases spell differently."""
+"""This name has moved to `database`."""
 
-from collections.abc import Mapping
-from functools import cache
-from typing import Any
+from bzzz.server.storage.database import insert_new
 
-import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
-
-
-def insert_new(connection: sa.Connection, table: sa.Table, row: Mapping[str, Any]) -> bool:
-    """False, and nothing changes, if the table has such a row already."""
-    return bool(connection.execute(_statement(connection.dialect.name, table), row).rowcount)
-
-
-@cache
-def _statement(dialect: str, table: sa.Table) -> sa.Executable:
-    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
-    return insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+__all__ = ["insert_new"]

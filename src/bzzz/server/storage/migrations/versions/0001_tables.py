@@ -1,4 +1,4 @@
-"""Tables, their pages of changes, and who is present."""
+"""Makes the tables, their pages of changes, and who is present."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Chat, push subscriptions, device links, the server's uptime and its signing key."""
+"""Adds the chat, push subscriptions, device links, the server's uptime and its signing key."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,0 +1,86 @@
+"""The launch token, which tells a server's owner from everybody else, and lets a second `bzzz` recognise the first.
+
+It is kept in the database, so it outlasts a restart, and only those who may read every game can learn it.
+"""
+
+import hmac
+import secrets
+from contextlib import suppress
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bzzz.game.errors import Refused
+from bzzz.server.settings import Settings
+from bzzz.server.storage import database, schema
+from bzzz.server.storage.location import file_of
+
+_TOKEN, _PORT = schema.LAUNCH_SETTINGS
+# A server that is starting holds its port for a while before it answers.
+_PATIENCE_SECONDS = 10
+
+
+class Running(NamedTuple):
+    """This describes a server that has proved that it serves our database."""
+
+    launch_url: str
+    same_options: bool
+
+
+def launch_url(home: str, token: str) -> str:
+    return f"{home}/launch?token={token}"
+
+
+def register(url: sa.URL, port: int) -> str:
+    """Records the port on which the database is served, and returns the token, which it makes on first use."""
+    token, rows = secrets.token_hex(24), schema.settings
+    # A damaged page must not keep the server from starting. The token then lasts only until it stops.
+    with suppress(database.Damaged), database.transaction(url) as connection:
+        for name, value in ((_TOKEN, token), (_PORT, "")):
+            database.insert_new(connection, rows, {"name": name, "value": value})
+        connection.execute(rows.update().where(rows.c.name == _PORT, rows.c.value != str(port)), {"value": str(port)})
+        token = connection.execute(sa.select(rows.c.value).where(rows.c.name == _TOKEN)).scalar_one()
+    return token
+
+
+def last_port(url: sa.URL) -> int | None:
+    """Returns the port on which this SQLite file was last served. PostgreSQL may be served from other machines."""
+    port = _stored(url, _PORT) if file_of(url) else None
+    return int(port) if port else None
+
+
+def proofs(settings: Settings, token: str, port: int, challenge: str) -> dict[str, str]:
+    """Returns signatures that show, to another holder of the token, which database is served here and how.
+
+    The port is signed so that nothing can pass on another server's answer, and the file because a copy has its token.
+    """
+    file = file_of(settings.database)
+    facts = {"database": file and file.resolve(), "options": settings}
+    return {
+        name: hmac.digest(token.encode(), ascii((challenge, port, fact)).encode(), "sha256").hex()
+        for name, fact in facts.items()
+    }
+
+
+def find_running(settings: Settings, origin: str, port: int) -> Running | None:
+    """Asks whatever listens at `origin` to prove that it serves our database. The token is never sent to it."""
+    import httpx
+
+    challenge = secrets.token_hex(16)
+    try:
+        answer = httpx.get(f"{origin}/launch/{challenge}", timeout=_PATIENCE_SECONDS, trust_env=False).json()
+    except (httpx.HTTPError, ValueError):
+        return None
+    token = _stored(settings.database, _TOKEN)
+    if not token or not isinstance(answer, dict):
+        return None
+    expected = proofs(settings, token, port, challenge)
+    if answer.get("database") != expected["database"]:
+        return None
+    return Running(launch_url(origin, token), answer == expected)
+
+
+def _stored(url: sa.URL, name: str) -> str | None:
+    with suppress(Refused), database.reading(url) as connection:
+        return connection.scalar(sa.select(schema.settings.c.value).where(schema.settings.c.name == name))
+    return None
