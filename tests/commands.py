@@ -1,12 +1,14 @@
-"""Running the `bzzz` command as a user does."""
+"""Runs the `bzzz` command as a user does."""
 
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 
 
 def bzzz(*arguments, env=None, timeout=600, **options):
-    """The finished process, with its text. No command may ever end in a traceback."""
+    """Returns the finished process, with its text. No command may ever end in a traceback."""
     done = subprocess.run(
         [sys.executable, "-m", "bzzz", *map(str, arguments)],
         capture_output=True,
@@ -18,3 +20,15 @@ def bzzz(*arguments, env=None, timeout=600, **options):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def bzzz_here(*arguments, cwd="."):
+    """Does the same in this process, which saves importing the package and loading the compiled code again."""
+    from bzzz.cli import main
+
+    with chdir(cwd), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as error:
+        try:
+            main([*map(str, arguments)])
+        except SystemExit as end:
+            status = end.code
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), error.getvalue())

@@ -1,4 +1,4 @@
-"""Saying what to install when an optional library is missing."""
+"""Says what to install when an optional library is missing."""
 
 from importlib.util import find_spec
 

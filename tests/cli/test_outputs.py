@@ -9,7 +9,7 @@ import pytest
 
 from bzzz import Game, Ruleset
 from bzzz.files import ProtectedFile, check_output, rescue_folder
-from tests.commands import bzzz
+from tests.commands import bzzz, bzzz_here
 from tests.data import FOLDER
 
 # It does to the files what another program might, once the games have begun.
@@ -39,7 +39,10 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    return tmp_path
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield tmp_path
+    sys.modules.pop("mine", None)
 
 
 def contents(folder):
@@ -70,7 +73,7 @@ def contents(folder):
 )
 def test_an_output_that_is_an_input_or_another_output_is_refused(folder, command):
     before = contents(folder)
-    done = bzzz(*command.split(), *["--overwrite"] * (not command.startswith(("print", "play"))), input="")
+    done = bzzz_here(*command.split(), *["--overwrite"] * (not command.startswith(("print", "play"))))
     assert (done.returncode, done.stdout, contents(folder)) == (1, "", before)
     assert "would overwrite" in done.stderr or "both name" in done.stderr
 
@@ -105,17 +108,17 @@ def test_somebodys_work_is_protected_whatever_its_name_or_encoding(tmp_path, wor
 )
 def test_somebodys_work_is_replaced_only_with_overwrite(folder, command):
     (file := folder / "mine.toml").write_text(work := "# Weeks of work, with a typo.\nformat 1")
-    done = bzzz(*command.split(), file)
+    done = bzzz_here(*command.split(), file)
     assert (done.returncode, done.stdout, file.read_text()) == (1, "", work)
     assert "--overwrite" in done.stderr
-    assert bzzz(*command.split(), file, "--overwrite").returncode == 0
+    assert bzzz_here(*command.split(), file, "--overwrite").returncode == 0
     assert file.read_text() != work
 
 
 def test_last_times_reports_are_replaced(folder):
     (folder / "games.csv").write_text("old")
     (folder / "page").write_text("<!doctype html>")
-    assert bzzz(*f"simulate {STUDY} --rules m.toml --csv games.csv --report page".split()).returncode == 0
+    assert bzzz_here(*f"simulate {STUDY} --rules m.toml --csv games.csv --report page".split()).returncode == 0
     assert len((folder / "games.csv").read_text().splitlines()) == 4
     assert "<html" in (folder / "page").read_text()
     assert not [*folder.glob("*-1.*"), *folder.glob(".????????.*")]
@@ -124,12 +127,12 @@ def test_last_times_reports_are_replaced(folder):
 def test_a_folder_never_mixes_the_records_of_two_runs(folder):
     (games := folder / "games").mkdir()
     (games / "evening.json").write_text("{}")
-    assert bzzz(*f"compare {STUDY} m.toml m.toml --players 3,4 --records games".split()).returncode == 0
+    assert bzzz_here(*f"compare {STUDY} m.toml m.toml --players 3,4 --records games".split()).returncode == 0
     before, shorter = contents(games), f"simulate {STUDY} --rules m.toml --games 2 --records games".split()
-    done = bzzz(*shorter)
+    done = bzzz_here(*shorter)
     assert (done.returncode, contents(games)) == (1, before)
     assert "games holds 12 records of an earlier run" in done.stderr
-    assert bzzz(*shorter, "--overwrite").returncode == 0
+    assert bzzz_here(*shorter, "--overwrite").returncode == 0
     assert {file.name for file in contents(games)} == {"evening.json", "game-0000001.json", "game-0000002.json"}
 
 
@@ -174,4 +177,4 @@ def test_a_report_is_written_although_nobody_reads_the_figures(folder):
 
 def test_a_loop_of_links_gets_a_plain_message(folder):
     (folder / "loop").symlink_to("loop")
-    assert bzzz("simulate", "--csv", "loop").stderr.startswith("loop: ")
+    assert bzzz_here("simulate", "--csv", "loop").stderr.startswith("loop: ")

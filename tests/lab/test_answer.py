@@ -9,9 +9,9 @@ import pytest
 from bzzz import Ruleset
 from bzzz.game.ruleset.diff import all_keys
 from bzzz.lab.report.answer import MAX_SENTENCES, Answer
-from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.edits import edits
+from bzzz.lab.report.comparison import PairedComparison
 from bzzz.lab.report.presenters import ComparisonPresenter, Presenter
+from bzzz.lab.report.wording import edits
 from bzzz.locales import LANGUAGES
 from tests.lab.studies import study_of, variant
 from tests.lab.test_report import Page
@@ -37,7 +37,7 @@ def said(answer):
 @pytest.mark.parametrize("edit", EDITS)
 def test_a_few_sentences_are_told_and_each_effect_rests_on_significant_differences(edit):
     answer = answer_to(b=(edit,))
-    significant = {each.metric.name for each in Comparison(compared(b=(edit,))).differences if each.significant}
+    significant = {each.metric.name for each in PairedComparison(compared(b=(edit,))).differences if each.significant}
     effects = [each for each in answer.sentences if each.picture]
     assert effects
     assert len(answer.sentences) <= MAX_SENTENCES

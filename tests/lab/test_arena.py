@@ -3,13 +3,13 @@ import json
 import pytest
 
 from bzzz import Game
-from tests.commands import bzzz
+from tests.commands import bzzz, bzzz_here
 from tests.data import FOLDER, STANDARD
 
 
 def test_each_deal_is_played_from_every_seat_with_the_same_deck_and_rolls(tmp_path):
     flags = ("--rules", STANDARD, "--bots", "easy,random,random", "--games", 5, "--records", tmp_path, "--json")
-    result = json.loads(bzzz("arena", *flags).stdout)
+    result = json.loads(bzzz_here("arena", *flags).stdout)
     records = [json.loads(file.read_text(encoding="utf-8")) for file in sorted(tmp_path.iterdir())]
     assert result["games"] == len(records) == 6
     assert [record["bots"].index("easy") for record in records] == [0, 1, 2] * 2

@@ -2,11 +2,11 @@
 
 import pytest
 
-from bench.strength.balance import TABLES, aims
+from bench.strength.balance import TABLES
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.lab.tune.targets import parse_targets
+from bzzz.lab.aims import bundled_targets, parse_targets
 from tests.data import FOLDER, STANDARD
 from tests.lab.studies import study_of
 
@@ -24,8 +24,8 @@ def test_what_the_published_summary_gives_is_left_alone(name):
 
 def missed(ruleset, players, games):
     study = study_of(ruleset, bots=(FOR_STUDIES,) * players, games=games)
-    specs = ["no-dead-flower", *(f"{name}={low:f}..{high:f}" for name, (low, high) in aims(players).items())]
-    targets = parse_targets(specs, study.plan)
+    metrics = study.plan.metrics(0)
+    targets = [*bundled_targets(metrics, players), *parse_targets(["no-dead-flower"], metrics, players)]
     return [aim.metric.name for aim in targets if aim.verdict(study.figures.get(aim.metric.name)) == "missed"]
 
 
@@ -36,7 +36,7 @@ def test_no_aim_is_plainly_missed(name, players):
     assert missed(Ruleset.load(name), players, 100) == []
 
 
-def test_the_same_study_shows_what_was_wrong_with_release_1s_numbers():
+def test_the_same_study_shows_what_is_wrong_with_classic():
     assert {"rounds", "round_limit", "source.comb.share"} <= set(missed(Ruleset.load("classic"), 5, 30))
 
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from bzzz import Game
-from bzzz.lab.live_comparison import updates
-from tests.commands import bzzz
+from bzzz.lab.workshop import updates
+from tests.commands import bzzz, bzzz_here
 from tests.data import DUEL, STANDARD
 from tests.lab.studies import variant
 
@@ -14,7 +14,7 @@ QUICK = ("--bots", "random", "--games", 200, "--seed", 3, "--jobs", 1)
 
 
 def test_a_study_says_whose_games_these_are_and_how_much_a_stronger_bot_wins():
-    told = bzzz("simulate", "--rules", DUEL, *QUICK, "--stronger", "easy", "--details", "--lang", "es").stdout
+    told = bzzz_here("simulate", "--rules", DUEL, *QUICK, "--stronger", "easy", "--details", "--lang", "es").stdout
     assert "200 partidas de «duel» con 2 jugadores, con la semilla 3." in told
     assert "Son partidas de bots, con random en todos los asientos" in told
     skill = next(line for line in told.splitlines() if line.startswith("Victorias de un bot más fuerte"))
@@ -23,7 +23,7 @@ def test_a_study_says_whose_games_these_are_and_how_much_a_stronger_bot_wins():
 
 def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
     flags = ("--set", "comb.prizes=[10,4]", *QUICK, "--games", 30, "--json", "--records", tmp_path)
-    result = json.loads(bzzz("compare", STANDARD, *flags).stdout)
+    result = json.loads(bzzz_here("compare", STANDARD, *flags).stdout)
     assert result["changes"] == [{"key": "comb.prizes", "a": [8, 4], "b": [10, 4]}]
     for each in result["differences"]:
         assert each["low"] < each["b"] - each["a"] < each["high"]
@@ -38,14 +38,14 @@ def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
 
 
 def test_a_comparison_says_what_it_could_not_tell_apart():
-    told = bzzz("compare", DUEL, "--rules", DUEL, *QUICK, "--details").stdout
+    told = bzzz_here("compare", DUEL, "--rules", DUEL, *QUICK, "--details").stdout
     assert "- No difference with 2 players: keep the change or drop it" in told
     assert "Smallest visible change" in told
 
 
 @pytest.mark.parametrize("command", ["simulate", "arena"])
 def test_a_plain_install_simulates_and_names_the_extra_that_a_report_needs(tmp_path, command):
-    hide = "import sys; sys.modules.update(dict.fromkeys(['jinja2', 'optuna', 'distributed', 'scipy', 'matplotlib']))"
+    hide = "import sys; sys.modules.update(dict.fromkeys(['jinja2', 'optuna', 'distributed', 'matplotlib']))"
     program = [sys.executable, "-c", f"{hide}; from bzzz.cli import main; main()", command, *map(str, QUICK)]
     plain = subprocess.run([*program, "--games", "4", "--json"], capture_output=True, text=True, check=True)
     assert sum(json.loads(plain.stdout)["wins"]) == pytest.approx(4)
@@ -62,16 +62,20 @@ def test_a_plain_install_simulates_and_names_the_extra_that_a_report_needs(tmp_p
         (["simulate", "--csv", "missing/games.csv"], "missing/games.csv"),
         (["simulate", "--report", "."], "folder"),
         (["simulate", "--bots", "easy,random,easy", "--stronger", "hard"], "--stronger"),
-        (["simulate", "--scheduler", "tcp://127.0.0.1:port"], "No Dask scheduler"),
         (["compare"], "--set"),
         (["compare", STANDARD, DUEL], '"duel"'),
     ],
 )
 def test_a_mistake_is_told_before_any_game_is_played(tmp_path, arguments, message):
-    done = bzzz(*arguments, "--games", 10**9, cwd=tmp_path)
+    done = bzzz_here(*arguments, "--games", 10**9, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_malformed_address_of_a_cluster_is_refused():
+    done = bzzz("simulate", "--scheduler", "tcp://127.0.0.1:port", "--games", 10**9)
+    assert (done.returncode, done.stdout, "No Dask scheduler" in done.stderr) == (1, "", True)
 
 
 def test_the_workshops_comparison_ends_with_a_report_and_its_findings():

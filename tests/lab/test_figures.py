@@ -12,7 +12,7 @@ import pytest
 from bzzz import Game, Leave, Pass, Place, Propose, Trim, events
 from bzzz.lab.measure.counters import SECONDS_PER_DECISION
 from bzzz.lab.recorded.survey import survey_of
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import DUEL, READINGS, SPRAWL, STANDARD
 
 COLOURS = ("white", "yellow", "lilac")
@@ -177,7 +177,7 @@ def won(game, seat):
 )
 def test_every_figure_equals_what_the_records_give(tmp_path, command, rules, bots, games, settings):
     flags = ["--rules", rules, "--bots", bots, "--games", games, "--seed", 5, "--jobs", 1, *settings]
-    done = bzzz(command, *flags, "--json", "--records", tmp_path / "games", "--csv", tmp_path / "games.csv")
+    done = bzzz_here(command, *flags, "--json", "--records", tmp_path / "games", "--csv", tmp_path / "games.csv")
     result, recount = json.loads(done.stdout), Recount()
     records = [json.loads(file.read_text(encoding="utf-8")) for file in sorted((tmp_path / "games").iterdir())]
     played = [recount.game(record) for record in records]

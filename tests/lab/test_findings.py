@@ -1,9 +1,8 @@
 import pytest
 
-from bzzz.lab.report.arena_standings import rankings
-from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.comparison_answer import comparison_answer
+from bzzz.lab.report.comparison import PairedComparison, rankings
 from bzzz.lab.report.findings import findings
+from bzzz.lab.report.verdict import comparison_answer
 from tests.lab.studies import study_of, variant
 
 BOTS = pytest.mark.parametrize("bots", [("random",) * 4, ("easy",) * 4])
@@ -45,13 +44,13 @@ def test_a_handful_of_games_shows_nothing():
 def test_a_ruleset_differs_from_itself_on_other_seeds_in_at_most_16_of_200_runs(games):
     ruleset = variant()
     runs = [study_of(ruleset, ruleset, games=games, seeds=(2 * run, 2 * run + 1)) for run in range(200)]
-    assert sum(bool(Comparison(study).findings()) for study in runs) <= 16
-    for comparison in map(Comparison, runs[:30]):
+    assert sum(bool(PairedComparison(study).findings()) for study in runs) <= 16
+    for comparison in map(PairedComparison, runs[:30]):
         assert comparison.findings() or comparison_answer(comparison).verdict == "too_close"
 
 
 def test_on_the_same_seed_a_ruleset_does_not_differ_from_itself_at_all():
-    differences = Comparison(study_of(variant(), variant())).differences
+    differences = PairedComparison(study_of(variant(), variant())).differences
     assert len(differences) > 200
     assert all(each.a == each.b and not each.significant and each.detectable > 0 for each in differences)
 
@@ -59,7 +58,7 @@ def test_on_the_same_seed_a_ruleset_does_not_differ_from_itself_at_all():
 def test_the_same_deals_show_a_change_that_other_deals_hide():
     def winners_score(seeds):
         study = study_of(variant(), variant("comb.prizes=[9,4]"), games=60, seeds=seeds)
-        return next(each for each in Comparison(study).differences if each.metric.name == "score.winner")
+        return next(each for each in PairedComparison(study).differences if each.metric.name == "score.winner")
 
     paired, unpaired = winners_score((1, 1)), winners_score((1, 2))
     assert paired.significant
@@ -71,7 +70,7 @@ def test_the_same_deals_show_a_change_that_other_deals_hide():
 def test_flowers_are_compared_by_id_wherever_they_stand():
     a = variant()
     b = a.model_copy(update={"flowers": a.to_json()["flowers"][1:]})
-    differences = {each.metric.name: each for each in Comparison(study_of(a, b)).differences}
+    differences = {each.metric.name: each for each in PairedComparison(study_of(a, b)).differences}
     assert "flower.white-few.used" not in differences
     assert differences["flower.white-many.prize"].a == differences["flower.white-many.prize"].b == 8
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from bzzz.lab.report.presenters import ArenaPresenter, ComparisonPresenter, Presenter
 from bzzz.locales import LANGUAGES
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import STANDARD
 from tests.lab.studies import study_of
 from tests.strategies import largest_ruleset, rulesets
@@ -37,7 +37,7 @@ class Page(HTMLParser):
 def test_names_stay_text_and_the_report_needs_no_other_file(tmp_path, command):
     names = ("--set", f"name='{NAME}'", "--set", f"flowers.0.id='{FLOWER}'", "--set", "flowers.0.points=90")
     files = ("--report", tmp_path / "report.html", "--csv", tmp_path / "games.csv")
-    done = bzzz(command, "--rules", STANDARD, *names, "--bots", "random", "--games", 40, *files)
+    done = bzzz_here(command, "--rules", STANDARD, *names, "--bots", "random", "--games", 40, *files)
     page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert NAME in done.stdout
     assert NAME in page.text

@@ -27,18 +27,27 @@ def test_games_are_grouped_by_the_rulesets_values_the_players_and_who_played():
         played(7).record() | {"bots": ["hard", "easy", "easy"]},
     ]
     survey = survey_of(("", game) for game in games)
-    found = [(each.plan.players, each.origin.played_by, each.games, each.origin.unlabelled) for each in survey.studies]
+    found = [(each.plan.players, each.origin.played_by, each.games) for each in survey.studies]
     assert found == [
-        (3, "people", 2, 1),
-        (3, "mixed", 1, 0),
-        (3, "bots", 2, 0),
-        (4, "people", 1, 1),
-        (3, "people", 1, 1),
+        (3, "people", 1),
+        (3, "mixed", 1),
+        (3, "bots", 2),
+        (3, "unknown", 1),
+        (4, "unknown", 1),
+        (3, "unknown", 1),
     ]
-    _, mixed, bots, _, namesake = survey.studies
+    _, mixed, bots, unknown, _, namesake = survey.studies
+    assert "do not say whether people or bots played" in said(unknown)
     assert mixed.figures["bot.people.score"].value == played(3).scores[0]
     assert bots.figures["bot.hard.score"].value == (played(2).scores[1] + played(7).scores[0]) / 2
     assert "It differs from the first “short” in dice." in said(namesake)
+
+
+def test_a_downloaded_record_says_whether_a_bot_stood_in_and_whether_it_continued_another_game():
+    extras = ({"stand_ins": [0, 4, 0]}, {"stand_ins": "mine", "inherited": 0}, {"inherited": 12})
+    survey = survey_of(("", played(n).record() | {"bots": [None] * 3} | extra) for n, extra in enumerate(extras))
+    (study,) = survey.studies
+    assert (study.games, study.origin.stand_ins, [each.kind for each in survey.unused]) == (2, 1, ["retried"])
 
 
 def test_release_ones_standard_is_told_to_be_classic():

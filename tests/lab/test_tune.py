@@ -3,16 +3,16 @@ import json
 import pytest
 
 from bzzz import BzzzError, Ruleset
-from bzzz.game.ruleset.patch import changes
+from bzzz.game.ruleset.diff import changes
+from bzzz.lab.aims import BY_NAME, parse_targets
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.tune.search_space import parse_search_space
-from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import STANDARD
 from tests.lab.studies import study_of, variant
 
-PLAN = Plan((Side(variant(), 0),), ("random",) * 4, 1)
+METRICS = Plan((Side(variant(), 0),), ("random",) * 4, 1).metrics(0)
 QUICK = (STANDARD, "--bots", "random", "--players", 4, "--games", 100, "--seed", 2)
 
 
@@ -21,7 +21,7 @@ def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
     # Some of these values do not go together, and the search must step over them.
     flags = ("--vary", "season.in_play=2..10", "--vary", "season.face_up=2|3", "--aim", "rounds=8..10", "--trials", 12)
     flags += ("--json", "--out", tmp_path / "x.toml", "--overwrite")
-    one, two = (bzzz("tune", *QUICK, *flags, "--jobs", jobs) for jobs in (1, 2))
+    one, two = (bzzz_here("tune", *QUICK, *flags, "--jobs", jobs) for jobs in (1, 2))
     result, tuned = json.loads(one.stdout), Ruleset.load(tmp_path / "x.toml")
     assert one.stdout == two.stdout
     assert {change.key for change in changes(variant(), tuned)} <= {"season.in_play", "season.face_up"}
@@ -35,7 +35,7 @@ def test_tuning_meets_an_aim_confirms_it_on_other_deals_and_repeats(tmp_path):
 
 
 def test_an_aim_that_cannot_be_met_is_said_to_be_missed(tmp_path):
-    done = bzzz("tune", *QUICK, "--vary", "comb.cells=3..5", "--aim", "rounds=..2", "--out", tmp_path / "x.toml")
+    done = bzzz_here("tune", *QUICK, "--vary", "comb.cells=3..5", "--aim", "rounds=..2", "--out", tmp_path / "x.toml")
     assert done.stdout.startswith("The ruleset is kept as it is")
     assert "Rulesets tried: 3." in done.stdout
     assert "missed" in done.stdout
@@ -47,7 +47,7 @@ def test_the_original_is_kept_unless_another_is_measurably_better_and_the_trials
     """Other values are further inside this aim, whose bound lies a hair above the original's figure."""
     own = study_of(variant(), games=400, seeds=[4]).figures["rounds"].value
     flags = ("--vary", "season.in_play=8..11", "--aim", f"rounds={own + 0.01:.3f}..50", "--out", tmp_path / "x.toml")
-    result = json.loads(bzzz("tune", *QUICK, *flags, "--json").stdout)
+    result = json.loads(bzzz_here("tune", *QUICK, *flags, "--json").stdout)
     assert (result["kept_original"], result["changes"], result["met"]) == (True, [], False)
     assert Ruleset.load(tmp_path / "x.toml") == variant()
     original, best, *_ = result["tried"]
@@ -58,28 +58,28 @@ def test_the_original_is_kept_unless_another_is_measurably_better_and_the_trials
 def test_a_change_that_does_nothing_for_the_aims_is_undone(tmp_path):
     # Random play is the same whatever the prizes, and none of these is the ruleset's own.
     flags = ("--vary", "season.in_play=5..6", "--vary", "comb.prizes.0=20..22", "--aim", "minutes=..50", "--trials", 3)
-    told = bzzz("tune", *QUICK, *flags, "--out", tmp_path / "x.toml").stdout
+    told = bzzz_here("tune", *QUICK, *flags, "--out", tmp_path / "x.toml").stdout
     assert [change.key for change in changes(variant(), Ruleset.load(tmp_path / "x.toml"))] == ["season.in_play"]
     assert told.startswith("This is measurably nearer to the aims")
     assert "The trials, of 100 games each" in told
 
 
 def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
-    done = bzzz("tune", *QUICK, "--vary", "comb.cells=30..32", "--out", tmp_path / "x.toml")
+    done = bzzz_here("tune", *QUICK, "--vary", "comb.cells=30..32", "--out", tmp_path / "x.toml")
     assert done.returncode == 1
     assert "--vary: comb.cells" in done.stderr
     assert list(tmp_path.iterdir()) == []
 
 
 def test_the_named_aims_cover_every_seat_source_and_flower():
-    aims = {aim.metric.name: (aim.low, aim.high) for aim in parse_targets(DEFAULT_TARGETS, PLAN)}
+    aims = {aim.metric.name: (aim.low, aim.high) for aim in parse_targets(BY_NAME, METRICS, 4)}
     assert len(aims) == 4 + 5 + 9 + 16 + 2
     assert aims["order.4.wins"] == pytest.approx((0.22, 0.28))
     assert aims["round_limit"][1] == 0.01
 
 
 def test_a_verdict_goes_by_the_whole_interval():
-    (aim,) = parse_targets(["rounds=8..10"], PLAN)
+    (aim,) = parse_targets(["rounds=8..10"], METRICS, 4)
     verdicts = [aim.verdict(Estimate(value, 0.1, 100)) for value in (9, 9.9, 10.1, 11)]
     assert verdicts == ["met", "likely", "unlikely", "missed"]
 
@@ -89,7 +89,7 @@ def test_a_verdict_goes_by_the_whole_interval():
 )
 def test_a_bad_aim_is_refused(aim):
     with pytest.raises(BzzzError, match=aim.split("=")[0]):
-        parse_targets([aim], PLAN)
+        parse_targets([aim], METRICS, 4)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The `bzzz` command. This module imports next to nothing, so that Ctrl-C is handled before the slow imports."""
+"""This is the `bzzz` command. It imports next to nothing, so that Ctrl-C is handled before the slow imports."""
 
 import sys
 
@@ -10,14 +10,14 @@ if TYPE_CHECKING:
 
 
 def application() -> "typer.Typer":
-    """With every subcommand."""
+    """Returns the Typer application with every subcommand."""
     from bzzz.cli.dispatch import COMMANDS, application_of
 
     return application_of(COMMANDS)
 
 
 def main(arguments: "Sequence[str] | None" = None) -> None:
-    """With no arguments it is the process's command, and takes charge of Ctrl-C."""
+    """Runs a command line. With no arguments it runs the process's own, and takes charge of Ctrl-C."""
     try:
         from bzzz import interrupts
     except KeyboardInterrupt:

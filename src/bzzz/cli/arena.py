@@ -1,4 +1,4 @@
-"""`bzzz arena`."""
+"""`bzzz arena` ranks the bots of one table."""
 
 from bzzz import Ruleset
 from bzzz.cli import lab_common

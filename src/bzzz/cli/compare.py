@@ -1,4 +1,4 @@
-"""`bzzz compare`."""
+"""`bzzz compare` plays two rulesets on the same deals."""
 
 from typing import Annotated
 

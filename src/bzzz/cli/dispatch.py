@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 import bzzz
+from bzzz.cli.help import Command, Group, UsageError, explanation
 from bzzz.cli.options import Language
 from bzzz.cli.output import complain, explain
-from bzzz.cli.usage import Command, Group, UsageError, explanation
 from bzzz.game.formats.spelling import quoted
 from bzzz.locales import LANGUAGES, Phrase, language_named, text, user_language
 

@@ -1,4 +1,4 @@
-"""The flags of the lab's commands, and the run which `simulate`, `compare`, `sweep` and `arena` share."""
+"""Defines the flags of the lab's commands, and the run which `simulate`, `compare`, `sweep` and `arena` share."""
 
 import json
 import re
@@ -14,11 +14,11 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
+from bzzz.cli.help import UsageError
 from bzzz.cli.options import BOT_NAMES
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.output_files import AddRows, OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
-from bzzz.cli.usage import UsageError
 from bzzz.extras import need
 from bzzz.files import write_file
 from bzzz.game.formats.spelling import quoted
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from bzzz.lab.run.game_results import Failure
     from bzzz.lab.run.plan import Plan
     from bzzz.lab.run.study import Study
-    from bzzz.lab.sweep.values import Sweep
+    from bzzz.lab.sweep import Sweep
 
 PLAYERS_HELP = "The number of players, or several, as in 3,4,5."
 Players = Annotated[
@@ -90,7 +90,7 @@ def seed_or_random(seed: int | None) -> int:
 
 
 def player_counts(players: str | None) -> list[int]:
-    """From `--players`, each once. It is empty if the flag was not given."""
+    """Returns each number in `--players` once, or an empty list if the flag was not given."""
     try:
         return [] if players is None else [*dict.fromkeys(map(int, re.split(r"\s*[,\s]\s*", players.strip(", "))))]
     except ValueError:
@@ -99,7 +99,7 @@ def player_counts(players: str | None) -> list[int]:
 
 
 def tell_by_players(results: Iterable[tuple[int, Iterable[str]]], several: bool, language: str) -> None:
-    """Each number of players' lines, under a heading if several numbers were asked for."""
+    """Prints the lines for each number of players, under a heading if several numbers were asked for."""
     for place, (players, lines) in enumerate(results):
         heading = [*[""] * bool(place), f"== {text(language, 'study.players', count=players)} =="]
         for line in chain(heading if several else (), lines):
@@ -107,7 +107,7 @@ def tell_by_players(results: Iterable[tuple[int, Iterable[str]]], several: bool,
 
 
 def page_by_players(pages: Sequence[tuple[int, str]], several: bool, language: str) -> str:
-    from bzzz.lab.joined_page import by_players
+    from bzzz.lab.report.html_page import by_players
 
     return by_players(pages, language) if several else pages[0][1]
 
@@ -136,7 +136,7 @@ def run_study(
 
 @dataclass
 class _Run:
-    """A study for each number of players, one after another."""
+    """A run plays a study for each number of players, one after another."""
 
     presenter: "Presenter"
     flags: Flags
@@ -203,7 +203,7 @@ class _Run:
         self.stop = self.stop or interrupted.is_set()
 
     def _progress(self, workers: "Workers", add_rows: AddRows) -> "Iterator[tuple[int, Study]]":
-        """All the games so far, and the study that is being played."""
+        """Plays the studies, and keeps yielding the number of games so far with the study that is being played."""
         from bzzz.lab.run.runner import run
 
         earlier = 0
@@ -253,7 +253,7 @@ class _Run:
 
 
 def save_failure(failure: "Failure", folder: Path | None, language: str) -> dict[str, Any]:
-    """Saves the record where the others go, or else in the current folder."""
+    """Saves a failed game's record with the other records, or else in the current folder, and describes it."""
     file = (folder or Path()) / f"failure-{secrets.token_hex(3)}.json"
     try:
         write_file(file, record_text(failure.record))

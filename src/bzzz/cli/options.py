@@ -1,4 +1,4 @@
-"""Flags that several commands share."""
+"""Defines the flags that several commands share."""
 
 import glob
 import sys
@@ -9,16 +9,16 @@ import typer
 
 from bzzz.locales import LANGUAGES, user_language
 
-BOT_NAMES = "level:NUMBER (1 is gentlest), random, easy, medium, hard, NAME:BUDGET, module:Class or a name in --pool"
+BOT_NAMES = "level:NUMBER (1 is gentlest), random, easy, hard, NAME:BUDGET, module:Class or a name in --pool"
 
 
 def _language(_: str) -> str:
-    """`dispatch` has read the flag already, since help and usage errors need it sooner."""
+    """Returns the user's language. `dispatch` has read the flag already, since help and usage errors need it sooner."""
     return user_language()
 
 
 def _expanded(names: list[str] | None) -> list[str] | None:
-    """The shells of Windows leave `*.json` to the program."""
+    """Expands wildcards such as `*.json`, which the shells of Windows leave to the program."""
     if sys.platform != "win32" or not names:
         return names
     patterns = ((name, name.replace("[", "[[]")) for name in names)  # only * and ? are wildcards there

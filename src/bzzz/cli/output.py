@@ -26,7 +26,7 @@ def explain(error: OSError) -> Phrase:
 
 @contextmanager
 def running_bots() -> Iterator[None]:
-    """What a Python bot prints goes to standard error, and not into the results. After Ctrl-C its thread may run on."""
+    """Sends what a Python bot prints to standard error, even if its thread runs on after Ctrl-C."""
     stdout, sys.stdout = sys.stdout, sys.stderr
     try:
         yield

@@ -1,4 +1,4 @@
-"""The lab's progress bar, on standard error, and its handling of Ctrl-C."""
+"""Shows the lab's progress on standard error, and lets Ctrl-C stop it cleanly."""
 
 import signal
 import sys
@@ -13,14 +13,14 @@ from bzzz.interrupts import interrupt
 from bzzz.locales import text
 
 ShowProgress: TypeAlias = Callable[[int, int, Sequence[str]], None]
-"""Takes the games played, their total, and any interim findings."""
+"""This function takes the games played, their total, and any interim findings."""
 
 _SLOW_START_SECONDS = 4.0
 
 
 @contextmanager
 def deferred_ctrl_c() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event, so that the study stops between batches. A second one stops it at once."""
+    """Yields an event that Ctrl-C sets, so that a study stops between batches. A second Ctrl-C stops it at once."""
     asked = threading.Event()
 
     def notice(*_: object) -> None:
@@ -36,7 +36,7 @@ def deferred_ctrl_c() -> Iterator[threading.Event]:
 
 @contextmanager
 def progress_bar(language: str, on_cluster: bool) -> Iterator[ShowProgress]:
-    """If the first game is slow to finish, it explains the wait."""
+    """Yields a function that shows the progress. If the first game is slow to finish, it explains the wait."""
     began, waiting = time.monotonic(), "lab.waiting.cluster" if on_cluster else "lab.waiting"
 
     def slow(games: int) -> list[str]:
@@ -48,7 +48,7 @@ def progress_bar(language: str, on_cluster: bool) -> Iterator[ShowProgress]:
 
 @contextmanager
 def _log() -> Iterator[ShowProgress]:
-    """For output that is not a terminal: prints the interim findings when they change."""
+    """Prints the interim findings whenever they change, for output that is not a terminal."""
     said: Sequence[str] = ()
 
     def show(_games: int, _total: int, interim_findings: Sequence[str]) -> None:

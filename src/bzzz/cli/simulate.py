@@ -1,4 +1,4 @@
-"""`bzzz simulate`."""
+"""`bzzz simulate` studies one ruleset."""
 
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES

@@ -1,4 +1,4 @@
-"""`bzzz study`."""
+"""`bzzz study` studies games that were already played."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from bzzz.interrupts import exit_now
 from bzzz.locales import text
 
 if TYPE_CHECKING:
-    from bzzz.lab.recorded.beside import Beside
+    from bzzz.lab.recorded.baseline import BotBaseline
     from bzzz.lab.recorded.survey import Counted, Survey
     from bzzz.lab.run.study import Study
     from bzzz.server.storage.finished import FinishedTables
@@ -57,9 +57,8 @@ def command(
     from bzzz.bots import make_bot
     from bzzz.bots.registry import spelling_of
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
-    from bzzz.lab.recorded.files import files_in
-    from bzzz.lab.recorded.report import CSV_HEADER, Report, csv_row
-    from bzzz.lab.recorded.survey import Survey
+    from bzzz.lab.recorded.report import CSV_HEADER, SurveyReport, csv_row
+    from bzzz.lab.recorded.survey import Survey, files_in
     from bzzz.lab.report.presenters import Presenter
 
     paths, survey = paths or [], Survey(lab_common.player_counts(players))
@@ -87,24 +86,24 @@ def command(
                     complain(text(language, "study.stopped", count=done, total=total))
                     break
         stack.close()
-        studies, beside = survey.studies, dict[int, "Beside"]()
+        studies, baselines = survey.studies, dict[int, "BotBaseline"]()
         warn_of((study.plan.sides[0].ruleset for study in studies), language)
         stop: str | bool = interrupted.is_set()
         if games and not stop:
-            stop = _play_beside(studies, beside, ",".join(named), games, seed, jobs, pool, language)
-    told = Report(survey, studies, beside, Presenter(details), tables.unfinished if tables else 0)
+            stop = _play_baselines(studies, baselines, ",".join(named), games, seed, jobs, pool, language)
+    results = SurveyReport(survey, studies, baselines, Presenter(details), tables.unfinished if tables else 0)
     if report and studies:
-        outputs.write(report, told.page(language))
+        outputs.write(report, results.page(language))
     if as_json:
-        print(json.dumps(told.to_json(language) | {"finished": not stop}))
+        print(json.dumps(results.to_json(language) | {"finished": not stop}))
     elif studies:
-        for line in told.text_lines(language):
+        for line in results.text_lines(language):
             tell(line)
     problems = [problem.say(language) for problem in outputs.problems] + ([stop] if isinstance(stop, str) else [])
     if tables and tables.found_damage:
         problems.append(text(language, "study.damaged"))
     if not studies:
-        problems += [text(language, "study.nothing"), *told.unused_lines(language)]
+        problems += [text(language, "study.nothing"), *results.unused_lines(language)]
     for problem in problems:
         complain(problem)
     if stop is True:
@@ -113,7 +112,7 @@ def command(
 
 
 def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]":
-    """Also gives the files that the database is kept in."""
+    """Returns a database's finished tables, and the files that it is kept in."""
     from bzzz.server.storage.finished import finished_tables
     from bzzz.server.storage.location import default_file, file_of, locate
 
@@ -126,21 +125,25 @@ def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]
 def _read(
     survey: "Survey", paths: Sequence[str], tables: "FinishedTables | None"
 ) -> "Iterator[tuple[str, Counted | None]]":
-    """Tables come first, so that a game which was also saved as a file keeps its times."""
-    from bzzz.lab.recorded.files import add_file, files_in
-    from bzzz.lab.recorded.survey import Unused
+    """Adds each game to the survey, and yields it with its source.
+
+    Tables come first, so that a game which was also saved as a file keeps its times.
+    """
+    from bzzz.lab.recorded.survey import Unused, add_file, files_in
 
     if tables:
+        from bzzz.lab.recorded.playing_time import Wait
         from bzzz.tables.played import played_at
 
-        for table_id in tables.ids:
-            counted = None
+        for number, table_id in enumerate(tables.ids, 1):
+            source, counted = f"table-{number}", None  # its id would let anybody who reads the study watch the table
             try:
                 if changes := tables.changes(table_id):
-                    counted = survey.add(table_id, *played_at(table_id, changes))
+                    record, waits, stand_in = played_at(table_id, changes)
+                    counted = survey.add(source, record, [Wait(*wait) for wait in waits], stand_in)
             except BzzzError as error:
-                survey.unused.append(Unused(table_id, Fault(error.phrase)))
-            yield table_id, counted
+                survey.unused.append(Unused(source, Fault(error.phrase)))
+            yield source, counted
     for file in files_in(paths):
         if isinstance(file, Unused):
             survey.unused.append(file)
@@ -149,9 +152,9 @@ def _read(
             yield file, add_file(survey, file)
 
 
-def _play_beside(
+def _play_baselines(
     studies: "Sequence[Study]",
-    beside: "dict[int, Beside]",
+    baselines: "dict[int, BotBaseline]",
     bots: str,
     games: int,
     seed: int | None,
@@ -159,9 +162,9 @@ def _play_beside(
     pool: Pool | None,
     language: str,
 ) -> str | bool:
-    """Fills `beside`. Returns the message of a failure that stopped it, or else whether Ctrl-C did."""
+    """Fills `baselines`, and returns the message of a failure that stopped it, or else whether Ctrl-C did."""
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
-    from bzzz.lab.recorded.beside import Beside
+    from bzzz.lab.recorded.baseline import BotBaseline
     from bzzz.lab.run.executors import workers_for
     from bzzz.lab.run.plan import Plan, Side, filled_lineup
     from bzzz.lab.run.runner import run
@@ -185,5 +188,5 @@ def _play_beside(
                 if interrupted.is_set():
                     return True
                 show(done * games + progress.games, len(places) * games, ())
-            beside |= {place: Beside(studies[place], progress.study) for place in own}
+            baselines |= {place: BotBaseline(studies[place], progress.study) for place in own}
     return False

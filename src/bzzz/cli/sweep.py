@@ -1,4 +1,4 @@
-"""`bzzz sweep`."""
+"""`bzzz sweep` plays every setting of one value."""
 
 from typing import Annotated
 
@@ -37,8 +37,7 @@ def command(
 ) -> None:
     """Play every setting of one value on the same deals, and give a table and a chart."""
     from bzzz.game.ruleset.patch import with_settings
-    from bzzz.lab.sweep.presenter import SweepPresenter
-    from bzzz.lab.sweep.values import sweep_of
+    from bzzz.lab.sweep import SweepPresenter, sweep_of
 
     ruleset = with_settings(Ruleset.load(rules), settings or ())
     sweep = sweep_of(ruleset, vary)

@@ -1,4 +1,4 @@
-"""`bzzz tune`."""
+"""`bzzz tune` searches for values that meet a designer's aims."""
 
 import json
 from pathlib import Path
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bzzz.lab.tune.search import Tuning
 
 _VARY = 'A value that may change, as in comb.cells=3..6 or "comb.prizes=[8,4]|[10,4]". It can be repeated.'
-_AIM = "A metric and its bounds, as in rounds=8..10; or fair-seats, no-dead-flower, every-source or ends. Repeatable."
+_AIM = "Any of METRIC=LOW..HIGH, fair-seats, no-dead-flower, every-source, ends or length. It can be repeated."
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     ruleset: Annotated[str | None, typer.Argument(metavar="[RULESET]", help="The same as --rules.")] = None,
     aim: Annotated[
         list[str] | None,
-        typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="those four, and rounds=7..10"),
+        typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="the five that have a name"),
     ] = None,
     players: Annotated[
         str | None, typer.Option(metavar="N,M,...", help="The player counts to tune for.", show_default="all")
@@ -54,11 +54,11 @@ def command(
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
     need("lab", "optuna")
     from bzzz.game.ruleset.patch import with_settings
+    from bzzz.lab.aims import BY_NAME, parse_targets
     from bzzz.lab.run.plan import Plan, Side, lineups_for
     from bzzz.lab.tune import results
     from bzzz.lab.tune.search import Tuning
     from bzzz.lab.tune.search_space import parse_search_space
-    from bzzz.lab.tune.targets import DEFAULT_TARGETS, parse_targets
 
     original = with_settings(Ruleset.load(rules if ruleset is None else ruleset), settings or ())
     sides = (Side(original, lab_common.seed_or_random(seed)),)
@@ -70,7 +70,7 @@ def command(
         outputs = OutputFiles({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool), overwrite)
         tuning = Tuning(
             plans,
-            [parse_targets(aim or DEFAULT_TARGETS, plan) for plan in plans],
+            [parse_targets(aim or BY_NAME, plan.metrics(0), plan.players) for plan in plans],
             parse_search_space(original, vary),
             trials,
         )
@@ -95,7 +95,7 @@ def command(
 
 
 def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language: str) -> bool:
-    """Whether it was interrupted."""
+    """Runs the search with a progress bar, and returns whether Ctrl-C stopped it."""
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
     from bzzz.lab.run.executors import workers_for
     from bzzz.lab.run.game_results import BotFailed

@@ -1,1 +1,1 @@
-"""The designer's lab: bots play a ruleset many times, and the results are measured. Internal: use the commands."""
+"""The lab has bots play a ruleset many times, and measures the results. Users reach it through the commands."""

@@ -8,7 +8,7 @@ from typing import Any
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.extras import need
-from bzzz.game.ruleset.naming import renamed
+from bzzz.game.ruleset.diff import renamed
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report.presenters import ComparisonPresenter
 from bzzz.lab.report.text_summary import introduction

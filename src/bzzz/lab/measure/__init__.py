@@ -1,1 +1,1 @@
-"""What is counted in a game, the metrics made from those counts, and their confidence intervals."""
+"""Counts what happens in a game, and turns those counts into metrics with confidence intervals."""

@@ -1,6 +1,7 @@
-"""Estimates and their confidence intervals. Every metric is a ratio of two counts summed over independent deals.
+"""Gives estimates their confidence intervals.
 
-The sums are integers, so the results do not depend on how the games were divided into batches.
+Every metric is a ratio of two counts that are summed over independent deals. The sums are integers, so the results do
+not depend on how the games were divided into batches.
 """
 
 import math
@@ -13,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALPHA = 0.05
-"""The significance level: of one interval, or of all the findings of a study together."""
+"""This is the significance level of one interval, and of all the findings of a study together."""
 POWER = 0.8
-"""The statistical power at which a difference counts as detectable."""
+"""A difference counts as detectable at this statistical power."""
 MIN_DEALS = 10
 """No finding is made from fewer deals."""
-_SMALL_SAMPLE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,23 +29,23 @@ class Estimate:
     is_share: bool = False
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
-        """The 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
+        """Returns the 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
         if self.deals < 2:
             return (0.0, 1.0) if self.is_share else (-math.inf, math.inf)
-        critical = student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
+        critical = _student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
         if self.is_share:
             return self._wilson(critical)
         return self.value - critical * self.standard_error, self.value + critical * self.standard_error
 
     def above(self, limit: float, tests: int) -> bool:
-        """Whether it is significantly above the limit, as one of `tests` simultaneous tests."""
+        """Returns whether it is significantly above the limit, as one of `tests` simultaneous tests."""
         return self.deals >= MIN_DEALS and self.interval(tests)[0] > limit
 
     def below(self, limit: float, tests: int) -> bool:
         return self.deals >= MIN_DEALS and self.interval(tests)[1] < limit
 
     def detectable(self, tests: int = 1) -> float:
-        """The minimum detectable effect: the smallest true value that is significant with probability `POWER`."""
+        """Returns the smallest true value that would be significant with probability `POWER`."""
         return self.interval(tests)[1] - self.value + NormalDist().inv_cdf(POWER) * self.standard_error
 
     def to_json(self) -> dict[str, float | None]:
@@ -64,7 +64,7 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class RatioSums:
-    """The sufficient statistics of each metric. A ratio is two consecutive counts: numerator, then denominator."""
+    """These are each metric's sufficient statistics. A ratio is two consecutive counts, the numerator first."""
 
     products: NDArray[Any]
     totals: NDArray[Any]
@@ -72,7 +72,7 @@ class RatioSums:
 
     @classmethod
     def of(cls, series: NDArray[np.int64]) -> Self:
-        """From `series[metric, count, deal]`."""
+        """Sums an array that is indexed by metric, count and deal."""
         products = np.einsum("mid,mjd->mij", series, series)
         # Python's own integers, which a long study cannot overflow.
         return cls(products.astype(object), series.sum(2).astype(object), np.count_nonzero(series[:, 1::2], axis=2))
@@ -81,7 +81,7 @@ class RatioSums:
         return type(self)(self.products + other.products, self.totals + other.totals, self.deals + other.deals)
 
     def ratio(self, metric: int, is_share: bool) -> Estimate | None:
-        """None if the denominator is zero."""
+        """Returns a metric's estimate, or None if its denominator is zero."""
         deals = int(self.deals[metric, 0])
         if not deals:
             return None
@@ -94,7 +94,7 @@ class RatioSums:
         )
 
     def difference(self, metric: int) -> Estimate | None:
-        """The second ratio minus the first, paired by deal. None if there are fewer than two deals."""
+        """Returns the second ratio minus the first, paired by deal, or None if there are fewer than two deals."""
         deals = int(self.deals[metric].min())
         if deals < 2:
             return None
@@ -105,37 +105,13 @@ class RatioSums:
         return Estimate(numerator_b / b - numerator_a / a, standard_error, deals)
 
     def _standard_error(self, metric: int, gradient: list[int], divisor: int, deals: int) -> float:
-        """By the delta method, in exact integers. The true gradient is `gradient / divisor`."""
+        """Applies the delta method in exact integers. The true gradient is `gradient / divisor`."""
         exact = np.array(gradient, object)
         return math.sqrt(exact @ self.products[metric] @ exact * deals / (divisor**2 * max(1, deals - 1)))
 
 
 @lru_cache(maxsize=1024)
-def student_quantile(probability: float, degrees: int) -> float:
-    """Student's t quantile, for a probability over 0.5. SciPy has it, but a study must run without the lab extra."""
-    if degrees < _SMALL_SAMPLE:
-        low, high = 0.0, math.pi / 2
-        for _ in range(50):
-            middle = (low + high) / 2
-            low, high = (middle, high) if _central_probability(middle, degrees) < 2 * probability - 1 else (low, middle)
-        return math.sqrt(degrees) * math.tan(low)
-    # Fisher's expansion.
-    z = NormalDist().inv_cdf(probability)
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return math.fsum(term / degrees**power for power, term in enumerate(terms))
+def _student_quantile(probability: float, degrees: int) -> float:
+    from scipy.special import stdtrit  # it is slow to load, and the workers never need it
 
-
-def _central_probability(angle: float, degrees: int) -> float:
-    """The chance that t is nearer to zero than sqrt(freedom) * tan(angle)."""
-    odd = degrees % 2
-    total, term = 0.0, math.cos(angle) if odd else 1.0
-    for power in range(odd, degrees - 1, 2):
-        total += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
+    return float(stdtrit(degrees, probability))

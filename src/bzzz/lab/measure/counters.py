@@ -1,4 +1,4 @@
-"""The counters of one game, updated after each move and at its end. Like the rules, this runs compiled or not."""
+"""Updates a game's counters after each move and at its end. Like the rules, this runs compiled or not."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -9,13 +9,13 @@ from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_bounds, yield_of
 
 WIN: Final = 60
-"""The value of one win. It is divisible by every number of winners, so shared wins stay integers."""
+"""One win counts this much. It is divisible by every number of winners, so shared wins stay integers."""
 MOVES, TOTAL, LONGEST = range(3)
-"""The columns of the bots' times. The last two are in nanoseconds."""
+"""These are the columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
 MINUTE: Final = 60
 SECONDS_PER_DECISION: Final = 8
-"""The assumption behind the metric `minutes`. It is a guess, which `pace` checks on a server's games."""
+"""The metric `minutes` assumes this. It is a guess, which `pace` checks on a server's games."""
 _FLOWERS: Final = constants.MAX_FIXED + constants.MAX_CARDS
 
 
@@ -105,7 +105,7 @@ class Counters:
 
 @dataclass(slots=True)
 class GameNotes:
-    """What the counters need to remember between moves. It need not be reset between games."""
+    """The notes are what the counters remember between moves. They need not be reset between games."""
 
     starter: int = 0
     picked: int = 0
@@ -116,7 +116,7 @@ class GameNotes:
 
 @jitable
 def count_before_move(state: State, move: Move, counters: Counters, notes: GameNotes) -> None:
-    """What depends on the position in which the move is made: here, the proposal that it answers."""
+    """Counts proposals and their answers, which depend on the position before the move."""
     kind, _, remains, _ = move
     if kind == constants.PROPOSE:
         counters.proposals += 1
@@ -137,7 +137,7 @@ def count_before_move(state: State, move: Move, counters: Counters, notes: GameN
 def count_after_move(
     config: RuleConfig, state: State, move: Move, log: Log, counters: Counters, notes: GameNotes
 ) -> None:
-    """`state` and `log` are as the move left them."""
+    """Counts what a move did. `state` and `log` are as the move left them."""
     kind, _, _, target = move
     if kind == constants.ROLL:
         if state.round == 1:
@@ -227,7 +227,7 @@ def _last(state: State) -> int:
 
 @dataclass(slots=True)
 class Seating:
-    """For each seat: its index in the line-up, and the index of its bot among the distinct bots."""
+    """A seating gives each seat its index in the line-up, and the index of its bot among the distinct bots."""
 
     place: list[int] = zeros(MAX_PLAYERS)
     bot: list[int] = zeros(MAX_PLAYERS)

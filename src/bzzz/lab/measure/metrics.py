@@ -1,4 +1,4 @@
-"""The definition of every metric, as one counter divided by another. docs/lab.md explains them to users."""
+"""Defines every metric as one counter divided by another. docs/lab.md explains them to users."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -23,11 +23,11 @@ _HEADLINES = (
     *("lead.changes", "lead.comebacks", "order.wins", "bot.wins", "source.share", "skill.wins"),
 )
 PEOPLE, BOTS = "people", "bots"
-"""The subjects of `bot.NAME.wins` in recorded games that had both."""
+"""These are the subjects of `bot.NAME.wins` in recorded games that had both."""
 
 
 def column(count: str, index: int = 0) -> int:
-    """The position of a counter when `Counters` is flattened to a row. `index` applies only to lists."""
+    """Returns the position of a counter when `Counters` is flattened to a row. `index` applies only to lists."""
     return _STARTS[count] + (index if _WIDTHS[count] > 1 else 0)
 
 
@@ -54,7 +54,7 @@ class Metric:
 
     @property
     def is_timed(self) -> bool:
-        """Whether only games at a server's tables have it."""
+        """Returns whether only games at a server's tables have this metric."""
         return self.numerator in (column("timed_seconds"), column("people_seconds"))
 
     @property
@@ -146,7 +146,7 @@ _BY_SUBJECT = {
 
 @lru_cache(maxsize=8)
 def metrics_of(ruleset: Ruleset, players: int, bots: tuple[str, ...]) -> tuple[Metric, ...]:
-    """`bots` lists each distinct bot once."""
+    """Returns every metric of such games. `bots` lists each distinct bot once."""
     places = [str(place + 1) for place in range(players)]
     subjects = {
         "order": enumerate(places),

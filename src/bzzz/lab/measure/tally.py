@@ -11,7 +11,7 @@ from bzzz.rules import Log, Move, RuleConfig, Secrets, State, apply
 
 @dataclass
 class Tally:
-    """The caller sets `state` and `secrets` up, and gives it only legal moves."""
+    """A tally counts one game. The caller sets `state` and `secrets` up, and gives it only legal moves."""
 
     config: RuleConfig
     state: State = field(default_factory=State)
@@ -26,6 +26,6 @@ class Tally:
         count_after_move(self.config, self.state, move, self._log, self.counters, self._notes)
 
     def row(self, seating: Seating) -> NDArray[np.int64]:
-        """Once, when the game is over."""
+        """Counts the outcome and returns all the counters. Call it once, when the game is over."""
         count_outcome(self.state, seating, self.counters, self._notes)
         return np.hstack([getattr(self.counters, name) for name in Counters.__slots__], dtype=np.int64)

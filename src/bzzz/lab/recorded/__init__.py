@@ -1,1 +1,1 @@
-"""Studies of games that were already played: records, and the finished tables of a server."""
+"""Studies games that were already played: records, and the finished tables of a server."""

@@ -1,4 +1,4 @@
-"""How long a game took at a table, without the time for which people were away."""
+"""Measures how long a game took at a table, without the time for which people were away."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,7 +10,7 @@ _MOST_BREAKS = 0.1  # as a share of people's moves
 
 
 class Wait(NamedTuple):
-    """From one move to the next."""
+    """A wait is the time from one move to the next."""
 
     seconds: float
     for_person: bool
@@ -23,7 +23,7 @@ class PlayingTime(NamedTuple):
 
 
 def playing_time(waits: Sequence[Wait]) -> PlayingTime | None:
-    """A break counts as an average one of people's other waits. None for a game by post, which has many."""
+    """Adds up the waits, counting a break as an average one. Returns None for a game with many breaks."""
     # A clock can be set back.
     short = [Wait(max(seconds, 0), for_person) for seconds, for_person in waits if seconds <= BREAK_SECONDS]
     thought, breaks = [wait.seconds for wait in short if wait.for_person], len(waits) - len(short)

@@ -26,12 +26,13 @@ class ReadGame(NamedTuple):
     values: str  # the same for rulesets that differ in name alone
     tally: Tally
     bots: Sequence[str | None] | None  # by seat, with None for a person; or None if the record does not say
+    stand_in: bool  # a bot made some of a person's moves
     decisions: Sequence[int]  # by seat
     digest: bytes  # the same for copies of a game, however they are written and whatever the players are called
 
 
 def read_game(content: bytes | Mapping[str, Any] | Game) -> ReadGame:
-    """Raises `BadFile`, also for a game that is not over."""
+    """Replays and counts a record. Raises `BadFile` if it is faulty, unfinished, or continued another game."""
     data = _parsed(content)
     record, values = canonical_keys(data), None
     # Most records have the same ruleset, and checking it would take a good part of their time.
@@ -55,9 +56,13 @@ def read_game(content: bytes | Mapping[str, Any] | Game) -> ReadGame:
             decisions[core.seat] += 1
     if tally.state.step != constants.OVER:
         raise BadFile([Fault(Phrase("study.unused.unfinished", round=tally.state.round))])
+    if _is_count(record.get("inherited")):
+        raise BadFile([Fault(Phrase("study.unused.retried"))])
+    stand_in = isinstance(counts := record.get("stand_ins"), list) and any(map(_is_count, counts))
     values = values or values_of(ruleset)
     digest = hashlib.blake2b(ascii((values, start, deck, made, record.get("number"))).encode(), digest_size=16)
-    return ReadGame(ruleset, values, tally, _bots(record.get("bots"), len(players)), decisions, digest.digest())
+    bots = _bots(record.get("bots"), len(players))
+    return ReadGame(ruleset, values, tally, bots, stand_in, decisions, digest.digest())
 
 
 def values_of(ruleset: Ruleset) -> str:
@@ -81,13 +86,17 @@ def _parsed(content: bytes | Mapping[str, Any] | Game) -> Mapping[str, Any]:
 
 
 def _explain(record: Mapping[str, Any]) -> NoReturn:
-    """In the words that `bzzz replay` has for a bad move."""
+    """Raises the error that `bzzz replay` gives for this record's bad move."""
     Game.from_record(record)
     raise AssertionError("the rules refused a move that a Game accepts")
 
 
+def _is_count(value: object) -> bool:
+    return type(value) is int and value > 0
+
+
 def _bots(said: object, players: int) -> list[str | None] | None:
-    """The key is not part of the format, so a record may have put it to another use."""
+    """Reads the key `bots`, or returns None if the record lacks it or has put it to another use."""
     if isinstance(said, list) and len(said) == players and all(isinstance(bot, str | None) for bot in said):
         return [composed(bot or "").strip() or None for bot in said]
     return None

@@ -1,4 +1,4 @@
-"""A survey as text, as JSON, as CSV rows and as a page. Each of its studies is told as `simulate` tells its own."""
+"""Presents a survey as text, JSON, CSV rows and a page. Each study is presented as `simulate` presents its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 from bzzz.lab.measure.counters import MINUTE
 from bzzz.lab.measure.metrics import column
-from bzzz.lab.recorded.beside import Beside
+from bzzz.lab.recorded.baseline import BotBaseline
 from bzzz.lab.recorded.survey import Counted, Survey, Unused
 from bzzz.lab.report.presenters import Presenter
 from bzzz.lab.report.text_summary import table
@@ -27,10 +27,10 @@ def csv_row(source: str, game: Counted) -> CsvRow:
 
 
 @dataclass(frozen=True)
-class Report:
+class SurveyReport:
     survey: Survey
     studies: Sequence[Study]
-    beside: Mapping[int, Beside]  # by place in `studies`
+    baselines: Mapping[int, BotBaseline]  # by place in `studies`
     presenter: Presenter
     unfinished_tables: int = 0
 
@@ -39,7 +39,7 @@ class Report:
         return [Phrase(f"study.{key}", count=count) for key, count in counts.items() if count]
 
     def _unused(self) -> list[Unused]:
-        """Faults first, since they may have to be mended."""
+        """Returns what was left out, with the faulty files first, since they may have to be mended."""
         return sorted(self.survey.unused, key=lambda each: (each.kind != "faulty", each.kind == "other_file"))
 
     def unused_lines(self, language: str) -> Iterator[str]:
@@ -57,17 +57,17 @@ class Report:
                 yield from [""] * bool(place)
                 yield f"== {_heading(study).say(language)} =="
             yield from self.presenter.text_lines(study, language)
-            if beside := self.beside.get(place):
-                yield from ("", f"{text(language, 'study.beside.title')}:")
-                yield from (f"- {sentence}" for sentence in beside.sentences(language))
-                yield from (*table(beside.rows(self.presenter.details), language), beside.note.say(language))
+            if baseline := self.baselines.get(place):
+                yield from ("", f"{text(language, 'study.baseline.title')}:")
+                yield from (f"- {sentence}" for sentence in baseline.sentences(language))
+                yield from (*table(baseline.rows(self.presenter.details), language), baseline.note.say(language))
         if rest := list(self.unused_lines(language)):
             yield from ("", *rest)
 
     def to_json(self, language: str) -> dict[str, Any]:
         studies = [
             self.presenter.to_json(study, language)
-            | {"rules": _rules(study), "beside": (each := self.beside.get(place)) and each.to_json(language)}
+            | {"rules": _rules(study), "beside": (each := self.baselines.get(place)) and each.to_json(language)}
             for place, study in enumerate(self.studies)
         ]
         return {
@@ -79,15 +79,14 @@ class Report:
         }
 
     def page(self, language: str) -> str:
-        from bzzz.lab.joined_page import joined_page
-        from bzzz.lab.report.html_page import render
+        from bzzz.lab.report.html_page import joined_page, render
 
         pages = []
         for place, study in enumerate(self.studies):
             page = self.presenter.page(study, language)
-            if beside := self.beside.get(place):
-                told = {"sentences": beside.sentences(language), "rows": beside.rows(), "note": beside.note}
-                section = render("beside.html", language, title=Phrase("study.beside.title"), **told)
+            if baseline := self.baselines.get(place):
+                content = {"sentences": baseline.sentences(language), "rows": baseline.rows(), "note": baseline.note}
+                section = render("baseline.html", language, title=Phrase("study.baseline.title"), **content)
                 page = page.replace("</section>", f"</section>\n{section}", 1)  # after the answer
             pages.append((_heading(study), page))
         unused = [each.say(language) for each in self._unused()]
@@ -103,6 +102,6 @@ def _heading(study: Study) -> Phrase:
 
 
 def _rules(study: Study) -> dict[str, Any]:
-    """The same whichever record came first, and however its keys were ordered."""
+    """Returns the ruleset in a form that depends neither on which record came first nor on the order of its keys."""
     rules = study.ruleset.to_json()
     return rules | {"bees": dict(sorted(rules["bees"].items()))}

@@ -1,28 +1,31 @@
-"""Sorts recorded games into ordinary studies, one at a time, and keeps only their totals."""
+"""Finds recorded games and sorts them into ordinary studies, one at a time, keeping only their totals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeAlias
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bzzz import BadFile, Game, Ruleset
+from bzzz.files import is_stream
 from bzzz.game.errors import Fault
+from bzzz.game.formats.decoding import read_bytes
+from bzzz.game.ruleset.diff import changes
 from bzzz.game.ruleset.model import NAMED
-from bzzz.game.ruleset.patch import changes
 from bzzz.lab.measure.counters import MINUTE, Counters, Seating
 from bzzz.lab.measure.metrics import BOTS, PEOPLE
 from bzzz.lab.recorded.playing_time import Wait, playing_time
 from bzzz.lab.recorded.reading import ReadGame, read_game, values_of
 from bzzz.lab.run.game_results import GameResults, zero_times
-from bzzz.lab.run.origin import Origin, PlayedBy
 from bzzz.lab.run.plan import Plan, Side
-from bzzz.lab.run.study import Study, Totals
-from bzzz.locales import Phrase
+from bzzz.lab.run.study import Origin, PlayedBy, Study, Totals
+from bzzz.locales import Phrase, system_error
 
 Content: TypeAlias = bytes | Mapping[str, Any] | Game
-"""A record's file, a record or a game. Only the first two can say who was a bot."""
+"""A game comes as a file's bytes, a record or a `Game`. Only the first two can say who was a bot."""
 
 _GAMES_AT_ONCE = 32
 _MAX_CHANGES = 3
@@ -45,7 +48,7 @@ class Unused(NamedTuple):
 
 
 class Counted(NamedTuple):
-    """A game that was used."""
+    """This is a game that the survey has counted."""
 
     ruleset: Ruleset
     played_by: PlayedBy
@@ -68,7 +71,7 @@ class _Group:
 
 
 class Survey:
-    """There is a study for each ruleset, number of players and kind of company: people, bots, or both."""
+    """A survey has a study for each ruleset, number of players and value of `PlayedBy`."""
 
     def __init__(self, players: Sequence[int] = ()) -> None:
         """Given `players`, it passes over the games with other numbers."""
@@ -79,7 +82,7 @@ class Survey:
         self._seen: set[bytes] = set()
 
     def add(self, name: str, content: Content, waits: Sequence[Wait] = (), stand_in: bool = False) -> Counted | None:
-        """`name` is for the messages. `waits` and `stand_in` are known only for a server's tables."""
+        """Counts a game, or notes why it cannot. `name` is for the messages, and only a table has `waits`."""
         try:
             game = read_game(content)
         except BadFile as error:
@@ -94,8 +97,7 @@ class Survey:
         self._seen.add(game.digest)
         bots = game.bots or [None] * len(game.decisions)
         group = self._group(game, bots)
-        group.origin.unlabelled += game.bots is None
-        group.origin.stand_ins += stand_in
+        group.origin.stand_ins += stand_in or game.stand_in
         if waits and not all(bots):
             decisions = sum(count for count, bot in zip(game.decisions, bots, strict=True) if not bot)
             _count_time(waits, decisions, game.tally.counters, group.origin)
@@ -107,10 +109,10 @@ class Survey:
 
     @property
     def studies(self) -> list[Study]:
-        """Rulesets in the order in which they came, and for each the fewest players, and people, first."""
+        """Returns the studies by ruleset in order of arrival, then by number of players, with people's first."""
         order = {values: place for place, values in enumerate(dict.fromkeys(key[0] for key in self._groups))}
-        ranks = {"people": 0, "mixed": 1, "bots": 2}
-        keys = sorted(self._groups, key=lambda key: (order[key[0]], key[1], ranks[key[2]]))
+        ranks = get_args(PlayedBy)
+        keys = sorted(self._groups, key=lambda key: (order[key[0]], key[1], ranks.index(key[2])))
         studies = []
         for group in map(self._groups.__getitem__, keys):
             study = Study(group.plan, group.add_up(), origin=group.origin)
@@ -119,7 +121,7 @@ class Survey:
 
     def _group(self, game: ReadGame, bots: Sequence[str | None]) -> _Group:
         named = tuple(filter(None, bots))
-        played_by: PlayedBy = "bots" if all(bots) else "mixed" if named else "people"
+        played_by: PlayedBy = "bots" if all(bots) else "mixed" if named else "people" if game.bots else "unknown"
         key = (game.values, len(bots), played_by, tuple(sorted(named)) if all(bots) else ())
         if key not in self._groups:
             lineup = named if all(bots) else (PEOPLE, *[BOTS if named else PEOPLE] * (len(bots) - 1))
@@ -131,7 +133,7 @@ class Survey:
 
 
 def survey_of(games: Iterable[tuple[str, Content]]) -> Survey:
-    """From each game's name and content. Nothing is compiled, and no bot is run."""
+    """Surveys games that are given as names and contents. Nothing is compiled, and no bot is run."""
     survey = Survey()
     for name, content in games:
         survey.add(name, content)
@@ -139,7 +141,7 @@ def survey_of(games: Iterable[tuple[str, Content]]) -> Survey:
 
 
 def _seating(group: _Group, bots: Sequence[str | None]) -> Seating:
-    """Among bots, a seat's place is that of its bot in the first game. Otherwise it is the seat itself."""
+    """Seats a game. Among bots, a seat's place is that of its bot in the first game; otherwise it is the seat."""
     seating, free = Seating(), list[str | None](group.plan.lineup)
     for seat, bot in enumerate(bots):
         if group.origin.played_by == "bots":
@@ -162,7 +164,7 @@ def _count_time(waits: Sequence[Wait], decisions: int, counters: Counters, origi
 
 
 def _namesake(ruleset: Ruleset, earlier: Sequence[Ruleset]) -> Phrase | None:
-    """A name proves nothing: release 1 kept it for a changed ruleset, and its `standard` is now `classic`."""
+    """Says how a ruleset differs from the bundled or earlier one of its name, or returns None if it does not."""
     bundled, values = ruleset.name in NAMED, values_of(ruleset)
     first = next((each for each in earlier if each.name == ruleset.name), ruleset)
     if values_of(Ruleset.load(ruleset.name) if bundled else first) == values:
@@ -179,3 +181,43 @@ def _namesake(ruleset: Ruleset, earlier: Sequence[Ruleset]) -> Phrase | None:
 
 def _changed_keys(a: Ruleset, b: Ruleset) -> list[Phrase | str]:
     return [change.key for change in changes(a, b) if change.key != "name"]
+
+
+def files_in(paths: Iterable[str]) -> Iterator[str | Unused]:
+    """Yields the files that are named, and the JSON files in the folders at any depth, except hidden ones."""
+    for path in paths:
+        if Path(path).is_dir():
+            yield from _walk(path, set())
+        else:
+            yield path
+
+
+def _walk(folder: str, seen: set[str]) -> Iterator[str | Unused]:
+    """Yields a folder's files. `seen` keeps links from leading round in a circle."""
+    if (real := os.path.realpath(folder)) in seen:
+        return
+    seen.add(real)
+    try:
+        names = sorted(os.listdir(folder))  # noqa: PTH208 (a `Path` for each would take several times the memory)
+    except OSError as error:
+        yield Unused(folder, Fault(system_error(error)))
+        return
+    for name in names:
+        path = os.path.join(folder, name)  # noqa: PTH118
+        if name.startswith((".", "__MACOSX")):
+            continue
+        if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where the folder may not be searched)
+            yield from _walk(path, seen)
+        elif name.lower().endswith((".json", ".json.txt")) and not is_stream(Path(path)):
+            yield path
+        else:
+            yield Unused(path, Fault(Phrase("study.unused.other_file")))
+
+
+def add_file(survey: Survey, file: str) -> Counted | None:
+    try:
+        content = read_bytes(file)
+    except BadFile as error:
+        survey.unused.append(Unused(file, error.faults[0]))
+        return None
+    return survey.add(file, content)

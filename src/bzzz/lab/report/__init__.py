@@ -1,1 +1,1 @@
-"""What a study shows: its findings, and its text, JSON and HTML."""
+"""Works out what a study shows, and presents it as text, JSON and HTML."""

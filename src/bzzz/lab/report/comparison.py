@@ -1,23 +1,23 @@
-"""The paired comparison of two rulesets that were played on the same deals."""
+"""Compares what was played on the same deals: two rulesets, or the bots of an arena."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from bzzz import Ruleset
-from bzzz.game.ruleset.patch import changes
+from bzzz.game.ruleset.diff import changes
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import SKILL, Metric
 from bzzz.lab.report.findings import Finding
-from bzzz.lab.report.names import label_of
-from bzzz.lab.report.number_format import amount, change
+from bzzz.lab.report.number_format import amount, change, rounded
+from bzzz.lab.report.wording import label_of
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
 
 @dataclass(frozen=True)
 class Difference:
-    """B minus A. Its interval is one of `tests` simultaneous 95% intervals."""
+    """A difference is B minus A. Its interval is one of `tests` simultaneous 95% intervals."""
 
     metric: Metric
     a: float
@@ -51,7 +51,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedComparison:
     study: Study
 
     @cached_property
@@ -88,7 +88,7 @@ class Comparison:
 
 
 def _display_order(difference: Difference) -> tuple[bool, bool, float]:
-    """Headlines first, then by significance. A flower's prize mostly repeats the edit itself, so it comes last."""
+    """Sorts headlines first, then by significance. A flower's prize mostly repeats the edit, so it comes last."""
     metric, estimate = difference.metric, difference.estimate
     return not metric.is_headline, metric.measure == "prize", -abs(estimate.value) / estimate.standard_error
 
@@ -98,3 +98,30 @@ def _estimates(study: Study) -> dict[Metric, Estimate]:
     fewest = min(MIN_DEALS, study.games // study.plan.games_per_deal)
     estimates = {metric: study.counts.pairs.difference(pair) for pair, (metric, _) in enumerate(study.plan.pairs)}
     return {metric: estimate for metric, estimate in estimates.items() if estimate and estimate.deals >= fewest}
+
+
+def rankings(study: Study) -> list[Finding]:
+    """Returns the significant differences between an arena's bots, corrected for the number of pairs."""
+    found, tests = [], len(study.plan.pairs)
+    for index, pair in enumerate(study.plan.pairs):
+        gap = study.counts.pairs.difference(index)
+        if gap and (gap.above(0, tests) or gap.below(0, tests)):
+            better, worse = reversed(pair) if gap.value > 0 else pair
+            high, low = (rounded(study.figures[each.name].value) for each in (better, worse))
+            phrase = Phrase("lab.finding.beats", better=better.subject, worse=worse.subject, high=high, low=low)
+            found.append(Finding("beats", better.name, phrase))
+    return found
+
+
+def standings(study: Study) -> list[dict[str, Any]]:
+    """Returns each different bot's win rate per seat, score and time per move, in the order of the line-up."""
+    plan, figures, rows = study.plan, study.figures, []
+    if not study.games:
+        return []
+    for bot, (moves, total, longest) in zip(plan.bots, study.counts.times.tolist(), strict=True):
+        wins = figures.get(f"bot.{bot}.wins") or Estimate(1 / plan.players, 0, study.games, is_share=True)
+        score, (low, high) = figures.get(f"bot.{bot}.score") or figures["score.mean"], wins.interval()
+        results = {"win_rate": wins.value, "low": low, "high": high, "score": score.value}
+        times = {"moves": moves, "seconds_per_move": total / moves / 1e9, "longest_move_seconds": longest / 1e9}
+        rows.append({"bot": bot, "seats": plan.lineup.count(bot), **results, **times})
+    return rows

@@ -1,4 +1,4 @@
-"""A study's findings about balance. Each is a test of one metric against a threshold; docs/lab.md lists them."""
+"""A finding says that a study's figure is significantly outside one of the aims. docs/lab.md lists them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,19 +7,13 @@ from typing import Any, NamedTuple
 
 from bzzz import Ruleset
 from bzzz.game.ruleset.lint import dead_flowers
+from bzzz.lab.aims import BY_FINDING, Aim, Target
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
-from bzzz.lab.report.names import as_sentence, name_of
 from bzzz.lab.report.number_format import rounded
+from bzzz.lab.report.wording import as_sentence, name_of
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
-
-# The tuner's preset aims use these three thresholds too.
-MIN_FLOWER_USE = 0.2
-MIN_SOURCE_SHARE = 0.08
-MAX_ENDED_BY_ROUND_LIMIT = 0.01
-AGAINST_MEDIAN = ("overpays", "jackpot", "underpays")
-"""The kinds of finding whose limit moves with the ruleset's other flowers."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +24,10 @@ class Finding:
     too_high: bool = False  # which side of its limit the metric is on
     value: float = 0
 
+    @property
+    def is_minor(self) -> bool:
+        return BY_FINDING[self.kind].minor
+
     def say(self, language: str) -> str:
         return as_sentence(self.clause, language)
 
@@ -38,33 +36,34 @@ class Finding:
 
 
 class ThresholdTest(NamedTuple):
-    kind: str
-    metric: Metric
+    """A threshold test asks whether one figure of a study misses an aim."""
+
+    aim: Aim
+    target: Target
     figure: Estimate
-    above: bool
-    limit: float
-    reference: float  # the usual value, which the finding quotes for comparison
+
+    @property
+    def metric(self) -> Metric:
+        return self.target.metric
 
     def holds(self, tests: int) -> bool:
-        return self.figure.above(self.limit, tests) if self.above else self.figure.below(self.limit, tests)
-
-    def is_beyond(self, value: float) -> bool:
-        return value > self.limit if self.above else value < self.limit
+        return self.figure.above(self.target.high, tests) or self.figure.below(self.target.low, tests)
 
     def clause(self, subject: Phrase | str) -> Phrase:
-        """Nothing after its figure may be another figure, since a comparison goes on to say what it was before."""
-        value, reference = (rounded(each, self.figure.is_share) for each in (self.figure.value, self.reference))
-        return Phrase(f"lab.finding.{self.kind}", subject=subject, value=value, usual=reference)
+        """Words the finding. It must end with its own figure, since a comparison goes on to give the earlier one."""
+        value, reference = (rounded(each, self.figure.is_share) for each in (self.figure.value, self.target.reference))
+        return Phrase(f"lab.finding.{self.aim.finding}", subject=subject, value=value, usual=reference)
 
     def finding(self, ruleset: Ruleset) -> Finding:
         clause = self.clause(name_of(ruleset, self.metric))
-        if self.kind in AGAINST_MEDIAN:
-            clause = Phrase("lab.finding.median", clause=clause, usual=rounded(self.reference, False))
-        return Finding(self.kind, self.metric.name, clause, self.above, self.figure.value)
+        if self.aim.scale == "times_median":
+            clause = Phrase("lab.finding.median", clause=clause, usual=rounded(self.target.reference, False))
+        value = self.figure.value
+        return Finding(self.aim.finding, self.metric.name, clause, value > self.target.high, value)
 
 
 def findings(study: Study) -> list[Finding]:
-    """The most serious first, and at most one for each flower, source or place."""
+    """Returns the findings in the order of the aims, with at most one for each flower, source or place."""
     found = dict(_dead_flowers(study))
     tests = list(threshold_tests(study))
     for test in tests:
@@ -75,7 +74,7 @@ def findings(study: Study) -> list[Finding]:
 
 
 def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
-    """These follow from the rules alone, and need no evidence."""
+    """Yields the flowers that can never pay, which follows from the rules alone."""
     dead = dead_flowers(study.ruleset)
     for group, flowers in (("flower", study.ruleset.flowers), ("card", study.ruleset.cards)):
         for flower in flowers:
@@ -86,33 +85,13 @@ def _dead_flowers(study: Study) -> Iterator[tuple[tuple[str, str], Finding]]:
 
 
 def threshold_tests(study: Study) -> Iterator[ThresholdTest]:
-    def each(kind: str, of: str, above: bool, limit: float, reference: float = 0) -> Iterator[ThresholdTest]:
-        for metric, figure in study.of_kind(*of.split()):
-            yield ThresholdTest(kind, metric, figure, above, limit, reference)
-
-    fair_share = 1 / study.plan.players
-    pay, prize = (_median_of(study, measure) for measure in ("pay", "prize"))
-    yield from each("endless", "round_limit", True, 0.5)
-    yield from each("round_limit", "round_limit", True, MAX_ENDED_BY_ROUND_LIMIT)
-    if pay and prize:
-        yield from each("overpays", "flower.pay card.pay", True, 2.5 * pay, pay)
-        yield from each("jackpot", "flower.prize card.prize", True, 3 * prize, prize)
-    yield from each("order_wins", "order.wins", True, fair_share + 0.01, fair_share)
-    yield from each("order_loses", "order.wins", False, fair_share - 0.01, fair_share)
-    yield from each("rarely_pays", "flower.open card.open", False, 0.03)
-    yield from each("unused", "flower.used card.used", False, 0.07)
-    yield from each("little_used", "flower.used card.used", False, MIN_FLOWER_USE)
-    yield from each("source_large", "source.share", True, 0.6)
-    yield from each("source_small", "source.share", False, MIN_SOURCE_SHARE)
-    yield from each("underpays", "flower.pay", False, pay / 2, pay)
-    yield from each("lingers", "card.stay", True, 4)
-    yield from each("branch_rushed", "branch.at_once", True, 0.75)
-    yield from each("branch_unused", "branch.taken", False, 0.05)
-    yield from each("runaway", "lead.comebacks", False, 0.15)
-    yield from each("ties", "score.shared_wins", True, 0.1)
-    yield from each("no_trims", "trims.share", False, 0.02)
-    yield from each("hoarding", "fists.played", False, 0.25)
-    yield from each("luck", "skill.wins", False, 1.25 * fair_share, fair_share)
+    metrics = [study.metrics[name] for name in study.figures]
+    medians = {measure: _median_of(study, measure) for measure in ("pay", "prize")}
+    for aim in BY_FINDING.values():
+        # If the usual flower pays nothing, any that pays would be said to have taken over.
+        if aim.topic != "took_over" or all(medians.values()):
+            for target in aim.targets(metrics, study.plan.players, medians):
+                yield ThresholdTest(aim, target, study.figures[target.metric.name])
 
 
 def _median_of(study: Study, measure: str) -> float:

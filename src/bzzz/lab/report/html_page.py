@@ -1,5 +1,6 @@
-"""The HTML report: one self-contained page with no script."""
+"""Draws a report as one self-contained HTML page with no script."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,15 +10,19 @@ import jinja2
 
 from bzzz.art import palette
 from bzzz.game.formats.spelling import printable
-from bzzz.game.ruleset.patch import changes
+from bzzz.game.ruleset.diff import changes
 from bzzz.lab.report.answer import Answer
 from bzzz.lab.report.charts import Charts, change_interval
-from bzzz.lab.report.comparison import Comparison
+from bzzz.lab.report.comparison import PairedComparison
 from bzzz.lab.report.findings import Finding
 from bzzz.lab.report.number_format import amount, change
 from bzzz.lab.report.text_summary import arena_rows, introduction
 from bzzz.lab.run.study import Study
 from bzzz.locales import Param, Phrase
+
+# Users' text cannot match these, since its angle brackets and quotes are escaped.
+_ANCHOR = re.compile(r'( id="| href="#| aria-labelledby=")')
+_HEADING = re.compile(r"(</?h)([1-5])\b")
 
 
 class _Section(NamedTuple):
@@ -44,7 +49,7 @@ _SECTIONS = (
 def page(study: Study, answer: Answer, findings: Sequence[Finding], language: str) -> str:
     sides = study.sides
     compared = len(sides) > 1
-    differences = Comparison(study).differences if compared else []
+    differences = PairedComparison(study).differences if compared else []
     charts = Charts(sides, differences)
     return render(
         "report.html",
@@ -66,7 +71,7 @@ def page(study: Study, answer: Answer, findings: Sequence[Finding], language: st
 
 
 def _filled(section: _Section, charts: Charts) -> dict[str, object] | None:
-    """None if the study has no figure for it."""
+    """Returns a section with its charts, or None if the study has no figure for it."""
     tiles, grids = charts.tiles(section.tiles), [rows for group in section.grids if (rows := charts.grid(group))]
     return section._asdict() | {"tiles": tiles, "grids": grids} if tiles or grids else None
 
@@ -88,3 +93,26 @@ def _template(name: str) -> jinja2.Template:
     options = {"trim_blocks": True, "lstrip_blocks": True}
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, **options)  # type: ignore[arg-type]
     return environment.get_template(name)
+
+
+def joined_page(
+    title: Phrase,
+    pages: Sequence[tuple[Phrase, str]],
+    language: str,
+    notes: Sequence[Phrase] = (),
+    listed: Sequence[Phrase | str] = (),
+) -> str:
+    """Joins pages into one with a list of contents.
+
+    Each page comes with its entry in the contents. `listed` is a summary, followed by the lines that it folds away.
+    """
+    parts = []
+    for number, (heading, page) in enumerate(pages, 1):
+        content = _ANCHOR.sub(rf"\g<1>part{number}-", page.partition("<main>")[2].rpartition("</main>")[0])
+        parts.append((heading, _HEADING.sub(lambda found: f"{found[1]}{int(found[2]) + 1}", content)))
+    return render("joined.html", language, title=title, notes=notes, listed=listed, parts=parts)
+
+
+def by_players(pages: Sequence[tuple[int, str]], language: str) -> str:
+    headed = [(Phrase("study.players", count=players), page) for players, page in pages]
+    return joined_page(Phrase("study.by_players", counts=[players for players, _ in pages]), headed, language)

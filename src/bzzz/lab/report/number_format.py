@@ -12,7 +12,7 @@ def number(value: float, digits: int, signed: bool = False) -> Phrase | str:
 
 
 def whole(count: int) -> Phrase | str:
-    """With its thousands set apart."""
+    """Formats a whole number with its thousands set apart."""
     return Phrase("lab.thousands", high=whole(count // 1000), low=f"{count % 1000:03}") if count > 999 else str(count)
 
 
@@ -23,7 +23,7 @@ def amount(value: float, is_share: bool) -> Phrase | str:
 
 
 def rounded(value: float, is_share: bool = True) -> Phrase | str:
-    """With fewer digits than `amount`, for use in a sentence."""
+    """Formats a figure for a sentence, with fewer digits than `amount` gives."""
     return Phrase("lab.percent", value=number(100 * value, 0)) if is_share else number(value, 1)
 
 

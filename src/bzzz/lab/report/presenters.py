@@ -7,13 +7,11 @@ from typing import Any
 from bzzz import Ruleset
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report import text_summary
-from bzzz.lab.report.answer import Answer, Sentence
-from bzzz.lab.report.arena_standings import rankings, standings
-from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.comparison_answer import comparison_answer
-from bzzz.lab.report.edits import edits
+from bzzz.lab.report.answer import Answer, Sentence, study_answer
+from bzzz.lab.report.comparison import PairedComparison, rankings, standings
 from bzzz.lab.report.findings import Finding, findings
-from bzzz.lab.report.study_answer import study_answer
+from bzzz.lab.report.verdict import comparison_answer
+from bzzz.lab.report.wording import edits
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase, text
@@ -21,7 +19,7 @@ from bzzz.locales import Phrase, text
 
 @dataclass(frozen=True)
 class Presenter:
-    """For one ruleset."""
+    """Presents the study of one ruleset."""
 
     details: bool = False  # whether the text goes on to every finding and the main figures
     original: Ruleset | None = None  # that from which the studied ruleset was made
@@ -58,7 +56,7 @@ class Presenter:
         return self.figures(study) | {"answer": self.answer(study).to_json(language), "findings": found}
 
     def interim_findings(self, study: Study, language: str) -> list[str]:
-        """The lines to show while the study is still running."""
+        """Returns the lines to show while the study is still running."""
         if study.games < MIN_DEALS * study.plan.games_per_deal:
             return []
         said = [f"- {sentence.say(language)}" for sentence in self.answer(study).sentences]
@@ -72,16 +70,16 @@ class Presenter:
 
 class ComparisonPresenter(Presenter):
     def answer(self, study: Study) -> Answer:
-        return comparison_answer(Comparison(study))
+        return comparison_answer(PairedComparison(study))
 
     def findings(self, study: Study) -> list[Finding]:
-        return Comparison(study).findings()
+        return PairedComparison(study).findings()
 
     def figures(self, study: Study) -> dict[str, Any]:
-        return Comparison(study).to_json()
+        return PairedComparison(study).to_json()
 
     def table(self, study: Study, language: str) -> Iterable[str]:
-        return text_summary.comparison_table(Comparison(study), language)
+        return text_summary.comparison_table(PairedComparison(study), language)
 
 
 class ArenaPresenter(Presenter):
@@ -95,7 +93,7 @@ class ArenaPresenter(Presenter):
         return rankings(study)
 
     def figures(self, study: Study) -> dict[str, Any]:
-        return study.to_json() | {"standings": [standing.to_json() for standing in standings(study)]}
+        return study.to_json() | {"standings": standings(study)}
 
     def text_lines(self, study: Study, language: str) -> Iterator[str]:
         yield from text_summary.opening_lines(study, self.answer(study), language)

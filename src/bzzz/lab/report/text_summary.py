@@ -1,13 +1,13 @@
-"""The text that `simulate`, `compare` and `arena` print."""
+"""Lays out the text that `simulate`, `compare` and `arena` print."""
 
 from collections.abc import Iterator, Sequence
 
 from bzzz.game.formats.spelling import printable
-from bzzz.lab.report.answer import Answer, Picture
-from bzzz.lab.report.arena_standings import standings
-from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.names import capitalised
+from bzzz.lab.report.answer import Answer
+from bzzz.lab.report.charts import Picture
+from bzzz.lab.report.comparison import PairedComparison, standings
 from bzzz.lab.report.number_format import amount, change, duration, interval
+from bzzz.lab.report.wording import capitalised
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
@@ -16,7 +16,7 @@ _BAR_WIDTH = 24
 
 
 def introduction(study: Study) -> list[Phrase]:
-    """What was played, and by whom."""
+    """Says what was played, and by whom."""
     plan = study.plan
     if study.origin:
         return study.origin.introduction(plan, study.games)
@@ -38,7 +38,7 @@ def lineup_phrase(plan: Plan) -> Phrase:
 
 
 def opening_lines(study: Study, answer: Answer, language: str) -> Iterator[str]:
-    """Only the first picture is drawn, so that the answer fits on a screen."""
+    """Yields the answer and the introduction. Only the first picture is drawn, so that they fit on a screen."""
     if changes := answer.changes(language):
         yield from (Phrase("lab.answer.changes").say(language) + ":", *(f"  {each}" for each in changes), "")
     drawn = next((sentence for sentence in answer.sentences if sentence.picture), None)
@@ -52,7 +52,7 @@ def opening_lines(study: Study, answer: Answer, language: str) -> Iterator[str]:
 
 
 def _picture_lines(picture: Picture, language: str) -> Iterator[str]:
-    """In a comparison, each row has a bar for before the change and one for after it."""
+    """Draws a picture in text. In a comparison, each row has a bar for before the change and one for after it."""
     if picture.caption:
         yield f"    {capitalised(picture.caption.say(language))}:"
     bars = [("" if place else label, bar) for label, own in picture.rows for place, bar in enumerate(own)]
@@ -73,7 +73,7 @@ def study_table(study: Study, language: str) -> Iterator[str]:
     yield from table([("", "", Phrase("lab.heading.interval")), *rows], language)
 
 
-def comparison_table(comparison: Comparison, language: str) -> Iterator[str]:
+def comparison_table(comparison: PairedComparison, language: str) -> Iterator[str]:
     rows = []
     for each in comparison.differences:
         if each.metric.is_headline and not each.significant:
@@ -93,14 +93,15 @@ def arena_rows(study: Study) -> list[Sequence[Phrase | str]]:
     headings = ("bot", "seats", "wins", "interval", "score", "time", "longest")
     rows: list[Sequence[Phrase | str]] = [[Phrase(f"lab.heading.{heading}") for heading in headings]]
     for each in standings(study):
-        wins = (amount(each.wins.value, True), interval(each.wins))
-        times = (duration(each.seconds), duration(each.longest))
-        rows.append((each.bot, str(each.seats), *wins, amount(each.score, False), *times))
+        wins, low, high = (amount(each[key], True) for key in ("win_rate", "low", "high"))
+        results = (wins, Phrase("lab.interval", low=low, high=high), amount(each["score"], False))
+        times = (duration(each["seconds_per_move"]), duration(each["longest_move_seconds"]))
+        rows.append((each["bot"], str(each["seats"]), *results, *times))
     return rows
 
 
 def table(rows: Sequence[Sequence[Phrase | str]], language: str) -> Iterator[str]:
-    """The first column is aligned to the left, and the others to the right."""
+    """Yields a table's lines, with the first column aligned to the left and the others to the right."""
     cells = [[printable(cell if isinstance(cell, str) else cell.say(language)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for label, *rest in cells:

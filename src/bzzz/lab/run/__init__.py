@@ -1,1 +1,1 @@
-"""Playing the games of a study on threads, processes or a cluster, and adding up their results."""
+"""Plays the games of a study on threads, processes or a cluster, and adds up their results."""

@@ -1,4 +1,4 @@
-"""A worker's unit of work: a range of deals, played and summed."""
+"""A batch is a worker's unit of work: a range of deals, which it plays and sums."""
 
 import time
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class Batch:
 
 
 def play_batch(plan: Plan, deals: range) -> Batch:
-    """It stops at the first deal in which a bot fails, and keeps those before it."""
+    """Plays these deals. It stops at the first in which a bot fails, and keeps those before it."""
     play = game_runner(plan)
     batch, began = Batch(Totals.none(plan)), time.perf_counter()
     at_once = 1 if plan.has_python_bots or plan.keep_records else _GAMES_AT_ONCE // plan.games_per_deal

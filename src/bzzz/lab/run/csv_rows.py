@@ -1,4 +1,4 @@
-"""The columns of a study's CSV, which has a row for each game."""
+"""Defines the columns of a study's CSV, which has a row for each game."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -35,7 +35,7 @@ def outcome_header(seats: int) -> CsvRow:
 
 
 def outcome_cells(counters: NDArray[np.int64], bots: Sequence[str | None], seats: int) -> CsvRow:
-    """A person's `bot` is empty, and so are all the cells of the `seats` that the game did not have."""
+    """Returns a game's cells. A person's `bot` is empty, and so are the `seats` that the game did not have."""
     row: CsvRow = ["round-limit" if counters[column("at_limit")] else "deck"]
     row += [counters.item(column(count)) for count in _COUNTS]
     for seat, bot in enumerate(bots):
@@ -46,6 +46,6 @@ def outcome_cells(counters: NDArray[np.int64], bots: Sequence[str | None], seats
 
 
 def escape_formula(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first."""
+    """Puts an apostrophe before a text that a spreadsheet would otherwise run as a formula."""
     name = printable(name)
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@＝＋－＠")) else name

@@ -1,4 +1,4 @@
-"""What playing some games returns, compiled or in Python: their counters, times and moves, or a bot's failure."""
+"""Holds what played games give, whether compiled or not: their counters, times and moves, or a bot's failure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

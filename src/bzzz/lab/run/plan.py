@@ -1,4 +1,4 @@
-"""Which games a study plays. A game depends only on the plan and on the game's number."""
+"""A plan says which games a study plays. A game depends only on the plan and on the game's number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _DEFAULT_PLAYERS = 4
 
 @dataclass(frozen=True)
 class Side:
-    """One ruleset of a plan: a study has one, a comparison two, and a sweep one for each value."""
+    """A side is one ruleset of a plan. A study has one, a comparison two, and a sweep one for each value."""
 
     ruleset: Ruleset
     seed: int
@@ -58,12 +58,12 @@ class Plan:
 
     @cached_property
     def bots(self) -> tuple[str, ...]:
-        """Each distinct bot, once."""
+        """Returns each distinct bot once."""
         return tuple(dict.fromkeys(self.lineup))
 
     @property
     def has_python_bots(self) -> bool:
-        """Whether any bot is a user's class or command."""
+        """Returns whether any bot is a user's class or command."""
         return not all(level_of(bot, self.pool) for bot in self.bots)
 
     @property
@@ -76,7 +76,7 @@ class Plan:
 
     @cached_property
     def seatings(self) -> tuple[Seating, ...]:
-        """For each game of a deal."""
+        """Returns the seating of each game of a deal."""
         seatings = tuple(Seating() for _ in range(self.games_per_deal))
         for turn, seating in enumerate(seatings):
             for place, bot in enumerate(self.lineup):
@@ -85,7 +85,7 @@ class Plan:
         return seatings
 
     def seated(self, game: int) -> list[str]:
-        """A game's bots, by seat."""
+        """Returns a game's bots, by seat."""
         return [self.lineup[place] for place in self.seatings[game % self.games_per_deal].place[: self.players]]
 
     def metrics(self, side: int) -> tuple[Metric, ...]:
@@ -97,7 +97,7 @@ class Plan:
 
     @cached_property
     def pairs_by_side(self) -> dict[int, tuple[tuple[Metric, Metric], ...]]:
-        """The metrics to compare: the base's with each other side's or, with one side, each two bots' wins."""
+        """Pairs the base's metrics with each other side's. With one side, it pairs the wins of each two bots."""
         base = self.metrics(self.base)
         if len(self.sides) == 1:
             return {0: tuple(combinations([metric for metric in base if metric.kind == "bot.wins"], 2))}
@@ -113,13 +113,13 @@ class Plan:
 
     @property
     def pairs(self) -> tuple[tuple[Metric, Metric], ...]:
-        """Of a plan with one side or two."""
+        """Returns the metrics to compare in a plan with one side or two."""
         (pairs,) = self.pairs_by_side.values()
         return pairs
 
     @cached_property
     def columns(self) -> tuple[NDArray[np.intp], ...]:
-        """For each side, the columns of each metric's numerator and denominator."""
+        """Returns, for each side, the columns of each metric's numerator and denominator."""
         return tuple(_columns(self.metrics(side)) for side in range(len(self.sides)))
 
     @cached_property
@@ -140,7 +140,7 @@ def _columns(metrics: Sequence[Metric]) -> NDArray[np.intp]:
 def lineup_for(
     rulesets: Sequence[Ruleset], bots: str, players: int | None, pool: Pool | None = None
 ) -> tuple[str, ...]:
-    """From `--bots` and `--players`, checked."""
+    """Returns the bot of each seat, after checking `--bots` and `--players`."""
     named = [spelling_of(bot, pool) for bot in bots.split(",")]
     if players is None:
         shared = [count for count in rulesets[0].bees if all(count in ruleset.bees for ruleset in rulesets)]
@@ -159,7 +159,7 @@ def lineup_for(
 
 
 def filled_lineup(rulesets: Sequence[Ruleset], bots: str, players: int, pool: Pool | None = None) -> tuple[str, ...]:
-    """For a `--bots` that must serve several numbers of players: its last bot fills the seats that remain."""
+    """Returns a line-up in which the last of the bots fills the seats that remain."""
     *first, last = (spelling_of(bot, pool) for bot in bots.split(","))
     while first[-1:] == [last]:
         first.pop()
@@ -170,7 +170,7 @@ def filled_lineup(rulesets: Sequence[Ruleset], bots: str, players: int, pool: Po
 def lineups_for(
     rulesets: Sequence[Ruleset], bots: str, players: Sequence[int], pool: Pool | None = None
 ) -> list[tuple[str, ...]]:
-    """One for each number of players, or for the usual number if none is given."""
+    """Returns a line-up for each number of players, or for the usual number if none is given."""
     if len(players) > 1:
         return [filled_lineup(rulesets, bots, count, pool) for count in players]
     return [lineup_for(rulesets, bots, players[0] if players else None, pool)]

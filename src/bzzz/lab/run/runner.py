@@ -31,7 +31,7 @@ class Progress:
 def run(
     plan: Plan, workers: Workers, skill: Plan | None = None, keep: Callable[[Batch], None] = lambda _: None
 ) -> Iterator[Progress]:
-    """Yields several times a second, even when nothing is new, so that the caller can stop."""
+    """Plays the plan, and yields several times a second even when nothing is new, so that the caller can stop."""
     total = sum(each.deals * each.games_per_deal for each in (plan, skill) if each)
     study = Study(plan, Totals.none(plan))
     yield Progress(study, total)
@@ -48,7 +48,7 @@ def run(
 
 
 def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
-    """Extra games that measure skill: `stronger` against the plan's bot, or else that bot against the level below."""
+    """Plans the games that measure skill: `stronger` against the plan's bot, or that bot against the level below."""
     level = level_of(plan.bots[0], plan.pool)
     if stronger:
         stronger = spelling_of(stronger, plan.pool)

@@ -1,10 +1,10 @@
-"""A study's running totals, which stay the same size however many games it has, and the estimates made from them."""
+"""A study keeps running totals, whose size does not grow with its games, and makes estimates from them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,12 @@ from bzzz.lab.measure.confidence_intervals import Estimate, RatioSums
 from bzzz.lab.measure.counters import LONGEST, WIN
 from bzzz.lab.measure.metrics import COUNTER_COLUMNS, SKILL, Metric, column
 from bzzz.lab.run.game_results import GameResults, zero_times
-from bzzz.lab.run.origin import Origin
 from bzzz.lab.run.plan import Plan
+from bzzz.locales import Phrase
 
 HISTOGRAMS = {"rounds": "rounds", "score.winner": "best", "score.margin": "margin"}
-"""The metrics whose whole distribution is kept, and the counter behind each."""
+"""The whole distribution of these metrics is kept. Each is given with its counter."""
+PlayedBy: TypeAlias = Literal["people", "mixed", "bots", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Totals:
 
     @classmethod
     def of(cls, plan: Plan, played: Sequence[GameResults]) -> Self:
-        """From the same deals on each side."""
+        """Sums the results of the same deals on each side."""
         sides, by_deal = [], []
         for side, (counters_by_game, _, _) in enumerate(played):
             deals = (
@@ -61,7 +62,7 @@ class Totals:
 
     @property
     def pairs(self) -> RatioSums:
-        """Of a plan with one side or two."""
+        """Returns the paired sums of a plan with one side or two."""
         (pairs,) = self.pairs_by_side.values()
         return pairs
 
@@ -79,9 +80,33 @@ class Totals:
         return type(self)(sides, pairs, times)
 
 
+@dataclass
+class Origin:
+    """An origin says who played games that were read from records. Its numbers count games."""
+
+    played_by: PlayedBy
+    stand_ins: int = 0  # a bot made some of a person's moves
+    timed: int = 0
+    breaks: int = 0  # timed, but for a few long waits
+    by_post: int = 0  # not timed, for its many long waits
+    namesake: Phrase | None = None  # how the ruleset differs from another of its name
+
+    def introduction(self, plan: Plan, games: int) -> list[Phrase]:
+        about = Phrase("study.about", count=games, name=plan.sides[0].ruleset.name, players=plan.players)
+        who = Phrase(f"study.played_by.{self.played_by}", bots=plan.bots)
+        notes = [Phrase(f"study.note.{key}", count=count) for key, count in self._counts().items() if count]
+        return [about, *filter(None, [self.namesake]), who, *notes]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"played_by": self.played_by, "notes": self._counts()}
+
+    def _counts(self) -> dict[str, int]:
+        return {key: getattr(self, key) for key in ("stand_ins", "timed", "breaks", "by_post")}
+
+
 @dataclass(frozen=True)
 class Study:
-    """The results so far of one side of a plan."""
+    """A study holds the results so far of one side of a plan."""
 
     plan: Plan
     counts: Totals
@@ -103,7 +128,7 @@ class Study:
         return [replace(self, side=side, skill=skill) for side, skill in enumerate(skills)]
 
     def against_base(self, side: int) -> "Study":
-        """What a comparison of these two sides alone would have given."""
+        """Returns what a comparison of the base and this side alone would have given."""
         both, counts = (self.plan.base, side), self.counts
         plan = replace(self.plan, sides=tuple(replace(self.plan.sides[each], value="") for each in both), base=0)
         totals = Totals(tuple(counts.sides[each] for each in both), {1: counts.pairs_by_side[side]}, counts.times)
@@ -115,7 +140,7 @@ class Study:
 
     @cached_property
     def figures(self) -> dict[str, Estimate]:
-        """By metric name. A metric whose denominator is zero, such as the pay of an unused flower, is left out."""
+        """Returns each metric's estimate by name, leaving out those whose denominator is zero."""
         sums = self.counts.sides[self.side].sums
         metrics = self.plan.metrics(self.side)
         ratios = {metric.name: sums.ratio(index, metric.is_share) for index, metric in enumerate(metrics)}

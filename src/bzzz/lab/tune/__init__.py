@@ -1,1 +1,1 @@
-"""The search for a ruleset's values that meet a designer's aims."""
+"""Searches for the values of a ruleset that meet a designer's aims."""

@@ -1,15 +1,16 @@
-"""The tuner's results, as text and as JSON."""
+"""Presents the tuner's results as text and as JSON."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bzzz.game.ruleset.patch import changes
+from bzzz.game.ruleset.diff import changes
+from bzzz.lab.aims import Target
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.report.number_format import amount, interval
 from bzzz.lab.report.text_summary import lineup_phrase, table
 from bzzz.lab.tune.search import Candidate, Tuning
 from bzzz.lab.tune.search_space import Parameter
-from bzzz.lab.tune.targets import Target
 from bzzz.locales import Phrase, text
 
 _MAX_TRIALS_SHOWN = 15
@@ -65,7 +66,7 @@ def to_json(tuning: Tuning, best: Candidate) -> dict[str, Any]:
 
 
 def _trials(tuning: Tuning) -> list[Candidate]:
-    """The original, and then the others from the best."""
+    """Returns the original, and then the other trials from best to worst."""
     others = [each for each in tuning.tried if each is not tuning.original_trial]
     return [*filter(None, [tuning.original_trial]), *sorted(others, key=lambda each: each.loss)]
 
@@ -107,7 +108,7 @@ def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
 
 
 def _trial_lines(tuning: Tuning, language: str) -> Iterator[str]:
-    """With few aims a trial's row has their figures, and with many only how far it misses them."""
+    """Yields the table of trials. A row has the figures of a few aims, or only the distance from many."""
     trials = _trials(tuning)
     aims = list(_results(tuning, trials[0]))
     figures = len(aims) <= _MAX_TRIAL_FIGURES
@@ -140,11 +141,17 @@ def _figure(figure: Estimate | None) -> Phrase | str:
 
 
 def _was_outside(result: _Result) -> bool:
-    return result.before is not None and not result.target.low <= result.before.value <= result.target.high
+    return result.before is not None and not result.target.contains(result.before.value)
 
 
 def _row(result: _Result) -> list[Phrase | str]:
     players, target, before, after = result
     figures = map(_figure, (before, after))
     verdict = Phrase(f"lab.verdict.{result.verdict}")
-    return [target.metric.label, str(players), target.bounds, *figures, interval(after) if after else "–", verdict]
+    return [target.metric.label, str(players), _bounds(target), *figures, interval(after) if after else "–", verdict]
+
+
+def _bounds(target: Target) -> Phrase:
+    key = "lab.aim.at_most" if target.low == -math.inf else "lab.aim.at_least"
+    low, high = (amount(bound, target.metric.is_share) for bound in (target.low, target.high))
+    return Phrase("lab.interval" if math.isfinite(target.high - target.low) else key, low=low, high=high)

@@ -1,25 +1,30 @@
-"""The tuner's search with Optuna, and the confirmation of its best ruleset on new deals."""
+"""Searches with Optuna, and confirms the best ruleset on new deals."""
 
 import math
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import NormalDist
 
 import optuna
 
 from bzzz import BadFile, Ruleset
-from bzzz.game.ruleset.patch import changes, with_values
+from bzzz.game.ruleset.diff import changes
+from bzzz.game.ruleset.patch import with_values
+from bzzz.lab.aims import Target
+from bzzz.lab.measure.confidence_intervals import ALPHA
 from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import BotFailed
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
 from bzzz.lab.run.study import Study
 from bzzz.lab.tune.search_space import Parameter
-from bzzz.lab.tune.targets import Target, measurably_nearer
 
 _FINALISTS = 3
 # Each stage has a seed of its own, and this many times a trial's games.
 _SEARCH, _FINAL, _CONFIRMATION = (0, 1), (1, 2), (2, 4)
 _COST_OF_CHANGE = 0.02
+_UNMEASURED_PENALTY = 5.0
+_CRITICAL = NormalDist().inv_cdf(1 - ALPHA / 2)
 _ATTEMPTS = 5  # for each trial: the sampler may repeat itself, or pick values that do not go together
 
 
@@ -33,12 +38,14 @@ class Candidate:
     misses: list[tuple[float, float]] = field(default_factory=list)  # for each target
 
     def beats(self, other: "Candidate") -> bool:
-        return measurably_nearer(self.misses, other.misses)
+        """Returns whether its misses add up to significantly less. It takes no credit for the shared deals."""
+        gain = sum(miss for miss, _ in other.misses) - sum(miss for miss, _ in self.misses)
+        return gain > _CRITICAL * math.hypot(*(error for _, error in (*self.misses, *other.misses)))
 
 
 @dataclass
 class Tuning:
-    """There is a plan of the original ruleset, and a list of `targets`, for each number of players."""
+    """A tuning has a plan of the original ruleset, and a list of `targets`, for each number of players."""
 
     plans: Sequence[Plan]
     targets: Sequence[Sequence[Target]]
@@ -58,14 +65,14 @@ class Tuning:
 
     @property
     def best(self) -> Candidate | None:
-        """The original, unless another is measurably nearer to the targets. None until a trial has ended."""
+        """Returns the original unless another is measurably nearer to the targets, or None until a trial has ended."""
         if not self.tried or not self.before:
             return None
         return self.challenger if self.challenger and self.challenger.beats(self.before) else self.before
 
     @property
     def total(self) -> int:
-        """The most games that the whole search can play."""
+        """Returns the most games that the whole search can play."""
         finals = min(self.trials, _FINALISTS) + (len(self.parameters) if len(self.parameters) > 1 else 0)
         rounds = 1 + self.trials + finals * _FINAL[1] + 2 * _CONFIRMATION[1]
         return rounds * sum(plan.games for plan in self.plans)
@@ -151,11 +158,52 @@ class Tuning:
                 yield
             studies.append(progress.study)
         aims = [(target, study) for study, targets in zip(studies, self.targets, strict=True) for target in targets]
-        candidate.studies, candidate.misses = studies, [target.miss(study) for target, study in aims]
-        candidate.loss = sum(target.penalty(study) for target, study in aims) + _COST_OF_CHANGE * candidate.distance
+        candidate.studies, candidate.misses = studies, [_miss(target, study) for target, study in aims]
+        candidate.loss = sum(_penalty(target, study) for target, study in aims) + _COST_OF_CHANGE * candidate.distance
 
 
 def _suggest(trial: optuna.Trial, parameter: Parameter) -> int:
     if isinstance(parameter.values, range):
         return trial.suggest_int(parameter.key, 0, len(parameter.values) - 1)
     return trial.suggest_categorical(parameter.key, range(len(parameter.values)))
+
+
+def _penalty(target: Target, study: Study) -> float:
+    """Returns the expected distance outside the bounds, which favours a ruleset that is well inside them."""
+    figure = study.figures.get(target.metric.name)
+    if figure is None:
+        return _UNMEASURED_PENALTY
+    gaps = {target.low: target.low - figure.value, target.high: figure.value - target.high}
+    if target.low == target.high:
+        gaps = {target.low: abs(figure.value - target.low)}
+    return sum(
+        _expected_excess(gap, figure.standard_error) / _unit(target, bound)
+        for bound, gap in gaps.items()
+        if math.isfinite(bound)
+    )
+
+
+def _miss(target: Target, study: Study) -> tuple[float, float]:
+    """Returns the distance of the estimate outside the bounds, and its standard error."""
+    figure = study.figures.get(target.metric.name)
+    if figure is None:
+        return _UNMEASURED_PENALTY, 0
+    bound = min(max(figure.value, target.low), target.high)
+    if bound == figure.value:
+        return 0, 0
+    # The interval allows for few games, and for a share that has so far been all or nothing.
+    low, high = figure.interval()
+    error = (high - figure.value if figure.value < bound else figure.value - low) / _CRITICAL
+    return abs(figure.value - bound) / _unit(target, bound), error / _unit(target, bound)
+
+
+def _unit(target: Target, bound: float) -> float:
+    """Returns what counts as a distance of 1: five percentage points of a share, or a tenth of any other bound."""
+    return 0.05 if target.metric.is_share else max(bound, 1) / 10
+
+
+def _expected_excess(gap: float, error: float) -> float:
+    """Returns the mean of max(gap, 0) under a normal error."""
+    if not error:
+        return max(gap, 0)
+    return gap * NormalDist().cdf(gap / error) + error * NormalDist().pdf(gap / error)

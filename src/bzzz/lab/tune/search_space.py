@@ -1,4 +1,4 @@
-"""What `--vary` gives to the tuner and to a sweep: the values that may change, and their ranges."""
+"""Reads `--vary`, which gives the tuner and a sweep the values that may change and their ranges."""
 
 import json
 import re
@@ -29,7 +29,7 @@ class Parameter:
         )
 
     def distance(self, index: int | None) -> float:
-        """How far a choice is from the ruleset's own value, from 0 to 1. None leaves that value as it is."""
+        """Returns how far a choice is from the ruleset's own value, from 0 to 1. None stands for that value."""
         if self.original is None or index is None:
             return 0
         if isinstance(self.values, range):
@@ -38,7 +38,7 @@ class Parameter:
 
 
 def parse_search_space(ruleset: Ruleset, specs: Sequence[str]) -> list[Parameter]:
-    """From `KEY=LOW..HIGH` or `KEY=A|B|C`."""
+    """Reads specifications of the form `KEY=LOW..HIGH` or `KEY=A|B|C`."""
     parameters: list[Parameter] = []
     for each in specs:
         key, paths, choices = split_setting(ruleset, each)

@@ -1,4 +1,4 @@
-"""Sets people's games beside bots' games of the same ruleset. Their deals differ, so nothing is paired."""
+"""Compares people's games with bots' games of the same ruleset. Their deals differ, so nothing is paired."""
 
 import math
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from typing import Any
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.comparison import Difference
-from bzzz.lab.report.names import as_sentence
 from bzzz.lab.report.number_format import amount, interval, rounded
+from bzzz.lab.report.wording import as_sentence
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
@@ -19,13 +19,13 @@ _MINOR = ("decisions", "round_limit", "lead.changes", "order.wins")
 
 
 @dataclass(frozen=True)
-class Beside:
+class BotBaseline:
     people: Study
     bots: Study
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """Of the main metrics alone, since few games cannot bear hundreds of tests. A is the bots, and B the people."""
+        """Compares only the main metrics, since few games cannot bear hundreds of tests. A is the bots' side."""
         shared = [
             (metric, theirs, ours)
             for name, ours in self.people.figures.items()
@@ -39,7 +39,7 @@ class Beside:
         found.sort(key=lambda each: -abs(each.estimate.value) / each.estimate.standard_error)
         clauses = [
             Phrase(
-                "study.beside.differs",
+                "study.baseline.differs",
                 metric=each.metric.label,
                 people=rounded(each.b, each.metric.is_share),
                 bots=rounded(each.a, each.metric.is_share),
@@ -47,14 +47,14 @@ class Beside:
             for each in found[:_MAX_SENTENCES]
         ]
         few = min(self.people.games, self.bots.games) < MIN_DEALS
-        otherwise = Phrase("study.beside.few", least=MIN_DEALS) if few else Phrase("study.beside.alike")
+        otherwise = Phrase("study.baseline.few", least=MIN_DEALS) if few else Phrase("study.baseline.alike")
         return [as_sentence(clause, language) for clause in clauses or [otherwise]]
 
     def rows(self, every: bool = True) -> list[list[Phrase | str]]:
-        """The headings first. The last cell marks a significant difference."""
+        """Returns a table that starts with its headings. A row's last cell marks a significant difference."""
         marked = {each.metric.name for each in self.differences if each.significant}
         rows: list[list[Phrase | str]] = [
-            ["", Phrase("study.beside.these"), Phrase("lab.heading.interval"), Phrase("study.beside.bots"), ""]
+            ["", Phrase("study.baseline.these"), Phrase("lab.heading.interval"), Phrase("study.baseline.bots"), ""]
         ]
         for name, ours in self.people.figures.items():
             metric = self.people.metrics[name]
@@ -67,7 +67,7 @@ class Beside:
     @property
     def note(self) -> Phrase:
         plan = self.bots.plan
-        return Phrase("study.beside.note", count=self.bots.games, bots=plan.bots, seed=plan.sides[0].seed)
+        return Phrase("study.baseline.note", count=self.bots.games, bots=plan.bots, seed=plan.sides[0].seed)
 
     def to_json(self, language: str) -> dict[str, Any]:
         differences = [
@@ -82,7 +82,10 @@ class Beside:
 
 
 def _difference(metric: Metric, bots: Estimate, people: Estimate) -> Estimate:
-    """A few games can all come out alike by chance, so each side is taken to vary at least as much as the other."""
+    """Estimates the people's figure minus the bots'.
+
+    A few games can all come out alike by chance, so each side is taken to vary at least as much as the other.
+    """
     deviation = max(each.standard_error * math.sqrt(each.deals) for each in (bots, people))
     fewest = min(bots.deals, people.deals)
     # As in a paired comparison, allow for one game that differs. No game gives all its points to one source, though.

@@ -1,31 +1,132 @@
-"""Presents a sweep: a sentence for each value, one table and one chart."""
+"""A sweep plays one value of a ruleset at each of its settings, on the same deals."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from bzzz import BzzzError
+from bzzz import BadFile, BzzzError, Ruleset
 from bzzz.game.formats.spelling import quoted, suggesting
-from bzzz.game.ruleset.patch import matching
-from bzzz.lab.measure.metrics import SKILL
-from bzzz.lab.report.answer import MAX_SENTENCES, Answer, Sentence
-from bzzz.lab.report.comparison import Comparison
-from bzzz.lab.report.comparison_answer import comparison_answer
-from bzzz.lab.report.number_format import interval
+from bzzz.game.ruleset.patch import matching, with_values
+from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.measure.metrics import SKILL, Metric
+from bzzz.lab.report.answer import MAX_SENTENCES, Answer, Sentence, margin
+from bzzz.lab.report.charts import Bar
+from bzzz.lab.report.comparison import Difference, PairedComparison
+from bzzz.lab.report.number_format import interval, rounded
 from bzzz.lab.report.presenters import Presenter
 from bzzz.lab.report.text_summary import introduction, table
+from bzzz.lab.report.verdict import comparison_answer
+from bzzz.lab.report.wording import label_of
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
-from bzzz.lab.sweep.grid import Grid
+from bzzz.lab.tune.search_space import Parameter, parse_search_space
 from bzzz.locales import Phrase, text
 
+_MAX_VALUES = 100
 _VALUES_ACROSS = 8
 _BAR_WIDTH = 40
 _NO_EFFECT = ("same", "too_close")
 
 
+class Sweep(NamedTuple):
+    parameter: Parameter
+    rulesets: list[Ruleset]
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.parameter.label(index) for index in range(len(self.rulesets))]
+
+    @property
+    def base(self) -> int:
+        """Returns the index of the value with which the others are compared: the ruleset's own, or else the first."""
+        return self.parameter.original or 0
+
+
+def sweep_of(ruleset: Ruleset, specs: Sequence[str]) -> Sweep:
+    parameter, *others = parse_search_space(ruleset, specs)
+    if others:
+        raise BzzzError("bad_range", Phrase("sweep.error.several"))
+    if len(parameter.values) > _MAX_VALUES:
+        raise BzzzError("bad_range", Phrase("sweep.error.too_many", most=_MAX_VALUES))
+    rulesets = []
+    for index, value in enumerate(parameter.values):
+        try:
+            rulesets.append(with_values(ruleset, dict.fromkeys(parameter.paths, value)))
+        except BadFile as error:
+            raise BadFile(error.faults, f"--vary {parameter.key}={parameter.label(index)}") from None
+    return Sweep(parameter, rulesets)
+
+
+class SweepCell(NamedTuple):
+    figure: Estimate | None
+    significant: bool  # whether it differs from the base's
+
+    @property
+    def text(self) -> Phrase | str:
+        return rounded(self.figure.value, self.figure.is_share) if self.figure else "–"
+
+
+class Grid:
+    """A grid holds a sweep's figures by metric and value."""
+
+    def __init__(self, study: Study, asked: str | None) -> None:
+        """`asked` names the metric to draw."""
+        plan = study.plan
+        self.sides, self.base, self.values = study.sides, plan.base, [side.value for side in plan.sides]
+        self.comparisons = {side: PairedComparison(study.against_base(side)) for side in plan.pairs_by_side}
+        self._owners = {name: side for side in self.sides for name in side.metrics}
+        self._significant = {
+            (side, each.metric.name): each
+            for side, comparison in self.comparisons.items()
+            for each in comparison.differences
+            if each.significant
+        }
+        self._asked = asked
+
+    @cached_property
+    def drawn(self) -> str:
+        """Returns the name of the metric to draw: the one that was asked for, or else the main one that moved most."""
+        moved = [each for each in self._significant.values() if _is_main(each.metric) and each.metric.kind != "minutes"]
+        return self._asked or (max(moved, key=_size).metric.name if moved else "rounds")
+
+    def label(self, name: str) -> Phrase:
+        owner = self._owners[name]
+        return label_of(owner.ruleset, owner.metrics[name])
+
+    @cached_property
+    def rows(self) -> dict[str, list[SweepCell]]:
+        main = [name for name, side in self._owners.items() if _is_main(side.metrics[name])]
+        rows = {name: self._cells(name) for name in (*main, self.drawn)}
+        return {name: cells for name, cells in rows.items() if any(cell.figure for cell in cells)}
+
+    def _cells(self, name: str) -> list[SweepCell]:
+        return [SweepCell(side.figures.get(name), (side.side, name) in self._significant) for side in self.sides]
+
+    @property
+    def bars(self) -> list[Bar]:
+        figures = [side.figures.get(self.drawn) for side in self.sides]
+        ends = [end for figure in figures if figure for end in (figure.value, figure.interval()[1])]
+        top = max(filter(math.isfinite, ends), default=0) or 1
+        return [
+            Bar.of(value, each, top) if each else Bar(value, "–")
+            for value, each in zip(self.values, figures, strict=True)
+        ]
+
+
+def _is_main(metric: Metric) -> bool:
+    return metric.is_headline and metric.kind != "decisions"  # `minutes` says the same
+
+
+def _size(difference: Difference) -> float:
+    return abs(difference.b - difference.a) / margin(difference.metric, max(difference.a, difference.b))
+
+
 @dataclass(frozen=True)
 class SweepPresenter(Presenter):
+    """Presents a sweep as a sentence for each value, one table and one chart."""
+
     name: str = ""  # of the ruleset that is varied
     key: str = ""
     metric: str | None = None
@@ -50,7 +151,7 @@ class SweepPresenter(Presenter):
         return Answer("swept", self._sentences(self._grid(study)))
 
     def _sentences(self, grid: Grid) -> list[Sentence]:
-        """The first thing that `compare` would say after its verdict. Values with the same effect share a sentence."""
+        """Returns each value's main effect. Values with the same effect share a sentence."""
         effects: dict[object, list[tuple[int, Sentence]]] = {}
         for side in sorted(grid.comparisons, key=lambda side: -abs(side - grid.base)):
             first, effect = _main_effect(grid.comparisons[side])
@@ -97,7 +198,7 @@ class SweepPresenter(Presenter):
         yield from (text(language, "sweep.marks", value=grid.values[grid.base]), "")
         yield text(language, "sweep.chart", metric=grid.label(grid.drawn))
         bars = grid.bars
-        for bar, line in zip(bars, table([(bar.value, bar.text, bar.interval) for bar in bars], language), strict=True):
+        for bar, line in zip(bars, table([(bar.side, bar.text, bar.interval) for bar in bars], language), strict=True):
             yield f"  {line}  {'#' * round(bar.length * _BAR_WIDTH / 100)}".rstrip()
         yield from ("", *(phrase.say(language) for phrase in self._introduction(study)))
         for side, comparison in grid.comparisons.items() if self.details else ():
@@ -135,8 +236,11 @@ class SweepPresenter(Presenter):
         )
 
 
-def _main_effect(comparison: Comparison) -> tuple[Sentence, object]:
-    """With a key that is equal for two comparisons if the sentence holds for both, but for its figures."""
+def _main_effect(comparison: PairedComparison) -> tuple[Sentence, object]:
+    """Returns the first thing that `compare` would say after its verdict, and a key.
+
+    Two comparisons have the same key if their sentences differ only in the figures.
+    """
     answer = comparison_answer(comparison)
     first = answer.sentences[:2][-1]
     for each in comparison.differences if answer.verdict not in _NO_EFFECT else ():

@@ -1,4 +1,4 @@
-"""What differs between two rulesets, in a designer's words and not by the file's keys."""
+"""Puts the parts of a ruleset, and the changes to it, into a designer's words instead of the file's keys."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -7,14 +7,71 @@ from bzzz import Ruleset
 from bzzz.game.ruleset.diff import Change, changes
 from bzzz.game.ruleset.flowers import Flower
 from bzzz.game.text.describe import describe_flower
+from bzzz.lab.measure.metrics import Metric
 from bzzz.locales import Param, Phrase, has_text
 
-_TOLD_TOGETHER = ("name", "tokens", "flowers", "cards", "comb.cells", "comb.prizes", "comb.later")
+FLOWER_GROUPS = ("flower", "card")
+_GROUPED_KEYS = ("name", "tokens", "flowers", "cards", "comb.cells", "comb.prizes", "comb.later")
+
+
+def condition_of(ruleset: Ruleset, flower_id: str) -> Phrase:
+    """Names a flower by its condition, since its id is in one language only.
+
+    Its points are added if another flower has the same condition and other points.
+    """
+    flower = ruleset.flower(flower_id)
+    rivals = (each for each in (*ruleset.flowers, *ruleset.cards) if each.face_value != flower.face_value)
+    shared = any(each.condition == flower.condition for each in rivals)
+    return describe_flower(flower, "report") if shared else flower.condition
+
+
+def name_of(ruleset: Ruleset, metric: Metric) -> Phrase | str:
+    """Names the metric's subject as it stands within a sentence."""
+    if metric.group in FLOWER_GROUPS:
+        return Phrase(f"lab.name.{metric.group}", condition=condition_of(ruleset, metric.subject))
+    if metric.group == "source":
+        return Phrase(f"lab.name.source.{metric.subject}")
+    if metric.group in ("order", "branch"):
+        return Phrase(f"lab.name.{metric.group}", number=metric.subject)
+    return metric.subject_label
+
+
+def name_in_both(ruleset: Ruleset, other: Ruleset, metric: Metric, when: str = "before") -> Phrase | str:
+    """Names the subject, and adds a flower's condition in `other` if that differs.
+
+    `when` says whether `other` comes "before" or "after" the change.
+    """
+    name = name_of(ruleset, metric)
+    if metric.group not in FLOWER_GROUPS:
+        return name
+    own, others = (each.flower(metric.subject).condition for each in (ruleset, other))
+    return name if own == others else Phrase(f"lab.name.{when}", name=name, condition=others)
+
+
+def heading_of(ruleset: Ruleset, metric: Metric) -> Phrase | str:
+    """Names the metric's subject as it stands beside a bar."""
+    return condition_of(ruleset, metric.subject) if metric.group in FLOWER_GROUPS else metric.subject_label
+
+
+def label_of(ruleset: Ruleset, metric: Metric) -> Phrase:
+    """Names the metric's subject and what is measured."""
+    if metric.group in FLOWER_GROUPS:
+        return Phrase("lab.metric.of", subject=name_of(ruleset, metric), measure=metric.measure_label)
+    return metric.label
+
+
+def as_sentence(clause: Phrase, language: str) -> str:
+    """Turns a clause into a sentence. Findings are clauses, so that several can share one."""
+    return capitalised(Phrase("lab.sentence", clause=clause).say(language))
+
+
+def capitalised(said: str) -> str:
+    return said[:1].upper() + said[1:]
 
 
 def edits(a: Ruleset, b: Ruleset) -> list[Phrase]:
-    """A clause for each. An edit that was made to several things alike is told once."""
-    rest = [each for each in changes(a, b) if not each.key.startswith(_TOLD_TOGETHER)]
+    """Returns a clause for each change. The same change to several things gets one clause."""
+    rest = [each for each in changes(a, b) if not each.key.startswith(_GROUPED_KEYS)]
     return [
         *_tokens(a, b),
         *_combs(a, b),
