@@ -1,9 +1,13 @@
-"""The public surface, a line for each thing. `python -m tests.promises.surface` pins what has been added to it."""
+"""Lists what the user docs show of the product's names, flags and routes, a line for each.
+
+`python -m tests.promises.surface` pins that list in surface.txt.
+"""
 
 import dataclasses
 import importlib
 import inspect
 import random
+import re
 from pathlib import Path
 
 import pyspiel
@@ -18,9 +22,11 @@ from bzzz.rules import Reason
 from tests.data import SPRAWL, STANDARD
 
 PINNED = Path(__file__).with_name("surface.txt")
+ROOT = Path(__file__).parents[2]
+FOR_DEVELOPERS = ("architecture.md", "performance.md")
 MODULES = ("bzzz", "bzzz.events", "bzzz.bots", "bzzz.envs.bzzz_v0", "bzzz.envs.openspiel")
 # Made by our own functions, never by a caller.
-NOT_CONSTRUCTED = ("Game", "View", "Position", "Ruleset", "Bot", "Pool")
+NOT_CONSTRUCTED = ("Game", "View", "Position", "Ruleset", "Bot", "Pool", "Step")
 
 
 # The manual documents these too, though no `__all__` or class lists them. Each is looked up on a real object.
@@ -49,6 +55,24 @@ DOCUMENTED = {
     "batch_env": "encoding",
     "openspiel state": "record resample_from_infostate information_state_string observation_tensor",
 }
+
+
+def code_on(*pages):
+    """Returns the text of these pages' code blocks and code spans."""
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    return "\n".join(block or span for block, span in re.findall(r"```(.*?)```|`([^`]+)`", text, re.DOTALL))
+
+
+def shows(code, word):
+    return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", code) is not None
+
+
+COMMAND_LINES = code_on(
+    *ROOT.glob("README*.md"), *(page for page in (ROOT / "docs").rglob("*.md") if page.name not in FOR_DEVELOPERS)
+)
+PYTHON = code_on(*(ROOT / "docs" / f"{page}.md" for page in ("python", "research", "own-bots")))
+# The keys of a ruleset and a position are attributes too.
+ATTRIBUTES = PYTHON + code_on(ROOT / "docs" / "formats.md")
 
 
 def raised(act):
@@ -83,17 +107,23 @@ def documented_objects():
 def documented_names():
     objects = documented_objects()
     for name, attributes in DOCUMENTED.items():
-        yield from (f"<{name}>.{each}" for each in attributes.split() if hasattr(objects[name], each))
+        yield from (
+            f"<{name}>.{each}"
+            for each in attributes.split()
+            if hasattr(objects[name], each) and shows(ATTRIBUTES, each)
+        )
     yield from parameters("<flower>.yield_for", objects["flower"].yield_for)
     yield from parameters("<fault>.say", objects["fault"].say)
-    yield from (f"<encoding>.fields[{field}]" for field in objects["encoding"].fields)
+    yield from (f"<encoding>.fields[{field}]" for field in objects["encoding"].fields if shows(PYTHON, field))
 
 
 def parameters(name, function):
-    """One line each, with its position where it has one, so that adding a parameter removes no line."""
+    """Yields each parameter that the docs name in a call of this function, or as a keyword of any."""
+    calls = " ".join(re.findall(rf"\b{name.rpartition('.')[2]}\((.*?)\)", PYTHON))
     for at, each in enumerate(each for each in inspect.signature(function).parameters.values() if each.name != "self"):
-        place = at if each.kind == each.POSITIONAL_OR_KEYWORD else each.kind.description
-        yield f"{name}({each.name}) {place}{' required' if each.default is each.empty else ''}"
+        if shows(calls, each.name) or re.search(rf"\b{each.name}=", PYTHON):
+            place = at if each.kind == each.POSITIONAL_OR_KEYWORD else each.kind.description
+            yield f"{name}({each.name}) {place}{' required' if each.default is each.empty else ''}"
 
 
 def members(name, cls):
@@ -101,7 +131,7 @@ def members(name, cls):
     fields = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
     names = {*fields, *getattr(cls, "model_fields", ()), *(member for base in ours for member in vars(base))}
     for member in names:
-        if not member.startswith(("_", "model_")):
+        if not member.startswith("_") and shows(ATTRIBUTES, member):
             yield f"{name}.{member}"
             if inspect.isfunction(value := getattr(cls, member, None)) or inspect.ismethod(value):
                 yield from parameters(f"{name}.{member}", value)
@@ -111,28 +141,32 @@ def members(name, cls):
 
 def python_names():
     for module in map(importlib.import_module, MODULES):
-        for attribute in module.__all__:
+        for attribute in (each for each in module.__all__ if shows(PYTHON, each)):
             name, value = f"{module.__name__}.{attribute}", getattr(module, attribute)
             yield name
             if inspect.isclass(value):
                 yield from members(name, value)
             elif inspect.isfunction(value):
                 yield from parameters(name, value)
-    yield from (f"refusal {reason.name.lower()}" for reason in Reason if reason)
+    yield from (f"refusal {reason.name.lower()}" for reason in Reason if reason and shows(PYTHON, reason.name.lower()))
 
 
 def flags(name, command):
     yield name
     for parameter in command.params:
-        yield from (f"{name} {flag}" for flag in parameter.opts)
+        yield from (f"{name} {flag}" for flag in parameter.opts if flag.startswith("-") and shows(COMMAND_LINES, flag))
     for subname, subcommand in getattr(command, "commands", {}).items():
-        yield from flags(f"{name} {subname}", subcommand)
+        if shows(COMMAND_LINES, subname):
+            yield from flags(f"{name} {subname}", subcommand)
 
 
 def routes(openapi):
-    """Those marked unstable too: they may grow, but must go on working."""
+    """Yields the server's routes that api.md shows, where a word in capitals stands for a parameter."""
+    code = code_on(ROOT / "docs" / "api.md")
     for path, methods in openapi["paths"].items():
-        yield from (f"{method.upper()} {path}" for method in methods)
+        for method in methods:
+            if shown := re.search(rf"{method.upper()} {re.sub(r'{.*?}', '[A-Z]+', path)}(?![\w/-])", code):
+                yield shown[0]
 
 
 def surface(openapi):
@@ -150,5 +184,7 @@ if __name__ == "__main__":
     from tests.servers import Server
 
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
-        lines = surface(server.http.get("/openapi.json").json()) | set(PINNED.read_text().splitlines())
+        lines = surface(server.http.get("/openapi.json").json())
+    for line in sorted(set(PINNED.read_text().splitlines()) - lines):
+        print("no longer promised:", line)
     PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)))

@@ -15,12 +15,12 @@ from tests.servers import Server
 RELEASES = sorted((FOLDER / "releases").iterdir())
 
 
-def test_the_public_names_flags_and_routes_are_those_pinned(tmp_path):
+def test_the_names_flags_and_routes_that_the_docs_show_are_those_pinned(tmp_path):
     with Server(tmp_path) as server:
         present = surface(server.http.get("/openapi.json").json())
     pinned = set(PINNED.read_text().splitlines())
-    assert pinned - present == set(), "these were promised"
-    assert present - pinned == set(), "if these are to be kept for ever, run `python -m tests.promises.surface`"
+    assert pinned - present == set(), "these were promised, and the product or its docs have lost them"
+    assert present - pinned == set(), "the docs now promise these: run `python -m tests.promises.surface`"
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
