@@ -1,6 +1,6 @@
 """Solves the ruleset `tiny` with OpenSpiel's CFR+, and says how exploitable some bots are on it.
 
-    python examples/solve.py random easy medium hard
+    python examples/solve.py random easy hard
 
 Exploitability is what a best response wins on average, over both seats: 0 for perfect play, and 1 at most.
 """

@@ -10,6 +10,7 @@ import argparse
 import random
 import time
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -147,5 +148,8 @@ if __name__ == "__main__":
     parser.add_argument("--updates", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--against", default="easy", help="the built-in bot in the other seats")
+    parser.add_argument("--overwrite", action="store_true", help=f"replace {WEIGHTS}")
     arguments = parser.parse_args()
+    if Path(WEIGHTS).exists() and not arguments.overwrite:
+        parser.error(f"{WEIGHTS} already exists: add --overwrite to replace it")
     np.savez(WEIGHTS, *train(arguments.updates, arguments.seed, arguments.against))

@@ -1,4 +1,4 @@
-"""BZZZ, the board game. These names are the public API: docs/python.md shows them at work."""
+"""BZZZ is a board game. These names are its public API, which docs/python.md describes."""
 
 # They are imported on first use, so that the command can handle Ctrl-C before anything slow is loaded.
 TYPE_CHECKING = False

@@ -1,4 +1,4 @@
-"""What a move can cause, as `Game.events` gives it. These names are public."""
+"""These are the events that `Game.events` gives. Their names are public."""
 
 from bzzz.game.events import (
     CardDrawn,

@@ -12,7 +12,7 @@ from PIL import Image
 
 import bzzz
 from bzzz import Game, Ruleset, art
-from bzzz.art import flowers, places, signs
+from bzzz.art import flowers, places
 from bzzz.art.palette import SEATS, TOKENS
 from bzzz.art.position import position_drawing
 from tests.data import SPRAWL, STANDARD
@@ -81,7 +81,7 @@ def test_each_of_the_richer_flowers_looks_unlike_the_plain_one_and_the_others():
     ]
     cards = [*plain, *RICHER, *(card | {"ties": True} for card in plain[:3])]
     made = with_changes(cards=[{"id": f"card-{number}", **card} for number, card in enumerate(cards)]).cards
-    assert len({pixels(signs.sign(card), 46).tobytes() for card in made}) == len(cards)
+    assert len({pixels(flowers.sign(card), 46).tobytes() for card in made}) == len(cards)
 
 
 def assert_drawn_whole(ruleset):

@@ -30,7 +30,7 @@ def test_each_row_plays_as_the_aec_environment_does_game_after_game(setting):
             ended += 1
 
 
-@pytest.mark.parametrize("bots", [{0: "easy", 2: "random"}, {3: "medium:4", 0: "random", 1: "easy"}])
+@pytest.mark.parametrize("bots", [{0: "easy", 2: "random"}, {3: "level:1", 0: "random", 1: "easy"}])
 def test_bots_play_their_seats_and_the_games_replay_to_the_same_scores(bots):
     env, rng, ended = bzzz_v0.batch_env(4, bots=bots, records=True), np.random.default_rng(0), 0
     step = env.reset(0)

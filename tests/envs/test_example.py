@@ -12,6 +12,14 @@ from tests.commands import bzzz
 ROOT = Path(__file__).parents[2]
 
 
+def test_training_does_not_replace_an_agent(tmp_path):
+    (tmp_path / "agent.npz").write_text("mine")
+    command = [sys.executable, ROOT / "examples" / "train.py", "--updates", "0"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, (tmp_path / "agent.npz").read_text()) == (2, "mine")
+    assert "--overwrite" in done.stderr
+
+
 @pytest.mark.slow
 def test_a_short_training_learns_and_its_agent_plays_in_the_arena(tmp_path):
     settings = {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(ROOT)}

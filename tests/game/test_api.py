@@ -131,7 +131,17 @@ def test_the_text_board_fits_80_columns(ruleset, language):
         assert "\x1b" not in board
 
 
-def test_importing_bzzz_loads_no_heavy_library():
-    heavy = "{'numba', 'numpy', 'fastapi', 'sqlalchemy', 'scipy', 'matplotlib', 'pettingzoo'}"
-    program = f"import bzzz, sys; bzzz.Game.new().roll(); print(sorted({heavy} & set(sys.modules)))"
+def test_a_game_its_art_and_its_rulebook_load_no_library_that_they_can_do_without():
+    heavy = "numba numpy fastapi sqlalchemy scipy pettingzoo rich typer typst babel tomlkit charset_normalizer"
+    program = f"""
+import sys
+from bzzz import Game, art
+from bzzz.game import options, replay
+from bzzz.kit import for_browser, rulebook
+
+game = Game.from_record(Game.new().roll().record())
+options.options_for(game, game.to_move), list(replay.entries_of(game))
+art.ruleset_sprite(game.ruleset), rulebook.rulebook(game.ruleset)
+print(sorted(set({heavy.split()}) & set(sys.modules)))
+"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

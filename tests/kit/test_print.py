@@ -35,12 +35,29 @@ def words(pdf):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split())
 
 
-@pytest.mark.parametrize(("paper", "language", "size"), [("a4", "en", [210, 297]), ("Letter", "es", [216, 279])])
-def test_the_command_writes_a_kit_on_either_paper_in_either_language(paper, language, size, tmp_path):
-    assert bzzz("print", STANDARD, "--out", tmp_path / "kit.pdf", "--paper", paper, "--lang", language).returncode == 0
-    for page in PdfReader(tmp_path / "kit.pdf").pages:
-        assert sorted(round(side * 25.4 / 72) for side in (page.mediabox.width, page.mediabox.height)) == size
-    assert {"en": "The share-out", "es": "Reparto"}[language] in words((tmp_path / "kit.pdf").read_bytes())
+def printed(folder, *flags):
+    """Returns the command's warnings, the sizes of the kit's pages in millimetres, and its words."""
+    done = bzzz("print", STANDARD, "--out", file := folder / "kit.pdf", *flags)
+    assert done.returncode == 0
+    boxes = (page.mediabox for page in PdfReader(file).pages)
+    sizes = {tuple(sorted(round(side * 25.4 / 72) for side in (box.width, box.height))) for box in boxes}
+    return done.stderr, sizes, words(file.read_bytes())
+
+
+def test_a_kit_on_a4_in_english_follows_a_setting_which_is_named_and_warned_of(tmp_path):
+    warnings, sizes, text = printed(tmp_path, "--paper", "a4", "--lang", "en", "--set", "fichas.blancas=9")
+    assert sizes == {(210, 297)}
+    assert "The share-out" in text
+    assert "Ruleset: standard + tokens.white=9" in text
+    assert "warning: tokens.white: When the fists hold 7 to 9 white" in warnings
+
+
+def test_a_kit_on_letter_paper_in_spanish_keeps_markup_in_a_name_as_text(tmp_path):
+    name = '=1+1 #panic("x") *b* <i>$x$</i> @r \\'
+    _, sizes, text = printed(tmp_path, "--paper", "Letter", "--lang", "es", "--set", f"name='{name}'")
+    assert sizes == {(216, 279)}
+    assert "Reparto" in text
+    assert name in text
 
 
 def test_cards_are_63_by_88_mm_and_each_back_is_behind_a_front(tmp_path):
@@ -68,10 +85,11 @@ def test_any_ruleset_is_printed_with_its_own_numbers_and_a_cover_of_one_page(sou
     assert "Board, sheet 1 of 4" in PdfReader(io.BytesIO(pdf)).pages[1].extract_text()
 
 
-def test_a_setting_changes_the_kit_and_its_name_and_is_warned_of(tmp_path):
-    done = bzzz("print", STANDARD, "--set", "fichas.blancas=9", "--out", tmp_path / "kit.pdf")
-    assert "warning: tokens.white: When the fists hold 7 to 9 white" in done.stderr
-    assert "Ruleset: standard + tokens.white=9" in words((tmp_path / "kit.pdf").read_bytes())
+def test_a_kit_replaces_a_rulesets_file_only_when_told_to(tmp_path):
+    (mine := tmp_path / "mine.toml").write_text(written := Ruleset.load("duel").to_toml())
+    refused = bzzz("print", "--out", mine)
+    assert (refused.returncode, mine.read_text()) == (1, written)
+    assert "--overwrite" in refused.stderr
 
 
 @pytest.mark.parametrize("count", range(25))
@@ -91,11 +109,6 @@ def test_the_joins_of_the_board_cut_through_nothing_but_the_ground(count):
     assert drawn.crop((x - 1, 20, x + 1, HEIGHT - 20)).getbbox() is None
     assert drawn.crop((20, y - 1, WIDTH - 20, y + 1)).getbbox() is None
     assert all(abs(label.x - x) > 20 and abs(label.y - y) > 5 for label in labels)
-
-
-def test_a_name_that_holds_markup_stays_text():
-    name = '=1+1 #panic("x") *b* <i>$x$</i> @r \\'
-    assert name in words(kit_pdf(ruleset(name=name), "en", "a4"))
 
 
 def test_the_rulebook_marks_the_house_rules():

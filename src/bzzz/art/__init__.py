@@ -1,4 +1,4 @@
-"""The meadow as SVG, drawn from a ruleset, for the screen and for print."""
+"""Draws the meadow as SVG from a ruleset, for the screen and for print."""
 
 from bzzz.art.sprites import picture, pieces, pieces_sprite, ruleset_sprite
 

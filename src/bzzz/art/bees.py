@@ -1,4 +1,4 @@
-"""The players' bees. A seat is a colour and also a shape: circle, square, triangle, diamond or heart."""
+"""Draws the players' bees. Each seat has a colour and also a shape: circle, square, triangle, diamond or heart."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Digits and signs drawn as pen strokes, so that they look the same on every screen and printer, with no font."""
+"""Draws digits and signs as pen strokes, so that they look the same on every screen and printer, with no font."""
 
 from bzzz.art.palette import CREAM, GOLD, INK
 from bzzz.art.svg import Drawing, centred, circle, outlined, tag, transformed
@@ -31,12 +31,12 @@ _GLYPHS = {
 
 
 def glyphs() -> dict[str, str]:
-    """The strokes of every character, by id. They take their colour and weight from where they are used."""
+    """Returns every character's strokes, by id. They take their colour and weight from where they are used."""
     return {f"n-{name}": tag("path", id=f"art-n-{name}", d=strokes) for name, _, strokes in _GLYPHS.values()}
 
 
 def numeral(text: str | int, x: float, y: float, height: float, *, colour: str = INK, room: float = 1000) -> str:
-    """A number or sign centred on a point, made smaller if it would be wider than `room`."""
+    """Draws a number or a sign centred on a point, and shrinks it if it would be wider than `room`."""
     strokes, advance = [], 0.0
     for character in str(text):
         name, glyph_width, _ = _GLYPHS[character]
@@ -49,7 +49,7 @@ def numeral(text: str | int, x: float, y: float, height: float, *, colour: str =
 
 
 def points(value: str | int, x: float, y: float, side: float) -> str:
-    """A number on the dark disc that means points, wherever it is seen."""
+    """Draws a number on the dark disc that always means points."""
     return centred("points", x, y, side) + numeral(value, x, y, side * 0.5, colour=CREAM, room=side * 0.62)
 
 

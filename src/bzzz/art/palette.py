@@ -1,4 +1,4 @@
-"""The colours. Tokens and seats are spaced in lightness too, so that they differ in grey and to the colour-blind."""
+"""Names the colours. Tokens and seats differ in lightness too, for grey print and for colour-blind players."""
 
 INK = "#3b2a1a"
 CREAM = "#fff8e7"

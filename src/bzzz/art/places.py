@@ -1,4 +1,4 @@
-"""The comb and the branch, which grow with the ruleset."""
+"""Draws the comb and the branch, whose sizes depend on the ruleset."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _SERIES_WIDTH, _SERIES_MARK = 300, 54
 
 
 def even_rows(count: int, most: int) -> tuple[int, int]:
-    """Rows and columns for `count` things, at most `most` in a row, with the rows as even as they can be."""
+    """Returns the rows and columns that hold `count` things most evenly, with at most `most` in a row."""
     rows = max(1, math.ceil(count / most))
     return rows, max(1, math.ceil(count / rows))
 
@@ -43,7 +43,7 @@ def comb(cells: int, prizes: Sequence[int]) -> Drawing:
 
 
 def combs(ruleset: Ruleset) -> list[Drawing]:
-    """One for each of `comb_stages`. Where there are several, a row of marks says which this is."""
+    """Draws each of the ruleset's `comb_stages`. If there are several, a row of marks says which one it is."""
     stages = comb_stages(ruleset)
     drawings = [comb(stage.cells, stage.prizes) if stage else _closed_comb() for stage in stages]
     if len(stages) == 1:
@@ -59,7 +59,7 @@ def _closed_comb() -> Drawing:
 
 
 def _series(ruleset: Ruleset, stage: int) -> Drawing:
-    """Finished combs are ticked, those to come show their number of cells, and the last mark says what follows."""
+    """Draws the marks: a tick for a finished comb, the cells of one to come, and a sign for what follows them."""
     built = ruleset.comb.series
     side = min(_SERIES_MARK, _SERIES_WIDTH / (len(built) + 1))
     body = centred(f"comb-{ruleset.comb.last}", side * (len(built) + 0.5), side / 2, side * 0.9)
@@ -73,7 +73,7 @@ def _series(ruleset: Ruleset, stage: int) -> Drawing:
 
 
 def _stacked(upper: Drawing, lower: Drawing) -> Drawing:
-    """Centred one above the other, with the perches of both."""
+    """Centres one drawing above another, and keeps the anchors of both."""
     width, body, anchors = max(upper.width, lower.width), "", list[Point]()
     for drawing, top in ((upper, 0), (lower, upper.height)):
         left = (width - drawing.width) / 2
@@ -105,8 +105,9 @@ def _cup(rank: int) -> Drawing:
     )
 
 
-def branch(spaces: Sequence[int], prizes: Sequence[int] = (), most_in_a_row: int = 7) -> Drawing:
-    """Where only the majority pays, the leaves bear no points."""
+def branch_of(ruleset: Ruleset, most_in_a_row: int = 7) -> Drawing:
+    """Draws the branch. Where only the majority pays, the leaves bear no points."""
+    spaces, prizes = ruleset.branch.spaces, ruleset.branch.prizes
     rows, columns = even_rows(len(spaces), most_in_a_row)
     width, height = columns * _SPACE + 34, rows * _BOUGH + 4
     wood = [path(f"M11 {height - 10}Q7 {height / 2} 12 40", stroke_width=18)] if rows > 1 else []
@@ -127,10 +128,6 @@ def branch(spaces: Sequence[int], prizes: Sequence[int] = (), most_in_a_row: int
     tree = outlined(15, *wood) + outlined(10, *(limb.replace('width="18"', 'width="13"') for limb in wood), colour=WOOD)
     drawing = Drawing(width, height, "".join(leaves) + tree + "".join(values), tuple(anchors), 52)
     return _stacked(drawing, _prizes(prizes)) if spaces and prizes else drawing
-
-
-def branch_of(ruleset: Ruleset, most_in_a_row: int = 7) -> Drawing:
-    return branch(ruleset.branch.spaces, ruleset.branch.prizes, most_in_a_row)
 
 
 def pieces() -> dict[str, Drawing]:

@@ -1,4 +1,4 @@
-"""A position as one picture: the meadow with every piece where it stands, and the players' hands below it."""
+"""Draws a position as one picture: the meadow with every piece where it stands, and the players' hands below it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _HAND = ("white", "yellow", "lilac", "honey", "workers")
 
 
 def position_drawing(ruleset: Ruleset, position: Mapping[str, Any]) -> Drawing:
-    """Draw a position, given as its JSON. `bzzz.art.picture` makes a file of the result."""
+    """Draws a position, given as its JSON. `bzzz.art.picture` makes a file of the result."""
     ground = use("meadow", 0, 238, _WIDTH, 540) + use("sky", 0, 0, _WIDTH, 240)
     parts = (_sky(position), _places(ruleset, position), _flowers(ruleset, position), _players(position))
     return Drawing(_WIDTH, _HEIGHT, ground + "".join(parts))
@@ -40,7 +40,7 @@ def _sky(position: Mapping[str, Any]) -> str:
 
 
 def _tray(group: Mapping[str, int], x: float, badge: str | None = None) -> str:
-    """Tokens set apart: a proposal, a pile, or those played."""
+    """Draws tokens that are set apart: a proposal, a pile, or those played."""
     body = outlined(3, rect(x - 270, 134, 540, 68, PAPER, rx=34)) + _group(group, x, 168, 80)
     return body + (centred(badge, x - 274, 162, 72) if badge else "")
 
@@ -59,15 +59,15 @@ def _count(piece: str, count: int, x: float, y: float, width: float) -> str:
 def _places(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
     comb = places.combs(ruleset)[stage_after(ruleset, position["combs_finished"])]
     return (
-        _fitted(_with_counts("hive", position), 20, 226, 220, 220)
-        + _fitted(_with_bees(comb, position["comb"]), 260, 246, 240, 200)
-        + _fitted(_with_counts("puddle", position), 520, 246, 240, 200)
-        + _fitted(_with_bees(places.branch_of(ruleset), position["branch"]), 780, 246, 400, 200)
+        _with_counts("hive", position).fitted(20, 226, 220, 220)
+        + _with_bees(comb, position["comb"]).fitted(260, 246, 240, 200)
+        + _with_counts("puddle", position).fitted(520, 246, 240, 200)
+        + _with_bees(places.branch_of(ruleset), position["branch"]).fitted(780, 246, 400, 200)
     )
 
 
 def _with_counts(place: str, position: Mapping[str, Any]) -> Drawing:
-    """The hive or the puddle, where one bee and a number stand for all of a player's bees."""
+    """Draws the hive or the puddle, where one bee and a number stand for all of a player's bees."""
     drawing = pieces()[place]
     body = drawing.body
     for seat, (player, (x, y)) in enumerate(zip(position["players"], drawing.anchors, strict=False)):
@@ -108,7 +108,7 @@ def _flowers(ruleset: Ruleset, position: Mapping[str, Any]) -> str:
 
 
 def _grid(drawings: Sequence[Drawing], x: float, y: float, width: float, height: float) -> str:
-    """Drawings of one size, in as many rows as lets them be largest."""
+    """Lays out drawings of one size, in the number of rows that lets them be largest."""
     if not drawings:
         return ""
     count, first = len(drawings), drawings[0]
@@ -120,14 +120,9 @@ def _grid(drawings: Sequence[Drawing], x: float, y: float, width: float, height:
     across, down = width / columns, height / rows
     # Last first, since a bee hangs over the edge of its flower's box and must not go under the next.
     return "".join(
-        _fitted(drawing, x + across * (index % columns) + 3, y + down * (index // columns) + 3, across - 6, down - 6)
+        drawing.fitted(x + across * (index % columns) + 3, y + down * (index // columns) + 3, across - 6, down - 6)
         for index, drawing in reversed(list(enumerate(drawings)))
     )
-
-
-def _fitted(drawing: Drawing, x: float, y: float, width: float, height: float) -> str:
-    scale = min(width / drawing.width, height / drawing.height, 1.25)
-    return drawing.at(x + (width - drawing.width * scale) / 2, y + (height - drawing.height * scale) / 2, scale)
 
 
 def _players(position: Mapping[str, Any]) -> str:

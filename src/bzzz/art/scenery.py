@@ -1,4 +1,4 @@
-"""The landscape, and the two places that look the same in every ruleset: the hive and the puddle."""
+"""Draws the landscape, and the two places that look the same in every ruleset: the hive and the puddle."""
 
 from random import Random
 
@@ -11,7 +11,7 @@ _BLADE = "M0 0C4-16 22-22 40-18 36-2 18 6 0 0Z"
 
 
 def blade(x: float, y: float, turn: float, scale: float = 1, fill: str = LEAF) -> str:
-    """A leaf that grows from a point."""
+    """Draws a leaf that grows from a point."""
     return transformed(
         x, y, outlined(2.2, path(_BLADE, fill), path("M0 0 26-12", stroke_width=1.4)), scale=scale, turn=turn
     )
@@ -31,7 +31,7 @@ def _tree(x: float, y: float, scale: float) -> str:
 
 
 def _hills() -> str:
-    """A horizon 1200 wide whose foot, at 0, is the colour of the grass."""
+    """Draws a horizon 1200 wide whose foot, at 0, is the colour of the grass."""
     haze = path("M0-120Q300-160 600-125T1200-135V0H0Z", colours.HAZE)
     far = path("M0-62Q130-112 290-72T560-70Q720-118 890-76T1200-84V0H0Z", colours.FAR_HILL)
     near = path("M0-44Q180-80 400-42T820-48 1200-50V0H0Z", HILL)
@@ -49,7 +49,7 @@ def _sky() -> Drawing:
 
 
 def grass(width: float, height: float) -> str:
-    """Tufts and specks of blossom, quiet enough for pieces to lie on."""
+    """Draws tufts and specks of blossom, faint enough for pieces to lie on."""
     chance = Random(0)
     tufts, specks = [], []
     # The horizon lies over the first row.

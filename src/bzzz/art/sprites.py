@@ -1,4 +1,4 @@
-"""The drawings as whole files: sprites of symbols for the browser, and pictures that stand alone."""
+"""Writes drawings as whole files: sprites of symbols for the browser, and pictures that stand alone."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ _STATES: dict[str, flowers.FlowerState] = {"": "waiting", "-bloom": "bloom", "-d
 
 @cache
 def pieces() -> dict[str, Drawing]:
-    """Every drawing that is the same in all rulesets, by name."""
+    """Returns every drawing that is the same in all rulesets, by name."""
     modules = (numerals, tokens, bees, scenery, flowers, places)
     return {name: drawing for module in modules for name, drawing in module.pieces().items()}
 
@@ -25,7 +25,7 @@ def pieces_sprite() -> str:
 
 
 def ruleset_sprite(ruleset: Ruleset) -> str:
-    """A ruleset's own drawings, which use those of `pieces_sprite`. Flowers go by index: an id is a user's text."""
+    """Returns a ruleset's own drawings, which use `pieces_sprite`. Flowers go by index, as an id is a user's text."""
     drawings = {f"comb-{stage}" if stage else "comb": each for stage, each in enumerate(places.combs(ruleset))}
     drawings["branch"] = places.branch_of(ruleset, 4)
     for name, draw, listed in (
@@ -40,7 +40,7 @@ def ruleset_sprite(ruleset: Ruleset) -> str:
 
 
 def picture(drawing: Drawing) -> str:
-    """An SVG file of one drawing, with the pieces that it uses and no others."""
+    """Returns an SVG file of one drawing, with the pieces that it uses and no others."""
     needed: dict[str, str] = {}
     unread = [drawing.body]
     while unread:

@@ -1,4 +1,4 @@
-"""Helpers for writing SVG. Nothing that a user typed ever passes through them: the art holds no text."""
+"""Writes SVG elements. Nothing that a user typed passes through here, since the art holds no text."""
 
 import math
 from collections.abc import Iterable
@@ -10,10 +10,12 @@ from bzzz.art.palette import INK
 Point: TypeAlias = tuple[float, float]
 Value: TypeAlias = str | float
 
+_LARGEST_SCALE = 1.25
+
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
-    """A picture in a box of its own. `anchors` are the centres of the bees that sit on it, each of side `bee`."""
+    """A drawing is a picture in a box of its own. Bees sit centred on its `anchors`, and `bee` is their size."""
 
     width: float
     height: float
@@ -28,6 +30,12 @@ class Drawing:
 
     def at(self, x: float, y: float, scale: float = 1) -> str:
         return transformed(x, y, self.body, scale=scale)
+
+    def fitted(self, x: float, y: float, width: float, height: float, *, standing: bool = False) -> str:
+        """Scales the drawing to fit a box, and puts it in the middle, or `standing` on the box's lower edge."""
+        scale = min(width / self.width, height / self.height, _LARGEST_SCALE)
+        spare = height - self.height * scale
+        return self.at(x + (width - self.width * scale) / 2, y + (spare if standing else spare / 2), scale)
 
 
 def format_value(value: Value) -> str:
@@ -44,7 +52,7 @@ def group(*children: str, **attributes: Value) -> str:
 
 
 def outlined(width: float, *children: str, colour: str = INK, **attributes: Value) -> str:
-    """Shapes with the round-cornered outline that everything in the meadow has."""
+    """Gives shapes the round-cornered outline that everything in the meadow has."""
     return group(
         *children, stroke=colour, stroke_width=width, stroke_linejoin="round", stroke_linecap="round", **attributes
     )
@@ -82,7 +90,7 @@ def pairs(points: Iterable[Point]) -> str:
 
 
 def ring(x: float, y: float, radius: float, count: int, start: float = 0) -> list[Point]:
-    """Points spread evenly round a circle, clockwise from `start` degrees past the top."""
+    """Returns points spread evenly round a circle, clockwise from `start` degrees past the top."""
     angles = (math.radians(start + 360 * step / count) for step in range(count))
     return [(x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles]
 

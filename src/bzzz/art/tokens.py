@@ -1,4 +1,4 @@
-"""What players hold: the six tokens, each with an outline of its own, the dice and the fists."""
+"""Draws what players hold: the six tokens, each with an outline of its own, the dice and the fists."""
 
 from bzzz.art.numerals import numeral
 from bzzz.art.palette import AMBER, CREAM, GOLD, INK, LEAF, PAPER, SKIN, TOKENS, WHITE
@@ -8,7 +8,7 @@ _HIGHEST_FACE = 20
 
 
 def petals(colour: str, outline: float = 5) -> str:
-    """A flower token without its heart. The flowers on the board wear the same petals as the tokens they ask for."""
+    """Draws a flower token without its heart. Flowers on the board wear the petals of the tokens that they count."""
     count, inner, start, bulge = {"white": (8, 34, 22.5, 13.1), "yellow": (5, 26, 36, 0), "lilac": (4, 19, 45, 0)}[
         colour
     ]

@@ -1,4 +1,4 @@
-"""`bzzz replay`."""
+"""Defines `bzzz replay`."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`bzzz rules show` and `bzzz rules check`."""
+"""Defines `bzzz rules show` and `bzzz rules check`."""
 
 import sys
 

@@ -9,7 +9,7 @@ from bzzz.locales import text
 
 
 def warn_of(rulesets: Iterable[Ruleset], language: str) -> None:
-    """On standard error, so that results stay as they are. What several rulesets share is said of the first."""
+    """Writes the rulesets' warnings to standard error. A warning that several share is given once."""
     said = set()
     for ruleset in rulesets:
         for warning in warnings_for(ruleset):

@@ -1,4 +1,4 @@
-"""Environments for research: `bzzz.envs.bzzz_v0` and `bzzz.envs.openspiel`. docs/research.md describes them."""
+"""Holds the research environments `bzzz_v0` and `openspiel`, which docs/research.md describes."""
 
 from bzzz.extras import need
 

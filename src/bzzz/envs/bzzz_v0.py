@@ -1,4 +1,4 @@
-"""BZZZ for reinforcement learning. This version's default ruleset, actions and observations never change."""
+"""Offers BZZZ for reinforcement learning. This version's default ruleset, actions and observations never change."""
 
 from bzzz.envs.v0.aec import AecEnv
 from bzzz.envs.v0.batch import BatchEnv

@@ -45,7 +45,7 @@ _TYPE = pyspiel.GameType(
 
 
 def load_game(players: int | None = None, ruleset: RulesetSource = None, *, reward: str = "win") -> "BzzzGame":
-    """As `pyspiel.load_game("python_bzzz")`, whose parameters cannot hold a `Ruleset` or a `Path`."""
+    """Does what `pyspiel.load_game("python_bzzz")` does, and also takes a `Ruleset` or a `Path`."""
     return BzzzGame({"players": players or 0, "ruleset": "v0" if ruleset is None else ruleset, "reward": reward})
 
 
@@ -88,7 +88,10 @@ class BzzzGame(pyspiel.Game):  # type: ignore[misc]
 
 
 def _packed(ruleset: Ruleset) -> str:
-    """OpenSpiel serialises a game as its parameters, unquoted. A path might hold a comma, or its file might go."""
+    """Packs a whole ruleset into a parameter.
+
+    OpenSpiel serialises a game as its parameters, unquoted. A path might hold a comma, or its file might go.
+    """
     data = zlib.compress(json.dumps(ruleset.to_json()).encode())
     return _PACKED + base64.urlsafe_b64encode(data).decode().rstrip("=")
 
@@ -124,7 +127,7 @@ class BzzzState(pyspiel.State):  # type: ignore[misc]
         return [final_reward(node.state, seat, self._margin) if node.over else 0.0 for seat in seats]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "BzzzState":
-        """A state that this player cannot tell from this one: the others' unopened fists are made up, evenly."""
+        """Returns a state that this player cannot tell from this one. Others' closed fists are drawn uniformly."""
         hidden = self._node.hidden
         if all(seat == player for seat, _ in hidden):
             return cast(BzzzState, self.clone())
@@ -138,7 +141,7 @@ class BzzzState(pyspiel.State):  # type: ignore[misc]
         return state
 
     def record(self) -> dict[str, Any]:
-        """The game so far, as `bzzz replay` and the table read it."""
+        """Returns the record of the game so far."""
         return self._node.record()
 
     def _legal_actions(self, player: int) -> list[int]:

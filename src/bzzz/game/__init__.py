@@ -1,1 +1,1 @@
-"""The friendly, immutable face of the rules, and the formats that users keep."""
+"""Wraps the rules in an immutable API, and reads and writes the files that users keep."""

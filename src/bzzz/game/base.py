@@ -1,4 +1,4 @@
-"""What a game and a seat's view of it have in common: all that needs no secret."""
+"""Holds what a game and a seat's view of it have in common, which is all that needs no secret."""
 
 import random
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ from bzzz.game.convert import STEPS, from_core, members, to_core, unpack
 from bzzz.game.errors import BzzzError, IllegalMove
 from bzzz.game.group import Group
 from bzzz.game.moves import Move, parse_move
-from bzzz.game.position import Position, position_of
+from bzzz.game.position import Position, movers, position_of
 from bzzz.game.record import RecordHeader
 from bzzz.game.ruleset.model import Ruleset
 from bzzz.game.text.refusals import refuse
@@ -43,7 +43,7 @@ class GameBase:
 
     @property
     def players(self) -> tuple[str, ...]:
-        """The names, by seat."""
+        """Returns the players' names, by seat."""
         return self._header.players
 
     @property
@@ -60,12 +60,12 @@ class GameBase:
 
     @property
     def step(self) -> str:
-        """What is awaited: `roll`, `assign`, `propose`, `respond`, `cut`, `choose`, `work`, `fist`, `leave`, `over`."""
+        """Returns the name of what is awaited, which is one of `STEPS`."""
         return STEPS[self._state.step]
 
     @property
     def to_move(self) -> tuple[int, ...]:
-        """The seats that may move: one; at `fist`, all whose fist is open; none at `roll` and `over`."""
+        """Returns the seats that may move: several at `fist`, none at `roll` and `over`, and otherwise one."""
         return members(rules.to_move(self._state))
 
     @property
@@ -78,11 +78,11 @@ class GameBase:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """Empty until the game is over."""
+        """Returns the seats that won, or none until the game is over."""
         return members(rules.leaders(self._state)) if self.over else ()
 
     def legal_moves(self, seat: int | None = None) -> Iterator[Move]:
-        """One at a time, since a sky can be split in millions of ways."""
+        """Yields each different legal move once. A sky can be split in millions of ways, so they are not listed."""
         config = self.ruleset.numbers
         for mover in self._movers(seat):
             for index in range(rules.count_moves(config, self._state, mover)):
@@ -108,14 +108,14 @@ class GameBase:
         return from_core(self.ruleset, rules.nth_move(self.ruleset.numbers, self._state, mover, index))
 
     def group_bounds(self, seat: int | None = None) -> Group | None:
-        """Where a group is asked for, every part of this one is an answer. A proposal left whole is a `Pass`."""
-        movers = self._movers(seat)
-        if not movers or not legal.asks_for_group(self._state.step):
+        """Returns the largest group that the move may use, or None if this step takes no group."""
+        seats = self._movers(seat)
+        if not seats or not legal.asks_for_group(self._state.step):
             return None
-        return unpack(legal.group_bounds(self._state, movers[0]))
+        return unpack(legal.group_bounds(self._state, seats[0]))
 
     def refusal(self, move: Move | Mapping[str, Any]) -> IllegalMove | None:
-        """Why a move cannot be made now, or None if it can."""
+        """Returns the reason why a move cannot be made now, or None if it can."""
         parsed = parse_move(move)
         return self._refusal(parsed, to_core(self.ruleset, parsed))
 
@@ -126,11 +126,11 @@ class GameBase:
     def _movers(self, seat: int | None) -> tuple[int, ...]:
         if seat is not None:
             return (int(seat),) if seat in self.to_move else ()
-        return (constants.NOBODY,) if self._state.step == constants.ROLL else self.to_move
+        return movers(self._state)
 
 
 def moves_since(earlier: GameBase, later: GameBase) -> tuple[Move, ...] | None:
-    """The public moves that lead from one to the other, or None if none do. A past that they share is not read."""
+    """Returns the public moves that lead from one game to the other, or None if none do."""
     moves, move_list = [], later._move_list
     while move_list and move_list is not earlier._move_list:
         move, move_list = move_list
@@ -141,5 +141,5 @@ def moves_since(earlier: GameBase, later: GameBase) -> tuple[Move, ...] | None:
 
 
 def state_of(game: GameBase) -> rules.State:
-    """Shared with the game: copy it before changing it."""
+    """Returns the game's own state, which must be copied before it is changed."""
     return game._state

@@ -1,4 +1,4 @@
-"""What can go wrong. Each error has a stable `code` and a `phrase` that can be said in any language."""
+"""Defines the errors. Each has a stable `code`, and a `phrase` that can be said in any language."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,23 +28,23 @@ def _uninitialised(kind: type[BzzzError], args: tuple[Any, ...]) -> BzzzError:
 
 
 class Refused(BzzzError):
-    """Something that a table or the server cannot do. Its text is `error.CODE` in the catalogue."""
+    """A table or the server cannot do what was asked. The text is `error.CODE` in the catalogue."""
 
     def __init__(self, code: str, **params: Param) -> None:
         super().__init__(code, Phrase(f"error.{code}", **params))
 
 
 class IllegalMove(BzzzError, ValueError):
-    """A well-formed move that the rules refuse."""
+    """The rules refuse a well-formed move."""
 
 
 class MalformedMove(BzzzError, ValueError):
-    """Something that is not a move in any position."""
+    """What was given is not a move in any position."""
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """One thing wrong in a file. `path` leads to it by keys and indexes, and `where` says so for a reader."""
+    """A fault is one thing wrong in a file. `path` leads to it by keys and indexes, and `where` says so in words."""
 
     phrase: Phrase
     path: tuple[str | int, ...] = ()
@@ -60,7 +60,7 @@ class Fault:
 
 
 class BadFile(BzzzError):
-    """A ruleset or record with faults. `move` is the index of the first bad move, where that is the fault."""
+    """A ruleset or a record has faults. `move` is the index of the first bad move, if that is the fault."""
 
     def __init__(self, faults: Sequence[Fault], name: str = "", move: int | None = None) -> None:
         super().__init__("bad_file", faults[0].phrase)

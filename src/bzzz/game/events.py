@@ -1,4 +1,4 @@
-"""What a move can cause, as `Game.events` gives it. All of it is public."""
+"""Defines the events that a move can cause, and makes them from the rules' log. No event holds a secret."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -42,25 +42,29 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Moved(Event):
-    """Any move but a fist."""
+    """A move other than a fist was made."""
 
     move: Move
 
 
 @dataclass(frozen=True, slots=True)
 class FistClosed(Event):
+    """A seat closed its fist."""
+
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class GroupTaken(Event):
+    """A seat took a group from the sky."""
+
     seat: int
     group: Group
 
 
 @dataclass(frozen=True, slots=True)
 class Scored(Event):
-    """`source` is `honey`, `fixed`, `seasonal`, `comb` or `branch`."""
+    """A seat scored points. `source` is `honey`, `fixed`, `seasonal`, `comb` or `branch`."""
 
     seat: int
     points: int
@@ -69,6 +73,8 @@ class Scored(Event):
 
 @dataclass(frozen=True, slots=True)
 class FistsOpened(Event):
+    """All the fists opened. `yields` says what each flower pays for them."""
+
     fists: tuple[Group, ...]
     played: Group
     yields: dict[str, int]
@@ -76,22 +82,28 @@ class FistsOpened(Event):
 
 @dataclass(frozen=True, slots=True)
 class CombFinished(Event):
-    pass
+    """The comb's last cell was filled."""
 
 
 @dataclass(frozen=True, slots=True)
 class CardDrawn(Event):
+    """A card was turned up on a seasonal place."""
+
     place: str
     card: str
 
 
 @dataclass(frozen=True, slots=True)
 class DeckRanOut(Event):
+    """A seasonal place needed a card, and the deck had none."""
+
     place: str
 
 
 @dataclass(frozen=True, slots=True)
 class RoundBegan(Event):
+    """A new round began."""
+
     round: int
     starter: int
     last: bool
@@ -99,6 +111,8 @@ class RoundBegan(Event):
 
 @dataclass(frozen=True, slots=True)
 class GameOver(Event):
+    """The game ended."""
+
     winners: tuple[int, ...]
 
 
@@ -119,7 +133,7 @@ def events_of(ruleset: Ruleset, players: Sequence[str], result: MoveResult, afte
 
 
 def _scored_for(ruleset: Ruleset, state: rules.State, log: rules.Log, row: int) -> str:
-    """Its source, or a word of its own for the two payments that share a source with another."""
+    """Returns the source of a row's points, or a word of its own for two payments that share a source with another."""
     source, earlier = log.second[row], range(row)
     if source == constants.FROM_COMB and all(log.event[each] != constants.COMB_FINISHED for each in earlier):
         return "unfinished"

@@ -1,4 +1,4 @@
-"""A game, and what one seat sees of it."""
+"""Defines a game, and what one seat sees of it."""
 
 import operator
 import os
@@ -24,7 +24,7 @@ from bzzz.rules.rng import SEED_MASK, bits
 
 
 class Game(GameBase):
-    """Immutable: `play` and `roll` give a new game. Start one with `new`, `load` or `from_record`."""
+    """A game is immutable: `play` and `roll` return a new one. Start one with `new`, `load` or `from_record`."""
 
     # Closed fists stay out of the move list until they open, so that a view can share it.
     __slots__ = ("_closed", "_result", "_secrets", "_seed")
@@ -49,7 +49,7 @@ class Game(GameBase):
         ruleset: Ruleset | str | os.PathLike[str] = "standard",
         seed: int | None = None,
     ) -> "Game":
-        """`players` is how many, or their names. The seed decides the deck, the first starter and every roll."""
+        """Deals a game for a number of players or a list of names. The seed decides the deck, starter and rolls."""
         ruleset, seed = Ruleset.load(ruleset), _seed(seed)
         if isinstance(players, str):
             raise TypeError("players is a number or a list of names, not one text")
@@ -66,7 +66,7 @@ class Game(GameBase):
 
     @classmethod
     def from_record(cls, record: object, seed: int | None = None) -> "Game":
-        """The game after a record's last move. The seed decides the rolls still to come."""
+        """Returns the game after a record's last move. The seed decides the rolls still to come."""
         header, deck, moves = read_record(record)
         game = _initial(header, deck, _seed(seed))
         for index, move in enumerate(moves):
@@ -78,7 +78,7 @@ class Game(GameBase):
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "", seed: int | None = None) -> "Game":
-        """The content of a record's file. `name` is for the messages."""
+        """Reads the content of a record's file, which is called `name` in any error."""
         try:
             content = decode(data, MAX_RECORD_MEGABYTES)
             if not content.lstrip().startswith(("{", "[", "//", "/*")):
@@ -92,7 +92,7 @@ class Game(GameBase):
         return cls.from_bytes(read_bytes(path), os.fspath(path), seed)
 
     def play(self, move: Move | Mapping[str, Any]) -> "Game":
-        """The game after this move. Raises `IllegalMove` or `MalformedMove`."""
+        """Returns the game after this move, or raises `IllegalMove` or `MalformedMove`."""
         ruleset, move = self.ruleset, parse_move(move)
         core = to_core(ruleset, move)
         if refusal := self._refusal(move, core):
@@ -110,12 +110,12 @@ class Game(GameBase):
         return Game(self._header, state, secrets, self._seed, move_list, closed, MoveResult(self._state, move, log))
 
     def roll(self) -> "Game":
-        """The game after this round's roll, which depends on the seed and the round alone."""
+        """Returns the game after this round's roll, which depends on the seed and the round alone."""
         return self.play(from_core(self.ruleset, rules.roll(self.ruleset.numbers, self._state, self._seed)))
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """The latest move and all that it caused, in order."""
+        """Returns the latest move and all that it caused, in order."""
         if self._result is None:
             return ()
         return tuple(events_of(self.ruleset, self.players, self._result, self._state))
@@ -129,7 +129,7 @@ class Game(GameBase):
         return self._closed[-1] if self._closed else self._move_list[0] if self._move_list else None
 
     def history(self) -> Iterator["Game"]:
-        """The game as it began, and after each move."""
+        """Yields the game as it began, and then after each move."""
         game = _initial(self._header, self._secrets.deck, self._seed)
         yield game
         for move in self.moves:
@@ -137,7 +137,7 @@ class Game(GameBase):
             yield game
 
     def view(self, seat: int) -> "View":
-        """What this seat may see. It holds no secret but the seat's own fist."""
+        """Returns what this seat may see, which holds no secret but the seat's own fist."""
         if not 0 <= seat < len(self.players):
             raise BzzzError("no_such_seat", Phrase("refusal.no_such_seat", last=len(self.players) - 1))
         drawn = tuple(self._secrets.deck[: self.ruleset.season.in_play - self._state.deck])
@@ -145,7 +145,7 @@ class Game(GameBase):
         return View(self._header, self._state, self._move_list, int(seat), drawn, own)
 
     def record(self) -> dict[str, Any]:
-        """It holds the deck and any closed fists, so it is not for a player's eyes until the game is over."""
+        """Returns the record. It holds the deck and closed fists, so players must not see it before the end."""
         ruleset = self.ruleset
         return {
             "format": FORMAT,
@@ -174,7 +174,7 @@ class Game(GameBase):
 
 
 class View(GameBase):
-    """One seat's view. Where a method takes a seat, the default is this one."""
+    """A view is what one seat sees of a game. Where a method takes a seat, the default is this one."""
 
     __slots__ = ("_drawn", "_own", "_seat")
 
@@ -196,11 +196,11 @@ class View(GameBase):
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """All but the others' fists that have not yet opened."""
+        """Returns the moves so far, without the others' fists that have not yet opened."""
         return (*moves_in(self._move_list), *self._own)
 
     def imagine(self, seed: int | None = None) -> Game:
-        """A whole game that fits this view, with a made-up deck, closed fists and rolls: one to search in."""
+        """Returns a whole game to search in, which fits this view but has a made-up deck, closed fists and rolls."""
         secrets, rng = rules.Secrets(), rules.Rng(_seed(seed))
         rules.determinize(self.ruleset.numbers, self._state, secrets, rng)
         secrets.deck[: len(self._drawn)] = self._drawn
@@ -229,17 +229,17 @@ class View(GameBase):
 
 
 def secrets_of(game: Game) -> rules.Secrets:
-    """Shared with the game: copy them before changing them."""
+    """Returns the game's own secrets, which must be copied before they are changed."""
     return game._secrets
 
 
 def beginning_of(view: View) -> tuple[RecordHeader, tuple[int, ...]]:
-    """How its game began, and the cards that have been turned up so far, in order."""
+    """Returns how the view's game began, and the cards that have been turned up so far, in order."""
     return view._header, view._drawn
 
 
 def result_of(game: Game) -> MoveResult | None:
-    """The latest move, with the state before it and the engine's log of it."""
+    """Returns the latest move, with the state before it and the rules' log of it."""
     return game._result
 
 

@@ -1,4 +1,4 @@
-"""A group of tokens."""
+"""Defines a group of tokens."""
 
 from typing import NamedTuple
 

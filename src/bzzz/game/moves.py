@@ -1,8 +1,8 @@
-"""The moves, and how a record writes them."""
+"""Defines the moves, and how a record writes them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, get_args, get_type_hints
+from typing import Any, ClassVar, TypeAlias, get_args, get_type_hints
 
 from bzzz.game.errors import MalformedMove
 from bzzz.game.formats.spelling import REPEATED, canonical_keys, quoted, shortened
@@ -16,17 +16,19 @@ _KEYS = {"origin": "from", "target": "to"}
 
 @dataclass(frozen=True, slots=True)
 class _Move:
+    __match_args__: ClassVar[tuple[str, ...]]
+
     def __post_init__(self) -> None:
-        for field in _fields(type(self)):
+        for field in self.__match_args__:
             try:
                 object.__setattr__(self, field, _READERS.get(field, _read_whole)(getattr(self, field)))
             except FieldError as error:
                 raise _malformed(_KEYS.get(field, field), error.phrase) from None
 
     def to_json(self) -> dict[str, Any]:
-        """As in a record."""
+        """Returns the move as a record writes it."""
         written: dict[str, Any] = {"move": type(self).__name__.lower()}
-        for field in _fields(type(self)):
+        for field in self.__match_args__:
             value = getattr(self, field)
             if isinstance(value, Group):
                 value = {token: count for token, count in value.to_json().items() if count}
@@ -54,7 +56,7 @@ class Propose(_Move):
 
 @dataclass(frozen=True, slots=True)
 class Trim(_Move):
-    """`group` is what remains of the proposal."""
+    """A seat takes something out of the proposal, and `group` is what remains."""
 
     seat: int
     group: Group
@@ -67,7 +69,7 @@ class Pass(_Move):
 
 @dataclass(frozen=True, slots=True)
 class Cut(_Move):
-    """`group` is pile 0, and the rest of the sky is pile 1."""
+    """A seat cuts the sky in two: `group` is pile 0, and the rest is pile 1."""
 
     seat: int
     group: Group
@@ -105,7 +107,7 @@ _ALL_KEYS = {"move", *(_KEYS.get(field, field) for kind in get_args(Move) for fi
 
 
 def parse_move(data: object) -> Move:
-    """A move as a record writes it. A move that is already one is given back."""
+    """Reads a move as a record writes it. A `Move` is returned as it is."""
     if isinstance(data, Move):
         return data
     if not isinstance(data, Mapping):
@@ -117,7 +119,7 @@ def parse_move(data: object) -> Move:
         kind = MOVES[read_word(given["move"], list(MOVES))]
     except FieldError as error:
         raise _malformed("move", error.phrase) from None
-    keys = [_KEYS.get(field, field) for field in _fields(kind)]
+    keys = [_KEYS.get(field, field) for field in kind.__match_args__]
     _only_keys(given, ["move", *keys], "")
     for key in keys:
         if key not in given:
@@ -126,12 +128,8 @@ def parse_move(data: object) -> Move:
 
 
 def key_types(kind: type[Move]) -> dict[str, Any]:
-    """The keys with which a record writes such a move, besides `move`, and the type of each."""
+    """Returns the type of each key with which a record writes such a move, besides `move`."""
     return {_KEYS.get(field, field): hint for field, hint in get_type_hints(kind).items()}
-
-
-def _fields(kind: type[_Move]) -> tuple[str, ...]:
-    return kind.__match_args__
 
 
 def _malformed(key: str, fault: Phrase) -> MalformedMove:

@@ -1,4 +1,4 @@
-"""What the screen is told so that it need know no rules. All of it follows from what is public."""
+"""Tells a screen what a seat may do, so that it needs no rules. All of it follows from what is public."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -12,17 +12,15 @@ from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
 from bzzz.game.position import Position
 from bzzz.game.ruleset.flowers import yield_bounds
 
-_GROUP_STEPS = ("propose", "respond", "cut", "fist")
-
 
 def options_for(game: Game, seats: Sequence[int]) -> list[dict[str, Any]]:
-    """For each of these seats that is to move, what it may do: groups as bounds, and other moves as a list."""
+    """Returns the options of each of these seats that is to move: groups as bounds, and other moves as a list."""
     return [_options(game, seat) for seat in game.to_move if seat in seats]
 
 
 def _options(game: Game, seat: int) -> dict[str, Any]:
     step = game.step
-    bounds = game.group_bounds(seat) if step in _GROUP_STEPS else None
+    bounds = game.group_bounds(seat)
     moves = list(game.legal_moves(seat)) if bounds is None else [Pass(seat)] if step == "respond" else []
     state, sharing = state_of(game), step in ("propose", "cut")
     even = even_share(unpack(state.sky), state.players - len(members(state.done))) if sharing else None
@@ -38,14 +36,14 @@ def _options(game: Game, seat: int) -> dict[str, Any]:
 
 
 def even_share(sky: Group, players: int) -> Group:
-    """One player's part of each kind of token, with the remainders carried from kind to kind rather than dropped."""
+    """Returns one player's part of each kind of token. Remainders are carried from one kind to the next."""
     # Starting from the queen, who cannot be split, means that she is never what makes up the numbers.
     dealt = [(total + (players - 1) // 2) // players for total in accumulate(reversed(sky), initial=0)]
     return Group(*(dealt[kind] - dealt[kind - 1] for kind in range(len(sky), 0, -1)))
 
 
 def _unasked(game: Game, seat: int, moves: Sequence[Move]) -> Move | None:
-    """The move to make where no answer could change anybody's points or choices."""
+    """Returns the move to make without asking, where no answer could change anybody's points or choices."""
     if game.step == "choose":
         piles = game.position.piles
         return Choose(seat, 0) if piles and piles[0] == piles[1] else None
@@ -62,7 +60,7 @@ def _rival_has_no_pollen(position: Position, seat: int) -> bool:
 
 
 def _any_bee(moves: Sequence[Move]) -> str | None:
-    """When none of a seat's bees has pollen they are all alike, and only where they go is worth asking."""
+    """Returns one bee's flower if none of the seat's bees has pollen, since then it does not matter which leaves."""
     leaves = [move for move in moves if isinstance(move, Leave)]
     return leaves[0].origin if leaves and all(move.target != "hive" for move in leaves) else None
 
@@ -77,7 +75,7 @@ def outlook_if_legal(game: Game, move: Move) -> dict[str, tuple[int, int]]:
 
 
 def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
-    """By flower, the least and the most that it could pay with this fist, whatever the others hold in theirs."""
+    """Returns the least and the most that each flower could pay with this fist, whatever the others hold."""
     position, ruleset = game.position, game.ruleset
     others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(position.players) if seat != fist.seat]
     least = fist.group[:3]

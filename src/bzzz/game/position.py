@@ -1,4 +1,4 @@
-"""All that is public at one moment."""
+"""Defines a position, which is all that is public at one moment."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -66,7 +66,7 @@ class Position:
 
 
 def jsonable(value: Any) -> Any:
-    """Named tuples as JSON's objects, and other tuples as its lists."""
+    """Converts named tuples to JSON's objects, and other tuples to its lists."""
     if isinstance(value, (Group, Player)):
         return value._asdict()
     if isinstance(value, tuple):
@@ -75,13 +75,13 @@ def jsonable(value: Any) -> Any:
     return dict(value) if isinstance(value, dict) else value
 
 
-def count_all_moves(config: rules.RuleConfig, state: rules.State) -> int:
-    seats = (constants.NOBODY,) if state.step == constants.ROLL else members(rules.to_move(state))
-    return sum(rules.count_moves(config, state, seat) for seat in seats)
+def movers(state: rules.State) -> tuple[int, ...]:
+    """Returns the seats that may move, or NOBODY alone where the dice are to be rolled."""
+    return (constants.NOBODY,) if state.step == constants.ROLL else members(rules.to_move(state))
 
 
 def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
-    """What each flower on the board pays for the latest fists to open."""
+    """Returns what each flower on the board pays for the latest fists to open."""
     return {
         name: yield_at(ruleset.numbers, state, place, state.played)
         for place, name in enumerate(ruleset.flower_places)
@@ -90,7 +90,7 @@ def yields_of(ruleset: Ruleset, state: rules.State) -> dict[str, int]:
 
 
 def pieces_of(ruleset: Ruleset, state: rules.State) -> dict[str, Any]:
-    """The fields of a position that make sense in the middle of a move too."""
+    """Returns the fields of a position that make sense in the middle of a move too."""
     seats = range(state.players)
     owners = {place: seat for seat in seats for place in members(state.flowers[seat])}
     return {
@@ -124,7 +124,7 @@ def position_of(ruleset: Ruleset, state: rules.State) -> Position:
         deck=state.deck,
         ending=("deck" if state.ran_out else "round-limit") if over else None,
         winners=members(rules.leaders(state)) if over else (),
-        legal_moves=count_all_moves(config, state),
+        legal_moves=sum(rules.count_moves(config, state, seat) for seat in movers(state)),
         last_round=is_surely_last_round(config, state),
         harvests_left=harvests_left(state),
         yields=yields_of(ruleset, state) if opened else None,

@@ -1,4 +1,4 @@
-"""The header of a record: all but its moves, which only the rules can judge."""
+"""Writes a record, and reads all of it but the moves, which only the rules can judge."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class RecordHeader(NamedTuple):
-    """What is public of how a game began."""
+    """A header is what is public of how a game began."""
 
     ruleset: Ruleset
     players: tuple[str, ...]
@@ -42,7 +42,7 @@ def check_players(ruleset: Ruleset, players: int) -> None:
 
 
 def read_record(data: object) -> tuple[RecordHeader, list[int], Sequence[object]]:
-    """The header, the deck as numbers of cards, and the moves still unread."""
+    """Returns the header, the deck as numbers of cards, and the moves still unread."""
     if not isinstance(data, Mapping):
         raise BadFile([Fault(Phrase("fault.not_a_record"))])
     record = canonical_keys(data)
@@ -63,7 +63,7 @@ def read_record(data: object) -> tuple[RecordHeader, list[int], Sequence[object]
 
 
 def record_text(record: Mapping[str, Any]) -> str:
-    """JSON with a move on each line."""
+    """Writes a record as JSON, with a move on each line."""
 
     def dumped(value: object) -> str:
         return printable_document(json.dumps(value, ensure_ascii=False))
@@ -86,7 +86,7 @@ def _read_start(value: Any, players: int) -> int:
 
 
 class _HeaderReader:
-    """Goes on after a fault, so that all of them are told at once."""
+    """This reader goes on after a fault, so that all the faults are reported together."""
 
     def __init__(self, record: dict[str, Any]) -> None:
         self.record = record
@@ -142,6 +142,6 @@ class _HeaderReader:
 
 
 def _missing(key: str, others: Sequence[str]) -> Phrase:
-    """A record may hold keys of its own, so one of them is only worth a word when a like one is missing."""
+    """Reports a missing key, and names any other key of the record that looks like a misspelling of it."""
     typed = likely(key, others)
     return Phrase("fault.missing_like", found=quoted(typed)) if typed else Phrase("fault.missing_key")

@@ -1,4 +1,4 @@
-"""A game as the entries that a client shows one by one, with all that it needs to animate them without the rules."""
+"""Turns a game into the entries that a client shows one by one, and can animate without the rules."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +18,7 @@ _SNAPSHOT_EVENTS = (constants.GROUP_TAKEN, constants.COMB_FINISHED)
 
 
 def entries_of(game: Game) -> Iterator[dict[str, Any]]:
-    """A record's game as a table would have told it, with every position."""
+    """Yields the entries that a table would have sent for this game, each with its position."""
     for index, step in enumerate(game.history(), -1):
         events = [event.to_json() for event in step.events] or [game_began(step)]
         entry = {"version": index + 2, "index": index, "events": events, **turn_fields(step)}
@@ -28,7 +28,7 @@ def entries_of(game: Game) -> Iterator[dict[str, Any]]:
 
 
 def public_record(game: Game) -> dict[str, Any]:
-    """Its record without the fists that are still closed, and with the ruleset's first unseen cards as the deck."""
+    """Returns the record without the fists that are still closed, and with unseen cards in the ruleset's order."""
     record, position = game.record(), game.position
     seen = record["deck"][: len(record["deck"]) - position.deck]
     unseen = [card.id for card in game.ruleset.cards if card.id not in seen]
@@ -42,7 +42,7 @@ def game_began(game: Game) -> dict[str, Any]:
 
 
 def turn_fields(game: Game) -> dict[str, list[int]]:
-    """`order` if the latest move began a proposal, a cut or the work, and `to_answer` while a proposal is open."""
+    """Returns `order` if the latest move began a proposal, a cut or the work, and `to_answer` during a proposal."""
     config, state, result = game.ruleset.numbers, state_of(game), result_of(game)
     if state.step == constants.RESPOND:
         return {"to_answer": answer_order(config, state)}
@@ -57,7 +57,7 @@ def turn_fields(game: Game) -> dict[str, list[int]]:
 
 
 def snapshots_of(game: Game) -> dict[str, dict[str, Any]]:
-    """By the index of an event of the latest move, the pieces that then stood otherwise than they do at its end."""
+    """Returns, by the index of an event of the latest move, the pieces that were not yet where the move left them."""
     result, ruleset = result_of(game), game.ruleset
     rows = [row for row in range(result.log.rows) if result.log.event[row] in _SNAPSHOT_EVENTS] if result else []
     if not result or not rows:
@@ -75,7 +75,7 @@ def snapshots_of(game: Game) -> dict[str, dict[str, Any]]:
 
 
 class _RecordingLog(rules.Log):
-    """Copies the state each time that the rules add a row."""
+    """This log copies the state each time that the rules add a row."""
 
     def __init__(self, state: rules.State) -> None:
         self._state = state

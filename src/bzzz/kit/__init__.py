@@ -1,1 +1,1 @@
-"""The printed game: board, cards, tokens and rulebook, drawn from a ruleset. The browser shows the same rulebook."""
+"""Makes the printed board, cards, tokens and rulebook from a ruleset. The browser shows the same rulebook."""

@@ -1,4 +1,4 @@
-"""What a rulebook is made of, whether a browser or a printer lays it out."""
+"""Defines the blocks that a rulebook is made of, whether a browser or a printer lays it out."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ Block: TypeAlias = Heading | Steps | Figures | Paragraph
 
 
 def block_json(block: Block, text: Callable[[Phrase], Any], picture: Callable[[Drawing], Any]) -> dict[str, Any]:
-    """A block as JSON, with its phrases and drawings in the form that its reader wants."""
+    """Returns a block as JSON, with its phrases converted by `text` and its drawings by `picture`."""
 
     def sentences(paragraph: Paragraph) -> list[dict[str, Any]]:
         return [{"text": text(phrase), "house": house} for phrase, house in paragraph]

@@ -1,4 +1,4 @@
-"""The board, in millimetres. It is one size for all rulesets: the largest still has room for every piece."""
+"""Draws the board, in millimetres. It has one size, with room for every piece of the largest ruleset."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _TILE_WIDTH, _LEAST_SCALE, _MOST_SCALE = 86, 0.28, 0.45
 
 
 class Label(NamedTuple):
-    """A name for the printer to set, centred on a point, since the art holds no text."""
+    """A label is a name that the printer centres on a point, since the art holds no text."""
 
     key: str
     x: float
@@ -39,25 +39,19 @@ def board(ruleset: Ruleset) -> tuple[Drawing, list[Label]]:
     ground = use("meadow", 0, horizon - 1, WIDTH, HEIGHT - horizon + 1) + use("sky", 0, 0, WIDTH, horizon)
     row, place_labels = _places(ruleset, places_top)
     cards, card_labels = _card_places(ruleset)
-    logo = _fitted(pieces()["logo"], _LEFT + 4, _SPACE[1] + 4, 80, 34)
+    logo = pieces()["logo"].fitted(_LEFT + 4, _SPACE[1] + 4, 80, 34, standing=True)
     labels = [Label("kit.board.sky", WIDTH * 0.4, _SPACE[1] + 9), *place_labels, *card_labels]
     return Drawing(WIDTH, HEIGHT, ground + logo + row + bed + cards + _track(ruleset.game.max_rounds)), labels
 
 
-def _fitted(drawing: Drawing, x: float, y: float, width: float, height: float) -> str:
-    """Standing on the foot of a box."""
-    scale = min(width / drawing.width, height / drawing.height)
-    return drawing.at(x + (width - drawing.width * scale) / 2, y + height - drawing.height * scale, scale)
-
-
 def _halves(widths: Sequence[float]) -> tuple[Sequence[float], Sequence[float]]:
-    """The things of a row that go on the left sheet and on the right, as evenly as they can."""
+    """Splits a row of things between the left sheet and the right, as evenly as it can."""
     cut = min(range(1, len(widths)), key=lambda count: max(sum(widths[:count]), sum(widths[count:])))
     return widths[:cut], widths[cut:]
 
 
 def _spread(widths: Sequence[float]) -> Iterator[float]:
-    """The left edges of things in a row, none of which lies across the join."""
+    """Yields the left edges of things in a row, so that none lies across the join of the sheets."""
     for x, half in zip((_LEFT, WIDTH / 2), _halves(widths), strict=True):
         gap = (_INNER / 2 - sum(half)) / len(half)
         for width in half:
@@ -66,7 +60,7 @@ def _spread(widths: Sequence[float]) -> Iterator[float]:
 
 
 def comb_tiles(ruleset: Ruleset) -> list[Drawing]:
-    """One for each of `comb_stages`, to lay over the board's comb. A comb that never changes needs none."""
+    """Draws a tile to lay over the board's comb for each of `comb_stages`. A comb that never changes needs none."""
     tiles = _tiles(ruleset)
     if len(tiles) == 1:
         return []
@@ -75,7 +69,7 @@ def comb_tiles(ruleset: Ruleset) -> list[Drawing]:
 
 
 def _tiles(ruleset: Ruleset) -> list[Drawing]:
-    """All of one size, so that each hides the one before."""
+    """Draws the combs on tiles of one size, so that each hides the one before."""
     combs = places.combs(ruleset)
     if len(combs) == 1:
         return combs
@@ -86,7 +80,7 @@ def _tiles(ruleset: Ruleset) -> list[Drawing]:
 
 
 def _place_sizes(ruleset: Ruleset) -> dict[str, tuple[Drawing, float]]:
-    """Each place's drawing, and its width on the board."""
+    """Returns each place's drawing, and its width on the board."""
     first, *later = _tiles(ruleset)
     drawings = {"hive": pieces()["hive"], "comb": first, "puddle": pieces()["puddle"]}
     if ruleset.branch.spaces:
@@ -102,13 +96,13 @@ def _places(ruleset: Ruleset, top: float) -> tuple[str, list[Label]]:
     sizes = _place_sizes(ruleset)
     body, labels = "", []
     for (name, (drawing, width)), x in zip(sizes.items(), _spread([width for _, width in sizes.values()]), strict=True):
-        body += _fitted(drawing, x, top, width, _PLACES_HEIGHT)
+        body += drawing.fitted(x, top, width, _PLACES_HEIGHT, standing=True)
         labels.append(Label(f"kit.board.{name}", x + width / 2, top + _PLACES_HEIGHT + 4.5))
     return body, labels
 
 
 def _fixed_flowers(ruleset: Ruleset) -> str:
-    """They stand on the lower sheets, in an even number of columns, so that the join falls between two."""
+    """Draws the flowers on the lower sheets, in an even number of columns, so that the join falls between two."""
     drawings = [flowers.bed(bed) for bed in beds(ruleset)]
     if not drawings:
         return ""

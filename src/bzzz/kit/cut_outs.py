@@ -1,12 +1,12 @@
-"""Bees, tokens, dice, combs and cards to cut out."""
+"""Draws the bees, tokens, dice, combs and cards to cut out."""
 
 from collections.abc import Iterator, Sequence
 
 from bzzz import Ruleset
 from bzzz.art import flowers
+from bzzz.art.flowers import sign
 from bzzz.art.numerals import numeral
 from bzzz.art.palette import CREAM, INK, PAPER, WHITE
-from bzzz.art.signs import sign
 from bzzz.art.svg import Drawing, centred, group, polygon, rect, transformed, use
 from bzzz.game.ruleset.flowers import Flower
 from bzzz.kit.board import comb_tiles
@@ -22,7 +22,7 @@ _TABS = ((0, 0), (0, 2), (0, 3), (2, 0), (2, 2), (3, 0), (3, 2))
 
 
 def cut_outs(ruleset: Ruleset) -> Iterator[tuple[Drawing, Phrase]]:
-    """Drawn in millimetres."""
+    """Yields each sheet of pieces, drawn in millimetres, with its title."""
     seats = range(max(ruleset.bees))
     bees = []
     for seat in seats:
@@ -46,7 +46,7 @@ def cut_outs(ruleset: Ruleset) -> Iterator[tuple[Drawing, Phrase]]:
 
 
 def card_front(card: Flower) -> Drawing:
-    """The table's card, drawn smaller to leave a strip for its terms in words."""
+    """Draws the table's card a little smaller, to leave a strip for its terms in words."""
     strip = rect(5, 113, 90, 22, CREAM, rx=5)
     face = flowers.plant(card).at(11, 4, 0.78) + sign(card).at(9, 67, 0.82) + strip
     return Drawing(100, 140, use("card-front", 0, 0, 100, 140) + face)

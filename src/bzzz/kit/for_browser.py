@@ -1,4 +1,4 @@
-"""What the rulebook and workshop pages ask for. Each takes a request's body and gives the answer's, in a worker."""
+"""Answers the rulebook and workshop pages. Each function takes a request's body and returns the answer's."""
 
 import json
 from typing import Any
@@ -22,7 +22,7 @@ def rulebook_json(content: bytes) -> bytes:
 
 
 def preview_json(content: bytes) -> bytes:
-    """A draft with faults is an everyday thing in a form, so they are an answer and not an error."""
+    """Returns a draft's faults, warnings and pictures. Faults are usual in a form, so they raise no error."""
     answer: dict[str, Any] = {"faults": [], "warnings": [], "valid": None}
     try:
         ruleset = renamed(Ruleset.from_bytes(content))
@@ -54,5 +54,5 @@ def kit(content: bytes, language: str, paper: Paper) -> bytes:
 
 
 def _drawing_json(drawing: Drawing) -> dict[str, str]:
-    """The pieces that it uses stay in the sprite, which the browser already has."""
+    """Returns a drawing that refers to the sprite of pieces, which the browser already has."""
     return {"box": drawing.view_box, "body": drawing.body.replace('href="#', 'href="api/art/pieces.svg#')}

@@ -1,4 +1,4 @@
-"""The rulebook's small pictures."""
+"""Draws the rulebook's small pictures."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ def _tokens(group: Group) -> list[str]:
 
 
 def held(seat: int, group: Group) -> Drawing:
-    """A player's bee beside a tray of tokens."""
+    """Draws a player's bee beside a tray of tokens."""
     tray = _tray(_tokens(group))
     return Drawing(tray.width + 70, tray.height, centred(f"bee-{seat}", 32, tray.height / 2, 62) + tray.at(70, 0))
 
@@ -37,7 +37,7 @@ def _tray(tokens: Sequence[str]) -> Drawing:
 
 
 def flight(origin: Drawing, target: Drawing, cost: str | None = None) -> Drawing:
-    """A bee on its way from one place to another."""
+    """Draws a bee on its way from one place to another."""
     first, second = (110 / max(place.width, place.height) for place in (origin, target))
     arrow = outlined(4, path("M122 96H206M194 85 206 96 194 107")) + centred("bee-0", 148 if cost else 164, 54, 56)
     ends = origin.at(0, 62 - origin.height * first / 2, first) + target.at(220, 62 - target.height * second / 2, second)

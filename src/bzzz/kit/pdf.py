@@ -1,4 +1,4 @@
-"""The kit as a PDF. Texts reach Typst as data, never as its markup, so a user's names stay text."""
+"""Makes the kit's PDF. Texts reach Typst as data, never as its markup, so users' names stay text."""
 
 import json
 import platform

@@ -1,4 +1,4 @@
-"""The rulebook of a ruleset, with the house rules marked."""
+"""Writes the rulebook of a ruleset, with the house rules marked."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,7 @@ def rulebook(ruleset: Ruleset) -> list[Block]:
 
 
 def player_counts(ruleset: Ruleset) -> Param:
-    """As in: 3, 4 or 5."""
+    """Says how many can play, as in "3, 4 or 5"."""
     *others, last = sorted(ruleset.bees)
     return Phrase("rulebook.or", first=", ".join(map(str, others)), last=last) if others else last
 
@@ -42,7 +42,7 @@ def _house(key: str, **params: Param) -> Sentence:
 
 
 def _listed(items: Sequence[tuple[Drawing, Phrase]], size: Literal["small", "medium"] = "medium") -> Figures:
-    """Figures whose captions stand without their pictures."""
+    """Makes figures whose captions can be listed without their pictures."""
     return Figures(items, size, [caption for _, caption in items])
 
 
@@ -214,7 +214,7 @@ def _flowers(ruleset: Ruleset) -> Iterator[Block]:
 
 
 def _kind(alike: Sequence[Flower]) -> list[Sentence]:
-    """The rule of one kind, and those of the house's readings of it that these flowers need."""
+    """Returns the rule of one kind of flower, with the house rules that these flowers need."""
     kind = alike[0].kind
     scaled = any(getattr(flower, "each", 1) > 1 for flower in alike)
     said = [Sentence(_say(f"kind.{kind}_each" if scaled else f"kind.{kind}"), KINDS[kind].house_rule)]
@@ -232,7 +232,7 @@ def _bed_terms(bed: Sequence[Flower]) -> Phrase:
 
 
 def _gallery(figures: Sequence[tuple[Drawing, Phrase]]) -> Figures:
-    """Flowers that are alike are shown once."""
+    """Makes figures of flowers, and shows those that are alike once."""
     copies = Counter(drawing for drawing, _ in figures)
     return _listed(
         [

@@ -1,4 +1,4 @@
-"""Every text that a player reads. A language's catalogue is the JSON files in its folder, one for each area."""
+"""Holds every text that a player reads. A language's catalogue is the JSON files in its folder, one for each area."""
 
 import errno
 import json
@@ -19,7 +19,7 @@ Param: TypeAlias = "str | int | float | Phrase | Sequence[Param]"
 
 @dataclass(frozen=True, slots=True, init=False)
 class Phrase:
-    """A text not yet put into a language. `count` picks the plural form, and a list is joined with "and"."""
+    """A phrase is a text not yet put into a language. `count` picks its plural form, and "and" joins a list."""
 
     key: str
     params: Mapping[str, Param]
@@ -35,7 +35,7 @@ class Phrase:
         return entry.format_map({name: _say(param, language) for name, param in self.params.items()})
 
     def to_json(self) -> dict[str, Any]:
-        """The form in which the browser gets it, to say it in the language of the moment."""
+        """Returns the form that the browser gets, and says in the reader's language."""
         return {"key": self.key, "params": {name: _to_json(param) for name, param in self.params.items()}}
 
     def __str__(self) -> str:
@@ -51,7 +51,7 @@ def has_text(key: str) -> bool:
 
 
 def system_error(error: OSError) -> Phrase:
-    """The system's own words are in English, so the usual ones have ours."""
+    """Returns our own words for a common error, since the system's are in English."""
     key = f"system.{errno.errorcode.get(error.errno or 0, '')}"
     return Phrase(key) if has_text(key) else Phrase("system.other", cause=error.strerror or str(error))
 
@@ -72,13 +72,13 @@ def catalogue(language: str) -> dict[str, Entry]:
 
 @cache
 def help_translations(language: str) -> dict[str, str]:
-    """From the English of the commands' help, which stands in their source, to this language."""
+    """Maps the English of the commands' help, which stands in their source, to this language."""
     files = sorted((_FOLDER / language / "help").glob("*.json"))
     return {key: entry for file in files for key, entry in json.loads(file.read_text(encoding="utf-8")).items()}
 
 
 def language_named(name: str) -> str | None:
-    """The code of the language that a code, a locale or a language's name stands for, if we have it."""
+    """Returns the code of the language that a code, a locale or a language's name stands for, if we have it."""
     # Windows gives names such as "Spanish_Spain", or tags such as "es-419", on which `getlocale` raises.
     code = locale.normalize(name.replace("-", "_").split("_")[0]).split("_")[0].lower()
     own_names = {str(area(each, "language")["language.name"]).casefold(): each for each in LANGUAGES}
@@ -86,7 +86,7 @@ def language_named(name: str) -> str | None:
 
 
 def user_language() -> str:
-    """The language that the environment or the system asks for, or else English."""
+    """Returns the language that the environment or the system asks for, or else English."""
     asked = [os.environ.get(name) for name in ("BZZZ_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
     return language_named(next(filter(None, asked), None) or locale.setlocale(locale.LC_CTYPE)) or "en"
 
@@ -97,7 +97,7 @@ def _plural_category(count: Param, language: str) -> str:
 
 @cache
 def _plural_rule(language: str) -> Callable[[float], str]:
-    """CLDR's, which the browser's `Intl.PluralRules` follows too."""
+    """Returns the language's CLDR rule, which the browser's `Intl.PluralRules` follows too."""
     from babel import Locale  # slow to load, and many commands say no plural
 
     return Locale(language).plural_form

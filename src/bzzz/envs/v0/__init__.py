@@ -1,1 +1,1 @@
-"""Internal: the parts of `bzzz_v0`. Trained agents rest on this encoding, so a change to it is a new version."""
+"""Implements `bzzz_v0`. Trained agents rest on this encoding, so a change to it needs a new version."""

@@ -1,7 +1,7 @@
-"""Moves as small actions. A group takes one action for each kind of token on offer; any other move takes one.
+"""Splits moves into actions. A group takes one action for each kind of token on offer, and any other move takes one.
 
-A draft is a group being built: an int that holds the group so far and, above it, how many kinds are settled.
-It is 0 between moves.
+A draft is a group being built: an int that holds the group so far and, above it, how many kinds are settled. It is 0
+between moves.
 """
 
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ _SETTLED: Final = 8 * TOKENS
 
 @dataclass(slots=True)
 class ActionOffsets:
-    """Where each run of actions starts."""
+    """These numbers say where each run of actions starts."""
 
     tokens: list[int] = zeros(TOKENS)
     from_hive: int = 0
@@ -53,12 +53,12 @@ class ActionOffsets:
 
 
 def most_tokens(ruleset: Ruleset) -> Group:
-    """The most of each kind that a group can hold."""
+    """Returns the most of each kind that a group can hold."""
     return unpack(largest_sky(ruleset.numbers))
 
 
 def number_actions(ruleset: Ruleset) -> tuple[ActionOffsets, tuple[str, ...]]:
-    """The offsets, and the name of every action."""
+    """Numbers the actions, and returns their offsets and their names."""
     offsets, names = ActionOffsets(), ["pass", "assign more honey", "assign more workers", "choose 0", "choose 1"]
     for token, (kind, most) in enumerate(most_tokens(ruleset).to_json().items()):
         offsets.tokens[token] = len(names)
@@ -80,7 +80,7 @@ def group_of(draft: int) -> int:
 
 @jitable
 def asked_token(bounds: int, draft: int) -> int:
-    """The first kind on offer that is not settled, or TOKENS if there is none."""
+    """Returns the first kind on offer that is not settled, or TOKENS if there is none."""
     settled = 8 * (draft >> _SETTLED)
     left = bounds >> settled << settled
     return bitset.nth(left, 0) // 8 if left else TOKENS
@@ -126,10 +126,10 @@ def mark_legal(
 
 
 @jitable
-def follow(
+def apply_action(
     config: RuleConfig, offsets: ActionOffsets, state: State, seat: int, draft: int, action: int
 ) -> tuple[int, Move]:
-    """The draft after a legal action. If that is 0, the move is whole."""
+    """Returns the draft after a legal action, and the move. The move is complete only if the draft is 0."""
     if action == _PASS:
         return 0, Move(PASS, seat, 0, 0) if state.step == WORK else group_move(state, seat, group_bounds(state, seat))
     if action >= offsets.leave:
@@ -152,7 +152,7 @@ def follow(
 
 
 def actions_for(config: RuleConfig, offsets: ActionOffsets, state: State, move: Move) -> list[int]:
-    """The actions that make a legal move."""
+    """Returns the actions that make a legal move."""
     kind, seat, first, second = move
     if kind == LEAVE:
         return [offsets.leave + first * _EXITS + second - COMB]
@@ -169,7 +169,7 @@ def actions_for(config: RuleConfig, offsets: ActionOffsets, state: State, move: 
 
 @jitable
 def _slot(config: RuleConfig, place: int) -> int:
-    """A place's position in a run of `place` actions, where the comb follows the ruleset's last flower."""
+    """Returns a place's position in a run of `place` actions, where the comb follows the ruleset's last flower."""
     return place if place < COMB else place - COMB + config.fixed + config.face_up
 
 

@@ -1,4 +1,4 @@
-"""The PettingZoo environment."""
+"""Defines the PettingZoo environment."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -15,8 +15,8 @@ from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, SingleGameEnv
 _SET_BY_RESET = ("agents", "agent_selection", "rewards", "terminations", "truncations", "infos", "_mover")
 
 
-class Seen(dict[str, NDArray[Any]]):
-    """`observation` and `action_mask`."""
+class AgentObservation(dict[str, NDArray[Any]]):
+    """This dictionary holds `observation` and `action_mask`."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -73,17 +73,17 @@ class AecEnv(SingleGameEnv, AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self._out.seat.item()]
         self._mover: str | None = self.agent_selection
 
-    def observe(self, agent: str) -> Seen:
+    def observe(self, agent: str) -> AgentObservation:
         out = self._out
         if agent == self._mover:
-            return Seen(observation=out.observation[0].copy(), action_mask=out.action_mask[0].copy())
+            return AgentObservation(observation=out.observation[0].copy(), action_mask=out.action_mask[0].copy())
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}; there are: {', '.join(self.possible_agents)}")
         observation = self._arrays.observe(0, self.possible_agents.index(agent))
-        return Seen(observation=observation, action_mask=np.zeros_like(out.action_mask[0]))
+        return AgentObservation(observation=observation, action_mask=np.zeros_like(out.action_mask[0]))
 
     def state(self) -> NDArray[np.float32]:
-        """Every agent's observation, end to end. It shows their closed fists, so it is for a critic, not an agent."""
+        """Joins all the agents' observations. The result shows closed fists, so it is for a critic, not an agent."""
         if not self._arrays.started:
             raise RuntimeError(NOT_RESET)
         return np.concatenate([self._arrays.observe(0, seat) for seat in range(self.encoding.players)])

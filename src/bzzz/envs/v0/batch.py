@@ -1,4 +1,4 @@
-"""Thousands of games, stepped in one compiled call."""
+"""Steps thousands of games in one compiled call."""
 
 import operator
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 from bzzz.bots.levels import NAMES, NUMBERED, Level
 from bzzz.bots.registry import level_of
 from bzzz.envs.v0.encoding import Encoding, RulesetSource
-from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
+from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, PoolSource, Step
 from bzzz.envs.v0.kernel import ALL_LEGAL
-from bzzz.envs.v0.opponents import PoolSource
 from bzzz.game.errors import IllegalMove
 from bzzz.locales import Phrase
 from bzzz.rules.rng import derive
@@ -44,7 +43,7 @@ class BatchEnv(DeepCopied):
         self._arrays = GameArrays(self.encoding, self.games, levels, bots, reward, restarts=True, records=records)
 
     def reset(self, seed: int | Sequence[int] | None = None, options: Mapping[str, Any] | None = None) -> Step:
-        """`seed` is one number, or one for each game. `options` is ignored, but a record is refused."""
+        """Deals every game. `seed` is one number, or one for each game."""
         if options and options.get("record") is not None:
             raise ValueError("a batch cannot start from a record; env and gym_env can")
         seeds: Any = seed
@@ -57,7 +56,7 @@ class BatchEnv(DeepCopied):
         return out._replace(action_mask=out.action_mask.copy())
 
     def step(self, actions: ArrayLike) -> Step:
-        """One action for each game. If any is illegal, raises `IllegalMove` and no game changes."""
+        """Takes one action in each game. If any is illegal, it raises `IllegalMove` and no game changes."""
         given = np.asarray(actions)
         if given.dtype.kind not in "iu":
             raise TypeError(f"actions are whole numbers, not {given.dtype}")
@@ -72,11 +71,11 @@ class BatchEnv(DeepCopied):
 
     @property
     def moves(self) -> int:
-        """How many whole moves the caller's actions have made since `reset`."""
+        """Returns how many whole moves the caller's actions have made since `reset`."""
         return self._arrays.moves
 
     def record(self, index: int) -> dict[str, Any]:
-        """The record of the latest game to end in this row."""
+        """Returns the record of the latest game to end in this row."""
         if not self._records:
             raise RuntimeError("only an environment made with records=True keeps records")
         game = self._arrays.finished_game(index)

@@ -1,4 +1,4 @@
-"""One ruleset's actions and observations."""
+"""Converts between a game's moves and views and an environment's actions and observations."""
 
 import operator
 import os
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz import rules
-from bzzz.envs.v0.actions import actions_for, follow, mark_legal, number_actions
+from bzzz.envs.v0.actions import actions_for, apply_action, mark_legal, number_actions
 from bzzz.envs.v0.observations import field_limits, field_slices, write_observation
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core, to_core
@@ -27,9 +27,9 @@ DEFAULT_RULESET = "classic"
 
 
 class Encoding:
-    """`actions` names each action, and `fields` gives each field's slice of an observation.
+    """An encoding is for one ruleset, `classic` by default, and one number of players, which is 4 if it can be.
 
-    `ruleset` is a bundled name, a file or a `Ruleset`; None is this version's own. `players` is 4 if it can be.
+    `actions` names each action, and `fields` gives each field's slice of an observation.
     """
 
     def __init__(self, players: int | None = None, ruleset: RulesetSource = None) -> None:
@@ -44,7 +44,7 @@ class Encoding:
         self.high.flags.writeable = False
 
     def split(self, observation: Observation) -> dict[str, Observation]:
-        """Each field in its own shape, sharing the observation's memory. Leading dimensions are kept."""
+        """Returns each field in its own shape, sharing the observation's memory. Leading dimensions are kept."""
         leading = observation.shape[:-1]
         return {
             name: observation[..., part].reshape(leading + self._limits[name].shape)
@@ -52,19 +52,19 @@ class Encoding:
         }
 
     def choose(self, view: View, policy: Callable[[Observation, Mask], Any]) -> Move:
-        """The move that a policy makes from this view. It is called for each action, with an observation and a mask."""
+        """Returns the move that a policy makes from this view. The policy is called once for each action."""
         state, seat, draft = self._state_of(view), view.seat, 0
         if seat not in view.to_move:
             raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
         while True:
             mask = self._mask(state, seat, draft)
             action = self._checked(policy(self._observation(state, seat, draft), mask.copy()), mask)
-            draft, move = follow(self.ruleset.numbers, self._action_offsets, state, seat, draft, action)
+            draft, move = apply_action(self.ruleset.numbers, self._action_offsets, state, seat, draft, action)
             if not draft:
                 return from_core(self.ruleset, move)
 
     def actions_for(self, view: View, move: Move | Mapping[str, Any]) -> list[int]:
-        """The one sequence of actions that makes a move of this view's seat."""
+        """Returns the one sequence of actions that makes a move of this view's seat."""
         state, move = self._state_of(view), parse_move(move)
         if refusal := view.refusal(move):
             raise refusal

@@ -1,22 +1,23 @@
-"""Games in arrays, as the compiled loop needs them."""
+"""Keeps games in the arrays that the compiled loop works on."""
 
 import copy
 import dataclasses
 import operator
+import os
 from collections.abc import Mapping, Sequence
 from secrets import randbits
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bzzz.bots import Pool
 from bzzz.bots.levels import Level
 from bzzz.bots.runtime.dispatch import line_up
 from bzzz.envs.v0 import kernel
 from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.journal import CURRENT, FINISHED, Journal
 from bzzz.envs.v0.rewards import is_margin
-from bzzz.envs.v0.starting import game_to_go_on
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core
 from bzzz.game.game import Game, secrets_of
@@ -26,12 +27,14 @@ from bzzz.rules.constants import MAX_PLAYERS, NOBODY
 from bzzz.rules.jit.compile import dtype_of, to_array
 from bzzz.rules.rng import SEED_MASK, derive
 
+PoolSource: TypeAlias = Pool | str | os.PathLike[str] | None
+
 _NO_ACTIONS = np.zeros(0, np.int64)
 NOT_RESET = "call reset() first"
 
 
 class Step(NamedTuple):
-    """Each array has a row for each game. The last three tell of the action taken; the first three ask for the next."""
+    """Each array has a row for each game. The first three ask for the next action, and the rest report on the last."""
 
     observation: NDArray[np.float32]
     action_mask: NDArray[np.int8]
@@ -41,22 +44,23 @@ class Step(NamedTuple):
     scores: NDArray[np.int64]
 
 
-class _Retrained(NamedTuple):
-    """A bot with its weights already read, so that a copy does not need their file."""
+class _LoadedLevel(NamedTuple):
+    """This is a bot whose weights are already read, so that a copy of an environment does not need their file."""
 
     module: Any
     budget: int
+    temperature: float
 
 
 class DeepCopied:
-    """A shallow copy of an environment would share its games, so there is none."""
+    """This makes every copy deep, since a shallow copy of an environment would share its games."""
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
 
 class GameArrays:
-    """`bots` are the built-in ones, by seat. `labels` say in a record who sits where."""
+    """Holds `count` games. `bots` are the built-in bots by seat, and `labels` name the seats in a record."""
 
     def __init__(
         self,
@@ -70,7 +74,9 @@ class GameArrays:
         records: bool,
     ) -> None:
         self.encoding, self.count, self.started = encoding, count, False
-        self._levels = [_Retrained(bot.module, bot.budget) if bot.weights else bot for bot in bots.values()]
+        self._levels = [
+            _LoadedLevel(bot.module, bot.budget, bot.temperature) if bot.weights else bot for bot in bots.values()
+        ]
         players = encoding.players
         self._names = [_name(labels.get(seat, "player"), seat) for seat in range(players)]
         places = [list(bots).index(seat) if seat in bots else NOBODY for seat in range(MAX_PLAYERS)]
@@ -86,13 +92,13 @@ class GameArrays:
         self._setups = np.array([dataclasses.astuple(setup)], dtype_of(kernel.Setup))
         self._slots = np.zeros(count, dtype_of(kernel.GameSlot))
         self._secrets = np.zeros(count, dtype_of(Secrets))
-        self._kept = np.zeros((count, len(encoding.high)), np.float32)
+        self._cached = np.zeros((count, len(encoding.high)), np.float32)
         self.masks = np.zeros((count, len(encoding.actions)), np.int8)
         self._journal = Journal(encoding.ruleset.numbers, players, count, 1 + restarts if records else 0)
-        self._given: Game | None = None
-        self._start_process()
+        self._resumed: Game | None = None
+        self._load_bots()
 
-    def _start_process(self) -> None:
+    def _load_bots(self) -> None:
         self._lineup = line_up(self._levels)
         self._latest: tuple[Game, int] | None = None
 
@@ -103,11 +109,11 @@ class GameArrays:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # An array from a pickle may be read-only, or lie in memory that another process shares.
         vars(self).update(state, **{name: each.copy() for name, each in state.items() if isinstance(each, np.ndarray)})
-        self._start_process()
+        self._load_bots()
 
     @property
     def seed(self) -> int:
-        """Of the first slot's game."""
+        """Returns the seed of the first slot's game."""
         return int(self._slots["seed"][0])
 
     @property
@@ -115,7 +121,7 @@ class GameArrays:
         return int(self._setups["moves"][0])
 
     def blank(self) -> Step:
-        """Arrays for `deal` and `step` to fill. Its masks are this object's own."""
+        """Returns arrays for `deal` and `step` to fill. The masks among them are this object's own."""
         count, players = self.count, self.encoding.players
         return Step(
             np.empty((count, len(self.encoding.high)), np.float32),
@@ -127,31 +133,31 @@ class GameArrays:
         )
 
     def deal(self, seeds: Sequence[int] | None, out: Step, record: object = None) -> None:
-        """With no seeds, each slot goes on to the game that follows its last. A record's game replaces the deal."""
+        """Deals each slot the game of its seed, or else its next game. Given a record, it resumes that game."""
         if seeds is None and self.started:
             seeds = [derive(seed, kernel.NEXT_GAME) for seed in self._slots["seed"].tolist()]
         elif seeds is None:
             seeds = [randbits(64) for _ in range(self.count)]
         seeds = [operator.index(seed) & SEED_MASK for seed in seeds]
-        self._given = given = None if record is None else game_to_go_on(self.encoding, record, seeds[0])
-        if given is not None:
-            self._slots["state"], self._secrets[:] = to_array(state_of(given)), to_array(secrets_of(given))
+        self._resumed = resumed = None if record is None else _resumed_game(self.encoding, record, seeds[0])
+        if resumed is not None:
+            self._slots["state"], self._secrets[:] = to_array(state_of(resumed)), to_array(secrets_of(resumed))
         self._slots["seed"] = seeds
         self._journal.clear()
         self.started, self._latest = True, None
-        self._setups["moves"], self._setups["given"] = 0, given is not None
+        self._setups["moves"], self._setups["resumed"] = 0, resumed is not None
         self.step(_NO_ACTIONS, out)
-        self._setups["given"] = 0
+        self._setups["resumed"] = 0
 
     def step(self, actions: NDArray[np.int64], out: Step) -> int:
-        """Gives ALL_LEGAL, or else changes nothing and gives the first slot whose action is illegal."""
+        """Returns ALL_LEGAL after taking the actions, or else the first slot with an illegal one, taking none."""
         if not self.started:
             raise RuntimeError(NOT_RESET)
-        if self._setups["crowded"][0]:
+        if self._setups["page_full"][0]:
             self._journal.make_room()
-            self._setups["crowded"] = 0
+            self._setups["page_full"] = 0
         return kernel.advance(
-            self._setups, self._slots, self._secrets, self._kept, self._lineup, self._journal.pages, actions, *out
+            self._setups, self._slots, self._secrets, self._cached, self._lineup, self._journal.pages, actions, *out
         )
 
     def observe(self, index: int, seat: int) -> Observation:
@@ -160,10 +166,10 @@ class GameArrays:
         return observation
 
     def current_game(self) -> Game:
-        """The first slot's. It goes on from the last one asked for, so that rendering each move stays cheap."""
+        """Returns the first slot's game. It plays on from the last one returned, so that rendering stays cheap."""
         if not self.started:
             raise RuntimeError(NOT_RESET)
-        game, played = self._latest or (self._given or self._dealt(0, CURRENT), 0)
+        game, played = self._latest or (self._resumed or self._dealt(0, CURRENT), 0)
         moves = self._journal.moves(0, CURRENT, played)
         self._latest = _replayed(game, moves), played + len(moves)
         return self._latest[0]
@@ -174,6 +180,21 @@ class GameArrays:
 
     def _dealt(self, index: int, page: int) -> Game:
         return Game.new(self._names, self.encoding.ruleset, self._journal.seed(index, page))
+
+
+def _resumed_game(encoding: Encoding, record: object, seed: int) -> Game:
+    """Loads the game of a record, its file or a `Game`, and checks that it fits the encoding."""
+    if isinstance(record, str | os.PathLike):
+        game = Game.load(record, seed)
+    else:
+        game = Game.from_record(record.record() if isinstance(record, Game) else record, seed)
+    if len(game.players) != encoding.players:
+        raise ValueError(f"the record has {len(game.players)} players, and this environment {encoding.players}")
+    if game.ruleset.numbers != encoding.ruleset.numbers:
+        raise ValueError("the record has other rules than this environment: make one with ruleset=game.ruleset")
+    if game.over:
+        raise ValueError("the record's game is over: take some moves off its end")
+    return game
 
 
 def _replayed(game: Game, moves: Sequence[Move]) -> Game:

@@ -1,12 +1,13 @@
-"""The Gymnasium environment: one learner, and bots or policies in the other seats."""
+"""Defines the Gymnasium environment, which has one learner, and bots or policies in the other seats."""
 
 import copy
 import io
 import logging
 import operator
 import pickle
-from collections.abc import Sequence
-from typing import Any, Self
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeAlias
 
 import cloudpickle
 import gymnasium
@@ -14,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots import Bot, Pool
+from bzzz.bots.command.bot import CommandBot
+from bzzz.bots.entrants import Command, PythonClass
 from bzzz.bots.failures import NoMove, checked_move
+from bzzz.bots.importing import class_of, instance_of
 from bzzz.bots.levels import Level
 from bzzz.bots.registry import entrant_of
-from bzzz.envs.v0.encoding import Encoding, Observation, RulesetSource
-from bzzz.envs.v0.game_arrays import NOT_RESET
-from bzzz.envs.v0.opponents import NamedOpponent, Opponent, Policy, PoolSource, is_bot
+from bzzz.envs.v0.encoding import Encoding, Mask, Observation, RulesetSource
+from bzzz.envs.v0.game_arrays import NOT_RESET, PoolSource
 from bzzz.envs.v0.single import RENDER_FPS, RENDER_MODES, SingleGameEnv
 from bzzz.game.errors import BzzzError, IllegalMove
 from bzzz.locales import Phrase
@@ -27,6 +30,75 @@ from bzzz.rules.bounds import most_points
 from bzzz.rules.rng import derive
 
 _log = logging.getLogger("bzzz.envs")
+
+
+Policy: TypeAlias = Callable[[Observation, Mask], Any]
+
+
+class Opponent:
+    """Wraps an opponent that was given as an object. `player` is a bot if it has `choose`, and else a policy."""
+
+    def __init__(self, player: Any) -> None:
+        if isinstance(player, type):
+            raise ValueError(f"an opponent is an object, not a class: give {player.__name__}()")
+        if not (_is_bot(player) or callable(player)):
+            raise ValueError(f"an opponent is a name, a bot with choose(view, rng) or a policy, not {player!r}")
+        self.player, self.rng = player, random.Random(0)
+
+    @property
+    def label(self) -> str:
+        return type(self.player).__name__ if _is_bot(self.player) else "policy"
+
+    def begin(self, seed: int) -> None:
+        self.rng.seed(seed)
+
+    def close(self) -> None:
+        if isinstance(self.player, CommandBot):
+            self.player.stop()
+
+
+class NamedOpponent(Opponent):
+    """Makes a new opponent for each game, as the arena does. Each is a copy of the first, so its files may go."""
+
+    def __init__(self, name: str, entrant: PythonClass | Command) -> None:
+        self._name, self._entrant = name, entrant
+        super().__init__(self._made(None))
+        self._first = _pickled(self.player)
+
+    @property
+    def label(self) -> str:
+        return self._name
+
+    def begin(self, seed: int) -> None:
+        super().begin(seed)
+        self.player = self._made(self._first)
+
+    def _made(self, pickled: bytes | None) -> Any:
+        if isinstance(self._entrant, Command):
+            return CommandBot(self._entrant, self._name)
+        if pickled is None:
+            return instance_of(self._entrant, self._name)
+        class_of(self._entrant)  # its module may lie in a folder that this process does not search yet
+        return pickle.loads(pickled)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"player": _pickled(self.player)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.player = self._made(state["player"] or self._first)
+
+
+def _pickled(bot: Bot) -> bytes | None:
+    """Pickles a bot, or returns None for one that cannot be pickled. Its class can still make another."""
+    try:
+        return pickle.dumps(bot)
+    except Exception:  # each library has its own way to refuse
+        return None
+
+
+def _is_bot(player: Bot | Policy) -> bool:
+    return callable(getattr(player, "choose", None))
 
 
 class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
@@ -110,7 +182,7 @@ class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
         return self._out.observation[0].copy(), 0.0, False, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal now."""
+        """Returns a flag for each action, which is true if it is legal now."""
         return np.asarray(self._out.action_mask[0] * self._playing, np.bool_)
 
     def close(self) -> None:
@@ -128,12 +200,12 @@ class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
         return pickle.loads, (file.getvalue(),)
 
     def _play_opponents(self) -> None:
-        """Until the learner must act or the game is over. If an opponent fails, no game is left in play."""
+        """Plays until the learner must act or the game is over. If an opponent fails, no game is left in play."""
         self._playing, out = False, self._out
         while not out.terminated.item() and (seat := out.seat.item()) != self.seat:
             opponent = self._opponents[seat]
             try:
-                if is_bot(opponent.player):
+                if _is_bot(opponent.player):
                     view = self.game.view(seat)
                     actions = self.encoding.actions_for(view, checked_move(opponent.player, view, opponent.rng))
                 else:

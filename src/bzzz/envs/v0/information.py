@@ -1,4 +1,4 @@
-"""OpenSpiel's information state tensor: an observation, the observer's seat, and the latest moves."""
+"""Builds OpenSpiel's information state tensor from an observation, the observer's seat and the latest moves."""
 
 from typing import Final
 

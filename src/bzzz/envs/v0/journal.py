@@ -1,4 +1,4 @@
-"""The moves of the games in play, and of the latest to end.
+"""Keeps the moves of the games in play, and of the latest to end.
 
 Compiled code writes a game's moves on a page of fixed size, unchecked. A share-out that goes round again can make a
 game hundreds of times longer than usual, so Python empties any page that could not take another step's moves.
@@ -49,7 +49,7 @@ class Journal:
         return int(self.pages[slot, page, _SEED])
 
     def moves(self, slot: int, page: int, start: int = 0) -> list[Move]:
-        """From that one on. Rolls are left out, since the seed gives them."""
+        """Returns a game's moves from the one at `start`. Rolls are left out, since the seed gives them."""
         packed = self._packed(slot, page)[start:].tolist()
         return [Move(move & 15, move >> 4 & 15, move >> 16, move >> 8 & 255) for move in packed]
 

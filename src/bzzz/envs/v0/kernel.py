@@ -1,4 +1,4 @@
-"""The compiled loop under the PettingZoo, Gymnasium and batched environments."""
+"""Holds the compiled loop under the PettingZoo, Gymnasium and batched environments."""
 
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeAlias
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
-from bzzz.envs.v0.actions import ActionOffsets, follow, mark_legal
+from bzzz.envs.v0.actions import ActionOffsets, apply_action, mark_legal
 from bzzz.envs.v0.journal import Pages, begin_page, finish_page, needs_room, write_move
 from bzzz.envs.v0.observations import FieldOffsets, own_group, write_draft, write_observation
 from bzzz.envs.v0.rewards import final_reward
@@ -18,7 +18,7 @@ from bzzz.rules.legal import asks_for_group, group_bounds
 from bzzz.rules.rng import derive
 from bzzz.rules.state import zeros
 
-Records: TypeAlias = NDArray[Any]
+Structs: TypeAlias = NDArray[Any]
 
 ALL_LEGAL: Final = -1
 NEXT_GAME: Final = -4  # with `derive`; `rules.chance` has the numbers above it
@@ -28,7 +28,7 @@ _NO_MOVE: Final = -1  # a kind of move
 
 @dataclass(slots=True)
 class Setup:
-    """What all the games share."""
+    """This holds what all the games share."""
 
     config: RuleConfig = field(default_factory=RuleConfig)
     action_offsets: ActionOffsets = field(default_factory=ActionOffsets)
@@ -38,13 +38,13 @@ class Setup:
     margin: int = 0
     restarts: int = 0
     moves: int = 0  # how many the agents have made
-    given: int = 0  # the slots were given games to go on with, so the next call deals none
-    crowded: int = 0  # a page of the journal must be emptied before the next call
+    resumed: int = 0  # the slots hold games from records, so the next call deals none
+    page_full: int = 0  # a page of the journal must be emptied before the next call
 
 
 @dataclass(slots=True)
 class GameSlot:
-    """What every step reads of a game. Its `Secrets` are as large and seldom read, so they lie in another array."""
+    """This holds what every step reads of a game. Its `Secrets` are seldom read, so they lie in another array."""
 
     draft: int = 0
     seed: int = 0
@@ -56,7 +56,7 @@ class GameSlot:
 def _start(setup: Setup, slot: GameSlot, secrets: Secrets, lineup: Lineup, journal: Pages, index: int) -> None:
     slot.draft = 0
     slot.rng.seed = derive(slot.seed, _BOTS)
-    if not setup.given:
+    if not setup.resumed:
         deal(setup.config, slot.state, secrets, setup.players, slot.seed)
     if journal.size:
         begin_page(journal, index, slot.seed)
@@ -73,7 +73,7 @@ def _play_on(
         if move.kind != _NO_MOVE:
             if journal.size and move.kind != ROLL:
                 write_move(journal, index, move)
-                setup.crowded |= needs_room(journal, index)
+                setup.page_full |= needs_room(journal, index)
             apply(config, state, secrets, move, None)
         if state.step == ROLL:
             move = roll(config, state, slot.seed)
@@ -98,10 +98,10 @@ def _copy(source: NDArray[np.float32], target: NDArray[np.float32]) -> None:
 
 @compiled
 def advance(
-    setups: Records,
-    slots: Records,
-    secrets: Records,
-    kept: NDArray[np.float32],
+    setups: Structs,
+    slots: Structs,
+    secrets: Structs,
+    cached: NDArray[np.float32],
     lineup: Lineup,
     journal: Pages,
     actions: NDArray[np.int64],
@@ -114,7 +114,7 @@ def advance(
 ) -> int:
     """Takes an action at each slot or, given none, starts each one's game. `masks` must hold the latest masks.
 
-    `kept` holds each slot's observation from when its present group was first asked for.
+    `cached` holds each slot's observation from when its present group was first asked for.
     If an action is illegal, changes nothing and gives the number of its slot.
     """
     for index in range(len(actions)):
@@ -128,7 +128,7 @@ def advance(
         if starting:
             _start(setup, slot, secrets[index], lineup, journal, index)
         else:
-            slot.draft, move = follow(config, setup.action_offsets, state, state.turn, slot.draft, actions[index])
+            slot.draft, move = apply_action(config, setup.action_offsets, state, state.turn, slot.draft, actions[index])
             if not slot.draft:
                 setup.moves += 1
                 _play_on(setup, slot, secrets[index], lineup, journal, index, move)
@@ -145,13 +145,13 @@ def advance(
         observation, mask = observations[index], masks[index]
         # Half of all actions only add to a draft, and copying an observation is quicker than writing it.
         if slot.draft:
-            _copy(kept[index], observation)
+            _copy(cached[index], observation)
             write_draft(group_bounds(state, state.turn), slot.draft, observation)
         else:
             _clear(observation)
             write_observation(config, setup.field_offsets, state, state.turn, 0, observation)
             if asks_for_group(state.step):
-                _copy(observation, kept[index])
+                _copy(observation, cached[index])
         _clear(mask)
         mark_legal(config, setup.action_offsets, state, state.turn, slot.draft, mask)
     return ALL_LEGAL
@@ -159,9 +159,9 @@ def advance(
 
 @compiled
 def observe(
-    setups: Records, slots: Records, secrets: Records, index: int, seat: int, observation: NDArray[np.float32]
+    setups: Structs, slots: Structs, secrets: Structs, index: int, seat: int, observation: NDArray[np.float32]
 ) -> None:
-    """Any seat's observation, in an array of zeros."""
+    """Writes any seat's observation into an array of zeros."""
     setup, slot = setups[0], slots[index]
     own = own_group(slot.state, seat, slot.draft, secrets[index].fists[seat])
     write_observation(setup.config, setup.field_offsets, slot.state, seat, own, observation)

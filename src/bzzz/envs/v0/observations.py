@@ -1,4 +1,4 @@
-"""What a seat sees, as one array. It is made from the public state and the seat's own group, so it holds no secret."""
+"""Writes what a seat sees as one array, from the public state and the seat's own group, so it holds no secret."""
 
 from dataclasses import dataclass, fields
 from typing import Final
@@ -50,7 +50,7 @@ _SEAT: Final = 16
 
 @dataclass(slots=True)
 class FieldOffsets:
-    """Where the other fields start. It is 0 for one that the ruleset does not need."""
+    """These numbers say where the other fields start. A field that the ruleset does not need has 0."""
 
     branch: int = 0
     spaces_taken: int = 0
@@ -67,7 +67,7 @@ class FieldOffsets:
 
 
 def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32]]:
-    """The fields in order, each as an array of its highest values."""
+    """Returns the fields in order, each as an array of its highest values."""
     most = np.array(most_tokens(ruleset)) * UNIT
     bees, places, rounds = ruleset.bees[players], len(ruleset.flower_places), ruleset.game.max_rounds
     workers, colours = most_tokens(ruleset).workers * rounds, most[:COLOURS]
@@ -96,7 +96,7 @@ def field_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float32
 
 
 def _reading_limits(ruleset: Ruleset, players: int) -> dict[str, NDArray[np.float64]]:
-    """The fields that only other readings of the rules need. They come last, so that the rest keep their places."""
+    """Returns the fields that only other readings need. They come last, so that the rest keep their places."""
     config, limits = ruleset.numbers, {}
     if config.until_all_pass or config.after_taker:
         limits["proposer"] = np.ones(players)
@@ -121,7 +121,7 @@ def field_slices(limits: dict[str, NDArray[np.float32]]) -> tuple[FieldOffsets, 
 
 @jitable
 def own_group(state: State, seat: int, draft: int, fist: int) -> int:
-    """All that a seat knows and the others do not: its draft, or the fist that it has closed."""
+    """Returns all that a seat knows and the others do not: its draft, or the fist that it has closed."""
     if state.step == FIST and bitset.has(state.done, seat):
         return fist
     return draft if seat == state.turn else 0
@@ -193,14 +193,14 @@ def write_observation(
 
 @jitable
 def write_draft(bounds: int, own: int, out: NDArray[np.float32]) -> None:
-    """The only fields that change while a group is being built."""
+    """Writes the only fields that change while a group is being built."""
     write_bytes(out, _ASKED, token_group.of(asked_token(bounds, own), 1), TOKENS, 1.0)
     write_bytes(out, _OWN, group_of(own), TOKENS, UNIT)
 
 
 @jitable
 def _write_shown(state: State, cards: int, out: NDArray[np.float32], at: int) -> None:
-    """Eight cards at a time: four from the set of even cards, and four from the odd."""
+    """Flags the cards shown, eight at a time: four from the set of even cards, and four from the odd."""
     even, odd = state.shown[0], state.shown[1]
     for first in range(0, cards - 7, 8):
         write_bytes(out, at + first, _spread(even) | _spread(odd) << 8, 8, 1.0)
@@ -212,7 +212,7 @@ def _write_shown(state: State, cards: int, out: NDArray[np.float32], at: int) ->
 
 @jitable
 def _spread(bits: int) -> int:
-    """The lowest four bits, one in every other byte."""
+    """Spreads the lowest four bits out, one in every other byte."""
     return (bits & 15) * 0x2000_4000_8001 & 0x1_0001_0001_0001
 
 
@@ -238,5 +238,5 @@ def _scaled(count: int) -> float:
 
 @jitable
 def _row(state: State, observer: int, seat: int) -> int:
-    """The observer is row 0, and the others follow in order of play. The shift saves a branch."""
+    """Returns a seat's row: 0 for the observer, and then the others in order of play. The shift saves a branch."""
     return seat - observer + (state.players & (seat - observer) >> 63)

@@ -1,4 +1,4 @@
-"""What a finished game is worth to each seat. The rewards add up to 0."""
+"""Says what a finished game is worth to each seat. The rewards add up to 0."""
 
 from bzzz.rules import State, bitset, jitable, leaders
 
@@ -11,7 +11,7 @@ def is_margin(reward: str) -> bool:
 
 @jitable
 def final_reward(state: State, seat: int, margin: bool) -> float:
-    """The seat's score, or its share of the win, less the mean of the others'."""
+    """Returns the seat's score, or its share of the win, less the mean of the others'."""
     if margin:
         own, total = state.score[seat], 0
         for other in range(state.players):

@@ -1,4 +1,4 @@
-"""Choosing among the legal actions at random, in compiled code."""
+"""Chooses among the legal actions at random, in compiled code."""
 
 import math
 from typing import Any, Final
@@ -14,9 +14,9 @@ _NONE: Final = -1
 
 
 def sample_actions(masks: ArrayLike, rng: np.random.Generator, logits: ArrayLike | None = None) -> Any:
-    """A legal action for one mask, or an array of them for many.
+    """Returns a legal action for one mask, or an array of them for many.
 
-    Each is as likely as another or, given `logits` of the masks' shape, as likely as their softmax says.
+    The legal actions are equally likely or, given `logits` of the masks' shape, as likely as their softmax says.
     """
     legal = np.asarray(masks)
     if legal.dtype.kind not in "biuf" or not legal.ndim or not legal.shape[-1]:
@@ -40,7 +40,7 @@ def sample_actions(masks: ArrayLike, rng: np.random.Generator, logits: ArrayLike
 
 @jitable
 def _legal_from(mask: NDArray[np.int8], start: int) -> int:
-    """The set of legal actions among the next LANES, counted from `start`."""
+    """Returns the set of legal actions among the next LANES, counted from `start`."""
     last = len(mask) - LANES
     if last >= 0:
         return read_flags(mask, min(start, last)) >> max(start - last, 0)
@@ -52,7 +52,7 @@ def _legal_from(mask: NDArray[np.int8], start: int) -> int:
 
 @jitable
 def _nth(legal: int, rank: int) -> int:
-    """As `bitset.nth` on LANES members, but by halving, which has no branch to mispredict."""
+    """Does what `bitset.nth` does for LANES members, but by halving, which has no branch to mispredict."""
     found, half = 0, LANES // 2
     while half:
         found += half * (bitset.size(legal & bitset.first(found + half)) <= rank)
@@ -62,7 +62,7 @@ def _nth(legal: int, rank: int) -> int:
 
 @compiled
 def _evenly(masks: NDArray[np.int8], draws: NDArray[np.float64], actions: NDArray[np.int64]) -> int:
-    """Gives the first row that has no action, or else _NONE."""
+    """Fills `actions`, and returns the first row that has no legal action, or else _NONE."""
     for row in range(len(masks)):
         mask, count = masks[row], 0
         for start in range(0, len(mask), LANES):

@@ -1,4 +1,4 @@
-"""What the PettingZoo and Gymnasium environments share: one game, its record and its picture."""
+"""Holds what the PettingZoo and Gymnasium environments share: one game, its record and its picture."""
 
 import io
 import warnings
@@ -47,11 +47,11 @@ class SingleGameEnv(DeepCopied):
 
     @property
     def game(self) -> Game:
-        """The game after the latest whole move, secrets and all."""
+        """Returns the game after the latest whole move, with its secrets."""
         return self._arrays.current_game()
 
     def record(self) -> dict[str, Any]:
-        """The game so far, as `bzzz replay` and the table read it."""
+        """Returns the record of the game so far."""
         return self.game.record()
 
     def render(self) -> Any:
@@ -67,7 +67,7 @@ class SingleGameEnv(DeepCopied):
         return None
 
     def close(self) -> None:
-        """There is no window or process to close."""
+        """Does nothing, since there is no window or process to close."""
 
     def _observation_box(self) -> "spaces.Box[np.float32]":
         return spaces.Box(np.zeros_like(self.encoding.high), self.encoding.high.copy(), dtype=np.float32)

@@ -1,4 +1,4 @@
-"""The game as a tree with explicit chance. A card is picked only as it is drawn, so the fists are the only secret."""
+"""Models the game as a tree with explicit chance. A card is picked as it is drawn, so fists are the only secret."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from bzzz import rules
-from bzzz.envs.v0.actions import follow
+from bzzz.envs.v0.actions import apply_action
 from bzzz.envs.v0.encoding import Encoding, Mask, Observation, action_number
 from bzzz.envs.v0.observations import own_group
 from bzzz.game.convert import from_core
@@ -19,7 +19,7 @@ from bzzz.rules import constants
 
 
 class Chance:
-    """Chance's actions: who starts, which card is turned up, and how the dice fall."""
+    """Numbers the actions of chance: who starts, which card is turned up, and how the dice fall."""
 
     def __init__(self, encoding: Encoding) -> None:
         ruleset = encoding.ruleset
@@ -36,7 +36,7 @@ class Chance:
 
 @dataclass(frozen=True)
 class Node:
-    """Immutable, so that a search clones a state for nothing."""
+    """A node is immutable, so that a search clones a state at no cost."""
 
     encoding: Encoding
     chance: Chance
@@ -47,7 +47,7 @@ class Node:
     draft: int = 0
     harvest: rules.Move | None = None  # a move that waits for chance to turn up its card
     moves: tuple[rules.Move, ...] = ()
-    told: str = ""  # the actions that everyone has seen, a line each
+    public: str = ""  # the actions that everyone has seen, a line each
     hidden: tuple[tuple[int, int], ...] = ()  # the seats and actions of the fists that have not opened
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -59,7 +59,7 @@ class Node:
 
     @cached_property
     def seat(self) -> int:
-        """Who acts: NOBODY where chance does, or the game is over."""
+        """Returns the seat that acts, or NOBODY where chance does or the game is over."""
         return self.state.turn if rules.to_move(self.state) and not self.harvest else constants.NOBODY
 
     @cached_property
@@ -67,7 +67,7 @@ class Node:
         return self.encoding._mask(self.state, self.seat, self.draft)
 
     def odds(self) -> dict[int, float]:
-        """Of chance's actions."""
+        """Returns the probability of each action that chance can take here."""
         if self.start == constants.NOBODY:
             return dict.fromkeys(range(self.encoding.players), 1 / self.encoding.players)
         if self.harvest or not self.state.players:
@@ -80,19 +80,19 @@ class Node:
             return self._after_chance(action_number(action))
         encoding = self.encoding
         action = encoding._checked(action, self.mask)
-        draft, move = follow(
+        draft, move = apply_action(
             encoding.ruleset.numbers, encoding._action_offsets, self.state, self.seat, self.draft, action
         )
         if self.state.step == constants.FIST:
             node = replace(self, draft=draft, hidden=(*self.hidden, (self.seat, action)))
         else:
-            node = replace(self, draft=draft, told=self.told + self._line(self.seat, action))
+            node = replace(self, draft=draft, public=self.public + self._line(self.seat, action))
         return node if draft else node._played(move)
 
     def known_to(self, seat: int | None) -> str:
-        """Every action so far, with a ? for those hidden from this seat. None sees them all."""
+        """Lists every action so far, with a ? for those hidden from this seat. None sees them all."""
         lines = (self._line(*each) if seat in (each[0], None) else f"{each[0]}: ?\n" for each in self.hidden)
-        return self.told + "".join(lines)
+        return self.public + "".join(lines)
 
     def observation(self, seat: int) -> Observation:
         if not self.state.players:
@@ -100,7 +100,7 @@ class Node:
         return self.encoding._observation(self.state, seat, own_group(self.state, seat, self.draft, self.fists[seat]))
 
     def record(self) -> dict[str, Any]:
-        """The cards that were never drawn follow in the ruleset's order."""
+        """Returns the record, whose deck ends with the undrawn cards in the ruleset's order."""
         if not self.state.players:
             raise RuntimeError("a game has no record until chance has picked its starter and its first cards")
         ruleset = self.encoding.ruleset
@@ -117,7 +117,7 @@ class Node:
         if action not in self.odds():
             raise IllegalMove("illegal_action", Phrase("env.no_such_outcome", action=action))
         chance, config = self.chance, self.encoding.ruleset.numbers
-        node = replace(self, told=f"{self.told}{chance.names[action]}\n")
+        node = replace(self, public=f"{self.public}{chance.names[action]}\n")
         if action < chance.first_card:
             return replace(node, start=action)
         if action >= chance.first_roll:
@@ -136,12 +136,12 @@ class Node:
         rules.apply(config, state, secrets, move, None)
         if config.in_play - state.deck > len(self.cards):
             return replace(self, harvest=move)
-        told, hidden = (self.told, self.hidden) if state.step == constants.FIST else (self.known_to(None), ())
+        public, hidden = (self.public, self.hidden) if state.step == constants.FIST else (self.known_to(None), ())
         moves, fists = (*self.moves, move), tuple(secrets.fists)
-        return replace(self, state=state, fists=fists, harvest=None, moves=moves, told=told, hidden=hidden)
+        return replace(self, state=state, fists=fists, harvest=None, moves=moves, public=public, hidden=hidden)
 
     def _secrets(self) -> rules.Secrets:
-        """Any card will do for the next: a move that draws it is made again once chance has picked."""
+        """Makes secrets with any card on top of the deck. A move that draws it is made again once chance has picked."""
         return rules.Secrets([*self.cards, 0], list(self.fists))
 
     def _unseen(self) -> list[int]:

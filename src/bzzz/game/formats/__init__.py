@@ -1,1 +1,1 @@
-"""Reading files as people write them, and writing them back. Nothing here knows what the files mean."""
+"""Reads files as people write them, and writes them back. Nothing here knows what the files mean."""

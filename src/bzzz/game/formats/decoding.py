@@ -1,10 +1,8 @@
-"""From a file to its text."""
+"""Turns a file into text."""
 
 import math
 import os
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from bzzz.game.errors import BadFile, Fault
 from bzzz.locales import Phrase, system_error
@@ -19,7 +17,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "c
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Stops just past the larger limit, so that an endless file costs nothing."""
+    """Reads a file, but stops just past the larger limit, so that an endless file costs nothing."""
     try:
         with Path(path).open("rb") as file:
             return file.read(MAX_RECORD_MEGABYTES * 2**20 + 1)
@@ -28,6 +26,8 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def decode(data: bytes, megabytes: int = MAX_MEGABYTES) -> str:
+    from charset_normalizer import from_bytes  # a game on a bundled ruleset does without it
+
     if len(data) > megabytes * 2**20:
         raise BadFile([Fault(Phrase("fault.too_big", megabytes=megabytes))])
     # Many short samples, and no limit on how untidy they look. With its usual few long ones, the detector takes a

@@ -1,4 +1,4 @@
-"""From text to tables and lists, within limits that are checked before the parser can spend time on them."""
+"""Parses JSON and TOML, within limits that are checked before the parser can spend time on them."""
 
 import json
 import re
@@ -64,7 +64,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def _guard(bare: str, most_items: int, removed: int = 0) -> None:
-    """`bare` is the text without its strings and comments, of which there were `removed`."""
+    """Refuses a text that is too deep or too long. `bare` is the text less its `removed` strings and comments."""
     brackets = bare.encode(errors="replace").translate(None, _NOT_BRACKETS)[: 2 * most_items]
     if max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0) > MAX_DEPTH:
         raise _too_deep()

@@ -1,4 +1,4 @@
-"""Keys and fixed words in any letter case, with stray spaces, or in Spanish."""
+"""Reads keys and fixed words however they are spelt, and makes users' text safe to show."""
 
 import difflib
 import json
@@ -38,12 +38,12 @@ def composed(text: str) -> str:
 
 
 def unaccented(text: str) -> str:
-    """And in lower case."""
+    """Returns the text in lower case and without accents."""
     return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
 
 
 def canonical(text: str, synonyms: Mapping[str, str] = _MEANINGS) -> str:
-    """The format's own spelling of a key or a fixed word."""
+    """Returns the format's own spelling of a key or a fixed word."""
     folded = "".join(text.split()).casefold()
     if not folded.isascii() and len(folded) < _LONGEST_SHOWN:
         return synonyms.get(unaccented(folded), folded)
@@ -51,7 +51,7 @@ def canonical(text: str, synonyms: Mapping[str, str] = _MEANINGS) -> str:
 
 
 def normalized(text: str) -> str:
-    """Without case, accents, spaces, hyphens or underscores, in which the spellings of a compound word differ."""
+    """Removes the case, accents, spaces, hyphens and underscores in which the spellings of a word differ."""
     return _JOINERS.sub("", unaccented(text)) if len(text) < _LONGEST_SHOWN else text
 
 
@@ -59,7 +59,7 @@ squashed = normalized
 
 
 def meanings(synonyms: Mapping[str, str]) -> dict[str, str]:
-    """From each word's other spellings, with spaces between them, to the word for each squashed spelling."""
+    """Maps each normalized spelling to its word. `synonyms` gives a word's spellings with spaces between them."""
     return {normalized(synonym): word for word, others in synonyms.items() for synonym in others.split()}
 
 
@@ -71,7 +71,7 @@ def without_clashes(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def canonical_keys(table: Mapping[Any, Any], synonyms: Mapping[str, str] | None = None) -> dict[str, Any]:
-    """`synonyms` are the `meanings` of other names for its keys."""
+    """Returns the table with its keys in the format's own spelling. `synonyms` comes from `meanings`."""
 
     def read(key: str) -> str:
         return (synonyms and synonyms.get(normalized(key))) or canonical(key)
@@ -80,7 +80,7 @@ def canonical_keys(table: Mapping[Any, Any], synonyms: Mapping[str, str] | None 
 
 
 def likely(wrong: str, words: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The word that was probably meant."""
+    """Returns the word that was probably meant, if there is one."""
     spellings = {each.casefold(): each for each in words}
     spellings |= {synonym: synonym for synonym, meaning in _MEANINGS.items() if meaning in spellings}
     close = difflib.get_close_matches(wrong[:_LONGEST_SHOWN].strip().casefold(), spellings, 1, cutoff)
@@ -103,7 +103,7 @@ def printable_document(document: str) -> str:
 
 
 def shows_nothing(text: str) -> bool:
-    """Whether it has only spaces, invisible characters, and marks with no letter to sit on."""
+    """Says whether the text has only spaces, invisible characters, and marks with no letter to sit on."""
     return all(unicodedata.category(each) in _BLANK_CATEGORIES for each in _OTHER_BLANKS.sub("", text))
 
 
@@ -113,7 +113,7 @@ def shortened(text: str) -> str:
 
 
 def quoted(value: object) -> str | Phrase:
-    """A value as a message quotes it."""
+    """Returns a value as a message quotes it."""
     if isinstance(value, str):
         return f'"{shortened(value)}"'
     if isinstance(value, Mapping):

@@ -1,4 +1,4 @@
-"""Validation with pydantic: the types of value in a file, and its errors as faults in any language."""
+"""Validates a file's values with pydantic, and turns its errors into faults that can be said in any language."""
 
 import numbers
 import re
@@ -44,7 +44,7 @@ def is_whole(value: object) -> bool:
 
 
 def as_whole(value: Any) -> int | None:
-    """3, 3.0 or "3", as they may stand in a ruleset."""
+    """Reads 3, 3.0 or "3" as a whole number, and returns None for anything else."""
     if isinstance(value, str):
         numeral = _NUMERAL.fullmatch(value)
         return int(numeral[1]) if numeral else None
@@ -74,7 +74,7 @@ def read_text(value: object, longest: int) -> str:
 
 
 def read_new_name(value: object, longest: int) -> str:
-    """Stricter than a file's names, since release 1 stored some that show nothing."""
+    """Reads a name, and refuses one that shows nothing. Stored files may hold such names, so they use `read_text`."""
     name = read_text(value, longest)
     if shows_nothing(name):
         raise FieldError(Phrase("fault.blank_name"))
@@ -86,7 +86,7 @@ def text(longest: int) -> BeforeValidator:
 
 
 def read_word(value: object, words: Sequence[str], synonyms: Iterable[str] = ()) -> str:
-    """`synonyms` are other spellings that are worth suggesting."""
+    """Reads one of `words`. An error may also suggest one of `synonyms`."""
     if isinstance(value, str) and canonical(value) in words:
         return canonical(value)
     unknown = Phrase("fault.one_of", words=", ".join(words), found=quoted(value))
@@ -98,7 +98,7 @@ def one_of(words: Sequence[str]) -> BeforeValidator:
 
 
 def choice(synonyms: Mapping[str, str]) -> BeforeValidator:
-    """One of some words, each given with its other spellings."""
+    """Makes a validator for one of some words, each of which is given with its other spellings."""
     known = meanings({word: f"{word} {others}" for word, others in synonyms.items()})
 
     def read(value: object) -> str:
@@ -137,7 +137,7 @@ def read_format(value: object, newest: int) -> int:
 
 
 def fault_at(data: Any, path: Sequence[str | int], phrase: Phrase) -> Fault:
-    """A flower is named by its id, since nobody counts lines from 0."""
+    """Makes the fault at a path. It names a flower by its id, since nobody counts lines from 0."""
     where = ""
     for step in path:
         if isinstance(step, int) and isinstance(data, list | tuple):
@@ -163,7 +163,10 @@ def faults_of(
     keys_at: Callable[[Path], Sequence[str]],
     spellings: Mapping[str, str] | None = None,
 ) -> list[Fault]:
-    """`keys_at` gives the keys of the table at a path, and `spellings` maps their other names to them."""
+    """Turns pydantic's errors into faults.
+
+    `keys_at` gives the keys of the table at a path, and `spellings` maps their other names to them.
+    """
     found: list[tuple[Path, Phrase]] = []
     misspelt: set[Path] = set()
     for each in error.errors(include_url=False)[:MAX_FAULTS]:
@@ -192,5 +195,5 @@ def faults_of(
 
 
 def _without_tags(location: Path) -> Path:
-    """Pydantic adds steps of its own, in brackets: the branch of a union, or that the fault is in a key."""
+    """Removes the steps in brackets that pydantic adds for the branch of a union, or for a fault in a key."""
     return tuple(step for step in location if not (isinstance(step, str) and _TAG.fullmatch(step)))

@@ -1,1 +1,1 @@
-"""A ruleset: its model, its kinds of flower, and warnings about it."""
+"""Defines a ruleset and its kinds of flower, and checks, compares and changes rulesets."""

@@ -1,4 +1,4 @@
-"""A ruleset's file for a person to edit, with a comment on each key."""
+"""Writes a ruleset's file for a person to edit, with a comment on each key."""
 
 import textwrap
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _ON_ONE_LINE = ("bees", "tokens")
 
 
 def commented_toml(ruleset: Ruleset, language: str) -> str:
-    """It reads back as the same ruleset. A key at its default is there too, but as a comment."""
+    """Returns TOML that reads back as the same ruleset. A key at its default is written as a comment."""
     written, lines = ruleset.to_json(), _comment(text(language, "ruleset.intro"))
     for key, value in all_keys(ruleset).items():
         lines.append("")
@@ -40,7 +40,7 @@ def _comment(words: str, indent: str = "") -> list[str]:
 
 
 def _flower_keys(language: str) -> Iterator[str]:
-    """No flower has a comment of its own, which the first edit would make untrue."""
+    """Explains the flowers' keys and kinds. A comment on each flower would be untrue after the first edit."""
     yield from _comment(text(language, "ruleset.flower"))
     for key in dict.fromkeys(key for model in KINDS.values() for key in model.model_fields):
         yield from _comment(f"{key}: {text(language, f'ruleset.flower.{key}')}", "  ")

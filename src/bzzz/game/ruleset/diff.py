@@ -1,4 +1,4 @@
-"""How two rulesets differ, by dotted keys such as `comb.prizes` or `flowers.white-few.points`."""
+"""Lists how two rulesets differ, and names a changed one for its changes, as in `standard + comb.cells=5`."""
 
 import json
 import re
@@ -27,9 +27,9 @@ class Change(NamedTuple):
 
 
 def changes(a: Ruleset, b: Ruleset) -> list[Change]:
-    """A reading that is left out changes from its default, and a flower is shown as it is written.
+    """Lists the differences, by dotted keys such as `comb.prizes` or `flowers.white-few.points`.
 
-    A name that only lists the other changes is not one itself.
+    A reading that is left out counts as its default. A name that only lists the other changes is not a change.
     """
     first, second = (all_keys(each) | {key: each.to_json()[key] for key in ("flowers", "cards")} for each in (a, b))
     if _plain_name(a.name)[:_LONGEST_BASE] == _plain_name(b.name)[:_LONGEST_BASE]:
@@ -38,12 +38,12 @@ def changes(a: Ruleset, b: Ruleset) -> list[Change]:
 
 
 def _plain_name(name: str) -> str:
-    """Without the changes that `renamed` has listed in it."""
+    """Removes the list of changes that `renamed` has added to a name."""
     return _LIST_OF_CHANGES.sub("", name)
 
 
 def all_keys(ruleset: Ruleset) -> dict[str, Any]:
-    """Unlike `to_json`, with the keys that are at their defaults."""
+    """Returns the ruleset as `to_json` does, but with the keys that are at their defaults too."""
     return ruleset.model_dump(mode="json")
 
 
@@ -58,9 +58,10 @@ def _changes(key: str, a: Any, b: Any) -> Iterator[Change]:
 
 
 def renamed(changed: Ruleset, original: Ruleset | None = None) -> Ruleset:
-    """`changed`, with a name that says how it differs from `original`, unless it was given a name of its own.
+    """Names `changed` for how it differs from `original`, unless it was given a name of its own.
 
-    With no `original`, only a ruleset that bears a bundled one's name is renamed. Doing it twice changes nothing.
+    With no `original`, only a ruleset that bears a bundled one's name is renamed. Doing it twice changes nothing. The
+    name is stored, so it is in no language.
     """
     base = _plain_name(changed.name)
     if shows_nothing(base) or (original is not None and changed.name != original.name):
@@ -76,7 +77,7 @@ def renamed(changed: Ruleset, original: Ruleset | None = None) -> Ruleset:
 
 
 def _name(base: str, earlier: Sequence[str], found: Sequence[Change]) -> str:
-    """As much as fits: the keys with their values, or the keys, or their tables."""
+    """Makes a name of as much as fits: the keys with their values, or the keys, or their tables."""
     settings = {each.partition("=")[0]: each for each in earlier}
     for setting in _settings(found):
         key = setting.partition("=")[0]

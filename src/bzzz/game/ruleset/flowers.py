@@ -1,4 +1,4 @@
-"""The kinds of flower and card. Reading, wording, drawing, the rulebook and the workshop's form all follow `KINDS`."""
+"""Defines the kinds of flower and card. Reading, wording, drawing, the rulebook and the workshop all follow `KINDS`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,9 +33,9 @@ Payout: TypeAlias = Literal["conditional", "variable", "direct"]
 
 @dataclass(frozen=True)
 class KeyType:
-    """What a flower's key holds, for forms and generated rulesets. The limits are of a number, or a list's length.
+    """Says what a flower's key holds, for forms and generated rulesets.
 
-    A `side` is a colour, or a list of colours that are added up.
+    The limits are those of a number, or of a list's length. A `side` is a colour, or a list of colours to add up.
     """
 
     type: Literal["colour", "colours", "side", "total", "number", "flag"]
@@ -56,7 +56,7 @@ def _different(colours: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _read_side(side: object) -> str | tuple[str, ...]:
-    """A list of one colour is that colour, as it was written before lists were allowed."""
+    """Reads a colour or a list of colours. A list of one is read as that colour."""
     typed = read_list(side, 1, 2) if isinstance(side, list | tuple) else [side]
     colours = _different(tuple(read_word(colour, COLOURS) for colour in typed))
     return colours if len(colours) > 1 else colours[0]
@@ -92,7 +92,7 @@ class Flower(StrictModel):
 
     @classmethod
     def key_types(cls) -> dict[str, KeyType]:
-        """Of every key but `id` and `kind`."""
+        """Returns the type of every key but `id` and `kind`."""
         return {
             key: next(each for each in field.metadata if isinstance(each, KeyType))
             for key, field in cls.model_fields.items()
@@ -105,27 +105,27 @@ class Flower(StrictModel):
 
     @property
     def counted(self) -> tuple[str, ...]:
-        """The colours that it asks for, which its petals wear."""
+        """Returns the colours that the flower asks for, which its petals wear."""
         return getattr(self, "colours", ())
 
     @property
     def against(self) -> tuple[str, ...]:
-        """The colours with which those are compared."""
+        """Returns the colours with which the counted ones are compared."""
         return tuple(colour for colour in COLOURS if colour not in self.counted)
 
     @property
     def depends_on(self) -> tuple[str, ...]:
-        """The colours that can change its yield."""
+        """Returns the colours that can change the flower's yield."""
         found = yields.depends_on(self._config, 0)
         return tuple(colour for number, colour in enumerate(COLOURS) if bitset.has(found, number))
 
     @property
     def face_value(self) -> int:
-        """Its points, or 0 if it has none of its own."""
+        """Returns the flower's points, or 0 if it has none of its own."""
         return getattr(self, "points", 0)
 
     def write_config(self, config: RuleConfig, index: int) -> None:
-        """Puts it into the form that the rules read."""
+        """Writes the flower in the form that the rules read."""
         config.kind[index] = self.number
         config.points[index] = self.face_value
         config.colours[index] = _colour_set(self.counted)
@@ -133,7 +133,7 @@ class Flower(StrictModel):
         config.ties[index] = int(getattr(self, "ties", False))
 
     def yield_for(self, white: int = 0, yellow: int = 0, lilac: int = 0) -> int:
-        """What it pays when the fists together hold these tokens."""
+        """Returns what the flower pays when the fists together hold these tokens."""
         return yields.yield_of(self._config, 0, _packed((white, yellow, lilac)))
 
     @cached_property
@@ -311,7 +311,7 @@ _SYNONYMS = {synonym: kind for kind, model in KINDS.items() for synonym in model
 
 
 class _UnknownKind(Flower):
-    """Never valid: it reports the kind, and whatever else can be judged without knowing it."""
+    """This model is never valid. It reports the unknown kind, and any other fault that can be found without it."""
 
     model_config = ConfigDict(extra="ignore")
     kind: Annotated[str, BeforeValidator(lambda value: read_word(value, list(KINDS), _SYNONYMS))]
@@ -336,7 +336,7 @@ else:
 
 
 def yield_bounds(flower: Flower, least: Sequence[int], most: Sequence[int]) -> tuple[int, int]:
-    """The least and the most that a flower can pay when each colour's count lies between these bounds."""
+    """Returns the least and the most that a flower can pay when each colour's count lies between these bounds."""
     return yields.yield_bounds(flower._config, 0, _packed(least), _packed(most))
 
 

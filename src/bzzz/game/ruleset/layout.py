@@ -1,4 +1,4 @@
-"""What a ruleset's board shows: its combs one after another, and its fixed flowers in beds."""
+"""Says what a ruleset's board shows: its combs one after another, and its fixed flowers in beds."""
 
 from bzzz.game.ruleset.flowers import Flower
 from bzzz.game.ruleset.model import CombTile, Ruleset, comb_under_construction
@@ -7,7 +7,7 @@ _BED_ROOM = 2
 
 
 def comb_stages(ruleset: Ruleset) -> list[CombTile | None]:
-    """By the number of finished combs, the one being built, or None. The last stage lasts for the rest of the game."""
+    """Lists the comb being built, or None, by the number of finished combs. The last stage lasts to the end."""
     series = ruleset.comb.series
     return [*series, None] if comb_under_construction(ruleset, len(series)) is None else [*series]
 
@@ -17,7 +17,7 @@ def stage_after(ruleset: Ruleset, finished: int) -> int:
 
 
 def beds(ruleset: Ruleset) -> list[list[Flower]]:
-    """The fixed flowers, with twins together: they are one flower with room for a second bee."""
+    """Groups the fixed flowers so that twins are together, as one flower with room for a second bee."""
     found: list[list[Flower]] = []
     latest: dict[str, list[Flower]] = {}
     for flower in ruleset.flowers:
@@ -30,7 +30,7 @@ def beds(ruleset: Ruleset) -> list[list[Flower]]:
 
 
 def families(ruleset: Ruleset) -> list[list[int]]:
-    """The indices of the beds, with those that ask for the same colours together."""
+    """Groups the indices of the beds that ask for the same colours."""
     found: dict[frozenset[str], list[int]] = {}
     for index, bed in enumerate(beds(ruleset)):
         found.setdefault(frozenset(bed[0].counted), []).append(index)

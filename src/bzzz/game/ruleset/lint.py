@@ -1,4 +1,4 @@
-"""Warnings about what is legal in a ruleset but probably a mistake."""
+"""Warns of what is valid in a ruleset but probably a mistake."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, groupby, pairwise
@@ -25,7 +25,7 @@ def warnings_for(ruleset: Ruleset) -> list[Fault]:
 
 
 def dead_flowers(ruleset: Ruleset) -> list[str]:
-    """The ids of the flowers and cards that cannot pay, whichever of the ruleset's tokens are played."""
+    """Returns the ids of the flowers and cards that cannot pay, whichever of the ruleset's tokens are played."""
     return [flower.id for flower in (*ruleset.flowers, *ruleset.cards) if _yield_range(ruleset, flower)[1] == 0]
 
 
@@ -56,7 +56,7 @@ def _flower_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
 
 
 def _colour_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
-    """Of the numbers of a colour's tokens that pay none of its flowers, whatever else is played."""
+    """Warns of the numbers of a colour's tokens that pay none of its flowers, whatever else is played."""
     supply = dict(ruleset.tokens)
     # Cards come and go, unless they all lie face up from the start.
     on_show = [*ruleset.flowers, *(ruleset.cards if len(ruleset.cards) == ruleset.season.face_up else ())]
@@ -122,7 +122,7 @@ def _prize_warnings(path: Path, prizes: Sequence[int], ranks: int, too_many: str
 
 
 def _reading_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
-    """Of readings that can change no game."""
+    """Warns of readings that can change no game."""
     comb, branch, config = ruleset.comb, ruleset.branch, ruleset.numbers
     if max(ruleset.bees) == 2:
         yield from (
@@ -149,7 +149,7 @@ def _reading_warnings(ruleset: Ruleset) -> Iterator[tuple[Path, Phrase]]:
 
 
 def _combs_within_reach(ruleset: Ruleset) -> list[tuple[CombTile, int]]:
-    """The combs that a bee could enter, each with the most bees that it could hold.
+    """Lists the combs that a bee could enter, each with the most bees that it could hold.
 
     A bee leaves the hive only for a worker, and goes back there from the comb, so each cell filled has cost one.
     """
@@ -166,7 +166,7 @@ def _combs_within_reach(ruleset: Ruleset) -> list[tuple[CombTile, int]]:
 
 
 def _tie_matters(ruleset: Ruleset, prizes: Sequence[int], totals: range) -> bool:
-    """Whether one of these numbers of bees can be so divided that players tie for ranks with different prizes."""
+    """Says whether players with one of these totals of bees can tie for ranks that have different prizes."""
     steps = [rank for rank, (above, below) in enumerate(pairwise((*prizes, 0))) if above != below]
     return any(
         rank + 1 < players and counts[rank] == counts[rank + 1] > 0

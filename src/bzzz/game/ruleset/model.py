@@ -1,4 +1,4 @@
-"""A ruleset: every number of a game. docs/formats.md describes the keys."""
+"""Defines a ruleset, which holds every number of a game. docs/formats.md describes its keys."""
 
 import json
 import os
@@ -14,7 +14,6 @@ from bzzz.game.errors import BadFile, Fault
 from bzzz.game.formats.decoding import decode, read_bytes
 from bzzz.game.formats.parsing import parse_json, parse_toml
 from bzzz.game.formats.spelling import canonical, canonical_keys, composed, quoted, shows_nothing, suggesting
-from bzzz.game.formats.toml_writer import to_toml
 from bzzz.game.formats.validation import (
     MAX_FAULTS,
     FieldError,
@@ -89,7 +88,7 @@ class CombTile(StrictModel):
 
 
 class Comb(CombTile):
-    """The first comb, the later ones, and the readings that hold for them all."""
+    """This is the first comb, with the later ones and the readings that hold for them all."""
 
     later: Annotated[tuple[CombTile, ...], items(0, constants.MAX_COMBS - 1)] = ()
     last: Annotated[str, choice(_LAST)] = "repeats"
@@ -98,7 +97,7 @@ class Comb(CombTile):
 
     @property
     def series(self) -> tuple[CombTile, ...]:
-        """Every comb, in the order in which they are built."""
+        """Returns every comb, in the order in which they are built."""
         return (self, *self.later)
 
 
@@ -118,7 +117,7 @@ class Length(StrictModel):
 
 
 class _FrozenConfig(RuleConfig):
-    """Every game of a ruleset shares it, and it is read too often to be copied."""
+    """This config cannot be changed, since every game of a ruleset shares it and a copy for each would be slow."""
 
     __slots__ = ()
 
@@ -140,7 +139,7 @@ class _FrozenConfig(RuleConfig):
 
 
 class Ruleset(StrictModel):
-    """Immutable. `Ruleset.from_json(ruleset.to_json() | {...})` makes a variant."""
+    """A ruleset is immutable. `Ruleset.from_json(ruleset.to_json() | {...})` makes a variant."""
 
     format: Annotated[int, BeforeValidator(lambda value: read_format(value, FORMAT))]
     name: Annotated[str, text(LONGEST_NAME)]
@@ -157,7 +156,7 @@ class Ruleset(StrictModel):
 
     @classmethod
     def load(cls, source: "str | os.PathLike[str] | Ruleset" = "standard") -> "Ruleset":
-        """A bundled ruleset by its name, or a TOML or JSON file."""
+        """Loads a bundled ruleset by its name, or a TOML or JSON file by its path."""
         if isinstance(source, Ruleset):
             return source
         name = os.fspath(source)
@@ -172,7 +171,7 @@ class Ruleset(StrictModel):
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "") -> Self:
-        """The content of a TOML or JSON file. `name` is for the messages."""
+        """Reads the content of a TOML or JSON file, which is called `name` in any error."""
         try:
             content = decode(data)
             return cls.from_json(parse_json(content) if content.lstrip().startswith("{") else parse_toml(content))
@@ -184,25 +183,27 @@ class Ruleset(StrictModel):
         return cls.model_validate(data)
 
     def to_json(self) -> dict[str, Any]:
-        """A key at its default is left out, so that a ruleset which uses no later key suits every release."""
+        """Returns the keys and values. It leaves out keys at their defaults, which older releases may lack."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def to_toml(self) -> str:
+        from bzzz.game.formats.toml_writer import to_toml  # playing does without tomlkit
+
         return to_toml(self.to_json())
 
     def flower(self, flower_id: str) -> Flower:
-        """A fixed flower or a card."""
+        """Returns the fixed flower or the card with this id."""
         return self._by_id[flower_id]
 
     @cached_property
     def flower_places(self) -> tuple[str, ...]:
-        """Where a bee can sit on a flower: the fixed flowers' ids, then `season-1` and so on."""
+        """Names the places where a bee can sit on a flower: the fixed flowers' ids, then `season-1` and so on."""
         seasonal = (f"{SEASON}{place + 1}" for place in range(self.season.face_up))
         return (*(flower.id for flower in self.flowers), *seasonal)
 
     @cached_property
     def numbers(self) -> RuleConfig:
-        """Internal: the form that the rules read."""
+        """Returns the form that the rules read. It is not part of the public API."""
         config = RuleConfig(
             tokens=sum(token_group.of(colour, count) for colour, (_, count) in enumerate(self.tokens)),
             sides=[len(die) for die in self.dice],
@@ -290,19 +291,19 @@ Ruleset.bees = _CopiedBees()  # type: ignore[assignment]
 
 
 def comb_under_construction(ruleset: Ruleset, finished: int) -> CombTile | None:
-    """When so many are finished: None once the combs have run out."""
+    """Returns the comb that is built after so many are finished, or None once the combs have run out."""
     number = comb_after(ruleset.numbers, finished)
     return ruleset.comb.series[number] if number < len(ruleset.comb.series) else None
 
 
 def check_new_name(name: object, source: str = "") -> None:
-    """Not part of reading a ruleset, since release 1 stored some whose names show nothing."""
+    """Refuses a new name that shows nothing. Reading a ruleset does not, since stored ones may have such names."""
     if isinstance(name, str) and shows_nothing(name):
         raise BadFile([Fault(Phrase("fault.blank_name"), ("name",), "name")], source)
 
 
 def file_of(source: str) -> Path:
-    """The file that `Ruleset.load` reads for this name."""
+    """Returns the file that `Ruleset.load` reads for this name."""
     meant = canonical(source, RULESET_SYNONYMS)
     bundled = source in NAMED or (meant in NAMED and not Path(source).exists())
     return NAMED[meant] if bundled else Path(source)
@@ -310,17 +311,17 @@ def file_of(source: str) -> Path:
 
 @lru_cache(maxsize=64)
 def ruleset_from(text: str) -> Ruleset:
-    """From its JSON. Most tables have the same ruleset, and can share it."""
+    """Reads a ruleset's JSON. The result is cached, since most tables have the same ruleset."""
     return Ruleset.from_json(json.loads(text))
 
 
 @cache
 def _bundled(name: str) -> Ruleset:
-    return Ruleset.load(NAMED[name])
+    return Ruleset.from_json(parse_toml(NAMED[name].read_text(encoding="utf-8")))
 
 
 def _canonicalized(data: Any, depth: int) -> Any:
-    """Nothing valid is deep or long, so what is stays as it is, to be refused."""
+    """Respells the keys as the format does. What is too deep or too long to be valid is left to be refused."""
     if depth and isinstance(data, list | tuple) and len(data) <= constants.MAX_CARDS:
         return [_canonicalized(item, depth - 1) for item in data]
     if not (depth and isinstance(data, Mapping)):
@@ -343,7 +344,7 @@ def _keys_at(data: Any, path: Sequence[str | int]) -> list[str]:
 
 
 def _across_keys(data: dict[str, Any]) -> Iterator[Fault]:
-    """Judged on the raw data, so that these are reported even when other keys are wrong."""
+    """Finds the faults that involve several keys. It reads the raw data, so it works even when others are wrong."""
     lists = {key: data[key] for key in ("flowers", "cards") if isinstance(data.get(key), list)}
     seen = set()
     for key, flowers in lists.items():

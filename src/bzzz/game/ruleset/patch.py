@@ -1,4 +1,4 @@
-"""Patches of a ruleset, by dotted keys such as `comb.prizes` or `flowers.white-few.points`."""
+"""Changes a ruleset by dotted keys, such as `comb.prizes` or `flowers.white-few.points`."""
 
 import json
 import re
@@ -45,7 +45,7 @@ def _add_combs(data: dict[str, Any], path: Path) -> None:
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """The exact match if there is one, or else every name that fits, where `*` stands for any text."""
+    """Returns the exact match if there is one, or else every name that fits, where `*` stands for any text."""
     names, pattern = list(names), composed(pattern.strip())
     exact = [name for name in names if composed(name) == pattern]
     # Atomic groups keep a pattern with many stars from taking for ever.
@@ -79,7 +79,7 @@ def _dotted(key: str) -> str:
 
 
 def _plain(key: str) -> str:
-    """Equal for all the spellings of a key, in any language."""
+    """Returns a form that is the same for all the spellings of a key, in any language."""
     return ".".join(normalized(KEY_SYNONYMS.get(normalized(part)) or canonical(part)) for part in key.split("."))
 
 
@@ -90,7 +90,7 @@ def _meant(key: str, names: Iterable[str]) -> list[str]:
 
 
 def _unknown(key: str, names: Collection[str]) -> Phrase:
-    """Judges the first part of the key that is wrong, since those that are right would make any sibling look alike."""
+    """Reports the first wrong part of a key. With its right parts included, any sibling would look like it."""
     parts, fault = _dotted(key).split("."), Phrase("lab.error.key", key=quoted(key))
     right, tables = list[str](), [""]
     for part in parts[:MAX_DEPTH]:
@@ -121,7 +121,7 @@ def _named(name: str, path: Path, value: Any) -> Iterator[tuple[str, Path]]:
 
 
 def value_at(ruleset: Ruleset, path: Path) -> Any:
-    """What a path from `split_setting` holds, or would hold if it were written."""
+    """Returns what a path from `split_setting` holds, or would hold if it were written."""
     data = all_keys(ruleset)
     _add_combs(data, path)
     return reduce(getitem, path, data)  # type: ignore[arg-type]
@@ -142,7 +142,10 @@ def _with_quotes(found: re.Match[str]) -> str:
 
 
 def with_values(ruleset: Ruleset, values: Mapping[Path, Any]) -> Ruleset:
-    """The values are validated together, since one may be valid only with another. The name says what changed."""
+    """Returns the ruleset with these values, named for its changes.
+
+    The values are validated together, since one may be valid only with another.
+    """
     data = {"share_out": {}, **ruleset.to_json(), "comb": all_keys(ruleset)["comb"]}
     for path, value in values.items():
         try:

@@ -1,4 +1,4 @@
-"""Other names for a ruleset's keys. Their case, accents, hyphens and underscores do not matter."""
+"""Lists other names for a ruleset's keys. Their case, accents, hyphens and underscores do not matter."""
 
 from bzzz.game.formats.spelling import meanings
 

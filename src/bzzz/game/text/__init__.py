@@ -1,1 +1,1 @@
-"""Moves, refusals and the board in words."""
+"""Puts moves, refusals and the board into words."""

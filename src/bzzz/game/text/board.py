@@ -1,4 +1,4 @@
-"""The board as plain text, for 80 columns and no colour."""
+"""Draws the board as plain text, for 80 columns and no colour."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -24,7 +24,7 @@ _PHASES = {"roll": 1, "assign": 1, "work": 3, "fist": 4, "leave": 5, "over": 6}
 
 
 class Board(Protocol):
-    """A game, or a seat's view of one."""
+    """A board is drawn from a game, or from a seat's view of one."""
 
     @property
     def ruleset(self) -> Ruleset: ...
@@ -35,7 +35,10 @@ class Board(Protocol):
 
 
 def board_text(game: Board, language: str = "en", small: bool = False) -> str:
-    """A flower's number is its place in `Ruleset.flower_places`, from 1. The small board leaves out what is no news."""
+    """Draws the board, with the flowers numbered from 1 in the order of `Ruleset.flower_places`.
+
+    The small board is abridged to fit a short screen.
+    """
     heading, players, sky = _heading(game, language, small), _players(game, language), _sky(game, language, small)
     if small:
         flowers = flower_columns(game.ruleset, game.position, _names(game, OWNER), language)
@@ -45,12 +48,12 @@ def board_text(game: Board, language: str = "en", small: bool = False) -> str:
 
 
 def flowers_and_places(game: Board, language: str) -> str:
-    """In whole sentences, with the combs to come."""
+    """Describes the flowers, the branch and every comb still to be built, in whole sentences."""
     return "\n".join([*_flowers(game, language), "", *_places(game, language, small=False)])
 
 
 def wrapped(line: str, indent: int = 0) -> Iterator[str]:
-    """By the cells that a terminal gives each character, which `textwrap` does not know."""
+    """Wraps a line by the width that a terminal gives each character, which `textwrap` does not know."""
     words = [piece for word in printable(line).split(" ") for piece in chop_cells(word, WIDTH - indent) or [""]]
     row = words[0]
     for word in words[1:]:
@@ -63,7 +66,7 @@ def wrapped(line: str, indent: int = 0) -> Iterator[str]:
 
 
 def _names(game: Board, room: int = _NAME) -> list[str]:
-    """What is in brackets goes first. Names that could then be confused end in their place at the table."""
+    """Shortens the names to fit, dropping what is in brackets first. Names that then look alike get a number."""
     names = [printable(name) for name in game.players]
     if max(map(cell_len, names)) > room:
         names = [name.partition(" (")[0] or name for name in names]
@@ -134,7 +137,7 @@ def _ties(ties: str) -> list[Phrase]:
 
 
 def _notes(notes: Sequence[Phrase], language: str) -> Iterator[str]:
-    """As many whole sentences on a line as fit."""
+    """Puts as many whole sentences on a line as fit."""
     lines: list[str] = []
     for note in notes:
         said = note.say(language)
@@ -182,7 +185,10 @@ def _sky(game: Board, language: str, small: bool) -> Iterator[str]:
 
 
 def flower_columns(ruleset: Ruleset, position: Position, owners: Sequence[str], language: str) -> Iterator[str]:
-    """A star marks a seasonal flower. Once the fists are open, a flower's points give way to its yield."""
+    """Lists the flowers in a few signs each, two to a line.
+
+    A star marks a seasonal flower. Once the fists are open, a flower shows its yield in place of its points.
+    """
     ids, cells = [*(flower.id for flower in ruleset.flowers), *position.season], []
     for number, (place, flower_id) in enumerate(zip(ruleset.flower_places, ids, strict=True), 1):
         flower = ruleset.flower(flower_id) if flower_id else None
@@ -206,7 +212,7 @@ def _points(flower: Flower, place: str, yields: Mapping[str, int] | None, langua
 
 
 def _abridged(param: Param, language: str) -> str:
-    """A text that has no short form is said in full."""
+    """Says a text in its short form, or in full if it has none."""
     if isinstance(param, Phrase):
         key = f"board.short.{param.key}"
         if not has_text(key):

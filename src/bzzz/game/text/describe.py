@@ -1,4 +1,4 @@
-"""Flowers, places and moves in words."""
+"""Puts flowers, places and moves into words."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
@@ -25,7 +25,7 @@ _TERMS: dict[Style, dict[Payout, str]] = {
 
 
 def describe_flower(flower: Flower, style: Style) -> Phrase:
-    """What a flower pays and when: in a few words for the text board or a report, and otherwise as a sentence."""
+    """Says what a flower pays and when: in a few words for the text board or a report, and otherwise in a sentence."""
     key = _TERMS[style].get(flower.payout)
     if key is None:
         return flower.condition
@@ -34,9 +34,9 @@ def describe_flower(flower: Flower, style: Style) -> Phrase:
 
 
 def describe_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
-    """A flower goes by what it asks for, since its id is in one language only.
+    """Names a place. A flower goes by what it asks for, since its id is in one language only.
 
-    Where that fits several, its points are added, and where those do too, its order among them.
+    If that fits several flowers, its points are added, and if those do too, its order among them.
     """
     config, place = ruleset.numbers, place_number(ruleset, name)
     for known, number in PLACES.items():
@@ -57,7 +57,7 @@ def describe_place(ruleset: Ruleset, state: rules.State, name: str) -> Phrase:
 
 
 def are_twins(config: rules.RuleConfig, state: rules.State, one: int, other: int) -> bool:
-    """Whether two places hold flowers that only their order tells apart."""
+    """Says whether two places hold flowers that only their order tells apart."""
     if not _same_condition(config, state, one, other):
         return False
     return config.points[flower_at(config, state, one)] == config.points[flower_at(config, state, other)]
@@ -72,24 +72,24 @@ def _same_condition(config: rules.RuleConfig, state: rules.State, one: int, othe
 
 
 def describe_decision(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
-    """A legal move, with no subject, for a reader who sees neither the board nor the moves before it."""
+    """Describes a legal move with no subject, for a reader who sees neither the board nor the earlier moves."""
     if isinstance(move, Choose):
         taken, left = map(describe_group, piles_of(state, move))
         return Phrase(f"decision.choose.{move.pile}", taken=taken, left=left)
     if isinstance(move, Pass) and state.step == constants.RESPOND:
         return Phrase("decision.accept", owner=players[state.owner], group=describe_group(unpack(state.offer)))
-    told = describe_move(ruleset, players, state, move)
-    return Phrase(told.key.replace("told.", "decision."), **told.params)
+    phrase = describe_move(ruleset, players, state, move)
+    return Phrase(phrase.key.replace("told.", "decision."), **phrase.params)
 
 
 def piles_of(state: rules.State, move: Choose) -> tuple[Group, Group]:
-    """The one that is taken, and the one that is left."""
+    """Returns the pile that is taken, and then the one that is left."""
     first, second = unpack(state.offer), unpack(state.sky - state.offer)
     return (second, first) if move.pile else (first, second)
 
 
 def describe_move(ruleset: Ruleset, players: Sequence[str], state: rules.State, move: Move) -> Phrase:
-    """A legal move, given the state before it. A fist is told with what it holds."""
+    """Describes a legal move, given the state before it. The description of a fist says what it holds."""
     if isinstance(move, Roll):
         return Phrase("told.roll", name=players[state.starter], first=move.dice[0], second=move.dice[1])
     name = players[move.seat]

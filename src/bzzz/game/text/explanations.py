@@ -1,4 +1,4 @@
-"""What the table says of the parts of the game that a ruleset can change, so that the client need not know how."""
+"""Explains the parts of the game that a ruleset can change, so that the client need not know how."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from bzzz.locales import Param, Phrase
 
 
 def board_guide(ruleset: Ruleset) -> dict[str, Any]:
-    """`combs` goes by the number of finished combs, and its last lasts. Each text is a list of sentences."""
+    """Returns the board's layout and explanations, each a list of sentences. `combs` follows `comb_stages`."""
     share = share_out_notes(ruleset)
     return {
         "beds": [[flower.id for flower in bed] for bed in beds(ruleset)],
@@ -22,12 +22,12 @@ def board_guide(ruleset: Ruleset) -> dict[str, Any]:
 
 
 def describe_comb(comb: CombTile) -> Phrase:
-    """As in: 3 cells, paying 8 and 4."""
+    """Describes a comb, as in "3 cells, paying 8 and 4"."""
     return Phrase("comb.terms" if comb.prizes else "comb.terms.bare", count=comb.cells, prizes=comb.prizes)
 
 
 def what_follows(ruleset: Ruleset, stage: int) -> list[Phrase]:
-    """The combs to come after this one, and what happens after the last."""
+    """Describes the combs to come after this one, and what happens after the last."""
     later = [
         Phrase("comb.coming", number=number, terms=describe_comb(comb))
         for number, comb in enumerate(ruleset.comb.series[stage + 1 :], stage + 2)
@@ -71,7 +71,7 @@ def _branch(ruleset: Ruleset) -> dict[str, Any]:
 
 
 def share_out_notes(ruleset: Ruleset) -> list[Phrase]:
-    """What is to be added to the usual account of the share-out."""
+    """Returns what this ruleset adds to the usual account of the share-out."""
     if max(ruleset.bees) == 2:
         return []
     again = [_say("about.share.again")] if ruleset.share_out.answers == "until-all-pass" else []
@@ -79,7 +79,7 @@ def share_out_notes(ruleset: Ruleset) -> list[Phrase]:
 
 
 def _places_lesson(ruleset: Ruleset) -> list[Phrase]:
-    """A lesson has little room, so it adds at most a sentence on each place."""
+    """Returns what this ruleset adds to the lesson on places, which has room for one sentence on each."""
     comb = ruleset.comb
     said = [_say("lesson.places.branch")] if ruleset.branch.spaces and ruleset.branch.prizes else []
     if comb.last == "closes":

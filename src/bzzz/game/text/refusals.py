@@ -1,4 +1,4 @@
-"""The rules' reasons for refusing a move, in words."""
+"""Puts the rules' reasons for refusing a move into words."""
 
 from collections.abc import Sequence
 
