@@ -1,4 +1,4 @@
-"""The lab: what counting costs, how soon a comparison answers, and how studies scale in time, memory and workers."""
+"""Measures what counting costs, how soon a comparison answers, and how studies scale in time, memory and workers."""
 
 import asyncio
 import json
@@ -62,7 +62,7 @@ def counting() -> None:
 
 
 def against_processes(name: str, workers: Workers, games: int, target: float) -> None:
-    """Everyone has started and loaded the compiled code before the clock runs."""
+    """Times the workers against two separate processes. All have loaded the compiled code before the clock runs."""
     with ProcessPoolExecutor(2, get_context("spawn")) as processes:
 
         def apart(each: int = games // 2) -> None:
@@ -88,7 +88,7 @@ def scaling() -> None:
 
 
 def _measured(games: int, *arguments: object) -> tuple[float, float, float]:
-    """A whole command's seconds, its peak megabytes and its seconds of processor time."""
+    """Runs a command, and returns its seconds, its peak megabytes and its seconds of processor time."""
     command = [sys.executable, "-m", "bzzz", *map(str, arguments), "--json"]
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
@@ -128,7 +128,7 @@ def growth() -> None:
 
 
 def first_answers(name: str, environment: dict[str, str], wait_for: int, seconds: int) -> list[dict[str, int]]:
-    """Of the default comparison, as the workshop gets it. Gives the first `wait_for` lines that have an answer."""
+    """Times the workshop's default comparison, and returns its first `wait_for` updates that have an answer."""
     a = Ruleset.load()
     request = {"a": a.to_json(), "b": with_settings(a, ["comb.prizes=[10,4]"]).to_json(), "language": "en"}
     lines: list[dict[str, int]] = []

@@ -1,4 +1,4 @@
-"""The commands that read and write users' files."""
+"""Tests the commands that read and write users' files."""
 
 import json
 import resource

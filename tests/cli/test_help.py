@@ -13,7 +13,7 @@ from bzzz.locales import LANGUAGES, help_translations
 
 @pytest.fixture
 def run(capsys, monkeypatch):
-    """In this process, since none of these gets as far as doing anything."""
+    """Runs a command line in this process, since none of these gets as far as doing anything."""
     monkeypatch.setitem(os.environ, "BZZZ_LANG", "en")
     monkeypatch.setenv("COLUMNS", "80")
 

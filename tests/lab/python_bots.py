@@ -1,4 +1,4 @@
-"""Python bots, good and bad, for `--bots tests.lab.python_bots:Class`."""
+"""These Python bots, good and bad, are named as `--bots tests.lab.python_bots:Class`."""
 
 import os
 import sys

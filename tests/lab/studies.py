@@ -1,4 +1,4 @@
-"""Studies played in this process, on the frozen standard ruleset."""
+"""Plays studies in this process, on the frozen standard ruleset."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""The sentences that open a study or a comparison."""
+"""Tests the sentences that open a study or a comparison."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The bundled rulesets, whatever they have been tuned to."""
+"""Tests the bundled rulesets, whatever they have been tuned to."""
 
 import pytest
 

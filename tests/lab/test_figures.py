@@ -1,4 +1,4 @@
-"""The lab's figures against the same games' records, counted here through the public API alone."""
+"""Checks the lab's figures against the same games' records, which are counted here through the public API alone."""
 
 import csv
 import json

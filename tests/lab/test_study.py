@@ -1,4 +1,4 @@
-"""`bzzz study` on files and folders."""
+"""Tests `bzzz study` on files, folders and a database."""
 
 import csv
 import json

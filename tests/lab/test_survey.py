@@ -1,4 +1,4 @@
-"""Recorded games, sorted into studies."""
+"""Tests how recorded games are sorted into studies."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`bzzz sweep`, and several numbers of players in one command."""
+"""Tests `bzzz sweep`, and several numbers of players in one command."""
 
 import json
 import re

@@ -86,7 +86,8 @@ def test_a_running_servers_game_is_timed_once_and_damaged_tables_are_listed(fini
     moves = sum(change.get("by") == "person" for change in changes)
     assert study["metrics"]["minutes_played"]["value"] == pytest.approx(moves * 12 / 60)
     unused = [(each["source"], each["kind"]) for each in result["unused"]]
-    assert unused == [(damaged, "faulty"), (device.table, "duplicate"), (str(tmp_path / "saved.json"), "duplicate")]
+    assert unused == [("table-1", "faulty"), ("table-3", "duplicate"), (str(tmp_path / "saved.json"), "duplicate")]
+    assert damaged not in json.dumps(result)
 
 
 def test_a_seat_is_a_bots_if_a_stand_in_chose_most_of_its_moves_and_post_is_not_timed(finished):

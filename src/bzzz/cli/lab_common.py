@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from inspect import Parameter, Signature, signature
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,15 +15,16 @@ import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli.help import UsageError
-from bzzz.cli.options import BOT_NAMES
+from bzzz.cli.options import BOT_NAMES, Json, Language, Overwrite, PoolFile, Rules
 from bzzz.cli.output import complain, running_bots, tell
 from bzzz.cli.output_files import AddRows, OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
-from bzzz.files import write_file
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.record import record_text
+from bzzz.game.ruleset.patch import with_settings
 from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, text
 
@@ -39,7 +41,7 @@ PLAYERS_HELP = "The number of players, or several, as in 3,4,5."
 Players = Annotated[
     str | None, typer.Option(metavar="N,M,...", help=PLAYERS_HELP, show_default="as many as --bots, or 4")
 ]
-Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play.")]
+Games = Annotated[int, typer.Option(min=1, max=10**12, metavar="N", help="How many games to play of each ruleset.")]
 Bots = Annotated[str, typer.Option(metavar="A,B,...", help=f"One bot for all seats, or one per seat: {BOT_NAMES}.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same games.", show_default="a new one")]
 Jobs = Annotated[
@@ -68,21 +70,50 @@ _FIRST_INTERIM_SECONDS = 5.0
 
 @dataclass(frozen=True)
 class Flags:
-    players: str | None
-    games: int
-    bots: str
-    seed: int | None
-    jobs: int | None
-    scheduler: str | None
-    as_json: bool
-    records: Path | None
-    csv: Path | None
-    report: Path | None
-    language: str
-    stronger: str | None = None
-    seed_b: int | None = None
-    pool: Path | None = None
-    overwrite: bool = False
+    """These flags are common to `simulate`, `compare`, `sweep` and `arena`."""
+
+    players: Players = None
+    games: Games = 1000
+    bots: Bots = FOR_STUDIES
+    seed: Seed = None
+    rules: Rules = "standard"
+    settings: Settings = None
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+    as_json: Json = False
+    records: Records = None
+    csv: Csv = None
+    report: Report = None
+    overwrite: Overwrite = False
+    pool: PoolFile = None
+    language: Language = ""
+
+    def changed(self, ruleset: Ruleset) -> Ruleset:
+        """Returns the ruleset as `--set` changes it."""
+        return with_settings(ruleset, self.settings or ())
+
+
+def with_flags(**defaults: object) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command an option for each field of `Flags`, which it receives as its first parameter."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        _, *own = signature(command).parameters.values()
+        shared = signature(Flags).parameters.values()
+
+        def run(**values: Any) -> None:
+            flags = Flags(**{each.name: values.pop(each.name) for each in shared})
+            command(flags, **values)
+
+        # Typer reads a command's options from its signature.
+        parameters = [
+            each.replace(kind=Parameter.KEYWORD_ONLY, default=defaults.get(each.name, each.default))
+            for each in (*own, *shared)
+        ]
+        run.__doc__, run.__signature__ = command.__doc__, Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
 
 
 def seed_or_random(seed: int | None) -> int:
@@ -116,14 +147,18 @@ def run_study(
     presenter: "Presenter",
     rulesets: Sequence[Ruleset],
     flags: Flags,
-    sources: Sequence[str | None],
+    stronger: str | None = None,
+    sources: Sequence[str | None] = (),
+    seed_b: int | None = None,
     sweep: "Sweep | None" = None,
 ) -> None:
-    """Plays, writes the files and prints the result, even if stopped early. `sources` are the rulesets' names."""
+    """Plays, writes the files and prints the result, even if stopped. `sources` name rulesets besides `--rules`."""
     run = _Run(presenter, flags)
     try:
         with running_bots():
-            run.prepare(rulesets, sources, sweep)
+            seed = seed_or_random(flags.seed)
+            seeds = chain([seed], repeat(seed if seed_b is None else seed_b))
+            run.prepare(rulesets, seeds, stronger, [flags.rules, *sources], sweep)
             run.play()
         run.report()
     finally:
@@ -151,7 +186,15 @@ class _Run:
     def _several(self) -> bool:
         return len(self.plans) > 1
 
-    def prepare(self, rulesets: Sequence[Ruleset], sources: Sequence[str | None], sweep: "Sweep | None") -> None:
+    def prepare(
+        self,
+        rulesets: Sequence[Ruleset],
+        seeds: Iterable[int],
+        stronger: str | None,
+        sources: Sequence[str | None],
+        sweep: "Sweep | None",
+    ) -> None:
+        """Makes the plans and checks the outputs, so that a mistake is reported before any game is played."""
         from bzzz.lab.run.plan import Plan, Side, lineups_for
         from bzzz.lab.run.runner import skill_plan
 
@@ -159,8 +202,6 @@ class _Run:
         warn_of(rulesets, flags.language)
         if flags.report:
             need("lab", "jinja2")
-        seed = seed_or_random(flags.seed)
-        seeds = chain([seed], repeat(seed if flags.seed_b is None else flags.seed_b))
         sides = tuple(map(Side, rulesets, seeds, sweep.labels if sweep else repeat("")))
         pool, arena = Pool.load(flags.pool) if flags.pool else None, self.presenter.is_arena
         for lineup in lineups_for(rulesets, flags.bots, counts, pool):
@@ -169,8 +210,8 @@ class _Run:
             self.presenter.check(plan)
             # No level lies below `random`, and only a report is worth compiling the one above.
             above = "easy" if flags.report and plan.bots == ("random",) else None
-            self.plans.append((plan, None if arena else skill_plan(plan, flags.stronger or above)))
-        inputs = inputs_of(sources, (*plan.bots, flags.stronger), pool)
+            self.plans.append((plan, None if arena else skill_plan(plan, stronger or above)))
+        inputs = inputs_of(sources, (*plan.bots, stronger), pool)
         self.outputs = OutputFiles({"--csv": flags.csv, "--report": flags.report}, inputs, flags.overwrite)
         if flags.records:
             self.write_record = self.outputs.record_writer(flags.records, inputs)
@@ -254,12 +295,13 @@ class _Run:
 
 def save_failure(failure: "Failure", folder: Path | None, language: str) -> dict[str, Any]:
     """Saves a failed game's record with the other records, or else in the current folder, and describes it."""
-    file = (folder or Path()) / f"failure-{secrets.token_hex(3)}.json"
-    try:
-        write_file(file, record_text(failure.record))
+    file = OutputFiles({}).write(
+        (folder or Path()) / f"failure-{secrets.token_hex(3)}.json", record_text(failure.record)
+    )
+    if file:
         where = Phrase("lab.failure.saved", file=str(file))
-    except OSError:
+    else:
         where = Phrase("lab.failure.unsaved", record=json.dumps(failure.record))
     about = {"bot": failure.bot, "game": failure.game + 1, "seat": failure.seat}
     message = Phrase("lab.failure", cause=failure.cause, where=where, **about).say(language)  # type: ignore[arg-type]
-    return about | {"message": message, "file": str(file) if file.exists() else None, "record": failure.record}
+    return about | {"message": message, "file": file and str(file), "record": failure.record}

@@ -1,4 +1,4 @@
-"""A command's output files, which are checked before the work begins and written whole when it ends."""
+"""Checks a command's output files before the work begins, and writes them whole when it ends."""
 
 import csv
 import io

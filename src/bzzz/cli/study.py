@@ -100,8 +100,6 @@ def command(
         for line in results.text_lines(language):
             tell(line)
     problems = [problem.say(language) for problem in outputs.problems] + ([stop] if isinstance(stop, str) else [])
-    if tables and tables.found_damage:
-        problems.append(text(language, "study.damaged"))
     if not studies:
         problems += [text(language, "study.nothing"), *results.unused_lines(language)]
     for problem in problems:
@@ -114,9 +112,9 @@ def command(
 def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]":
     """Returns a database's finished tables, and the files that it is kept in."""
     from bzzz.server.storage.finished import finished_tables
-    from bzzz.server.storage.location import default_file, file_of, locate
+    from bzzz.server.storage.location import file_of, locate
 
-    url = locate(database or os.environ.get("BZZZ_DATABASE") or default_file())
+    url = locate(database or os.environ.get("BZZZ_DATABASE", ""))
     file = file_of(url)
     files = [Path(f"{file.resolve()}{journal}") for journal in ("", "-wal", "-shm")] if file else []
     return stack.enter_context(finished_tables(url)), files

@@ -1,4 +1,4 @@
-"""The one table of what a sound game must be like. The findings, `tune` and the balance check all read it."""
+"""Holds the one table of what a sound game must be like. The findings, `tune` and the balance check all read it."""
 
 import math
 import re
