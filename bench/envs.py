@@ -1,7 +1,7 @@
-"""Whole moves a second, observations and masks included, each against its peer's Connect Four in the same run.
+"""Measures whole moves a second, with observations and masks, against a peer's Connect Four in the same run.
 
-The AEC environment's peer is PettingZoo, and the batch's is Pgx. Every player acts at random. On Linux the process
-is held to one core. Time is its CPU time, and the environments take turns, so that all meet the same load.
+The AEC environment's peer is PettingZoo, and the batch's is Pgx. Every player acts at random. On Linux the process is
+held to one core. Time is its CPU time, and the environments take turns, so that all meet the same load.
 """
 
 import os
@@ -23,7 +23,7 @@ SECONDS = 0.4
 
 
 def aec_moves(env: Any, count: Callable[[], int] | None = None) -> Iterator[int]:
-    """PettingZoo's usual loop. Gives the moves of each game, which are its actions unless `count` says otherwise."""
+    """Runs PettingZoo's usual loop, and yields each game's number of actions, or what `count` returns."""
     rng = random.Random(0)
     env.reset(seed=0)
     while True:

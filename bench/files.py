@@ -1,4 +1,4 @@
-"""Reading files: how quickly one past the limits is refused, and how replaying grows with a record's length."""
+"""Measures how quickly a file past the limits is refused, and how replaying grows with a record's length."""
 
 import json
 import random
@@ -42,7 +42,7 @@ def megabytes(read: Callable[[bytes], object], content: bytes) -> float:
 
 
 def endless_record() -> dict[str, object]:
-    """A hundred rounds, since no card can pay."""
+    """Returns a record of a hundred rounds, in which no card can pay."""
     dead = {"id": "dead", "kind": "range", "colours": ["white"], "min": 60, "max": 60, "points": 1}
     changes = {"cards": [dead], "season": {"in_play": 1, "face_up": 1}, "game": {"max_rounds": 100}}
     game, rng = Game.new(5, Ruleset.from_json(Ruleset.load().to_json() | changes), 1), random.Random(1)

@@ -21,7 +21,7 @@ Ways = Counter[tuple[int, ...]]  # how often each run of actions was chosen
 
 
 def solve(game: Any, iterations: int) -> dict[int, float]:
-    """The exploitability after 1, 10, 100 and so on of the iterations."""
+    """Runs CFR+, and returns the exploitability after 1, 10, 100 and so on of the iterations."""
     # The whole tree is copied into OpenSpiel's own kind of game, so that the solver never calls Python.
     tree = pyspiel.load_efg_game(gambit.export_gambit(game))
     solver = pyspiel.CFRPlusSolver(tree)
@@ -34,7 +34,7 @@ def solve(game: Any, iterations: int) -> dict[int, float]:
 
 
 class SampledPolicy:
-    """A bot's policy, estimated by asking it many times in each position that it can reach."""
+    """Estimates a bot's policy by asking it many times in each position that it can reach."""
 
     def __init__(self, game: Any, name: str, samples: int) -> None:
         self.bot, self.samples, self.rng = make_bot(name), samples, random.Random(0)
@@ -45,7 +45,7 @@ class SampledPolicy:
             self.visit(game.new_initial_state(), seat, Ways(), reached=True)
 
     def visit(self, state: Any, seat: int, ways: Ways, reached: bool) -> None:
-        """`ways` are the ends of a move that the bot has begun."""
+        """Fills the table for a state and those below it. `ways` are the ends of a move that the bot has begun."""
         own = state.current_player() == seat
         if own and reached and not ways:
             ways = self.ask(state, seat)
@@ -59,7 +59,7 @@ class SampledPolicy:
             self.table[state.information_state_string()] = odds
 
     def ask(self, state: Any, seat: int) -> Ways:
-        """The built-in bots remember nothing, so one position is asked about once, however it came about."""
+        """Samples the bot's moves. It asks about each position once, since the built-in bots remember nothing."""
         if (position := state.observation_string()) not in self.asked:
             view = Game.from_record(state.record()).view(seat)
             moves = [self.bot.choose(view, self.rng) for _ in range(self.samples if view.count_moves() > 1 else 1)]

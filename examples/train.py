@@ -29,7 +29,7 @@ POINT = 1 / 16  # what a point of lead over the others is worth, beside the win
 
 
 def forward(weights: list[Array], observations: Array) -> list[Array]:
-    """Every layer's output. The last holds a logit for each action, and then the value."""
+    """Returns every layer's output. The last holds a logit for each action, and then the value."""
     layers = [observations]
     for matrix, bias in zip(weights[::2], weights[1::2], strict=True):
         layers.append(layers[-1] @ matrix + bias)
@@ -48,14 +48,14 @@ def backward(weights: list[Array], layers: list[Array], slope: Array) -> list[Ar
 
 
 def chances(output: Array, masks: NDArray[np.int8]) -> Array:
-    """A softmax over the legal actions."""
+    """Returns the softmax over the legal actions."""
     logits = output[:, :-1] + (masks - 1) * np.float32(1e9)
     odds = np.exp(logits - logits.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 def ppo_slope(output: Array, masks: NDArray[np.int8], actions: Actions, old: Array, gain: Array, worth: Array) -> Array:
-    """The loss's gradient at the network's output: the clipped objective, entropy, and the value's error."""
+    """Returns the gradient, at the network's output, of the clipped objective, the entropy and the value's error."""
     chance, rows = chances(output, masks), np.arange(len(actions))
     gain = (gain - gain.mean()) / (gain.std() + 1e-8)
     ratio = chance[rows, actions] / old
@@ -129,7 +129,7 @@ def train(updates: int, seed: int, rival: str = "easy") -> list[Array]:
 
 
 class Agent:
-    """The trained network as a bot, which takes its likeliest action."""
+    """Plays the trained network as a bot, which takes its likeliest action."""
 
     def __init__(self) -> None:
         with np.load(WEIGHTS) as file:

@@ -31,7 +31,7 @@ TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 
 
 
 def seen(colour, sight):
-    """CIE Lab, in which colours 2 apart can just be told from each other."""
+    """Converts a colour to CIE Lab, in which colours 2 apart can just be told from each other."""
     encoded = np.array(list(bytes.fromhex(colour[1:]))) / 255
     linear = np.where(encoded > 0.04045, ((encoded + 0.055) / 1.055) ** 2.4, encoded / 12.92)
     x, y, z = np.cbrt(TO_XYZ @ np.clip(np.array(SIGHTS[sight]) @ linear, 0, 1) / TO_XYZ.sum(axis=1))

@@ -1,4 +1,4 @@
-"""Playing the environments at random."""
+"""Plays the environments at random."""
 
 import numpy as np
 import pytest
@@ -34,5 +34,5 @@ def batch_actions(step, rng):
 
 
 def same(first, second):
-    """Whether two batched steps are alike."""
+    """Says whether two batched steps are alike."""
     return all(map(np.array_equal, first, second))

@@ -24,7 +24,7 @@ class Unfinished(Exception):
 
 
 def every_way(encoding, view, begun=()):
-    """Each sequence of actions that the masks allow, with the move that it makes."""
+    """Finds each sequence of actions that the masks allow, with the move that it makes."""
     actions = list(begun)
 
     def policy(_, mask):
@@ -67,7 +67,7 @@ def test_every_legal_move_is_reached_in_exactly_one_way_at_every_step():
 
 
 def documented(game, seat):
-    """The fields that need no draft, from the public API and as docs/research.md words them."""
+    """Builds the fields that need no draft from the public API, as docs/research.md words them."""
     position, ruleset, players = game.position, game.ruleset, len(game.players)
     order = [(seat + row) % players for row in range(players)]
     fists, latest, shown = {}, {}, set()

@@ -1,4 +1,4 @@
-"""Gymnasium against bots and policies of one's own."""
+"""Gymnasium's learner can play against a user's own bots and policies."""
 
 import copy
 import pickle

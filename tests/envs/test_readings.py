@@ -1,4 +1,4 @@
-"""The environments under the other readings of the rules."""
+"""The environments follow the other readings of the rules."""
 
 import os
 import random

@@ -16,7 +16,7 @@ MOMENTS = list(random_play(Game.new(["Ana", "Luis", "Marta"], STANDARD, seed=1))
 
 
 def with_secrets():
-    """Two games that differ in the deck to come, and in the fist that the last seat has closed."""
+    """Makes two games that differ in the deck to come, and in the fist that the last seat has closed."""
     game = next(game for game in MOMENTS if game.step == "fist" and any(game.group_bounds(2) or ()))
     other = game.view(0).imagine(1)
     assert other.record()["deck"] != game.record()["deck"]

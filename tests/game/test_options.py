@@ -72,7 +72,7 @@ def test_the_outlook_says_nothing_of_a_fist_that_is_already_closed():
 
 
 def endings(game, seat):
-    """Every way that the day can end for scores, comb and branch, if the others take their first move."""
+    """Finds every way that the day can end for scores, comb and branch, if the others take their first move."""
     if game.step != "leave":
         return {(game.scores, game.position.comb, game.position.branch)}
     moves = list(game.legal_moves())

@@ -222,7 +222,7 @@ ODD = [
 
 
 def mutated(data, rng):
-    """One value or key, anywhere, replaced by something odd."""
+    """Replaces one value or key, anywhere, by something odd."""
     if not (data and isinstance(data, dict | list)) or rng.random() < 0.1:
         return rng.choice(ODD)
     data = data.copy()

@@ -1,4 +1,4 @@
-"""The optional keys of a ruleset: read as people type them, written only when needed, and warned of when idle."""
+"""A ruleset's optional keys are read as people type them, written only when needed, and warned of when idle."""
 
 import pytest
 

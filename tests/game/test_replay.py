@@ -20,7 +20,7 @@ def entries(request):
 
 
 def happenings(entries, kind):
-    """Each event of a kind, with the position before its move and the one in its snapshot."""
+    """Returns each event of a kind, with the position before its move and the one in its snapshot."""
     found = [
         (event, previous["position"], entry["position"] | entry["snapshots"][str(index)])
         for previous, entry in pairwise(entries)

@@ -21,7 +21,7 @@ TIED = {"id": "tied", **TWINS[0]}
 
 
 def sentences(chosen, language="en"):
-    """Each with whether it is marked as a house rule."""
+    """Returns the rulebook's sentences, each with whether it is marked as a house rule."""
     blocks = [block for block in rulebook(chosen) if not isinstance(block, Heading | Figures)]
     paragraphs = [each for block in blocks for each in (block.items if isinstance(block, Steps) else [block])]
     return {phrase.say(language): house for paragraph in paragraphs for phrase, house in paragraph}

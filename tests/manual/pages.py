@@ -1,4 +1,4 @@
-"""The examples on a page of the manual."""
+"""Finds the examples on a page of the manual."""
 
 import re
 
@@ -14,7 +14,7 @@ def examples(path):
 
 
 def save_files(path, folder):
-    """A block whose first line is a comment with a file's name is one that the reader is to save."""
+    """Saves each block whose first line is a comment with a file's name, as the reader is told to."""
     for block in blocks(path, r"\w+"):
         if name := re.match(_FILE_NAME, block):
             (folder / name[1]).write_text(block, encoding="utf-8")

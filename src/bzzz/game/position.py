@@ -31,7 +31,7 @@ class Proposal(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """docs/formats.md says what each field holds."""
+    """A position is all that is public at one moment. docs/formats.md says what each field holds."""
 
     round: int
     step: str

@@ -18,7 +18,7 @@ from bzzz.rules.rng import derive
 
 
 class BatchEnv(DeepCopied):
-    """`bots` maps seats to built-in bots, and the caller acts for all other seats. A game that ends starts again."""
+    """Plays many games at once, and restarts each as it ends. The caller acts for the seats that `bots` leaves free."""
 
     def __init__(
         self,

@@ -102,7 +102,7 @@ def _is_bot(player: Bot | Policy) -> bool:
 
 
 class GymEnv(SingleGameEnv, gymnasium.Env[Observation, np.int64]):
-    """`bots` is one opponent for all the other seats, or one for each of them: a name, a bot or a policy.
+    """Seats one learner against `bots`: a name, a bot or a policy for all the other seats, or one for each.
 
     Gymnasium's tools step with actions that ignore the mask, so one that is masked forfeits rather than raises.
     """

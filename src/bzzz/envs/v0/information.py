@@ -33,7 +33,7 @@ _KINDS: Final = (ROLL, ASSIGN, PROPOSE, TRIM, PASS, CUT, CHOOSE, PLACE, FIST, LE
 
 
 class InformationState:
-    """`tensor` is flat, and `dict` has its parts, which share its memory."""
+    """Holds the flat `tensor`, and in `dict` its parts, which share its memory."""
 
     def __init__(self, encoding: Encoding) -> None:
         config, players = encoding.ruleset.numbers, encoding.players

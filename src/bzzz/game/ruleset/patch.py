@@ -36,7 +36,7 @@ _BARE_WORD = re.compile(r""""[^"]*"|'[^']*'|(?<![\w-])[^\W\d][\w-]*""")
 
 
 def _add_combs(data: dict[str, Any], path: Path) -> None:
-    """If the path leads into a later comb that is not there, adds combs up to it, each like the one before."""
+    """Adds the later combs that a path leads to and the ruleset lacks, each like the one before."""
     if path[:2] == ("comb", "later") and len(path) > 2:
         comb, later = data["comb"], data["comb"]["later"]
         for _ in range(len(later), int(path[2]) + 1):
