@@ -1,4 +1,4 @@
-"""How long the bots and the coach take, on one core. `python -m bench.strength` checks how well they play."""
+"""Measures how long the bots and the coach take, on one core. `python -m bench.strength` checks how well they play."""
 
 import os
 import random
@@ -17,7 +17,7 @@ from bench.strength.playing import SPRAWL, lab, played
 from bzzz import Game
 from bzzz.bots import make_bot, warm_up
 from bzzz.bots.levels import FOR_STUDIES, LADDER
-from bzzz.coach.review import chances, review, warm_up_review
+from bzzz.coach.review import chances, review
 
 servers: Any = import_module("tests.servers")
 playing: Any = import_module("tests.server.playing")
@@ -27,8 +27,8 @@ _REVIEWED = 300  # moves
 
 
 def _seconds_a_move(rules: str, games: int) -> list[float]:
-    """Of one `hard` among three `medium`, leaving out the moves that are forced."""
-    hard, medium, seconds = make_bot("hard"), make_bot("medium"), []
+    """Times the unforced moves of one `hard` among three of level 4."""
+    hard, other, seconds = make_bot("hard"), make_bot("level:4"), []
     for seed in range(games):
         game, rng = Game.new(4, rules, seed), random.Random(seed)
         while not game.over:
@@ -36,7 +36,7 @@ def _seconds_a_move(rules: str, games: int) -> list[float]:
                 game = game.roll()
                 continue
             view, start = game.view(game.to_move[0]), time.perf_counter()
-            game = game.play((medium if view.seat else hard).choose(view, rng))
+            game = game.play((other if view.seat else hard).choose(view, rng))
             if not view.seat and view.count_moves() > 1:
                 seconds.append(time.perf_counter() - start)
     return seconds
@@ -56,34 +56,26 @@ def _cold_start(bot: str) -> float:
 
 
 def _first_bot_move(site: Any) -> None:
-    table = playing.Device.host(site, *[{"bot": LADDER[-1]}] * 4, ruleset="standard")
+    table = playing.Device.host(site, *[{"bot": LADDER[-2]}] * 4, ruleset="standard")
     servers.eventually(lambda: any(entry.get("by") == "bot" for entry in table.entries()))
 
 
-def _first_hint(site: Any) -> None:
-    table = playing.Device.host(site, "Ana", "Luis", "Marta", "Pau", ruleset="standard", hints=True)
-    seat = table.view()["position"]["to_move"][0]
-    servers.eventually(lambda: table.post("hint", seat=seat).status_code == 200)
-
-
-def first_answers() -> None:
-    """Each from the request for a table, on a server that has just started with an empty cache."""
-    for name, wait, aim in (("bot move at the top level", _first_bot_move, 5), ("hint", _first_hint, 30)):
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            servers.Server(folder, env={"BZZZ_CACHE": str(Path(folder, "cache"))}) as site,
-        ):
-            start = time.perf_counter()
-            wait(site)
-            seconds = time.perf_counter() - start
-        figure(f"first {name}, with an empty cache", f"{seconds:.1f} s", f"under {aim} s", seconds < aim)
+def first_answer() -> None:
+    """Times the strongest level that does not wait for the compiler, on a new server with an empty cache."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        servers.Server(folder, env={"BZZZ_CACHE": str(Path(folder, "cache"))}) as site,
+    ):
+        start = time.perf_counter()
+        _first_bot_move(site)
+        seconds = time.perf_counter() - start
+    figure(f"first move of {LADDER[-2]}, with an empty cache", f"{seconds:.1f} s", "under 5 s", seconds < 5)
 
 
 def reviews() -> None:
-    """Of a weak table, whose moves give the coach most to weigh."""
+    """Times the review of a weak table, whose moves give the coach most to weigh."""
     games = (played(["level:1"] * 4, seed)[-1] for seed in count())
     game = next(each for each in games if _REVIEWED <= len(each.moves) < 1.1 * _REVIEWED)
-    warm_up_review()
     for name, work, aim in (("the chart", chances, 2), ("the whole review", review, 10)):
         start = time.perf_counter()
         work(game)
@@ -92,10 +84,9 @@ def reviews() -> None:
 
 
 def main() -> None:
-    first_answers()
-    for bot in ("medium", "hard"):
-        figure(f"compiling {bot}, on a first run", f"{_cold_start(bot):.0f} s")
-        warm_up(bot)
+    first_answer()
+    figure("compiling the search, on a first run", f"{_cold_start('hard'):.0f} s")
+    warm_up("hard")
     _, short, long = (_seconds_of_study(games) for games in (4, *_STUDIES))  # the first may compile
     rate = (_STUDIES[1] - _STUDIES[0]) / (long - short)
     figure(f"games a second of the lab's default, {FOR_STUDIES}", f"{rate:.1f}", "15 or more", rate >= 15)

@@ -1,4 +1,4 @@
-"""Random play on one core, beside OpenSpiel's hearts, which is written in C++."""
+"""Measures random play on one core, beside OpenSpiel's hearts, which is written in C++."""
 
 import random
 import statistics

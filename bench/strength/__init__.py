@@ -1,1 +1,1 @@
-"""The slower checks of how well the bots play. docs/bots.md gives their results."""
+"""Runs the slower checks of how well the bots play. docs/bots.md gives their results."""

@@ -1,4 +1,4 @@
-"""`python -m bench.strength CHECK`, with `--games` and `--bot` to spend more or less time."""
+"""Runs one check of the bots' strength. `--games` and `--bot` spend more or less time on it."""
 
 import argparse
 from importlib import import_module

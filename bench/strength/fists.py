@@ -1,4 +1,6 @@
-"""What somebody who knew how a bot mixes its fists could gain. Only the rules and the bot's own moves are asked.
+"""Measures what somebody who knew how a bot mixes its fists could gain.
+
+Only the rules and the bot's own moves are asked.
 
 The positions are last rounds with no comb and no branch, so that the fists alone settle who wins.
 """
@@ -24,7 +26,7 @@ _CHANGES = {"comb": {"cells": 20, "prizes": []}, "branch": {"spaces": []}, "game
 
 
 def _wins(game: Game) -> Callable[[int], list[float]]:
-    """Each seat's share of the win, for the tokens played."""
+    """Returns each seat's share of the win, for the tokens played."""
     config, state = game.ruleset.numbers, state_of(game)
 
     @cache
@@ -43,7 +45,7 @@ def _fists(game: Game, seat: int) -> list[int]:
 
 
 def _sums(hands: list[list[int]]) -> Counter[int]:
-    """In how many ways one fist from each list makes each total."""
+    """Counts the ways in which one fist from each list makes each total."""
     sums = Counter([0])
     for fists in hands:
         before, sums = sums, Counter()
@@ -53,7 +55,7 @@ def _sums(hands: list[list[int]]) -> Counter[int]:
 
 
 def positions() -> Iterator[Game]:
-    """In which the fists can change who wins."""
+    """Yields positions in which the fists can change who wins."""
     ruleset = Ruleset.from_json(Ruleset.load("classic").to_json() | _CHANGES)
     for seed in count():
         *_, game = (each for each in played(["hard:8"] * 4, seed, ruleset) if len(each.to_move) == 4)
@@ -63,7 +65,10 @@ def positions() -> Iterator[Game]:
 
 
 def gain(game: Game, spec: str) -> float:
-    """In chance of winning, as a mean over the seats. New draws score each reply, so its luck adds nothing."""
+    """Returns the chance of winning that the best reply gains, as a mean over the seats.
+
+    New draws score each reply, so its luck adds nothing.
+    """
     bot, rng, wins, gains = make_bot(spec), random.Random(0), _wins(game), []
 
     def draws(seat: int) -> list[int]:
@@ -86,7 +91,7 @@ def gain(game: Game, spec: str) -> float:
 
 def check(wanted: int, bot: str) -> None:
     games = list(islice(positions(), wanted))
-    for spec in (bot, "medium"):
+    for spec in (bot, "easy"):
         mean = fmean(gain(game, spec) for game in games)
         aim = (f"under {_TARGET:.0%}", mean < _TARGET) if spec == bot else ()
         figure(f"the best reply to {spec} gains, in chance of winning", f"{mean:.1%}", *aim)

@@ -1,4 +1,4 @@
-"""One of each level against three of the level below."""
+"""Plays one of each level against three of the level below."""
 
 from itertools import pairwise
 

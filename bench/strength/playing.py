@@ -1,4 +1,4 @@
-"""Games for the checks."""
+"""Plays games for the checks."""
 
 import json
 import random
@@ -42,7 +42,7 @@ def one_against_the_rest(
 
 
 def played(specs: Sequence[str], seed: int, ruleset: Ruleset | str = "standard") -> list[Game]:
-    """Every moment of one game."""
+    """Returns every moment of one game."""
     bots, rng, moments = [make_bot(spec) for spec in specs], random.Random(seed), [Game.new(len(specs), ruleset, seed)]
     while not (game := moments[-1]).over:
         seats = game.to_move

@@ -1,4 +1,4 @@
-"""The coach's reasons, each checked by playing the rules out. It stops at the first that is false."""
+"""Checks each of the coach's reasons by playing the rules out. It stops at the first that is false."""
 
 from collections import Counter
 from importlib import import_module
@@ -12,7 +12,7 @@ coached: Any = import_module("tests.bots.coached_games")
 
 
 def check(games: int, bot: str) -> None:
-    """`games` counts positions."""
+    """Checks so many positions as `games` says."""
     clauses: Counter[str] = Counter()
     positions = 0
     for seed in count():

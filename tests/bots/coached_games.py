@@ -4,9 +4,7 @@ import random
 
 from bzzz import Game, Ruleset
 from bzzz.bots.training.variants import variant
-from bzzz.coach.chart import chances_at
-from bzzz.coach.losses import alike, best_move, rough_loss
-from bzzz.coach.positions import Positions
+from bzzz.coach.analysis import Positions, alike, best_move, chances_at, rough_loss
 from bzzz.game.convert import from_core
 from tests.bots.claims import check_reason, check_words
 from tests.bots.playing import finished
@@ -14,7 +12,7 @@ from tests.bots.review_claims import check_contrast
 from tests.data import READINGS
 from tests.readings import other_readings
 
-BOTS = ("random", "easy", "medium:20", "hard:30", *(f"level:{number}" for number in range(1, 8)))
+BOTS = ("random", "easy", "hard:30", *(f"level:{number}" for number in range(1, 8)))
 _BUDGET = 16  # a quarter of the search for the coach's move
 
 

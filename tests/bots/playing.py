@@ -6,7 +6,7 @@ from bzzz import Game
 from bzzz.bots import make_bot
 
 # Small budgets reach the same code.
-QUICK = ("random", "easy", "medium:20", "hard:20")
+QUICK = ("random", "easy", "level:4", "hard:20")
 
 
 def moments(game, specs, seed=0, pool=None):

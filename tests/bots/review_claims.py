@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bzzz import Choose, Cut, Pass, Place, Trim
-from bzzz.coach.contrast import contrast
+from bzzz.coach.mistakes import contrast
 from bzzz.events import GroupTaken, Scored
 from tests.bots import play_out
 from tests.bots.claims import Claims, clauses, group_in, without

@@ -1,13 +1,14 @@
 import random
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bzzz import Game, Ruleset, rules
-from bzzz.bots import make_bot
-from bzzz.bots.registry import Level
-from bzzz.bots.runtime.dispatch import ask
+from bzzz.bots import make_bot, searching
+from bzzz.bots.hard.query import Query
+from bzzz.bots.levels import Level
 from bzzz.game.base import state_of
 from tests.bots.playing import QUICK, finished, moments, one_of_each_step
 from tests.data import DUEL, READINGS, STANDARD
@@ -17,17 +18,13 @@ from tests.strategies import largest_ruleset, largest_with_readings, random_play
 BOTS = ("easy", "hard")
 
 
-def uncompiled(name, game, seed, budget):
-    """Python checks every index and every division, which compiled code does not."""
-    bot = Level(name, budget).module
-    workspace = bot.Workspace()
-    if name == "hard":
-        bot.initialise(workspace)
-    return bot.choose_move(game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed), workspace, budget)
+def moved_by(run, name, game, seed, budget):
+    query = Query() if name == "hard" else None
+    return run(Level(name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], seed, query)
 
 
-def compiled(name, game, seed, budget):
-    return ask(Level(name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], rules.Rng(seed))
+# Python checks every index and every division, which compiled code does not.
+uncompiled, compiled = partial(moved_by, searching.run_uncompiled), partial(moved_by, searching.run)
 
 
 @settings(max_examples=25)

@@ -9,8 +9,7 @@ import pytest
 
 from bzzz import BadFile, Game, Ruleset
 from bzzz.bots import make_bot
-from bzzz.bots.hard.blending import blend_weights, largeness
-from bzzz.bots.hard.network import Network, Weights
+from bzzz.bots.hard.network import Network, Weights, blend_weights, largeness
 from bzzz.bots.hard.player import player
 from bzzz.bots.hard.weights import BUNDLED, as_text, install, read_weights
 from bzzz.bots.training import checkpoint

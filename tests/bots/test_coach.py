@@ -5,11 +5,10 @@ import pytest
 
 from bzzz import BzzzError, Choose, Cut, Fist, Game, Group, IllegalMove, Pass, Roll, Ruleset
 from bzzz.bots import make_bot
-from bzzz.coach.habits import habit_of
+from bzzz.coach.analysis import Positions
 from bzzz.coach.judge import judge
-from bzzz.coach.positions import Positions
 from bzzz.coach.review import chances, review
-from bzzz.coach.summary import summary_of
+from bzzz.coach.summary import habit_of, summary_of
 from bzzz.game.base import state_of
 from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move

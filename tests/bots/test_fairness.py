@@ -32,7 +32,7 @@ def test_changing_the_bots_changes_neither_the_dice_nor_the_deck():
 
 def test_a_seed_repeats_a_game_on_any_thread_whatever_was_played_before():
     def play(rules):
-        return finished(Game.new(4, rules, seed=1), ["hard:20", "medium:20"]).moves
+        return finished(Game.new(4, rules, seed=1), ["hard:20", "level:4"]).moves
 
     first = play(STANDARD)
     with ThreadPoolExecutor(2) as threads:

@@ -9,8 +9,9 @@ import pytest
 from bzzz import BadFile, BzzzError, Game
 from bzzz.bots import Pool, make_bot
 from bzzz.bots.hard.weights import BUNDLED
-from bzzz.bots.levels import LADDER, NUMBERED, level_below, read_level
-from bzzz.bots.registry import UNCOMPILED_MOVE, level_of, uncompiled
+from bzzz.bots.levels import LADDER, NAMES, NUMBERED, level_below, read_level
+from bzzz.bots.names import bot_title
+from bzzz.bots.registry import level_of, uncompiled
 from bzzz.envs import bzzz_v0
 from tests.bots.playing import one_of_each_step
 from tests.bots.pools import write_pool
@@ -21,14 +22,23 @@ def test_the_last_level_is_hard():
     assert list(map(read_level, NUMBERED)) == list(map(read_level, LADDER))
 
 
+def test_only_the_top_level_waits_for_the_compiler():
+    assert [name for name in (*NAMES, *NUMBERED) if read_level(name).needs_compiler] == ["hard", NUMBERED[-1]]
+
+
+@pytest.mark.parametrize("spec", ["medium", "medium:20"])
+def test_medium_is_level_4(spec):
+    assert (read_level(spec), bot_title(spec, "es")) == (read_level("level:4"), "nivel 4")
+
+
 def test_a_wrong_name_is_told_of_the_levels():
     with pytest.raises(BzzzError, match=f"level:1 to {NUMBERED[-1]}.*Did you mean .level:3"):
         make_bot("level3")
 
 
-@pytest.mark.parametrize(("spec", "same"), [("level:1", "level:1"), ("hard", f"hard:{UNCOMPILED_MOVE}")])
-def test_uncompiled_a_bot_makes_the_compiled_moves_of_its_capped_budget(spec, same):
-    bots = uncompiled(read_level(spec), UNCOMPILED_MOVE), make_bot(same)
+@pytest.mark.parametrize("spec", ["level:1", "level:7"])
+def test_uncompiled_a_level_makes_the_very_moves_that_it_makes_compiled(spec):
+    bots = uncompiled(read_level(spec)), make_bot(spec)
     for seed, game in enumerate(one_of_each_step(Game.new(3, seed=6)).values()):
         plain, compiled = (bot.choose(game.view(game.to_move[0]), random.Random(seed)) for bot in bots)
         assert plain == compiled

@@ -12,15 +12,16 @@ from bzzz.bots.hard import inputs, network
 from bzzz.bots.hard.bee_policy import bee_targets
 from bzzz.bots.hard.player import player
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.share_values import ShareValues, fill_share_values, group_value
-from bzzz.bots.hard.weights import as_text, install
+from bzzz.bots.hard.shares import ShareValues, fill_share_values, group_value
+from bzzz.bots.hard.weights import as_text, install, read_weights
 from bzzz.bots.training.batches import batches
+from bzzz.bots.training.checkpoint import resume
 from bzzz.bots.training.loop import first_optimizer, play_games
 from bzzz.bots.training.model import forward
 from bzzz.game.base import state_of
 from bzzz.game.convert import members
 from bzzz.rules import RuleConfig, State, constants
-from bzzz.rules.jit.compile import from_record
+from bzzz.rules.jit.compile import from_struct
 from tests.bots.playing import moments, one_of_each_step, wins_of
 from tests.bots.pools import write_pool
 from tests.commands import bzzz
@@ -44,7 +45,7 @@ def test_training_and_play_use_the_same_network():
     assert set(steps) >= {constants.PROPOSE, constants.WORK, constants.FIST, constants.ROLL}
     chosen = samples.take(np.concatenate([rng.choice(np.flatnonzero(steps == step), 6) for step in np.unique(steps)]))
     for index, sample in enumerate(chosen):
-        config, state = from_record(RuleConfig, rulesets[sample["ruleset"]]), from_record(State, sample["state"])
+        config, state = from_struct(RuleConfig, rulesets[sample["ruleset"]]), from_struct(State, sample["state"])
         net = evaluated(config, state, int(sample["searcher"]))
         [batch] = batches(rulesets, chosen[index : index + 1], np.random.default_rng(0))
         found, seats = forward(player().usual, batch), [inputs.seat_of(state, row) for row in range(state.players)]
@@ -110,6 +111,29 @@ def test_fit_goes_on_from_its_checkpoint_to_the_same_weights(tmp_path):
         checkpoint.write_bytes(content)
         refused = fit("halves", 3, seed)
         assert (refused.returncode, cause in refused.stderr, checkpoint.read_bytes()) == (1, True, content)
+
+
+def test_fit_leaves_weights_that_are_not_its_own_runs(tmp_path):
+    out = tmp_path / "weights.json"
+
+    def fit(*flags):
+        return bzzz("fit", "--out", out, "--generations", 1, *flags)
+
+    out.write_text("mine")
+    assert "--overwrite" in fit().stderr
+    resume(tmp_path / "none", 0)._replace(generation=1).save(tmp_path / "weights.json.checkpoint")
+    assert (fit().returncode, out.read_text()) == (1, "mine")
+    assert fit("--overwrite").returncode == 0
+    assert read_weights(out)
+
+
+def test_a_run_knows_the_weights_that_it_wrote_before_it_went_on(tmp_path):
+    out, run = tmp_path / "weights.json", resume(tmp_path / "none", 0)._replace(generation=1)
+    out.write_text(run.weights_file(), newline="")
+    run.owning(out)._replace(optimizer=first_optimizer(1), generation=2).save(tmp_path / "run")
+    assert resume(tmp_path / "run", 0).owning(out).written
+    out.write_text("mine")
+    assert not resume(tmp_path / "run", 0).owning(out).written
 
 
 def test_a_move_does_not_depend_on_what_the_bot_was_asked_before():

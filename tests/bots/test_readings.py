@@ -8,8 +8,8 @@ from bzzz import Game, Place, Ruleset
 from bzzz.bots import make_bot
 from bzzz.bots.training.variants import variant
 from bzzz.coach.hints import reason
-from bzzz.game.ruleset.patch import changes
-from tests.bots.playing import QUICK, finished
+from bzzz.game.ruleset.diff import changes
+from tests.bots.playing import finished
 from tests.data import READINGS
 from tests.rules.scenes import ANA, LUIS, MARTA, at_work, played
 
@@ -33,7 +33,7 @@ def last_round(under, **parts):
     return at_work(workers=1, under=PLAIN | under, **parts)
 
 
-@pytest.mark.parametrize("spec", ["easy", "medium:20", "hard:200"])
+@pytest.mark.parametrize("spec", ["easy", "hard:200"])
 def test_a_bot_joins_a_comb_that_nobody_can_finish_only_if_it_pays_unfinished(spec):
     """Training never meets so large a comb, so `hard` has to search to the end."""
     comb = {"cells": 20, "prizes": [9, 9, 9]}
@@ -41,14 +41,14 @@ def test_a_bot_joins_a_comb_that_nobody_can_finish_only_if_it_pays_unfinished(sp
     assert target(spec, last_round({"comb": comb | {"unfinished": "pays"}})) == "comb"
 
 
-@pytest.mark.parametrize("spec", QUICK[1:])
+@pytest.mark.parametrize("spec", ["easy", "hard:20"])
 def test_a_bot_goes_to_the_branch_for_its_prizes_if_a_shared_tie_gives_it_some(spec):
     branch = {"spaces": [0, 0], "prizes": [20]}
     assert target(spec, last_round({"branch": branch}, branch=[LUIS])) != "branch"
     assert target(spec, last_round({"branch": branch | {"ties": "shared"}}, branch=[LUIS])) == "branch"
 
 
-@pytest.mark.parametrize("spec", QUICK[1:])
+@pytest.mark.parametrize("spec", ["easy", "hard:20"])
 @pytest.mark.parametrize(("first", "later", "goes"), [([], [20], True), ([20], [], False)])
 def test_a_bot_values_the_comb_that_is_being_built(spec, first, later, goes):
     comb = {"cells": 1, "prizes": first, "later": [{"cells": 1, "prizes": later}]}
@@ -57,9 +57,9 @@ def test_a_bot_values_the_comb_that_is_being_built(spec, first, later, goes):
 
 
 @pytest.mark.slow
-def test_hard_beats_medium_under_the_other_readings():
+def test_hard_beats_level_4_under_the_other_readings():
     """An equal share would be 8."""
-    ends = [finished(Game.new(3, READINGS, seed), ["hard:100", "medium", "medium"], seed) for seed in range(24)]
+    ends = [finished(Game.new(3, READINGS, seed), ["hard:100", "level:4", "level:4"], seed) for seed in range(24)]
     assert sum(end.winners == (0,) for end in ends) >= 14
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from bzzz import BzzzError, Game
 from bzzz.bots import NAMES, Pool, make_bot
-from bzzz.bots.registry import Level, is_known, level_of, spelling_of
+from bzzz.bots.levels import Level
+from bzzz.bots.registry import is_known, level_of, spelling_of
 from tests.bots.pools import write_pool
 from tests.data import STANDARD
 
@@ -77,12 +78,12 @@ def test_a_bot_asked_out_of_turn_says_so(name):
     assert refused.value.code == "no_legal_move"
 
 
-def test_the_instant_bots_play_a_whole_game_without_numba():
+def test_the_simple_bots_play_and_the_coach_loads_without_numpy():
     code = """
 import sys
+import bzzz.coach.hints, bzzz.coach.judge, bzzz.coach.review
 from bzzz import Game
-from bzzz.bots import INSTANT
 from tests.bots.playing import finished
-assert finished(Game.new(4, seed=0), INSTANT).over and "numba" not in sys.modules
+assert finished(Game.new(4, seed=0), ["random", "easy"]).over and not {"numpy", "numba"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -19,12 +19,12 @@ from tests.data import DUEL, READINGS, STANDARD
     ("above", "below", "players", "ruleset", "least"),
     [
         ("easy", "random", 4, STANDARD, 19),
-        ("medium", "easy", 4, STANDARD, 18),
-        ("hard:30", "medium", 2, DUEL, 19),
-        ("hard:30", "medium", 3, STANDARD, 17),
-        ("hard:100", "medium", 4, STANDARD, 12),
-        ("hard:100", "medium", 5, STANDARD, 10),
-        ("hard:30", "medium", 4, READINGS, 14),
+        ("level:7", "easy", 4, STANDARD, 12),
+        ("hard:30", "level:4", 2, DUEL, 19),
+        ("hard:30", "level:4", 3, STANDARD, 17),
+        ("hard:100", "level:4", 4, STANDARD, 12),
+        ("hard:100", "level:4", 5, STANDARD, 10),
+        ("hard:30", "level:4", 4, READINGS, 14),
         ("hard:100", "hard:1", 4, STANDARD, 10),
     ],
 )
@@ -80,7 +80,7 @@ def test_in_a_pure_guessing_game_hard_tosses_a_coin(seat):
     assert 160 < fists[Fist(seat, Group())] < 240
 
 
-def test_knowing_how_hard_mixes_its_fists_gains_far_less_than_knowing_how_medium_does():
+def test_knowing_how_hard_mixes_its_fists_gains_far_less_than_knowing_how_easy_does():
     games = list(islice(positions(), 12))
-    hard, medium = (fmean(gain(game, spec) for game in games) for spec in ("hard:30", "medium:20"))
-    assert hard < 0.01 < medium
+    hard, easy = (fmean(gain(game, spec) for game in games) for spec in ("hard:30", "easy"))
+    assert hard < 0.01 < easy

@@ -40,7 +40,7 @@ def test_a_view_from_the_protocol_plays_on_as_the_real_one(ruleset, seed):
     assert made.imagine(1).record() == view.imagine(1).record()
 
 
-@pytest.mark.parametrize("name", ["easy", "medium:8", "hard:8"])
+@pytest.mark.parametrize("name", ["easy", "hard:8"])
 def test_a_built_in_bot_chooses_the_same_from_json_and_legally_from_a_position_alone(name):
     bot = make_bot(name)
     for view in list(views(Game.new(4, STANDARD, 3), random.Random(3), 150))[:-1]:

@@ -13,7 +13,7 @@ from bzzz.game.game import secrets_of
 from bzzz.game.moves import parse_move
 from bzzz.game.position import position_of
 from bzzz.rules import Log, Move, Rng, Secrets, State, bitset, constants
-from bzzz.rules.jit.compile import compiled, from_record, to_array
+from bzzz.rules.jit.compile import compiled, from_struct, to_array
 from tests.data import conformance
 from tests.strategies import largest_ruleset, largest_with_readings, rulesets
 
@@ -62,7 +62,7 @@ def conformance_games():
             assert count(config, states) == case["legal_moves"][made - 1]
             assert not play(config, states, *rest, to_core(start.ruleset, parse_move(written)))
             if expected := case["positions"].get(str(made)):
-                position = position_of(start.ruleset, from_record(State, states[0])).to_json()
+                position = position_of(start.ruleset, from_struct(State, states[0])).to_json()
                 assert {key: position[key] for key in expected} == expected, case["name"]
 
 
@@ -94,7 +94,7 @@ def same_game(ruleset, players, seed):
             game = game.play(from_core(ruleset, rules.sample_move(ruleset.numbers, state, state.turn, rng)))
         assert from_core(ruleset, move) == game.last_move
         assert not play(config, states, secrets, logs, move)
-        assert from_record(State, states[0]) == state_of(game)
+        assert from_struct(State, states[0]) == state_of(game)
         assert logs[0]["rows"] == len(game.events) - 1
 
 

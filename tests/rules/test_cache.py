@@ -1,14 +1,16 @@
 """The compile cache, with functions that take a moment to compile."""
 
 import os
+import re
 import resource
 import subprocess
 import sys
 
 import numba
 import pytest
+from numba.core import event
 
-from bzzz.rules.jit import cache_folder
+from bzzz.rules.jit import cache
 from bzzz.rules.jit.compile import compiled, compiled_callback
 
 
@@ -17,35 +19,32 @@ def tripled(number):
 
 
 def run(kind):
-    """Whether the code came from the disk. A new dispatcher knows nothing but what is there."""
-    if kind == "callback":
-        callback = compiled_callback(tripled, numba.int64(numba.int64))
-        assert callback.ctypes(5) == 15
-        return bool(callback.cache_hits)
-    function = compiled(tripled)
-    assert function(5) == 15
-    return bool(function.stats.cache_hits)
+    """Says whether the code came from the disk. A new dispatcher knows nothing but what is there."""
+    with event.install_recorder("numba:run_pass") as passes:
+        if kind == "callback":
+            assert compiled_callback(tripled, numba.int64(numba.int64)).ctypes(5) == 15
+        else:
+            assert compiled(tripled)(5) == 15
+    return not passes.buffer
 
 
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     monkeypatch.setenv("BZZZ_CACHE", str(tmp_path))
-    cache_folder.cache_folder.cache_clear()
-    yield tmp_path
-    cache_folder.cache_folder.cache_clear()
+    return tmp_path
 
 
 DAMAGE = {
     "empty": lambda _: b"",
     "cut": lambda data: data[: len(data) // 2],
     "zeroed": lambda data: bytes(len(data)),
-    "zeroed inside": lambda data: data[:100] + bytes(len(data) // 3) + data[100 + len(data) // 3 :],
-    "one bit": lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:],
+    "zeroed inside": lambda data: data[:20] + bytes(len(data) // 3) + data[20 + len(data) // 3 :],
+    "one bit": lambda data: data[:-30] + bytes([data[-30] ^ 1]) + data[-29:],
 }
 
 
 @pytest.mark.parametrize("kind", ["function", "callback"])
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("suffix", ["nbi", "nbc", "sha256"])
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_file_heals(root, kind, suffix, damage):
     run(kind)
@@ -88,44 +87,48 @@ def test_with_nowhere_to_write_nothing_is_cached(root):
 
 
 @pytest.mark.parametrize(
-    "statement",
+    ("edited", "compiled_again"),
     [
-        "from bzzz.rules.comb import (\n    prize,\n)",
-        "from bzzz import rules",
-        "from bzzz import rules as r, other",
-        "from bzzz.rules import *",
-        "from bzzz.rules import \\\n    comb",
-        "import bzzz.rules.comb",
-        "import os, bzzz.rules as r",
-        "from ..rules import comb",
-        "from .. import rules",
-        "from . import near",
-        "from .near import prize",
-        "def late():\n    from bzzz.rules import comb",
-        "try:\n    pass\nexcept OSError:\n    from bzzz.rules import comb",
+        ("rules/comb.py", {"bots/hard/player.py", "lab/run/loop.py"}),
+        ("bots/easy/prices.py", {"bots/hard/player.py", "lab/run/loop.py"}),
+        ("lab/measure/counters.py", {"lab/run/loop.py"}),
+        ("bots/pool.py", set()),
+        ("server/server.py", set()),
     ],
 )
-def test_an_edit_to_an_imported_module_gives_compiled_code_a_new_folder(root, monkeypatch, statement):
-    monkeypatch.setattr(cache_folder, "_PACKAGE", root)
-    sources = {
-        "bots/loop.py": statement,
-        "bots/near.py": "from ..rules.comb import prize",
-        "rules/__init__.py": "from .comb import prize",
+def test_an_edit_compiles_again_only_what_it_could_change(root, monkeypatch, edited, compiled_again):
+    monkeypatch.setattr(cache, "_PACKAGE", root)
+    entry_points, keys = ("bots/hard/player.py", "lab/run/loop.py"), []
+    for name in (*entry_points, edited, "rules/state.py", "bots/easy/bees.py", "bots/runtime/layers.py"):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).touch()
+    for prize in (8, 10):
+        (root / edited).write_text(f"prize = {prize}")
+        cache._hash_of_sources.cache_clear()
+        keys.append({name: cache._key(root / name) for name in entry_points})
+    assert {name for name in entry_points if keys[0][name] != keys[1][name]} == compiled_again
+
+
+def test_what_all_compiled_code_shares_takes_nothing_from_outside_the_key():
+    """The weights are data, which are read in Python and copied into the workspace."""
+    shared = tuple(f"bzzz.{name.replace('/', '.')}" for name in cache._SHARED)
+    files = [file for name in cache._SHARED for file in (cache._PACKAGE / name).rglob("*.py")]
+    imported = {
+        (file.name, module) for file in files for module in re.findall(r"from (bzzz\S*) import", file.read_text())
     }
-    folders = []
-    for prize, unrelated in ((8, 0), (8, 1), (10, 1)):
-        for name, source in (sources | {"rules/comb.py": f"prize = {prize}", "web.py": f"x = {unrelated}"}).items():
-            (root / name).parent.mkdir(exist_ok=True)
-            (root / name).write_text(source)
-        folders.append(cache_folder.cache_folder.__wrapped__(str(root / "bots/loop.py"), ""))
-    assert folders[0] == folders[1] != folders[2]
+    assert {name for name, module in imported if not module.startswith(shared)} == {"weights.py"}
+
+
+def test_a_users_own_function_is_cached_where_numba_would_put_it(root):
+    run("function")
+    assert not numba.njit(cache=True)(run).stats.cache_path.startswith(str(root))
 
 
 def test_caches_long_unused_are_removed_and_nothing_else(root):
     old = [
         "compiled/00000000000000aa/bot.answer-52.py311.nbi",
         "compiled/00000000000000aa/bot.answer-52.py311.1.nbc.tmp.0123456789abcdef",
-        f"compiled/00000000000000bb/hard_{'0' * 40}/bot.answer-52.py313.1.nbc",  # as release 1 laid them out
+        "compiled/00000000000000bb/bot.answer-52.sha256",
     ]
     others = [
         "compiled/00000000000000cc/notes.txt",
@@ -139,10 +142,8 @@ def test_caches_long_unused_are_removed_and_nothing_else(root):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).touch()
     (root / "compiled/00000000000000ee").symlink_to(root / "elsewhere")
-    (root / f"compiled/00000000000000cc/hard_{'0' * 40}").symlink_to(root / "elsewhere")
     for path in set(root.rglob("*")) - {(root / recent).parent}:
         os.utime(path, (0, 0))
-    cache_folder.cache_folder.cache_clear()
     assert run("function")
     assert [name for name in (*old, *others, recent) if (root / name).exists()] == [*others, recent]
     assert not any((root / "compiled" / name).exists() for name in ("00000000000000aa", "00000000000000bb"))

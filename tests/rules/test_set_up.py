@@ -4,7 +4,9 @@ from collections import Counter
 
 import pytest
 
-from bzzz import Assign, BzzzError, Game, Group, Roll
+from bzzz import Assign, BzzzError, Game, Group, Roll, Ruleset
+from bzzz.game.base import state_of
+from bzzz.rules import Rng, sample_move
 from tests.data import DUEL, STANDARD
 from tests.rules.scenes import ANA, LUIS, MARTA, PAU, begun, played, refused, sharing
 
@@ -76,3 +78,11 @@ def test_the_starter_says_which_die_gives_honey_and_which_workers():
 def test_honey_workers_and_the_queen_join_the_sky():
     position = sharing().position
     assert (position.sky, position.queen) == (Group(6, 6, 6, honey=4, workers=6, queen=1), None)
+
+
+def test_a_sampled_roll_shows_a_repeated_face_as_often_as_the_die_does():
+    game = Game.new(3, Ruleset.from_json(Ruleset.load().to_json() | {"dice": [[1, 1, 1, 5], [2, 7, 7, 7]]}), seed=0)
+    rng = Rng(0)
+    rolls = [sample_move(game.ruleset.numbers, state_of(game), 0, rng)[2:] for _ in range(1600)]
+    assert 820 < rolls.count((1, 7)) < 980
+    assert 60 < rolls.count((5, 2)) < 140

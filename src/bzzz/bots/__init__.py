@@ -1,4 +1,4 @@
-"""Players that are programs. Importing this loads no Numba. docs/own-bots.md shows how to write one."""
+"""Provides the players that are programs. Importing this loads no Numba. docs/own-bots.md shows how to write one."""
 
 from bzzz.bots.levels import INSTANT, NAMES
 from bzzz.bots.pool import Pool

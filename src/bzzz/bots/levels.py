@@ -1,4 +1,4 @@
-"""The built-in bots, and how their names are written."""
+"""Holds the built-in bots, and how their names are written."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ TRAINED, INSTANT = HARD, WITHOUT_SEARCH
 
 
 class Level(NamedTuple):
-    """A built-in bot with its settings. With no `weights`, `hard` uses the bundled ones."""
+    """Describes a built-in bot with its settings. With no `weights`, `hard` uses the bundled ones."""
 
     name: str
     budget: int
@@ -41,7 +41,7 @@ class Level(NamedTuple):
         if self.name == HARD:
             from bzzz.bots.hard.player import player
 
-            return player(self.weights, self.temperature)
+            return player(self.weights)
         from bzzz.bots.easy import policy
 
         return policy if self.name == "easy" else None

@@ -1,11 +1,11 @@
-"""The built-in bots' names in every language. Results and records hold the English ones."""
+"""Holds the built-in bots' names in every language. Results and records hold the English ones."""
 
 import re
 from functools import cache
 
 from bzzz.bots.levels import BUDGETS, NAMES, NUMBERED, Level, read_level, without_alias
 from bzzz.game.errors import BzzzError
-from bzzz.game.formats.spelling import quoted, squashed, suggesting
+from bzzz.game.formats.spelling import normalized, quoted, suggesting
 from bzzz.locales import LANGUAGES, Phrase, text
 
 _LEVEL = "level"
@@ -23,7 +23,7 @@ def _spellings() -> dict[str, str]:
 
 
 def _meaning(word: str) -> str | None:
-    return next((name for spelling, name in _spellings().items() if squashed(spelling) == squashed(word)), None)
+    return next((name for spelling, name in _spellings().items() if normalized(spelling) == normalized(word)), None)
 
 
 def in_english(spec: str) -> str:

@@ -1,4 +1,4 @@
-"""From a bot's name to the bot."""
+"""Makes a bot from its name."""
 
 import os
 import random
@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Protocol
 
 from bzzz import rules
-from bzzz.bots.command.bot import CommandBot
+from bzzz.bots import searching
 from bzzz.bots.entrants import Command, Entrant, PythonClass
+from bzzz.bots.hard.query import Query
 from bzzz.bots.importing import instance_of
-from bzzz.bots.levels import BUDGETS, INSTANT, NAMES, Level, names_a_class
+from bzzz.bots.levels import WITHOUT_SEARCH, Level, names_a_class
 from bzzz.bots.names import in_english, level_named
 from bzzz.bots.pool import Pool, entrants_of, name_in
 from bzzz.game.base import state_of
@@ -20,39 +21,18 @@ from bzzz.game.moves import Move
 from bzzz.locales import Phrase
 from bzzz.rules.rng import SEED_MASK
 
-__all__ = [
-    "BUDGETS",
-    "INSTANT",
-    "NAMES",
-    "UNCOMPILED_HINT",
-    "UNCOMPILED_MOVE",
-    "Bot",
-    "Level",
-    "check_turn",
-    "entrant_of",
-    "is_known",
-    "level_of",
-    "make_bot",
-    "spelling_of",
-    "start",
-    "uncompiled",
-    "warm_up",
-]
-
-# The most simulations without the compiler, which take about 10 ms each.
 UNCOMPILED_MOVE = 8
-UNCOMPILED_HINT = 32
 
 
 class Bot(Protocol):
-    """A class that is made with no arguments, or with those that a pool gives it."""
+    """A bot is a class that is made with no arguments, or with those that a pool gives it."""
 
     def choose(self, view: View, rng: random.Random) -> Move:
-        """A legal move for `view.seat`. All chance must come from `rng`, so that a seed repeats a game."""
+        """Returns a legal move for `view.seat`. All chance must come from `rng`, so that a seed repeats a game."""
 
 
 def entrant_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Entrant:
-    """What a name stands for. It runs no code."""
+    """Returns what a name stands for. It runs no code."""
     known = Pool() if pool is None else Pool.load(pool)
     if name := name_in(known, spec):
         return entrants_of(known)[name]
@@ -60,12 +40,12 @@ def entrant_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> 
 
 
 def spelling_of(spec: str, pool: Pool | None) -> str:
-    """A name as results and records write it."""
+    """Returns a name as results and records write it."""
     return (pool and name_in(pool, spec)) or in_english(spec)
 
 
 def is_known(spec: str, pool: Pool | None) -> bool:
-    """Whether a name is built in or in the pool. A name from a file that is not the operator's must be."""
+    """Says whether a name is built in or in the pool. A name from a file that is not the operator's must be."""
     try:
         return bool((pool and name_in(pool, spec)) or level_named(spec))
     except BzzzError:
@@ -73,13 +53,13 @@ def is_known(spec: str, pool: Pool | None) -> bool:
 
 
 def level_of(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Level | None:
-    """The built-in bot that a name stands for; None for a class or a command."""
+    """Returns the built-in bot that a name stands for; None for a class or a command."""
     entrant = entrant_of(spec, pool)
     return entrant if isinstance(entrant, Level) else None
 
 
 def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bot:
-    """`spec` is one of `NAMES`, `level:NUMBER`, `name:BUDGET`, `module:Class` or a name in the pool.
+    """Makes a bot from one of `NAMES`, `level:NUMBER`, `hard:BUDGET`, `module:Class` or a name in the pool.
 
     The last two run their code.
     """
@@ -88,6 +68,8 @@ def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bo
             bot: Bot = instance_of(entrant, spec.strip())
             return bot
         case Command() as command:
+            from bzzz.bots.command.bot import CommandBot  # only a command needs processes
+
             return CommandBot(command, spec.strip())
         case level:
             _ = level.weights and level.module  # so that faulty weights are refused now
@@ -95,55 +77,41 @@ def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bo
 
 
 def uncompiled(level: Level, most: int | None = None) -> Bot:
-    """For whoever cannot wait for the compiler. Within `most` simulations, it makes the compiled bot's moves."""
-    return BuiltIn(level._replace(budget=min(level.budget, most or level.budget)), compiled=False)
+    """Returns a bot that makes the level's very moves in plain Python, slowly if the level `needs_compiler`."""
+    return BuiltIn(level, compiled=False)
 
 
 def warm_up(name: str, pool: Pool | str | os.PathLike[str] | None = None) -> None:
     """Compiles a built-in bot or starts a command, so that its first move is as quick as any other."""
     entrant = entrant_of(name, pool)
     if isinstance(entrant, Command):
-        CommandBot(entrant, name).start()
-    elif isinstance(entrant, Level) and entrant.name not in INSTANT:
+        start(make_bot(name, pool))
+    elif isinstance(entrant, Level) and entrant.name not in WITHOUT_SEARCH:
         game = Game.new(seed=0).roll()
         BuiltIn(entrant._replace(budget=1)).choose(game.view(game.to_move[0]), random.Random(0))
 
 
 def start(bot: Bot) -> None:
-    """Starts its command, if it has one, so that this is not timed as a move."""
+    """Starts the bot's command, if it has one, so that this is not timed as a move."""
+    from bzzz.bots.command.bot import CommandBot
+
     if isinstance(bot, CommandBot):
         bot.start()
 
 
-def _rng_from(rng: random.Random) -> rules.Rng:
-    return rules.Rng(rng.getrandbits(SEED_MASK.bit_length()))
-
-
-def check_turn(view: View) -> None:
-    # Compiled code checks no index, so it must never be asked out of turn.
-    if view.seat not in view.to_move:
-        raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
-
-
 class BuiltIn:
-    """It remembers nothing between moves, so one can play any seats of any games."""
+    """Plays as a built-in bot. It remembers nothing between moves, so one can play any seats of any games."""
 
     def __init__(self, level: Level, compiled: bool = True) -> None:
-        self.level, self._compiled = level, compiled and level.name not in INSTANT
+        self.level, self._compiled = level, compiled and level.name not in WITHOUT_SEARCH
 
     def choose(self, view: View, rng: random.Random) -> Move:
-        check_turn(view)
-        config, state, own_rng = view.ruleset.numbers, state_of(view), _rng_from(rng)
+        if view.seat not in view.to_move:  # compiled code checks no index, so it must never be asked out of turn
+            raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+        config, state, seed = view.ruleset.numbers, state_of(view), rng.getrandbits(SEED_MASK.bit_length())
         if self.level.name == "random":
-            move = rules.sample_move(config, state, view.seat, own_rng)
-        elif self._compiled:
-            from bzzz.bots.runtime.dispatch import ask
-
-            move = ask(self.level, config, state, view.seat, own_rng)
+            move = rules.sample_move(config, state, view.seat, rules.Rng(seed))
         else:
-            module = self.level.module
-            workspace = module.Workspace()
-            if hasattr(module, "initialise"):
-                module.initialise(workspace)
-            move = module.choose_move(config, state, view.seat, own_rng, workspace, self.level.budget)
+            run = searching.run if self._compiled else searching.run_uncompiled
+            move = run(self.level, config, state, view.seat, seed, Query())
         return from_core(view.ruleset, move)

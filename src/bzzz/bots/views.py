@@ -33,7 +33,10 @@ def make_view(
     moves: Iterable[Move | Mapping[str, Any]] = (),
     drawn: Sequence[str] | None = None,
 ) -> View:
-    """`drawn` are the ids of the cards turned up so far, in order. Without them, the discards are guessed."""
+    """Makes the seat's view of a position.
+
+    `drawn` are the ids of the cards turned up so far, in order. Without them, the discards are guessed.
+    """
     ruleset = ruleset if isinstance(ruleset, Ruleset) else Ruleset.from_json(ruleset)
     try:
         read = _reader().validate_python(position)
@@ -71,7 +74,7 @@ def _bad(key: str) -> BzzzError:
 
 
 def _limits(ruleset: Ruleset, read: Position) -> dict[str, bool]:
-    """By key, whether the position is within the ruleset."""
+    """Says, for each key, whether the position is within the ruleset."""
     config, seats = ruleset.numbers, range(len(read.players))
     waiting = [seat for seat in seats if seat not in read.done]
     offer = read.proposal.group if read.proposal else read.piles[0] if read.piles else Group()

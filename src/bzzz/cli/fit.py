@@ -1,14 +1,16 @@
-"""`bzzz fit`."""
+"""Defines `bzzz fit`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bzzz.cli.options import Language
-from bzzz.cli.output import complain, tell
+from bzzz.cli.options import Language, Overwrite
+from bzzz.cli.output import complain, explain, tell
+from bzzz.cli.output_files import OutputFiles
+from bzzz.files import check_output, is_stream
 from bzzz.interrupts import interruptible
-from bzzz.locales import Phrase, system_error, text
+from bzzz.locales import Phrase, text
 
 
 def command(
@@ -18,18 +20,17 @@ def command(
     generations: Annotated[int, typer.Option(min=1, help="How many cycles of self-play and training, in all.")] = 150,
     games: Annotated[int, typer.Option(min=1, max=20_000, help="Self-play games in each generation.")] = 320,
     seed: Annotated[int, typer.Option(help="Decides the rulesets, the games and the first weights.")] = 0,
+    overwrite: Overwrite = False,
     language: Language = "",
 ) -> None:
     """Train the hard bot's network by self-play over many rulesets. Run it again to go on from where it stopped."""
-    from bzzz.files import is_stream
-    from bzzz.lab.run.output_files import OutputFiles, check_writable
-
-    check_writable(out)
-    path, outputs = out.with_name(f"{out.name}.checkpoint"), OutputFiles()
+    check_output(out, overwrite=True)  # only the checkpoint can say whether the file is this run's own
+    path = out.with_name(f"{out.name}.checkpoint")
     with interruptible():
         from bzzz.bots.training.checkpoint import resume
 
-        run = resume(path, seed)
+        run = resume(path, seed).owning(out)
+        outputs = OutputFiles({"--out": out}, overwrite=overwrite, resumed=out if run.written else None)
         complain(text(language, "cli.fit.resuming" if run.generation else "cli.fit.starting", number=run.generation))
         for number in range(run.generation + 1, generations + 1):
             run, found = run.advance(games)
@@ -38,7 +39,7 @@ def command(
                 if not is_stream(out):
                     run.save(path)
             except OSError as error:  # the run itself is not lost, so it goes on
-                complain(Phrase("lab.output_lost", file=str(path), cause=system_error(error)).say(language))
+                complain(Phrase("cli.output_lost", file=str(path), cause=explain(error)).say(language))
             complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
     outputs.write(out, run.weights_file())
     if outputs.problems:

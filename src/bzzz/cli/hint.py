@@ -1,4 +1,4 @@
-"""`bzzz hint`."""
+"""Defines `bzzz hint`."""
 
 import json
 import random

@@ -1,21 +1,20 @@
-"""`bzzz review`."""
+"""Defines `bzzz review`."""
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bzzz import Game
+from bzzz.bots.levels import HARD
 from bzzz.cli.options import Json, Language
 from bzzz.cli.output import tell
-from bzzz.cli.warm_up import compile_notice
+from bzzz.cli.warm_up import warm_up_with_notice
+from bzzz.coach.review import Review, review
 from bzzz.game.text.board import wrapped
 from bzzz.interrupts import interruptible
 from bzzz.locales import text
-
-if TYPE_CHECKING:
-    from bzzz.coach.review import Review
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _WIDTH = 60
@@ -31,10 +30,7 @@ def command(
     """Show everyone's chance of winning through a recorded game, and what each player could do better."""
     game = Game.load(file)
     with interruptible():
-        with compile_notice(language):
-            from bzzz.coach.review import review, warm_up_review
-
-            warm_up_review()
+        warm_up_with_notice(HARD, language)
         findings = review(game, seed)
     if as_json:
         print(json.dumps(findings.to_json()))
@@ -47,7 +43,7 @@ def command(
             tell(line)
 
 
-def _chances(game: Game, findings: "Review", language: str) -> Iterator[str]:
+def _chances(game: Game, findings: Review, language: str) -> Iterator[str]:
     last, names = len(findings.chances) - 1, [name[:16] for name in game.players]
     width = max(5, *map(len, names))
     drawn = [findings.chances[round(column * last / (_WIDTH - 1))] for column in range(_WIDTH)]
@@ -60,14 +56,14 @@ def _chances(game: Game, findings: "Review", language: str) -> Iterator[str]:
         yield f"{label:>8}" + "".join(f"  {chance:>{width}.0%}" for chance in findings.chances[at])
 
 
-def _points(game: Game, findings: "Review", language: str) -> Iterator[str]:
+def _points(game: Game, findings: Review, language: str) -> Iterator[str]:
     heads = [text(language, f"review.source.{source}") for source in (*findings.points[0], "total")]
     yield from ("", text(language, "review.points"), " " * 18 + "".join(f"{head:>8}" for head in heads))
     for name, points in zip(game.players, findings.points, strict=True):
         yield f"  {name[:16]:<16}" + "".join(f"{each:>8}" for each in (*points.values(), sum(points.values())))
 
 
-def _advice(game: Game, findings: "Review", language: str) -> Iterator[str]:
+def _advice(game: Game, findings: Review, language: str) -> Iterator[str]:
     for seat, (name, decisions) in enumerate(zip(game.players, findings.decisions, strict=True)):
         yield from ("", name)
         yield from _indented(" ".join(sentence.say(language) for sentence in findings.summary[seat]), 2)
@@ -76,11 +72,11 @@ def _advice(game: Game, findings: "Review", language: str) -> Iterator[str]:
             kind = "noise" if decision.within_noise else "cost"
             chance, digits = findings.chances[decision.move][seat], 1 if decision.loss < _FINE else None
             before, after = (round(100 * share, digits) for share in (chance, chance - decision.loss))
-            played = text(language, "cli.review.played", round=decision.round, move=decision.move, told=decision.played)
+            played = text(language, "cli.review.played", round=decision.round, move=decision.move, said=decision.played)
             yield from _indented(f"{number}. {played}", 2)
             if decision.fault:
                 yield from _indented(decision.fault.say(language), 4)
-            yield from _indented(text(language, f"cli.review.better.{kind}", told=decision.better), 4)
+            yield from _indented(text(language, f"cli.review.better.{kind}", said=decision.better), 4)
             yield from _indented(decision.reason.say(language), 4)
             yield from _indented(text(language, f"review.{kind}", before=before, after=after), 4)
 

@@ -1,1 +1,1 @@
-"""Hints during a game and the review after it."""
+"""Gives hints during a game, and reviews it afterwards."""

@@ -1,141 +1,163 @@
-"""How a position stands, and how it would after some moves, by the search of `hard`."""
+"""Searches a recorded game for everyone's chances, for the coach's move, and for what another move loses."""
 
-import threading
-from collections.abc import Sequence
-from typing import Final, TypeAlias
+from functools import cached_property
+from math import hypot, sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from bzzz.bots import searching
+from bzzz.bots.easy.heuristics import trip_value
+from bzzz.bots.hard.query import EVALUATE, PLAY_OUT, SHORTFALL, SOURCES, Query, query_about, row_of
+from bzzz.bots.levels import HARD, Level
+from bzzz.coach.calibration import Errors, Evaluation, Inputs, calibrated, inputs_of
+from bzzz.game import convert
+from bzzz.game.base import state_of
+from bzzz.game.game import Game
+from bzzz.game.moves import Roll
+from bzzz.game.text.describe import are_twins
+from bzzz.rules import Move, State, bitset
+from bzzz.rules.constants import CHOOSE, CUT, FIST, LEAVE, NOBODY, PLACE
+from bzzz.rules.rng import derive
 
-from bzzz.bots.hard.bee_policy import is_forced
-from bzzz.bots.hard.expansion import add_edges, add_node, prepare
-from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
-from bzzz.bots.hard.network import target_gain
-from bzzz.bots.hard.player import player
-from bzzz.bots.hard.search import Workspace, begin_search, halve, simulate, width_for
-from bzzz.bots.hard.tree import NONE
-from bzzz.bots.hard.value import Value
-from bzzz.bots.move_list import add
-from bzzz.bots.runtime.intrinsics import compiled
-from bzzz.bots.runtime.records import copy_into
-from bzzz.rules import Move, Rng, RuleConfig, State, jitable
-from bzzz.rules.constants import FIST, HIVE, NOBODY, PASS, PROPOSE, ROLL, WORK
-from bzzz.rules.jit.compile import blank, to_array
+Chart = tuple[tuple[float, ...], ...]  # the chances of winning as the game began and after each move, by seat
 
-Records: TypeAlias = NDArray[np.void]
-Floats: TypeAlias = NDArray[np.float64]
-
-# What is found for each seat: see `hard.value.Value`. The sharpness is that of the position before the move.
-CHANCE: Final = 0
-LEAD: Final = 1
-SHARPNESS: Final = 2
-_FINDINGS: Final = 3
-
-_FISTS_A_SEARCH: Final = 32  # draws of the others' fists, which stand for one search
-_NO_SEARCH: Final = 0
-
-_this_thread = threading.local()
+POINT_SOURCES = ("honey", "flowers", "comb", "branch")
+_BUDGET = 60  # simulations for a position, in a game of up to so many moves:
+_USUAL_LENGTH = 400
+_TRIAL_PLAYER = Level(HARD, 1, temperature=0.05)  # with no temperature, every trial would follow one line
+# More searches never show the errors of the evaluation itself, so a margin is at least so much of the log odds.
+_LEAST_MARGIN = 0.1
+_FINEST = 0.001  # of the chance of winning, which is shown to a tenth of a point
 
 
-def analyse(config: Records, state: Records, moves: Sequence[Move], searches: int, budget: int, seed: int) -> Floats:
-    """The findings, by search, move and seat. With no moves, the one row is the position's own.
-
-    Every move gets the whole budget, and in one search all meet the same luck.
-    """
-    found = np.zeros((searches, max(1, len(moves)), state[0]["players"], _FINDINGS))
-    _analyse(config, state, to_array(Rng(seed)), _workspace(), _listed(moves), budget, found)
-    chances = found[..., CHANCE].clip(0)  # the search adds up differences, which can stray a little
-    found[..., CHANCE] = chances / chances.sum(2, keepdims=True)
-    return found
+class Loss(NamedTuple):
+    chance: float  # of winning, on the chart's scale
+    margin: float  # of that figure, at 95%
+    trips: float  # of the final lead over the table's mean, which still matters in a game that is decided
 
 
-def shortfalls(config: Records, states: Records, moves: Sequence[Move] | NDArray[np.int64]) -> Floats:
-    """How many trips each move gives up at first sight, with no search. NaN but for a choice in phase 2 or 3."""
-    found = np.full((len(moves), 1, 1, 1), np.nan)
-    _analyse(config, states, to_array(Rng(0)), _workspace(), _listed(moves), _NO_SEARCH, found)
-    return found.ravel()
+class Positions:
+    """Holds a record's positions, in the forms that the coach works on. Position `at` is the one before move `at`."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self.seed = game, seed
+        self.moments = list(game.history())
+        self.states = [state_of(moment) for moment in self.moments]
+        self.moves = game.moves
+        self.core_moves = [convert.to_core(game.ruleset, move) for move in self.moves]
+        self.trip = trip_value(game.ruleset.numbers, len(game.players))
+        self.budget = max(8, _BUDGET * _USUAL_LENGTH // max(_USUAL_LENGTH, len(self.moves)))
+
+    @cached_property
+    def errors(self) -> list[list[Errors]]:
+        """Returns, by position and seat, how well the seat had played until then."""
+        errors = [[Errors()] * len(self.game.players)]
+        for at, move in enumerate(self.core_moves):
+            query = self.ask(at, move.seat, Level(HARD, 1), at, query_about(SHORTFALL, move))
+            errors.append(errors[-1].copy())
+            if query.shortfall >= 0:
+                errors[-1][move.seat] = errors[-1][move.seat].after(query.shortfall)
+        return errors
+
+    def ask(self, at: int, seat: int, level: Level, seed: int, query: Query) -> Query:
+        """Puts a query about that position to the search, and returns it with its answer."""
+        searching.run(level, self.game.ruleset.numbers, self.states[at], seat, seed, query)
+        return query
+
+    def is_decision(self, at: int) -> bool:
+        """Says whether a player chose that move. A fist does not count until it opens, lest a word give it away."""
+        if not 0 <= at < len(self.moves) or isinstance(self.moves[at], Roll):
+            return False
+        here, end = self.states[at], self.states[-1]
+        return not (here.step == end.step == FIST and here.round == end.round)
 
 
-def _listed(moves: Sequence[Move] | NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.array(moves, np.int64).reshape(-1, len(Move._fields))
+def source_of(source: str) -> str:
+    """Returns the coach's name for a source of points. Fixed and seasonal flowers count as one."""
+    return "flowers" if source in ("fixed", "seasonal") else source
 
 
-def _workspace() -> Records:
-    if not hasattr(_this_thread, "workspace"):
-        _this_thread.workspace = blank(Workspace)
-        player().initialise(_this_thread.workspace.view(np.recarray)[0])
-    workspace: Records = _this_thread.workspace
-    return workspace
+def chart_of(positions: Positions) -> Chart:
+    return tuple(chances_at(positions, at) for at in range(len(positions.states)))
 
 
-@compiled
-def _analyse(
-    configs: Records,
-    states: Records,
-    rngs: Records,
-    workspaces: Records,
-    moves: NDArray[np.int64],
-    budget: int,
-    found: Floats,
-) -> None:
-    """One entry point serves both questions, since a second would compile the network again."""
-    config, rng, workspace = configs[0], rngs[0], workspaces[0]
-    if budget == _NO_SEARCH:
-        for at in range(len(moves)):
-            if PROPOSE <= states[at].step <= WORK and not is_forced(config, states[at]):
-                move = Move(moves[at, 0], moves[at, 1], moves[at, 2], moves[at, 3])
-                found[at, 0, 0, 0] = _shortfall(config, states[at], rng, workspace, move)
-        return
-    state, search, fists, tree = states[0], workspace.search, workspace.fists, workspace.search.tree
-    prepare(config, state, search, NOBODY)
+def chances_at(positions: Positions, at: int) -> tuple[float, ...]:
+    moment = positions.moments[at]
+    if moment.over:
+        return tuple((seat in moment.winners) / len(moment.winners) for seat in range(len(moment.players)))
+    return calibrated(inputs_at(positions, at))
+
+
+def inputs_at(positions: Positions, at: int) -> Inputs:
+    """Searches a position of a game that is not over, and returns what its chances are worked out from."""
+    state = positions.states[at]
     if state.step == FIST:
-        solve_fists(config, state, search, fists, budget, NOBODY)
-    for rows in found:
-        if state.step == FIST:
-            for _ in range(_FISTS_A_SEARCH):
-                played = draw_fists(fists, rng)
-                for index in range(len(rows)):
-                    if len(moves):
-                        played += moves[index, 2] - fists.fist[moves[index, 1]]
-                        fists.fist[moves[index, 1]] = moves[index, 2]
-                    open_fists(config, search, fists, played)
-                    _note(rows[index], search.net.value, fists.before, 1 / _FISTS_A_SEARCH)
-            continue
-        if state.step == ROLL:
-            tree.nodes = 0
-            copy_into(search.state, state)
-            add_node(config, search, NONE)
-        else:
-            begin_search(config, state, search, rng, width_for(budget, 0.0), 0.0)
-            if len(moves):
-                search.moves.size = 0
-            for row in moves:
-                add(search.moves, row[0], row[2], row[3], 0.0)
-            add_edges(config, search, tree.node[0])
-            halve(config, state, workspace, 0 if len(moves) else budget)
-            for index in range(budget * len(moves)):
-                simulate(config, state, workspace, index % len(moves))
-        for index in range(len(rows)):
-            _note(rows[index], tree.node[tree.edge[index].child if len(moves) else 0].value, tree.node[0].base, 1.0)
+        at -= bitset.size(state.done)  # a closed fist shows nothing
+    level, seed = Level(HARD, positions.budget), derive(positions.seed, state.round)
+    query = positions.ask(at, NOBODY, level, seed, query_about(EVALUATE))
+    return _inputs(positions, at, _evaluation(query, row_of(0, 0), state.players))
 
 
-@jitable
-def _note(seats: Floats, value: Value, before: Value, weight: float) -> None:
-    for seat in range(len(seats)):
-        seats[seat, CHANCE] += weight * value.chance[seat]
-        seats[seat, LEAD] += weight * value.lead[seat]
-        seats[seat, SHARPNESS] = before.sharpness
+def _evaluation(query: Query, row: int, players: int) -> Evaluation:
+    chances = [max(0.0, chance) for chance in query.chance[row : row + players]]  # sums of differences stray a little
+    return Evaluation([chance / sum(chances) for chance in chances], query.lead[row : row + players], query.sharpness)
 
 
-@jitable
-def _shortfall(config: RuleConfig, state: State, rng: Rng, workspace: Workspace, move: Move) -> float:
-    search, tree = workspace.search, workspace.search.tree
-    prepare(config, state, search, NOBODY)
-    begin_search(config, state, search, rng, width_for(1, 0.0), 0.0)
-    guess = target_gain(search.net, HIVE if move.kind == PASS else move.second) if state.step == WORK else 0.0
-    add(search.moves, move.kind, move.first, move.second, guess)
-    add_edges(config, search, tree.node[0])
-    best = played = tree.edge[tree.edges - 1].gain
-    for index in range(tree.edges):
-        best = max(best, tree.edge[index].gain)
-    return best - played
+def _inputs(positions: Positions, at: int, found: Evaluation) -> Inputs:
+    return inputs_of(found, [score / positions.trip for score in positions.moments[at].scores], positions.errors[at])
+
+
+def best_move(positions: Positions, at: int) -> Move:
+    return best_reply(positions, at, positions.states[at], positions.core_moves[at].seat)
+
+
+def best_reply(positions: Positions, at: int, state: State, seat: int) -> Move:
+    """Returns the coach's move in a state that comes of that position."""
+    level, seed = Level(HARD, 4 * positions.budget), derive(derive(positions.seed, -1), at)
+    return searching.run(level, positions.game.ruleset.numbers, state, seat, seed, Query())
+
+
+def alike(positions: Positions, at: int, one: Move, other: Move) -> bool:
+    """Says whether two moves come to the same."""
+    state = positions.states[at]
+    if one == other or one.kind != other.kind:
+        return one == other
+    if one.kind == PLACE:
+        return one.origin == other.origin and are_twins(positions.game.ruleset.numbers, state, one.target, other.target)
+    if one.kind == CUT:
+        return one.group + other.group == state.sky
+    if one.kind == CHOOSE:
+        return 2 * state.offer == state.sky
+    return one.kind == LEAVE and one.target == other.target
+
+
+def rough_loss(positions: Positions, at: int, chance: float, best: Move, move: Move) -> Loss:
+    """Estimates `loss_of` in a small part of its time."""
+    return _loss(positions, at, chance, (best, move), 2, positions.budget)
+
+
+def loss_of(positions: Positions, at: int, chance: float, best: Move, move: Move) -> Loss:
+    """Measures what a move loses against the best. That is a part of `chance`, the mover's on the chart."""
+    return _loss(positions, at, chance, (best, move), 5, 3 * positions.budget)
+
+
+def _loss(positions: Positions, at: int, chance: float, moves: tuple[Move, Move], searches: int, budget: int) -> Loss:
+    # Each measure has a seed of its own, or the moves that were picked for a lucky figure would keep it.
+    seed, seat, players = derive(derive(positions.seed, -searches), at), moves[0].seat, len(positions.game.players)
+    query = positions.ask(at, seat, Level(HARD, budget), seed, query_about(EVALUATE, *moves, searches=searches))
+    found = [[_evaluation(query, row_of(search, move), players) for search in range(searches)] for move in range(2)]
+    best, other = ([calibrated(_inputs(positions, at, each))[seat] for each in rows] for rows in found)
+    losses = [chance * (a - b) / max(fmean(best), fmean(other)) for a, b in zip(best, other, strict=True)]
+    margin = hypot(1.96 * stdev(losses) / sqrt(searches), _LEAST_MARGIN * chance * (1 - chance), _FINEST)
+    best_lead, other_lead = (fmean(each.leads[seat] for each in rows) for rows in found)
+    return Loss(max(0.0, fmean(losses)), margin, best_lead - other_lead)
+
+
+def points_this_round(positions: Positions, at: int, move: Move, seed: int) -> list[dict[str, int]]:
+    """Has a quick bot play the rest of the round, and returns the points from this move on, by seat and source."""
+    query = positions.ask(at, move.seat, _TRIAL_PLAYER, seed, query_about(PLAY_OUT, move))
+    points = [dict.fromkeys(POINT_SOURCES, 0) for _ in positions.game.players]
+    for seat, own in enumerate(points):
+        for number, source in enumerate(convert.SOURCES):
+            own[source_of(source)] += query.points[seat * SOURCES + number]
+    return points

@@ -1,11 +1,10 @@
-"""A hint: the move that `hard` would make, and one line on what it does."""
+"""Gives a hint: the move that `hard` would make, and one line on what it does."""
 
 import random
 
-from bzzz.bots.levels import TRAINED, read_level
-from bzzz.bots.registry import UNCOMPILED_HINT, make_bot, uncompiled
-from bzzz.coach.facts import facts_of, joined
-from bzzz.coach.facts.shares import may_be_trimmed
+from bzzz.bots.levels import HARD
+from bzzz.bots.registry import make_bot
+from bzzz.coach.facts import facts_of, joined, may_be_trimmed
 from bzzz.game.base import state_of
 from bzzz.game.convert import pack, unpack
 from bzzz.game.game import View
@@ -19,13 +18,12 @@ _ROOM = 140  # characters of English, which a phone shows in three lines
 
 
 def hint(view: View, seed: int = 0, compiled: bool = True) -> tuple[Move, Phrase]:
-    bot = make_bot(TRAINED) if compiled else uncompiled(read_level(TRAINED), UNCOMPILED_HINT)
-    move = bot.choose(view, random.Random(seed))
+    move = make_bot(HARD).choose(view, random.Random(seed))
     return move, reason(view, move)
 
 
 def reason(view: View, move: Move) -> Phrase:
-    """Any legal move of the view's seat, with as many of its facts as there is room for."""
+    """Words any legal move of the view's seat, with as many of its facts as there is room for."""
     key = "hint.line.if" if may_be_trimmed(view.ruleset.numbers, state_of(view), move) else "hint.line"
     facts, order = facts_of(view, move), instruction(view, move)
     lines = [Phrase(key, move=order, why=joined(facts[:count])) for count in range(len(facts), 0, -1)]
@@ -33,7 +31,7 @@ def reason(view: View, move: Move) -> Phrase:
 
 
 def instruction(view: View, move: Move) -> Phrase:
-    """No two legal moves get the same."""
+    """Words a move as an order. No two legal moves get the same words."""
     ruleset, state = view.ruleset, state_of(view)
     match move:
         case Roll():

@@ -1,13 +1,10 @@
-"""How good another move would have been, at one point of a record."""
+"""Judges how good another move would have been, at one point of a record."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bzzz.coach.chart import chances_at
-from bzzz.coach.facts import facts_of, joined
-from bzzz.coach.facts.shares import may_be_trimmed
-from bzzz.coach.losses import alike, best_move, loss_of
-from bzzz.coach.positions import Positions
+from bzzz.coach.analysis import Positions, alike, best_move, chances_at, loss_of
+from bzzz.coach.facts import facts_of, joined, may_be_trimmed
 from bzzz.game.convert import to_core
 from bzzz.game.errors import BzzzError
 from bzzz.game.game import Game
@@ -30,7 +27,7 @@ class Judgement:
 
 
 def judge(game: Game, index: int, move: Move, seed: int = 0) -> Judgement:
-    """`move` takes the place of `game.moves[index]`. With the review's seed, the two agree.
+    """Judges `move` in the place of `game.moves[index]`. With the review's seed, the two agree.
 
     Raises `IllegalMove`, or `BzzzError` unless that is an open decision of the same seat.
     """

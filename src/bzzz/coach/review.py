@@ -1,16 +1,22 @@
-"""Going over a game: everyone's chance of winning move by move, and what each player could have done better."""
+"""Reviews a game: it charts everyone's chance of winning, and finds what each player could have done better."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bzzz import rules
-from bzzz.coach.chart import Chart, chart_of
-from bzzz.coach.contrast import why_better
-from bzzz.coach.habits import habit_of
-from bzzz.coach.losses import Loss, alike, best_move, loss_of, rough_loss
-from bzzz.coach.positions import Positions
-from bzzz.coach.summary import Mistake, Points, points_of, summary_of
-from bzzz.coach.trials import points_this_round
+from bzzz.bots import warm_up
+from bzzz.coach.analysis import (
+    Chart,
+    Loss,
+    Positions,
+    alike,
+    best_move,
+    chart_of,
+    loss_of,
+    rough_loss,
+)
+from bzzz.coach.mistakes import why_better
+from bzzz.coach.summary import Mistake, Points, habit_of, points_of, summary_of
 from bzzz.game.convert import from_core
 from bzzz.game.game import Game
 from bzzz.game.moves import Move
@@ -77,7 +83,7 @@ class _Candidate(NamedTuple):
 
 
 def review(game: Game, seed: int = 0) -> Review:
-    """Only what was public at each moment is used, so nobody is blamed for a fist or a card they could not see."""
+    """Reviews a game from what was public at each moment, so nobody is blamed for what they could not see."""
     positions = Positions(game, seed)
     chart, decisions, summaries = chart_of(positions), [], []
     for seat in range(len(game.players)):
@@ -95,20 +101,19 @@ def review(game: Game, seed: int = 0) -> Review:
 
 
 def chances(game: Game, seed: int = 0) -> Chart:
-    """The review's, in a small part of its time."""
+    """Returns the review's chart, in a small part of the review's time."""
     return chart_of(Positions(game, seed))
 
 
 def warm_up_review() -> None:
-    """Compiles or loads all that a review runs."""
-    game = Game.new(seed=0).roll()
-    positions = Positions(game.play(next(game.legal_moves())), 0)
-    chart_of(positions)
-    points_this_round(positions.config, positions.record(1), best_move(positions, 1), 1, 0)
+    warm_up("hard")
 
 
 def _measured(positions: Positions, chart: Chart, seat: int) -> list[_Candidate]:
-    """The seat's moves that differ from the coach's. Those that look costliest come first, and are measured again."""
+    """Measures the seat's moves that differ from the coach's.
+
+    Those that look costliest come first, and are measured again.
+    """
     candidates = []
     for at, played in enumerate(positions.core_moves):
         if played.seat == seat and positions.is_decision(at) and positions.moments[at].count_moves(seat) > 1:

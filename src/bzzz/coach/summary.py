@@ -1,25 +1,32 @@
-"""A few sentences on one player's game: how it ended, where it turned and why, and the one habit to change."""
+"""Writes a few sentences on one player's game: how it ended, where it turned and why, and the one habit to change."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bzzz.coach.chart import Chart
-from bzzz.coach.positions import Positions
+from bzzz import rules
+from bzzz.coach.analysis import POINT_SOURCES, Chart, Positions, source_of
+from bzzz.coach.facts import claim_of
+from bzzz.coach.mistakes import share_taken
+from bzzz.coach.outlook import next_round, own_yield, pollen, sure_yield
+from bzzz.game.convert import from_core, unpack
 from bzzz.game.events import Scored
 from bzzz.game.game import Game
+from bzzz.game.group import COLOURS
 from bzzz.game.moves import Fist, Leave, Roll
 from bzzz.locales import Phrase
+from bzzz.rules import RuleConfig, State
+from bzzz.rules.constants import ASSIGN, BRANCH, COMB, CUT, FIST, FLOWER_PLACES, HIVE, LEAVE, PASS, PUDDLE, WORK
+from bzzz.rules.yields import flower_at
 
 Points = tuple[dict[str, int], ...]  # by seat and source
 Losses = Mapping[int, float]  # of one seat's chance of winning, by the index of the move
-
 _TURN = 10  # percentage points in one round
 
 
 class Mistake(NamedTuple):
-    """One of the costliest decisions, whose loss stands out from the noise."""
+    """Describes one of the costliest decisions, whose loss stands out from the noise."""
 
     number: int  # among those, from 1
     habit: str
@@ -27,13 +34,8 @@ class Mistake(NamedTuple):
     loss: float
 
 
-def source_of(source: str) -> str:
-    """Fixed and seasonal flowers count as one."""
-    return "flowers" if source in ("fixed", "seasonal") else source
-
-
 def points_of(positions: Positions) -> Points:
-    points = tuple(dict.fromkeys(("honey", "flowers", "comb", "branch"), 0) for _ in positions.game.players)
+    points = tuple(dict.fromkeys(POINT_SOURCES, 0) for _ in positions.game.players)
     for event in (event for moment in positions.moments for event in moment.events if isinstance(event, Scored)):
         points[event.seat][source_of(event.source)] += event.points
     return points
@@ -59,7 +61,7 @@ def _result(game: Game, seat: int, rival: int) -> Phrase:
 
 
 def _gaps(positions: Positions, seat: int, rival: int) -> list[Phrase]:
-    """Every source in which the two differ, so that the figures add up to the result."""
+    """Returns every source in which the two differ, so that the figures add up to the result."""
     points = points_of(positions)
     gaps = {source: own - points[rival][source] for source, own in points[seat].items()}
     sides: dict[str, list[Phrase]] = {"more": [], "less": []}
@@ -74,7 +76,7 @@ def _gaps(positions: Positions, seat: int, rival: int) -> list[Phrase]:
 def _turning_point(
     positions: Positions, chart: Chart, seat: int, ahead: bool, mistakes: Sequence[Mistake], losses: Losses
 ) -> list[Phrase]:
-    """The round in which the chance moved furthest towards how things stand, and the kind of move that did most."""
+    """Names the round in which the chance moved furthest towards how things stand, and what moved it most."""
     starts = [*(at for at, moment in enumerate(positions.moments) if moment.step == "roll"), len(chart) - 1]
     percents, sign = [round(100 * chart[at][seat]) for at in starts], 1 if ahead else -1
     swings = [(after - before) * sign for before, after in pairwise(percents)]
@@ -114,3 +116,72 @@ def _habit(mistakes: Sequence[Mistake]) -> list[Phrase]:
         Phrase("summary.habit", advice=Phrase(f"habit.{kind[0].habit}")),
         Phrase("summary.examples", count=len(kind), numbers=[each.number for each in kind]),
     ]
+
+
+def habit_of(positions: Positions, at: int, better: rules.Move) -> str:
+    """Names the kind of a mistake, by how it differs from the coach's move. Each has its advice as `habit.KIND`."""
+    config, state, played = positions.game.ruleset.numbers, positions.states[at], positions.core_moves[at]
+    if state.step == ASSIGN:
+        return "dice.workers" if better.workers > played.workers else "dice.honey"
+    if state.step == CUT:
+        return "cut"
+    if state.step == FIST:
+        return _fist_habit(config, state, played, better)
+    if state.step in (WORK, LEAVE):
+        return _bee_habit(config, state, played, better)
+    return _claim_habit(positions, at, better)
+
+
+def _claim_habit(positions: Positions, at: int, better: rules.Move) -> str:
+    state = positions.states[at]
+    played, wanted = claim_of(state, positions.moves[at]), claim_of(state, from_core(positions.game.ruleset, better))
+    if played is None or wanted is None:
+        return "trim" if played is None else "accept"
+    if sum(played) > sum(wanted) and share_taken(positions, at) not in (played, None):
+        return "ask.less"
+    if all(ours >= theirs for ours, theirs in zip(wanted, played, strict=True)):
+        return "ask.more"
+    lacking = {
+        "take.workers": wanted.workers - played.workers,
+        "take.honey": wanted.honey - played.honey,
+        "take.queen": wanted.queen - played.queen,
+    }
+    kind = max(lacking, key=lambda each: lacking[each])
+    if lacking[kind] > 0:
+        return kind
+    return "take.tokens" if any(wanted[colour] > played[colour] for colour in range(len(COLOURS))) else "ask.less"
+
+
+def _bee_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str:
+    went, wanted = (HIVE if move.kind == PASS else move.target for move in (played, better))
+    if state.step == LEAVE and HIVE in (went, wanted):
+        return "order"
+    if went == wanted:
+        return "order" if state.step == LEAVE else "puddle.first" if better.origin == PUDDLE else "puddle.keep"
+    if HIVE in (went, wanted):
+        return "work" if went == HIVE else "pass"
+    if went == BRANCH and next_round(config, state):
+        return "branch.less"
+    hand = state.hand[played.seat]
+    helpless = [
+        place < FLOWER_PLACES and not own_yield(config, flower_at(config, state, place), hand)
+        for place in (went, wanted)
+    ]
+    if helpless == [True, False]:
+        return "flower.others"
+    if wanted >= FLOWER_PLACES:
+        return {COMB: "comb.more", BRANCH: "branch.more", PUDDLE: "puddle.more"}[wanted]
+    if went >= FLOWER_PLACES:
+        return "flowers.first"
+    flowers = [flower_at(config, state, place) for place in (went, wanted)]
+    sure, own = ([measure(config, flower, hand) for flower in flowers] for measure in (sure_yield, own_yield))
+    if sure[1] > sure[0] and own[1] <= own[0]:
+        return "flower.sure"
+    return "flower.own" if own[1] > own[0] else "flower.rivals"
+
+
+def _fist_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str:
+    if pollen(config, state, played.seat, better.group) > pollen(config, state, played.seat, played.group):
+        return "fist.own"
+    fewer = sum(unpack(better.group)) < sum(unpack(played.group))
+    return "fist.keep" if fewer and next_round(config, state) else "fist.rivals"

@@ -1,4 +1,4 @@
-"""The rules, written once in the part of Python that Numba compiles. Internal: programs use `bzzz.Game`."""
+"""Implements the rules once, in the part of Python that Numba compiles. Programs use `bzzz.Game` instead."""
 
 from bzzz.rules.chance import deal, determinize, roll
 from bzzz.rules.jit.jitable import jitable

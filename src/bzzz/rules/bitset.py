@@ -10,7 +10,7 @@ def only(member: int) -> int:
 
 @jitable
 def first(count: int) -> int:
-    """The set of 0 to `count - 1`."""
+    """Returns the set of 0 to `count - 1`."""
     return (1 << count) - 1
 
 
@@ -30,7 +30,7 @@ def size(members: int) -> int:
 
 @jitable
 def nth(members: int, index: int) -> int:
-    """Counted from 0, and from the lowest member."""
+    """Returns the member of that rank, counted from 0 and from the lowest."""
     for _ in range(index):
         members &= members - 1
     return size((members & -members) - 1)

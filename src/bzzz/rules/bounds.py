@@ -1,4 +1,7 @@
-"""What no game of a ruleset can pass. The v0 environments publish these figures, so they must not be tightened."""
+"""Works out limits that no game of a ruleset can pass.
+
+The v0 environments publish these figures, so they must not be tightened.
+"""
 
 from bzzz.rules import token_group
 from bzzz.rules.constants import ALL_COLOURS, HONEY, QUEEN, TOKENS, WORKERS
@@ -10,14 +13,17 @@ from bzzz.rules.yields import top_points, total_of
 
 @jitable
 def largest_sky(config: RuleConfig) -> int:
-    """The group with the most of each kind that the sky can hold."""
+    """Returns the group with the most of each kind that the sky can hold."""
     face = max(config.faces)
     return config.tokens + token_group.of(HONEY, face) + token_group.of(WORKERS, face) + token_group.of(QUEEN, 1)
 
 
 @jitable
 def most_share_out_moves(config: RuleConfig, players: int) -> int:
-    """In one round. A proposal that goes round again can lose one token at a time, each after all others pass."""
+    """Bounds the moves of one share-out.
+
+    A proposal that goes round again can lose one token at a time, each after all others pass.
+    """
     tokens = 0
     for token in range(TOKENS):
         tokens += token_group.count(largest_sky(config), token)
@@ -29,14 +35,17 @@ def most_share_out_moves(config: RuleConfig, players: int) -> int:
 
 @jitable
 def most_moves(config: RuleConfig, players: int) -> int:
-    """No game has more moves, rolls apart. A worker pays for two at most, and so does a bee that leaves a flower."""
+    """Bounds the moves of a game, rolls apart.
+
+    A worker pays for two at most, and so does a bee that leaves a flower.
+    """
     share_out, work = most_share_out_moves(config, players), 2 * max(config.faces) + players
     return (1 + share_out + work + players + 2 * (config.fixed + config.face_up)) * config.max_rounds
 
 
 @jitable
 def highest_yield(config: RuleConfig) -> int:
-    """No flower pays more."""
+    """Bounds what any flower pays."""
     highest = total_of(config.tokens, ALL_COLOURS)
     for flower in range(config.fixed + config.cards):
         highest = max(highest, top_points(config, flower))
@@ -45,7 +54,7 @@ def highest_yield(config: RuleConfig) -> int:
 
 @jitable
 def most_points(config: RuleConfig) -> int:
-    """No score passes this. Each bee that enters the comb was paid for with a worker or has left a flower."""
+    """Bounds any score. Each bee that enters the comb was paid for with a worker or has left a flower."""
     face, places = max(config.faces), config.fixed + config.face_up
     cells, prize = config.cells[0], 0
     for comb in range(config.combs):

@@ -1,4 +1,4 @@
-"""The branch, whose bees score when the game ends."""
+"""Defines the branch, whose bees score when the game ends."""
 
 from bzzz.rules.constants import FROM_BRANCH
 from bzzz.rules.jit.jitable import jitable
@@ -19,13 +19,13 @@ def pay_branch(config: RuleConfig, state: State, log: Log | None) -> None:
 
 @jitable
 def branch_prize(config: RuleConfig, state: State, seat: int, more: int) -> int:
-    """What the seat would win by the branch's majority if it had `more` bees there, and the game then ended."""
+    """Returns what the seat would win by the branch's majority if it had `more` bees there, and the game then ended."""
     return prize_of(state.branch, state.on_branch, config.branch_prizes, config.branch_shares_ties, seat, more)
 
 
 @jitable
 def space_points(config: RuleConfig, state: State, seat: int) -> int:
-    """What the seat's spaces on the branch are worth."""
+    """Returns what the seat's spaces on the branch are worth."""
     points = 0
     for space in range(state.on_branch):
         if state.branch[space] == seat:

@@ -18,7 +18,7 @@ _DICE: Final = -3
 
 @jitable
 def deal(config: RuleConfig, state: State, secrets: Secrets, players: int, seed: int) -> None:
-    """Starts a game."""
+    """Shuffles the deck and starts a game."""
     for card in range(config.cards):
         secrets.deck[card] = card
     _shuffle(config, secrets, 0, derive(seed, _DECK))
@@ -27,7 +27,7 @@ def deal(config: RuleConfig, state: State, secrets: Secrets, players: int, seed:
 
 @jitable
 def roll(config: RuleConfig, state: State, seed: int) -> Move:
-    """This round's roll in the game of that seed."""
+    """Returns this round's roll in the game of that seed."""
     dice = derive(derive(seed, _DICE), state.round)
     first, second = scaled(derive(dice, 0), config.sides[0]), scaled(derive(dice, 1), config.sides[1])
     return Move(ROLL, NOBODY, config.faces[first], config.faces[MAX_FACES + second])

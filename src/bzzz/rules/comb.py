@@ -1,4 +1,4 @@
-"""The combs: small contests of majorities, built one after another."""
+"""Defines the combs, which are small contests of majorities, built one after another."""
 
 from bzzz.rules.constants import COMB_FINISHED, FROM_COMB, NOBODY
 from bzzz.rules.jit.jitable import jitable
@@ -9,7 +9,10 @@ from bzzz.rules.state import Log, RuleConfig, State
 
 @jitable
 def comb_after(config: RuleConfig, finished: int) -> int:
-    """The number, from 0, of the comb that is built after so many. It is `config.combs` once they have run out."""
+    """Returns the number, from 0, of the comb that is built after so many.
+
+    It is `config.combs` once they have run out.
+    """
     return min(finished, config.combs - 1 + config.closes)
 
 
@@ -25,7 +28,7 @@ def comb_is_open(config: RuleConfig, state: State) -> bool:
 
 @jitable
 def comb_cells(config: RuleConfig, state: State) -> int:
-    """Of the comb that is being built: 0 if there is none."""
+    """Returns the cells of the comb that is being built, or 0 if there is none."""
     return config.cells[present_comb(config, state)]
 
 
@@ -41,7 +44,7 @@ def bees_in_comb(state: State, seat: int) -> int:
 
 @jitable
 def comb_prize(config: RuleConfig, state: State, seat: int, more: int) -> int:
-    """What the seat would win if it had `more` bees in the comb, and the comb were then paid."""
+    """Returns what the seat would win if it had `more` bees in the comb, and the comb were then paid."""
     prizes = config.comb_prizes[present_comb(config, state)]
     return prize_of(state.comb, state.in_comb, prizes, config.comb_shares_ties, seat, more)
 

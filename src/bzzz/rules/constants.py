@@ -1,4 +1,7 @@
-"""The rules' constants. Plain ints, since every enum member would be a type of its own to the compiler."""
+"""Holds the rules' constants.
+
+They are plain ints, since the compiler would give every enum member a type of its own.
+"""
 
 from typing import Final
 

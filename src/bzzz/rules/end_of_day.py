@@ -1,4 +1,4 @@
-"""Phase 5: at the end of the day, the bees leave the flowers."""
+"""In phase 5, at the end of the day, the bees leave the flowers."""
 
 from bzzz.rules import bitset
 from bzzz.rules.constants import BRANCH, COMB, FROM_FIXED, FROM_SEASONAL, HIVE, NOWHERE
@@ -15,7 +15,7 @@ from bzzz.rules.yields import yield_at
 
 @jitable
 def leave_targets(config: RuleConfig, state: State, flower: int) -> int:
-    """The set of places to which the bee on this flower could go."""
+    """Returns the set of places to which the bee on this flower could go."""
     return bitset.only(HIVE) if bitset.has(state.paying, flower) else open_places(config, state)
 
 

@@ -1,4 +1,4 @@
-"""Phase 4: the secret fists decide which flowers pay."""
+"""In phase 4, the secret fists decide which flowers pay."""
 
 from bzzz.rules import bitset, token_group
 from bzzz.rules.constants import FISTS_OPENED, LEAVE, NOBODY

@@ -1,4 +1,4 @@
-"""When the players can know that the game ends with this round."""
+"""Works out when the players can know that the game ends with this round."""
 
 from bzzz.rules import bitset, token_group
 from bzzz.rules.constants import FIST, WORK
@@ -10,7 +10,10 @@ from bzzz.rules.yields import yield_at, yield_bounds
 
 @jitable
 def is_surely_last_round(config: RuleConfig, state: State) -> bool:
-    """Whether no moves could lead to another round. It goes by what is public, so a closed fist may hold anything."""
+    """Says whether no moves could lead to another round.
+
+    It goes by what is public, so a closed fist may hold anything.
+    """
     if ends_this_round(config, state):
         return True
     return (state.step == WORK or state.step == FIST) and _any_fists_empty_the_deck(config, state)
@@ -18,7 +21,10 @@ def is_surely_last_round(config: RuleConfig, state: State) -> bool:
 
 @jitable
 def _any_fists_empty_the_deck(config: RuleConfig, state: State) -> bool:
-    """Everyone may pass, so only the bees that are on cards already count."""
+    """Says whether all possible fists would empty the deck.
+
+    Everyone may pass, so only the bees that are on cards already count.
+    """
     visited, held = 0, 0
     for seat in range(state.players):
         visited |= state.flowers[seat] >> config.fixed

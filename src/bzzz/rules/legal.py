@@ -1,9 +1,10 @@
-"""Counting, numbering and sampling a seat's legal moves, without ever listing them.
+"""Counts, numbers and samples a seat's legal moves, without ever listing them.
 
 The seat is one that may move. At ROLL it is ignored.
 """
 
 from bzzz.rules import bitset, token_group
+from bzzz.rules.chance import roll
 from bzzz.rules.constants import (
     ASSIGN,
     CHOOSE,
@@ -25,7 +26,7 @@ from bzzz.rules.constants import (
 from bzzz.rules.end_of_day import leave_targets
 from bzzz.rules.jit.jitable import jitable
 from bzzz.rules.places import open_places
-from bzzz.rules.rng import Rng, below, random_part
+from bzzz.rules.rng import Rng, below, bits, random_part
 from bzzz.rules.state import Move, RuleConfig, State
 from bzzz.rules.work import work_targets
 
@@ -37,7 +38,7 @@ def asks_for_group(step: int) -> bool:
 
 @jitable
 def group_bounds(state: State, seat: int) -> int:
-    """Where a group is asked for, every part of this one is an answer."""
+    """Returns the group of which every part is an answer, at a step that asks for one."""
     if state.step == FIST:
         return state.hand[seat]
     return state.offer if state.step == RESPOND else state.sky
@@ -45,7 +46,7 @@ def group_bounds(state: State, seat: int) -> int:
 
 @jitable
 def group_move(state: State, seat: int, group: int) -> Move:
-    """The move that answers with this group. Leaving a proposal whole is a pass."""
+    """Returns the move that answers with this group. Leaving a proposal whole is a pass."""
     if state.step != RESPOND:
         return Move(state.step, seat, group, 0)
     return Move(PASS, seat, 0, 0) if group == state.offer else Move(TRIM, seat, group, 0)
@@ -71,7 +72,7 @@ def count_moves(config: RuleConfig, state: State, seat: int) -> int:
 
 @jitable
 def nth_move(config: RuleConfig, state: State, seat: int, index: int) -> Move:
-    """`index` runs from 0 to `count_moves() - 1`."""
+    """Returns the legal move of that index, which runs from 0 to `count_moves() - 1`."""
     step = state.step
     if step == WORK:
         return _nth_at_work(config, state, seat, index)
@@ -90,7 +91,9 @@ def nth_move(config: RuleConfig, state: State, seat: int, index: int) -> Move:
 
 @jitable
 def sample_move(config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
-    """Every legal move is as likely as any other. That is not how dice fall: for those, see `chance.roll`."""
+    """Draws a roll as the dice fall, and any other move evenly among those that are legal."""
+    if state.step == ROLL:
+        return roll(config, state, bits(rng))
     if asks_for_group(state.step):
         return group_move(state, seat, random_part(rng, group_bounds(state, seat)))
     return nth_move(config, state, seat, below(rng, count_moves(config, state, seat)))

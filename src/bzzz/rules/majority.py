@@ -1,4 +1,4 @@
-"""A contest of majorities, as in the comb and on the branch.
+"""Defines a contest of majorities, as in the comb and on the branch.
 
 `owners` are the seats of its `bees` in the order of their arrival, and `prizes` has a byte for each rank.
 """
@@ -25,7 +25,7 @@ def top_prize(prizes: int) -> int:
 
 @jitable
 def prize_total(prizes: int, first: int, count: int) -> int:
-    """Of so many ranks, from `first` on."""
+    """Adds up the prizes of so many ranks, from `first` on."""
     total = 0
     for rank in range(first, first + count):
         total += prize_at(prizes, rank)
@@ -43,7 +43,10 @@ def bees_among(owners: list[int], bees: int, seat: int) -> int:
 
 @jitable
 def _rank(owners: list[int], bees: int, seat: int, more: int) -> int:
-    """From 0, if the seat had `more` bees there. The earlier bee breaks a tie, and no bee is NO_RANK."""
+    """Returns the seat's rank, from 0, if it had `more` bees there.
+
+    The earlier bee breaks a tie, and no bee is NO_RANK.
+    """
     counts = arrived = earlier = 0  # `counts` has a byte for each seat
     for bee in range(bees):
         counts += 1 << 8 * owners[bee]
@@ -71,7 +74,7 @@ def _shared_prize(owners: list[int], bees: int, prizes: int, seat: int, more: in
 
 @jitable
 def prize_of(owners: list[int], bees: int, prizes: int, shares_ties: int, seat: int, more: int) -> int:
-    """What the seat would win if it had `more` bees there, and the prizes were then paid."""
+    """Returns what the seat would win if it had `more` bees there, and the prizes were then paid."""
     if shares_ties:
         return _shared_prize(owners, bees, prizes, seat, more)
     rank = _rank(owners, bees, seat, more)

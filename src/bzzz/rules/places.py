@@ -1,4 +1,4 @@
-"""The places that a bee can go to."""
+"""Defines the places that a bee can go to."""
 
 from bzzz.rules import bitset
 from bzzz.rules.comb import comb_is_open, enter_comb
@@ -9,7 +9,7 @@ from bzzz.rules.state import Log, RuleConfig, State
 
 @jitable
 def open_places(config: RuleConfig, state: State) -> int:
-    """The set of places, other than flowers and the hive, that have room for a bee."""
+    """Returns the set of places, other than flowers and the hive, that have room for a bee."""
     places = bitset.only(PUDDLE) | bitset.only(COMB) if comb_is_open(config, state) else bitset.only(PUDDLE)
     return places | bitset.only(BRANCH) if state.on_branch < config.spaces else places
 

@@ -1,4 +1,4 @@
-"""Checking and making a move of any kind."""
+"""Checks and makes a move of any kind."""
 
 from bzzz.rules import bitset, end_of_day, fists, production, share_out, work
 from bzzz.rules.constants import ASSIGN, CHOOSE, CUT, FIST, LEAVE, OVER, PASS, PLACE, PROPOSE, RESPOND, ROLL, TRIM, WORK
@@ -10,7 +10,7 @@ from bzzz.rules.turn_order import not_done
 
 @jitable
 def to_move(state: State) -> int:
-    """The set of seats that may move."""
+    """Returns the set of seats that may move."""
     if state.step == ROLL or state.step == OVER:
         return 0
     return not_done(state) if state.step == FIST else bitset.only(state.turn)
@@ -27,8 +27,8 @@ def _answers(kind: int, step: int) -> bool:
 
 @jitable
 def check(config: RuleConfig, state: State, move: Move) -> Reason:
-    """It needs no secrets, so a refusal can give none away."""
-    kind, seat, first, second = move
+    """Returns why a move is refused, or OK. It needs no secrets, so a refusal can give none away."""
+    kind, seat = move.kind, move.seat
     if state.step == OVER:
         return Reason.GAME_OVER
     if kind != ROLL and not 0 <= seat < state.players:
@@ -36,48 +36,48 @@ def check(config: RuleConfig, state: State, move: Move) -> Reason:
     if not _answers(kind, state.step):
         return Reason.WRONG_STEP
     if kind == ROLL:
-        return production.check_roll(config, first, second)
+        return production.check_roll(config, move.first, move.second)
     if not bitset.has(to_move(state), seat):
         return Reason.FIST_CLOSED if kind == FIST else Reason.OUT_OF_TURN
     if kind == ASSIGN:
-        return production.check_assign(state, first, second)
+        return production.check_assign(state, move.honey, move.workers)
     if kind == PROPOSE or kind == CUT:
-        return share_out.check_offer(state, first)
+        return share_out.check_offer(state, move.group)
     if kind == TRIM:
-        return share_out.check_trim(state, first)
+        return share_out.check_trim(state, move.group)
     if kind == CHOOSE:
-        return share_out.check_choose(first)
+        return share_out.check_choose(move.pile)
     if kind == PLACE:
-        return work.check_place(config, state, first, second)
+        return work.check_place(config, state, move.origin, move.target)
     if kind == FIST:
-        return fists.check_fist(state, seat, first)
+        return fists.check_fist(state, seat, move.group)
     if kind == LEAVE:
-        return end_of_day.check_leave(config, state, first, second)
+        return end_of_day.check_leave(config, state, move.origin, move.target)
     return Reason.OK
 
 
 @jitable
 def apply(config: RuleConfig, state: State, secrets: Secrets, move: Move, log: Log | None) -> None:
     """Makes a move that `check` accepts. `log` is left holding that move's events alone."""
-    kind, seat, first, second = move
+    kind, seat = move.kind, move.seat
     if log is not None:
         log.rows = 0
     if kind == ROLL:
-        production.roll_dice(state, first, second)
+        production.roll_dice(state, move.first, move.second)
     elif kind == ASSIGN:
-        production.assign(state, first, second)
+        production.assign(state, move.honey, move.workers)
     elif kind == PROPOSE or kind == CUT:
-        share_out.make_offer(state, first)
+        share_out.make_offer(state, move.group)
     elif kind == TRIM:
-        share_out.trim(config, state, first, log)
+        share_out.trim(config, state, move.group, log)
     elif kind == CHOOSE:
-        share_out.choose(state, first, log)
+        share_out.choose(state, move.pile, log)
     elif kind == PLACE:
-        work.place(config, state, first, second, log)
+        work.place(config, state, move.origin, move.target, log)
     elif kind == FIST:
-        fists.close_fist(config, state, secrets, seat, first, log)
+        fists.close_fist(config, state, secrets, seat, move.group, log)
     elif kind == LEAVE:
-        end_of_day.leave(config, state, secrets, first, second, log)
+        end_of_day.leave(config, state, secrets, move.origin, move.target, log)
     elif state.step == RESPOND:
         share_out.next_answer(config, state, log)
     else:

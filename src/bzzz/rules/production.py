@@ -1,4 +1,4 @@
-"""Phase 1: the dice give honey and workers."""
+"""In phase 1, the dice give honey and workers."""
 
 from bzzz.rules import bitset, token_group
 from bzzz.rules.constants import ASSIGN, HONEY, NOBODY, QUEEN, WORKERS

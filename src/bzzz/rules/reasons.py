@@ -1,4 +1,4 @@
-"""Why a move is refused. In lower case, each name is a code of the public API, and so never changes."""
+"""Lists the reasons for refusing a move. In lower case, each name is a code of the public API, and so never changes."""
 
 from enum import IntEnum
 

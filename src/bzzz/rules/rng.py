@@ -1,4 +1,4 @@
-"""Random numbers that come out the same compiled or not: SplitMix, cut to 62 bits so that no sum overflows."""
+"""Generates the same random numbers compiled or not. It is SplitMix, cut to 62 bits so that no sum overflows."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -28,7 +28,7 @@ def _mix(value: int) -> int:
 
 @jitable
 def derive(seed: int, index: int) -> int:
-    """A seed of its own for each game, seat or purpose."""
+    """Returns a seed of its own for each game, seat or purpose."""
     return _mix((_mix(((seed & SEED_MASK) + _STRIDE) & SEED_MASK) + (index * _STRIDE & SEED_MASK)) & SEED_MASK)
 
 
@@ -40,7 +40,7 @@ def bits(rng: Rng) -> int:
 
 @jitable
 def scaled(random_bits: int, count: int) -> int:
-    """From 62 random bits, a number from 0 to `count - 1`. `count` is under 2**24."""
+    """Turns 62 random bits into a number from 0 to `count - 1`. `count` is under 2**24."""
     return ((random_bits >> 23) * count) >> 39
 
 
@@ -56,7 +56,10 @@ def uniform(rng: Rng) -> float:
 
 @jitable
 def random_part(rng: Rng, whole: int) -> int:
-    """Any group within `whole`, each as likely as another. One draw serves all the kinds, and nothing is divided."""
+    """Draws any group within `whole`, each as likely as another.
+
+    One draw serves all the kinds, and nothing is divided.
+    """
     fraction = bits(rng) >> 62 - _FRACTION
     part = 0
     for token in range(TOKENS):

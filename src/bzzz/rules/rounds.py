@@ -1,4 +1,4 @@
-"""How a game begins, goes from round to round, and ends."""
+"""Defines how a game begins, goes from round to round, and ends."""
 
 from bzzz.rules import bitset
 from bzzz.rules.branch import pay_branch
@@ -36,13 +36,19 @@ def is_last_round(config: RuleConfig, state: State) -> bool:
 
 @jitable
 def harvests_left(state: State) -> int:
-    """Drawing the deck's last card does not end the game: the harvest after it does."""
+    """Counts the harvests until the game ends.
+
+    Drawing the deck's last card does not end the game: the harvest after it does.
+    """
     return 0 if state.ran_out else state.deck + 1
 
 
 @jitable
 def ends_this_round(config: RuleConfig, state: State) -> bool:
-    """Whether that is certain already: once the fists are open, the bees on cards may need more than the deck holds."""
+    """Says whether it is certain that this round is the last.
+
+    Open fists may call for more cards than the deck holds.
+    """
     harvests = 0
     for seat in range(state.players if state.step == LEAVE else 0):
         harvests += bitset.size((state.flowers[seat] & state.paying) >> config.fixed)
@@ -66,7 +72,7 @@ def end_round(config: RuleConfig, state: State, log: Log | None) -> None:
 
 @jitable
 def leaders(state: State) -> int:
-    """The set of seats with the highest score: at OVER, the winners."""
+    """Returns the set of seats with the highest score: at OVER, the winners."""
     seats, highest = 0, 0
     for seat in range(state.players):
         if state.score[seat] > highest:

@@ -1,4 +1,4 @@
-"""The score track, and the log of what a move caused."""
+"""Defines the score track, and the log of what a move caused."""
 
 from bzzz.rules.constants import SCORED
 from bzzz.rules.jit.jitable import jitable

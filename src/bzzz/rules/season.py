@@ -1,4 +1,4 @@
-"""The deck of seasonal flowers."""
+"""Defines the deck of seasonal flowers."""
 
 from bzzz.rules import bitset
 from bzzz.rules.constants import CARD_DRAWN, DECK_RAN_OUT, NO_CARD, NOBODY
@@ -9,7 +9,7 @@ from bzzz.rules.state import Log, RuleConfig, Secrets, State
 
 @jitable
 def was_shown(state: State, card: int) -> bool:
-    """Whether a card is face up or among the discards."""
+    """Says whether a card is face up or among the discards."""
     return bitset.has(state.shown[card & 1], card >> 1)
 
 

@@ -1,4 +1,4 @@
-"""Phase 2: I propose, you may trim; the last two cut and choose."""
+"""In phase 2, one player proposes and the others may trim. The last two cut and choose."""
 
 from bzzz.rules import bitset, token_group
 from bzzz.rules.constants import CHOOSE, CUT, FROM_HONEY, GROUP_TAKEN, HONEY, PROPOSE, QUEEN, RESPOND, WORK, WORKERS
@@ -11,13 +11,13 @@ from bzzz.rules.turn_order import first_from, not_done
 
 @jitable
 def _answers_end_at(config: RuleConfig, state: State) -> int:
-    """The proposal is taken when the turn comes round to this seat."""
+    """Returns the seat at which the answers end, and the proposal is taken."""
     return state.owner if config.until_all_pass and state.step == RESPOND else state.proposer
 
 
 @jitable
 def later_answerers(config: RuleConfig, state: State) -> int:
-    """The set of seats that will answer after the one to move if nobody trims. They do so in turn order."""
+    """Returns the set of seats that will answer after the one to move if nobody trims. They do so in turn order."""
     waiting, last, seats = not_done(state), _answers_end_at(config, state), 0
     seat = first_from(state.turn + 1, waiting)
     while seat != last:
@@ -28,12 +28,15 @@ def later_answerers(config: RuleConfig, state: State) -> int:
 
 @jitable
 def challengers(config: RuleConfig, state: State) -> int:
-    """The set of seats that would answer if the one to move proposed, trimmed or cut."""
+    """Returns the set of seats that would answer if the one to move proposed, trimmed or cut."""
     return not_done(state) & ~bitset.only(state.turn) if config.until_all_pass else later_answerers(config, state)
 
 
 def answer_order(config: RuleConfig, state: State) -> list[int]:
-    """Who is still to answer the proposal or the cut if nobody trims, in order. Outside the share-out, nobody."""
+    """Lists who is still to answer the proposal or the cut, in order, if nobody trims.
+
+    It is empty outside the share-out.
+    """
     if not PROPOSE <= state.step <= CHOOSE:
         return []
     seats = later_answerers(config, state) | (bitset.only(state.turn) if state.step in (RESPOND, CHOOSE) else 0)
@@ -54,7 +57,7 @@ def check_offer(state: State, group: int) -> Reason:
 
 @jitable
 def make_offer(state: State, group: int) -> None:
-    """A proposal or a cut, which the next waiting player answers."""
+    """Makes a proposal or a cut, which the next waiting player answers."""
     state.offer, state.owner = group, state.turn
     state.step = RESPOND if state.step == PROPOSE else CHOOSE
     state.turn = first_from(state.turn + 1, not_done(state))

@@ -1,4 +1,4 @@
-"""What the rules work on. From Python these are dataclasses; compiled, NumPy records with the same fields.
+"""Holds what the rules work on. From Python these are dataclasses; compiled, NumPy structs with the same fields.
 
 Every number is an int64, so that nothing wraps and each function is compiled for one set of types.
 """
@@ -24,13 +24,13 @@ _ROWS = MAX_PRIZES + MAX_SPACES + MAX_PRIZES + 4
 
 
 def zeros(length: int) -> list[int]:
-    """A field that is a list of fixed length."""
+    """Returns a field that is a list of fixed length."""
     return field(default_factory=lambda: [0] * length)
 
 
 @dataclass(slots=True)
 class RuleConfig:
-    """A ruleset. Its flowers are the fixed ones and then the cards."""
+    """Holds a ruleset as numbers. Its flowers are the fixed ones and then the cards."""
 
     bees: list[int] = zeros(MAX_PLAYERS + 1)  # by number of players
     tokens: int = 0  # a group
@@ -65,7 +65,7 @@ class RuleConfig:
 
 @dataclass(slots=True)
 class State:
-    """All that is public, and nothing else: this is what a bot is given."""
+    """Holds all that is public, and nothing else. This is what a bot is given."""
 
     players: int = 0
     round: int = 0
@@ -108,7 +108,7 @@ class Secrets:
 
 @dataclass(slots=True)
 class Log:
-    """The events of one move, a row each. `constants` says what the columns hold."""
+    """Holds the events of one move, a row each. `constants` says what the columns hold."""
 
     rows: int = 0
     event: list[int] = zeros(_ROWS)
@@ -118,18 +118,48 @@ class Log:
 
 
 class Move(NamedTuple):
-    """`first` and `second` are the two dice; honey and workers; a group; a pile; or from where and to where."""
+    """A move has two operands, whose meaning depends on its kind. Code that knows the kind reads them by name."""
 
     kind: int
     seat: int
-    first: int
+    first: int  # at ROLL, the first die
     second: int
+
+    @property
+    def honey(self) -> int:
+        """Returns the die that an ASSIGN gives to honey."""
+        return self.first
+
+    @property
+    def workers(self) -> int:
+        """Returns the die that an ASSIGN gives to workers."""
+        return self.second
+
+    @property
+    def group(self) -> int:
+        """Returns what a PROPOSE, CUT or FIST holds, or what a TRIM leaves."""
+        return self.first
+
+    @property
+    def pile(self) -> int:
+        """Returns the pile that a CHOOSE takes."""
+        return self.first
+
+    @property
+    def origin(self) -> int:
+        """Returns where the bee of a PLACE or LEAVE comes from."""
+        return self.first
+
+    @property
+    def target(self) -> int:
+        """Returns where the bee of a PLACE or LEAVE goes."""
+        return self.second
 
 
 T = TypeVar("T", State, Secrets)
 
 
 def copied(original: T) -> T:
-    """For plain Python. Compiled code copies by assigning one element of an array to another."""
+    """Returns a copy, for plain Python. Compiled code copies by assigning one element of an array to another."""
     values = [getattr(original, name) for name in original.__slots__]
     return type(original)(*[value.copy() if type(value) is list else value for value in values])  # type: ignore[arg-type]

@@ -15,7 +15,7 @@ _GUARDS: Final = int.from_bytes(b"\x80" * TOKENS)
 
 @jitable
 def of(token: int, count: int) -> int:
-    """The group of so many tokens of one kind."""
+    """Returns the group of so many tokens of one kind."""
     return count << 8 * token
 
 
@@ -32,7 +32,7 @@ def within(part: int, whole: int) -> bool:
 
 @jitable
 def count_parts(whole: int) -> int:
-    """How many different groups lie within this one, from nothing to all of it."""
+    """Returns how many different groups lie within this one, from nothing to all of it."""
     parts = 1
     for token in range(TOKENS):
         parts *= count(whole, token) + 1

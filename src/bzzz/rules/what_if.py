@@ -1,4 +1,4 @@
-"""Positions that a search or training supposes, and that no move leads to. Use them on a copy of the state."""
+"""Defines positions that a search or training supposes, and that no move leads to. Use them on a copy of the state."""
 
 from bzzz.rules import bitset
 from bzzz.rules.constants import CHOOSE, CUT, PASS, RESPOND
@@ -10,13 +10,13 @@ from bzzz.rules.turn_order import first_from, not_done
 
 @jitable
 def reopen_fists(state: State) -> None:
-    """At FIST: as if nobody had closed one yet."""
+    """Supposes, at FIST, that nobody has closed a fist yet."""
     state.turn = state.done = 0
 
 
 @jitable
 def suppose_taken(config: RuleConfig, state: State, seat: int, group: int) -> Move:
-    """At PROPOSE or CUT: skips ahead to the move that gives a waiting seat this group, and returns that move."""
+    """Skips ahead, from PROPOSE or CUT, to the move that gives a waiting seat this group, and returns that move."""
     state.offer = group
     if state.step == CUT:
         state.step, state.turn, state.owner = CHOOSE, seat, first_from(seat + 1, not_done(state))
@@ -29,6 +29,9 @@ def suppose_taken(config: RuleConfig, state: State, seat: int, group: int) -> Mo
 
 @jitable
 def suppose_played(state: State, seat: int, fist: int) -> None:
-    """At FIST: these tokens go from the seat's hand to the sky. `fists.resolve_flowers` then says which flowers pay."""
+    """Moves these tokens, at FIST, from the seat's hand to the sky.
+
+    `fists.resolve_flowers` then says which flowers pay.
+    """
     state.hand[seat] -= fist
     state.sky += fist

@@ -1,4 +1,4 @@
-"""Phase 3: to work!"""
+"""In phase 3, the bees go to work."""
 
 from bzzz.rules import bitset
 from bzzz.rules.constants import BRANCH, COMB, FIST, FLOWER_PLACES, HIVE, NOWHERE, PUDDLE
@@ -11,7 +11,7 @@ from bzzz.rules.turn_order import first_from, not_done
 
 @jitable
 def work_targets(config: RuleConfig, state: State, seat: int, origin: int) -> int:
-    """The set of places to which this seat could send a bee from `origin`."""
+    """Returns the set of places to which this seat could send a bee from `origin`."""
     if origin == HIVE and state.hive[seat] > 0 and state.workers[seat] > 0:
         return state.free | open_places(config, state)
     if origin == PUDDLE and state.puddle[seat] > 0:

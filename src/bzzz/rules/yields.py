@@ -1,4 +1,4 @@
-"""What a flower pays for the tokens played, and all else that depends on its kind.
+"""Works out what a flower pays for the tokens played, and all else that depends on its kind.
 
 A new kind needs a case in each function that raises `_UNKNOWN`, and a look at those between them.
 """
@@ -24,7 +24,7 @@ def total_of(played: int, colours: int) -> int:
 
 @jitable
 def _highest(played: int, colours: int) -> int:
-    """The greatest count among these colours."""
+    """Returns the greatest count among these colours."""
     highest = 0
     for colour in range(COLOURS):
         if bitset.has(colours, colour):
@@ -65,27 +65,27 @@ def yield_of(config: RuleConfig, flower: int, played: int) -> int:
 
 @jitable
 def compares_colours(config: RuleConfig, flower: int) -> bool:
-    """Whether it sets some colours against others."""
+    """Says whether it sets some colours against others."""
     kind = config.kind[flower]
     return kind == COMPARISON or kind == MOST or kind == LEAST
 
 
 @jitable
 def depends_on(config: RuleConfig, flower: int) -> int:
-    """The set of colours that can change its yield."""
+    """Returns the set of colours that can change its yield."""
     return config.colours[flower] | (config.against[flower] if compares_colours(config, flower) else 0)
 
 
 @jitable
 def top_points(config: RuleConfig, flower: int) -> int:
-    """The most that it pays if its condition is met, whether or not the ruleset's tokens can meet it."""
+    """Returns the most that it pays if its condition is met, whether or not the ruleset's tokens can meet it."""
     points = config.points[flower]
     return points * total_of(config.tokens, config.colours[flower]) if config.kind[flower] == VARIABLE else points
 
 
 @jitable
 def usual_yield(config: RuleConfig, flower: int) -> float:
-    """About what it pays when it does."""
+    """Estimates what the flower pays when it does."""
     kind, top = config.kind[flower], top_points(config, flower)
     if kind == RANGE and config.low[flower] > total_of(config.tokens, config.colours[flower]):
         return 0.0
@@ -94,7 +94,7 @@ def usual_yield(config: RuleConfig, flower: int) -> float:
 
 @jitable
 def tokens_wanted(config: RuleConfig, flower: int, played: int, spare: int) -> int:
-    """The part of `spare` that it asks for, on top of `played`."""
+    """Returns the part of `spare` that it asks for, on top of `played`."""
     kind, wanted = config.kind[flower], 0
     colours = config.against[flower] if kind == LEAST else config.colours[flower]
     if kind == EQUAL:
@@ -114,7 +114,7 @@ def tokens_wanted(config: RuleConfig, flower: int, played: int, spare: int) -> i
 
 @jitable
 def yield_bounds(config: RuleConfig, flower: int, least: int, most: int) -> tuple[int, int]:
-    """The least and the most that it can pay when each colour's count lies between those of two groups."""
+    """Returns the least and the most that it can pay when each colour's count lies between those of two groups."""
     kind, points, colours = config.kind[flower], config.points[flower], config.colours[flower]
     if kind == RANGE:
         low, high, fewest, greatest = (
@@ -143,7 +143,7 @@ def yield_bounds(config: RuleConfig, flower: int, least: int, most: int) -> tupl
 
 @jitable
 def flower_at(config: RuleConfig, state: State, place: int) -> int:
-    """The number of the flower on a place; NO_CARD on an empty seasonal place."""
+    """Returns the number of the flower on a place; NO_CARD on an empty seasonal place."""
     if place < config.fixed:
         return place
     card = state.season[place - config.fixed]

@@ -1,1 +1,1 @@
-"""`easy`: rules of thumb, with no search."""
+"""Implements `easy`, which plays by rules of thumb and does not search."""

@@ -1,8 +1,7 @@
-"""Bees and fists by rule of thumb: expect each seat to play what its own bees need, but do not count on it."""
+"""Moves bees and closes fists by rule of thumb. It half expects each seat to play what its own bees need."""
 
 from bzzz.bots.easy.prices import Prices, branch_value, comb_value
-from bzzz.bots.heuristics import watched_colours
-from bzzz.bots.move_list import ScoredMoves, add, best_from
+from bzzz.bots.runtime.move_list import ScoredMoves, add, best_from
 from bzzz.rules import Move, Rng, RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import (
     ALL_COLOURS,
@@ -18,7 +17,7 @@ from bzzz.rules.constants import (
 from bzzz.rules.places import open_places
 from bzzz.rules.rng import random_part
 from bzzz.rules.work import work_targets
-from bzzz.rules.yields import flower_at, tokens_wanted, total_of, yield_at, yield_of
+from bzzz.rules.yields import depends_on, flower_at, tokens_wanted, total_of, yield_at, yield_of
 
 
 @jitable
@@ -42,7 +41,7 @@ def _pollen(config: RuleConfig, state: State, places: int, played: int, consolat
 
 @jitable
 def _of_others(config: RuleConfig, state: State, seat: int) -> tuple[int, int]:
-    """The tokens that the other seats need to play, and those that they hold."""
+    """Returns the tokens that the other seats need to play, and those that they hold."""
     needed = held = 0
     for other in range(state.players):
         if other != seat:
@@ -58,17 +57,17 @@ def _half(group: int) -> int:
 
 @jitable
 def _add_comb_and_branch(config: RuleConfig, state: State, prices: Prices, like: Move, moves: ScoredMoves) -> None:
-    """Moves like this one, to each of the two that has room."""
+    """Adds moves like this one to the comb and to the branch, where there is room."""
     places = open_places(config, state)
     if bitset.has(places, COMB):
-        add(moves, like.kind, like.first, COMB, comb_value(config, state, prices, like.seat))
+        add(moves, like.kind, like.origin, COMB, comb_value(config, state, prices, like.seat))
     if bitset.has(places, BRANCH):
-        add(moves, like.kind, like.first, BRANCH, branch_value(config, state, prices, like.seat))
+        add(moves, like.kind, like.origin, BRANCH, branch_value(config, state, prices, like.seat))
 
 
 @jitable
 def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves: ScoredMoves) -> None:
-    """A bee in the puddle goes first, since it is free."""
+    """Lists the moves at work. A bee in the puddle goes first, since it is free."""
     moves.size = 0
     add(moves, PASS, 0, 0, prices.kept_worker / max(1, state.workers[seat] - 1))
     origin = PUDDLE if state.puddle[seat] else HIVE
@@ -97,7 +96,7 @@ def list_work(config: RuleConfig, state: State, prices: Prices, seat: int, moves
 
 @jitable
 def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, moves: ScoredMoves) -> None:
-    """A bee that found no pollen goes first, while there is room."""
+    """Lists the moves at the end of the day. A bee that found no pollen goes first, while there is room."""
     moves.size = 0
     dry = state.flowers[seat] & ~state.paying
     if not dry:
@@ -110,7 +109,7 @@ def list_leaves(config: RuleConfig, state: State, prices: Prices, seat: int, mov
 
 @jitable
 def good_fist(config: RuleConfig, state: State, prices: Prices, seat: int, rng: Rng) -> int:
-    """The best reply, a colour at a time, to a guess at the others' fists."""
+    """Returns the best reply, a colour at a time, to a guess at the others' fists."""
     hand, own = state.hand[seat], state.flowers[seat]
     if not hand:
         return 0
@@ -127,7 +126,7 @@ def good_fist(config: RuleConfig, state: State, prices: Prices, seat: int, rng: 
                 place = bitset.nth(places, 0)
                 places &= places - 1
                 flower = flower_at(config, state, place)
-                if bitset.has(watched_colours(config, flower), colour):
+                if bitset.has(depends_on(config, flower), colour):
                     mine, theirs = mine | (own & bitset.only(place)), theirs | (~own & bitset.only(place))
         rest, most = fist - token_group.of(colour, token_group.count(fist, colour)), -1e9
         for count in range(token_group.count(hand, colour) + 1 if mine | theirs else 1):

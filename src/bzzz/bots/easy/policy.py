@@ -1,12 +1,12 @@
-"""The move that `easy` makes, which is also how `medium` imagines everyone to play."""
+"""Chooses the move that `easy` makes, which `hard` also expects of its rivals now and then."""
 
 from dataclasses import dataclass
 
 from bzzz.bots.easy.bees import good_fist, list_leaves, list_work
 from bzzz.bots.easy.prices import Prices, set_prices
 from bzzz.bots.easy.shares import better_pile, fair_group, trimmed
-from bzzz.bots.move_list import ScoredMoves, best_from, move_at
-from bzzz.bots.runtime.records import nested
+from bzzz.bots.runtime.move_list import ScoredMoves, best_from, move_at
+from bzzz.bots.runtime.structs import nested
 from bzzz.rules import Move, Rng, RuleConfig, State, jitable
 from bzzz.rules.constants import ASSIGN, CHOOSE, FIST, LEAVE, RESPOND, WORK
 from bzzz.rules.legal import group_move
@@ -18,7 +18,9 @@ class Workspace:
     moves: ScoredMoves = nested(ScoredMoves)
 
 
-def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int) -> Move:
+def choose_move(
+    config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int, temperature: float
+) -> Move:
     set_prices(config, state, workspace.prices)
     return heuristic_move(config, state, seat, rng, workspace)
 

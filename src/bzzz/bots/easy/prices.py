@@ -1,9 +1,17 @@
-"""What things are worth, in points, by rule of thumb."""
+"""Works out what things are worth, in points, by rule of thumb."""
 
 from dataclasses import dataclass
 
-from bzzz.bots.heuristics import bees_of, branch_gain, comb_rate, mean_face, paid_unfinished, rounds_after, trip_value
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.easy.heuristics import (
+    bees_of,
+    branch_gain,
+    comb_rate,
+    mean_face,
+    paid_unfinished,
+    rounds_after,
+    trip_value,
+)
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import RuleConfig, State, jitable
 from bzzz.rules.comb import bees_in_comb, comb_cells, comb_is_open, comb_prize, free_cells, present_comb
 from bzzz.rules.constants import ALL_COLOURS, MAX_COMBS
@@ -50,14 +58,14 @@ def set_prices(config: RuleConfig, state: State, prices: Prices) -> None:
 
 @jitable
 def bee_price(prices: Prices, bees: int) -> float:
-    """Of one of so many. The fewer are left, the more each is missed."""
+    """Returns the worth of one of so many bees. The fewer are left, the more each is missed."""
     scarcity = prices.enough_bees / max(bees, 1)
     return prices.bee * min(scarcity * scarcity, 10.0)
 
 
 @jitable
 def comb_stake(config: RuleConfig, state: State, prices: Prices, seat: int, more: int) -> float:
-    """What the seat's bees in the comb would be worth with `more` of them there."""
+    """Returns what the seat's bees in the comb would be worth with `more` of them there."""
     if not comb_is_open(config, state):
         return 0.0
     filled, prize = state.in_comb + more, comb_prize(config, state, seat, more)

@@ -1,4 +1,4 @@
-"""The share-out by rule of thumb: ask for an even share, and trim whatever is more than one."""
+"""Plays the share-out by rule of thumb: it asks for an even share, and trims whatever is more than one."""
 
 from bzzz.bots.easy.prices import Prices
 from bzzz.rules import Rng, State, bitset, jitable, token_group
@@ -21,7 +21,10 @@ def group_value(state: State, prices: Prices, seat: int, group: int) -> float:
 
 @jitable
 def even_share(state: State, prices: Prices, seat: int) -> float:
-    """Not a part of the whole sky's worth, since no seat has a use for all its workers."""
+    """Returns the worth of an even share.
+
+    That is no part of the whole sky's worth, since no seat can use all its workers.
+    """
     waiting = bitset.size(not_done(state))
     lower = upper = 0
     for token in range(TOKENS):
@@ -34,7 +37,7 @@ def even_share(state: State, prices: Prices, seat: int) -> float:
 
 @jitable
 def gather(state: State, prices: Prices, seat: int, target: float, workers: int, rng: Rng) -> int:
-    """A group worth about `target`: up to so many workers, then one colour, then what else fits."""
+    """Returns a group worth about `target`: up to so many workers, then one colour, then what else fits."""
     favourite, most = 0, -1
     for colour in range(COLOURS):
         held = 2 * token_group.count(state.hand[seat], colour) + token_group.count(state.sky, colour) + below(rng, 3)
@@ -53,7 +56,7 @@ def gather(state: State, prices: Prices, seat: int, target: float, workers: int,
 
 @jitable
 def fair_group(state: State, prices: Prices, seat: int, rng: Rng) -> int:
-    """To propose, or to cut off."""
+    """Returns a group to propose, or to cut off."""
     waiting = bitset.size(not_done(state))
     workers = min(state.hive[seat], (token_group.count(state.sky, WORKERS) + waiting - 1) // waiting)
     target = even_share(state, prices, seat) * (prices.greed if waiting > 2 else 1.0)
@@ -62,7 +65,7 @@ def fair_group(state: State, prices: Prices, seat: int, rng: Rng) -> int:
 
 @jitable
 def trimmed(state: State, prices: Prices, seat: int) -> int:
-    """What to leave of the proposal: all of it, to pass."""
+    """Returns what to leave of the proposal. Leaving all of it is a pass."""
     best, most = state.offer, even_share(state, prices, seat) * prices.content
     for token in range(TOKENS):
         if token_group.count(state.offer, token):

@@ -1,1 +1,1 @@
-"""`hard`: searches the round with a policy and an evaluation that were fitted by self-play."""
+"""Implements `hard`, which searches the round with a policy and an evaluation that were fitted by self-play."""

@@ -1,7 +1,7 @@
-"""The moves worth weighing at work and at the end of the day."""
+"""Finds the moves worth weighing at work and at the end of the day."""
 
 from bzzz.bots.hard.network import Network, target_gain, weigh_flowers
-from bzzz.bots.move_list import ScoredMoves, add
+from bzzz.bots.runtime.move_list import ScoredMoves, add
 from bzzz.rules import Move, RuleConfig, Secrets, State, apply, bitset, jitable
 from bzzz.rules.constants import HIVE, LEAVE, PASS, PLACE, PUDDLE, WORK
 from bzzz.rules.places import open_places
@@ -10,7 +10,10 @@ from bzzz.rules.work import work_targets
 
 @jitable
 def bee_targets(config: RuleConfig, state: State) -> int:
-    """The set of places for the next bee, where HIVE is a pass or going home. Which bee goes does not matter."""
+    """Returns the set of places for the next bee, where HIVE is a pass or going home.
+
+    Which bee goes does not matter.
+    """
     seat = state.turn
     if state.step == WORK:
         return work_targets(config, state, seat, HIVE) | work_targets(config, state, seat, PUDDLE) | bitset.only(HIVE)
@@ -20,7 +23,10 @@ def bee_targets(config: RuleConfig, state: State) -> int:
 
 @jitable
 def bee_move(state: State, target: int) -> Move:
-    """A bee in the puddle goes first, since a bee in the hive with a worker can do all that it can."""
+    """Returns the move to that target.
+
+    A bee in the puddle goes first, since a bee in the hive with a worker can do all that it can.
+    """
     seat = state.turn
     if state.step == LEAVE:
         flowers = state.flowers[seat] & (state.paying if target == HIVE else ~state.paying)
@@ -47,7 +53,7 @@ def play_on(config: RuleConfig, state: State, secrets: Secrets, move: Move) -> N
 
 @jitable
 def list_bee_moves(config: RuleConfig, state: State, net: Network, moves: ScoredMoves) -> None:
-    """Of the position that the network has just evaluated."""
+    """Lists the bee's moves in the position that the network has just evaluated."""
     targets, moves.size = bee_targets(config, state), 0
     weigh_flowers(net, config.fixed + config.face_up)
     while targets:

@@ -1,4 +1,4 @@
-"""Growing the tree. It ends where chance or a secret comes in: at the fists, and at the next round's roll."""
+"""Grows the search tree. It ends where chance or a secret comes in: at the fists, and at the next round's roll."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -6,15 +6,13 @@ from typing import Final
 from bzzz.bots.easy import policy as easy
 from bzzz.bots.easy.prices import set_prices
 from bzzz.bots.hard.bee_policy import list_bee_moves, play_on
-from bzzz.bots.hard.blending import blend_weights, largeness
-from bzzz.bots.hard.network import Network, evaluate, target_gain
+from bzzz.bots.hard.network import Network, blend_weights, evaluate, largeness, target_gain
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.share_policy import Guess, group_of, guess_answer, list_share_moves
-from bzzz.bots.hard.share_values import fill_share_values
+from bzzz.bots.hard.shares import Guess, fill_share_values, group_of, guess_answer, list_share_moves
 from bzzz.bots.hard.tree import DEPTH, EDGES, NAIVE, NODES, NONE, TABLES, Node, Tree, back_up, key_of, next_edge
 from bzzz.bots.hard.value import slope
-from bzzz.bots.move_list import CAPACITY, ScoredMoves, add, add_new, keep_best, move_at
-from bzzz.bots.runtime.records import copy_into, nested
+from bzzz.bots.runtime.move_list import CAPACITY, ScoredMoves, add, add_new, keep_best, move_at
+from bzzz.bots.runtime.structs import copy_into, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, jitable
 from bzzz.rules.constants import ASSIGN, CHOOSE, CUT, HIVE, LEAVE, NOBODY, PASS, PROPOSE, RESPOND, WORK
 
@@ -42,13 +40,16 @@ def prepare(config: RuleConfig, state: State, search: Search, searcher: int) -> 
 
 @jitable
 def has_room(tree: Tree) -> bool:
-    """For one more simulation."""
+    """Says whether the tree has room for one more simulation."""
     return tree.nodes < NODES - DEPTH and tree.edges < EDGES - DEPTH * (_WIDTH + 1) - CAPACITY and tree.tables < TABLES
 
 
 @jitable
 def add_node(config: RuleConfig, search: Search, parent: int) -> int:
-    """For `search.state`. An answer to an offer takes its parent's evaluation, and the rest have their own."""
+    """Adds a node for `search.state`, and returns its number.
+
+    An answer to an offer takes its parent's evaluation, and the rest have their own.
+    """
     state, tree, net = search.state, search.tree, search.net
     node = tree.node[tree.nodes]
     tree.nodes += 1
@@ -72,7 +73,7 @@ def add_node(config: RuleConfig, search: Search, parent: int) -> int:
 
 @jitable
 def list_moves(config: RuleConfig, search: Search, node: Node, width: int) -> None:
-    """For bees, this must follow the node's evaluation at once."""
+    """Lists the node's moves in `search.moves`. For bees, this must follow the node's evaluation at once."""
     state, moves = search.state, search.moves
     if state.step == ASSIGN:
         moves.size = 0
@@ -86,13 +87,13 @@ def list_moves(config: RuleConfig, search: Search, node: Node, width: int) -> No
 
 @jitable
 def add_edges(config: RuleConfig, search: Search, node: Node) -> None:
-    """For `search.moves`, and for a rival's naive move."""
+    """Adds an edge for each of `search.moves`, and one for a rival's naive move."""
     state, tree, moves, players = search.state, search.tree, search.moves, search.state.players
     naive, searcher = Move(NONE, node.seat, 0, 0), search.net.scales.searcher
     if searcher != NOBODY and searcher != node.seat:
         naive = easy.heuristic_move(config, state, node.seat, search.rng, search.heuristic)
         bees = state.step == WORK or state.step == LEAVE
-        add_new(moves, naive, target_gain(search.net, HIVE if naive.kind == PASS else naive.second) if bees else 0.0)
+        add_new(moves, naive, target_gain(search.net, HIVE if naive.kind == PASS else naive.target) if bees else 0.0)
     node.first_edge, node.edges, node.naive = tree.edges, moves.size, NAIVE * (naive.kind != NONE)
     tree.edges += moves.size
     for index in range(moves.size):

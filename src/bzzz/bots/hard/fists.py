@@ -1,4 +1,4 @@
-"""The fists as a game of their own, whose payoffs come from the network."""
+"""Treats the fists as a game of their own, whose payoffs come from the network."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -12,8 +12,8 @@ from bzzz.bots.hard.regret_matching import OUTCOMES, FistGame, draw, expect, sol
 from bzzz.bots.hard.scales import COUNTS
 from bzzz.bots.hard.tree import NAIVE, key_of
 from bzzz.bots.hard.value import Value, add_gain, set_chances, slope, utility
-from bzzz.bots.move_list import best_from, move_at
-from bzzz.bots.runtime.records import copy_into, floats, nested, records
+from bzzz.bots.runtime.move_list import best_from, move_at
+from bzzz.bots.runtime.structs import copy_into, floats, nested, structs
 from bzzz.rules import Rng, RuleConfig, State, bitset, determinize, jitable, token_group
 from bzzz.rules.constants import COLOURS, LEAVE, MAX_PLAYERS, NOBODY
 from bzzz.rules.fists import resolve_flowers
@@ -45,7 +45,7 @@ class Fists:
     cases: int = 0
     paying: list[int] = zeros(_CASES)
     example: list[int] = zeros(_CASES)
-    value: list[Value] = records(Value, _CASES)
+    value: list[Value] = structs(Value, _CASES)
 
 
 @jitable
@@ -121,7 +121,7 @@ def _find_payoffs(config: RuleConfig, position: State, search: Search, fists: Fi
 
 @jitable
 def _value_kept_tokens(config: RuleConfig, search: Search, fists: Fists, seat: int, likely: int) -> None:
-    """What playing so many of a colour costs the seat in later rounds."""
+    """Works out what playing so many of a colour costs the seat in later rounds."""
     state, reference = fists.state, fists.value[0]
     for colour in range(COLOURS):
         usual = token_group.count(fists.likely[seat], colour)
@@ -186,7 +186,10 @@ def draw_fists(fists: Fists, rng: Rng) -> int:
 
 @jitable
 def value_of_mix(fists: Fists, value: Value) -> None:
-    """What the solution is worth to every seat. What one saves for later rounds, the others lose between them."""
+    """Works out what the solution is worth to every seat.
+
+    What one saves for later rounds, the others lose between them.
+    """
     game, players = fists.game, fists.state.players
     copy_into(value, fists.before)
     for seat in range(players):

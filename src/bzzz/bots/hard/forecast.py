@@ -1,10 +1,10 @@
-"""A quick guess at the fists, by a few sweeps of fictitious play. The network takes it as one more input."""
+"""Makes a quick guess at the fists, by a few sweeps of fictitious play. The network takes it as one more input."""
 
 from dataclasses import dataclass
 from typing import Final
 
 from bzzz.bots.hard.scales import COUNTS, Scales
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import COLOURS, FLOWER_PLACES, LEAVE, MAX_PLAYERS
 from bzzz.rules.rounds import is_last_round
@@ -31,7 +31,7 @@ class Forecast:
 
 @jitable
 def pollen_of(config: RuleConfig, forecast: Forecast, seat: int, played: int) -> tuple[int, int]:
-    """The seat's, and that of all the others."""
+    """Returns the seat's pollen, and that of all the others together."""
     own = others = 0
     for bee in range(forecast.bees):
         points = yield_of(config, forecast.flower[bee], played)

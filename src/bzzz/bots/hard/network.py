@@ -1,4 +1,4 @@
-"""One network over the whole public position. All seats share its weights, and so do all flowers.
+"""Defines one network over the whole public position. All seats share its weights, and so do all flowers.
 
 `training/model.py` has the same layers for whole batches, with gradients.
 """
@@ -9,14 +9,25 @@ from typing import Final
 import numpy as np
 
 from bzzz.bots.hard.forecast import Forecast
-from bzzz.bots.hard.inputs import BOARD_INPUTS, FLOWER_INPUTS, OPEN, OWN, PRESENT, ROWS, SEAT_INPUTS, Inputs, seat_of
-from bzzz.bots.hard.position_inputs import write_position
+from bzzz.bots.hard.inputs import (
+    BOARD_INPUTS,
+    FLOWER_INPUTS,
+    OPEN,
+    OWN,
+    PRESENT,
+    ROWS,
+    SEAT_INPUTS,
+    Inputs,
+    seat_of,
+    write_position,
+)
 from bzzz.bots.hard.scales import COUNTS, Scales
 from bzzz.bots.hard.value import Value, set_chances
 from bzzz.bots.runtime.layers import LINEAR, RELU, Floats, dense, tensor
-from bzzz.bots.runtime.records import nested
+from bzzz.bots.runtime.structs import nested
 from bzzz.rules import RuleConfig, State, jitable
-from bzzz.rules.constants import COMB, FLOWER_PLACES, MAX_PLAYERS, OVER
+from bzzz.rules.constants import ALL_COLOURS, COMB, FLOWER_PLACES, MAX_PLAYERS, OVER
+from bzzz.rules.yields import total_of
 
 COLOUR_INPUTS: Final = 18
 OTHER_INPUTS: Final = 12
@@ -35,11 +46,14 @@ OUTPUTS: Final = 8
 LEAST_SHARPNESS: Final = 0.2
 _OPTIONS: Final = max(FLOWER_PLACES, COUNTS + 1)
 _FINAL_SHARPNESS: Final = 8.0  # for each point
+# Counts of pieces: flower tokens, bees, and flowers on show.
+_USUAL_GAME: Final = 60
+_LARGE_GAME: Final = 85
 
 
 @dataclass(slots=True)
 class Weights:
-    """An input that is always 1 stands in for biases."""
+    """Holds the layers' weights. An input that is always 1 stands in for biases."""
 
     flower: Floats = tensor(FLOWER_INPUTS, SMALL)
     board: Floats = tensor(BOARD_INPUTS, WIDE)
@@ -148,7 +162,7 @@ def _forward(net: Network, players: int, places: int) -> None:
 
 @jitable
 def weigh_flowers(net: Network, places: int) -> None:
-    """Comes before `target_gain`."""
+    """Scores each flower as a bee's target, for `target_gain` to read."""
     dense(net.context, net.zero, net.seats, net.weights.bee_seat, LINEAR, 1)
     dense(net.hidden, net.context[0], net.flowers[0], net.weights.bee_flower, RELU, places)
     dense(net.gains, net.zero, net.hidden, net.weights.bee_output, LINEAR, places)
@@ -156,5 +170,48 @@ def weigh_flowers(net: Network, places: int) -> None:
 
 @jitable
 def target_gain(net: Network, target: int) -> float:
-    """For the seat to move, where HIVE is a pass or going home. Only the differences between targets mean anything."""
+    """Returns what a target gains the seat to move, where HIVE is a pass or going home.
+
+    Only the differences between targets mean anything.
+    """
     return np.float64(net.gains[target, 0] if target < FLOWER_PLACES else net.outputs[0, PLACES + target - COMB])
+
+
+@jitable
+def largeness(config: RuleConfig, players: int) -> float:
+    """Returns the part, from 0 to 1, that the weights for large games have in the blend.
+
+    One small network cannot play both sizes well. The blend is gradual, so that one more piece makes no other bot.
+    """
+    pieces = total_of(config.tokens, ALL_COLOURS) + players * config.bees[players] + config.fixed + config.face_up
+    return min(1.0, max(0.0, (pieces - _USUAL_GAME) / (_LARGE_GAME - _USUAL_GAME)))
+
+
+@jitable
+def blend_weights(net: Network, part: float) -> None:
+    if part == net.largeness:
+        return
+    net.largeness, blend, usual, large = part, net.weights, net.usual, net.large
+    _blend(blend.flower, usual.flower, large.flower, part)
+    _blend(blend.board, usual.board, large.board, part)
+    _blend(blend.seat, usual.seat, large.seat, part)
+    _blend(blend.summaries, usual.summaries, large.summaries, part)
+    _blend(blend.table, usual.table, large.table, part)
+    _blend(blend.mover, usual.mover, large.mover, part)
+    _blend(blend.own, usual.own, large.own, part)
+    _blend(blend.deep, usual.deep, large.deep, part)
+    _blend(blend.outputs, usual.outputs, large.outputs, part)
+    _blend(blend.bee_seat, usual.bee_seat, large.bee_seat, part)
+    _blend(blend.bee_flower, usual.bee_flower, large.bee_flower, part)
+    _blend(blend.bee_output, usual.bee_output, large.bee_output, part)
+    _blend(blend.share_seat, usual.share_seat, large.share_seat, part)
+    _blend(blend.share_colour, usual.share_colour, large.share_colour, part)
+    _blend(blend.share_other, usual.share_other, large.share_other, part)
+    _blend(blend.share_output, usual.share_output, large.share_output, part)
+
+
+@jitable
+def _blend(blend: Floats, usual: Floats, large: Floats, part: float) -> None:
+    for row in range(blend.shape[0]):
+        for unit in range(blend.shape[1]):
+            blend[row, unit] = usual[row, unit] + np.float32(part) * (large[row, unit] - usual[row, unit])

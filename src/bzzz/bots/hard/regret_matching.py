@@ -1,10 +1,10 @@
-"""Mixed strategies for the fists, by regret matching."""
+"""Finds mixed strategies for the fists, by regret matching."""
 
 from dataclasses import dataclass
 from typing import Final
 
 from bzzz.bots.hard.scales import COUNTS
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import Rng, jitable
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS
 from bzzz.rules.rng import uniform
@@ -19,7 +19,7 @@ _BETWEEN_CHECKS: Final = 24
 
 @dataclass(slots=True)
 class FistGame:
-    """A game in which each seat's payoff depends on the sum of all the fists, and on its own."""
+    """Describes a game in which each seat's payoff depends on the sum of all the fists, and on its own."""
 
     players: int = 0
     first: list[int] = zeros(MAX_PLAYERS + 1)  # where each seat's fists start in the lists below
@@ -77,7 +77,7 @@ def expect(game: FistGame, seat: int, mix: list[float]) -> float:
 
 @jitable
 def _exploitability(game: FistGame, mix: list[float]) -> float:
-    """The mean over the seats of what the best reply would gain."""
+    """Returns the mean over the seats of what the best reply would gain."""
     gain = 0.0
     for seat in range(game.players):
         best = value = expect(game, seat, mix)
@@ -102,7 +102,10 @@ def _normalise(game: FistGame, seat: int, mix: list[float]) -> None:
 
 @jitable
 def solve(game: FistGame, effort: int) -> None:
-    """Predictive regret matching plus. With more than two it need not settle, so the best mean so far is kept."""
+    """Solves the game by predictive regret matching plus.
+
+    With more than two it need not settle, so the best mean so far is kept.
+    """
     fists, least, turn, game.effort = game.first[game.players], 1e9, 0, 0
     for fist in range(fists):
         game.regret[fist] = game.total[fist] = game.current[fist] = 0.0
@@ -133,7 +136,7 @@ def solve(game: FistGame, effort: int) -> None:
 
 @jitable
 def draw(game: FistGame, seat: int, rng: Rng) -> int:
-    """The number of one of the seat's fists."""
+    """Returns the number of one of the seat's fists."""
     left, drawn = uniform(rng), 0
     for fist in range(game.first[seat], game.first[seat + 1]):
         chance = game.bound[fist] + game.free[seat] * game.mix[fist]

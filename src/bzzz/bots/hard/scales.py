@@ -1,10 +1,10 @@
-"""What holds for a whole search: the sizes of the ruleset, and what the flowers on show make of each colour."""
+"""Works out what is fixed for a whole search: the sizes of the ruleset, and what the flowers make of each colour."""
 
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.heuristics import mean_face, trip_value
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.easy.heuristics import mean_face, trip_value
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import RuleConfig, State, bitset, jitable, token_group
 from bzzz.rules.constants import ALL_COLOURS, COLOURS, NO_CARD
 from bzzz.rules.season import was_shown
@@ -15,7 +15,10 @@ COUNTS: Final = 21  # the format allows 0 to 20 tokens of a kind
 
 @dataclass(slots=True)
 class Scales:
-    """Value is in trips throughout `hard`, which lets it carry over to any ruleset. `point` is a point in trips."""
+    """Holds the scales of one search.
+
+    Value is in trips throughout `hard`, which lets it carry over to any ruleset. `point` is a point in trips.
+    """
 
     searcher: int = 0  # the seat that is sure to play well, or NOBODY if all are: see `tree.NAIVE`
     point: float = 0.0

@@ -1,18 +1,19 @@
-"""Choosing a move: sequential halving over the root's moves, and a mixed strategy for the fist."""
+"""Chooses a move, by sequential halving over the root's moves, or a fist, by a mixed strategy."""
 
 from dataclasses import dataclass
 from math import sqrt
 from typing import Final
 
+from bzzz.bots.easy.heuristics import approx_exp
 from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced
 from bzzz.bots.hard.expansion import Search, add_edges, add_node, descend, has_room, list_moves, prepare
 from bzzz.bots.hard.fists import Fists, solve_fists, value_of_mix
+from bzzz.bots.hard.query import Query
 from bzzz.bots.hard.regret_matching import expect
 from bzzz.bots.hard.tree import NONE, back_up
-from bzzz.bots.heuristics import approx_exp
-from bzzz.bots.move_list import CAPACITY, best_from, halvings, keep_best
-from bzzz.bots.runtime.records import copy_into, nested
-from bzzz.rules import Move, Rng, RuleConfig, State, bitset, determinize, jitable, token_group
+from bzzz.bots.runtime.move_list import CAPACITY, best_from, halvings, keep_best
+from bzzz.bots.runtime.structs import copy_into, nested
+from bzzz.rules import Log, Move, Rng, RuleConfig, Secrets, State, bitset, determinize, jitable, token_group
 from bzzz.rules.constants import ASSIGN, CUT, FIST, NOBODY
 from bzzz.rules.rng import bits, uniform
 from bzzz.rules.state import zeros
@@ -29,10 +30,18 @@ class Workspace:
     search: Search = nested(Search)
     fists: Fists = nested(Fists)
     order: list[int] = zeros(CAPACITY)  # the root's edges, with those still in the running first
-    temperature: float = 0.0  # in trips. Above 0, worse moves are made too, the less often the more they lose
+    query: Query = nested(Query)
+    # The game that PLAY_OUT plays.
+    trial: State = nested(State)
+    trial_secrets: Secrets = nested(Secrets)
+    trial_log: Log = nested(Log)
 
 
-def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int) -> Move:
+@jitable
+def choose_move(
+    config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int, temperature: float
+) -> Move:
+    """Returns the seat's move. At a temperature above 0, in trips, it makes worse moves too, but less often."""
     if is_forced(config, state):
         return bee_move(state, bitset.nth(bee_targets(config, state), 0))
     search = workspace.search
@@ -40,13 +49,13 @@ def choose_move(config: RuleConfig, state: State, seat: int, rng: Rng, workspace
     prepare(config, state, search, NOBODY if state.step == FIST else seat)
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget, seat)
-        return Move(FIST, seat, pick_fist(workspace.fists, seat, workspace.temperature, rng), 0)
+        return Move(FIST, seat, pick_fist(workspace.fists, seat, temperature, rng), 0)
     if state.step == CUT and budget > 1:
         budget *= _CUT_EFFORT
-    begin_search(config, state, search, rng, width_for(budget, workspace.temperature), workspace.temperature)
+    begin_search(config, state, search, rng, width_for(budget, temperature), temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
-    edge = search.tree.edge[pick(workspace, workspace.temperature, rng)]
+    edge = search.tree.edge[pick(workspace, temperature, rng)]
     return Move(edge.kind, seat, edge.first, edge.second)
 
 
@@ -72,7 +81,10 @@ def begin_search(config: RuleConfig, state: State, search: Search, rng: Rng, wid
 
 @jitable
 def simulate(config: RuleConfig, state: State, workspace: Workspace, edge: int) -> None:
-    """Once, by that edge of the root. Fists that the search keeps coming to are solved, and no longer guessed at."""
+    """Runs one simulation through that edge of the root.
+
+    Fists that the search keeps coming to are solved, and no longer guessed at.
+    """
     search, tree = workspace.search, workspace.search.tree
     if not has_room(tree):
         return
@@ -106,7 +118,7 @@ def halve(config: RuleConfig, state: State, workspace: Workspace, budget: int) -
 
 @jitable
 def pick(workspace: Workspace, temperature: float, rng: Rng) -> int:
-    """One of the root's edges."""
+    """Returns one of the root's edges."""
     tree, picked, total = workspace.search.tree, workspace.order[0], 0.0
     best = tree.edge[picked].gain
     for index in range(tree.node[0].edges if temperature else 0):
@@ -119,7 +131,7 @@ def pick(workspace: Workspace, temperature: float, rng: Rng) -> int:
 
 @jitable
 def pick_fist(fists: Fists, seat: int, temperature: float, rng: Rng) -> int:
-    """From the seat's mixed strategy, with worse fists mixed in."""
+    """Draws a fist from the seat's mixed strategy, with worse fists mixed in."""
     game, picked, total = fists.game, 0, 0.0
     value = expect(game, seat, game.mix) if temperature else 0.0
     for fist in range(game.first[seat], game.first[seat + 1]):

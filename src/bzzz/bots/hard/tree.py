@@ -1,4 +1,4 @@
-"""A search tree in which every seat makes better moves more often than worse ones (a quantal response).
+"""Defines a search tree in which every seat makes better moves more often than worse ones (a quantal response).
 
 A node's value is the mean of its moves' values, weighed by a softmax of what they gain the seat to move. A move that
 has not been tried counts at its first guess.
@@ -7,10 +7,10 @@ has not been tried counts at its first guess.
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.hard.share_values import ShareValues
+from bzzz.bots.easy.heuristics import approx_exp
+from bzzz.bots.hard.shares import ShareValues
 from bzzz.bots.hard.value import Value, local_sharpness, utility
-from bzzz.bots.heuristics import approx_exp
-from bzzz.bots.runtime.records import floats, nested, records
+from bzzz.bots.runtime.structs import floats, nested, structs
 from bzzz.rules import State, jitable
 from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.rules.rng import derive
@@ -63,9 +63,9 @@ class Tree:
     nodes: int = 0
     edges: int = 0
     tables: int = 0
-    node: list[Node] = records(Node, NODES)
-    edge: list[Edge] = records(Edge, EDGES)
-    table: list[ShareValues] = records(ShareValues, TABLES)
+    node: list[Node] = structs(Node, NODES)
+    edge: list[Edge] = structs(Edge, EDGES)
+    table: list[ShareValues] = structs(ShareValues, TABLES)
     by_key: list[int] = zeros(NODES)  # many ways through a share-out end alike, and share one node
     depth: int = 0
     path: list[int] = zeros(DEPTH)
@@ -88,7 +88,7 @@ def key_of(state: State) -> int:
 
 @jitable
 def next_edge(tree: Tree, node: Node) -> int:
-    """Each move is tried about as often as its weight says."""
+    """Returns the edge to try next, so that each is tried about as often as its weight says."""
     best, most = node.first_edge, -1.0
     for index in range(node.first_edge, node.first_edge + node.edges):
         edge = tree.edge[index]

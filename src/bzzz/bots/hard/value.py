@@ -1,10 +1,10 @@
-"""How a position stands for every seat, and what a seat makes of that."""
+"""Works out how a position stands for every seat, and what a seat makes of that."""
 
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.heuristics import approx_exp
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.easy.heuristics import approx_exp
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import jitable
 from bzzz.rules.constants import MAX_PLAYERS
 
@@ -42,13 +42,13 @@ def utility(value: Value, seat: int) -> float:
 
 @jitable
 def local_sharpness(value: Value) -> float:
-    """For changes of about a trip, over which a nearly decided game's softmax is far from straight."""
+    """Returns the sharpness for changes of about a trip, over which a nearly decided game's softmax curves sharply."""
     return min(value.sharpness, _SHARPEST)
 
 
 @jitable
 def slope(value: Value, seat: int, players: int) -> float:
-    """What a trip more of lead adds to the seat's utility. Dividing by it puts all decisions on one scale."""
+    """Returns what a trip more of lead adds to the seat's utility. Dividing by it puts all decisions on one scale."""
     chance = value.chance[seat]
     return _LEAD_WEIGHT + local_sharpness(value) * chance * (1 - chance) * players / (players - 1)
 

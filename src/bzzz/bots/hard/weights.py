@@ -1,4 +1,4 @@
-"""The network's numbers, which `bzzz fit` makes, and their file."""
+"""Holds the network's numbers, which `bzzz fit` makes, and their file."""
 
 import json
 import math
@@ -34,7 +34,7 @@ def as_text(usual: Layers, large: Layers | None = None) -> str:
 
 
 def install(usual: Layers, large: Layers, net: Network) -> None:
-    """Into the dataclass, or into its record."""
+    """Copies the weights into a network, which is a dataclass or its struct."""
     net.largeness = 0.0
     for weights, layers in ((net.weights, usual), (net.usual, usual), (net.large, large)):
         for name, layer in layers.items():
@@ -42,7 +42,7 @@ def install(usual: Layers, large: Layers, net: Network) -> None:
 
 
 def read_weights(path: Path) -> tuple[Layers, Layers]:
-    """For usual games and for large ones. A file with no second set has its first serve for both."""
+    """Reads the weights for usual games and for large ones. A file with no second set has its first serve for both."""
     content = read_bytes(path)
     try:
         stored = parse_json(decode(content))

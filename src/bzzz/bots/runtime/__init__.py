@@ -1,1 +1,1 @@
-"""What compiled bots run on: scratch records, dispatch by address and LLVM intrinsics."""
+"""Holds what compiled bots run on: scratch structs, dispatch by address and LLVM intrinsics."""

@@ -1,25 +1,27 @@
-"""Calling built-in bots as machine code. Each is compiled once, alone, and called by its address."""
+"""Calls built-in bots as machine code. Each is compiled once, alone, and called by its address."""
 
 import threading
 from collections.abc import Sequence
 from functools import cache
-from inspect import getfile
 from typing import Any, Final, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bzzz.bots.runtime.intrinsics import call, compiled, compiled_callback, signature
+from bzzz.bots.runtime.structs import copy_into
 from bzzz.rules import Move, Rng, RuleConfig, State, jitable, sample_move
-from bzzz.rules.jit.compile import CACHE_LINE, aligned_zeros, dtype_of, to_array
+from bzzz.rules.jit.compile import CACHE_LINE, aligned_zeros, dtype_of, from_struct, to_array
 
-# A row for each bot: the address of its code (0 for `random`), its budget, the row whose workspace it uses, and then
-# room for one. Bots that are alike share a workspace, so that their weights stay in the processor's cache.
+# A row for each bot: the address of its code (0 for `random`), its budget, the bits of its temperature, the row whose
+# workspace it uses, and then room for one. Bots with the same weights share a workspace, which keeps those in the
+# processor's cache.
 Lineup: TypeAlias = NDArray[np.int64]
 _CODE: Final = 0
 _BUDGET: Final = 1
-_SHARED: Final = 2
-_WORKSPACE: Final = 3
+_TEMPERATURE: Final = 2
+_SHARED: Final = 3
+_WORKSPACE: Final = 4
 _WORD: Final = 8
 
 _compiling = threading.Lock()
@@ -27,14 +29,17 @@ _this_thread = threading.local()
 
 
 class BotSpec(Protocol):
-    """As `registry.level_of` gives it."""
+    """Describes a built-in bot, as `levels.Level` does."""
 
     @property
     def module(self) -> Any:
-        """It has `choose_move`, `Workspace` and perhaps `initialise`. None plays at random."""
+        """Returns what holds `choose_move`, `Workspace` and perhaps `initialise`. None plays at random."""
 
     @property
     def budget(self) -> int: ...
+
+    @property
+    def temperature(self) -> float: ...
 
 
 def line_up(bots: Sequence[BotSpec]) -> Lineup:
@@ -47,39 +52,51 @@ def line_up(bots: Sequence[BotSpec]) -> Lineup:
         if module:
             with _compiling:
                 code = _code(module.choose_move, module.Workspace).address
-            lineup[place, :_WORKSPACE] = code, bot.budget, modules.index(module)
+            lineup[place, :_WORKSPACE] = code, *_settings(bot), modules.index(module)
         if hasattr(module, "initialise") and modules.index(module) == place:
             module.initialise(_workspace_of(lineup, place, bot).view(np.recarray)[0])
     return lineup
 
 
+def _settings(bot: BotSpec) -> tuple[int, int]:
+    return bot.budget, int(np.float64(bot.temperature).view(np.int64))
+
+
 def _workspace_of(lineup: Lineup, place: int, bot: BotSpec) -> NDArray[np.void]:
-    """That bot's scratch memory, as an array of one record."""
-    record = dtype_of(bot.module.Workspace)
-    return lineup[place, _WORKSPACE : _WORKSPACE + record.itemsize // _WORD].view(record)
+    """Returns that bot's scratch memory, as an array of one struct."""
+    struct = dtype_of(bot.module.Workspace)
+    return lineup[place, _WORKSPACE : _WORKSPACE + struct.itemsize // _WORD].view(struct)
 
 
 @jitable
 def choose(lineup: Lineup, place: int, config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
-    """The move of the bot at `place` for `seat`, which must be one that may move. For compiled code only."""
+    """Returns the move of the bot at `place` for `seat`, which must be one that may move. For compiled code only."""
     if lineup[place, _CODE] == 0:
         return sample_move(config, state, seat, rng)
     workspace = np.int64(lineup.ctypes.data) + (lineup[place, _SHARED] * lineup.shape[1] + _WORKSPACE) * _WORD
-    move: Move = call(lineup[place, _CODE], config, state, seat, rng, workspace, lineup[place, _BUDGET])
+    budget, temperature = lineup[place, _BUDGET], np.int64(lineup[place, _TEMPERATURE]).view(np.float64)
+    move: Move = call(lineup[place, _CODE], config, state, seat, rng, workspace, budget, temperature)
     return move
 
 
-def ask(bot: BotSpec, config: RuleConfig, state: State, seat: int, rng: Rng) -> Move:
-    """One move of a compiled bot, from Python."""
-    return _ask(_thread_lineup(bot), to_array(config), to_array(state), seat, to_array(rng))
+def ask(bot: BotSpec, config: RuleConfig, state: State, seat: int, rng: Rng, query: Any = None) -> Move:
+    """Calls a compiled bot from Python. A `query` is copied into its workspace's field of that name, and back."""
+    lineup = _thread_lineup(bot)
+    workspace = _workspace_of(lineup, 0, bot)
+    if query:
+        workspace["query"] = to_array(query)
+    move = _ask(lineup, to_array(config), to_array(state), seat, to_array(rng))
+    if query:
+        copy_into(query, from_struct(type(query), workspace["query"][0]))
+    return move
 
 
 def _thread_lineup(bot: BotSpec) -> Lineup:
-    """This thread's lineup of that one bot."""
+    """Returns this thread's lineup of that one bot."""
     lineups: dict[Any, Lineup] = vars(_this_thread).setdefault("lineups", {})
     if (module := bot.module) not in lineups:
         lineups[module] = line_up([bot])
-    lineups[module][0, _BUDGET] = bot.budget
+    lineups[module][0, _BUDGET:_SHARED] = _settings(bot)
     return lineups[module]
 
 
@@ -90,5 +107,4 @@ def _ask(lineup: Lineup, config: NDArray[np.void], state: NDArray[np.void], seat
 
 @cache
 def _code(choose_move: Any, workspace: type) -> Any:
-    # A bot imports `copy_into`, whose compiled form is in `intrinsics`.
-    return compiled_callback(choose_move, signature(workspace), getfile(signature))
+    return compiled_callback(choose_move, signature(workspace))

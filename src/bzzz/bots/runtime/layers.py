@@ -1,4 +1,4 @@
-"""The arithmetic of a network. `intrinsics` has the compiled forms, which give the same bits on every machine."""
+"""Holds the arithmetic of a network. `intrinsics` has the compiled forms, which give the same bits on every machine."""
 
 from dataclasses import field
 from typing import Final, TypeAlias
@@ -14,12 +14,15 @@ LINEAR: Final = -1e30
 
 
 def tensor(*shape: int) -> Floats:
-    """A field that is an array of fixed shape."""
+    """Returns a field that is an array of fixed shape."""
     return field(default_factory=lambda: np.zeros(shape, np.float32))
 
 
 def write(row: Floats, start: int, values: tuple[float, ...]) -> int:
-    """Puts up to 30 inputs in a row, which is the longest tuple that Numba reads. Gives where the next would go."""
+    """Puts up to 30 inputs in a row, which is the longest tuple that Numba reads.
+
+    It returns where the next would go.
+    """
     row[start : start + len(values)] = np.array(values, np.float32).clip(-LARGEST_INPUT, LARGEST_INPUT)
     return start + len(values)
 

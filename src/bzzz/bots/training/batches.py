@@ -1,4 +1,4 @@
-"""Samples as arrays of the network's inputs and targets."""
+"""Turns samples into arrays of the network's inputs and targets."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz.bots.hard.inputs import BOARD_INPUTS, FLOWER_INPUTS, SEAT_INPUTS
+from bzzz.bots.hard.inputs import BOARD_INPUTS, FLOWER_INPUTS, SEAT_INPUTS, write_position
 from bzzz.bots.hard.network import COLOUR_INPUTS, OTHER_INPUTS, Network
-from bzzz.bots.hard.position_inputs import write_position
 from bzzz.bots.hard.scales import set_scales
-from bzzz.bots.hard.share_values import write_tokens
+from bzzz.bots.hard.shares import write_tokens
 from bzzz.bots.runtime.intrinsics import compiled
 from bzzz.bots.runtime.layers import Floats
-from bzzz.bots.training.self_play import PROBES, TARGETS, Records
+from bzzz.bots.training.self_play import PROBES, TARGETS, Structs
 from bzzz.rules import token_group
 from bzzz.rules.constants import COLOURS, COMB, CUT, PROPOSE, TOKENS
 from bzzz.rules.jit.compile import blank
@@ -23,7 +22,10 @@ _FEW_PLACES = 12
 
 
 class Batch(NamedTuple):
-    """Positions with one number of players. Those of the share-out come first, and those with a bee to move last."""
+    """Holds positions with one number of players.
+
+    Those of the share-out come first, and those with a bee to move last.
+    """
 
     board: Floats
     seats: Floats
@@ -39,8 +41,8 @@ class Batch(NamedTuple):
     rounds: Floats
 
 
-def batches(rulesets: Records, samples: Records, generator: np.random.Generator) -> Iterator[Batch]:
-    """Every sample once. Large boards go together, so that little is padding."""
+def batches(rulesets: Structs, samples: Structs, generator: np.random.Generator) -> Iterator[Batch]:
+    """Yields batches that hold every sample once. Large boards go together, so that little is padding."""
     places, net = (rulesets["fixed"] + rulesets["face_up"])[samples["ruleset"]], blank(Network)
     shapes = 2 * samples["state"]["players"] + (places > _FEW_PLACES)
     groups = [generator.permutation(np.flatnonzero(shapes == shape)) for shape in np.unique(shapes)]
@@ -49,7 +51,7 @@ def batches(rulesets: Records, samples: Records, generator: np.random.Generator)
         yield _batch(rulesets, samples.take(parts[index]), int(places[parts[index]].max()), net)
 
 
-def _batch(rulesets: Records, samples: Records, places: int, net: Records) -> Batch:
+def _batch(rulesets: Structs, samples: Structs, places: int, net: Structs) -> Batch:
     sharing, bees = np.isin(samples["state"]["step"], (PROPOSE, CUT)), samples["tried"] != 0
     samples = samples.take(np.argsort(1 * bees - sharing, kind="stable"))
     size, players, shares = len(samples), int(samples["state"]["players"][0]), int(sharing.sum())
@@ -80,9 +82,9 @@ def _batch(rulesets: Records, samples: Records, places: int, net: Records) -> Ba
 
 @compiled
 def _write_inputs(
-    rulesets: Records,
-    samples: Records,
-    nets: Records,
+    rulesets: Structs,
+    samples: Structs,
+    nets: Structs,
     board: Floats,
     seats: Floats,
     flowers: Floats,
@@ -108,5 +110,5 @@ def _write_inputs(
         for probe in range(PROBES if index < len(colours) else 0):
             for token in range(TOKENS):
                 count = token_group.count(sample.group[probe], token)
-                told = colours[index, probe, token] if token < COLOURS else others[index, probe, token - COLOURS]
-                write_tokens(config, state, net.scales, sample.taker[probe], token, count, told)
+                row_inputs = colours[index, probe, token] if token < COLOURS else others[index, probe, token - COLOURS]
+                write_tokens(config, state, net.scales, sample.taker[probe], token, count, row_inputs)

@@ -1,5 +1,6 @@
-"""Where a run of training stands, in a file from which it can go on."""
+"""Keeps a run of training in a file from which it can go on."""
 
+import hashlib
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -23,21 +24,29 @@ class Checkpoint(NamedTuple):
     large: Optimizer | None
     generation: int  # how many are done
     seed: int
+    written: str = ""  # the digest of the weights file that an earlier part of this run wrote
 
     def advance(self, games: int) -> tuple["Checkpoint", dict[str, float]]:
-        """By one generation. Also gives its losses."""
+        """Trains for one generation, and returns the new checkpoint and the losses."""
         generation, large = self.generation + 1, self.large
         losses = train_generation(self.optimizer, generation, games, self.seed)
         if generation > _LARGE_AFTER:
             large = large or Optimizer.of(self.optimizer.layers("average"))
             train_large(large, generation, games, self.seed)
-        return Checkpoint(self.optimizer, large, generation, self.seed), losses
+        return self._replace(large=large, generation=generation), losses
 
     def weights_file(self) -> str:
         return as_text(self.optimizer.layers("average"), self.large.layers("average") if self.large else None)
 
+    def owning(self, out: Path) -> "Checkpoint":
+        """Returns this run, with `written` set only if the file holds weights that the run itself wrote."""
+        found = hashlib.sha256(out.read_bytes()).hexdigest() if out.is_file() else ""
+        own = self.generation > 0 and found in (self.written, hashlib.sha256(self.weights_file().encode()).hexdigest())
+        return self._replace(written=found if own else "")
+
     def save(self, path: Path) -> None:
         arrays = self.optimizer.arrays | {"generation": np.array(self.generation), "seed": np.array(str(self.seed))}
+        arrays["written"] = np.array(self.written)
         if self.large:
             arrays |= {_LARGE + name: array for name, array in self.large.arrays.items()}
         with replacing(path) as draft, draft.open("wb") as file:
@@ -45,19 +54,22 @@ class Checkpoint(NamedTuple):
 
 
 def resume(path: Path, seed: int) -> Checkpoint:
-    """With no file, a new run. A file of another run is refused, so that hours of work are never written over."""
+    """Reads a run from its file, or begins one if there is no file.
+
+    A file of another run is refused, so that hours of work are never written over.
+    """
     if not path.exists():
         return Checkpoint(first_optimizer(seed), None, 0, seed)
     try:
         with np.load(path) as stored:
             generation, its_seed = int(stored["generation"]), int(str(stored["seed"]))
-            optimizer = _optimizer(stored, "")
+            optimizer, written = _optimizer(stored, ""), str(stored.get("written", ""))
             large = _optimizer(stored, _LARGE) if generation > _LARGE_AFTER else None
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise BadFile([Fault(Phrase("cli.fit.bad_checkpoint"))], str(path)) from None
     if its_seed != seed:
         raise BadFile([Fault(Phrase("cli.fit.other_seed", seed=str(its_seed)))], str(path))
-    return Checkpoint(optimizer, large, generation, seed)
+    return Checkpoint(optimizer, large, generation, seed, written)
 
 
 def _optimizer(stored: NpzFile, prefix: str) -> Optimizer:

@@ -1,4 +1,4 @@
-"""The training loop: play, learn, and play again with what was learnt."""
+"""Trains the network: it plays, learns, and plays again with what it has learnt."""
 
 import random
 import threading
@@ -14,7 +14,7 @@ from bzzz.bots.hard.weights import Layers, install
 from bzzz.bots.training.batches import batches
 from bzzz.bots.training.model import first_weights, gradients
 from bzzz.bots.training.optimizer import Optimizer
-from bzzz.bots.training.self_play import Records, Sample, Table, play_game
+from bzzz.bots.training.self_play import Sample, Structs, Table, play_game
 from bzzz.bots.training.variants import large_variant, variant
 from bzzz.cores import usable_cores
 from bzzz.game.ruleset.model import Ruleset
@@ -36,13 +36,16 @@ def first_optimizer(seed: int) -> Optimizer:
 
 
 def train_generation(optimizer: Optimizer, generation: int, games: int, seed: int) -> dict[str, float]:
-    """Counted from 1. It depends only on its arguments, so a run can be stopped and resumed. Gives the losses."""
+    """Trains a generation, counted from 1, and returns the losses.
+
+    It depends only on its arguments, so a run can resume.
+    """
     games = min(games, games * generation // _GROWING)
     return _train(optimizer, generation, games, derive(seed, generation), variant)
 
 
 def train_large(large: Optimizer, generation: int, games: int, seed: int) -> None:
-    """A generation of the weights for large games, which are longer and so fewer."""
+    """Trains a generation of the weights for large games, which are longer and so fewer."""
     _train(large, generation, games // 4, derive(derive(seed, generation), 1), large_variant)
 
 
@@ -52,8 +55,8 @@ def _train(optimizer: Optimizer, generation: int, games: int, seed: int, draw_ta
     return learn(optimizer, rulesets, samples, rate, np.random.default_rng(seed))
 
 
-def play_games(weights: Layers, games: int, seed: int, draw_table: DrawTable = variant) -> tuple[Records, Records]:
-    """The rulesets, and the samples. It uses every core."""
+def play_games(weights: Layers, games: int, seed: int, draw_table: DrawTable = variant) -> tuple[Structs, Structs]:
+    """Plays games on every core, and returns the rulesets and the samples."""
     rng, this_thread = random.Random(seed), threading.local()
     tables = [draw_table(rng) for _ in range(0, games, _GAMES_A_RULESET)]
     rulesets = to_array(*(ruleset.numbers for ruleset, _ in tables))
@@ -63,11 +66,11 @@ def play_games(weights: Layers, games: int, seed: int, draw_table: DrawTable = v
         this_thread.samples = np.zeros(_LONGEST_GAME, dtype_of(Sample))
         install(weights, weights, this_thread.memory[1].view(np.recarray)[0].search.net)
 
-    def play(game: int) -> Records:
+    def play(game: int) -> Structs:
         (table, workspace), samples, ruleset = this_thread.memory, this_thread.samples, game // _GAMES_A_RULESET
         table["rng"]["seed"] = derive(seed, game)
         size = play_game(rulesets[ruleset:], tables[ruleset][1], _BUDGET, table, workspace, samples)
-        kept: Records = samples.take(np.flatnonzero(samples["evaluated"][:size]))
+        kept: Structs = samples.take(np.flatnonzero(samples["evaluated"][:size]))
         kept["ruleset"] = ruleset
         return kept
 
@@ -76,9 +79,9 @@ def play_games(weights: Layers, games: int, seed: int, draw_table: DrawTable = v
 
 
 def learn(
-    optimizer: Optimizer, rulesets: Records, samples: Records, rate: float, generator: np.random.Generator
+    optimizer: Optimizer, rulesets: Structs, samples: Structs, rate: float, generator: np.random.Generator
 ) -> dict[str, float]:
-    """Gives the mean losses on samples that were not yet learnt from."""
+    """Learns from the samples, and returns the mean losses on those that it had not yet learnt from."""
     weights, sums, steps = optimizer.layers("weights"), Counter[str](), 0
     for epoch in range(_EPOCHS):
         for batch in batches(rulesets, samples, generator):

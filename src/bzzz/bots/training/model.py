@@ -1,4 +1,4 @@
-"""The layers of `hard/network.py` for a whole batch, and how wrong they are. Autograd gives the gradients."""
+"""Works out the layers of `hard/network.py` for a whole batch, and how wrong they are. Autograd gives the gradients."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class Outputs(NamedTuple):
 
 
 def first_weights(generator: np.random.Generator) -> Layers:
-    """They predict next to nothing, so that the first games are played for the points in sight."""
+    """Returns weights that predict next to nothing, so that the first games are played for the points in sight."""
     scales = {name: 0.01 if "output" in name else 0.8 / np.sqrt(shape[0]) for name, shape in SHAPES.items()}
     return {name: generator.normal(0, scales[name], shape).astype(np.float32) for name, shape in SHAPES.items()}
 
@@ -75,7 +75,7 @@ def _dense(inputs: Any, weights: Any) -> Any:
 
 
 def _each(row: Any) -> Any:
-    """The same for each seat, flower or token."""
+    """Adds an axis, so that one row serves each seat, flower or token."""
     return anp.expand_dims(row, -2)
 
 
@@ -118,7 +118,7 @@ def _divergence(target: Any, logit: Any) -> Any:
 
 
 def _huber(error: Any) -> Any:
-    """The mean square, but with large errors counted only in proportion."""
+    """Returns the mean square, but with large errors counted only in proportion."""
     small = getval(error).clip(-_OUTLIER, _OUTLIER)
     return anp.sum(small * (2 * error - small)) / max(1, small.size)
 
@@ -136,7 +136,7 @@ def losses(weights: Any, batch: Batch) -> dict[str, Any]:
 
 
 def gradients(weights: Layers, batch: Batch) -> tuple[Layers, dict[str, float]]:
-    """And the losses."""
+    """Returns the gradients of the total loss, and each loss by name."""
     seen: dict[str, float] = {}
 
     def total(weights: Any) -> Any:

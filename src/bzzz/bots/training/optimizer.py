@@ -1,4 +1,4 @@
-"""SOAP (Vyas and others, 2024): Adam, in the eigenbasis of each layer's gradients."""
+"""Implements SOAP (Vyas and others, 2024): Adam, in the eigenbasis of each layer's gradients."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ _PARTS = ("weights", "average", "mean", "square", "rows", "columns", "left", "ri
 
 
 class Optimizer:
-    """`arrays` is all its state. It plays with an average of its recent weights, which is steadier than the last."""
+    """Keeps all its state in `arrays`.
+
+    It plays with an average of its recent weights, which is steadier than the last.
+    """
 
     def __init__(self, arrays: Layers) -> None:
         self.arrays = arrays
@@ -28,7 +31,7 @@ class Optimizer:
         return cls(arrays)
 
     def layers(self, part: str) -> Layers:
-        """`weights` or `average`."""
+        """Returns the layers of one part of the state, such as `weights` or `average`."""
         return {key.partition(".")[2]: array for key, array in self.arrays.items() if key.startswith(f"{part}.")}
 
     def step(self, gradients: Layers, rate: float) -> None:

@@ -1,4 +1,4 @@
-"""Games in which every seat searches, and what they teach the network (expert iteration)."""
+"""Plays games in which every seat searches, and what they teach the network (expert iteration)."""
 
 from dataclasses import dataclass
 from typing import Final, TypeAlias
@@ -14,9 +14,9 @@ from bzzz.bots.hard.network import evaluate, target_gain
 from bzzz.bots.hard.search import Workspace, begin_search, halve, pick, pick_fist, width_for
 from bzzz.bots.hard.tree import NONE
 from bzzz.bots.hard.value import Value, slope, utility
-from bzzz.bots.move_list import add_new
 from bzzz.bots.runtime.intrinsics import compiled
-from bzzz.bots.runtime.records import copy_into, floats, nested
+from bzzz.bots.runtime.move_list import add_new
+from bzzz.bots.runtime.structs import copy_into, floats, nested
 from bzzz.rules import Move, Rng, RuleConfig, Secrets, State, apply, bitset, deal, jitable, roll, token_group
 from bzzz.rules.constants import CUT, FIST, HIVE, LEAVE, MAX_PLAYERS, NOBODY, OVER, PASS, PROPOSE, ROLL, TOKENS, WORK
 from bzzz.rules.rng import below, bits, random_part, uniform
@@ -24,7 +24,7 @@ from bzzz.rules.state import zeros
 from bzzz.rules.turn_order import not_done
 from bzzz.rules.what_if import suppose_taken
 
-Records: TypeAlias = NDArray[np.void]
+Structs: TypeAlias = NDArray[np.void]
 
 PROBES: Final = 8
 TARGETS: Final = HIVE + 1
@@ -64,8 +64,8 @@ class Table:
 
 
 @compiled
-def play_game(rulesets: Records, players: int, budget: int, tables: Records, workspaces: Records, out: Records) -> int:
-    """Gives the number of samples. A game that outgrows `out` is cut short."""
+def play_game(rulesets: Structs, players: int, budget: int, tables: Structs, workspaces: Structs, out: Structs) -> int:
+    """Plays a game into `out`, and returns the number of samples. A game that outgrows `out` is cut short."""
     config, table, workspace = rulesets[0], tables[0], workspaces[0]
     state, net, seed, size, opened = table.state, workspace.search.net, bits(table.rng), 0, False
     deal(config, state, table.secrets, players, seed)

@@ -1,4 +1,4 @@
-"""Rulesets that a designer might try, so that what is learnt is the game and not one set of numbers."""
+"""Draws rulesets that a designer might try, so that what is learnt is the game and not one set of numbers."""
 
 import random
 from itertools import cycle
@@ -18,7 +18,7 @@ _UNEVEN = 0.5  # the chance of each of `_make_uneven`'s changes
 
 
 def variant(rng: random.Random) -> tuple[Ruleset, int]:
-    """A ruleset and a number of players: a bundled one, one with some parts changed, or one that is all new."""
+    """Returns a ruleset and a number of players: a bundled one, one with some parts changed, or one that is all new."""
     bundled = Ruleset.load(rng.choice(_ORIGINALS))
     change = rng.choice((0.0, 0.0, 0.2, 0.3, 1.0))
     size = rng.choice((1.0, 1.0, 1.5, 2.2)) if change == 1 else 1.0
@@ -30,7 +30,7 @@ def variant(rng: random.Random) -> tuple[Ruleset, int]:
 
 
 def large_variant(rng: random.Random) -> tuple[Ruleset, int]:
-    """An all-new ruleset with about twice the pieces of the bundled ones, and a number of players."""
+    """Returns an all-new ruleset with about twice the pieces of the bundled ones, and a number of players."""
     new = _invented(rng, rng.uniform(1.7, 2.3))
     flowers = new["flowers"]
     points = fmean([flower["points"] for flower in flowers if "points" in flower] or [10])
@@ -44,7 +44,7 @@ def large_variant(rng: random.Random) -> tuple[Ruleset, int]:
 
 
 def _make_uneven(rng: random.Random, ruleset: dict[str, Any]) -> None:
-    """Large numbers leave room for wild dice, a branch whose best spaces come late, and flowers of unequal worth."""
+    """Gives some rulesets wild dice, a branch whose best spaces come late, and flowers of unequal worth."""
     for die in ruleset["dice"]:
         if rng.random() < _UNEVEN:
             die[:] = [min(20, round(face * rng.uniform(0, 2))) for face in die[: rng.randint(4, 6)]]
@@ -101,7 +101,7 @@ def _invented(rng: random.Random, size: float) -> dict[str, Any]:
 
 
 def _ranges(rng: random.Random, tokens: dict[str, int], points: float) -> list[dict[str, Any]]:
-    """For each colour, flowers that part its counts among them and pay more for more."""
+    """Returns, for each colour, flowers that divide its counts among them and pay more for more."""
     flowers, steps = [], rng.choice((2, 3, 3, 4))
     for colour, count in tokens.items():
         for step in range(steps):
@@ -113,7 +113,7 @@ def _ranges(rng: random.Random, tokens: dict[str, int], points: float) -> list[d
 
 
 def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[str, Any]:
-    """Of any kind. Each key gets a value by its type, or else keeps the kind's example."""
+    """Draws a flower of any kind. Each key gets a value by its type, or else keeps the kind's example."""
     kind = rng.choices(list(KINDS), [_frequency(model) for model in KINDS.values()])[0]
     model, order = KINDS[kind], rng.sample(COLOURS, len(COLOURS))
     count = rng.randint(1, len(order))
@@ -140,7 +140,10 @@ def _flower(rng: random.Random, tokens: dict[str, int], points: float) -> dict[s
 
 
 def _long_shot(rng: random.Random, tokens: dict[str, int], points: float) -> dict[str, Any]:
-    """It pays much, for a total that is hard to hit. Without these, a high yield is learnt as a reason to hoard."""
+    """Draws a flower that pays much, for a total that is hard to hit.
+
+    Without these, a high yield is learnt as a reason to hoard.
+    """
     colours = rng.sample(COLOURS, rng.randint(1, len(COLOURS)))
     low = rng.randint(0, sum(tokens[colour] for colour in colours) // 2)
     pay = min(99, round(points * rng.uniform(2, 5)))
@@ -148,6 +151,9 @@ def _long_shot(rng: random.Random, tokens: dict[str, int], points: float) -> dic
 
 
 def _frequency(model: type[Flower]) -> int:
-    """Kinds with totals come in the most varieties, and those that only name one colour in the fewest."""
+    """Returns how often to draw a kind.
+
+    Kinds with totals come in the most varieties, and those that only name one colour in the fewest.
+    """
     types = [holds.type for holds in model.key_types().values()]
     return 4 if "total" in types else 1 if "colour" in types else 3

@@ -1,1 +1,1 @@
-"""Compiling with Numba: marking functions, compiling them, and the cache on disk."""
+"""Marks functions for Numba, compiles them, and keeps their code on disk."""

@@ -1,4 +1,4 @@
-"""Link-time optimisation for jitable functions.
+"""Implements link-time optimisation for jitable functions.
 
 Numba optimises every function together with all that it calls, and makes machine code of it, so the rules would be
 compiled again at each level of calls. Nothing calls a jitable function but compiled code, so all that can wait.
@@ -30,7 +30,7 @@ class _Unlinked(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
     def _get_module_for_linking(self) -> Any:
-        """This function and all that it calls, each once."""
+        """Returns this function and all that it calls, each once."""
         module, libraries = self._final_module.clone(), [self]
         for library in libraries:
             for called in library._linking_libraries if isinstance(library, _Unlinked) else ():

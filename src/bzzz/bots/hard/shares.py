@@ -1,14 +1,22 @@
-"""The moves worth weighing in the share-out, and a first guess at where each leads."""
+"""Values groups in the share-out, lists the moves worth weighing, and guesses where each leads.
+
+A group's worth is in trips. It is a sum over the kinds of token, where 0 is what the seat could expect.
+"""
 
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.hard.share_values import ShareValues, group_value
-from bzzz.bots.heuristics import approx_exp
-from bzzz.bots.move_list import ScoredMoves, add_new, keep_best
-from bzzz.bots.runtime.records import floats
+import numpy as np
+
+from bzzz.bots.easy.heuristics import approx_exp
+from bzzz.bots.hard.inputs import seat_of
+from bzzz.bots.hard.network import Network
+from bzzz.bots.hard.scales import COUNTS, Scales
+from bzzz.bots.runtime.layers import LINEAR, RELU, Floats, dense, write
+from bzzz.bots.runtime.move_list import ScoredMoves, add_new, keep_best
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import Move, Rng, RuleConfig, State, bitset, jitable, token_group
-from bzzz.rules.constants import CHOOSE, COLOURS, CUT, MAX_PLAYERS, PASS, RESPOND, TOKENS
+from bzzz.rules.constants import CHOOSE, COLOURS, CUT, HONEY, MAX_PLAYERS, PASS, QUEEN, RESPOND, TOKENS, WORKERS
 from bzzz.rules.legal import group_move
 from bzzz.rules.rng import bits, uniform
 from bzzz.rules.share_out import challengers, later_answerers
@@ -19,6 +27,107 @@ _DOUBT: Final = 0.1  # trips: how far a rival may see a choice otherwise
 _EDGE: Final = 0.1
 _LEFT: Final = 0.25
 _TRIES: Final = 20
+
+
+@dataclass(slots=True)
+class ShareValues:
+    value: list[float] = floats(MAX_PLAYERS * TOKENS * COUNTS)  # by seat, kind and count
+
+
+@jitable
+def write_tokens(
+    config: RuleConfig, state: State, scales: Scales, seat: int, token: int, count: int, row: Floats
+) -> None:
+    there, waiting = token_group.count(state.sky, token), bitset.size(not_done(state))
+    extra = count - there / waiting
+    if token < COLOURS:
+        held, share = token_group.count(state.hand[seat], token), 2 / max(1, token_group.count(config.tokens, token))
+        rival = settled = 0
+        for other in range(state.players):
+            if bitset.has(state.done, other):
+                settled = max(settled, token_group.count(state.hand[other], token))
+            elif other != seat:
+                rival = max(rival, token_group.count(state.hand[other], token))
+        before = token * COUNTS + held
+        own, theirs = before + count, token * COUNTS + rival + there - count
+        write(
+            row,
+            0,
+            (
+                1.0,
+                3 * extra * scales.token,
+                count == there,
+                held * share,
+                there * share,
+                (held + count) * share,
+                (rival + there - count) * share,
+                rival * share,
+                settled * share,
+                held + count == 0,
+                scales.fixed[own],
+                scales.fixed[own] - scales.fixed[before],
+                scales.sure[own],
+                scales.sure[before + there],
+                scales.seasonal[own] - scales.seasonal[token * COUNTS],
+                scales.fixed[theirs],
+                scales.sure[theirs],
+                scales.seasonal[theirs] - scales.seasonal[token * COUNTS],
+            ),
+        )
+    else:
+        workers, idle = 1.0 * (token == WORKERS), max(0, state.hive[seat] - state.workers[seat])
+        trips = min(state.hive[seat], state.workers[seat] + count) + state.puddle[seat]
+        write(
+            row,
+            0,
+            (
+                token == HONEY,
+                workers,
+                token == QUEEN,
+                2 * extra * scales.point * (token == HONEY),
+                extra * (token == QUEEN),
+                workers * extra / 2,
+                workers * there / waiting / 2,
+                workers * (min(count, idle) - min(there / waiting, idle)) / 2,
+                workers * max(0, count - idle) / 2,
+                workers * (trips == 0),
+                workers * (trips == 1),
+                workers * (count == there),
+            ),
+        )
+
+
+@jitable
+def fill_share_values(config: RuleConfig, state: State, net: Network, shares: ShareValues) -> None:
+    """Fills in the groups' values for the position that the network has just evaluated."""
+    weights = net.weights
+    dense(net.context, net.zero, net.seats, weights.share_seat, LINEAR, state.players)
+    for row in range(state.players):
+        seat = seat_of(state, row)
+        for token in range(0 if bitset.has(state.done, seat) else TOKENS):
+            counts = token_group.count(state.sky, token) + 1
+            for count in range(counts):
+                write_tokens(config, state, net.scales, seat, token, count, net.tokens[count])
+            if token < COLOURS:
+                dense(net.hidden, net.context[row], net.tokens, weights.share_colour, RELU, counts)
+            else:
+                dense(net.hidden, net.context[row], net.tokens, weights.share_other, RELU, counts)
+            dense(net.gains, net.zero, net.hidden, weights.share_output, LINEAR, counts)
+            for count in range(counts):
+                shares.value[(seat * TOKENS + token) * COUNTS + count] = np.float64(net.gains[count, 0])
+
+
+@jitable
+def group_value(shares: ShareValues, seat: int, group: int) -> tuple[float, float]:
+    """Returns the group's value, and the least that the seat would lose by removing one token."""
+    value, least = 0.0, 1e9
+    for token in range(TOKENS):
+        count = token_group.count(group, token)
+        index = ((seat * TOKENS + token) * COUNTS + count) & 0xFFFF  # the mask spares a test for a negative index
+        value += shares.value[index]
+        if count:
+            least = min(least, shares.value[index] - shares.value[index - 1])
+    return value, least
 
 
 @dataclass(slots=True)
@@ -82,21 +191,21 @@ def guess_answer(config: RuleConfig, state: State, shares: ShareValues, group: i
 
 @jitable
 def group_of(state: State, move: Move) -> int:
-    """What `guess_answer` takes for this move."""
+    """Returns what `guess_answer` takes for this move."""
     if state.step == CHOOSE:
-        return state.sky - state.offer if move.first else state.offer
-    return state.offer if move.kind == PASS else move.first
+        return state.sky - state.offer if move.pile else state.offer
+    return state.offer if move.kind == PASS else move.group
 
 
 @jitable
 def _some(there: int, byte: int) -> int:
-    """Most often one."""
+    """Turns a random byte into a number of the tokens that are there, which is most often one."""
     return min(there, 1 + (byte * byte * byte * there >> 24))
 
 
 @jitable
 def _climb(config: RuleConfig, state: State, shares: ShareValues, tries: int, rng: Rng, guess: Guess) -> int:
-    """From a fair group, by swapping tokens. Each climb takes another view of the risk."""
+    """Climbs from a fair group to a better one, by swapping tokens. Each climb takes another view of the risk."""
     bounds, risk = state.offer if state.step == RESPOND else state.sky, 0.4 * (uniform(rng) - 0.4)
     waiting, tried, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
     for token in range(TOKENS):
@@ -129,7 +238,7 @@ def _add_group(
 def list_share_moves(
     config: RuleConfig, state: State, shares: ShareValues, width: int, rng: Rng, guess: Guess, moves: ScoredMoves
 ) -> None:
-    """At most `width` moves, and a pass."""
+    """Lists at most `width` moves, and a pass."""
     moves.size, step = 0, state.step
     if step == CHOOSE:
         for pile in range(2):

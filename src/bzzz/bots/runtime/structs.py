@@ -1,4 +1,4 @@
-"""A bot's scratch memory is a dataclass in Python and a record when compiled, like the rules' `State`."""
+"""A bot's scratch memory is a dataclass in Python and a struct when compiled, like the rules' `State`."""
 
 from collections import defaultdict
 from dataclasses import field
@@ -8,17 +8,17 @@ T = TypeVar("T")
 
 
 def floats(length: int) -> list[float]:
-    """A field that is a list of floats, of fixed length."""
+    """Returns a field that is a list of floats, of fixed length."""
     return field(default_factory=lambda: [0.0] * length)
 
 
 def nested(kind: type[T]) -> T:
-    """A field that is another such dataclass."""
+    """Returns a field that is another such dataclass."""
     return field(default_factory=kind)
 
 
-def records(kind: type[T], length: int) -> list[T]:
-    """A field that is a long list of such dataclasses. Python makes each one when it is first used."""
+def structs(kind: type[T], length: int) -> list[T]:
+    """Returns a field that is a long list of such dataclasses. Python makes each one when it is first used."""
     return cast(list[T], field(default_factory=lambda: defaultdict(kind), metadata={"length": length}))
 
 

@@ -1,9 +1,9 @@
-"""Some moves, each with what it seems to be worth."""
+"""Holds some moves, each with what it seems to be worth."""
 
 from dataclasses import dataclass
 from typing import Final
 
-from bzzz.bots.runtime.records import floats
+from bzzz.bots.runtime.structs import floats
 from bzzz.rules import Move, jitable
 from bzzz.rules.state import zeros
 
@@ -28,7 +28,7 @@ def add(moves: ScoredMoves, kind: int, first: int, second: int, value: float) ->
 
 @jitable
 def add_new(moves: ScoredMoves, move: Move, value: float) -> None:
-    """Unless it is there already, or there is no room."""
+    """Adds a move, unless it is there already or there is no room."""
     for index in range(moves.size):
         if moves.kind[index] == move.kind and moves.first[index] == move.first and moves.second[index] == move.second:
             return
@@ -52,7 +52,7 @@ def best_from(moves: ScoredMoves, start: int) -> int:
 
 @jitable
 def keep_best(moves: ScoredMoves, count: int) -> None:
-    """Leaves at most so many, the best first."""
+    """Keeps at most so many moves, with the best first."""
     count = min(count, moves.size)
     for index in range(count):
         best = best_from(moves, index)
@@ -65,7 +65,7 @@ def keep_best(moves: ScoredMoves, count: int) -> None:
 
 @jitable
 def halvings(count: int) -> int:
-    """How many times a list of so many must lose its worse half before one is left."""
+    """Returns how many times a list of so many must lose its worse half before one is left."""
     times = 0
     while count > 1:
         count = (count + 1) // 2

@@ -1,4 +1,4 @@
-"""What can still happen, whatever is in the fists and the deck."""
+"""Works out what can still happen, whatever is in the fists and the deck."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ def parts_of(whole: int) -> list[int]:
 
 
 def totals_of(config: RuleConfig, state: State) -> list[int]:
-    """All that this round's fists may hold between them."""
+    """Returns all that this round's fists may hold between them."""
     return [state.played] if state.step == LEAVE else parts_of(config.tokens)
 
 
@@ -26,13 +26,13 @@ def pollen(config: RuleConfig, state: State, seat: int, total: int) -> int:
 
 
 def sure_yield(config: RuleConfig, flower: int, hand: int) -> int:
-    """What whoever holds these tokens can make it pay, whatever is played of the rest."""
+    """Returns what whoever holds these tokens can make it pay, whatever is played of the rest."""
     rest = config.tokens - hand
     return max(yield_bounds(config, flower, fist, fist + rest)[0] for fist in _fists_for(config, flower, hand))
 
 
 def own_yield(config: RuleConfig, flower: int, hand: int) -> int:
-    """What these tokens can make it pay if nobody else plays any."""
+    """Returns what these tokens can make it pay if nobody else plays any."""
     return max(yield_of(config, flower, fist) for fist in _fists_for(config, flower, hand))
 
 
@@ -42,7 +42,7 @@ def _fists_for(config: RuleConfig, flower: int, hand: int) -> list[int]:
 
 
 def next_round(config: RuleConfig, state: State, totals: Sequence[int] = ()) -> Phrase | None:
-    """Words for the round after this one, which say so if it may never come. None if it cannot.
+    """Returns words for the round after this one, which say so if it may never come. None if it cannot.
 
     `totals` are all that the fists may hold, for a player who knows their own.
     """
@@ -62,7 +62,7 @@ def _goes_on(config: RuleConfig, state: State, total: int, more_harvests: int = 
 
 
 def comb_can_fill(config: RuleConfig, state: State) -> bool:
-    """Before the game ends, if everyone sets about it. The round's share-out is over."""
+    """Says whether the comb can fill before the game ends, if everyone sets about it. The round's share-out is over."""
     free = free_cells(config, state)
     return state.step != OVER and any(_bees_to_send(config, state, total) >= free for total in totals_of(config, state))
 
