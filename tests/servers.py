@@ -26,7 +26,7 @@ _held = []
 
 
 def free_port():
-    """On Linux it stays ours, through restarts too: a port that is bound is given to nobody who asks for any."""
+    """Returns a free port. On Linux it stays bound, so that nobody else is given it during a restart."""
     holder = socket.socket()
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     holder.bind(("127.0.0.1", 0))
@@ -92,7 +92,7 @@ class _Process:
 
 
 class Server(_Process):
-    """`bzzz serve` with these flags. After `stop` or `kill`, `start` brings it back on the same port and database.
+    """Runs `bzzz serve` with these flags. After `stop` or `kill`, `start` brings it back on its port and database.
 
     `database=False` leaves the choice to the server, and `options` go to `subprocess.Popen`. Once it has started,
     `http` is its owner's client. A browser becomes the owner's by opening `launch_url`, and any other client by sending
@@ -126,7 +126,7 @@ class Server(_Process):
 
 
 class Nginx(_Process):
-    """The documented configuration, in front of servers that were given `--root-path ROOT_PATH`."""
+    """Runs the documented configuration, in front of servers that were given `--root-path ROOT_PATH`."""
 
     def __init__(self, folder, *servers, websockets=True):
         self._program = shutil.which("nginx", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
@@ -149,7 +149,8 @@ class Nginx(_Process):
             assert documented in site
             site = site.replace(documented, ours)
         scratch = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        whole = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+        whole = "error_log stderr info; daemon off; master_process off; pid pid; events {} "
+        whole += f"http {{ access_log {self.log}; {scratch}\n{site}}}"
         (self._folder / "nginx.conf").write_text(whole, encoding="utf-8")
 
     def start(self):
@@ -158,7 +159,7 @@ class Nginx(_Process):
 
 
 class PgBouncer:
-    """In transaction mode, with fewer connections to the cluster than one server asks for."""
+    """Runs in transaction mode, with fewer connections to the cluster than one server asks for."""
 
     def __init__(self, cluster):
         self._program = shutil.which("pgbouncer", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
@@ -196,9 +197,10 @@ class PgBouncer:
 
 
 class Postgres:
-    """A cluster of its own, in a temporary folder."""
+    """This is a cluster of its own, in a temporary folder. With `standby_of` it is a replica of another."""
 
-    def __init__(self):
+    def __init__(self, standby_of=None):
+        self._primary = standby_of
         found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
         initdb = next(filter(None, found), None)
         if not initdb:
@@ -209,8 +211,12 @@ class Postgres:
         self._folder = tempfile.mkdtemp(prefix="bzzz-postgres-")
         if _NOT_ROOT:
             shutil.chown(self._folder, **_NOT_ROOT)
-        command = [self._programs / "initdb", "-D", "data", "-U", "bzzz", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*command, "--no-locale"], cwd=self._folder, check=True, capture_output=True, **_NOT_ROOT)
+        if self._primary:
+            program, flags = "pg_basebackup", ["-h", "127.0.0.1", "-p", str(self._primary.port), "-R", "-c", "fast"]
+        else:
+            program, flags = "initdb", ["-A", "trust", "-E", "UTF8", "--no-locale"]
+        command = [self._programs / program, "-D", "data", "-U", "bzzz", "--no-sync", *flags]
+        subprocess.run(command, cwd=self._folder, check=True, capture_output=True, **_NOT_ROOT)
         return self.start()
 
     def __exit__(self, *raised):
@@ -232,8 +238,15 @@ class Postgres:
     def file(self, relative):
         return Path(self._folder, "data", relative)
 
-    def new_database(self):
+    def run(self, statement, database="postgres"):
+        """Returns the statement's first row, if it has any."""
+        import psycopg
+
+        with psycopg.connect(host="127.0.0.1", port=self.port, user="bzzz", dbname=database, autocommit=True) as opened:
+            cursor = opened.execute(statement)
+            return cursor.description and cursor.fetchone()
+
+    def new_database(self, encoding="UTF8"):
         name = f"tables_{next(self._names)}"
-        command = [self._programs / "createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "bzzz", name]
-        subprocess.run(command, check=True)
+        self.run(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING '{encoding}'")
         return f"postgresql://bzzz@127.0.0.1:{self.port}/{name}"

@@ -66,7 +66,7 @@ def test_a_zeroed_page_costs_only_its_own_tables(rows, tmp_path):
 
         server.start()
         assert refusal(lost.get("")) == (409, "table_damaged")
-        assert f"Table {lost.table} is damaged" in server.output
+        assert (f"Table {lost.table[:6]}" in server.output, lost.table in server.output) == (True, False)
         play_until([Device(server, hurried)], lambda view: view["position"]["step"] == "work")
         play_until([sound], at_step("over"))
 
@@ -75,7 +75,8 @@ def test_a_zeroed_page_costs_only_its_own_tables(rows, tmp_path):
         assert (lost.table in done.stderr, sound.table in done.stderr) == (True, False)
         assert earlier in [each.read_bytes() for each in tmp_path.glob("copy?*.sqlite")]
         assert (integrity(copy), stored_changes(copy, sound.table)) == (["ok"], stored_changes(file, sound.table))
-        assert "tables deleted" in bzzz("prune", "--older-than", 1, "--yes", "--database", file).stdout
+        assert "bzzz backup" in bzzz("prune", "--older-than", 1, "--yes", "--database", file).stderr
+        assert "tables deleted" in bzzz("prune", "--older-than", 1, "--yes", "--database", copy).stdout
 
 
 @pytest.fixture

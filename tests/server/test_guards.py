@@ -4,11 +4,12 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
+from websockets.sync.client import connect
 
 from bzzz.server.network import home_addresses
 from tests.server.playing import OPEN, Device, next_message, ok, refusal
-from tests.servers import PATIENCE, Server
+from tests.servers import PATIENCE, ROOT_PATH, Nginx, Server
 
 TABLE = {"seats": [{"name": "Ana"}, OPEN, OPEN]}
 
@@ -64,18 +65,19 @@ def test_a_strangers_name_pointed_at_this_machine_gets_nothing(site):
 
 
 @pytest.mark.parametrize("headers", [{"X-Forwarded-For": "127.0.0.1"}, {"Via": "1.1 a"}, {"Cookie": ""}])
-def test_the_loopback_address_alone_does_not_make_a_request_local(site, headers):
+def test_the_owner_needs_the_token_and_must_come_through_no_proxy(site, headers):
     assert ok(site.http.get("/api/server"))["local"]
     assert not ok(site.http.get("/api/server", headers=headers))["can_open"]
     assert refusal(site.http.post("/api/wifi", headers=headers)) == (403, "not_local")
 
 
-def test_inviting_phones_opens_the_server_at_an_address_that_they_can_use(tmp_path):
+def test_inviting_phones_opens_the_server_at_an_address_that_they_can_use_until_it_is_closed_again(tmp_path):
     if not home_addresses():
         pytest.skip("NO WI-FI TEST RAN: this machine is on no network")
     with Server(tmp_path) as server, httpx.Client(trust_env=False, timeout=PATIENCE) as phone:
         ana, home = Device.host(server, "Ana", OPEN, OPEN), f"http://{home_addresses()[0]}:{server.port}"
-        assert ok(ana.get("invitation")) == {"url": None, "qr": None, "others": [], "can_open": True}
+        closed = ok(ana.get("invitation"))
+        assert closed.items() >= {"url": None, "qr": None, "others": [], "can_open": True}.items()
         with pytest.raises(httpx.ConnectError):
             phone.get(home)
         with ana.socket() as socket:
@@ -88,6 +90,27 @@ def test_inviting_phones_opens_the_server_at_an_address_that_they_can_use(tmp_pa
         assert not ok(phone.get(f"{home}/api/server", headers={"Host": "localhost"}))["local"]
         assert phone.get(f"{server.url}/healthz").status_code == 200
         assert home in server.output
+
+        theirs = f"{home.replace('http', 'ws')}/api/tables/{ana.table}/socket"
+        with ana.socket() as ours, connect(theirs, proxy=None) as phones_socket:
+            assert refusal(phone.delete(f"{home}/api/wifi", headers={"Cookie": server.cookie})) == (403, "not_local")
+            assert ok(server.http.delete("/api/wifi")) == ok(server.http.delete("/api/wifi")) == {"urls": []}
+            with pytest.raises(ConnectionClosedError, match="no close frame"):
+                phones_socket.recv(5)
+            with pytest.raises(httpx.TransportError):
+                phone.get(home)
+            assert ok(ana.get("invitation")) == closed
+            ana.invite("Marta")
+            next_message(ours, lambda message: "Marta" in str(message))
+        ok(server.http.post("/api/wifi"))
+        assert phone.get(home).status_code == 200
+
+
+def test_nginx_logs_no_tables_id_even_when_the_server_is_down(tmp_path):
+    with Nginx(tmp_path, Server(tmp_path)) as nginx:
+        assert nginx.http.get("/t/invitation").status_code == 502
+        nginx.http.get(nginx.url.replace(ROOT_PATH, "/favicon.ico"), headers={"Referer": f"{nginx.url}/t/invitation"})
+    assert "invitation" not in nginx.output
 
 
 def test_a_body_past_its_limit_is_refused_however_it_is_sent(site):
@@ -132,7 +155,7 @@ def forwarded_for(address):
     return {"X-Forwarded-For": address}
 
 
-def test_requests_are_limited_by_address_but_not_for_the_servers_own_machine(strict):
+def test_requests_are_limited_by_address_but_not_for_the_owner(strict):
     def statuses(headers):
         return (strict.http.get("/api/rulesets", headers=headers(each)) for each in range(400))
 

@@ -2,12 +2,13 @@
 
 import os
 import socket
+from types import SimpleNamespace
 
 import pytest
 
 from bzzz.cli import serve
 from bzzz.locales import catalogue
-from bzzz.server import network
+from bzzz.server import launch, network
 
 DENIED = 700
 
@@ -28,8 +29,10 @@ def unprivileged():
 
 
 def test_when_the_usual_port_is_denied_the_next_that_is_allowed_is_taken(unprivileged, monkeypatch, capsys):
+    monkeypatch.setattr(launch, "last_port", lambda _: None)
+    monkeypatch.setattr(launch, "find_running", lambda *_: None)
     monkeypatch.setattr(serve, "USUAL_PORT", DENIED)
-    with serve._listen("127.0.0.1", None, "en") as listener:
+    with serve._listen_or_find(SimpleNamespace(host="127.0.0.1", database=None), None, "en") as listener:
         said = capsys.readouterr().err
         assert f"keeps port {DENIED} from BZZZ, so it uses {listener.getsockname()[1]}." in said
 

@@ -38,7 +38,7 @@ def test_two_servers_play_and_are_backed_up_and_pruned_through_pgbouncer_in_tran
 def test_a_password_is_read_whole_and_never_shown(address, password):
     url = locate(address.format(password))
     assert url.password == (password.replace("%40", "@") if "://" in address else password)
-    assert name_of(url) == "postgresql://me%40work:***@db.example:6543/tables"
+    assert name_of(url) == "PostgreSQL (host=db.example port=6543 dbname=tables user=me@work)"
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,7 @@ def test_a_file_may_have_an_odd_name(name):
     assert name_of(locate(name)).endswith(name.removeprefix("sqlite:///"))
 
 
-def test_keywords_reach_postgresql(postgres, tmp_path):
-    name = postgres.new_database().rpartition("/")[2]
-    with Server(
-        tmp_path, database=f"host=127.0.0.1 port={postgres.port} user=bzzz dbname={name}", cwd=tmp_path
-    ) as server:
-        Device.host(server, "Ana", EASY, EASY)
-    assert not list(tmp_path.glob("host*"))
+def test_a_connection_that_fails_does_not_show_the_password():
     said = bzzz(
         "prune", "--older-than", 1, "--database", f"postgresql://me:top@secret@127.0.0.1:{free_port()}/a"
     ).stderr

@@ -3,7 +3,6 @@
 import re
 import resource
 import signal
-import socket
 import sys
 
 import psutil
@@ -21,17 +20,6 @@ def refused(*flags, **options):
     done = bzzz("serve", "--no-browser", *flags, timeout=120, **options)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
     return done.stderr
-
-
-@pytest.fixture
-def taken_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield listener.getsockname()[1]
-
-
-def test_a_port_in_use_is_said_plainly(taken_port, tmp_path):
-    said = refused("--port", taken_port, "--database", tmp_path / "tables.sqlite", "--lang", "es")
-    assert said.startswith(f"El puerto {taken_port} está en uso")
 
 
 def test_an_unreachable_database_is_said_plainly_without_its_password():

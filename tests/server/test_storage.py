@@ -54,7 +54,7 @@ def test_damaged_games_stop_neither_the_server_nor_other_games(tmp_path):
         server.start()
         for table in damaged:
             assert refusal(Device(server, table).get("")) == (409, "table_damaged")
-            assert f"Table {table} is damaged" in server.output
+            assert (f"Table {table[:6]}" in server.output, table in server.output) == (True, False)
         play_until([sound], at_step("over"))
 
 
@@ -65,9 +65,12 @@ def test_a_full_disk_refuses_a_move_plainly_and_the_game_goes_on_once_there_is_r
         view = table.view()
         body = table.next_move(view)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        assert refusal(server.http.get("/healthz")) == (503, "disk_full")
         assert refusal(table.post("moves", **body)) == (503, "disk_full")
         assert lasting(table.view()) == lasting(view)
+        assert refusal(server.http.get("/healthz")) == (503, "disk_full")
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        ok(server.http.get("/healthz"))
         assert ok(table.post("moves", **body))["version"] > view["version"]
 
 

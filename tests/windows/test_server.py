@@ -1,5 +1,6 @@
 """The server on Windows Python."""
 
+import re
 import socket
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -76,6 +77,9 @@ def test_opening_it_to_the_network_keeps_its_connections(server):
     with ana.socket() as websocket:
         next_message(websocket)
     assert not ok(server.http.get("/api/server"))["can_open"]
+    ok(server.http.delete("/api/wifi"))
+    with ana.socket() as websocket:
+        next_message(websocket)
 
 
 def test_a_port_that_is_in_use_or_denied_is_said_plainly(folder):
@@ -85,9 +89,17 @@ def test_a_port_that_is_in_use_or_denied_is_said_plainly(folder):
             assert (done.returncode, said in done.stderr) == (1, True), done.stderr
 
 
-def test_when_the_usual_port_is_denied_another_is_taken():
-    script = "from bzzz.cli import serve; serve.USUAL_PORT = 700; serve._listen('127.0.0.1', None, 'en')"
-    assert b"keeps port 700 from BZZZ, so it uses" in run("-c", script).stderr
+def test_when_the_usual_port_is_denied_another_is_taken(folder):
+    script = (
+        "from bzzz.cli import main, serve; from bzzz.server.server import Server; serve.USUAL_PORT = 700; "
+        "Server.run = lambda *_: None; main(['--no-browser', '--database', 'tables.sqlite'])"
+    )
+    assert b"keeps port 700 from BZZZ, so it uses" in run("-c", script, cwd=folder).stderr
+
+
+def test_a_second_bzzz_finds_the_first(server):
+    done = bzzz("--no-browser", "--port", server.port, "--database", server.database)
+    assert (done.returncode, server.launch_url.encode() in done.stdout) == (0, True), done.stderr
 
 
 def compare(server):
@@ -114,8 +126,9 @@ def test_when_it_is_killed_its_processes_end_quietly(server):
 def test_ctrl_c_in_its_console_is_for_the_server_alone(folder):
     port = free_port()
     with Console("--no-browser", "--port", port, "--database", "tables.sqlite", cwd=folder) as console:
-        console.read_until(str(port))
+        token = re.search(r"token=(\w+)", console.read_until(r"token=\w{48}"))[1]
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE, trust_env=False) as http:
+            http.get("/launch", params={"token": token})
             server = SimpleNamespace(http=http, port=port)
             comparison = compare(server)
             eventually(lambda: ok(http.get(comparison))["total"], COMPILING_SECONDS)

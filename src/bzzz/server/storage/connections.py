@@ -37,7 +37,7 @@ _READ_ONLY, _LOCK_TIMEOUT = "25006", "55P03"
 _END_STALLED = sa.text(
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() "
     "AND usename = current_user AND state = 'active' AND wait_event = 'ClientRead' AND backend_xid IS NOT NULL "
-    f"AND query ~ '^(UPDATE|INSERT INTO) bzzz_' AND state_change < now() - interval '{STALL_SECONDS}s'"
+    "AND query ~ '^(UPDATE|INSERT INTO) bzzz_' AND state_change < now() - make_interval(secs => :seconds)"
 )
 
 _log = logging.getLogger(__name__)
@@ -130,7 +130,7 @@ class Connections:
             return True
         if database.code_of(error) == _LOCK_TIMEOUT:
             with suppress(sa.exc.SQLAlchemyError), self._reading.connect() as connection:
-                return any(connection.scalars(_END_STALLED).all())
+                return any(connection.scalars(_END_STALLED, {"seconds": STALL_SECONDS}).all())
         # The first use of a connection after the database has restarted fails.
         return bool(getattr(error, "connection_invalidated", False))
 
