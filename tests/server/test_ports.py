@@ -29,7 +29,7 @@ def unprivileged():
 
 
 def test_when_the_usual_port_is_denied_the_next_that_is_allowed_is_taken(unprivileged, monkeypatch, capsys):
-    monkeypatch.setattr(launch, "last_port", lambda _: None)
+    monkeypatch.setattr(launch, "last_address", lambda _: None)
     monkeypatch.setattr(launch, "find_running", lambda *_: None)
     monkeypatch.setattr(serve, "USUAL_PORT", DENIED)
     with serve._listen_or_find(SimpleNamespace(host="127.0.0.1", database=None), None, "en") as listener:

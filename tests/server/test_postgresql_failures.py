@@ -88,6 +88,23 @@ def test_the_health_check_fails_while_another_session_locks_out_moves(address):
         run(store.check())
 
 
+def test_the_health_check_fails_while_a_write_hangs(tmp_path, monkeypatch):
+    monkeypatch.setattr(connections, "_CHECK_SECONDS", 0.2)
+    resume = threading.Event()
+
+    async def check(store):
+        hanging = asyncio.ensure_future(store.execute(lambda _: resume.wait(PATIENCE)))
+        await asyncio.sleep(0)
+        try:
+            await store.check()
+        finally:
+            resume.set()
+            await hanging
+
+    with opened(prepared(tmp_path / "tables.sqlite")) as (store, run), pytest.raises(Refused, match="cannot reach"):
+        run(check(store))
+
+
 def test_health_checks_of_a_sound_database_write_nothing(postgres, tmp_path):
     with opened(prepared(tmp_path / "tables.sqlite")) as (store, run):
         run(store.check())

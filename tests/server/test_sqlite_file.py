@@ -80,7 +80,7 @@ def test_reading_a_backup_leaves_it_as_it_was(file, tmp_path):
 
 
 def test_a_backup_leaves_out_the_launch_token(file, tmp_path):
-    token = launch.register(location.locate(file), 1)
+    token = launch.register(location.locate(file), "127.0.0.1", 1)
     maintenance.back_up(location.locate(file), location.locate(tmp_path / "copy.sqlite"), False)
     assert (token.encode() in file.read_bytes(), token.encode() in (tmp_path / "copy.sqlite").read_bytes()) == (
         True,

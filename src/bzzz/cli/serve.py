@@ -118,8 +118,7 @@ def command(
 
     def announce(addresses: network.Addresses, first: bool) -> None:
         if first:
-            home = network.own_origin(addresses.host, addresses.port) + root_path
-            own = launch.launch_url(home, addresses.settings.token)
+            own = launch.launch_url(addresses.host, addresses.port, root_path, addresses.settings.token)
             tell(text(language, "cli.serve.ready", url=own))
             if not no_browser:
                 threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
@@ -141,7 +140,7 @@ def command(
     with found as listener:
         if copy := prepare(url):
             complain(text(language, "cli.serve.migrated", file=str(copy)))
-        settings = replace(settings, token=launch.register(url, listener.getsockname()[1]))
+        settings = replace(settings, token=launch.register(url, *listener.getsockname()[:2]))
         # Somebody who is about to play will soon want the bots and the coach, so they are compiled meanwhile.
         server = Server(settings, listener, not no_browser, announce)
         with suppress(KeyboardInterrupt):
@@ -152,11 +151,8 @@ def _listen_or_find(settings: "Settings", port: int | None, language: str) -> "s
     """Takes the port, unless the database is being served already."""
     from bzzz.server import launch, network
 
-    def find(port: int) -> "Running | None":
-        return launch.find_running(settings, network.own_origin(settings.host, port), port)
-
-    last = launch.last_port(settings.database) if port is None else None
-    if last and last != USUAL_PORT and (running := find(last)):
+    last = launch.last_address(settings.database)
+    if last and port in (None, last[1]) and (running := launch.find_running(settings, *last)):
         return running
     # Only a port that the system denies is passed over. It is denied every time, so browsers keep their seats.
     ports = range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]
@@ -164,7 +160,7 @@ def _listen_or_find(settings: "Settings", port: int | None, language: str) -> "s
         try:
             listener = network.listen(settings.host, each)
         except Refused as refusal:
-            if refusal.code == "port_in_use" and (running := find(each)):
+            if refusal.code == "port_in_use" and (running := launch.find_running(settings, settings.host, each)):
                 return running
             if refusal.code != "port_denied":
                 raise

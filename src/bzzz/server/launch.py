@@ -4,20 +4,25 @@ It is kept in the database, so it outlasts a restart, and only those who may rea
 """
 
 import hmac
+import json
 import secrets
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from bzzz.game.errors import Refused
+from bzzz.server import network
 from bzzz.server.settings import Settings
 from bzzz.server.storage import database, schema
 from bzzz.server.storage.location import file_of
 
-_TOKEN, _PORT = schema.LAUNCH_SETTINGS
+_TOKEN, _ADDRESS = schema.LAUNCH_SETTINGS
 # A server that is starting holds its port for a while before it answers.
-_PATIENCE_SECONDS = 10
+_ANSWER_SECONDS = 10
+# Windows would take two seconds to report that nothing listens.
+_CONNECT_SECONDS = 0.2
 
 
 class Running(NamedTuple):
@@ -27,26 +32,29 @@ class Running(NamedTuple):
     same_options: bool
 
 
-def launch_url(home: str, token: str) -> str:
-    return f"{home}/launch?token={token}"
+def launch_url(host: str, port: int, root_path: str, token: str) -> str:
+    """Returns the address that makes a browser on this machine the owner's."""
+    return f"{network.url_of(network.own_host(host), port)}{root_path}/launch?token={token}"
 
 
-def register(url: sa.URL, port: int) -> str:
-    """Records the port on which the database is served, and returns the token, which it makes on first use."""
+def register(url: sa.URL, host: str, port: int) -> str:
+    """Records where the database is served, and returns the token, which it makes on first use."""
     token, rows = secrets.token_hex(24), schema.settings
     # A damaged page must not keep the server from starting. The token then lasts only until it stops.
     with suppress(database.Damaged), database.transaction(url) as connection:
-        for name, value in ((_TOKEN, token), (_PORT, "")):
+        for name, value in ((_TOKEN, token), (_ADDRESS, "")):
             database.insert_new(connection, rows, {"name": name, "value": value})
-        connection.execute(rows.update().where(rows.c.name == _PORT, rows.c.value != str(port)), {"value": str(port)})
+        connection.execute(rows.update().where(rows.c.name == _ADDRESS), {"value": f"{host} {port}"})
         token = connection.execute(sa.select(rows.c.value).where(rows.c.name == _TOKEN)).scalar_one()
     return token
 
 
-def last_port(url: sa.URL) -> int | None:
-    """Returns the port on which this SQLite file was last served. PostgreSQL may be served from other machines."""
-    port = _stored(url, _PORT) if file_of(url) else None
-    return int(port) if port else None
+def last_address(url: sa.URL) -> tuple[str, int] | None:
+    """Returns the host and port at which an SQLite file was last served. PostgreSQL may be served from elsewhere."""
+    if file_of(url) and (address := _stored(url, _ADDRESS)):
+        host, _, port = address.partition(" ")
+        return host, int(port)
+    return None
 
 
 def proofs(settings: Settings, token: str, port: int, challenge: str) -> dict[str, str]:
@@ -62,14 +70,15 @@ def proofs(settings: Settings, token: str, port: int, challenge: str) -> dict[st
     }
 
 
-def find_running(settings: Settings, origin: str, port: int) -> Running | None:
-    """Asks whatever listens at `origin` to prove that it serves our database. The token is never sent to it."""
-    import httpx
-
+def find_running(settings: Settings, host: str, port: int) -> Running | None:
+    """Asks whatever listens there to prove that it serves our database. The token is never sent to it."""
     challenge = secrets.token_hex(16)
     try:
-        answer = httpx.get(f"{origin}/launch/{challenge}", timeout=_PATIENCE_SECONDS, trust_env=False).json()
-    except (httpx.HTTPError, ValueError):
+        with closing(HTTPConnection(network.own_host(host), port, _CONNECT_SECONDS)) as connection:
+            connection.request("GET", f"/launch/{challenge}")
+            connection.sock.settimeout(_ANSWER_SECONDS)
+            answer = json.loads(connection.getresponse().read(500))
+    except (OSError, HTTPException, ValueError):
         return None
     token = _stored(settings.database, _TOKEN)
     if not token or not isinstance(answer, dict):
@@ -77,7 +86,7 @@ def find_running(settings: Settings, origin: str, port: int) -> Running | None:
     expected = proofs(settings, token, port, challenge)
     if answer.get("database") != expected["database"]:
         return None
-    return Running(launch_url(origin, token), answer == expected)
+    return Running(launch_url(host, port, "", token), answer == expected)
 
 
 def _stored(url: sa.URL, name: str) -> str | None:

@@ -46,8 +46,7 @@ class Addresses:
 
     async def close(self) -> None:
         """Lets only this machine reach the server."""
-        first = self.settings.host
-        await self.rebind("127.0.0.1" if first in _EVERYWHERE else first)
+        await self.rebind(own_host(self.settings.host))
 
     def reachable_at(self, client: ClientInfo | None = None) -> list[str]:
         """Returns the home page's addresses for other devices, the best first. None is `localhost` or ends in `/`."""
@@ -94,9 +93,9 @@ def home_addresses() -> list[str]:
     return [str(address) for _, address in found if not (address.is_loopback or address.is_link_local)]
 
 
-def own_origin(host: str, port: int) -> str:
+def own_host(host: str) -> str:
     """Returns the address at which this machine reaches a server that listens on `host`."""
-    return url_of("127.0.0.1" if host in _EVERYWHERE else host, port)
+    return "127.0.0.1" if host in _EVERYWHERE else host
 
 
 def url_of(host: str, port: int) -> str:

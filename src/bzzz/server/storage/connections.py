@@ -85,10 +85,12 @@ class Connections:
         """Raises `Refused` if a move could not be stored now. Checks that overlap share one trial."""
         if self._checking is None or self._checking.done():
             self._checking = asyncio.get_running_loop().run_in_executor(self._writer, self._try_a_move)
-        try:
-            await asyncio.wait_for(asyncio.shield(self._checking), _CHECK_SECONDS)
-        except TimeoutError:
-            raise Refused("database_away") from None
+            # Nobody may be waiting when it fails, and asyncio would then report the failure as a fault.
+            self._checking.add_done_callback(lambda trial: trial.cancelled() or trial.exception())
+        done, _ = await asyncio.wait([self._checking], timeout=_CHECK_SECONDS)
+        if not done:
+            raise Refused("database_away")
+        done.pop().result()
 
     async def query(self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs a function that only reads."""

@@ -185,18 +185,12 @@ def _reading_engine(url: sa.URL) -> Iterator[sa.Engine]:
         return sa.create_engine("sqlite://", creator=lambda: _open_to_read(file, options), poolclass=sa.NullPool)
 
     def state() -> list[tuple[int, int]]:
-        return [
-            (stat.st_size, stat.st_mtime_ns) for path in (file, log) if path.exists() if (stat := path.stat()).st_size
-        ]
+        stats = (path.stat() for path in (file, log) if path.exists())
+        return [(stat.st_size, stat.st_mtime_ns) for stat in stats if stat.st_size]
 
     # A writer would fold a killed server's log into the file. A reader would leave a new, empty log behind.
     shared = "mode=ro" if log.exists() else "mode=rw"
-    try:
-        _open_to_read(file, shared).close()
-    except sqlite3.Error as error:
-        if not code_of(error).startswith(_UNWRITABLE):
-            raise
-    else:
+    if (log.exists() or os.access(file, os.W_OK)) and _opens(file, shared):
         yield engine(shared)
         return
     # SQLite cannot make the file through which processes share a database, so no server is running. It reads with no
@@ -205,6 +199,16 @@ def _reading_engine(url: sa.URL) -> Iterator[sa.Engine]:
     yield engine(f"mode=ro&vfs={unlocked}" if log.exists() and log.stat().st_size else "immutable=1")
     if state() != before:
         raise Refused("database_changed", database=str(file))
+
+
+def _opens(file: Path, options: str) -> bool:
+    try:
+        _open_to_read(file, options).close()
+    except sqlite3.Error as error:
+        if not code_of(error).startswith(_UNWRITABLE):
+            raise
+        return False
+    return True
 
 
 def _open_to_read(file: Path, options: str) -> sqlite3.Connection:

@@ -99,7 +99,7 @@ settings = sa.Table(
 )
 
 # These rows of `settings` belong to the server that runs on the database, so a backup leaves them out.
-LAUNCH_SETTINGS = ("launch_token", "launch_port")
+LAUNCH_SETTINGS = ("launch_token", "launch_address")
 
 # Their rows go when their table does.
 OWNED_BY_TABLES = (pages, messages, subscriptions, devices)
