@@ -197,10 +197,13 @@ class PgBouncer:
 
 
 class Postgres:
-    """This is a cluster of its own, in a temporary folder. With `standby_of` it is a replica of another."""
+    """This is a cluster of its own, in a temporary folder. With `standby_of` it is a replica of another.
 
-    def __init__(self, standby_of=None):
-        self._primary = standby_of
+    Without `fsync` it is much quicker to fill, restart and delete, and still outlasts a `crash`.
+    """
+
+    def __init__(self, standby_of=None, fsync=True):
+        self._primary, self._flags = standby_of, [] if fsync else ["-F"]
         found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
         initdb = next(filter(None, found), None)
         if not initdb:
@@ -225,7 +228,7 @@ class Postgres:
 
     def start(self):
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        self.process = subprocess.Popen(command, cwd=self._folder, stderr=subprocess.DEVNULL, **_NOT_ROOT)
+        self.process = subprocess.Popen(command + self._flags, cwd=self._folder, stderr=subprocess.DEVNULL, **_NOT_ROOT)
         ready = [self._programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         eventually(lambda: subprocess.run(ready, check=False).returncode == 0)
         return self

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from bzzz.game.errors import Refused
 from bzzz.server.storage import change_log, database, location, maintenance, schema
 from bzzz.server.storage.store import Store
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.server.playing import EASY, Device, at_step, play_until, refusal
 from tests.server.storing import connected, integrity, store_old_tables, store_table, stored_changes
 from tests.servers import Postgres, Server
@@ -60,7 +60,7 @@ def test_a_zeroed_page_costs_only_its_own_tables(rows, tmp_path):
             for table, due_at in ((lost.table, 2), (hurried, 1)):  # a sweep comes to the lost one first
                 connection.execute(schema.tables.update().where(schema.tables.c.id == table), {"due_at": due_at})
             page = connection.scalar(sa.select(schema.pages.c.changes).where(schema.pages.c.table_id == lost.table))
-        assert bzzz("backup", copy, "--database", file).returncode == 0
+        assert bzzz_here("backup", copy, "--database", file).returncode == 0
         earlier = copy.read_bytes()
         overwrite(file, page_holding(file, page[:40] if rows == "changes" else lost.table.encode()))
 
@@ -70,13 +70,13 @@ def test_a_zeroed_page_costs_only_its_own_tables(rows, tmp_path):
         play_until([Device(server, hurried)], lambda view: view["position"]["step"] == "work")
         play_until([sound], at_step("over"))
 
-        done = bzzz("backup", copy, "--overwrite", "--database", file)
+        done = bzzz_here("backup", copy, "--overwrite", "--database", file)
         assert (done.returncode, f"{file} is damaged" in done.stderr) == (1, True)
         assert (lost.table in done.stderr, sound.table in done.stderr) == (True, False)
         assert earlier in [each.read_bytes() for each in tmp_path.glob("copy?*.sqlite")]
         assert (integrity(copy), stored_changes(copy, sound.table)) == (["ok"], stored_changes(file, sound.table))
-        assert "bzzz backup" in bzzz("prune", "--older-than", 1, "--yes", "--database", file).stderr
-        assert "tables deleted" in bzzz("prune", "--older-than", 1, "--yes", "--database", copy).stdout
+        assert "bzzz backup" in bzzz_here("prune", "--older-than", 1, "--yes", "--database", file).stderr
+        assert "tables deleted" in bzzz_here("prune", "--older-than", 1, "--yes", "--database", copy).stdout
 
 
 @pytest.fixture
@@ -150,7 +150,7 @@ def test_a_write_to_a_damaged_table_fails_none_that_share_its_commit(filled):
 
 @pytest.mark.parametrize("byte", [b"\0", b"\xff"], ids=["zeroed, which it does not notice", "overwritten"])
 def test_a_backup_of_a_damaged_postgresql_saves_the_rest(byte, tmp_path):
-    with Postgres() as cluster:
+    with Postgres(fsync=False) as cluster:
         url = cluster.new_database()
         database.prepare(location.locate(url))
         ids = store_old_tables(url, 500)
@@ -161,6 +161,6 @@ def test_a_backup_of_a_damaged_postgresql_saves_the_rest(byte, tmp_path):
         cluster.crash()
         overwrite(cluster.file(path), 0, 8192, byte)
         cluster.start()
-        done = bzzz("backup", tmp_path / "copy.sqlite", "--database", url)
+        done = bzzz_here("backup", tmp_path / "copy.sqlite", "--database", url)
     assert done.stdout.startswith(f"{len(ids) - len(lost)} tables copied")
     assert (done.returncode, set(done.stderr.split()) & set(ids)) == (1, set(lost))

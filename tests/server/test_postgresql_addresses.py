@@ -6,7 +6,7 @@ import pytest
 
 from bzzz import BzzzError
 from bzzz.server.storage.location import locate, name_of
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.server.playing import EASY, Device, at_once, at_step, next_message, play_until
 from tests.servers import PgBouncer, Server, free_port
 
@@ -20,8 +20,8 @@ def test_two_servers_play_and_are_backed_up_and_pruned_through_pgbouncer_in_tran
             with tables[0].through(second).socket() as socket:
                 ends = at_once(*(partial(play_until, [table], at_step("over")) for table in tables))
                 next_message(socket, lambda message: message.get("view", {}).get("version") == ends[0]["version"])
-            assert bzzz("backup", tmp_path / "copy.sqlite", "--database", url).stdout.startswith("4 tables copied")
-            assert bzzz("prune", "--older-than", 0, "--yes", "--database", url).stdout == "4 tables deleted.\n"
+            assert bzzz_here("backup", tmp_path / "copy.sqlite", "--database", url).stdout.startswith("4 tables copied")
+            assert bzzz_here("prune", "--older-than", 0, "--yes", "--database", url).stdout == "4 tables deleted.\n"
             assert "failed" not in first.output + second.output
 
 
@@ -65,7 +65,7 @@ def test_a_file_may_have_an_odd_name(name):
 
 
 def test_a_connection_that_fails_does_not_show_the_password():
-    said = bzzz(
+    said = bzzz_here(
         "prune", "--older-than", 1, "--database", f"postgresql://me:top@secret@127.0.0.1:{free_port()}/a"
     ).stderr
     assert ("refused" in said, "secret" in said) == (True, False)

@@ -9,7 +9,7 @@ import pytest
 
 from bzzz.game.errors import Refused
 from bzzz.server.storage import connections, database, location, maintenance, schema
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.server.playing import Device, ok, refusal
 from tests.server.storing import connected, store_old_tables
 from tests.servers import PATIENCE, PgBouncer, Postgres, Server, eventually, free_port
@@ -124,9 +124,9 @@ def test_health_checks_of_a_sound_database_write_nothing(postgres, tmp_path):
 @pytest.mark.slow
 def test_a_server_follows_the_primary_through_a_failover_and_is_unhealthy_until_there_is_one(tmp_path):
     with ExitStack() as stack:
-        first = stack.enter_context(Postgres())
+        first = stack.enter_context(Postgres(fsync=False))
         name = first.new_database().rpartition("/")[2]
-        second = stack.enter_context(Postgres(standby_of=first))
+        second = stack.enter_context(Postgres(standby_of=first, fsync=False))
         address = f"postgresql://bzzz@127.0.0.1:{second.port},127.0.0.1:{first.port}/{name}"
         server = stack.enter_context(Server(tmp_path, database=address))
         table = Device.host(server, "Ana", "Luis", "Marta")
@@ -138,7 +138,7 @@ def test_a_server_follows_the_primary_through_a_failover_and_is_unhealthy_until_
         first.run("SELECT pg_reload_conf()")
         eventually(lambda: first.run("SHOW transaction_read_only") == ("on",))
         assert refusal(server.http.get("/healthz")) == refusal(table.post("moves", **body)) == (503, "database_away")
-        assert bzzz("backup", tmp_path / "copy.sqlite", "--database", address).stdout.startswith("1 table copied")
+        assert bzzz_here("backup", tmp_path / "copy.sqlite", "--database", address).stdout.startswith("1 table copied")
         second.run("SELECT pg_promote()")
         version = ok(table.post("moves", **body))["version"]
         assert (table.view()["version"], server.http.get("/healthz").status_code) == (version, 200)

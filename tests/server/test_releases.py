@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from bzzz import Game
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import FOLDER
 from tests.server.playing import Device, at_step, ok, play_until
 from tests.server.storing import connected
@@ -22,7 +22,7 @@ def test_the_games_in_a_past_releases_database_are_as_they_were_and_go_on(releas
     url = None
     if kind == "postgresql":  # a backup keeps its source's schema
         url = request.getfixturevalue("postgres").new_database()
-        assert bzzz("backup", url, "--database", tmp_path / "tables.sqlite").returncode == 0
+        assert bzzz_here("backup", url, "--database", tmp_path / "tables.sqlite").returncode == 0
         with connected(url) as connection:
             assert connection.exec_driver_sql("SELECT version_num FROM bzzz_schema").scalar() == f"{release:0>4}"
     with Server(tmp_path, database=url) as server:

@@ -19,7 +19,7 @@ from bzzz.server import launch
 from bzzz.server.storage import database, location, maintenance
 from bzzz.server.storage.connections import Connections
 from bzzz.server.storage.finished import finished_tables
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import FOLDER
 from tests.server.playing import Device, ok, refusal
 from tests.server.storing import connected, store_old_tables
@@ -62,12 +62,11 @@ def test_no_move_is_acknowledged_while_the_file_is_not_in_its_place(file, tmp_pa
         ok(table.post("moves", **body))
 
 
-@pytest.mark.slow
 def test_a_backup_replaces_neither_its_source_nor_a_journal_and_takes_no_journal_for_its_own(file, tmp_path):
     os.link(file, tmp_path / "link.sqlite")
     (tmp_path / "crashed.sqlite-journal").write_bytes(b"of another database")
     for target in ("tables.sqlite", "link.sqlite", "tables.sqlite-wal", "tables.sqlite-journal", "crashed.sqlite"):
-        assert "left as it is" in bzzz("backup", tmp_path / target, "--overwrite", "--database", file).stderr
+        assert "left as it is" in bzzz_here("backup", tmp_path / target, "--overwrite", "--database", file).stderr
 
 
 def test_reading_a_backup_leaves_it_as_it_was(file, tmp_path):

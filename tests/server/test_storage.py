@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bzzz.server.storage import change_log, database, location, schema
-from tests.commands import bzzz
+from tests.commands import bzzz, bzzz_here
 from tests.server.playing import EASY, OPEN, Device, at_fists, at_step, lasting, next_message, ok, play_until, refusal
 from tests.server.storing import connected, store_table, stored_changes
 from tests.servers import Server, eventually
@@ -108,10 +108,10 @@ def test_a_running_server_is_backed_up_to_postgresql_and_back_and_restored(tmp_p
         table = Device.host(server, "Ana", "Luis", "Marta")
         view = play_until([table], at_step("work"))
         for source, target in ((server.database, file), (file, url), (url, again)):
-            assert bzzz("backup", target, "--database", source).stdout.startswith("1 table copied to")
-        assert "already exists" in bzzz("backup", file, "--database", url).stderr
-        assert "left as it is" in bzzz("backup", url, "--database", file).stderr
-        assert "left as it is" in bzzz("backup", server.database, "--overwrite", "--database", file).stderr
+            assert bzzz_here("backup", target, "--database", source).stdout.startswith("1 table copied to")
+        assert "already exists" in bzzz_here("backup", file, "--database", url).stderr
+        assert "left as it is" in bzzz_here("backup", url, "--database", file).stderr
+        assert "left as it is" in bzzz_here("backup", server.database, "--overwrite", "--database", file).stderr
         table.move()
     assert [each.name for each in tmp_path.iterdir() if each.name.startswith((".", "copy"))] == ["copy.sqlite"]
     assert file.stat().st_mode & 0o077 == 0
@@ -122,7 +122,7 @@ def test_a_running_server_is_backed_up_to_postgresql_and_back_and_restored(tmp_p
 def test_a_backup_that_cannot_be_made_says_why_and_leaves_no_file(tmp_path):
     source, copies = tmp_path / "tables.sqlite", tmp_path / "copies"
     copies.mkdir()
-    assert "is not a database of BZZZ" in bzzz("backup", copies / "copy.sqlite", "--database", source).stderr
+    assert "is not a database of BZZZ" in bzzz_here("backup", copies / "copy.sqlite", "--database", source).stderr
     assert not source.exists()
     database.prepare(location.locate(source))
     store_table(source, [{"change": os.urandom(200_000).hex()}])
@@ -145,7 +145,7 @@ def test_only_old_tables_are_deleted_and_only_when_asked(tmp_path):
             connection.execute(aged, {"changed_at": time.time() - 40 * 24 * 3600})
 
         def prune(*flags):
-            said = bzzz("prune", "--older-than", 30, "--database", server.database, *flags).stdout
+            said = bzzz_here("prune", "--older-than", 30, "--database", server.database, *flags).stdout
             return said.partition(".")[0], [each.get("").status_code for each in (old, resting, recent)]
 
         assert prune() == ("1 table would be deleted", [200, 200, 200])

@@ -16,8 +16,6 @@ from bzzz.tables.changes import Change
 class FinishedTables:
     """Gives the finished tables' `ids`, in the order in which they last changed, and counts the `unfinished`."""
 
-    found_damage = False
-
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         rows = connection.execute(sa.select(tables.c.changed_at, tables.c.id, tables.c.finished)).all()
