@@ -11,7 +11,7 @@ from bzzz import Game
 from bzzz.lab.recorded.playing_time import playing_time
 from bzzz.server.storage import change_log, schema
 from bzzz.tables.played import played_at
-from tests.commands import bzzz
+from tests.commands import bzzz_here
 from tests.data import FOLDER
 from tests.lab.studies import variant
 from tests.server.playing import at_step, ok, people_at_table, play_until
@@ -22,7 +22,7 @@ RELEASE = FOLDER / "releases" / "1"
 
 
 def studied(database, *more):
-    return json.loads(bzzz("study", "--database", database, "--games", 0, "--json", *more).stdout)
+    return json.loads(bzzz_here("study", "--database", database, "--games", 0, "--json", *more).stdout)
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
@@ -30,7 +30,7 @@ def test_release_ones_database_is_studied_and_left_as_it_was(kind, tmp_path, req
     url = file = shutil.copyfile(RELEASE / "tables.sqlite", tmp_path / "our tables #1 %20.sqlite")
     if kind == "postgresql":
         url = request.getfixturevalue("postgres").new_database()
-        assert bzzz("backup", url, "--database", file).returncode == 0
+        assert bzzz_here("backup", url, "--database", file).returncode == 0
     result = studied(url)
     game = Game.from_record(json.loads((RELEASE / "tables.json").read_bytes())["finished"]["record"])
     (study,) = result["studies"]

@@ -31,7 +31,9 @@ class ClientInfo(NamedTuple):
     def owner(self) -> bool:
         return self.address is None
 
-    local = owner
+    @property
+    def local(self) -> bool:
+        return self.owner
 
 
 @lru_cache(maxsize=4096)

@@ -90,6 +90,7 @@ def find_running(settings: Settings, host: str, port: int) -> Running | None:
 
 
 def _stored(url: sa.URL, name: str) -> str | None:
+    value: str | None = None
     with suppress(Refused), database.reading(url) as connection:
-        return connection.scalar(sa.select(schema.settings.c.value).where(schema.settings.c.name == name))
-    return None
+        value = connection.scalar(sa.select(schema.settings.c.value).where(schema.settings.c.name == name))
+    return value

@@ -114,6 +114,6 @@ class Server(uvicorn.Server):
             await super().startup([listener])
             if not addresses.reachable_at():
                 for connection in list(self.server_state.connections):
-                    if not is_loopback((connection.client or ("",))[0]):
+                    if not is_loopback(connection.transport.get_extra_info("sockname", ("",))[0]):
                         connection.transport.abort()
             self._announce(addresses, False)
