@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from bzzz import Game, Ruleset, rules
 from bzzz.bots import make_bot, searching
-from bzzz.bots.hard.query import Query
 from bzzz.bots.levels import Level
 from bzzz.game.base import state_of
 from tests.bots.playing import QUICK, finished, moments, one_of_each_step
@@ -19,8 +18,7 @@ BOTS = ("easy", "hard")
 
 
 def moved_by(run, name, game, seed, budget):
-    query = Query() if name == "hard" else None
-    return run(Level(name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], seed, query)
+    return run(Level(name, budget), game.ruleset.numbers, state_of(game), game.to_move[0], seed)
 
 
 # Python checks every index and every division, which compiled code does not.

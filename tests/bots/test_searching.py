@@ -37,12 +37,15 @@ def test_once_hard_is_ready_no_hint_or_review_compiles_or_loads_anything():
 @pytest.mark.parametrize(("task", "moves"), [(EVALUATE, 0), (EVALUATE, 2), (SHORTFALL, 1), (PLAY_OUT, 1)])
 def test_a_query_has_the_same_answer_compiled_and_uncompiled(task, moves):
     steps, answered = one_of_each_step(Game.new(3, STANDARD, seed=6)), 0
+    level = Level("hard", 2, temperature=0.05)
     for game in (steps["work"], steps["fist"]):
         config, state, seat, rng = game.ruleset.numbers, state_of(game), game.to_move[0], Rng(1)
         tried = [sample_move(config, state, seat, rng) for _ in range(moves)]
-        plain, native, unasked = (query_about(task, *tried, searches=2) for _ in range(3))
-        searching.run_uncompiled(Level("hard", 2, temperature=0.05), config, state, seat, 5, plain)
-        searching.run(Level("hard", 2, temperature=0.05), config, state, seat, 5, native)
+        plain, native, unasked = (query_about(task, *tried, searches=max(1, moves)) for _ in range(3))
+        searching.run_uncompiled(level, config, state, seat, 5, plain)
+        move = searching.run(level, config, state, seat, 5)
+        searching.run(level, config, state, seat, 5, native)
+        assert searching.run(level, config, state, seat, 5) == move
         assert plain == native
         answered += native != unasked
     assert answered

@@ -2,10 +2,13 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from bzzz.rules import jitable
 from bzzz.rules.jit.compile import compiled
 
 
+@pytest.mark.slow
 def test_compiled_rules_agree_with_uncompiled_ones_and_never_index_out_of_bounds(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "tests.rules.compiled_games"],

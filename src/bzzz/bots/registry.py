@@ -8,7 +8,6 @@ from typing import Protocol
 from bzzz import rules
 from bzzz.bots import searching
 from bzzz.bots.entrants import Command, Entrant, PythonClass
-from bzzz.bots.hard.query import Query
 from bzzz.bots.importing import instance_of
 from bzzz.bots.levels import WITHOUT_SEARCH, Level, names_a_class
 from bzzz.bots.names import in_english, level_named
@@ -113,5 +112,5 @@ class BuiltIn:
             move = rules.sample_move(config, state, view.seat, rules.Rng(seed))
         else:
             run = searching.run if self._compiled else searching.run_uncompiled
-            move = run(self.level, config, state, view.seat, seed, Query())
+            move = run(self.level, config, state, view.seat, seed)
         return from_core(view.ruleset, move)

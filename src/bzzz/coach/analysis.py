@@ -114,7 +114,7 @@ def best_move(positions: Positions, at: int) -> Move:
 def best_reply(positions: Positions, at: int, state: State, seat: int) -> Move:
     """Returns the coach's move in a state that comes of that position."""
     level, seed = Level(HARD, 4 * positions.budget), derive(derive(positions.seed, -1), at)
-    return searching.run(level, positions.game.ruleset.numbers, state, seat, seed, Query())
+    return searching.run(level, positions.game.ruleset.numbers, state, seat, seed)
 
 
 def alike(positions: Positions, at: int, one: Move, other: Move) -> bool:

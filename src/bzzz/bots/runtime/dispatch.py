@@ -24,8 +24,18 @@ _SHARED: Final = 3
 _WORKSPACE: Final = 4
 _WORD: Final = 8
 
+
+class _ThreadMemory(threading.local):
+    """Keeps, for one thread, a lineup and a workspace for each bot's module, and the latest ruleset as a struct."""
+
+    def __init__(self) -> None:
+        self.lineups: dict[Any, tuple[Lineup, NDArray[np.void]]] = {}
+        self.config = RuleConfig()
+        self.packed_config = to_array(self.config)
+
+
 _compiling = threading.Lock()
-_this_thread = threading.local()
+_this_thread = _ThreadMemory()
 
 
 class BotSpec(Protocol):
@@ -81,23 +91,24 @@ def choose(lineup: Lineup, place: int, config: RuleConfig, state: State, seat: i
 
 def ask(bot: BotSpec, config: RuleConfig, state: State, seat: int, rng: Rng, query: Any = None) -> Move:
     """Calls a compiled bot from Python. A `query` is copied into its workspace's field of that name, and back."""
-    lineup = _thread_lineup(bot)
-    workspace = _workspace_of(lineup, 0, bot)
-    if query:
-        workspace["query"] = to_array(query)
-    move = _ask(lineup, to_array(config), to_array(state), seat, to_array(rng))
-    if query:
-        copy_into(query, from_struct(type(query), workspace["query"][0]))
-    return move
-
-
-def _thread_lineup(bot: BotSpec) -> Lineup:
-    """Returns this thread's lineup of that one bot."""
-    lineups: dict[Any, Lineup] = vars(_this_thread).setdefault("lineups", {})
-    if (module := bot.module) not in lineups:
-        lineups[module] = line_up([bot])
-    lineups[module][0, _BUDGET:_SHARED] = _settings(bot)
-    return lineups[module]
+    if (module := bot.module) not in _this_thread.lineups:
+        lineup = line_up([bot])
+        _this_thread.lineups[module] = lineup, _workspace_of(lineup, 0, bot)
+    if config is not _this_thread.config:  # packing it takes as long as a low level's move
+        _this_thread.config, _this_thread.packed_config = config, to_array(config)
+    lineup, workspace = _this_thread.lineups[module]
+    lineup[0, _BUDGET:_SHARED] = _settings(bot)
+    arguments = lineup, _this_thread.packed_config, to_array(state), seat, to_array(rng)
+    if query is None:
+        return _ask(*arguments)
+    field = workspace["query"]
+    try:
+        field[:] = to_array(query)
+        move = _ask(*arguments)
+        copy_into(query, from_struct(type(query), field[0]))
+        return move
+    finally:
+        field[:] = 0  # an empty query asks for a move
 
 
 @compiled
