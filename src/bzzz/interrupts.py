@@ -1,4 +1,4 @@
-"""Ctrl-C, also where Python cannot raise it cleanly: in an import, in the compiler and in compiled code.
+"""Handles Ctrl-C, also where Python cannot raise it cleanly: in an import, in the compiler and in compiled code.
 
 The command loads this before anything else, so it imports little.
 """
@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
 
-INTERRUPTED = 130  # the shell's status for Ctrl-C
-_GRACE = 0.5  # seconds for the main thread to stop by itself
+INTERRUPTED = 130  # This is the shell's status for Ctrl-C.
+_GRACE = 0.5  # The main thread has so many seconds to stop by itself.
 # These turn a KeyboardInterrupt into another error, or print it and go on.
 _FRAGILE = ("importlib", "_frozen_importlib", "numba", "llvmlite")
 
@@ -23,7 +23,7 @@ _exiting = RLock()
 
 
 def handle_interrupts() -> None:
-    """For the rest of the process. A Ctrl-C that the caller chose to ignore stays ignored."""
+    """Takes charge of Ctrl-C for the rest of the process. A Ctrl-C that the caller chose to ignore stays ignored."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
     report = sys.unraisablehook
@@ -31,7 +31,7 @@ def handle_interrupts() -> None:
 
 
 def interrupt(_number: int, frame: FrameType | None) -> None:
-    """A signal handler. It raises KeyboardInterrupt where that is safe, and otherwise ends the process."""
+    """Handles the signal: it raises KeyboardInterrupt where that is safe, and otherwise ends the process."""
     while frame:
         if str(frame.f_globals.get("__name__")).partition(".")[0] in _FRAGILE:
             exit_now()
@@ -40,7 +40,7 @@ def interrupt(_number: int, frame: FrameType | None) -> None:
 
 
 def exit_now() -> None:
-    """Never returns. Python's own exit would wait for threads that are deep in a game, or in the compiler."""
+    """Ends the process at once. Python's own exit would wait for threads that are deep in a game or the compiler."""
     status = INTERRUPTED
     with _exiting:
         try:
@@ -54,7 +54,7 @@ def exit_now() -> None:
 
 @contextmanager
 def interruptible(finish: Callable[[], int] = lambda: INTERRUPTED) -> Iterator[None]:
-    """For a block that runs compiled code in the main thread, where no signal handler runs until it returns.
+    """Lets Ctrl-C stop a block that runs compiled code in the main thread, where no signal handler can run.
 
     If the block cannot be left in time, `finish` is called, perhaps in another thread, and gives the exit status.
     """

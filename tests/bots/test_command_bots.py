@@ -10,7 +10,8 @@ import pytest
 
 from bzzz import BzzzError, Game
 from bzzz.bots import make_bot
-from bzzz.bots.command import protocol, running
+from bzzz.bots.command import bot as command_bot
+from bzzz.bots.command import protocol
 from bzzz.bots.command.process import Process, environment_of
 from bzzz.bots.registry import entrant_of
 from tests.bots.pools import EXAMPLES, assert_none_left, faulty, with_this_bzzz, write_pool
@@ -83,8 +84,8 @@ def test_no_command_outlives_bzzz(ending, jobs, tmp_path):
 
 
 def test_bots_beyond_the_limit_share_processes_and_a_new_bot_takes_over_an_old_ones(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MAX_RUNNING", 2)
-    monkeypatch.setattr("bzzz.bots.command.bot.running", own := type(running.running)())
+    monkeypatch.setattr(command_bot, "MAX_RUNNING", 2)
+    monkeypatch.setattr(command_bot, "running", own := type(command_bot.running)())
     pool = write_pool(tmp_path, x=faulty("none"))
 
     def started(bots):

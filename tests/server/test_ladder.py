@@ -1,6 +1,8 @@
 """The ladder's bots at a table."""
 
 import asyncio
+import json
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -8,10 +10,11 @@ import pytest
 from bzzz import Game
 from bzzz.bots import Pool, warm_up
 from bzzz.bots.levels import NUMBERED
-from bzzz.coach.review import warm_up_review
-from bzzz.server.workers.service import JobService, Unfinished
+from bzzz.server.workers import queue
+from bzzz.server.workers.service import JobService
+from bzzz.tables.bots import Unfinished
 from tests.server.playing import OPEN, RULES, Device, at_step, ok, play_until, refusal
-from tests.server.test_workers import WORKER_SECONDS, finished, has_numba
+from tests.server.test_workers import WORKER_SECONDS, has_numba
 from tests.servers import Server, eventually
 
 
@@ -30,43 +33,50 @@ def test_a_seat_takes_every_level_and_no_other_number(site):
 
 
 @pytest.mark.slow
-def test_the_ladder_plays_and_hints_while_the_compiler_stands_still_and_a_rematch_keeps_its_levels(tmp_path):
+def test_the_lower_levels_play_while_the_compiler_stands_still_and_a_rematch_keeps_them(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
-        ana = Device.host(server, "Ana", {"bot": NUMBERED[-1]}, OPEN, ruleset=RULES | {"game": {"max_rounds": 1}})
+        ana = Device.host(server, "Ana", {"bot": NUMBERED[-2]}, OPEN, ruleset=RULES | {"game": {"max_rounds": 1}})
         ok(ana.post("start", bot="level:1"))
-        view = eventually(lambda: (view := ana.view())["guide"] and view, WORKER_SECONDS)
-        hint = finished(lambda: ana.post("hint", seat=0))
+        play_until([ana], lambda _: any(entry.get("by") == "bot" for entry in ana.entries()), WORKER_SECONDS)
         workers = psutil.Process(server.process.pid).children
         (compiler,) = eventually(lambda: list(filter(has_numba, workers())), WORKER_SECONDS)
         compiler.suspend()
-        ok(ana.post("moves", prompt=view["prompt"], move=hint["move"]))
         end = play_until([ana], lambda view: view["compiling"] or at_step("over")(view), WORKER_SECONDS)
         assert not end["compiling"]
         assert not any(entry.get("substitute") for entry in ana.entries())
         rematch = Device(server, ok(ana.post("rematch"))["id"], ana.key)
         eventually(lambda: rematch.view()["guide"], WORKER_SECONDS)
-        assert "move" in finished(lambda: rematch.post("hint", seat=0))
         server.stop()
-        assert bots_in(rematch.through(server.start()).view()) == [None, NUMBERED[-1], "level:1"]
+        assert bots_in(rematch.through(server.start()).view()) == [None, NUMBERED[-2], "level:1"]
 
 
 @pytest.mark.slow
-def test_once_it_is_compiled_the_ladder_starts_no_worker_to_run_uncompiled():
-    warm_up_review()  # here, since a worker of low priority would get little of a busy machine
-    warm_up("medium")
+def test_one_worker_serves_a_move_a_hint_and_a_review_and_none_is_left_when_all_is_idle(monkeypatch):
+    warm_up("hard")  # here, since a worker of low priority would get little of a busy machine
     game = Game.new(seed=1).roll()
+    seat, record = game.to_move[0], json.dumps(game.play(next(game.legal_moves())).record()).encode()
 
-    async def new_workers():
-        service = JobService(Pool())
+    def workers():
+        children = [each for each in psutil.Process().children() if each not in others]
+        with suppress(psutil.Error):
+            return {each for each in children if "--multiprocessing-fork" in each.cmdline()}
+        return set(children)
+
+    async def scene():
+        await service.prepare(compile_bots=True)
+        before = workers()
+        move, substitute = await service.move("table", game, seat, "level:3", lambda: 0, pytest.fail)
+        assert (game.refusal(move), substitute) == (None, None)
+        for ask in (lambda: service.hint("table", game, seat), lambda: service.review(record)):
+            while isinstance(answer := await ask(), Unfinished):
+                assert answer.status == "working"
+        assert (workers(), len(before)) == (before, 2)
+        monkeypatch.setattr(queue, "IDLE_SECONDS", 0)
+        await asyncio.to_thread(eventually, lambda: not workers())
+
+    others, service = psutil.Process().children(), JobService(Pool())
+    with asyncio.Runner() as runner:
         try:
-            await service.prepare(compile_bots=True)
-            before = set(psutil.Process().children())
-            move, substitute = await service.move("table", game, game.to_move[0], "level:3", lambda: 0, lambda: None)
-            assert (game.refusal(move), substitute) == (None, None)
-            while isinstance(hint := await service.hint("table", game, game.to_move[0]), Unfinished):
-                assert hint.status == "working"
-            return set(psutil.Process().children()) - before
+            runner.run(scene())
         finally:
-            await service.stop()
-
-    assert not asyncio.run(new_workers())
+            runner.run(service.stop())

@@ -28,20 +28,25 @@ def finished(ask):
 
 
 @pytest.mark.slow
-def test_on_a_first_run_a_table_says_that_its_bot_is_compiling_and_no_other_table_waits(tmp_path):
+def test_on_a_first_run_a_table_says_that_its_bot_or_its_hint_is_compiling_and_no_other_table_waits(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
         process = psutil.Process(server.process.pid)
         play_until([Device.host(server, "Ana", EASY, {"bot": "random"})], at_step("over"))
         assert not any(map(has_numba, [process, *process.children()]))
 
-        waiting = Device.host(server, *[{"bot": "medium"}] * 3)
+        waiting = Device.host(server, *[{"bot": "hard"}] * 3)
         with waiting.socket() as socket:
             next_message(socket, lambda message: message.get("view", {}).get("compiling"))
         (compiler,) = filter(has_numba, process.children())
         assert compiler.nice() > process.nice() or process.nice() == 19
         compiler.suspend()
         play_until([Device.host(server, "Ana", EASY, EASY)], at_step("over"))
+        assert refusal(server.http.post("/api/review", content=b"{}")) == (422, "bad_file")
+        ana = Device.host(server, "Ana", "Luis", "Marta", hints=True)
+        hint = ana.post("hint", seat=ana.view()["position"]["to_move"][0])
+        assert (hint.status_code, hint.json()["status"]) == (202, "compiling")
         assert waiting.view()["compiling"]
+        assert not any(entry.get("by") == "bot" for entry in waiting.entries())
         assert not has_numba(process)
 
 
@@ -116,7 +121,7 @@ def test_somebody_who_is_there_gets_a_hint_before_abandoned_tables_get_their_mov
 @pytest.mark.slow
 def test_a_table_says_when_another_bot_had_to_move_for_one_of_its_own(tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cache")}) as server:
-        table = Device.host(server, *[{"bot": "medium"}] * 3)
+        table = Device.host(server, *[{"bot": "hard"}] * 3)
         view = eventually(lambda: (view := table.view())["compiling"] and view, WORKER_SECONDS)
         assert [seat["substitute"] for seat in view["seats"]] == [None] * 3
         for worker in filter(has_numba, psutil.Process(server.process.pid).children()):

@@ -1,6 +1,5 @@
 """An error that is raised in a worker process arrives as itself."""
 
-import asyncio
 import pickle
 
 import pytest
@@ -12,7 +11,6 @@ from bzzz.lab.run.game_results import BotFailed, Failure
 from bzzz.locales import Phrase
 from bzzz.server.limits import TooMany
 from bzzz.server.storage.connections import Damaged
-from bzzz.server.workers.pool import ProcessPool
 from bzzz.terminal.input_parser import InvalidInput
 
 CAUSE = Phrase("fault.line", line=3)
@@ -32,18 +30,3 @@ ERRORS = [
 def test_every_kind_of_error_is_pickled_whole(error):
     back = pickle.loads(pickle.dumps(error))
     assert (type(back), back.args, vars(back), str(back)) == (type(error), error.args, vars(error), str(error))
-
-
-def test_a_refusal_in_a_worker_is_raised_by_the_pool():
-    async def refuse():
-        pool = ProcessPool(niceness=0)
-        try:
-            await pool.run(
-                exec, "from bzzz.game.errors import Refused; raise Refused('comparison_failed', cause='why')"
-            )
-        finally:
-            await pool.stop()
-
-    with pytest.raises(Refused) as raised:
-        asyncio.run(refuse())
-    assert (raised.value.code, raised.value.phrase.params) == ("comparison_failed", {"cause": "why"})

@@ -15,13 +15,13 @@ VERSION = 1
 HELLO = to_json({"type": "hello", "protocol": VERSION}) + b"\n"
 
 
-def request(view: View, told: View | None, seed: int, seconds: float) -> bytes:
-    """The lines that ask for a move, of a command that was last asked about `told`.
+def request(view: View, earlier: View | None, seed: int, seconds: float) -> bytes:
+    """Returns the lines that ask for a move, for a command that was last asked about `earlier`.
 
     After an undo, or in another game, they begin again with `game`.
     """
     (header, drawn), lines = beginning_of(view), []
-    moves = None if told is None else _news(told, view)
+    moves = None if earlier is None else _news(earlier, view)
     if moves is None:
         game = to_json({"type": "game", "seat": view.seat, "players": view.players, "start": header.start})
         lines.append(b'%b,"ruleset":%b}\n' % (game[:-1], _json_of(view.ruleset)))
@@ -38,10 +38,12 @@ def request(view: View, told: View | None, seed: int, seconds: float) -> bytes:
     return b"".join([*lines, to_json(turn), b"\n"])
 
 
-def _news(told: View, view: View) -> tuple[Move, ...] | None:
-    """The moves made since, if it is the same seat of the same game."""
-    (began, seen), (header, drawn) = beginning_of(told), beginning_of(view)
-    return moves_since(told, view) if (began, told.seat, seen) == (header, view.seat, drawn[: len(seen)]) else None
+def _news(earlier: View, view: View) -> tuple[Move, ...] | None:
+    """Returns the moves made since the earlier view, if it is the same seat of the same game."""
+    (began, seen), (header, drawn) = beginning_of(earlier), beginning_of(view)
+    return (
+        moves_since(earlier, view) if (began, earlier.seat, seen) == (header, view.seat, drawn[: len(seen)]) else None
+    )
 
 
 @lru_cache(maxsize=16)

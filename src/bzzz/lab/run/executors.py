@@ -2,24 +2,12 @@
 
 import logging
 import multiprocessing
-import os
-import signal
-import sys
-import threading
+import operator
 from collections.abc import Callable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, Protocol, TypeVar
 
 from bzzz import BzzzError
@@ -28,10 +16,10 @@ from bzzz.extras import need
 from bzzz.lab.run.batch import Batch, play_batch
 from bzzz.lab.run.plan import Plan
 from bzzz.locales import Phrase
+from bzzz.processes.worker import WorkerLost, WorkerSet
 
-_POLL_SECONDS = 0.2  # how long Ctrl-C may have to wait
-_MAX_KEPT_GAMES = 2000  # CSV rows or records in one batch
-_MAX_WINDOWS_PROCESSES = 61  # a pool of more is refused
+_POLL_SECONDS = 0.2  # Ctrl-C may have to wait this long.
+_MAX_KEPT_GAMES = 2000  # A batch holds at most so many CSV rows or records.
 
 
 class _Timed(Protocol):
@@ -43,28 +31,30 @@ B = TypeVar("B", bound=_Timed)
 
 @dataclass(frozen=True)
 class Workers:
+    """An executor, and what is needed to cut work into batches that suit it."""
+
     executor: Executor
-    count: Callable[[], int]  # a cluster's can change
+    count: Callable[[], int]  # A cluster's can change.
     batch_seconds: float
-    lost_batch_errors: tuple[type[BaseException], ...] = (
-        BrokenExecutor,
-    )  # what it raises when it has lost a batch for good
+    call: Callable[[Callable[[], Any]], Any] = operator.call  # The executor runs each batch through this.
+    lost_batch_errors: tuple[type[BaseException], ...] = (WorkerLost,)
 
     def batches(self, plan: Plan) -> Iterator[Batch | None]:
+        """Plays a plan, and yields its batches as `in_order` does."""
         largest = max(1, _MAX_KEPT_GAMES // len(plan.sides)) if plan.keep_csv_rows or plan.keep_records else plan.deals
         return self.in_order(range(plan.deals), lambda deals: partial(play_batch, plan, deals), largest)
 
     def in_order(self, wanted: range, job: Callable[[range], Callable[[], B]], largest: int) -> Iterator[B | None]:
-        """In order, so that a stopped study is a prefix of the full one. None means that no batch is ready yet."""
+        """Yields the batches in order, so that a stopped study is a prefix of the full one, and None while it waits."""
         pending: list[tuple[Future[B], int]] = []
         dealt, size = wanted.start, 1
         try:
             while pending or dealt < wanted.stop:
                 worker_count = max(1, self.count())
                 while dealt < wanted.stop and _has_capacity(pending, worker_count):
-                    # Smaller towards the end, so that all the workers finish together.
+                    # Batches get smaller towards the end, so that all the workers finish together.
                     deals = range(dealt, dealt + max(1, min(size, (wanted.stop - dealt) // (2 * worker_count))))
-                    pending.append((self.executor.submit(job(deals)), len(deals)))
+                    pending.append((self.executor.submit(self.call, job(deals)), len(deals)))
                     dealt = deals.stop
                 if not pending[0][0].done():
                     wait([future for future, _ in pending if not future.done()], _POLL_SECONDS, FIRST_COMPLETED)
@@ -75,7 +65,8 @@ class Workers:
                 size = min(largest, 4 * size, int(played * self.batch_seconds / max(batch.seconds, 1e-6)) + 1)
                 yield batch
         except self.lost_batch_errors as error:
-            raise BzzzError("workers_lost", Phrase("lab.error.workers", cause=repr(error)[:300])) from None
+            cause = str(error) if isinstance(error, WorkerLost) else repr(error)[:300]
+            raise BzzzError("workers_lost", Phrase("lab.error.workers", cause=cause)) from error
         finally:
             for future, _ in pending:
                 future.cancel()
@@ -86,56 +77,41 @@ def _has_capacity(pending: list[tuple[Future[B], int]], worker_count: int) -> bo
 
 
 @contextmanager
-def workers_for(python_bots: bool, jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
-    """Compiled games release the GIL, so they get threads. Python bots hold it, so they get processes."""
-    count = jobs or usable_cores()
+def workers_for(
+    python_bots: bool, jobs: int | None = None, scheduler: str | None = None, isolate: bool = False
+) -> Iterator[Workers]:
+    """Gives threads for compiled games, which release the GIL, and processes for Python bots, which hold it.
+
+    With `isolate`, Python bots get processes that can be killed even on one core and on a cluster.
+    """
     if scheduler:
-        with _cluster(scheduler) as workers:
+        with _cluster(scheduler, _call_in_process if python_bots and isolate else operator.call) as workers:
             yield workers
-    elif python_bots and count > 1:
-        count = min(count, _MAX_WINDOWS_PROCESSES) if sys.platform == "win32" else count
-        pool = _Pool(count, multiprocessing.get_context("spawn"), _init_worker)
-        try:
-            yield Workers(pool, lambda: count, 0.25)
-        finally:
-            # A bot may be stuck in a loop, and the pool would wait for it.
-            for child in multiprocessing.active_children():
-                child.terminate()
-            pool.shutdown(cancel_futures=True)
-    else:
-        threads = ThreadPoolExecutor(count)
-        try:
-            yield Workers(threads, lambda: count, 0.25)
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+        return
+    count = jobs or usable_cores()
+    threads, processes = ThreadPoolExecutor(count), WorkerSet()
+    call = processes.call if python_bots and (isolate or count > 1) else operator.call
+    try:
+        yield Workers(threads, lambda: count, 0.25, call)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        processes.stop()
 
 
-class _Pool(ProcessPoolExecutor):
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        """Blocks SIGINT, because a new worker inherits the mask: Ctrl-C during its imports then gives no traceback."""
-        if sys.platform == "win32":
-            return super().submit(function, *arguments, **keywords)
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(function, *arguments, **keywords)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _call_in_process(batch: Callable[[], B]) -> B:
+    """Runs a batch in a child of the Dask worker that calls it."""
+    return _dask_workers_children().call(batch)
 
 
-def _init_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+@cache
+def _dask_workers_children() -> WorkerSet:
+    # A daemon may have no children, lest they outlive it, but ours cannot.
+    multiprocessing.current_process().daemon = False
+    return WorkerSet()
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Workers]:
+def _cluster(address: str, call: Callable[[Callable[[], Any]], Any]) -> Iterator[Workers]:
     need("lab", "distributed")
     import distributed
 
@@ -144,7 +120,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     for logger in ("distributed.client", "tornado.application"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
-        # Checked first, since a client that is given a malformed address hangs as Python exits.
+        # It is checked first, since a client that is given a malformed address hangs as Python exits.
         distributed.comm.get_address_host_port(address)
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, NotImplementedError) as error:
@@ -152,4 +128,4 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         # The scheduler itself hands a dead worker's batches to another.
         executor = client.get_executor(pure=False)
-        yield Workers(executor, lambda: sum(client.nthreads().values()), 1.0, (Exception, CancelledError))
+        yield Workers(executor, lambda: sum(client.nthreads().values()), 1.0, call, (Exception, CancelledError))

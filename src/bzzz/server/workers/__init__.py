@@ -1,1 +1,1 @@
-"""The server's pool of background processes, and the jobs that would otherwise hold it up."""
+"""The server's background work: its queues, and the jobs that would otherwise hold it up."""

@@ -1,4 +1,4 @@
-"""What the workers do. What is compiled is imported only when it is asked for."""
+"""The plain functions that the workers run. Each imports compiled code only when it is called."""
 
 import gzip
 import io
@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from bzzz import BzzzError, Game, Move, Ruleset, View, art, rules
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.bots.levels import read_level
-from bzzz.bots.registry import UNCOMPILED_MOVE, uncompiled
+from bzzz.bots.registry import uncompiled
 from bzzz.game.base import state_of
 from bzzz.game.record import RecordHeader
 from bzzz.game.replay import entries_of, public_record
@@ -29,7 +29,7 @@ MOST_INHERITED_MOVES = 2000
 
 
 class Decision(NamedTuple):
-    """All that a bot is told: the public state. Unlike a view, it does not grow with the game."""
+    """The public state, which is all that a built-in bot is told. Unlike a view, it does not grow with the game."""
 
     ruleset: str
     players: tuple[str, ...]
@@ -52,14 +52,16 @@ def _text_of(ruleset: Ruleset) -> str:
 
 @cache
 def _bot(name: str, compiled: bool) -> Bot:
-    return make_bot(name) if compiled else uncompiled(read_level(name), UNCOMPILED_MOVE)
+    return make_bot(name) if compiled else uncompiled(read_level(name))
 
 
 def prepare(bot: str) -> None:
+    """Compiles or loads a bot."""
     warm_up(bot)
 
 
 def choose(bot: str, decision: Decision, compiled: bool = True) -> Move:
+    """Returns a built-in bot's move, which is the same whether or not it runs as machine code."""
     view = decision.view()
     move = _bot(bot, compiled).choose(view, random.Random())
     if refusal := view.refusal(move):
@@ -67,27 +69,30 @@ def choose(bot: str, decision: Decision, compiled: bool = True) -> Move:
     return move
 
 
-def hint(decision: Decision, compiled: bool = True) -> dict[str, Any]:
+def hint(decision: Decision) -> dict[str, Any]:
+    """Returns a good `move`, and what the coach `says` of it."""
     from bzzz.coach.hints import hint
 
-    move, says = hint(decision.view(), secrets.randbits(32), compiled)
+    move, says = hint(decision.view(), secrets.randbits(32))
     return {"move": move.to_json(), "says": says.to_json()}
 
 
 def compare(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    from bzzz.lab.live_comparison import updates
+    """Compares two rulesets, and yields the results as they grow."""
+    from bzzz.lab.workshop import updates
 
     return updates(request)
 
 
 def study(upload: bytes, language: str, report: int | None) -> bytes:
-    from bzzz.lab.uploaded_games import study_upload
+    """Returns, as JSON, what some saved games show."""
+    from bzzz.lab.workshop import study_upload
 
     return json.dumps(study_upload(upload, language, report)).encode()
 
 
 def replay(record: bytes) -> bytes:
-    """JSON, compressed as it is made: a long game's positions would fill hundreds of megabytes."""
+    """Returns a game's entries as JSON, compressed as it is made, since they could fill hundreds of megabytes."""
     game, packed = Game.from_bytes(record), io.BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5, mtime=0) as file:
         file.write(to_json(public_record(game))[:-1] + b',"entries":[')
@@ -98,7 +103,7 @@ def replay(record: bytes) -> bytes:
 
 
 def origin(record: bytes, first_move: Move | None) -> tuple[str, int, dict[str, Any]]:
-    """For a table that plays on from a record: its ruleset, its number of players, and the fields of an `Origin`."""
+    """Returns the ruleset, the number of players and the fields of an `Origin`, for playing on from a record."""
     public = public_record(Game.from_bytes(record))
     game = Game.from_record(public)
     if game.over:
@@ -116,23 +121,28 @@ def origin(record: bytes, first_move: Move | None) -> tuple[str, int, dict[str, 
 
 
 def canonical_ruleset(content: bytes) -> str:
+    """Returns a ruleset as the JSON that a table stores."""
     return _text_of(Ruleset.from_bytes(content))
 
 
 def sprite(content: bytes) -> str:
+    """Returns the SVG of a ruleset's flowers, cards, comb and branch."""
     return art.ruleset_sprite(Ruleset.from_bytes(content))
 
 
 def conditions(content: bytes) -> dict[str, Any]:
+    """Returns what each flower and card pays and when, by its id."""
     ruleset = Ruleset.from_bytes(content)
     return {flower.id: describe_flower(flower, "table").to_json() for flower in (*ruleset.flowers, *ruleset.cards)}
 
 
 def guide(content: bytes) -> dict[str, Any]:
+    """Returns the phrases that explain a ruleset's board."""
     return board_guide(Ruleset.from_bytes(content))
 
 
 def check_ruleset(content: bytes) -> dict[str, Any]:
+    """Reads a ruleset's file, and returns it as JSON and as TOML, with its warnings."""
     ruleset = Ruleset.from_bytes(content)
     warnings = [warning.to_json() for warning in warnings_for(ruleset)]
     return {"ruleset": ruleset.to_json(), "toml": ruleset.to_toml(), "warnings": warnings}

@@ -1,4 +1,4 @@
-"""What the workers do for the review's pages. Each job reads its record before it imports what is compiled."""
+"""The plain functions that the workers run for the review's pages. Each takes the bytes of a record."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -7,17 +7,17 @@ from typing import Any
 from pydantic_core import to_json
 
 from bzzz import BzzzError, Game, Move
-from bzzz.game.prompts import prompts_for
+from bzzz.game.options import options_for
 from bzzz.locales import Phrase
 
 
-def prepare() -> None:
-    from bzzz.coach.review import warm_up_review
-
-    warm_up_review()
+def check(record: bytes) -> None:
+    """Raises `BadFile` if the record is faulty. It needs no compiled code."""
+    Game.from_bytes(record)
 
 
 def chart(record: bytes) -> bytes:
+    """Returns, as JSON, each seat's chance of winning after each move."""
     game = Game.from_bytes(record)
     from bzzz.coach.review import Review, chances
 
@@ -25,18 +25,19 @@ def chart(record: bytes) -> bytes:
 
 
 def review(record: bytes) -> bytes:
-    """Each decision comes with what its seat could do then, so that it can be tried again."""
+    """Returns the review as JSON. Each decision comes with its seat's options, so that it can be tried again."""
     game = Game.from_bytes(record)
     from bzzz.coach.review import review
 
     found, history = review(game).to_json(), list(game.history())
     for seat, decisions in enumerate(found["decisions"]):
         for decision in decisions:
-            decision["guide"] = prompts_for(history[decision["move"]], [seat])
+            decision["guide"] = options_for(history[decision["move"]], [seat])
     return to_json(found)
 
 
 def judge(record: bytes, at: int, move: Move) -> bytes:
+    """Returns, as JSON, how good a move would have been in place of the one numbered `at`."""
     game = Game.from_bytes(record)
     from bzzz.coach.judge import judge
 
@@ -44,6 +45,7 @@ def judge(record: bytes, at: int, move: Move) -> bytes:
 
 
 def ask(record: bytes, question: Callable[[Game, Move], dict[str, Any]], at: int, move: Move) -> dict[str, Any]:
+    """Returns the answer to a question about a move, just before the record's move numbered `at`."""
     game = Game.from_bytes(record)
     if at >= len(game.moves):
         raise BzzzError("no_legal_move", Phrase("judge.no_decision", index=at))

@@ -1,30 +1,29 @@
-"""Which work goes in which pool, so that nothing slow stands before something quick."""
+"""Does the server's slow work in other processes, so that nothing slow stands before something quick."""
 
 import asyncio
 import hashlib
 import json
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Coroutine, Hashable
 from contextlib import suppress
-from enum import IntEnum
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bzzz import Game, Move, Ruleset
-from bzzz.bots import INSTANT, NAMES, Pool
-from bzzz.bots.levels import NUMBERED, TRAINED
+from bzzz.bots import Pool
+from bzzz.bots.levels import HARD, NAMES, NUMBERED, WITHOUT_SEARCH, read_level
 from bzzz.cores import usable_cores
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
 from bzzz.server.workers import jobs, review_jobs
-from bzzz.server.workers.comparison import Comparison
-from bzzz.server.workers.pool import ProcessPool
+from bzzz.server.workers.comparison import ComparisonJob
 from bzzz.server.workers.pool_bots import PoolBots
+from bzzz.server.workers.queue import JobQueue
+from bzzz.tables.bots import STAND_IN, Priority, Unfinished
 
 T = TypeVar("T")
+OnCompiling: TypeAlias = Callable[[], None]
 
-# Plays for whoever is away or out of time, and for a bot that fails. It never waits for the compiler.
-STAND_IN = "easy"
 MOST_POLLED_JOBS = 32
 MOST_UNREAD = 64 * 2**20
 _LIGHTEST_FILE = 64 * 2**10
@@ -32,154 +31,164 @@ _RESULTS_KEPT = 64
 _POLL_WAIT = 5
 
 
-class Priority(IntEnum):
-    """Who is waiting for a job. The lowest goes first."""
-
-    PLAYER = 0
-    SPECTATOR = 1
-    NOBODY = 2
-
-
-class Unfinished(NamedTuple):
-    """`status` is `compiling` or `working`. Asking again finds the same job."""
-
-    status: str
-
-
 class _PolledJob(NamedTuple):
     task: asyncio.Task[Any]
     compiling: asyncio.Event
 
 
+class Compilation:
+    """The one compilation of the network, which serves moves, hints and reviews. It knows whether that is done."""
+
+    def __init__(self, queue: JobQueue) -> None:
+        self._queue = queue
+        self._task: asyncio.Task[bool] | None = None
+        self._waiting: list[OnCompiling] = []
+
+    def is_done(self) -> bool:
+        """Tells whether the network is compiled. The first call starts compiling it, or loading it from the cache."""
+        self._task = self._task or asyncio.create_task(self._compile())
+        return self._task.done() and self._task.result()
+
+    async def wait(self, on_compiling: OnCompiling = lambda: None) -> None:
+        """Returns once the network is compiled, or raises `Refused`. After a failure, the next call tries again."""
+        if self._task is None or (self._task.done() and not self._task.result()):
+            self._task = asyncio.create_task(self._compile())
+        self._waiting.append(on_compiling)
+        try:
+            if not await asyncio.shield(self._task):
+                raise Refused("worker_failed")
+        finally:
+            self._waiting.remove(on_compiling)
+
+    async def _compile(self) -> bool:
+        with suppress(Refused):
+            await self._queue.run("search", jobs.prepare, HARD, on_compiling=self._report)
+            return True
+        return False
+
+    def _report(self) -> None:
+        for on_compiling in self._waiting:
+            on_compiling()
+
+
 class JobService:
+    """Runs bots, hints, reviews, comparisons and the reading of uploaded files."""
+
     def __init__(self, pool: Pool) -> None:
+        searches = min(max(usable_cores() - 1, 1), 8)
+        self._quick = JobQueue(5, {"quick": 1})
+        # Uncompiled bots get at least two workers, so that one table's slow fist does not stop every other.
+        self._slow = JobQueue(10, {"search": searches, "uncompiled": max(searches, 2), "review": 1, "file": 1})
         self._pool_bots = PoolBots(pool)
-        self._instant = ProcessPool(niceness=5)
-        searchers = min(max(usable_cores() - 1, 1), 8)
-        self._search = ProcessPool(niceness=10, compiles=True, most_workers=searchers)
-        # At least two, so that one table's slow fist does not stop every other.
-        self._uncompiled = ProcessPool(niceness=10, most_workers=max(searchers, 2))
-        self._compiling_hard: asyncio.Task[None] | None = None
-        self._reviews = ProcessPool(niceness=15, compiles=True)
-        self._files = ProcessPool(niceness=10)
-        self._compiler = ProcessPool(niceness=15, compiles=True)
+        self._compilation = Compilation(self._slow)
+        self._comparison: ComparisonJob | None = None
         self._polled: OrderedDict[Hashable, _PolledJob] = OrderedDict()
         self._cache: OrderedDict[Hashable, Any] = OrderedDict()
         self._unread = 0
-        self._comparison: Comparison | None = None
 
     async def prepare(self, compile_bots: bool) -> None:
-        """`hard` comes first. The rest is compiled in a process of its own, so that no game waits for it."""
+        """Starts the workers that a first game needs."""
         with suppress(Refused):
-            await self._instant.run(jobs.prepare, STAND_IN)
+            await self._quick.run("quick", jobs.prepare, STAND_IN)
             if compile_bots:
-                await self._compile_hard()
-                await self._compiler.run(review_jobs.prepare)
-                for bot in NAMES:
-                    if bot not in (*INSTANT, TRAINED):
-                        await self._compiler.run(jobs.prepare, bot)
-        await self._compiler.stop()
-        if compile_bots:
-            with suppress(Refused):  # so that the first chart waits for no process to start
-                await self._reviews.run(review_jobs.prepare)
-
-    def _compile_hard(self) -> asyncio.Task[None]:
-        """Once, in a worker that will then play it. If that fails, so will its moves, and the tables say so."""
-
-        async def attempt() -> None:
-            with suppress(Refused):
-                await self._search.run(jobs.prepare, TRAINED)
-
-        self._compiling_hard = self._compiling_hard or asyncio.create_task(attempt())
-        return self._compiling_hard
-
-    def _pool_for_hard(self) -> ProcessPool:
-        """The ladder and the hints never wait for the compiler, whichever bot it is at."""
-        return self._search if self._compile_hard().done() and not self._search.compiling else self._uncompiled
+                await self._compilation.wait()
 
     async def stop(self) -> None:
-        if self._comparison:
-            self._comparison.stop()
+        """Cancels every job, and ends every worker."""
         for polled in self._polled.values():
             polled.task.cancel()
-        if self._compiling_hard:
-            self._compiling_hard.cancel()
-        pools = (self._instant, self._search, self._uncompiled, self._reviews, self._files, self._compiler)
-        await asyncio.gather(self._pool_bots.stop(), *(pool.stop() for pool in pools))
+        comparisons = [self._comparison.stop()] if self._comparison else []
+        queues = self._quick, self._slow, self._pool_bots
+        await asyncio.gather(*comparisons, *(queue.stop() for queue in queues), return_exceptions=True)
 
     async def move(
-        self, table: str, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: Callable[[], None]
+        self, table: str, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: OnCompiling
     ) -> tuple[Move, str | None]:
-        """The move, and the bot that chose it if that is not the one that was asked."""
+        """Returns the move, and the name of the bot that chose it if that is not the one that was asked."""
         decision = jobs.Decision.of(game, seat)
-        if bot in INSTANT:
-            return await self._instant.run(jobs.choose, bot, decision, rank=rank), None
+        if bot in WITHOUT_SEARCH:
+            return await self._quick.run("quick", jobs.choose, bot, decision, rank=rank), None
         if bot in NAMES or bot in NUMBERED:
-            pool = self._pool_for_hard() if bot in (*NUMBERED, TRAINED) else self._search
-            job = partial(jobs.choose, compiled=pool is self._search)
             with suppress(Refused):
-                return await pool.run(job, bot, decision, rank=rank, on_compiling=on_compiling), None
-        elif move := await self._pool_bots.move(table, game.view(seat), bot, rank):
+                if self._compilation.is_done() or read_level(bot).needs_compiler:
+                    return await self._compiled("search", partial(jobs.choose, bot, decision), rank, on_compiling), None
+                # It makes the very same move, only more slowly.
+                job = partial(jobs.choose, bot, decision, compiled=False)
+                return await self._slow.run("uncompiled", job, rank=rank), None
+        elif move := await self._pool_bots.move(table, game.view(seat), bot, rank, on_compiling):
             return move, None
-        # A failure is in the log. A weaker move is better than a game that stands still.
-        return await self._instant.run(jobs.choose, STAND_IN, decision, rank=rank), STAND_IN
+        # The failure is in the log, and the table names the stand-in. That is better than a game that stands still.
+        return await self._quick.run("quick", jobs.choose, STAND_IN, decision, rank=rank), STAND_IN
 
     async def hint(self, name: Hashable, game: Game, seat: int) -> dict[str, Any] | Unfinished:
-        """Asking again under the same `name` finds the same job."""
-        decision, pool = jobs.Decision.of(game, seat), self._pool_for_hard()
-        job = partial(jobs.hint, compiled=pool is self._search)
-        return await self._poll((name, seat), pool, job, decision)
+        """Returns a good move and its reason. Asking again under the same `name` finds the same job."""
+        job = partial(jobs.hint, jobs.Decision.of(game, seat))
+        return await self._poll((name, seat), partial(self._compiled, "search", job, lambda: Priority.PLAYER))
 
     async def review(self, record: bytes, chart_only: bool = False) -> bytes | Unfinished:
-        """Whole reviews take longest, so they let charts and judgements go first."""
-        job = review_jobs.chart if chart_only else review_jobs.review
-        return await self._poll((job, hashlib.sha256(record).digest()), self._reviews, job, record, int(not chart_only))
+        """Returns a game's review. Whole reviews take longest, so they let charts and judgements go first."""
+        job, rank = (review_jobs.chart, 0) if chart_only else (review_jobs.review, 1)
+        return await self._poll((job, hashlib.sha256(record).digest()), partial(self._study, job, record, rank))
 
     async def judge(self, record: bytes, at: int, move: Move) -> bytes | Unfinished:
+        """Returns how good a move would have been in place of the record's move numbered `at`."""
         job = partial(review_jobs.judge, at=at, move=move)
-        return await self._poll((hashlib.sha256(record).digest(), at, move), self._reviews, job, record)
+        return await self._poll((hashlib.sha256(record).digest(), at, move), partial(self._study, job, record, 0))
 
-    def compare(self, request: dict[str, Any]) -> Comparison:
-        """It takes every core, so it takes the place of the one before."""
+    def compare(self, request: dict[str, Any]) -> ComparisonJob:
+        """Starts a comparison. It takes every core, so it takes the place of the one before."""
         if self._comparison:
             self._comparison.stop()
-        self._comparison = Comparison(ProcessPool(niceness=15, compiles=True), request)
+        self._comparison = ComparisonJob(request)
         return self._comparison
 
-    def comparison(self, comparison_id: str) -> Comparison:
+    def comparison(self, comparison_id: str) -> ComparisonJob:
+        """Returns the latest comparison, if it has this id."""
         if self._comparison is None or self._comparison.id != comparison_id:
             raise Refused("not_found")
         return self._comparison
 
     async def read_file(self, job: Callable[[bytes], T], content: bytes) -> T:
-        """The smallest go first."""
+        """Returns what the job makes of an uploaded file. The smallest files go first."""
         weight = max(len(content), _LIGHTEST_FILE)
         if self._unread + weight > MOST_UNREAD:
             raise Refused("too_many_requests")
         self._unread += weight
         try:
-            return await self._files.run(job, content, rank=len(content).bit_length)
+            return await self._slow.run("file", job, content, rank=len(content).bit_length)
         finally:
             self._unread -= weight
 
     async def of_ruleset(self, job: Callable[[bytes], T], ruleset: dict[str, Any]) -> T:
-        """Many ask the same of the same few rulesets, so the latest answers are kept."""
+        """Returns what the job makes of a ruleset. Most questions are repeats, so the latest answers are kept."""
         content = json.dumps(ruleset).encode()
         if (job, content) in self._cache:
             self._cache.move_to_end((job, content))
         else:
             # The first game should not have to wait for another worker to start.
             bundled = any(ruleset == Ruleset.load(name).to_json() for name in BUNDLED)
-            self._cache[job, content] = await (self._instant.run if bundled else self.read_file)(job, content)
+            running = self._quick.run("quick", job, content) if bundled else self.read_file(job, content)
+            self._cache[job, content] = await running
             if len(self._cache) > _RESULTS_KEPT:
                 self._cache.popitem(last=False)
         answer: T = self._cache[job, content]
         return answer
 
-    async def _poll(
-        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], T], argument: object, rank: int = 0
-    ) -> T | Unfinished:
-        polled = self._polled.get(name) or self._begin(name, pool, job, argument, rank)
+    async def _compiled(self, kind: str, job: Callable[[], T], rank: Callable[[], int], on_compiling: OnCompiling) -> T:
+        """Runs a job that needs the compiled network, once that is there."""
+        if not self._compilation.is_done():
+            await self._compilation.wait(on_compiling)
+        return await self._slow.run(kind, job, rank=rank, on_compiling=on_compiling)
+
+    async def _study(self, job: Callable[[bytes], T], record: bytes, rank: int, on_compiling: OnCompiling) -> T:
+        """Runs one of the review's jobs. A faulty record is refused without waiting for the compiler."""
+        if not self._compilation.is_done():
+            await self.read_file(review_jobs.check, record)
+        return await self._compiled("review", partial(job, record), lambda: rank, on_compiling)
+
+    async def _poll(self, name: Hashable, run: Callable[[OnCompiling], Coroutine[Any, Any, T]]) -> T | Unfinished:
+        """Waits a few seconds for the job of this name, which `run` starts if there is none."""
+        polled = self._polled.get(name) or self._begin(name, run)
         await asyncio.wait([polled.task], timeout=1)
         if not polled.compiling.is_set():
             await asyncio.wait([polled.task], timeout=_POLL_WAIT - 1)
@@ -190,15 +199,13 @@ class JobService:
         result: T = polled.task.result()
         return result
 
-    def _begin(
-        self, name: Hashable, pool: ProcessPool, job: Callable[[Any], Any], argument: object, rank: int
-    ) -> _PolledJob:
+    def _begin(self, name: Hashable, run: Callable[[OnCompiling], Coroutine[Any, Any, Any]]) -> _PolledJob:
         done = [each for each, polled in self._polled.items() if polled.task.done()]
         if len(self._polled) - len(done) >= MOST_POLLED_JOBS:
             raise Refused("too_many_requests")
         for each in done[:-_RESULTS_KEPT]:
             del self._polled[each]
         compiling = asyncio.Event()
-        task = asyncio.create_task(pool.run(job, argument, rank=lambda: rank, on_compiling=compiling.set))
-        task.add_done_callback(lambda task: task.cancelled() or task.exception())  # nobody may come back for it
+        task = asyncio.create_task(run(compiling.set))
+        task.add_done_callback(lambda task: task.cancelled() or task.exception())  # Nobody may come back for it.
         return self._polled.setdefault(name, _PolledJob(task, compiling))
