@@ -32,7 +32,7 @@ def plain():
 
 
 def with_this_bzzz(script, *arguments):
-    """A command inherits no PYTHONPATH."""
+    """Returns a command that can import this BZZZ, although it inherits no PYTHONPATH."""
     import bzzz
 
     environment = {"PYTHONPATH": str(Path(bzzz.__file__).parents[1])}

@@ -7,7 +7,8 @@ import pytest
 from bzzz import BadFile, BzzzError, Game
 from bzzz.bots import Pool, make_bot
 from bzzz.bots.hard.weights import BUNDLED
-from bzzz.bots.registry import Level, entrant_of, level_of
+from bzzz.bots.levels import Level
+from bzzz.bots.registry import entrant_of, level_of
 from tests.bots.pools import write_pool
 from tests.commands import bzzz
 
@@ -40,6 +41,11 @@ def test_a_pool_as_people_type_it_reads_like_a_clean_one(tmp_path):
     assert (command.words, command.seconds) == (("node", "my bots\\a.js", "3"), 0.5)
 
 
+def test_a_stored_pool_that_gives_medium_a_budget_still_opens(tmp_path):
+    pool = write_pool(tmp_path, old={"bot": "medium", "budget": 200}, older={"bot": "Medio:20"})
+    assert level_of("old", pool) == level_of("older", pool) == level_of("level:4")
+
+
 @pytest.mark.parametrize(
     "name", ["easy", "HARD", " me dium", "éasy", "ｈａｒｄ", "ha\u200brd", "ran-dom", "hard:200", "a,b"]
 )
@@ -61,7 +67,7 @@ def test_every_fault_is_told_at_once_in_either_language(tmp_path):
         "h": ({"command": ["x"], "seconds": float("nan")}, "number of seconds"),
         "i": ({"command": []}, "bots.i.command: Expected a list of 1"),
         "j": ({"command": ["x"], "environment": {"A=B": "c"}}, "environment variable"),
-        "k": ({"bot": "medium", "weights": "pool.toml"}, "has no weights"),
+        "k": ({"bot": "easy", "weights": "pool.toml"}, "has no weights"),
         "A": ({"bot": "easy"}, "Another bot has this name"),
         "v1": ({"2": {"bot": "easy"}}, "needs quotation marks"),
     }

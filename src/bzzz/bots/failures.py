@@ -19,7 +19,7 @@ def no_move(cause: Phrase) -> NoMove:
 
 
 def checked_move(bot: Any, view: View, rng: random.Random) -> Move:
-    """Raises `NoMove`, whatever goes wrong."""
+    """Returns the bot's move if it is legal, and raises `NoMove` whatever goes wrong."""
     try:
         answer = bot.choose(view, rng)
     except NoMove:
@@ -30,6 +30,7 @@ def checked_move(bot: Any, view: View, rng: random.Random) -> Move:
 
 
 def legal_move(answer: object, view: View) -> Move:
+    """Returns an answer as a move of the view's seat, or raises `NoMove`."""
     try:
         move = parse_move(answer)
         cause = refusal.phrase if (refusal := view.refusal(move)) else None
@@ -44,6 +45,7 @@ def legal_move(answer: object, view: View) -> Move:
 
 
 def _raised(error: BaseException) -> Phrase:
+    """Says what a bot raised, and at which line of its own code."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if "bzzz" not in frame.filename.replace("\\", "/").split("/")[-3:-1]]
     frame = (theirs or frames)[-1]

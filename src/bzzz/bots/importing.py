@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bzzz.bots.entrants import PythonClass, source_files
+from bzzz.bots.entrants import PythonClass
 from bzzz.game.errors import BzzzError
 from bzzz.game.formats.spelling import quoted
 from bzzz.locales import Phrase
@@ -20,13 +20,15 @@ _importing = threading.RLock()
 
 
 def class_of(entrant: PythonClass) -> Any:
+    """Imports the entrant's module, and returns its class."""
     module, _, attribute = entrant.target.rpartition(":")
     with _importing:
-        return getattr(_module(module, entrant.folder, source_files(entrant)[0]), attribute)
+        return getattr(_module(module, entrant.folder, entrant.file), attribute)
 
 
 def instance_of(entrant: PythonClass, name: str) -> Any:
-    # Copied, so that what one bot does to a list reaches no later game.
+    """Returns a new bot of the class, or raises a `BzzzError` that calls it by this name."""
+    # The arguments are copied, so that what one bot does to a list reaches no later game.
     arguments = copy.deepcopy(dict(entrant.arguments)) | {key: str(path) for key, path in entrant.paths}
     try:
         bot = class_of(entrant)(**arguments)
@@ -43,7 +45,7 @@ def _module(name: str, folder: Path, file: Path) -> ModuleType:
     if name.endswith(".py"):
         name, folder = file.stem, file.parent
         file.stat()
-    # As `python -m` does, and an installed command does not. At the end, so that it hides no library.
+    # An installed command does not search the current folder. It goes at the end, so that it hides no library.
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     if "." in name or not file.is_file() or _is_found_at(name, file):

@@ -1,20 +1,22 @@
-"""`bzzz tournament`."""
+"""The command `bzzz tournament`."""
 
 import json
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from contextlib import closing
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots import Pool
+from bzzz.bots.entrants import files_of_entrant
 from bzzz.cli import lab_common
-from bzzz.cli.options import Json, Language, PoolFile
+from bzzz.cli.options import Json, Language, Overwrite, PoolFile
 from bzzz.cli.output import complain, running_bots
-from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.extras import need
 from bzzz.game.formats.spelling import quoted
@@ -22,10 +24,9 @@ from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, system_error, text
 
 if TYPE_CHECKING:
-    from bzzz.lab.run.game_results import Failure
     from bzzz.lab.tournament.journal import Journal
-    from bzzz.lab.tournament.results import Results, Terms
-    from bzzz.lab.tournament.sequential import SequentialTest
+    from bzzz.lab.tournament.playing import Tournament, Withdrawal
+    from bzzz.lab.tournament.results import Terms
 
 _GAMES, _MOST_GAMES = 400, 10**9
 _MARGIN = _ERROR = 5.0
@@ -74,13 +75,14 @@ def command(
     scheduler: lab_common.Scheduler = None,
     as_json: Json = False,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with the results.")] = None,
+    overwrite: Overwrite = False,
     language: Language = "",
 ) -> None:
     """Rate any number of bots, or test whether one is stronger than another. Each deal is played from every seat."""
     need("lab", "choix", "scipy", *(["jinja2"] if report else []))
-    from bzzz.lab.run.output_files import check_writable
     from bzzz.lab.tournament.entry import enter
     from bzzz.lab.tournament.journal import Journal
+    from bzzz.lab.tournament.playing import Tournament
     from bzzz.lab.tournament.results import Results
 
     counts: list[int | None] = [*lab_common.player_counts(players)] or [None]
@@ -90,7 +92,6 @@ def command(
         for count in counts:
             # Ratings at tables of different sizes are not on one scale, so each size has a tournament of its own.
             file = out.parent / f"{out.stem}-{count}-players{out.suffix}" if out and several else out
-            check_outputs({"--out": file, "--report": report}, inputs_of([rules], (), pool))
             journal = Journal(file) if file else None
             stored = journal.read() if journal else None
             terms = _terms(
@@ -98,45 +99,45 @@ def command(
             )
             results = stored or Results(terms)
             everyone = pool.names if pool and not (stored and terms.sequential) else ()
-            playing = enter(results, named or everyone, pool)
-            check_outputs({"--out": file, "--report": report}, inputs_of([], playing))
-            if absent := [quoted(name) for name in results.entrants if name not in playing]:
+            entries = enter(results, named or everyone, pool)
+            inputs = [path for entry in entries.values() for path in files_of_entrant(entry.entrant)]
+            inputs += inputs_of([rules], (), pool)
+            outputs = OutputFiles({"--out": file, "--report": report}, inputs, overwrite, resumed=file)
+            if absent := [quoted(name) for name in results.entrants if name not in entries]:
                 complain(text(language, "tournament.absent", names=absent))
-            runs.append(_Run(results, playing, file, journal, _test_of(results)))
-        warn_of([run.results.terms.ruleset for run in runs], language)
-        if report:
-            check_writable(report)
+            runs.append(_Run(Tournament(results, entries), file, journal))
+        warn_of([run.tournament.results.terms.ruleset for run in runs], language)
         for run in runs:
-            run.play(games or (_MOST_GAMES if run.test else _GAMES), pool, jobs, scheduler, language)
-            if run.stopped:
+            run.play(games or (_MOST_GAMES if run.tournament.test else _GAMES), jobs, scheduler, language)
+            if run.problem or run.interrupted:
                 break
-    _report(runs, run, report, as_json, language)
+    _report(runs, outputs, report, as_json, language)
+    if run.problem:
+        complain(run.problem.say(language))
+    if run.interrupted:
+        complain(text(language, "tournament.stopped" if run.file else "tournament.stopped.unsaved", file=str(run.file)))
+        exit_now()
+    raise typer.Exit(int(bool(outputs.problems or run.problem or any(run.failures for run in runs))))
 
 
-def _report(runs: "Sequence[_Run]", last: "_Run", report: Path | None, as_json: bool, language: str) -> None:
-    """`last` is the last that was played."""
-    from bzzz.lab.run.output_files import OutputFiles
+def _report(runs: "Sequence[_Run]", outputs: OutputFiles, report: Path | None, as_json: bool, language: str) -> None:
+    """Prints the results, and writes their page."""
     from bzzz.lab.tournament.report import Report
 
-    failure = lab_common.save_failure(last.failure, None, language) if last.failure else None
-    reports, outputs, several = [Report(run.results, run.test) for run in runs], OutputFiles(), len(runs) > 1
+    reports, several = [Report(run.tournament.results, run.tournament.test) for run in runs], len(runs) > 1
     rated = [(each.results.terms.players, each) for each in reports if each.ratings]
     if report and rated:
         pages = [(players, each.page(language)) for players, each in rated]
         outputs.write(report, lab_common.page_by_players(pages, several, language))
     if as_json:
         result = {"studies": [each.to_json() for each in reports]} if several else reports[0].to_json()
-        print(json.dumps(result | {"finished": not last.stopped} | ({"failure": failure} if failure else {})))
+        failures = [failure for run in runs for failure in run.failures]
+        failed = {"failure": failures[0], "failures": failures} if failures else {}
+        print(json.dumps({**result, "finished": all(run.finished for run in runs), **failed}))
     else:
         lab_common.tell_by_players([(players, each.text_lines(language)) for players, each in rated], several, language)
-    problems = [problem.say(language) for problem in (*outputs.problems, last.problem) if problem]
-    for message in (*problems, *([failure["message"]] if failure else [])):
-        complain(message)
-    if last.interrupted:
-        key = "tournament.stopped" if last.file else "tournament.stopped.unsaved"
-        complain(text(language, key, file=str(last.file)))
-        exit_now()
-    raise typer.Exit(int(bool(problems or failure)))
+    for problem in outputs.problems:
+        complain(problem.say(language))
 
 
 def _terms(
@@ -149,91 +150,80 @@ def _terms(
     margin: float | None,
     error: float | None,
 ) -> "Terms":
-    """A flag that is left out takes the stored value, and one that is given must agree with it."""
-    from bzzz.game.ruleset.patch import changes, with_settings
+    """Returns the terms. A flag that is left out takes the stored value, and one that is given must agree with it."""
+    from bzzz.game.ruleset.diff import changes
+    from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.run.plan import lineup_for
     from bzzz.lab.tournament.results import SequentialTerms, Terms
 
     ruleset = with_settings(stored.ruleset if stored and rules is None else Ruleset.load(rules or "standard"), settings)
     if stored and not changes(stored.ruleset, ruleset):
-        ruleset = stored.ruleset  # its name may list the same changes in another way, or not at all
+        ruleset = stored.ruleset  # Its name may list the same changes in another way, or not at all.
     test = (stored and stored.sequential) or (SequentialTerms(_MARGIN / 100, _ERROR / 100) if sequential else None)
     if test:
         test = SequentialTerms(margin / 100 if margin else test.margin, error / 100 if error else test.error)
     elif margin or error:
         raise BzzzError("bad_flags", Phrase("tournament.only_sequential"))
-    if test and not all(0 < share < 1 for share in test):  # NaN is within any range
+    if test and not all(0 < share < 1 for share in test):  # NaN is within any range.
         raise typer.BadParameter("expected a number", param_hint="--margin, --error")
     players = len(lineup_for([ruleset], "random", stored.players if stored and players is None else players))
-    # Too many seeds for a bot to find this one by trying each against the dice.
+    # There are too many seeds for a bot to find this one by trying each against the dice.
     terms = Terms(ruleset, players, (stored.seed if stored else secrets.randbits(48)) if seed is None else seed, test)
-    for field in fields(terms) if stored else ():
-        if getattr(terms, field.name) != getattr(stored, field.name):
-            raise BzzzError("bad_flags", Phrase("tournament.other_terms", flags=_FLAGS[field.name]))
+    for term in fields(terms) if stored else ():
+        if getattr(terms, term.name) != getattr(stored, term.name):
+            raise BzzzError("bad_flags", Phrase("tournament.other_terms", flags=_FLAGS[term.name]))
     return terms
-
-
-def _test_of(results: "Results") -> "SequentialTest | None":
-    from bzzz.lab.tournament.sequential import SequentialTest
-
-    if not results.terms.sequential:
-        return None
-    test = SequentialTest(results.terms.sequential, results.terms.players)
-    for deal in results.deals:
-        test.add(deal)
-    return test
 
 
 @dataclass
 class _Run:
-    """Plays on, and notes what stopped it early."""
+    """Plays one tournament on, and notes the entrants that failed and what stopped it early."""
 
-    results: "Results"
-    playing: list[str]
+    tournament: "Tournament"
     file: Path | None
     journal: "Journal | None"
-    test: "SequentialTest | None"
-    failure: "Failure | None" = None
+    failures: list[dict[str, Any]] = field(default_factory=list)
     problem: Phrase | None = None
     interrupted: bool = False
 
     @property
-    def stopped(self) -> bool:
-        return bool(self.failure or self.problem or self.interrupted)
+    def finished(self) -> bool:
+        return not (self.problem or self.interrupted or (self.failures and not self.tournament.can_go_on))
 
-    def play(self, games: int, pool: Pool | None, jobs: int | None, scheduler: str | None, language: str) -> None:
-        from bzzz.bots.registry import level_of
+    def play(self, games: int, jobs: int | None, scheduler: str | None, language: str) -> None:
         from bzzz.cli.progress import deferred_ctrl_c, progress_bar
-        from bzzz.lab.run.executors import workers_for
-        from bzzz.lab.tournament.playing import play
 
-        results, playing, test = self.results, self.playing, self.test
-        if self.journal:
-            self.journal.write(results)
-        if len(playing) < 2 or (test and test.verdict):
-            return
+        self._save()
         with (
-            workers_for(not all(level_of(bot, pool) for bot in playing), jobs, scheduler) as workers,
             deferred_ctrl_c() as interrupted,
             progress_bar(language, bool(scheduler)) as show,
+            closing(self.tournament.play(games, jobs, scheduler)) as progress,
         ):
             try:
-                for played, total in play(results, playing, games, pool, workers):
-                    for deal in played.deals if played else ():
-                        if not (test and test.verdict):
-                            results.deals.append(deal)
-                        if test:
-                            test.add(deal)
-                    if self.journal:
-                        self.journal.write(results)
-                    if test and test.verdict:
+                for total in progress:
+                    self._save()
+                    for withdrawal in self.tournament.withdrawals[len(self.failures) :]:
+                        self.failures.append(_reported(withdrawal, language))
+                    if interrupted.is_set():
+                        self.interrupted = True
                         break
-                    self.failure, self.interrupted = played.failure if played else None, interrupted.is_set()
-                    if self.failure or self.interrupted:
-                        break
-                    likely = round(max(1, results.games) / max(test.progress, 0.05)) if test else total
-                    show(results.games, min(total, likely), ())
+                    show(self.tournament.results.games, total, ())
             except BzzzError as error:
                 self.problem = error.phrase
             except OSError as error:
                 self.problem = Phrase("tournament.unwritten", cause=system_error(error))
+
+    def _save(self) -> None:
+        if self.journal:
+            self.journal.write(self.tournament.results)
+
+
+def _reported(withdrawal: "Withdrawal", language: str) -> dict[str, Any]:
+    """Says that an entrant has failed, saves its game if there is one, and returns the failure as JSON."""
+    if withdrawal.failure:
+        failure = lab_common.save_failure(withdrawal.failure, None, language)
+    else:
+        message = text(language, "tournament.failed", name=withdrawal.bot, cause=withdrawal.cause)
+        failure = {"bot": withdrawal.bot, "message": message} | dict.fromkeys(("game", "seat", "file", "record"))
+    complain(f"{failure['message']}\n{text(language, 'tournament.withdrawn', name=withdrawal.bot)}")
+    return failure

@@ -1,1 +1,1 @@
-"""`bzzz tournament`: who plays whom, the results that are kept, and the ratings made from them."""
+"""Runs `bzzz tournament`: it seats the bots, keeps their results and rates them."""

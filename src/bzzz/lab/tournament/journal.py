@@ -1,6 +1,6 @@
-"""A tournament's file: JSON lines that are only ever added to, so that being stopped at any moment loses no deal.
+"""Keeps a tournament in JSON lines that are only ever added to, so that being stopped at any moment loses no deal.
 
-The first line has the terms. Each of the others is an entrant or a deal.
+The first line has the terms. Each of the others is an entrant or a deal. An entrant's last line counts.
 """
 
 import json
@@ -46,13 +46,16 @@ _LINE: TypeAdapter[_Deal | _Entry] = TypeAdapter(_Deal | _Entry)
 
 
 class Journal:
+    """A tournament's file, and what this process knows it to hold."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._size = self._whole = 0  # of the file, and of its lines that are whole
-        self._entrants = self._deals = 0  # how many it holds
+        self._size = self._whole = 0  # These are the bytes in the file, and in its whole lines.
+        self._entrants: dict[str, str] = {}
+        self._deals = 0
 
     def read(self) -> Results | None:
-        """None if there is no such file yet. A last line that was cut short is left out."""
+        """Returns the results, or None if there is no such file yet. A last line that was cut short is left out."""
         if not self._path.exists():
             return None
         if not self._path.is_file():
@@ -69,18 +72,18 @@ class Journal:
                     break
                 self._whole = self._size
         if results:
-            self._entrants, self._deals = len(results.entrants), len(results.deals)
+            self._entrants, self._deals = dict(results.entrants), len(results.deals)
         return results
 
     def write(self, results: Results) -> None:
         """Adds what is new."""
         lines = [] if self._whole else [_header(results.terms)]
-        entrants = list(results.entrants.items())[self._entrants :]
+        entrants = [entry for entry in results.entrants.items() if entry not in self._entrants.items()]
         lines += [{"entrant": name, "definition": definition} for name, definition in entrants]
         lines += [{"deal": n, **deal._asdict()} for n, deal in enumerate(results.deals[self._deals :], self._deals)]
         if lines:
             self._append(lines)
-            self._entrants, self._deals = len(results.entrants), len(results.deals)
+            self._entrants, self._deals = dict(results.entrants), len(results.deals)
 
     def _append(self, lines: Iterable[object]) -> None:
         with self._path.open("a+b") as file:
@@ -120,15 +123,14 @@ def _header(terms: Terms) -> dict[str, Any]:
 
 
 def _add(results: Results, line: bytes) -> bool:
-    """Whether the line was sound."""
+    """Adds a line to the results, and tells whether it was sound."""
     try:
         read = _LINE.validate_json(line)
     except ValueError:
         return False
     if isinstance(read, _Entry):
-        if new := read.entrant not in results.entrants:
-            results.entrants[read.entrant] = read.definition
-        return new
+        results.entrants[read.entrant] = read.definition
+        return True
     lengths = {len(read.table), len(read.scores), *map(len, read.scores)}
     known = len(set(read.table)) > 1 and all(name in results.entrants for name in read.table)
     if sound := read.deal == len(results.deals) and lengths == {results.terms.players} and known:

@@ -1,4 +1,4 @@
-"""Ratings, and who beats whom, from who finished above whom in each game.
+"""Rates the entrants, and finds who beats whom, from who finished above whom in each game.
 
 The ratings are Bradley and Terry's, on Elo's scale. Results of one deal are correlated, so every interval treats a deal
 as one observation: those of the ratings come from the cluster-robust (sandwich) covariance.
@@ -19,16 +19,18 @@ from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.tournament.results import Results
 
 ELO = 400 / math.log(10)
-_PRIOR = 0.5  # each entrant is given one drawn game, so that one that never wins has a rating all the same
+_PRIOR = 0.5  # Each entrant is given one drawn game, so that one that never wins has a rating all the same.
 
 
 class Rating(NamedTuple):
+    """An entrant's figures. A bound is infinite where the games set none, and `win_rate` is by seat filled."""
+
     bot: str
     rating: float
-    low: float  # infinite where the games set no bound
+    low: float
     high: float
     games: int
-    win_rate: float  # of each seat that it filled
+    win_rate: float
     score: float
 
     def to_json(self) -> dict[str, Any]:
@@ -45,7 +47,7 @@ class Standings:
 
 
 class _Meetings(NamedTuple):
-    """A row for each two seats of a deal that different entrants filled."""
+    """Has a row for each two seats of a deal that different entrants filled."""
 
     deal: NDArray[np.intp]
     first: NDArray[np.intp]
@@ -55,7 +57,7 @@ class _Meetings(NamedTuple):
 
 
 def standings(results: Results) -> Standings | None:
-    """Of the entrants that have played."""
+    """Returns the standings of the entrants that have played, or None if fewer than two have."""
     played = {name for deal in results.deals for name in deal.table}
     names = [name for name in results.entrants if name in played]
     if len(names) < 2:
@@ -92,7 +94,7 @@ def _meetings(tables: NDArray[np.intp], scores: NDArray[np.int64]) -> _Meetings:
 
 
 def _rated(meetings: _Meetings, deals: list[int]) -> list[tuple[float, float, float]]:
-    """Each entrant's rating and its bounds, measured from the first entrant's."""
+    """Returns each entrant's rating and its bounds, measured from the first entrant's."""
     deal, first, second, above, games = meetings
     count, all_deals = len(deals), int(deal.max()) + 1
     wins = np.zeros((count, count))
@@ -140,7 +142,7 @@ def _head_to_head(meetings: _Meetings, count: int) -> dict[tuple[int, int], Esti
 
 
 def _circles(beats: list[tuple[int, int]], count: int) -> list[list[int]]:
-    """The shortest circle through each entrant that is in one."""
+    """Returns the shortest circle through each entrant that is in one."""
     graph = np.zeros((count, count), bool)
     for pair in beats:
         graph[pair] = True

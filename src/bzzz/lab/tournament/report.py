@@ -1,4 +1,4 @@
-"""A tournament as text, as JSON and as a page."""
+"""Shows a tournament as text, as JSON and as a page."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -85,7 +85,7 @@ class Report:
         return [[Phrase(f"lab.heading.{heading}") for heading in headings], *map(_row, self.ratings)]
 
     def _grid(self) -> list[_Row]:
-        """The columns are numbered, since names would not fit a terminal."""
+        """Returns who finished above whom. The columns are numbered, since names would not fit a terminal."""
         names = [rating.bot for rating in self.ratings]
 
         def cell(pair: tuple[str, str]) -> str:

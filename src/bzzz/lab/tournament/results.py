@@ -26,14 +26,14 @@ class Deal(NamedTuple):
     scores: tuple[tuple[int, ...], ...]  # of each game, in the order of `table`
 
     def wins(self, place: int) -> float:
-        """In all its games. A shared win is split."""
+        """Returns how many of the games the bot at this place won. A shared win is split."""
         return sum((game[place] == max(game)) / game.count(max(game)) for game in self.scores)
 
 
 @dataclass
 class Results:
     terms: Terms
-    entrants: dict[str, str] = field(default_factory=dict)  # by name, in order of entry, what it was entered as
+    entrants: dict[str, str] = field(default_factory=dict)  # These are their definitions, in order of entry.
     deals: list[Deal] = field(default_factory=list)
 
     @property

@@ -1,17 +1,17 @@
-"""Who sits at each table. It depends only on the tables before, so a resumed tournament goes on as it would have."""
+"""Chooses who sits at each table, from the tables before alone, so a resumed tournament goes on as it would have."""
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 from bzzz.lab.tournament.results import Results
 
 
 class Schedule:
-    """It evens out how often each entrant plays, and then how often each two meet."""
+    """Evens out how often each entrant plays, and then how often each two meet."""
 
-    def __init__(self, results: Results, entrants: Sequence[str]) -> None:
+    def __init__(self, results: Results, entrants: Iterable[str]) -> None:
         self._entrants, self._terms = list(entrants), results.terms
         self._tables = 0
         self._deals, self._seats, self._meetings = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
@@ -19,7 +19,7 @@ class Schedule:
             self._count(deal.table)
 
     def deals_needed(self, games: int) -> int:
-        """The fewest further deals after which every entrant could have played this many games."""
+        """Returns the fewest further deals after which every entrant could have played this many games."""
         wanted = -(-games // self._terms.players)
         missing = [max(0, wanted - self._deals[name]) for name in self._entrants]
         return max(*missing, -(-sum(missing) // self._terms.players))

@@ -26,7 +26,7 @@ class SequentialTest:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, how near it is to a verdict."""
+        """Returns how near it is to a verdict, from 0 to 1."""
         return min(1.0, max(0.0, self._for, self._against) / -math.log(self.terms.error))
 
     def add(self, deal: Deal) -> None:
