@@ -1,4 +1,4 @@
-"""What a command adds to a move, and whether a tournament's statistics hold on made-up players."""
+"""Measures what a command adds to a move, and whether a tournament's statistics hold on made-up players."""
 
 import random
 import shutil
@@ -21,7 +21,7 @@ _FIELDS = (
 
 
 def _command_seconds() -> float:
-    """The mean for a whole move of the JavaScript example against `easy`, its own thinking included."""
+    """Returns the mean time of a whole move of the JavaScript example against `easy`, its own thinking included."""
     warm_up("javascript", _POOL)
     easy, seconds = make_bot("easy"), []
     for seed in range(_GAMES):
@@ -35,7 +35,7 @@ def _command_seconds() -> float:
             if not view.seat:
                 seconds.append(time.perf_counter() - start)
             game = game.play(move)
-        del command  # or the next game's bot would start a second process
+        del command  # Otherwise the next game's bot would start a second process.
     return sum(seconds) / len(seconds)
 
 

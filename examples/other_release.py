@@ -1,6 +1,6 @@
 """Seats a built-in bot of another release of BZZZ as a command: `OTHER/bin/python other_release.py hard:200`.
 
-It uses only what release 1 had, so it replays the game rather than call `make_view`.
+It replays the game, because not every release has `make_view`.
 """
 
 import json
@@ -13,7 +13,7 @@ from bzzz.bots import make_bot, warm_up
 
 
 def replayed(about: dict[str, Any], drawn: list[str], moves: list[Any]) -> Game:
-    """With any cards under those that have been drawn: a view shows none of them."""
+    """Returns the game so far. Any cards may lie under those that were drawn, since a view shows none of them."""
     ruleset = about["ruleset"]
     unseen = [card["id"] for card in ruleset["cards"] if card["id"] not in drawn]
     header = {key: about[key] for key in ("ruleset", "players", "start")}
@@ -38,7 +38,7 @@ def main(name: str) -> None:
                     game = game.play(move)
             now, position = game, message["position"]
             for seat in position["done"] if position["step"] == "fist" else ():
-                now = now.play(Fist(seat, Group()))  # nor does a view show what a closed fist holds
+                now = now.play(Fist(seat, Group()))  # A view does not show what a closed fist holds.
             answer = bot.choose(now.view(about["seat"]), random.Random(message["seed"]))
             print(json.dumps(answer.to_json()), flush=True)
 

@@ -34,7 +34,7 @@ def test_two_settings_of_a_python_bot_the_javascript_one_and_the_built_in_ones_a
     done = bzzz(*RATE, "--games", 12, "--seed", 1, "--jobs", 1, "--json", cwd=folder)
     assert done.returncode == 0, done.stderr
     ratings = {each["bot"]: each["rating"] for each in json.loads(done.stdout)["ratings"]}
-    assert set(ratings) == {"early", "late", "javascript", "random", "easy", "medium", "quick"}
+    assert set(ratings) == {"early", "late", "javascript", "random", "easy", "level:4", "quick"}
     assert ratings["quick"] > ratings["javascript"] > ratings["random"]
     assert ratings["late"] > ratings["early"]
     page = visit((folder / "ratings.html").as_uri())
