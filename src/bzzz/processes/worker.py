@@ -140,6 +140,9 @@ def stop_workers(workers: Iterable[Worker]) -> None:
     workers = list(workers)
     for worker in workers:
         worker.kill()
+    if workers:
+        # Pebble would close pipes that its threads still poll, which Windows reports as an error at our exit.
+        time.sleep(1.5 * pebble.CONSTS.sleep_unit)
     for worker in workers:
         worker.join()
 
