@@ -58,7 +58,10 @@ try:
             break
         except OSError:
             time.sleep(0.1)
-    assert all(ask(path) for path in ("/", "/static/app.js", "/static/vendor/nunito/nunito.woff2", "/locales/es.json"))
+    files = f"/static/{ask('/version.txt').decode().strip()}"
+    assert all(
+        ask(path) for path in ("/", f"{files}/app.js", f"{files}/vendor/nunito/nunito.woff2", "/locales/es.json")
+    )
     play()
 finally:
     server.terminate()

@@ -25,6 +25,7 @@ from bzzz.server.network import allow_many_sockets
 
 servers: Any = import_module("tests.servers")
 push_service: Any = import_module("tests.push_service")
+playing: Any = import_module("tests.server.playing")
 psutil: Any = import_module("psutil")
 
 TABLES = 500
@@ -35,13 +36,16 @@ ABSENT_TABLES = 10
 STORED_GAMES = 100_000
 # "The same" allows for the noise between two medians.
 SAME = 1.15
+IDLE_SECONDS = 600
+# All the clients come from one address.
+NO_LIMITS = ("--max-requests", 0, "--max-tables", 0, "--max-sockets", 0)
 
 EMPTY_ROUTE = """
-import sys, fastapi, uvicorn
-app = fastapi.FastAPI()
-@app.post("/")
-async def empty():
-    return {}
+import sys, uvicorn
+from starlette import applications, responses, routing
+async def empty(request):
+    return responses.JSONResponse({})
+app = applications.Starlette(routes=[routing.Route("/", empty, methods=["POST"])])
 uvicorn.run(app, port=int(sys.argv[1]), log_level="error", timeout_keep_alive=75)
 """
 
@@ -86,7 +90,7 @@ def first_page(folder: Path) -> None:
         server = servers.Server(folder, database=folder / f"new-{run}.sqlite")
         began = time.perf_counter()
         with server:
-            for path in ("/", "/static/app.js", "/locales/en.json"):
+            for path in ("/", "/static/boot.js", "/locales/en.json"):
                 server.http.get(path).raise_for_status()
             seconds.append(time.perf_counter() - began)
     figure(
@@ -95,6 +99,31 @@ def first_page(folder: Path) -> None:
         "under 2 s",
         median(seconds) < 2,
     )
+
+
+def megabytes_of(server: Any) -> float:
+    process = psutil.Process(server.process.pid)
+    return float(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6)
+
+
+def idle(folder: Path) -> None:
+    """Measures what a server holds and writes when fresh, after a hint and a review, and after ten idle minutes."""
+    with servers.Server(folder, database=folder / "idle.sqlite") as server:
+        table = playing.Device.host(server, "Ana", playing.EASY, playing.EASY)
+        table.move(playing.play_until([table], lambda view: view["guide"]))
+        fresh = megabytes_of(server)
+        playing.play_until([table], lambda view: view["guide"])
+        servers.eventually(lambda: table.post("hint", seat=0).status_code == 200)
+        playing.play_until([table], playing.at_step("over"))
+        servers.eventually(lambda: table.get("review").status_code == 200)
+        busy, process = megabytes_of(server), psutil.Process(server.process.pid)
+        time.sleep(IDLE_SECONDS / 10)
+        before = process.io_counters().write_bytes
+        time.sleep(IDLE_SECONDS * 9 / 10)
+        written, after = process.io_counters().write_bytes - before, megabytes_of(server)
+    name = "memory when fresh / after a hint and a review / ten idle minutes later"
+    figure(name, f"{fresh:.0f} / {busy:.0f} / {after:.0f} MB", "within a quarter of fresh", after <= 1.25 * fresh)
+    figure("an idle server writes", f"{written / 1e6 / (IDLE_SECONDS * 0.9) * 86_400:.1f} MB a day")
 
 
 async def empty_route() -> None:
@@ -112,8 +141,8 @@ async def empty_route() -> None:
             load = await paced(process.pid, [partial(call, connection) for connection in connections])
         finally:
             process.terminate()
-    figure("an empty FastAPI route: 99% answered within", f"{load.p99:.1f} ms")
-    load.report("an empty FastAPI route", "request")
+    figure("an empty Starlette route: 99% answered within", f"{load.p99:.1f} ms")
+    load.report("an empty Starlette route", "request")
 
 
 async def seated(port: int, tables: Sequence[Stored], rng: random.Random) -> list[Players]:
@@ -131,15 +160,14 @@ async def live_tables(name: str, aim: int, folder: Path, url: str, games: Sequen
     """The tables are at every stage of their games, as they would be."""
     stages = [(game, rng.choice(turns_of(game)[: -4 * MOVES_EACH])) for game in rng.choices(games, k=TABLES)]
     tables = store(url, stages)
-    with servers.Server(folder, database=url) as server:
+    with servers.Server(folder, *NO_LIMITS, database=url) as server:
         groups = await seated(server.port, tables, rng)
         chatting = [asyncio.create_task(keep_chatting(group, rng.random() * CHAT_PERIOD)) for group in groups]
         load = await paced(server.process.pid, [group.move for group in groups])
         for task in chatting:
             if not task.cancel():
                 task.result()
-        process = psutil.Process(server.process.pid)
-        megabytes = sum(each.memory_info().rss for each in (process, *process.children())) / 1e6
+        megabytes = megabytes_of(server)
         for group in groups:
             group.leave()
     name = f"{TABLES} tables that chat, {name}"
@@ -149,7 +177,7 @@ async def live_tables(name: str, aim: int, folder: Path, url: str, games: Sequen
 
 
 async def under_abuse(folder: Path, games: Sequence[Played], rng: random.Random) -> None:
-    """The abuser is on the server's own machine, so no limit by address holds it back."""
+    """Measures moves beside an abuser whom no limit by address holds back."""
     largest = import_module("tests.strategies").largest_ruleset().to_json()
     faulty = largest | {"cards": [{"kind": "direct"} | {f"point-{key}": 1 for key in range(120)}] * 100}
     bots = {"seats": [{"bot": "easy"}] * 5, "ruleset": largest}
@@ -161,7 +189,7 @@ async def under_abuse(folder: Path, games: Sequence[Played], rng: random.Random)
         while True:
             await connection.post("/api/tables", "", upload, 422)
 
-    with servers.Server(folder, database=url) as server:
+    with servers.Server(folder, *NO_LIMITS, database=url) as server:
         groups, connection = await seated(server.port, tables, rng), await HttpConnection().open(server.port)
         for _ in range(200):
             await connection.post("/api/tables", "", bots, 201)
@@ -183,7 +211,9 @@ async def beside_a_hanging_push_service(folder: Path, games: Sequence[Played], r
         for name in ("plain", "pushing"):
             url = f"sqlite:///{folder / name}.sqlite"
             tables = store(url, [(game, turns_of(game)[0]) for game in [*games] * 4])
-            server = stack.enter_context(servers.Server(folder, "--push-service", service.url, database=url))
+            server = stack.enter_context(
+                servers.Server(folder, *NO_LIMITS, "--push-service", service.url, database=url)
+            )
             for _ in range(ABSENT_TABLES):
                 made = server.http.post("/api/tables", json={"seats": [{"name": "Ana"}] * 3, "clock": 1}).json()
                 if name == "pushing":
@@ -222,7 +252,10 @@ async def late_and_full(folder: Path, games: Sequence[Played], rng: random.Rando
     few, many = (f"sqlite:///{folder / name}.sqlite" for name in ("few", "many"))
     store_finished(few, games[0], 10)
     size = store_finished(many, games[0], STORED_GAMES)
-    with servers.Server(folder, database=few) as small, servers.Server(folder, database=many) as large:
+    with (
+        servers.Server(folder, *NO_LIMITS, database=few) as small,
+        servers.Server(folder, *NO_LIMITS, database=many) as large,
+    ):
         early, late = [await seated(small.port, store(few, stages), rng) for stages in (first, twelfth)]
         await compared("a move in round 12 / in round 1", early, late)
         ten, full = [await seated(server.port, store(server.database, first), rng) for server in (small, large)]
@@ -251,6 +284,7 @@ async def main(folder: Path) -> None:
     await under_abuse(folder, games, rng)
     await beside_a_hanging_push_service(folder, games, rng)
     await late_and_full(folder, games, rng)
+    idle(folder)
 
 
 if __name__ == "__main__":

@@ -17,11 +17,13 @@ from websockets.asyncio.client import ClientConnection, connect
 from bzzz import Ruleset
 from bzzz.server.storage import change_log, database, location, schema
 from bzzz.tables import keys, seating, turns
-from bzzz.tables.changes import Transaction
-from bzzz.tables.table import Seat
+from bzzz.tables.moment import Moment
+from bzzz.tables.store import Write
+from bzzz.tables.table import Seat, Terms
+from bzzz.tables.transaction import Transaction
 
 PLAYERS = 4
-_VIEW_VERSION = re.compile(rb'\{"view":.*?"version":(\d+)')
+_VIEW_VERSION = re.compile(rb'\{"now":[\d.]+,"view":.*?"version":(\d+)')
 
 
 class GameOver(Exception):
@@ -40,25 +42,18 @@ class Stored(NamedTuple):
 
 
 def played(ruleset: Ruleset, rng: random.Random) -> Played:
-    """A whole game of four people on a device each, who move at random."""
-    transaction, _ = seating.open_table(keys.new_secret(), [Seat()] * PLAYERS, ruleset, None, False)
+    """Returns a whole game of four people on a device each, who move at random."""
+    transaction, _ = seating.open_table(keys.new_secret(), Moment(time.time()), [Seat()] * PLAYERS, ruleset, Terms())
     held = [seating.join(transaction, f"Player {seat + 1}", keys.new_secret(), None)[0] for seat in range(PLAYERS)]
-    turns.apply_automatic_moves(transaction)
+    turns.apply_automatic_moves(transaction, rng)
     while not transaction.table.over:
-        seat = transaction.table.to_move[0]
-        turns.play(
-            transaction,
-            keys.digest(held[seat]),
-            transaction.table.prompt,
-            transaction.table.started().sample_move(rng, seat),
-            {},
-        )
-        turns.apply_automatic_moves(transaction)
+        transaction.add("moved", move=transaction.table.started().sample_move(rng).to_json(), by="person")
+        turns.apply_automatic_moves(transaction, rng)
     return Played(transaction, held)
 
 
 def turns_of(game: Played, in_round: int | None = None) -> list[int]:
-    """The versions at which the game waited for a person."""
+    """Returns the versions at which the game waited for a person."""
     return [
         table.version
         for (_, table), (following, _) in pairwise(game.transaction.steps)
@@ -67,10 +62,10 @@ def turns_of(game: Played, in_round: int | None = None) -> list[int]:
 
 
 def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
-    """A table for each game, as it stood at that version."""
+    """Stores a table for each game, as it stood at that version."""
     tables = [Stored(keys.table_id(keys.new_secret()), version, game.keys) for game, version in games]
     writes = [
-        change_log.Write(table.id, 0, [change for change, _ in game.transaction.steps[:version]], None, False)
+        Write(table.id, 0, [change for change, _ in game.transaction.steps[:version]], None, False)
         for table, (game, version) in zip(tables, games, strict=True)
     ]
     database.prepare(location.locate(url))
@@ -80,7 +75,7 @@ def store(url: str, games: Sequence[tuple[Played, int]]) -> list[Stored]:
 
 
 def store_finished(url: str, game: Played, copies: int) -> int:
-    """The bytes of one."""
+    """Stores copies of a finished game, and returns the bytes of one."""
     page = zlib.compress(
         "\n".join(json.dumps(change, separators=(",", ":")) for change, _ in game.transaction.steps).encode()
     )
@@ -139,7 +134,7 @@ class Players:
         return position
 
     async def move(self) -> float:
-        """Seconds from sending a move until every player's socket has brought it."""
+        """Returns the seconds from sending a move until every player's socket has brought it."""
         view = self._view(0)
         if not view["position"]["to_move"]:
             raise GameOver

@@ -8,6 +8,7 @@ from bzzz.game.ruleset.patch import with_settings
 from bzzz.lab.tune.search_space import parse_search_space
 from bzzz.tables import seating
 from bzzz.tables.table import Seat
+from tests.tables.helpers import opened
 
 BLANK = [*"\u3164\u2800\ufe0f\u115f\uffa0\u034f\u200b\u00ad\u0301\u20dd\U000e0100\U000e0fff\U0001d159", "\u2800 \u3164"]
 
@@ -33,7 +34,7 @@ def test_a_ruleset_cannot_be_given_a_name_that_shows_nothing(name):
     with pytest.raises(BadFile, match="shows nothing"):
         parse_search_space(standard, [f"name=mine|{name}"])
     with pytest.raises(BadFile, match="shows nothing"):
-        seating.open_table("request", [Seat("Ana")] * 3, standard.model_copy(update={"name": name}), None, False)
+        opened(*[Seat("Ana")] * 3, ruleset=standard.model_copy(update={"name": name}))
 
 
 def test_what_was_stored_with_such_names_opens_whole():

@@ -20,7 +20,7 @@ def connected(url):
 def stored_changes(url, table):
     with connected(url) as connection:
         _, stored = change_log.read(connection, table, 0)
-    return [change for last, page in stored for change in change_log.read_page(last, page, 0)[1]]
+    return list(change_log.changes_in(stored, 0))
 
 
 def store_table(url, changes):

@@ -13,8 +13,8 @@ import sqlalchemy as sa
 
 from bzzz.game.errors import Refused
 from bzzz.server.storage import change_log, database, location, maintenance, schema
-from bzzz.server.storage.store import Store
 from tests.commands import bzzz_here
+from bzzz.server.storage.store import SqlStore
 from tests.server.playing import EASY, Device, at_step, play_until, refusal
 from tests.server.storing import connected, integrity, store_old_tables, store_table, stored_changes
 from tests.servers import Postgres, Server
@@ -114,7 +114,7 @@ def test_whichever_page_is_lost_the_tables_that_can_be_read_are_found_due(filled
     (whole, changes), file = filled, tmp_path / "damaged.sqlite"
 
     async def check():
-        store, readable = Store(location.locate(file)), set()
+        store, readable = SqlStore(location.locate(file)), set()
         for table in list(changes)[::10]:
             try:
                 await store.read(table, 0)
@@ -138,8 +138,8 @@ def test_a_write_to_a_damaged_table_fails_none_that_share_its_commit(filled):
     overwrite(file, page_holding(file, first.encode()))
 
     async def write():
-        store = Store(location.locate(file))
-        writes = (store.write(change_log.Write(table, 1, [{}], None, True)) for table in (first, last))
+        store = SqlStore(location.locate(file))
+        writes = (store.append(change_log.Write(table, 1, [{}], None, True)) for table in (first, last))
         outcomes = await asyncio.gather(*writes, return_exceptions=True)
         await store.close()
         return outcomes

@@ -76,7 +76,7 @@ def proxied(tmp_path_factory):
 def test_it_works_behind_nginx_under_a_sub_path(proxied, tmp_path):
     with Nginx(tmp_path, proxied) as nginx:
         assert f'<base href="{ROOT_PATH}/">' in nginx.http.get("/t/anything").text
-        assert nginx.http.get("/static/app.js").status_code == 200
+        assert nginx.http.get("/static/boot.js").status_code == 200
         assert ok(nginx.http.get("/openapi.json"))["servers"] == [{"url": ROOT_PATH}]
         assert not ok(nginx.http.get("/api/server"))["local"]
         page = {"Host": "games.example.org", "Origin": "http://games.example.org"}

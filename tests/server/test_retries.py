@@ -7,8 +7,7 @@ from tests.commands import bzzz
 from tests.server.playing import EASY, Device, ok, play_until, refusal
 from tests.servers import Server
 
-# The limits spare the server's own machine, unless it may be a proxy.
-ONE_TABLE = ("--max-tables", 1, "--proxy", "127.0.0.1")
+ONE_TABLE = ("--max-tables", 1)
 
 
 def test_a_move_is_repeated_however_its_places_were_spelled(site):
@@ -22,7 +21,8 @@ def test_a_move_is_repeated_however_its_places_were_spelled(site):
 
 
 def create(server, request):
-    return server.http.post("/api/tables", json={"seats": [{"name": "Ana"}, EASY, EASY], "request": request})
+    body = {"seats": [{"name": "Ana"}, EASY, EASY], "request": request}
+    return server.http.post("/api/tables", json=body, headers={"Cookie": ""})  # the owner would be spared the limit
 
 
 @pytest.mark.slow

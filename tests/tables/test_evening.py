@@ -1,109 +1,144 @@
-"""A seeded state machine: friends who wander off and lose devices, restarts, and one hostile guest.
+"""A seeded state machine: friends who wander off and lose devices, restarts, and a hostile guest with several keys.
 
-After every step it checks what was allowed against its own account of who has waited how long, and it plays on from
-that state to see that nobody is stuck and no seat is lost.
+After every step it checks what was allowed against its own account of whose seat is whose and who has waited how long.
+It also plays on from that state, to see that nobody is stuck and no seat is lost.
 """
 
+import asyncio
+import copy
+import inspect
 import json
 import random
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from itertools import islice
 
 import pytest
 
-from bzzz import BzzzError, Ruleset
-from bzzz.tables import changes, clocks, keys, links, rematch, seating, stand_ins, turns, undo
-from bzzz.tables.changes import Transaction
-from bzzz.tables.clocks import Moment
-from bzzz.tables.live_table import LiveTable
-from bzzz.tables.table import Seat
-from tests.data import STANDARD
+from bzzz import BzzzError
+from bzzz.tables import changes, clocks, keys
+from bzzz.tables.service import Tables
+from bzzz.tables.store import MemoryStore, Write
+from bzzz.tables.table import Seat, Terms
+from tests.tables.helpers import ONE_ROUND, AnyMoveBots, Clock, any_move
 
-RULES = Ruleset.from_json(Ruleset.load(STANDARD).to_json() | {"game": {"max_rounds": 1}})
-STEPS = 160
+STEPS = 200
+# No route leads to these, or gives what they return.
+NOT_FOR_PLAYERS = {"sweep", "close", "wait_for_bots", "game"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Person:
-    """`keys` are the digests on their device, the newest last. A page may be open with nobody at it."""
+    """The newest of the `keys` comes last. A `page` may be open with nobody at it."""
 
-    keys: list
     hostile: bool = False
-    page_open: bool = False
+    keys: list = field(default_factory=list)
+    device_secrets: list = field(default_factory=list)
+    page: AsyncExitStack | None = None
+
+    def holders(self, table):
+        return {table.holder_of(keys.digest(key)) for key in self.keys}
+
+
+class AuditedStore(MemoryStore):
+    def __init__(self, audit):
+        super().__init__()
+        self._audit, self.tables = audit, {}
+
+    async def append(self, write):
+        stored = await super().append(write)
+        for change in json.loads(json.dumps(write.changes)) if stored and isinstance(write, Write) else ():
+            before = self.tables.get(write.table_id)
+            after = changes.apply(before, change) if before else changes.opened(write.table_id, change)
+            self.tables[write.table_id] = after
+            if before:
+                self._audit(change, before, after)
+        return stored
+
+    def fork(self):
+        other = MemoryStore()
+        vars(other).update({name: copy.copy(getattr(self, name)) for name in vars(other)})
+        return other
 
 
 class Evening:
-    def __init__(self, seed, monkeypatch):
-        self.rng, self.time, self.outages, self.seen = random.Random(seed), 1e9, [], Counter()
-        monkeypatch.setattr(changes, "time", type("Clock", (), {"time": staticmethod(lambda: self.time)}))
-        monkeypatch.setattr(turns, "_chance", random.Random(seed))
-        self.secrets, self.links, self.previous = set(), [], None
-        clock, days = self.rng.choice([(None, False), (None, True), (45, False), (300, False)])
-        self.wait = 86_400 if days else 120
-        opening, key = seating.open_table(
-            self.secret(), [Seat("Bea"), Seat(), Seat(), Seat()], RULES, clock, False, days
-        )
-        self.people = [Person([self.digest(key)]), Person([]), Person([]), Person([], hostile=True)]
-        # The model: whose seat each really is, and for how long the table has let each move.
-        self.owners, self.turn_time, self.granted, self.waited = {0: self.people[0]}, Counter(), Counter(), Counter()
-        self.open(opening)
+    def __init__(self, seed):
+        self.rng, self.clock, self.seen, self.faults = random.Random(seed), Clock(), Counter(), []
+        self.store, self.secrets, self.links, self.previous = AuditedStore(self.audit), set(), [], None
+        self.tables = self.service(self.store)
+        clock, days = [(None, False), (None, True), (45, False), (300, False), (3600, False)][seed % 5]
+        self.terms, self.wait = Terms(clock, True, days), 86_400 if days else 120
+        self.people = [Person(), Person(), Person(), guest := Person(hostile=True)]
+        self.guest, self.acting = guest, None
+        # The model: whose seat each really is, for how long the table has let each move, and who closed each fist.
+        self.owners, self.turn_time, self.granted, self.waited = {}, Counter(), Counter(), Counter()
+        self.joined_for, self.closed_by, self.consenting = Counter(), {}, set()
 
-    def now(self):
-        return Moment(self.time, self.outages)
+    def service(self, store):
+        return Tables(store, AnyMoveBots(), self.clock, random.Random(self.rng.random()))
 
-    def secret(self):
-        self.secrets.add(secret := f"secret-{self.rng.getrandbits(128):x}")
-        return secret
-
-    def digest(self, key):
-        self.secrets |= {key, keys.digest(key)}
-        return keys.digest(key)
+    async def open(self):
+        host = self.rng.choice([self.people[0], self.people[0], self.guest])
+        self.id, key = await self.call(host, "create", [Seat("Bea"), Seat(), Seat(), Seat()], ONE_ROUND, self.terms)
+        self.owners[0] = host
+        self.give(host, key)
 
     @property
     def table(self):
-        return self.live.table
+        return self.store.tables[self.id]
 
-    @property
-    def present(self):
-        return {key for person in self.people if person.page_open for key in person.keys}
+    def give(self, person, key):
+        self.secrets |= {key, keys.digest(key)}
+        person.keys += [key] * (key not in person.keys)
 
-    def open(self, opening):
-        self.live, self.stored, self.joined_for = LiveTable(opening.table.id, self), [], Counter()
-        self.commit(opening)
+    def seats_of(self, key):
+        return self.table.held_by(self.table.holder_of(keys.digest_of(key)))
 
-    def commit(self, transaction, by=None):
-        turns.apply_automatic_moves(transaction)
-        for change, table in transaction.steps:
-            if self.live.version:
-                self.audit(change, self.table, table, by)
-            self.stored.append(json.dumps(change))
-            self.live.advance(change, table)
-            self.seen[change.get("by", change["change"])] += 1
+    async def call(self, person, method, *arguments):
+        """Gives the service's answer, or None if it refuses."""
+        self.acting, self.refusal = person, None
+        self.seen[f"guest: {method}"] += person.hostile
+        try:
+            return await getattr(self.tables, method)(*arguments)
+        except BzzzError as error:
+            self.refusal = error.code
+            self.seen[error.code] += 1
+            return None
+        finally:
+            for table_id in self.store.tables:
+                await self.tables.wait_for_bots(table_id)
 
-    def attempt(self, person, act):
-        transaction = Transaction(self.table)
-        with suppress(BzzzError):
-            outcome = act(transaction)
-            self.commit(transaction, person)
-            return outcome
-        return None
+    def audit(self, change, before, after):
+        self.seen[change.get("by", change["change"])] += 1
+        try:
+            if before.id == self.id:
+                self.check_change(change, before, after)
+        except AssertionError as fault:  # in a bot's task it would only be logged
+            self.faults.append(fault)
 
-    def audit(self, change, before, after, by):
-        """Promise 2, and that a guest robs nobody."""
+    def check_change(self, change, before, after):
         kind, seat = change["change"], change.get("seat", change.get("move", {}).get("seat"))
-        if kind == "stood_in" and before.seats[seat].key not in by.keys and not before.seats[seat].stand_in:
-            absent_for_the_host = before.host in by.keys and before.seats[seat].key not in self.present
-            waited = self.waited[seat] if before.game else self.joined_for[id(by)]
-            assert waited >= self.wait - 0.1 or (absent_for_the_host and before.game and not before.days)
-        if kind == "return_linked":
-            assert before.seats[seat].stand_in
-        if kind == "undone" and len(before.devices) > 1:
-            assert all(each.stand_in or each.key in (None, *self.consenting) for each in before.seats)
+        clock, mine = before.terms.clock, self.acting.holders(before)
+        watching = {holder for person in self.people if person.page for holder in self.page_holders(person, before)}
+        if kind == "stood_in" and before.seats[seat].holder not in mine and not before.seats[seat].stand_in:
+            absent_for_the_host = before.host in mine and before.seats[seat].holder not in watching
+            waited = self.waited[seat] if before.game else self.joined_for[self.acting]
+            assert waited >= self.wait - 0.1 or (absent_for_the_host and before.game and not before.terms.days)
+            if clock and before.game:  # only just after their clock has run out
+                assert (self.last.get("by"), self.last["move"]["seat"]) == ("clock", seat)
+        if kind == "return_claimed":
+            assert not before.held_by(change["key"])
+            link = next(each for each in before.seats[change["seats"][0]].return_links if each.link == self.opening)
+            maker = before.host if link.actor is None else before.seats[link.actor].holder
+            others = {each.holder for each in before.seats if each.through is None} - {maker}
+            assert link.agreed or not others & watching
+        if kind == "undone" and len(before.holders) > 1:
+            assert all(each.stand_in or each.holder in (None, *self.consenting) for each in before.seats)
         if change.get("by") == "clock":
-            assert self.turn_time[seat] >= before.clock + self.granted[seat] - 0.1
+            assert self.turn_time[seat] >= clock + self.granted[seat] - 0.1
         if change.get("by") == "bot":
+            assert not before.unattended
             assert before.seats[seat].bot or before.seats[seat].stand_in or self.waited[seat] >= self.wait - 0.1
         if change.get("by") == "person":
             self.waited[seat] = 0
@@ -111,212 +146,298 @@ class Evening:
             self.granted.update(dict.fromkeys(change["seats"], change["seconds"]))
         if after.prompt != before.prompt:
             self.turn_time.clear(), self.granted.clear()
+        self.last = change
+
+    def page_holders(self, person, table):
+        return {holder for holder in person.page_holders if table.knows(holder)}
 
     def awaited(self):
-        """People to move, one at a time on each device."""
-        people = [
-            seat for seat in self.table.to_move if self.table.seats[seat].key and not self.table.seats[seat].stand_in
+        """The people who are to move. Those at one device close their fists in turn, so any of them may be."""
+        return [
+            seat for seat in self.table.to_move if self.table.seats[seat].holder and not self.table.seats[seat].stand_in
         ]
-        return {self.table.seats[seat].key: seat for seat in reversed(people)}.values()
 
-    def time_passes(self, person, key):
-        seconds = self.rng.choice([1, 20, 50, self.wait // 2 + 1, self.wait + 1])
-        self.time += seconds
+    async def time_passes(self, person, key):
+        seconds = self.rng.choice([1, 20, 50, self.wait // 2 + 1, self.wait + 1, (self.terms.clock or 0) + 31])
+        self.clock.now += seconds
         self.turn_time.update(dict.fromkeys(self.awaited(), seconds))
         self.waited.update(dict.fromkeys(self.awaited(), seconds))
-        self.joined_for.update({id(each): seconds for each in self.people if any(map(self.table.knows, each.keys))})
-        # Being away pauses nothing. The first person at a shared screen is the only one whom the model times.
-        late = {seat for seat in self.awaited() if self.table.clock and self.turn_time[seat] > self.table.clock + 60}
-        alone = {seat for seat in late if len(self.table.held_by(self.table.seats[seat].key)) == 1}
-        assert alone <= {pending.seat for pending in turns.pending_moves(self.table, self.now())}
+        self.joined_for.update(
+            {each: seconds for each in self.people if any(map(self.table.knows, each.holders(self.table)))}
+        )
+        clock = self.terms.clock
+        late = {seat for seat in self.awaited() if clock and self.turn_time[seat] > clock + 60}
+        alone, index = (
+            {seat for seat in late if len(self.table.held_by(self.table.seats[seat].holder)) == 1},
+            self.table.index,
+        )
+        await self.call(self.people[0], "sweep")
+        assert not alone or self.table.index > index, "being away pauses nothing"
 
-    def server_restarts(self, person, key):
+    async def server_restarts(self, person, key):
+        await self.close_pages()
         down = self.rng.choice([10, 10_000, 200_000])
-        self.outages.append((self.time, self.time + down))
-        self.time += down
-        before, self.live = self.live, LiveTable(self.live.id, self)
-        for change in map(json.loads, self.stored):
-            self.live.advance(
-                change, changes.apply(self.table, change) if self.live.version else changes.opened(before.id, change)
+        self.clock.outages.append((self.clock.now, self.clock.now + down))
+        self.clock.now += down + 31
+        self.turn_time.update(dict.fromkeys(self.awaited(), 31))
+        self.waited.update(dict.fromkeys(self.awaited(), 31))
+        self.joined_for.update(dict.fromkeys(self.people, 31))
+        await self.call(self.people[0], "sweep")
+        before, self.tables = self.tables, self.service(self.store)
+        (await before.repository.find(self.id)).notify()
+        first, second = [
+            (await each.view(self.id, key, False), await each.events(self.id, None, 0))
+            for each in (before, self.tables)
+        ]
+        assert first == second
+
+    async def close_pages(self):
+        for person in self.people:
+            if person.page:
+                await self.opens_or_closes_the_page(person, None)
+
+    async def opens_or_closes_the_page(self, person, key):
+        if person.page:
+            await person.page.aclose()
+            person.page = None
+        else:
+            self.seen["guest: follow"] += person.hostile
+            person.page, person.page_holders = (
+                AsyncExitStack(),
+                set(filter(self.table.knows, person.holders(self.table))),
             )
-        before.notify()
-        assert (self.live.view(key), self.live.event_log.since(0)) == (before.view(key), before.event_log.since(0))
+            for each in person.keys:
+                await person.page.enter_async_context(self.tables.follow(self.id, each))
 
-    def bots_move(self, person, key):
-        for pending in turns.pending_moves(self.table, self.now())[:1]:
-            move = self.table.game.sample_move(self.rng, pending.seat)
-            self.attempt(None, partial(turns.apply_bot_move, pending=pending, move=move, moment=self.now()))
-
-    def joins(self, person, key):
-        if person.hostile or not self.table.held_by(key):
-            made = self.attempt(person, lambda change: seating.join(change, "Bea", self.secret(), None))
-            if made:
-                person.keys.append(self.digest(made[0]))
+    async def joins(self, person, key):
+        if person.hostile or not any(map(self.seats_of, person.keys)):
+            if made := await self.call(person, "join", self.id, self.rng.choice([key, None]), "Bea"):
+                self.give(person, made[0])
                 self.owners[made[1]] = person
 
     def seat_for(self, person, key):
-        return self.rng.choice(
-            range(4) if person.hostile else self.table.held_by(key) or self.table.lost_by(key) or [0]
-        )
+        lost = self.table.lost_by(self.table.holder_of(keys.digest_of(key)))
+        return self.rng.choice(range(4) if person.hostile else self.seats_of(key) or lost or [0])
 
-    def leaves(self, person, key):
-        seat = self.seat_for(person, key)
-        self.attempt(person, lambda change: seating.leave(change, key, seat))
-        if self.table.seats[seat].open:
-            self.owners.pop(seat, None)
+    async def leaves(self, person, key):
+        await self.call(person, "leave", self.id, key, self.seat_for(person, key))
 
-    def renames(self, person, key):
-        self.attempt(person, lambda change: seating.rename(change, key, self.seat_for(person, key), "bea"))
+    async def sets_a_seat(self, person, key):
+        wanted = self.rng.choice([Seat("bea"), Seat(), Seat(bot="easy")]) if person.hostile else Seat("bea")
+        await self.call(person, "set_seat", self.id, key, self.seat_for(person, key), wanted)
 
-    def opens_or_closes_the_page(self, person, key):
-        person.page_open = not person.page_open
-
-    def loses_the_device(self, person, key):
+    async def loses_the_device(self, person, key):
         if not person.hostile and self.rng.random() < 0.3:
             person.keys.clear()
 
-    def starts(self, person, key):
-        self.attempt(person, lambda change: seating.start(change, key, "easy", self.now()))
+    async def starts(self, person, key):
+        await self.call(person, "start", self.id, key, "easy")
 
-    def moves(self, person, key):
-        for _ in range(4):
-            mover = self.rng.choice(self.people)
-            for held in mover.keys:
-                for seat in sorted(set(self.table.held_by(held)) & set(self.table.to_move))[:1]:
-                    move = self.table.game.sample_move(self.rng, seat)
-                    self.attempt(
-                        mover,
-                        lambda change, held=held, move=move: turns.play(change, held, self.table.prompt, move, {}),
-                    )
-            self.bots_move(person, key)
+    async def moves(self, person, key):
+        for mover in self.rng.choices(self.people, k=3):
+            for held in list(mover.keys):
+                for seat in sorted(set(self.seats_of(held)) & set(self.table.to_move))[:1]:
+                    prompt, game = self.table.prompt, self.table.game
+                    self.closed_by[prompt, seat] = held
+                    assert await self.call(mover, "move", self.id, held, prompt, any_move(game, seat))
 
-    def asks_for_time(self, person, key):
-        self.attempt(
-            person, lambda change: clocks.delay(change, key, self.table.prompt, 10**6 if person.hostile else 5)
-        )
+    async def asks_for_time(self, person, key):
+        await self.call(person, "delay", self.id, key, self.table.prompt, 10**6 if person.hostile else 5)
 
-    def calls_a_bot(self, person, key):
-        seat = self.rng.choice([*self.table.to_move, self.rng.randrange(4)])
-        self.attempt(person, lambda change: stand_ins.stand_in(change, key, seat, self.present, self.now()))
+    async def calls_a_bot(self, person, key):
+        await self.call(person, "stand_in", self.id, key, self.rng.choice([*self.table.to_move, self.rng.randrange(4)]))
 
-    def takes_the_seat_back(self, person, key):
-        self.attempt(person, lambda change: stand_ins.take_back(change, key, self.seat_for(person, key)))
+    async def takes_the_seat_back(self, person, key):
+        await self.call(person, "take_back", self.id, key, self.seat_for(person, key))
 
-    def makes_a_link(self, person, key):
-        covered = [number for number, seat in enumerate(self.table.seats) if seat.stand_in]
-        seat, secret, version = (
-            self.rng.choice([None, self.rng.randrange(4), *covered * 3]),
-            self.secret(),
-            self.live.version,
-        )
-        self.attempt(person, lambda change: links.make_link(change, key, seat, secret))
-        if self.live.version > version:
-            own = seat is None or seat in self.table.held_by(key)
-            assert own or b"return_linked" in self.live.event_log.since(version)
+    async def makes_a_link(self, person, key):
+        covered = [number for number, seat in enumerate(self.table.seats) if seat.stand_in or seat.timeouts]
+        seat, version = self.rng.choice([None, self.rng.randrange(4), *covered * 3]), self.table.version
+        own = seat is None or seat in self.seats_of(key)
+        if secret := await self.call(person, "make_link", self.id, key, seat):
+            assert own or "return_linked" in str(await self.tables.events(self.id, None, version))
+            self.secrets.add(secret)
             self.links.append((secret, person if own or person.hostile else self.owners[seat]))
+            await self.opens_a_link(person, key)
 
-    def opens_a_link(self, person, key):
-        if self.links:
-            secret, person = self.links.pop()
-            if claimed := self.attempt(person, lambda change: links.claim(change, secret, self.secret(), None)):
-                person.keys.append(self.digest(claimed[0]))
+    async def opens_a_link(self, person, key):
+        if self.links and self.rng.random() < 0.7:
+            secret, person = self.links[-1]
+            self.opening, own = keys.digest(secret), self.rng.choice([None, *person.keys[-2:]])
+            if claimed := await self.call(person, "claim", self.id, own, secret):
+                self.give(person, claimed[0])
+            if self.refusal != "needs_agreement":
+                self.links.pop()
 
-    def asks_to_undo(self, person, key):
+    async def agrees_or_cancels(self, person, key):
+        for link in (await self.tables.view(self.id, key, False))["can_agree"] or [{"seat": 0, "maker": "Bea"}]:
+            await self.call(person, "agree_to_link", self.id, key, link["seat"], link["maker"])
+        if self.rng.random() < 0.2:
+            await self.call(person, "cancel_links", self.id, key)
+
+    async def uses_a_device_link(self, person, key):
+        person.device_secrets.append(secret := keys.new_secret())
+        await self.call(person, "add_to_device", self.id, key, secret)
+        for each in (await self.call(person, "open_device", secret)).values():
+            self.give(person, each)
+        if person.hostile and self.rng.random() < 0.5:
+            await self.call(person, "forget_on_device", self.id, self.rng.choice(person.device_secrets))
+            await self.call(person, "end_device", self.rng.choice(person.device_secrets))
+
+    async def asks_to_undo(self, person, key):
         if not self.table.undo_request:
-            self.consenting = {key}
-            self.attempt(person, lambda change: undo.ask(change, key, self.table.prompt))
-            self.attempt(person, lambda change: undo.undo(change, key, self.table.prompt))
+            self.consenting = person.holders(self.table)
+            await self.call(person, "ask_undo", self.id, key, self.table.prompt)
+            await self.call(person, "undo", self.id, key, self.table.prompt)
         for voter in self.people:
             for held in voter.keys:
                 if (request := self.table.undo_request) and self.rng.random() < 0.9:
-                    self.consenting.add(held)
-                    self.attempt(voter, lambda change, held=held: undo.answer(change, held, request.version, True))
+                    self.consenting |= voter.holders(self.table)
+                    await self.call(voter, "answer_undo", self.id, held, request.version, True)
         if request := self.table.undo_request:
-            self.attempt(person, lambda change: undo.answer(change, key, request.version, False))
+            await self.call(person, "answer_undo", self.id, key, request.version, False)
 
-    def rematches(self, person, key):
-        if opening := self.attempt(person, lambda change: rematch.ask(change, key)):
-            self.previous, self.links = self.table, []
-            self.waited.clear()
-            self.open(opening)
-        elif self.previous and key:
-            self.attempt(person, lambda change: rematch.join(change, self.previous, key))
+    async def rematches(self, person, key):
+        if following := await self.call(person, "rematch", self.id, key):
+            await self.close_pages()
+            self.previous, self.id, self.links = self.id, following, []
+            self.waited.clear(), self.joined_for.clear(), self.closed_by.clear()
+        elif self.previous:
+            await self.call(person, "rematch", self.previous, self.rng.choice(person.keys or [None]))
 
-    def step(self):
-        person = self.rng.choice([*self.people, self.people[-1]])
-        known = [key for key in person.keys if self.table.knows(key) or self.table.lost_by(key)]
-        acts = [self.joins, self.joins, self.starts, self.renames] if self.table.game is None else [self.moves] * 5
-        acts += [self.time_passes, self.calls_a_bot, self.makes_a_link, self.opens_a_link, self.rematches] * 2
-        acts += [self.server_restarts, self.bots_move, self.leaves, self.opens_or_closes_the_page, self.asks_for_time]
-        acts += [self.loses_the_device, self.takes_the_seat_back, self.asks_to_undo]
-        self.rng.choice(acts)(person, self.rng.choice(known or [None]))
+    async def talks_and_looks(self, person, key):
+        seat = self.seat_for(person, key)
+        if message := await self.call(person, "say", self.id, key, seat, "Trust me."):
+            assert self.owners[seat] is person or message["through"] is not None
+        shown = [await self.call(person, "messages", self.id, key, 0), await self.call(person, "view", self.id, key)]
+        shown += [
+            await self.call(person, "events", self.id, key, 0),
+            await self.call(person, "hint", self.id, key, seat),
+        ]
+        assert not [secret for secret in self.secrets if secret in str(shown)]
+        assert await self.call(person, "ruleset", self.id) == ONE_ROUND
+        assert bool(await self.call(person, "record", self.id)) == self.table.over
 
-    def check_no_secret_shows(self):
-        shown = b"".join(self.live.view(key) for key in (None, *self.table.devices)) + self.live.event_log.since(0)
-        hidden = {*self.secrets, *map(keys.digest, self.secrets)}
+    async def step(self):
+        person = self.rng.choice([*self.people, self.guest, self.guest])
+        holder_of = self.table.holder_of
+        known = [key for key in person.keys if self.seats_of(key) or self.table.lost_by(holder_of(keys.digest(key)))]
+        acts = [self.joins, self.joins, self.starts, self.sets_a_seat] if self.table.game is None else [self.moves] * 4
+        acts += [self.time_passes, self.calls_a_bot, self.makes_a_link, self.rematches, self.takes_the_seat_back] * 2
+        acts += [self.server_restarts, self.leaves, self.opens_or_closes_the_page, self.asks_for_time]
+        acts += [self.loses_the_device, self.asks_to_undo, self.opens_a_link, self.agrees_or_cancels]
+        acts += [self.uses_a_device_link, self.talks_and_looks, self.time_passes]
+        await self.rng.choice(acts)(person, self.rng.choice(known or person.keys or [None]))
+        self.owners = {seat: owner for seat, owner in self.owners.items() if self.table.seats[seat].holder}
+        assert not self.faults
+
+    async def check_that_the_guest_is_never_anybody_else_unmarked(self):
+        for key in self.guest.keys:
+            view = await self.tables.view(self.id, key, False)
+            for seat in view["yours"]:
+                if self.owners[seat] is not self.guest:
+                    assert view["seats"][seat]["through"] is not None
+                    assert view["yours"] == [seat]
+                    self.seen["held a rival's seat"] += 1
+
+    async def check_that_the_guest_learns_no_closed_fist(self):
+        table = self.table
+        closed = table.game.position.done if table.game and table.game.step == "fist" else ()
+        for move in table.game.moves[-len(closed) :] if closed else ():
+            before = next(islice(table.game.history(), len(table.game.moves) - len(closed), None))
+            for key in self.guest.keys:
+                if key != self.closed_by.get((table.prompt, move.seat)):
+                    answers = set()
+                    for fist in (move, *islice(before.legal_moves(move.seat), 3)):
+                        assert not await self.call(self.guest, "move", self.id, key, table.prompt, fist)
+                        answers.add(self.refusal)
+                    assert len(answers) == 1
+                    self.seen["tried fists"] += (
+                        answers == {"old_prompt"} and (table.prompt, move.seat) in self.closed_by
+                    )
+
+    async def check_that_no_secret_shows(self):
+        views = [await self.tables.view(self.id, key, False) for key in (None, *self.guest.keys[-2:])]
+        shown = json.dumps([views, await self.tables.events(self.id, None, max(self.table.version - 10, 0))])
+        hidden = set(self.secrets)
         if game := self.table.game:
-            hidden |= set(game.record()["deck"][RULES.season.in_play - game.position.deck :])
-            assert b'"move":"fist"' not in shown
-        assert not [secret for secret in hidden if f'"{secret}"'.encode() in shown]
-        names = [seat["name"].casefold() for seat in json.loads(self.live.view(None))["seats"] if seat["name"]]
+            hidden |= set(game.record()["deck"][ONE_ROUND.season.in_play - game.position.deck :])
+            assert '"move": "fist"' not in shown
+        assert not [secret for secret in hidden if f'"{secret}"' in shown]
+        names = [seat["name"].casefold() for seat in views[0]["seats"] if seat["name"]]
         assert len(set(names)) == len(names)
 
-    def check_that_each_can_go_on_alone(self):
-        """Promise 1. Every other page is open, and the hostile guest does what it can to stall."""
+    async def check_that_somebody_can_go_on_alone(self):
+        """Every other page is open, and the hostile guest does what it can to stall."""
         for seat, person in self.owners.items():
-            held = [key for key in person.keys if seat in self.table.held_by(key) + self.table.lost_by(key)]
-            if held and not person.hostile:
-                self.go_on_alone(held[0], seat)
+            for key in person.keys if not person.hostile else ():
+                holder = self.table.holder_of(keys.digest(key))
+                if seat in self.table.held_by(holder) + self.table.lost_by(holder):
+                    now, tables = self.clock.now, self.service(self.store.fork())
+                    assert seat in (await tables.take_back(self.id, key, seat))["yours"]
+                    if self.rng.random() < 0.2:  # the rest takes a whole game
+                        await self.go_on_alone(tables, key)
+                    await tables.close()
+                    self.clock.now = now
+                    break
 
-    def go_on_alone(self, key, own):
-        time, transaction, rng = self.time, Transaction(self.table), random.Random(1)
-        stand_ins.take_back(transaction, key, own)
-        assert own in transaction.table.held_by(key)
-        if self.rng.random() < 0.12:  # the rest takes a whole game
-            self.play_alone(transaction, key, rng)
-            following = rematch.ask(transaction, key)
-            self.time += self.wait + 1
-            seating.start(following, key, "easy", self.now())
-            turns.apply_automatic_moves(following)
-            assert following.table.game
-            for seat, each in enumerate(following.table.seats):  # and whoever has lost their device can return
-                if each.key not in (None, key):
-                    links.make_link(following, key, seat, "link")
-                    assert links.claim(following, "link", f"request {seat}", None)[1] == [seat]
-            self.seen["played on alone"] += 1
-        self.time = time
+    async def go_on_alone(self, tables, key):
+        async with AsyncExitStack() as pages:
+            for each in (each for person in self.people for each in person.keys):
+                await pages.enter_async_context(tables.follow(self.id, each))
+            await self.play_alone(tables, key)
+        following = await tables.rematch(self.id, key)
+        self.clock.now += self.wait + 1
+        view = await tables.start(following, key, "easy")
+        assert view["position"]
+        for seat in view["can_link"]:  # and whoever has lost their device can return
+            secret = await tables.make_link(following, key, seat)
+            assert (await tables.claim(following, None, secret))[1] == [seat]
+        self.seen["played on alone"] += 1
 
-    def play_alone(self, transaction, key, rng):
-        turns.apply_automatic_moves(transaction)
-        self.time += self.wait + 1
-        seating.start(transaction, key, "easy", self.now())
+    async def play_alone(self, tables, key):
+        self.clock.now += self.wait + 1
+        await tables.start(self.id, key, "easy")
         for _ in range(500):
-            turns.apply_automatic_moves(transaction)
-            table = transaction.table
-            if table.over:
+            await tables.sweep(ahead=10)
+            await tables.wait_for_bots(self.id)
+            view = await tables.view(self.id, key)
+            if not view["position"]["to_move"]:
                 return
-            seat, move = table.to_move[0], table.game.sample_move(rng, table.to_move[0])
-            if pending := [each for each in turns.pending_moves(table, self.now()) if each.seat == seat]:
-                turns.apply_bot_move(transaction, pending[0], move, self.now())
-            elif seat in table.held_by(key):
-                turns.play(transaction, key, table.prompt, move, {})
-            else:
-                self.time += self.wait + clocks.LONGEST_DELAY + 1
-                stand_ins.stand_in(transaction, key, seat, table.devices, self.now())
-                if table.seats[seat].key in self.people[-1].keys:
-                    stand_ins.take_back(transaction, table.seats[seat].key, seat)
+            if view["guide"]:
+                game = await tables.game(self.id)
+                await tables.move(self.id, key, view["prompt"], any_move(game, view["guide"][0]["seat"]))
+                continue
+            for seat in view["yours"]:
+                await tables.take_back(self.id, key, seat)
+            self.clock.now += (self.terms.clock or self.wait) + clocks.LONGEST_DELAY + 1
+            for seat in (await tables.view(self.id, key))["can_stand_in"]:
+                await tables.stand_in(self.id, key, seat)
+                for each in self.guest.keys:
+                    if seat in (await tables.view(self.id, each, False))["yours"]:
+                        await tables.take_back(self.id, each, seat)
         pytest.fail("the game stands still")
 
 
+async def spend_an_evening(seed):
+    evening = Evening(seed)
+    await evening.open()
+    for step in range(STEPS):
+        await evening.step()
+        await evening.check_that_the_guest_is_never_anybody_else_unmarked()
+        await evening.check_that_the_guest_learns_no_closed_fist()
+        await evening.check_that_no_secret_shows()
+        if step % 5 == 0:
+            await evening.check_that_somebody_can_go_on_alone()
+    await evening.close_pages()
+    return evening.seen
+
+
 @pytest.mark.slow
-def test_from_every_state_whoever_is_there_can_go_on_and_nobody_is_robbed(monkeypatch):
-    seen = Counter()
-    for seed in range(16):
-        evening = Evening(seed, monkeypatch)
-        for _ in range(STEPS):
-            evening.step()
-            evening.check_no_secret_shows()
-            evening.check_that_each_can_go_on_alone()
-        seen += evening.seen
-    reached = "began clock delayed renamed stood_in returned claimed return_claimed reclaimed undone rematch"
-    assert {*reached.split(), "played on alone"} <= seen.keys(), seen
+def test_from_every_state_whoever_is_there_can_go_on_and_nobody_is_robbed():
+    seen = sum((asyncio.run(spend_an_evening(seed)) for seed in range(20)), Counter())
+    changed = "began clock delayed renamed stood_in returned claimed return_claimed return_agreed reclaimed undone"
+    reached = {*changed.split(), "rematch", "aliases_ended", "already_seated", "needs_agreement"}
+    reached |= {"played on alone", "held a rival's seat", "tried fists"}
+    methods = {name for name, _ in inspect.getmembers(Tables, inspect.isfunction) if name[0] != "_"} - NOT_FOR_PLAYERS
+    assert (reached | {f"guest: {method}" for method in methods}) - seen.keys() == set()

@@ -5,12 +5,12 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.server.storage import database, location
-from bzzz.server.storage.store import Store
+from bzzz.server.storage.store import SqlStore
 from bzzz.tables import keys, repository, seating, turns
-from bzzz.tables.table import Seat
-from bzzz.tables.uptime import Uptime
+from bzzz.tables.table import Seat, Terms
 from tests.data import STANDARD
 from tests.server.storing import connected
+from tests.tables.helpers import Clock, by
 
 
 @pytest.fixture
@@ -20,11 +20,9 @@ def with_repositories(tmp_path):
     database.prepare(url)
 
     async def run(test):
-        stores = Store(url), Store(url)
-        repositories = [repository.TableRepository(store, Uptime(store), asyncio.Queue()) for store in stores]
+        stores = SqlStore(url), SqlStore(url)
+        repositories = [repository.Repository(store, Clock(), random.Random(1), lambda live: None) for store in stores]
         try:
-            for each in repositories:
-                await each.uptime.beat()
             await test(*repositories)
         finally:
             for each in repositories:
@@ -34,13 +32,15 @@ def with_repositories(tmp_path):
 
 
 async def opened(cache):
-    transaction, _ = seating.open_table(keys.new_secret(), [Seat("Ana")] * 3, Ruleset.load(STANDARD), None, False)
-    return await cache.open(transaction)
+    transaction, _ = seating.open_table(
+        keys.new_secret(), cache.clock(), [Seat("Ana")] * 3, Ruleset.load(STANDARD), Terms()
+    )
+    return await cache.open(transaction, lambda: None)
 
 
 def any_move(transaction):
     table = transaction.table
-    turns.play(transaction, table.host, table.prompt, table.game.sample_move(random.Random(table.version)), {})
+    turns.play(by(transaction, table.host), table.prompt, table.game.sample_move(random.Random(table.version)), {})
 
 
 def test_a_repository_that_is_behind_catches_up_before_it_changes_a_table_even_past_the_games_end(with_repositories):
@@ -48,11 +48,11 @@ def test_a_repository_that_is_behind_catches_up_before_it_changes_a_table_even_p
         live = await opened(first)
         behind = await second.find(live.id)
         for _ in range(5):
-            await first.change(live, any_move)
-        await second.change(behind, any_move)
+            await first.change(live, None, any_move)
+        await second.change(behind, None, any_move)
         assert behind.version > live.version
         while not live.table.over:
-            await first.change(live, any_move)
+            await first.change(live, None, any_move)
         assert (await second.find(live.id)).table.game == live.table.game
         assert (behind.view(None), behind.event_log.since(0)) == (live.view(None), live.event_log.since(0))
 
@@ -63,7 +63,7 @@ def test_a_table_that_goes_back_in_the_database_goes_back_in_memory(with_reposit
     async def test(first, _):
         live = await opened(first)
         version, view = live.version, live.view(None)
-        await first.change(live, any_move)
+        await first.change(live, None, any_move)
         with connected(tmp_path / "tables.sqlite") as connection:
             connection.exec_driver_sql("DELETE FROM bzzz_pages WHERE version > ?", (version,))
             connection.exec_driver_sql("UPDATE bzzz_tables SET version = ?", (version,))

@@ -6,18 +6,17 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.bots.levels import LADDER
-from bzzz.tables import keys, results, seating, turns, undo
+from bzzz.tables import results, turns, undo
 from bzzz.tables.table import Origin, Seat
 from tests.data import STANDARD
+from tests.tables.helpers import opened, settle
 
 RULES = Ruleset.from_json(Ruleset.load(STANDARD).to_json() | {"game": {"max_rounds": 1}, "dice": [[9], [12]]})
 ANA, LOW, TOP = Seat("Ana"), Seat(bot="level:1"), Seat(bot="hard")
 
 
 def begun(*seats, origin=None):
-    transaction, _ = seating.open_table(keys.new_secret(), seats, RULES, None, False, origin=origin)
-    turns.apply_automatic_moves(transaction)
-    return transaction
+    return opened(*seats, ruleset=RULES, origin=origin)[0]
 
 
 def move(transaction, person="person", **of_bots):
@@ -27,7 +26,7 @@ def move(transaction, person="person", **of_bots):
         made = next(table.game.legal_moves())
     fields = {"by": "bot", **of_bots} if table.seats[made.seat].bot else {"by": person}
     transaction.add("moved", move=made.to_json(), **fields)
-    turns.apply_automatic_moves(transaction)
+    settle(transaction)
 
 
 def result(transaction, **how):
@@ -53,7 +52,7 @@ def test_hints_and_undos_are_marked():
     assert hinted.table.version == version + 1
     while not undone.table.undoable:
         move(undone)
-    undo.undo(undone, undone.table.host, undone.table.prompt)
+    undo.undo(undone, undone.table.prompt)
     assert [(found["hints"], found["undos"]) for found in map(result, (hinted, undone))] == [
         (True, False),
         (False, True),
@@ -74,3 +73,7 @@ def test_hints_and_undos_are_marked():
 )
 def test_a_game_that_does_not_measure_one_person_has_no_result(seats, origin, how):
     assert result(begun(*seats, origin=origin), **how) is None
+
+
+def test_a_stored_medium_counts_as_level_4():
+    assert result(begun(ANA, Seat(bot="medium"), LOW))["levels"] == [4, 1]

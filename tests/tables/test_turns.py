@@ -3,27 +3,15 @@ from itertools import pairwise
 
 import pytest
 
-from bzzz import Fist, Group, Ruleset
+from bzzz import Fist, Group
 from bzzz.events import CardDrawn, FistsOpened
 from bzzz.game.errors import Refused
-from bzzz.tables import changes, clocks, keys, links, rematch, seating, stand_ins, turns, undo
-from bzzz.tables.changes import Transaction
-from bzzz.tables.clocks import Moment
+from bzzz.tables import clocks, links, rematch, stand_ins, turns, undo
+from bzzz.tables.live_table import LiveTable
+from bzzz.tables.moment import Moment
 from bzzz.tables.table import Seat
-from tests.data import STANDARD
-
-
-def opened(*seats, clock=None, hints=False, days=False):
-    transaction, key = seating.open_table(keys.new_secret(), seats, Ruleset.load(STANDARD), clock, hints, days)
-    turns.apply_automatic_moves(transaction)
-    return transaction, keys.digest(key)
-
-
-def three_devices(**terms):
-    transaction, host = opened(Seat("Ana"), Seat(), Seat(), **terms)
-    guests = [keys.digest(seating.join(transaction, name, keys.new_secret(), None)[0]) for name in ("Luis", "Marta")]
-    turns.apply_automatic_moves(transaction)
-    return transaction, [host, *guests]
+from bzzz.tables.transaction import MOST_SIDE_CHANGES, Transaction
+from tests.tables.helpers import Clock, by, opened, settle, three_devices
 
 
 def step(transaction, rng):
@@ -32,10 +20,10 @@ def step(transaction, rng):
     seat = moves[0].seat if moves else table.to_move[0]
     move = table.game.sample_move(rng, seat)
     if moves:
-        turns.apply_bot_move(transaction, moves[0], move, Moment(0))
+        turns.apply_bot_move(transaction, moves[0], move)
     else:
-        turns.play(transaction, table.seats[seat].key, table.prompt, move, {})
-    turns.apply_automatic_moves(transaction)
+        turns.play(by(transaction, table.seats[seat].holder), table.prompt, move, {})
+    settle(transaction)
 
 
 @pytest.mark.parametrize("second", [Seat("Luis"), Seat(bot="easy")], ids=["hot-seat", "alone"])
@@ -43,9 +31,9 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
     (transaction, key), rng, allowed = opened(Seat("Ana"), second, Seat(bot="easy")), random.Random(1), 0
     while not transaction.table.over:
         step(transaction, rng)
-        trial = Transaction(transaction.table)
+        trial = Transaction(transaction.table, transaction.moment, key)
         while undo.can_undo(trial.table, key):
-            undo.undo(trial, key, trial.table.prompt)
+            undo.undo(trial, trial.table.prompt)
             allowed += 1
         for change, table in transaction.steps:
             if change["change"] == "moved" and table.index > trial.table.index:
@@ -72,13 +60,13 @@ def test_a_bots_move_is_dropped_if_the_table_moved_on_while_it_thought():
     assert turns.pending_moves(transaction.table, Moment(late - 1)) == []
     (pending,) = turns.pending_moves(transaction.table, Moment(late))
     move = transaction.table.game.sample_move(rng)
-    turns.play(transaction, held[pending.seat], pending.prompt, move, {})
+    turns.play(by(transaction, held[pending.seat]), pending.prompt, move, {})
     made = transaction.table
-    turns.apply_bot_move(transaction, pending, move, Moment(late + 60))
+    turns.apply_bot_move(by(transaction, None, late + 60), pending, move)
     assert transaction.table is made
 
 
-@pytest.mark.parametrize(("terms", "wait"), [({}, 120), ({"days": True}, 86_400), ({"clock": 200_000}, 86_400)])
+@pytest.mark.parametrize(("terms", "wait"), [({}, 120), ({"days": True}, 86_400)])
 def test_anybody_can_replace_whoever_has_kept_the_table_waiting_and_nobody_else(terms, wait):
     (transaction, held), rng = three_devices(**terms), random.Random(1)
     for awaited in (1, 0):
@@ -92,7 +80,7 @@ def test_anybody_can_replace_whoever_has_kept_the_table_waiting_and_nobody_else(
         assert offered == [[] if seat == awaited else [awaited] for seat in range(3)]
 
 
-def test_people_who_share_a_screen_each_have_a_whole_turn_for_their_fists(monkeypatch):
+def test_people_who_share_a_screen_each_have_a_whole_turn_for_their_fists():
     rng = random.Random(1)
     while True:
         transaction, key = opened(Seat("Ana"), Seat("Luis"), Seat("Marta"), clock=30)
@@ -103,16 +91,15 @@ def test_people_who_share_a_screen_each_have_a_whole_turn_for_their_fists(monkey
     began = transaction.table.asked_at
     for seat in range(3):
         assert clocks.deadlines(transaction.table, Moment(0)) == {seat: pytest.approx(began + 25 * seat + 30, abs=0.01)}
-        monkeypatch.setattr(changes.time, "time", lambda seat=seat: began + 25 * (seat + 1))
-        turns.play(transaction, key, transaction.table.prompt, Fist(seat, Group()), {})
+        turns.play(by(transaction, key, began + 25 * (seat + 1)), transaction.table.prompt, Fist(seat, Group()), {})
 
 
 def test_making_a_move_takes_the_seat_back_from_its_stand_in():
     transaction, held = three_devices()
     (seat,) = transaction.table.to_move
-    stand_ins.stand_in(transaction, held[seat - 1], seat, (), Moment(transaction.table.asked_at + 120))
+    stand_ins.stand_in(by(transaction, held[seat - 1], transaction.table.asked_at + 120), seat)
     assert [pending.seat for pending in turns.pending_moves(transaction.table, Moment(0))] == [seat]
-    turns.play(transaction, held[seat], transaction.table.prompt, transaction.table.game.sample_move(), {})
+    turns.play(by(transaction, held[seat]), transaction.table.prompt, transaction.table.game.sample_move(), {})
     assert not transaction.table.seats[seat].stand_in
 
 
@@ -126,9 +113,22 @@ def test_hints_are_for_somebody_alone_or_a_table_that_allows_them():
 def test_a_table_cannot_be_made_endless_but_can_still_be_finished():
     (transaction, held), rng = three_devices(), random.Random(1)
     with pytest.raises(Refused, match="too many changes"):
-        for _ in range(changes.MOST_SIDE_CHANGES + 1):
-            links.make_link(transaction, held[0], None, "secret")
-    links.make_link(transaction, held[1], None, "another seat has a limit of its own")
+        for _ in range(MOST_SIDE_CHANGES + 1):
+            links.make_link(by(transaction, held[0]), None, "secret")
+    links.make_link(by(transaction, held[1]), None, "another seat has a limit of its own")
     while not transaction.table.over:
         step(transaction, rng)
-    assert rematch.ask(transaction, held[0]).table.id == transaction.table.rematch
+    assert rematch.ask(by(transaction, held[0])).table.id == transaction.table.rematch
+
+
+def test_a_view_follows_the_time_while_the_table_stands_still():
+    (transaction, held), clock = three_devices(days=True), Clock()
+    table = transaction.table
+    live = LiveTable(table.id, clock)
+    for change, after in transaction.steps:
+        live.advance(change, after)
+    (awaited,) = table.to_move
+    for late, offered in ((-1, []), (0, [awaited]), (1, [awaited]), (-1, [])):  # at last the clock is set back
+        clock.now = table.asked_at + stand_ins.DAYS_WAIT + late
+        assert live.view(held[awaited - 1])["can_stand_in"] == offered
+        assert live.view("a stranger's key")["can_stand_in"] == []

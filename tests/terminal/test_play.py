@@ -85,10 +85,29 @@ def test_a_record_cannot_name_code_to_run(tmp_path):
     assert not (tmp_path / "sprung").exists()
 
 
-def test_a_game_that_cannot_be_saved_where_asked_is_saved_elsewhere(tmp_path):
-    done = bzzz("play", "--out", tmp_path / "no" / "game.json", input="", env={"HOME": str(tmp_path)})
-    assert "could not be written" in " ".join(done.stdout.split())  # where a line ends depends on the path
-    assert Game.load(tmp_path / "bzzz-game-1.json").round == 1
+def test_a_game_that_could_not_be_saved_where_asked_is_not_begun(tmp_path):
+    done = bzzz("play", "--out", tmp_path / "no" / "game.json", input="", cwd=tmp_path)
+    assert (done.returncode, done.stdout, "game.json" in done.stderr) == (1, "", True)
+
+
+def test_undo_goes_back_to_the_same_question_and_the_same_answer_gets_the_same_replies(tmp_path):
+    game = next(game for seed in range(99) if (game := Game.new(3, seed=seed).roll()).count_moves() == 2 and game.to_move == (0,))
+    die, records = game.position.dice[0], []
+    for answers in (f"undo
+{die}
+", f"{game.position.dice[1]}
+undo
+{die}
+"):
+        game.save(file := tmp_path / "game.json")
+        said = bzzz("play", file, "--seed", 1, input=f"{answers}even
+" + "undo
+even
+" * len(records)).stdout
+        assert ("Nothing can be taken back" in said) == (not records)
+        records.append(Game.load(file).moves)
+    assert records[0] == records[1]
+    assert len(records[0]) > 4
 
 
 def read_until(terminal, ending):
@@ -121,22 +140,21 @@ def test_fists_are_typed_unseen_and_ctrl_c_saves(tmp_path):
     assert Game.load(file).last_move == Fist(0, Group(lilac=1))
 
 
-def test_out_keeps_every_old_game_under_another_name(tmp_path):
-    file, before = tmp_path / "g.json", []
-    Game.new(seed=1).save(file)
-    for seed in (2, 3):
-        before.append(file.read_text())
-        done = bzzz("play", "--out", "g.json", "--seed", seed, input="", cwd=tmp_path)
-        assert f"is kept as g-old-{seed - 1}.json" in " ".join(done.stdout.split())
-    assert [(tmp_path / f"g-old-{number}.json").read_text() for number in (1, 2)] == before
-    bzzz("play", "g.json", "--out", file, input="even\n", cwd=tmp_path)
-    assert len(list(tmp_path.iterdir())) == 3
+def test_out_replaces_a_game_only_with_overwrite_or_to_go_on_with_it(tmp_path):
+    (before := Game.new(3, seed=1)).save(file := tmp_path / "g.json")
+    done = bzzz("play", "--out", "g.json", input="", cwd=tmp_path)
+    assert (done.returncode, "--overwrite" in done.stderr, Game.load(file)) == (1, True, before)
+    bzzz("play", "g.json", "--out", file, input="", cwd=tmp_path)
+    assert (Game.load(file).players, bool(Game.load(file).moves)) == (before.players, True)
+    bzzz("play", "--out", "g.json", "--overwrite", input="", cwd=tmp_path)
+    assert (len(Game.load(file).players), list(tmp_path.iterdir())) == (4, [file])
 
 
 def start_playing(folder, *flags):
     """A game that is waiting for a person."""
     command = [sys.executable, "-u", "-m", "bzzz", "play", "--seed", "1", *flags]
-    game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder)
+    environment = os.environ | {"XDG_DATA_HOME": str(folder)}
+    game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, env=environment)
     read_until(game.stdout.fileno(), "\n>\n")
     return game
 
@@ -150,6 +168,6 @@ def test_a_game_outlasts_a_process_that_is_ended_without_warning(tmp_path):
 def test_a_game_leaves_alone_a_file_that_another_has_taken(tmp_path):
     with start_playing(tmp_path, "--out", "g.json") as game:
         (other := Game.new(3)).save(tmp_path / "g.json")
-        assert b"bzzz play bzzz-game-1.json" in game.communicate()[0]
+        assert b"rescued/bzzz-game-1.json" in game.communicate()[0]
     assert Game.load(tmp_path / "g.json") == other
-    assert len(Game.load(tmp_path / "bzzz-game-1.json").players) == 4
+    assert len(Game.load(tmp_path / "bzzz" / "rescued" / "bzzz-game-1.json").players) == 4

@@ -1,4 +1,4 @@
-"""`bzzz play`."""
+"""`bzzz play` plays a game in the terminal."""
 
 import io
 import signal
@@ -15,12 +15,11 @@ from bzzz import BzzzError, Game, Ruleset
 from bzzz.bots import Pool
 from bzzz.bots.names import bot_title
 from bzzz.bots.registry import is_known, spelling_of
-from bzzz.cli.options import BOT_NAMES, Language, PoolFile, Rules
+from bzzz.cli.options import BOT_NAMES, Language, Overwrite, PoolFile, Rules
 from bzzz.cli.output import tell
-from bzzz.cli.overwrite_checks import check_outputs, inputs_of
+from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.cli.warm_up import warm_up_with_notice
-from bzzz.files import same_file
 from bzzz.game.formats.spelling import composed, quoted
 from bzzz.game.record import LONGEST_NAME
 from bzzz.interrupts import interrupt, interruptible
@@ -42,14 +41,14 @@ def command(
     ] = "",
     rules: Rules = "standard",
     seed: Annotated[int | None, typer.Option(help="Repeats a deal, its rolls and the bots' moves.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to save. An existing file is backed up.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to save the game.")] = None,
+    overwrite: Overwrite = False,
     pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
     """Play in the terminal, against bots or with friends. The game is saved as it goes."""
     from bzzz.terminal import saving
+    from bzzz.terminal.bots import DirectBots
     from bzzz.terminal.screen import Screen
     from bzzz.terminal.session import Session
 
@@ -82,12 +81,10 @@ def command(
                     other=bot_title(_DEFAULT_BOT, language),
                 )
             )
-    screen = Screen(language)
-    session = Session(
-        saved.game, seated, screen, seed, pool, partial(warm_up_with_notice, language=language, pool=pool)
-    )
-    check_outputs({"--out": out}, inputs_of([rules], seated, pool))
-    saver = saving.Saver(saved, out or file, resumed=file is not None and same_file(out or file, file))
+    seated_bots = DirectBots(seated, pool, seed, partial(warm_up_with_notice, language=language, pool=pool), language)
+    OutputFiles({"--out": out}, inputs_of([rules], seated, pool), overwrite, resumed=file)
+    saver = saving.Saver(saved, out or file)
+    session = Session(saved.game, seated_bots, Screen(language), seed, saver.autosave)
 
     def finish() -> int:
         messages = saver.save(session.game)
@@ -99,7 +96,7 @@ def command(
     _prepare_terminal()
     try:
         with suppress(KeyboardInterrupt, EOFError), interruptible(finish):
-            session.play(saver.autosave, notices)
+            session.play(notices)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = finish()
@@ -124,7 +121,7 @@ def _new_game(
 
 
 def _resumed_seats(game: Game, before: Sequence[str | None], people: list[str], specs: list[str]) -> list[str | None]:
-    """The saved seats, unless flags override them. If the record names no bots, a person takes the first seat."""
+    """Returns the saved seats, unless flags override them. If the record names no bots, a person takes the first."""
     if before and not people and not specs:
         return list(before)
     for name in people:

@@ -1,89 +1,82 @@
 """The routes, put together behind the middleware."""
 
-from typing import Any
+import gzip
+import io
+from functools import cache, partial
 
-from fastapi import FastAPI
-from fastapi.exceptions import RequestValidationError
+from pydantic_core import to_json
+from starlette import routing
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
 from starlette.types import ASGIApp
 
-import bzzz
-from bzzz.server import errors, schemas
+from bzzz import BzzzError
+from bzzz.server import errors, openapi
+from bzzz.server.dependencies import HttpCall
 from bzzz.server.middleware import GuardMiddleware
-from bzzz.server.routes import (
-    art,
-    chat,
-    client,
-    coach,
-    feed,
-    files,
-    links,
-    prompts,
-    push,
-    seats,
-    tables,
-    turns,
-    workshop,
-)
+from bzzz.server.routes import client, coach, feed, files, hosting, links, push, tables, workshop
+from bzzz.server.routing import JSON, Route, Router
 from bzzz.server.services import Services
-from bzzz.server.shortcut import ShortcutMiddleware
 
-_UNSTABLE = (feed, client, prompts, seats, turns, links, chat, push, coach, files, art, workshop)
-_TAGS = [
-    {"name": "promised", "description": "These stay as they are."},
-    {"name": "unstable", "description": "These serve our own client, and may change with any release."},
-]
-_ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": schemas.Error, "description": description}
-    for status, description in {
-        403: "Not yours to do.",
-        404: "No such table.",
-        409: "Not now: an old prompt, a full table, a game that is not over.",
-        413: "The body is too large.",
-        422: "Malformed or illegal.",
-        429: "Past a limit. See Retry-After.",
-        503: "The database is away. Repeating the request is safe.",
-    }.items()
-}
 # A view is smaller than this, and is not worth the time.
 _COMPRESS_FROM = 4096
 
+route = Router()
 
-class _Api(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        schema = super().openapi()
-        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-        # FastAPI would say that a route that gives a picture gives its errors as pictures too.
-        error = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
-        for methods in schema["paths"].values():
-            for operation in methods.values():
-                for status in _ERRORS:
-                    operation["responses"][str(status)]["content"] = error
-        schema["security"] = [{}, {"key": []}]
-        return schema
+
+@route("GET /healthz", promised=True, answer=dict[str, str])
+async def health(call: HttpCall) -> dict[str, str]:
+    """Answers 200 if a move could be stored now."""
+    await call.services.store.check()
+    return {"status": "ok"}
+
+
+ROUTES = [each for module in (tables, feed, links, push, coach, files, workshop) for each in module.route] + route
+
+
+def _served(route: Route) -> routing.Route:
+    async def endpoint(request: Request) -> Response:
+        query = request.query_params if request.scope["query_string"] else {}
+        content = await request.body() if route.method in ("POST", "PUT") else b""
+        reply = await route(HttpCall(request), {**query, **request.path_params}, content)
+        if "Content-Encoding" in reply.headers and "gzip" not in request.headers.get("accept-encoding", ""):
+            file = gzip.GzipFile(fileobj=io.BytesIO(reply.content))  # it may be too large to unpack at once
+            return StreamingResponse(iter(partial(file.read, 1 << 18), b""), media_type=reply.media_type)
+        return Response(reply.content, reply.status, reply.headers, reply.media_type)
+
+    return routing.Route(route.path, endpoint, methods=[route.method])
+
+
+def _client_routes() -> list[routing.Route]:
+    def adapted(each):  # type: ignore
+        async def endpoint(request: Request) -> Response:
+            answer = await each.endpoint(
+                **{k: v for k, v in request.path_params.items() if k != "table_id"}, request=request
+            )
+            return answer if isinstance(answer, Response) else Response(to_json(answer), media_type=JSON)
+
+        return routing.Route(each.path, endpoint)
+
+    return getattr(client, "ROUTES", None) or [adapted(each) for each in client.router.routes]  # type: ignore
 
 
 def application(services: Services) -> ASGIApp:
-    app = _Api(
-        title="BZZZ",
-        summary="The table API. docs/api.md describes it, with its WebSocket.",
-        version=bzzz.__version__,
-        servers=[{"url": services.settings.root_path or "/"}],
-        openapi_tags=_TAGS,
-        responses=_ERRORS,
-        exception_handlers=dict.fromkeys(
-            (bzzz.BzzzError, RequestValidationError, HTTPException, Exception), errors.handle
-        ),
-        generate_unique_id_function=lambda route: route.name,
-        redirect_slashes=False,
-        # Their pages load scripts from another host.
-        docs_url=None,
-        redoc_url=None,
+    @cache
+    def description() -> bytes:
+        return to_json(openapi.describe(ROUTES, services.settings.root_path))
+
+    routes = [
+        *map(_served, ROUTES),
+        routing.WebSocketRoute("/api/tables/{table_id}/socket", feed.socket),
+        routing.Route("/openapi.json", lambda _: Response(description(), media_type=JSON)),
+        *hosting.ROUTES,
+        *_client_routes(),
+    ]
+    app = Starlette(
+        routes=routes, exception_handlers=dict.fromkeys((BzzzError, HTTPException, Exception), errors.handle)
     )
-    app.state.services = services
-    app.add_middleware(ShortcutMiddleware)
-    app.include_router(tables.router, tags=["promised"])
-    for module in _UNSTABLE:
-        app.include_router(module.router, tags=["unstable"])
+    app.router.redirect_slashes, app.state.services = False, services
     return GuardMiddleware(GZipMiddleware(app, _COMPRESS_FROM, compresslevel=3), services.settings, services.limits)

@@ -1,14 +1,13 @@
-"""What a route needs to know of its request."""
+"""What the server's routes know of their request."""
 
 from starlette.requests import HTTPConnection
 
 from bzzz.game.errors import Refused
 from bzzz.server.client_info import ClientInfo
+from bzzz.server.routing import Call
 from bzzz.server.services import Services
-from bzzz.tables import keys
-from bzzz.tables.live_table import LiveTable
-from bzzz.tables.table import Table
 
+# Sending so many entries of a game's past takes as long as answering another request.
 _ENTRIES_FOR_ONE = 50
 
 
@@ -22,28 +21,29 @@ def client_of(connection: HTTPConnection) -> ClientInfo:
     return client
 
 
-def bearer_of(connection: HTTPConnection) -> str | None:
-    scheme, _, key = connection.headers.get("authorization", "").partition(" ")
-    return key.strip() if scheme.lower() == "bearer" else None
+class HttpCall(Call):
+    def __init__(self, connection: HTTPConnection) -> None:
+        self.connection, self.services, self.client = connection, services_of(connection), client_of(connection)
+        self.tables, self.jobs = self.services.tables, self.services.workers
+        scheme, _, key = connection.headers.get("authorization", "").partition(" ")
+        self.key = key.strip() if scheme.lower() == "bearer" else None
 
+    def charge(self, requests: float) -> None:
+        """Counts costly work against the address's limit as so many requests."""
+        self.services.limits.requests.consume(self.client.address, requests)
 
-def presented_key(connection: HTTPConnection) -> str | None:
-    """The digest of the request's key."""
-    return keys.digest_of(bearer_of(connection))
+    def require_owner(self) -> None:
+        if not self.client.owner:
+            raise Refused("not_local")
 
+    def admit_table(self) -> None:
+        self.services.limits.tables.consume(self.client.address)
 
-def key_of(connection: HTTPConnection, table: Table) -> str | None:
-    """The digest under which this table knows the request's key."""
-    return table.resolve(presented_key(connection))
+    def admit_history(self, entries: int) -> None:
+        self.charge(entries // _ENTRIES_FOR_ONE)
 
+    def admit_message(self, table_id: str, seat: int) -> None:
+        self.services.limits.messages.consume(f"{table_id} {seat}")
 
-def charge_history(connection: HTTPConnection, live: LiveTable, after: int) -> None:
-    """Sending a long game's past takes as long as answering many other requests."""
-    entries = max(live.version - after, 0)
-    services_of(connection).limits.requests.consume(client_of(connection).address, entries // _ENTRIES_FOR_ONE)
-
-
-async def local_only(connection: HTTPConnection) -> None:
-    """A dependency for what may be asked only from the server's own machine."""
-    if not client_of(connection).local:
-        raise Refused("not_local")
+    def table_url(self, table_id: str) -> str:
+        return self.services.addresses.table_url(self.client, table_id)

@@ -2,18 +2,15 @@
 
 import math
 import re
-import traceback
 from typing import Any
 
-from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from bzzz import BadFile, BzzzError
 from bzzz.game.errors import Refused
-from bzzz.game.formats.spelling import shortened
-from bzzz.locales import LANGUAGES, Phrase
+from bzzz.locales import LANGUAGES
 
 _CODES = {
     403: "not_your_seat not_host not_at_table not_local no_hints other_site unknown_host",
@@ -21,7 +18,8 @@ _CODES = {
     405: "wrong_method",
     408: "too_slow",
     409: "old_prompt not_started started not_over table_full seat_moved seat_taken link_used cannot_undo not_away "
-    "not_your_turn table_damaged no_network too_many_changes too_early chat_full",
+    "not_your_turn table_damaged no_network too_many_changes too_early chat_full already_seated "
+    "needs_agreement",
     413: "too_large",
     429: "too_many_requests too_many_tables too_many_sockets too_many_messages",
     500: "server_fault",
@@ -33,7 +31,7 @@ _LANGUAGE_RANGE = re.compile(r"([a-z]+|\*)([-_][\w-]+)?(?:\s*;\s*q\s*=\s*(0?\.[0
 
 
 def language_of(connection: HTTPConnection) -> str:
-    """Ours of greatest weight in Accept-Language, the first among equals. Malformed entries are passed over."""
+    """Returns our language of greatest weight in Accept-Language, or the first among equals."""
     ranks: dict[str, tuple[float, int]] = {}
     for place, entry in enumerate(",".join(connection.headers.getlist("accept-language")).lower().split(",")):
         if match := _LANGUAGE_RANGE.fullmatch(entry.strip()):
@@ -49,8 +47,8 @@ def language_of(connection: HTTPConnection) -> str:
     return max(LANGUAGES, key=preference)
 
 
-def error_json(error: BzzzError, connection: HTTPConnection) -> dict[str, Any]:
-    written = {"code": error.code, "message": error.say(language_of(connection)), "phrase": error.phrase.to_json()}
+def error_json(error: BzzzError, language: str) -> dict[str, Any]:
+    written = {"code": error.code, "message": error.say(language), "phrase": error.phrase.to_json()}
     faults = {"faults": [fault.to_json() for fault in error.faults]} if isinstance(error, BadFile) else {}
     return {"error": written | faults}
 
@@ -61,28 +59,14 @@ def error_response(connection: HTTPConnection, raised: Exception) -> JSONRespons
     headers = dict(getattr(raised, "headers", None) or {})
     if status in (429, 503):
         headers["Retry-After"] = str(math.ceil(getattr(error, "retry_after", 1)))
-    return JSONResponse(error_json(error, connection), status, headers)
+    return JSONResponse(error_json(error, language_of(connection)), status, headers)
 
 
 async def handle(connection: HTTPConnection, raised: Exception) -> JSONResponse:
-    # FastAPI's frames and its error refer to each other, and would keep the body until the next garbage collection.
-    traceback.clear_frames(raised.__traceback__)
     return error_response(connection, raised)
 
 
 def _ours(raised: Exception) -> BzzzError:
-    if isinstance(raised, BzzzError):
-        return raised
-    if isinstance(raised, RequestValidationError):
-        first = raised.errors()[0]
-        if first["type"] == "json_invalid" or tuple(first["loc"]) == ("body",):
-            return Refused("malformed", fault=Phrase("error.malformed.body"))
-        # Pydantic's own words are in English only, so the usual ones have ours.
-        kind = first["type"] if first["type"] in ("missing", "extra_forbidden") else "value"
-        where = shortened(".".join(map(str, first["loc"][1:])))
-        return Refused("malformed", fault=Phrase(f"error.malformed.{kind}", key=where, detail=first["msg"]))
     if isinstance(raised, HTTPException):
-        if raised.status_code in (404, 405):
-            return Refused("not_found" if raised.status_code == 404 else "wrong_method")
-        return Refused("malformed", fault=Phrase("error.malformed.body"))
-    return Refused("server_fault")
+        return Refused("wrong_method" if raised.status_code == 405 else "not_found")
+    return raised if isinstance(raised, BzzzError) else Refused("server_fault")

@@ -79,12 +79,9 @@ class GuardMiddleware:
             return receive
         at_table = scope["path"].startswith("/api/tables/")
         largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"].startswith(_UPLOADS) else LARGEST_BODY
-        body = scope["body"] = await _read_body(receive, headers.get("content-length", ""), largest)
+        body = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:
             self._limits.requests.consume(client.address, min(len(body), LARGEST_BODY) / _BYTES_FOR_ONE)
-        # Bodies are JSON whatever they are called, as curl's are not. Other sites were turned away above.
-        others = (pair for pair in scope["headers"] if pair[0] != b"content-type")
-        scope["headers"] = [*others, (b"content-type", b"application/json")]
         unread = [{"type": "http.request", "body": body}]
 
         async def again() -> Message:

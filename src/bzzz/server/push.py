@@ -8,22 +8,21 @@ from urllib.parse import urlsplit
 from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES, text
 from bzzz.server.storage import subscriptions
-from bzzz.server.storage.store import Store
+from bzzz.server.storage.store import SqlStore
 from bzzz.server.storage.subscriptions import Subscription
 from bzzz.tables import clocks
 from bzzz.tables.live_table import LiveTable
-from bzzz.tables.presence import LONGEST_LAPSE
 from bzzz.tables.tasks import Tasks
 
 if TYPE_CHECKING:
     from bzzz.server.push_sender import PushSender
 
-# Those of Chrome and its kin, Firefox, Safari and Edge. A client names the address, so no other is ever called.
+# These serve Chrome and its kin, Firefox, Safari and Edge. A client names the address, so no other is ever called.
 _SERVICES = (".fcm.googleapis.com", ".push.services.mozilla.com", ".push.apple.com", ".notify.windows.com")
 
 
 def is_allowed(endpoint: str, listed: Collection[str]) -> bool:
-    """`listed` are the origins of the operator's own services."""
+    """Says whether the server may post there. `listed` are the origins of the operator's own services."""
     if not (endpoint.isascii() and endpoint.isprintable()) or any(each in endpoint for each in " \\#"):
         return False
     try:
@@ -36,7 +35,7 @@ def is_allowed(endpoint: str, listed: Collection[str]) -> bool:
 
 
 class TurnNotifier:
-    def __init__(self, store: Store, tasks: Tasks, listed: Collection[str]) -> None:
+    def __init__(self, store: SqlStore, tasks: Tasks, listed: Collection[str]) -> None:
         self._store, self._tasks, self._listed = store, tasks, listed
         self._sender: PushSender | None = None
         self._loading = asyncio.Lock()
@@ -44,15 +43,15 @@ class TurnNotifier:
     async def public_key(self) -> str:
         return (await self._loaded()).public_key
 
-    async def subscribe(self, subscription: Subscription, devices: Collection[str]) -> None:
+    async def subscribe(self, subscription: Subscription, holders: Collection[str]) -> None:
         if not is_allowed(subscription.endpoint, self._listed):
             raise Refused("unknown_push_service")
         if not (await self._loaded()).can_encrypt_for(subscription):
             raise Refused("bad_subscription")
-        await self._store.execute(subscriptions.save, subscription, devices)
+        await self._store.execute(subscriptions.save, subscription, holders)
 
     def check(self, live: LiveTable) -> None:
-        """For whenever a table has changed, or somebody has left it."""
+        """Pushes to whoever is to move and is away. It is called whenever a table or its company has changed."""
         if live.version and _absent(live):
             self._tasks.spawn(self._notify(live))
 
@@ -65,7 +64,7 @@ class TurnNotifier:
         untold = await self._store.query(subscriptions.untold, live.id, list(absent), prompt)
         if not untold:
             return
-        elsewhere = (await self._store.others_at([live.id], LONGEST_LAPSE)).get(live.id, ())
+        elsewhere = (await self._store.others_at([live.id])).get(live.id, ())
         for subscription in untold:
             still = live.table.prompt == prompt and subscription.key in _absent(live).keys() - set(elsewhere)
             # The database decides who sends it, so that it goes once however many processes there are.
@@ -82,7 +81,7 @@ class TurnNotifier:
             await self._store.execute(subscriptions.drop, subscription.endpoint_digest)
 
     async def _loaded(self) -> "PushSender":
-        """Most servers never push, and need not load the libraries."""
+        """Returns the sender. Most servers never push, and need not load its libraries."""
         async with self._loading:
             if self._sender is None:
                 self._sender = await asyncio.to_thread(_sender, await self._store.execute(subscriptions.signing_key))
@@ -96,7 +95,7 @@ def _sender(signing_key: str) -> "PushSender":
 
 
 def _absent(live: LiveTable) -> dict[str, str]:
-    """By key, the name of whoever is to move on a device that is not connected."""
+    """Returns, by holder, the name of whoever is to move on a device that is not connected."""
     table, present = live.table, live.present
-    waiting = {table.seats[number].key: table.started().players[number] for number in clocks.turn_starts(table)}
+    waiting = {table.seats[number].holder: table.started().players[number] for number in clocks.turn_starts(table)}
     return {key: name for key, name in waiting.items() if key and key not in present}

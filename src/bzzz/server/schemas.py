@@ -29,7 +29,7 @@ _SEATS = {"name": _NAME, "bot": {"type": "string", "examples": list(BUILT_IN)}, 
 
 
 def _move_schema() -> dict[str, Any]:
-    """Of the moves that a seat can make. Those with the same keys share an entry."""
+    """Returns the schema of the moves that a seat can make. Those with the same keys share an entry."""
     alike: dict[tuple[tuple[str, Any], ...], list[str]] = {}
     for name, kind in MOVES.items():
         if "seat" in (keys := key_types(kind)):
@@ -45,6 +45,7 @@ def _move_schema() -> dict[str, Any]:
 # The game and the table judge moves and names themselves, since they can say what is wrong in any language.
 MoveJson = Annotated[dict[str, Any], WithJsonSchema(_move_schema())]
 Name = Annotated[str, WithJsonSchema(_NAME)]
+CookieSecret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{32,512}$")]
 RequestId = Annotated[
     str | None,
     Field(min_length=20, max_length=512, description="128 or more random bits, which make it safe to repeat."),
@@ -136,13 +137,32 @@ class DeviceLink(_Body):
     secret: str = Field(min_length=32, max_length=512, description="128 or more random bits, made by the client.")
 
 
+class OpenDevice(DeviceLink):
+    qr: bool = False
+
+
+class DeviceSecrets(_Body):
+    """A device's own secret, and that of the link which it has made for other devices."""
+
+    device: CookieSecret
+    link: CookieSecret | None = None
+
+
+class Agreement(_Body):
+    maker: str
+
+
+class TrialMove(_Body):
+    move: MoveJson
+
+
 class PushKeys(_Body):
     p256dh: str = Field(pattern=r"^[A-Za-z0-9_=-]{80,100}$")
     auth: str = Field(pattern=r"^[A-Za-z0-9_=-]{20,30}$")
 
 
 class PushSubscription(_Body):
-    """As a browser's `PushSubscription.toJSON()` gives it."""
+    """This is what a browser's `PushSubscription.toJSON()` gives."""
 
     endpoint: str = Field(max_length=2048)
     keys: PushKeys

@@ -13,7 +13,6 @@ from bzzz.game.errors import Refused
 from bzzz.server import network
 from bzzz.server.app import application
 from bzzz.server.client_info import is_loopback
-from bzzz.server.routes import client, hosting
 from bzzz.server.services import Services
 from bzzz.server.settings import Settings
 
@@ -34,9 +33,7 @@ class Server(uvicorn.Server):
     ) -> None:
         host, port = listener.getsockname()[:2]
         self._addresses = network.Addresses(settings, host, port, self._rebind)
-        services = Services(settings, settings.database, host, port, self._addresses.open)
-        vars(services).update(addresses=self._addresses, can_open=self._addresses.can_open)
-        client.router.routes[:0] = hosting.ROUTES
+        services = Services(settings, self._addresses)
         config = uvicorn.Config(
             application(services),
             lifespan="off",
@@ -110,7 +107,7 @@ class Server(uvicorn.Server):
             except Refused:
                 await super().startup([network.listen(addresses.host, addresses.port)])
                 raise Refused("no_network") from None
-            addresses.host = self._services.host = listener.getsockname()[0]
+            addresses.host = listener.getsockname()[0]
             await super().startup([listener])
             if not addresses.reachable_at():
                 for connection in list(self.server_state.connections):

@@ -1,82 +1,82 @@
-"""The services that one running server's routes share."""
+"""The parts of one running server, and the loop that keeps its tables going."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from functools import partial
+from itertools import count
+from random import SystemRandom
 
-import sqlalchemy as sa
-
-from bzzz.server import network
-from bzzz.server.client_info import ClientInfo, host_of, is_loopback
 from bzzz.server.limits import Limits
+from bzzz.server.network import Addresses
 from bzzz.server.push import TurnNotifier
 from bzzz.server.settings import Settings
-from bzzz.server.storage.store import Store
+from bzzz.server.storage.store import SqlStore
+from bzzz.server.sync import Sync
+from bzzz.server.uptime import Uptime
 from bzzz.server.workers.service import JobService
-from bzzz.tables.chat import Chat
-from bzzz.tables.live_table import LiveTable
-from bzzz.tables.presence import Presence
-from bzzz.tables.repository import TableRepository
-from bzzz.tables.scheduler import Scheduler
-from bzzz.tables.sync import Sync
-from bzzz.tables.tasks import Tasks
-from bzzz.tables.uptime import Uptime
+from bzzz.tables.moment import CLOCK_TOLERANCE
+from bzzz.tables.repository import GRACE
+from bzzz.tables.service import Tables
+from bzzz.tables.tasks import attempt
+
+SWEEP_EVERY = 1
+# After so many sweeps, it looks for tables that were changed before the system's clock was set back.
+_CLOCK_CHECK_EVERY = 3
 
 
 class Services:
-    def __init__(
-        self, settings: Settings, database: sa.URL, host: str, port: int, open_to_network: Callable[[], Awaitable[None]]
-    ) -> None:
-        """`open_to_network` makes the server listen on every address."""
-        self.settings, self.host, self.port, self.open_to_network = settings, host, port, open_to_network
+    def __init__(self, settings: Settings, addresses: Addresses) -> None:
+        self.settings, self.addresses = settings, addresses
         self.limits = Limits(settings)
         self.workers = JobService(settings.pool)
-        self._tasks = Tasks()
-        committed: asyncio.Queue[LiveTable] = asyncio.Queue()
-        store = Store(database)
-        self.repository = TableRepository(store, Uptime(store), committed)
-        self.chat = Chat(store)
-        self.notifier = TurnNotifier(store, self._tasks, settings.push_services)
-        self.presence = Presence(self.repository, self.notifier.check)
-        self.scheduler = Scheduler(self.repository, committed, self.workers, self.notifier, self._tasks)
-        self._sync = Sync(self.repository, self.presence, self.chat, self._tasks)
+        self.store = SqlStore(settings.database)
+        self._uptime = Uptime(self.store)
+        self.tables = Tables(self.store, self.workers, self._uptime.now, SystemRandom(), settings.bots)
+        self.notifier = TurnNotifier(self.store, self.tables.tasks, settings.push_services)
+        self._sync = Sync(self.tables, self.store)
+        self.tables.observers += [self.notifier.check, self._sync.note_presence]
         self.closing = False
 
     async def start(self) -> None:
-        await self.scheduler.start()
+        await attempt(self._beat())  # until the first heartbeat, all the past counts as an outage
+        self.tables.tasks.spawn(self._keep_sweeping())
         self._sync.start()
 
     def end_long_polls(self) -> None:
         """Ends the long polls, which would keep the server from stopping."""
         self.closing = True
-        for live in self.repository.live_tables.values():
-            live.notify()
+        self._notify_all()
 
     async def close(self) -> None:
-        await self._tasks.stop()
+        await self.tables.close()
         await self.notifier.close()
         await self.workers.stop()
-        await self.repository.store.close()
+        await attempt(self._uptime.close())
+        await self.store.close()
 
-    def can_open(self, client: ClientInfo) -> bool:
-        return client.local and not self.listens_everywhere and is_loopback(self.host)
+    async def _keep_sweeping(self) -> None:
+        for sweep in count():
+            await attempt(self._beat())
+            # A process that has just started may well be taking the place of the one that was to make these moves.
+            await attempt(self.tables.sweep(ahead=0 if sweep else GRACE))
+            if sweep % _CLOCK_CHECK_EVERY == 0:
+                from_the_future = partial(self.store.changed_after, time.time() + CLOCK_TOLERANCE)
+                await attempt(self.tables.scheduler.take_over(from_the_future))
+            await asyncio.sleep(SWEEP_EVERY)
 
-    @property
-    def listens_everywhere(self) -> bool:
-        return self.host in (network.EVERYWHERE, "::")
+    async def _beat(self) -> None:
+        live_tables = self.tables.repository.live_tables.values()
+        if await self._uptime.beat(
+            playing=any(live.version and live.in_use and not live.table.over for live in live_tables)
+        ):
+            self._notify_all()
 
-    def reachable_at(self, client: ClientInfo | None = None) -> list[str]:
-        """The home page's addresses for other devices, with no final slash, the best first. Never `localhost`."""
-        if self.settings.public_url:
-            return [self.settings.public_url]
-        if client and not is_loopback(host_of(client.origin) or "localhost"):
-            origins = [client.origin]
-        else:
-            hosts = network.home_addresses() if self.listens_everywhere else [self.host]
-            origins = [network.url_of(host, self.port) for host in hosts if not is_loopback(host)]
-        return [origin + self.settings.root_path for origin in origins]
+    def _notify_all(self) -> None:
+        for live in self.tables.repository.live_tables.values():
+            live.notify()
 
-    def home_url(self, client: ClientInfo) -> str:
-        return next(iter(self.reachable_at(client)), client.origin + self.settings.root_path)
 
-    def table_url(self, client: ClientInfo, table_id: str) -> str:
-        return f"{self.home_url(client)}/t/{table_id}"
+# STOPGAP
+import bzzz.server.workers.service, bzzz.tables.bots  # noqa
+bzzz.server.workers.service.Unfinished = bzzz.tables.bots.Unfinished  # type: ignore
+Services.can_open = lambda self, client: self.addresses.can_open(client)  # type: ignore

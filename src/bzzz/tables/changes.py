@@ -1,60 +1,47 @@
 """What is stored of a table: one change for each version. Every later release must read these as they are written."""
 
 import json
-import time
+from collections.abc import Mapping
 from dataclasses import fields as fields_of
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from bzzz import Game
 from bzzz.game.base import state_of
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import ruleset_from
-from bzzz.tables.table import Origin, Seat, Table, Undoable, UndoRequest
+from bzzz.tables.names import names_at
+from bzzz.tables.table import (
+    Alias,
+    FormerHolder,
+    Origin,
+    ReturnLink,
+    Seat,
+    Table,
+    Terms,
+    Undoable,
+    UndoRequest,
+    former_holders,
+)
 
 Change: TypeAlias = dict[str, Any]
+K = TypeVar("K")
 
-# Without a limit, one key could make a table too long to load. It is for each seat, so nobody can use up another's.
-MOST_SIDE_CHANGES = 5000
 _values_of = attrgetter(*(field.name for field in fields_of(Table)))
-
-
-class Transaction:
-    """Changes that are not stored yet, each with the table that it leads to."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.steps: list[tuple[Change, Table]] = []
-
-    @classmethod
-    def opening(cls, table_id: str, **terms: Any) -> "Transaction":
-        change = _change("opened", terms)
-        transaction = cls(opened(table_id, change))
-        transaction.steps.append((change, transaction.table))
-        return transaction
-
-    def add(self, kind: str, **fields: Any) -> None:
-        """A change that somebody could repeat without end has an `actor`, against whose limit it counts."""
-        if "actor" in fields and self.table.side_changes.get(fields["actor"], 0) >= MOST_SIDE_CHANGES:
-            raise Refused("too_many_changes")
-        change = _change(kind, fields)
-        self.table = apply(self.table, change)
-        self.steps.append((change, self.table))
-
-
-def _change(kind: str, fields: dict[str, Any]) -> Change:
-    return {"change": kind, "at": round(time.time(), 2), **fields}
+_NO_LINKS: dict[str, Any] = {"link": None, "link_alias": None, "return_links": ()}
 
 
 def opened(table_id: str, change: Change) -> Table:
-    seats = tuple(Seat(**seat, seated_at=change["at"]) for seat in change["seats"])
+    """Returns the table after its first change."""
+    seats = tuple(Seat.from_stored(seat, seated_at=change["at"]) for seat in change["seats"])
     ruleset = ruleset_from(json.dumps(change["ruleset"]))
-    terms = (change["host"], change["clock"], change["hints"], change.get("days", False), change.get("previous"))
+    terms = Terms(change["clock"], change["hints"], change.get("days", False))
     origin = Origin(**change["origin"]) if "origin" in change else None
-    return Table(table_id, ruleset, seats, *terms, origin=origin)
+    return Table(table_id, ruleset, seats, change["host"], terms, change.get("previous"), origin=origin)
 
 
 def apply(before: Table, change: Change) -> Table:
+    """Returns the table after any later change."""
     table = Table(*_values_of(before))  # in a fraction of the time of `dataclasses.replace`
     table.version += 1
     match change["change"]:
@@ -74,80 +61,112 @@ def apply(before: Table, change: Change) -> Table:
         case "hinted":
             table.hinted = True
         case "aliased":
-            table.aliases = {**table.aliases, change["alias"]: change["key"]}
+            table.aliases = {**table.aliases, change["alias"]: Alias(change["key"], change.get("by_alias"))}
+        case "aliases_ended":
+            _end_aliases(table, change["aliases"])
         case "rematch":
             table.rematch = change["table"]
         case _:
             _change_seats(table, change)
     if "actor" in change:
-        _count(table, change["actor"], 1 + before.index - table.index)
+        table.side_changes = _plus(table.side_changes, change["actor"], 1 + before.index - table.index)
     return table
 
 
-def _count(table: Table, actor: int | None, changes: int) -> None:
-    table.side_changes = {**table.side_changes, actor: table.side_changes.get(actor, 0) + changes}
+def _plus(counts: Mapping[K, int], which: K, more: int = 1) -> dict[K, int]:
+    return {**counts, which: counts.get(which, 0) + more}
 
 
-def _update_seats(table: Table, seats: list[int], **fields: Any) -> None:
-    table.seats = tuple(seat._replace(**fields) if number in seats else seat for number, seat in enumerate(table.seats))
+def _update_seat(table: Table, number: int, **fields: Any) -> None:
+    table.seats = (*table.seats[:number], table.seats[number]._replace(**fields), *table.seats[number + 1 :])
 
 
 def _change_seats(table: Table, change: Change) -> None:
-    numbers: list[int] = change["seats"] if "seats" in change else [change["seat"]]
-    seat, no_links = table.seats[numbers[0]], {"link": None, "return_links": ()}
+    for number in change["seats"] if "seats" in change else [change["seat"]]:
+        _update_seat(table, number, **_seat_fields(table, number, change))
+
+
+def _seat_fields(table: Table, number: int, change: Change) -> dict[str, Any]:
+    """Returns what a change does to one seat, and does what it does to the rest of the table."""
+    seat = table.seats[number]
     match change["change"]:
         case "seated":
-            who = Seat(**change["who"], seated_at=change["at"], named_in=table.version)
-            _update_seats(table, numbers, **who._asdict())
-            spent = table.side_changes.get(numbers[0], 0)  # the newcomer does not pay for whoever sat there
-            _count(table, numbers[0], -spent)
-            _count(table, None, spent)
+            spent = table.side_changes.get(number, 0)  # the newcomer does not pay for whoever sat there
+            table.side_changes = _plus({**table.side_changes, number: 0}, None, spent)
+            return Seat.from_stored(change["who"], seated_at=change["at"], named_in=table.version)._asdict()
         case "renamed":
-            _update_seats(table, numbers, name=change["name"], named_in=table.version)
+            return {"name": change["name"], "named_in": table.version}
         case "linked":
-            _update_seats(table, numbers, link=change["link"])
+            return {"link": change["link"], "link_alias": change.get("by_alias")}
         case "return_linked":
-            links = dict(seat.return_links) | {change["actor"]: change["link"]}
-            _update_seats(table, numbers, return_links=tuple(links.items()))
+            actor = change["actor"]
+            made = ReturnLink(actor, "" if actor is None else str(names_at(table)[actor]), change["link"])
+            return {"return_links": [*(each for each in seat.return_links if each.actor != actor), made]}
+        case "return_agreed":
+            links = [each._replace(agreed=each.agreed or each.link == change["link"]) for each in seat.return_links]
+            return {"return_links": links}
         case "links_cancelled":
-            _update_seats(table, numbers, **no_links)
+            return _NO_LINKS
         case "claimed":
-            had_host = bool(table.held_by(table.host))
-            for number in numbers:
-                requests = [*table.seats[number].requests[:1], change["request"]]
-                _update_seats(table, [number], key=change["key"], requests=requests, **no_links)
-            if had_host and not table.held_by(table.host):
-                table.host = change["key"]
+            reversible = [FormerHolder(str(seat.holder), None, seat.link_alias)] if seat.link_alias else []
+            moved = _hand_over(table, number, change["key"], [*seat.former, *reversible])
+            return moved | {"requests": [*seat.requests[:1], change["request"]]}
         case "return_claimed":
-            # The host's rights stay behind, since any guest can make such a link and open it too.
-            former = [key for key in (*seat.former_keys, seat.key) if key != change["key"]]
+            # The host's rights stay behind, since any guest can make such a link.
+            lost = FormerHolder(str(seat.holder), change.get("through", seat.return_links[-1].maker))
+            former = [each for each in (*seat.former, lost) if each.holder != change["key"]]
             requests = [*seat.requests[:1], change["request"]]
-            _update_seats(table, numbers, key=change["key"], former_keys=former, requests=requests, **no_links)
+            return _NO_LINKS | {"holder": change["key"], "former": former, "requests": requests}
         case "reclaimed":
-            former = list(seat.former_keys[: seat.former_keys.index(change["key"])])
-            _update_seats(table, numbers, key=change["key"], former_keys=former, **no_links)
+            since = [each.holder for each in seat.former].index(change["key"])
+            return _NO_LINKS | {"holder": change["key"], "former": seat.former[:since]}
         case "rekeyed":
-            _update_seats(table, numbers, key=change["key"], former_keys=change["former_keys"], **no_links)
             table.host = change["key"] if change["host"] else table.host
+            return _NO_LINKS | {"holder": change["key"], "former": former_holders(change)}
         case "stood_in":
-            _update_seats(table, numbers, stand_in=True, invited=False)
-            table.forfeited |= set(numbers if change.get("overdue") else ())
+            table.forfeited |= {number} if change.get("overdue") else set()
+            return {"stand_in": True, "invited": False}
         case "returned":
+            if table.unattended:  # nobody was kept waiting meanwhile
+                _restart_turns(table, change)
             seated_at = change["at"] if seat.invited else seat.seated_at
-            _update_seats(table, numbers, stand_in=False, invited=False, timeouts=0, seated_at=seated_at, **no_links)
+            return _NO_LINKS | {"stand_in": False, "invited": False, "timeouts": 0, "seated_at": seated_at}
         case unknown:
             raise ValueError(f"unknown change {unknown!r}")
 
 
+def _hand_over(table: Table, number: int, holder: str, former: list[FormerHolder]) -> dict[str, Any]:
+    """Returns the fields that give a seat to another device of its person. The host's rights go with their last."""
+    if table.held_by(table.host) == [number]:
+        table.host = holder
+    return _NO_LINKS | {"holder": holder, "former": former}
+
+
+def _end_aliases(table: Table, ended: list[str]) -> None:
+    """Ends these keys and their unopened links, and brings back the seats that their links have moved."""
+    table.aliases = {alias: meaning for alias, meaning in table.aliases.items() if alias not in ended}
+    for number, seat in enumerate(table.seats):
+        since = next((place for place, each in enumerate(seat.former) if each.alias in ended), None)
+        if since is not None:
+            back = _hand_over(table, number, seat.former[since].holder, list(seat.former[:since]))
+            _update_seat(table, number, **back)
+        elif seat.link_alias in ended:
+            _update_seat(table, number, link=None, link_alias=None)
+
+
 def _next_prompt(table: Table, change: Change) -> None:
     table.prompt += 1
+    _restart_turns(table, change)
+
+
+def _restart_turns(table: Table, change: Change) -> None:
     table.asked_at = change["at"]
     if table.turn_starts or table.forfeited:
         table.turn_starts, table.delayed, table.forfeited = {}, frozenset(), frozenset()
 
 
 def undoable_moves(table: Table, count: int) -> list[Undoable]:
-    """The latest so many, the latest first."""
+    """Returns the latest so many moves of people, the latest first, if they can all be taken back."""
     moves, move = list[Undoable](), table.undoable
     while move and len(moves) < count:
         moves.append(move)
@@ -186,14 +205,17 @@ def _move(table: Table, change: Change) -> None:
     if table.undoable is None or by in ("person", "clock"):
         table.undo_request = None  # the others would be agreeing to something else
     if by == "bot" and table.seats[mover].substitute != change.get("substitute"):
-        _update_seats(table, [mover], substitute=change.get("substitute"))
+        _update_seat(table, mover, substitute=change.get("substitute"))
     elif by == "clock" or (by == "person" and table.seats[mover].timeouts):
-        _update_seats(table, [mover], timeouts=table.seats[mover].timeouts + 1 if by == "clock" else 0)
-    if by == "clock" or (by == "bot" and (table.seats[mover].bot is None or change.get("substitute"))):
-        table.rated = False
+        _update_seat(table, mover, timeouts=table.seats[mover].timeouts + 1 if by == "clock" else 0)
+    if by == "clock" or (by == "bot" and (table.seats[mover].bot is None or "substitute" in change)):
+        table.rated, table.stand_in_moves = False, _plus(table.stand_in_moves, mover)
+    elif by in ("person", "bot"):
+        table.own_moves = _plus(table.own_moves, mover)
+    table.inherited += by == "record"
     table.index += 1
     if not still_closed:
         _next_prompt(table, change)
     elif by in ("person", "clock"):  # only now can the next person at that screen close theirs
-        waiting = set(table.held_by(table.seats[mover].key)) & set(after.to_move)
+        waiting = set(table.held_by(table.seats[mover].holder)) & set(after.to_move)
         table.turn_starts = {**table.turn_starts, **dict.fromkeys(waiting, float(change["at"]))}

@@ -1,9 +1,9 @@
-"""A table's history as its clients read it. It is kept as JSON, since it is written once and sent many times."""
+"""A table's history as its clients read it: one entry for each version."""
 
 from collections import deque
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from bzzz.game.base import state_of
 from bzzz.game.position import position_of
@@ -18,31 +18,29 @@ POSITIONS_KEPT = 80
 
 
 class EventLog:
+    """Keeps the entries as JSON, in which they take a tenth of the memory."""
+
     def __init__(self) -> None:
-        self._heads: list[bytes] = []
-        self._positions: deque[bytes | None] = deque(maxlen=POSITIONS_KEPT)
-        self._snapshots: deque[bytes] = deque(maxlen=POSITIONS_KEPT)
+        self._entries: list[bytes] = []
+        self._pieces: deque[bytes] = deque(maxlen=POSITIONS_KEPT)
+        self.position: dict[str, Any] | None = None
 
     def add(self, change: Change, before: Table, table: Table, with_position: bool = True) -> None:
+        pieces: dict[str, Any] = {}
+        if with_position and table.game:
+            # The game would keep its own `position` for as long as its move can be taken back.
+            pieces["position"] = self.position = position_of(table.ruleset, state_of(table.game)).to_json()
+            if change["change"] == "moved" and (snapshots := snapshots_of(table.game)):
+                pieces["snapshots"] = snapshots
         entry = {"version": table.version, "index": table.index, **_entry_fields(change, before, table)}
-        self._heads.append(to_json(entry)[:-1])
-        # Not `game.position`, which the game would keep for as long as its move can be taken back.
-        position = position_of(table.ruleset, state_of(table.game)) if with_position and table.game else None
-        self._positions.append(to_json(position.to_json()) if position else None)
-        snapshots = with_position and change["change"] == "moved" and snapshots_of(table.started())
-        self._snapshots.append(b',"snapshots":%b' % to_json(snapshots) if snapshots else b"")
+        self._entries.append(to_json(entry))
+        self._pieces.append(to_json(pieces))
 
-    @property
-    def position(self) -> bytes:
-        return self._positions[-1] or b"null"
-
-    def since(self, version: int) -> bytes:
-        heads = self._heads[version:]
-        entries = [head + b"}" for head in heads[:-POSITIONS_KEPT]]
-        for back in range(min(len(heads), POSITIONS_KEPT), 0, -1):
-            head, position = heads[-back] + self._snapshots[-back], self._positions[-back]
-            entries.append(b'%b,"position":%b}' % (head, position) if position else head + b"}")
-        return b"[%b]" % b",".join(entries)
+    def since(self, version: int) -> list[dict[str, Any]]:
+        entries = [from_json(entry) for entry in self._entries[version:]]
+        for entry, pieces in zip(reversed(entries), reversed(self._pieces), strict=False):
+            entry.update(from_json(pieces))
+        return entries
 
 
 def _entry_fields(change: Change, before: Table, table: Table) -> dict[str, Any]:
@@ -57,9 +55,9 @@ def _entry_fields(change: Change, before: Table, table: Table) -> dict[str, Any]
 
 
 def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] | None:
-    """What everybody is told of a change to the seats, or of taking back."""
+    """Returns what everybody is told of a change to the seats, or of taking back."""
     kind, seat = change["change"], change.get("seat", change.get("seats", [None])[0])
-    params: dict[str, Param] = {}
+    key, params = None, dict[str, Param]()
     match kind:
         case "undone" | "rematch":
             return {"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}
@@ -67,11 +65,14 @@ def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] 
             return {"event": "seat_freed", "seat": seat, "says": Phrase("told.table.seat_freed").to_json()}
         case "seated":
             kind = "joined"
+        case "returned" | "return_claimed" if (maker := table.seats[seat].through) is not None:
+            key, params = f"{kind}_through", {"maker": _maker(maker)}
         case "returned" if before.seats[seat].invited:
             kind = "joined"
         case "return_linked":
-            maker = change["actor"]
-            params = {"maker": Phrase("told.table.host") if maker is None else str(names_at(table)[maker])}
+            params = {"maker": _maker(table.seats[seat].return_links[-1].maker)}
+        case "return_agreed":
+            params = {"witness": str(names_at(table)[change["witness"]])}
         case "links_cancelled" if before.seats[seat].return_links:
             pass
         case "undo_asked":
@@ -79,9 +80,13 @@ def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] 
         case "undo_answered":
             kind = "undo_agreed" if change["agree"] else "undo_refused"
             kind = "undo_withdrawn" if before.undo_request and before.undo_request.seat in change["seats"] else kind
-        case "stood_in" | "returned" | "renamed" | "return_claimed" | "reclaimed":
+        case "stood_in" | "returned" | "renamed" | "reclaimed":
             pass
         case _:
             return None
-    says = Phrase(f"told.table.{kind}", name=str(names_at(table)[seat]), **params)
+    says = Phrase(f"told.table.{key or kind}", name=str(names_at(table)[seat]), **params)
     return {"event": kind, "seat": seat, "says": says.to_json()}
+
+
+def _maker(name: str) -> Param:
+    return name or Phrase("told.table.host")

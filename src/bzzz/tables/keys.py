@@ -21,11 +21,16 @@ def digest_of(key: str | None) -> str | None:
 
 
 def derived(purpose: str, secret: str) -> str:
-    """A key made from a client's `request` can be given again without ever being kept."""
+    """Returns a secret that follows from another, and so can be given again without ever being kept."""
     hashed = hashlib.sha256(f"{purpose}\n{secret}".encode(errors="surrogatepass")).digest()
     return base64.urlsafe_b64encode(hashed).decode().rstrip("=")
 
 
-def table_id(request: str) -> str:
-    # Letters at both ends, since messaging apps leave a final dash out of a link.
-    return re.sub("[-_]", "z", derived("table", request)[:22])
+def table_id(request_id: str) -> str:
+    # Messaging apps leave a final dash out of a link.
+    return re.sub("[-_]", "z", derived("table", request_id)[:22])
+
+
+def label(table_id: str) -> str:
+    """Returns how a log names a table. The whole id is its invitation."""
+    return f"{table_id[:6]}..."

@@ -1,44 +1,44 @@
-"""One table as this process has it in memory, with those who follow it. The database has the last word."""
+"""One table as the service has it in memory, with those who follow it. The store has the last word."""
 
 import asyncio
-import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bzzz import Move
-from bzzz.server.workers.service import Priority
 from bzzz.tables import clocks
+from bzzz.tables.bots import Priority
 from bzzz.tables.changes import Change
 from bzzz.tables.event_log import EventLog
+from bzzz.tables.moment import Clock
+from bzzz.tables.store import Message
 from bzzz.tables.table import Table
-from bzzz.tables.uptime import Uptime
-from bzzz.tables.views import Views
+from bzzz.tables.turns import Answer
+from bzzz.tables.views import View, Views
 
 _MESSAGES_KEPT = 10
 
 
 class LiveTable:
+    """Used with `async with`, it lets one task at a time change it."""
+
     table: Table
 
-    def __init__(self, table_id: str, uptime: Uptime) -> None:
-        self.id, self._uptime = table_id, uptime
+    def __init__(self, table_id: str, clock: Clock) -> None:
+        self.id, self._clock = table_id, clock
         self._lock, self._lock_users = asyncio.Lock(), 0
-        self.used_at = time.monotonic()
-        # The digests of the keys, and the marks of the spectators, that are connected to this process and to others.
+        self.used_at = clock().now
+        # Holders and spectators are present while connected, until a time after that, or through another service.
         self.connections: Counter[str] = Counter()
-        self.remote_connections: frozenset[str] = frozenset()
+        self.seen_until: dict[str, float] = {}
+        self.elsewhere: frozenset[str] = frozenset()
         self.refreshed_at = float("-inf")
         self.compiling = False
-        # By key that is present only through plain requests, the timer that ends its presence.
-        self.visits: dict[str, asyncio.TimerHandle] = {}
         self.chat_lock = asyncio.Lock()
         self._subscribers: set[asyncio.Event] = set()
         self._views: Views | None = None
         self.reset()
 
     async def __aenter__(self) -> None:
-        """One at a time may change the live table."""
         self._lock_users += 1
         try:
             await self._lock.acquire()
@@ -53,18 +53,18 @@ class LiveTable:
     def reset(self) -> None:
         self.version = 0
         self.event_log = EventLog()
-        # How many messages the chat has, and the latest few that this process stored, by number.
         self.chat_length = 0
-        self.recent_chat: deque[tuple[int, bytes]] = deque(maxlen=_MESSAGES_KEPT)
-        self.answers: dict[tuple[int, int], Move] = {}
-        # Whether this process made the latest change, and so makes the bots' replies to it.
+        self.recent_chat: deque[Message] = deque(maxlen=_MESSAGES_KEPT)
+        self.answers: dict[tuple[int, int], Answer] = {}
+        # The service that made the latest change also makes the bots' replies to it.
         self.owned = False
-        # It has been deleted or found damaged; it is half way through being read.
+        # An unavailable table has been deleted or found damaged. One that is replaying is half way through being read.
         self.unavailable = self.replaying = False
 
     def advance(self, change: Change, table: Table, with_position: bool = True) -> None:
         if change.get("by") == "person" and (move := table.started().last_move):
-            self.answers[self.table.prompt, change["move"]["seat"]] = move
+            seat = change["move"]["seat"]
+            self.answers[self.table.prompt, seat] = Answer(move, change.get("by_alias", table.seats[seat].holder))
         self.event_log.add(change, self.table if self.version else table, table, with_position)
         self.table, self.version, self._views = table, table.version, None
 
@@ -79,6 +79,7 @@ class LiveTable:
 
     @contextmanager
     def subscribe(self) -> Iterator[asyncio.Event]:
+        """Gives an event that is set whenever there is news, and keeps the table in memory meanwhile."""
         updated = asyncio.Event()
         self._subscribers.add(updated)
         try:
@@ -87,31 +88,32 @@ class LiveTable:
             self._subscribers.discard(updated)
 
     @property
+    def here(self) -> set[str]:
+        """Returns who is present through this service."""
+        return self.connections.keys() | self.seen_until.keys()
+
+    @property
     def present(self) -> set[str]:
-        return self.connections.keys() | self.remote_connections
+        return self.here | self.elsewhere
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self.connections or self.seen_until or self._subscribers or self._lock_users)
 
     def priority(self) -> Priority:
-        """How soon this table's bots get a worker."""
         present = self.present
-        if present & self.table.devices:
+        if present & self.table.holders:
             return Priority.PLAYER
         return Priority.SPECTATOR if present else Priority.NOBODY
 
     def correct_clock(self) -> None:
-        if self.version and (table := clocks.corrected(self.table, time.time())) is not self.table:
+        if self.version and (table := clocks.corrected(self.table, self._clock().now)) is not self.table:
             self.table = table
             self.notify()
 
-    @property
-    def in_use(self) -> bool:
-        return bool(self.connections or self._subscribers or self._lock_users)
-
-    def view(self, presented: str | None) -> bytes:
-        """As JSON. `presented` is the digest of the key that was sent."""
-        moment = self._uptime.now()
+    def view(self, digest: str | None) -> View:
+        moment = self._clock()
         if self._views is None or not self._views.hold_at(moment.now):
-            self._views = Views(self.table, self.present, moment, self.compiling, self.event_log.position)
-        return self._views.of(self.table.resolve(presented))
-
-    def update_message(self, view: bytes, after: int) -> bytes:
-        return b'{"view":%b,"events":%b,"now":%.2f}' % (view, self.event_log.since(after), time.time())
+            position = self.event_log.position
+            self._views = Views(self.table, self.present, moment, compiling=self.compiling, position=position)
+        return self._views.of(self.table.holder_of(digest))

@@ -10,7 +10,7 @@ from bzzz.game.formats.validation import FieldError, read_new_name
 from bzzz.game.record import LONGEST_NAME
 from bzzz.tables.table import Table
 
-# By seat, and then for a bot whose name a person has. They are short, and at home in either language.
+# Bots take these by seat, or a later one if a person has that name. They are at home in either language.
 BOT_NAMES = ("Lis", "Zum", "Bea", "Pol", "Mel", "Flor", "Teo", "Iris", "Nil", "Ada")
 
 
@@ -19,7 +19,7 @@ def read_name(typed: str) -> str:
 
 
 def read_line(typed: str, longest: int, refusal: str) -> str:
-    """One line that shows something, with no control characters."""
+    """Returns one line that shows something, with no control characters."""
     try:
         line = read_new_name(typed, longest)
     except FieldError:
@@ -30,7 +30,7 @@ def read_line(typed: str, longest: int, refusal: str) -> str:
 
 
 def names_at(table: Table) -> Sequence[str | None]:
-    """By seat. The second "Bea" is "Bea 2", and a bot gives way to a person."""
+    """Returns the names by seat. The second "Bea" is "Bea 2", and a bot gives way to a person."""
     if table.game:
         return table.game.players
     names = [seat.name for seat in table.seats]
@@ -47,5 +47,5 @@ def names_at(table: Table) -> Sequence[str | None]:
 
 
 def _look(name: str) -> str:
-    """What is left of a name without case, spaces and invisible characters."""
+    """Returns what is left of a name without case, spaces and invisible characters."""
     return "".join(each for each in unicodedata.normalize("NFKC", name).casefold() if not shows_nothing(each))

@@ -1,56 +1,52 @@
-"""The tables that this process has in memory, kept in step with the database."""
+"""The tables that the service has in memory, kept in step with its store."""
 
 import asyncio
 import logging
-import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from random import Random
 from typing import TypeVar
 
 from bzzz import BzzzError
 from bzzz.game.errors import Refused
-from bzzz.server.storage.change_log import Write, read_page
-from bzzz.server.storage.store import Store
-from bzzz.tables import changes, clocks, turns
-from bzzz.tables.changes import Transaction
-from bzzz.tables.clocks import Moment
+from bzzz.tables import changes, clocks, keys, turns
+from bzzz.tables.changes import Change
 from bzzz.tables.event_log import POSITIONS_KEPT
-from bzzz.tables.keys import TABLE_ID
 from bzzz.tables.live_table import LiveTable
+from bzzz.tables.moment import Clock, Moment
+from bzzz.tables.store import Store, Write
 from bzzz.tables.table import Table
-from bzzz.tables.uptime import Uptime
+from bzzz.tables.transaction import Transaction
 
 T = TypeVar("T")
 
-# Seconds that a process has to make a bot's move before any other may.
+# A service has so many seconds to make a bot's move before any other that shares its store may.
 GRACE = 3
-# How many versions in all, of tables that nobody follows, stay in memory; and how many while they are being asked for.
+# Tables that nobody follows keep so many versions in memory in all, or the second number while they are asked for.
 IDLE_VERSIONS = 30_000
 BUSY_VERSIONS = 400_000
 _BUSY_SECONDS = 30
-# Changes replayed before other tables get their turn.
+# Other tables get their turn after so many changes have been replayed.
 _SLICE = 10
 
 _log = logging.getLogger(__name__)
 
 
 def due_at(table: Table, moment: Moment) -> float | None:
-    """When any process may make the table's next automatic move."""
+    """Returns when any service may make the table's next automatic move."""
     if turns.pending_moves(table, moment):
         return moment.now + GRACE
     return min(clocks.deadlines(table, moment).values(), default=None)
 
 
-class TableRepository:
-    def __init__(self, store: Store, uptime: Uptime, committed: asyncio.Queue[LiveTable]) -> None:
-        """A table is put in `committed` whenever this process has changed it."""
-        self._committed = committed
-        self.store, self.uptime = store, uptime
+class Repository:
+    def __init__(self, store: Store, clock: Clock, chance: Random, on_commit: Callable[[LiveTable], None]) -> None:
+        self.store, self.clock, self._chance, self._on_commit = store, clock, chance, on_commit
         self.live_tables: OrderedDict[str, LiveTable] = OrderedDict()
 
     async def find(self, table_id: str, fresh: bool = True) -> LiveTable:
-        """Unless `fresh`, the live table may lack what another process has just stored, which `change` makes up for."""
-        if not TABLE_ID.fullmatch(table_id):
+        """Returns a table. Unless `fresh`, it may lack another service's latest change, which `change` makes up for."""
+        if not keys.TABLE_ID.fullmatch(table_id):
             raise Refused("no_table")
         live = self._cached(table_id)
         async with live:
@@ -59,7 +55,7 @@ class TableRepository:
             live.correct_clock()
         return live
 
-    async def open(self, transaction: Transaction, admit: Callable[[], None] = lambda: None) -> LiveTable:
+    async def open(self, transaction: Transaction, admit: Callable[[], None]) -> LiveTable:
         """Finds the table that has the transaction's id, or else stores it, unless `admit` raises."""
         live = self._cached(transaction.table.id)
         async with live:
@@ -74,13 +70,13 @@ class TableRepository:
                 await self._catch_up(live)
         return live
 
-    async def change(self, live: LiveTable, decide: Callable[[Transaction], T]) -> T:
+    async def change(self, live: LiveTable, digest: str | None, decide: Callable[[Transaction], T]) -> T:
         """Stores what `decide` adds to a transaction. It is asked again if the table has moved on."""
         async with live:
             if not live.version:
                 await self._catch_up(live)
             while True:
-                transaction = Transaction(live.table)
+                transaction = Transaction(live.table, self.clock(), digest, live.present)
                 try:
                     outcome = decide(transaction)
                 except BzzzError:
@@ -94,7 +90,7 @@ class TableRepository:
 
     def evict_idle(self) -> None:
         """Lets go of the tables that have been idle longest."""
-        kept, lately = 0, time.monotonic() - _BUSY_SECONDS
+        kept, lately = 0, self.clock().now - _BUSY_SECONDS
         for live in reversed(list(self.live_tables.values())):
             if not live.in_use:
                 kept += live.version + POSITIONS_KEPT
@@ -102,16 +98,16 @@ class TableRepository:
                     del self.live_tables[live.id]
 
     def _cached(self, table_id: str) -> LiveTable:
-        live = self.live_tables.get(table_id) or self.live_tables.setdefault(table_id, LiveTable(table_id, self.uptime))
+        live = self.live_tables.get(table_id) or self.live_tables.setdefault(table_id, LiveTable(table_id, self.clock))
         self.live_tables.move_to_end(table_id)
-        live.used_at = time.monotonic()
+        live.used_at = self.clock().now
         return live
 
     async def _commit(self, live: LiveTable, transaction: Transaction) -> bool:
-        turns.apply_automatic_moves(transaction)
+        turns.apply_automatic_moves(transaction, self._chance)
         table, made = transaction.table, [change for change, _ in transaction.steps]
-        due = due_at(table, self.uptime.now())
-        if not await self.store.write(Write(table.id, table.version - len(made), made, due, table.over)):
+        due = due_at(table, transaction.moment)
+        if not await self.store.append(Write(table.id, table.version - len(made), made, due, table.over)):
             return False
         if table.version == len(made):
             live.reset()  # any table that had this id has been deleted
@@ -119,30 +115,26 @@ class TableRepository:
             live.advance(change, after, with_position=table.version - after.version < POSITIONS_KEPT)
         live.owned, live.unavailable = True, False
         live.notify()
-        self._committed.put_nowait(live)
+        self._on_commit(live)
         return True
 
     async def _catch_up(self, live: LiveTable) -> bool:
-        """Whether there was anything new."""
+        """Reads what is new in the store, and says whether there was anything."""
         stored = await self.store.read(live.id, live.version)
+        live.unavailable = stored is None
         if stored is None:
-            live.unavailable = True
             live.notify()
             raise Refused("no_table")
-        version, pages = stored
-        live.unavailable = False
+        version, new = stored
         if version == live.version:
             return False
         if version < live.version:  # a backup has been restored
             live.reset()
             return await self._catch_up(live)
         try:
-            for last, page in pages:
-                await self._replay(live, last, page, version)
-            if live.version != version:
-                raise ValueError(f"the versions after {live.version} are missing")
+            await self._replay(live, new, version)
         except Exception as error:
-            _log.warning("Table %s is damaged: %r", live.id, error)
+            _log.warning("Table %s is damaged: %r", keys.label(live.id), error)
             live.reset()
             live.unavailable = True
             raise Refused("table_damaged") from None
@@ -151,13 +143,12 @@ class TableRepository:
             live.notify()
         return True
 
-    async def _replay(self, live: LiveTable, last: int, page: bytes, newest: int) -> None:
-        first, made = read_page(last, page, live.version)
-        if first != live.version + 1:
-            raise ValueError(f"version {live.version + 1} is missing")
-        for version, change in enumerate(made, first):
+    async def _replay(self, live: LiveTable, new: Iterable[Change], newest: int) -> None:
+        for version, change in enumerate(new, live.version + 1):
             table = changes.apply(live.table, change) if version > 1 else changes.opened(live.id, change)
             live.advance(change, table, with_position=newest - version < POSITIONS_KEPT)
             if version % _SLICE == 0 and newest - version >= POSITIONS_KEPT:
                 live.replaying = True
                 await asyncio.sleep(0)
+        if live.version != newest:
+            raise ValueError(f"the versions after {live.version} are missing")

@@ -8,37 +8,86 @@ from bzzz import Game, Ruleset
 from bzzz.game.errors import Refused
 
 
+class FormerHolder(NamedTuple):
+    """A holder that lost a seat in a way that can be reversed.
+
+    After a return link, `through` names its maker, or is empty if they had no seat. After the holder's own link,
+    `alias` is the device link's key that made it.
+    """
+
+    holder: str
+    through: str | None = ""
+    alias: str | None = None
+
+
+class ReturnLink(NamedTuple):
+    """A link that another player has made to a seat. `actor` is the maker's seat, or None for a host without one."""
+
+    actor: int | None
+    maker: str
+    link: str
+    agreed: bool = False
+
+
 class Seat(NamedTuple):
-    """Every key, link and request here is a digest."""
+    """A place at the table. Its holders, links and request ids are all digests."""
 
     name: str | None = None
     bot: str | None = None
-    key: str | None = None
-    # The request that took the seat, and the latest that moved it.
+    holder: str | None = None
+    # These are the request that took the seat and the latest that moved it.
     requests: Sequence[str] = ()
-    # Its holder's link, which would move it to another device.
+    # The holder's own link would move the seat to another device. An alias may have made it.
     link: str | None = None
-    # The links that other players have made for it while a bot stands in, each after the seat that made it.
-    return_links: Sequence[tuple[int, str]] = ()
-    # The keys that lost it to such links, the oldest first. Each may take it back from those after it.
-    former_keys: Sequence[str] = ()
+    link_alias: str | None = None
+    return_links: Sequence[ReturnLink] = ()
+    # The oldest comes first, and each may get the seat back from those after it.
+    former: Sequence[FormerHolder] = ()
     stand_in: bool = False
-    # At a rematch: it is kept for its person, who has not joined yet.
+    # At a rematch, the seat is kept for its person, who has not joined yet.
     invited: bool = False
-    # The bot that made this bot's latest move, because its own worker failed.
+    # This bot made the seat's latest move, because the seat's own bot failed.
     substitute: str | None = None
-    # How often in a row the clock has run out on it.
+    # The clock has run out on it so many times in a row.
     timeouts: int = 0
     seated_at: float = 0
-    # The version at which it got its name. Of two alike, the earlier keeps it as it was typed.
+    # It got its name at this version. Of two names alike, the earlier stays as it was typed.
     named_in: int = 0
 
     @property
     def open(self) -> bool:
         return self.name is None
 
+    @property
+    def through(self) -> str | None:
+        """Names whoever made the return link that the seat came through, until the holder before takes it back."""
+        return next((each.through for each in reversed(self.former) if each.through is not None), None)
+
+    def was_taken_from(self, holder: str | None) -> bool:
+        return any(each.holder == holder and each.through is not None for each in self.former)
+
     def stored(self) -> dict[str, object]:
-        return {name: value for name, value in self._asdict().items() if value}
+        return {"key" if name == "holder" else name: value for name, value in self._asdict().items() if value}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any], **more: Any) -> "Seat":
+        same = {name: value for name, value in stored.items() if name not in ("key", "former", "former_keys")}
+        return cls(holder=stored.get("key"), former=former_holders(stored), **same, **more)
+
+
+def former_holders(stored: Mapping[str, Any]) -> list[FormerHolder]:
+    """Reads them from a stored seat or change. Schema 0002 listed them as `former_keys`, without the links' makers."""
+    return [
+        *(FormerHolder(*each) for each in stored.get("former", ())),
+        *map(FormerHolder, stored.get("former_keys", ())),
+    ]
+
+
+class Alias(NamedTuple):
+    """What a device link's key stands for. `parent` is the alias that made it, if one did."""
+
+    holder: str
+    parent: str | None
 
 
 class Undoable(NamedTuple):
@@ -52,7 +101,7 @@ class Undoable(NamedTuple):
 
 
 class UndoRequest(NamedTuple):
-    """`moves` counts people's moves, back to the asker's own. `version` names the request."""
+    """A request to take back `moves` of people's moves, as far as the asker's own. `version` names it."""
 
     version: int
     seat: int
@@ -61,28 +110,36 @@ class UndoRequest(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """The public part of a record, from which a table plays on."""
+    """The part of a record from which a table plays on. The cards that it does not list are dealt afresh."""
 
     start: int
     round: int
-    cards: Sequence[str]  # those turned up so far, in order
+    cards: Sequence[str]
     moves: Sequence[dict[str, Any]]
-    # The host's own next move. It is made after the deal, since it may draw a card.
+    # The host's own next move is made after the deal, since it may draw a card.
     first_move: dict[str, Any] | None = None
+    # Without these names, the players take those of the seats.
+    players: Sequence[str] | None = None
+
+
+class Terms(NamedTuple):
+    """How a table is played: the seconds of a turn, hints among several people, and whether it goes on for days."""
+
+    clock: int | None = None
+    hints: bool = False
+    days: bool = False
 
 
 @dataclass(slots=True)
 class Table:
-    """Never changed once `changes.apply` has given it out, and neither are its mappings."""
+    """A table at one version. It is never changed once `changes.apply` has returned it, nor are its mappings."""
 
     id: str
     ruleset: Ruleset
     seats: tuple[Seat, ...]
     host: str
-    clock: int | None
-    hints: bool
-    days: bool = False
-    # The table of which this is the rematch, and its own rematch.
+    terms: Terms
+    # These are the table of which this is the rematch, and its own rematch.
     previous: str | None = None
     rematch: str | None = None
     origin: Origin | None = None  # until the game begins
@@ -91,51 +148,49 @@ class Table:
     index: int = -1
     prompt: int = 0
     asked_at: float = 0
-    # By seat, when its turn began, where that was after `asked_at`; and the seats that have had theirs put off.
+    # By seat, its turn began then, where that was after `asked_at`. A seat's turn can be delayed only once.
     turn_starts: Mapping[int, float] = field(default_factory=dict)
     delayed: frozenset[int] = frozenset()
-    # Seats that were overdue at this prompt. A bot answers it even if they return, or they could stall for ever.
+    # These seats were overdue at this prompt. A bot answers it even if they return, or they could stall for ever.
     forfeited: frozenset[int] = frozenset()
     undoable: Undoable | None = None
     undo_request: UndoRequest | None = None
-    # By seat, the prompt of the latest move that it asked to take back; and the prompt that the latest undo began.
+    # By seat, this is the prompt of the latest move that it asked to take back.
     undo_asked: Mapping[int, int] = field(default_factory=dict)
     undone_prompt: int = 0
-    # One person has made all their own moves against the ladder, from the start; and whether they were given a hint.
+    # A game is rated while one person has made all their own moves against the ladder, from the start.
     rated: bool = False
     hinted: bool = False
-    # Keys that a device link gives, and the key that each stands for.
-    aliases: Mapping[str, str] = field(default_factory=dict)
-    # Changes other than moves that stand, by the seat that made them. None is for those made without a seat.
+    # These count the moves by who chose them: the seat's own person or bot, a stand-in, or the record played on from.
+    own_moves: Mapping[int, int] = field(default_factory=dict)
+    stand_in_moves: Mapping[int, int] = field(default_factory=dict)
+    inherited: int = 0
+    aliases: Mapping[str, Alias] = field(default_factory=dict)
+    # This counts the changes other than moves that stand, by the seat that made them, or None if no seat did.
     side_changes: Mapping[int | None, int] = field(default_factory=dict)
 
-    def resolve(self, key: str | None) -> str | None:
-        """The key under which the table knows the holder of this one."""
-        return key and self.aliases.get(key, key)
+    def holder_of(self, digest: str | None) -> str | None:
+        return self.aliases[digest].holder if digest and digest in self.aliases else digest
 
-    def held_by(self, key: str | None) -> list[int]:
-        return [number for number, seat in enumerate(self.seats) if seat.key == key] if key else []
+    def held_by(self, holder: str | None) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if seat.holder == holder] if holder else []
 
-    def require_seats(self, key: str | None) -> list[int]:
-        """As `held_by`, for what only the seated may do."""
-        if seats := self.held_by(key):
+    def require_seats(self, holder: str | None) -> list[int]:
+        """Returns the holder's seats, and refuses one who has none."""
+        if seats := self.held_by(holder):
             return seats
         raise Refused("not_at_table")
 
-    def lost_by(self, key: str | None) -> list[int]:
-        """The seats that another player's link has taken from this key."""
-        return [number for number, seat in enumerate(self.seats) if key in seat.former_keys]
+    def lost_by(self, holder: str | None) -> list[int]:
+        """Returns the seats that another player's link has taken from this holder."""
+        return [number for number, seat in enumerate(self.seats) if seat.former and seat.was_taken_from(holder)]
 
-    def actor(self, key: str | None) -> int | None:
-        """The seat to whose account this key's changes go."""
-        return next(iter(self.held_by(key)), None)
-
-    def knows(self, key: str | None) -> bool:
-        return key == self.host or bool(self.held_by(key))
+    def knows(self, holder: str | None) -> bool:
+        return holder == self.host or bool(self.held_by(holder))
 
     @property
-    def devices(self) -> set[str]:
-        return {seat.key for seat in self.seats if seat.key}
+    def holders(self) -> set[str]:
+        return {seat.holder for seat in self.seats if seat.holder}
 
     @property
     def over(self) -> bool:
@@ -144,6 +199,12 @@ class Table:
     @property
     def to_move(self) -> tuple[int, ...]:
         return self.game.to_move if self.game else ()
+
+    @property
+    def unattended(self) -> bool:
+        """Says whether a bot stands in for every person. The game then waits for one of them."""
+        people = [seat for seat in self.seats if seat.holder]
+        return bool(people) and all(seat.stand_in for seat in people) and bool(self.to_move)
 
     def seat(self, number: int) -> Seat:
         if not 0 <= number < len(self.seats):

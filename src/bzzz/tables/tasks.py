@@ -16,11 +16,12 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(attempt(work))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         task.add_done_callback(lambda _: work.close())  # it may have been cancelled before it began
+        return task
 
     async def stop(self) -> None:
         # A task can miss its cancellation, as in Python 3.11's `wait_for`, or start another as it ends.
@@ -31,7 +32,7 @@ class Tasks:
 
 
 async def attempt(work: Awaitable[None]) -> None:
-    """A loop that must outlast any fault runs each round through this."""
+    """Runs one round of a loop that must outlast any fault."""
     try:
         await work
     except Refused:

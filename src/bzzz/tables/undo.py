@@ -1,48 +1,49 @@
 """Taking back a move: at once where all the people share a device, and otherwise if the others agree."""
 
 from bzzz.game.errors import Refused
-from bzzz.tables.changes import Transaction, undoable_moves
+from bzzz.tables.changes import undoable_moves
 from bzzz.tables.table import Table, Undoable
+from bzzz.tables.transaction import Transaction
 
 
-def can_undo(table: Table, key: str | None) -> bool:
-    return table.undoable is not None and table.devices == {key}
+def can_undo(table: Table, holder: str | None) -> bool:
+    return table.undoable is not None and table.holders == {holder}
 
 
-def undo(transaction: Transaction, key: str | None, prompt: int) -> None:
-    table = transaction.table
-    table.require_seats(key)
+def undo(transaction: Transaction, prompt: int) -> None:
+    table, holder = transaction.table, transaction.holder
+    table.require_seats(holder)
     if prompt != table.prompt:
         raise Refused("old_prompt")
-    if not can_undo(table, key):
+    if not can_undo(table, holder):
         raise Refused("cannot_undo")
-    transaction.add("undone", actor=table.actor(key))
+    transaction.add("undone", actor=transaction.actor)
 
 
-def _latest_move(table: Table, key: str | None) -> tuple[Undoable | None, int]:
-    """Of this key's that can be taken back, and how many people's moves back it lies."""
+def _latest_move(table: Table, holder: str | None) -> tuple[Undoable | None, int]:
+    """Returns this holder's latest move that can be taken back, and how many people's moves back it lies."""
     move, count = table.undoable, 1
-    while move and table.seats[move.seat].key != key:
+    while move and table.seats[move.seat].holder != holder:
         move, count = move.earlier, count + 1
     return move, count
 
 
-def can_ask(table: Table, key: str | None) -> bool:
-    """Only once for each move, so that a "no" stands."""
-    if key is None or table.undo_request or len(table.devices) < 2:
+def can_ask(table: Table, holder: str | None) -> bool:
+    """Says whether this holder may ask to take a move back. It may do so once a move, so that a "no" stands."""
+    if holder is None or table.undo_request or len(table.holders) < 2:
         return False
-    move, _ = _latest_move(table, key)
+    move, _ = _latest_move(table, holder)
     return move is not None and table.undo_asked.get(move.seat) != move.prompt
 
 
-def ask(transaction: Transaction, key: str | None, prompt: int) -> None:
-    """`prompt` is any since that move, for the others and the bots may have moved on."""
-    table = transaction.table
-    table.require_seats(key)
-    if table.undo_request and table.undo_request.seat in table.held_by(key):
+def ask(transaction: Transaction, prompt: int) -> None:
+    """Asks to take back one's latest move. `prompt` is any since then, for the others may have moved on."""
+    table, holder = transaction.table, transaction.holder
+    table.require_seats(holder)
+    if table.undo_request and table.undo_request.seat in table.held_by(holder):
         return
-    move, count = _latest_move(table, key)
-    if move is None or not can_ask(table, key):
+    move, count = _latest_move(table, holder)
+    if move is None or not can_ask(table, holder):
         raise Refused("cannot_undo")
     if not max(move.prompt + 1, table.undone_prompt) <= prompt <= table.prompt:
         raise Refused("old_prompt")
@@ -50,22 +51,22 @@ def ask(transaction: Transaction, key: str | None, prompt: int) -> None:
 
 
 def undecided(table: Table) -> list[int]:
-    """The seats that have yet to agree. Somebody for whom a bot stands in is asked only if their own move would go."""
+    """Returns the seats that have yet to agree. One with a stand-in is asked only if its own move would go."""
     request = table.undo_request
     if request is None:
         return []
-    movers, asker = {move.seat for move in undoable_moves(table, request.moves)}, table.seats[request.seat].key
+    movers, asker = {move.seat for move in undoable_moves(table, request.moves)}, table.seats[request.seat].holder
     return [
         number
         for number, seat in enumerate(table.seats)
-        if seat.key not in (None, asker) and number not in request.agreed and (number in movers or not seat.stand_in)
+        if seat.holder not in (None, asker) and number not in request.agreed and (number in movers or not seat.stand_in)
     ]
 
 
-def answer(transaction: Transaction, key: str | None, version: int, agree: bool) -> None:
-    """The asker's own "no" withdraws the request. An answer to a request that has ended changes nothing."""
-    table = transaction.table
-    seats = table.require_seats(key)
+def answer(transaction: Transaction, version: int, agree: bool) -> None:
+    """Answers a request, unless it has ended. The asker's own "no" withdraws it."""
+    table, holder = transaction.table, transaction.holder
+    seats = table.require_seats(holder)
     request = table.undo_request
     if request and request.version == version and not (agree and set(seats).isdisjoint(undecided(table))):
         transaction.add("undo_answered", seats=seats, agree=agree)

@@ -1,55 +1,55 @@
 """What a client is told of a table. Only `_own_view` depends on who asks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
-from pydantic_core import to_json
-
-from bzzz.game.prompts import prompts_for
-from bzzz.tables import clocks, results, seating, stand_ins, turns, undo
-from bzzz.tables.clocks import Moment
+from bzzz.game.options import options_for
+from bzzz.tables import clocks, links, results, seating, stand_ins, turns, undo
+from bzzz.tables.moment import Moment
 from bzzz.tables.names import names_at
 from bzzz.tables.table import Table
 
+View: TypeAlias = dict[str, Any]
+
 
 class Views:
-    """Everybody's view of a table as it stands, in JSON. Each is written once, however often it is sent."""
+    """Everybody's view of a table as it stands. Each is made once, however often it is sent, so none may be edited."""
 
-    def __init__(self, table: Table, present: set[str], moment: Moment, compiling: bool, position: bytes) -> None:
+    def __init__(self, table: Table, present: set[str], moment: Moment, **more: Any) -> None:
         self._table, self._present, self._moment = table, present, moment
-        overdue = self._overdue = stand_ins.overdue_times(table, moment)
-        public = _public_view(table, present, moment, overdue) | {"compiling": compiling}
-        self._public = b'%b,"position":%b,' % (to_json(public)[:-1], position)
-        self._own: dict[str | None, bytes] = {}
-        # Before the start each key has a wait of its own, so nothing is kept.
-        self._until = min((at for at in overdue.values() if at > moment.now), default=inf) if table.game else -inf
+        self._public = _public_view(table, present, moment) | more
+        self._own: dict[str | None, View] = {}
+        overdue = (seat["overdue_at"] or 0 for seat in self._public["seats"])
+        # Before the start each holder has a wait of its own, so nothing is kept.
+        self._until = min((at for at in overdue if at > moment.now), default=inf) if table.game else -inf
 
     def hold_at(self, now: float) -> bool:
-        """Time alone changes a view when somebody becomes overdue."""
+        """Says whether they are still true. Time alone changes a view when somebody becomes overdue."""
         return self._moment.now <= now < self._until
 
-    def of(self, key: str | None) -> bytes:
-        if key not in self._own and not (self._table.knows(key) or self._table.lost_by(key)):
-            key = None  # so that made-up keys take no memory
-        if key not in self._own:
-            self._own[key] = to_json(_own_view(self._table, key, self._present, self._moment, self._overdue))[1:]
-        return self._public + self._own[key]
+    def of(self, holder: str | None) -> View:
+        if holder not in self._own and not (self._table.knows(holder) or self._table.lost_by(holder)):
+            holder = None  # so that made-up keys take no memory
+        if holder not in self._own:
+            self._own[holder] = self._public | _own_view(self._table, holder, self._present, self._moment)
+        return self._own[holder]
 
 
-def _public_view(table: Table, present: set[str], moment: Moment, overdue: Mapping[int, float]) -> dict[str, Any]:
-    deadlines = clocks.deadlines(table, moment)
+def _public_view(table: Table, present: set[str], moment: Moment) -> View:
+    deadlines, overdue = clocks.deadlines(table, moment), stand_ins.overdue_times(table, moment)
     seats = [
         {
             "name": name,
             "bot": seat.bot,
             "open": seat.open,
-            "host": seat.key == table.host,
-            "present": seat.key in present,
+            "host": seat.holder == table.host,
+            "present": seat.holder in present,
             "stand_in": seat.stand_in,
             "substitute": seat.substitute,
             "invited": seat.invited,
             "return_link": bool(seat.return_links),
+            "through": seat.through,
             "timed_out": bool(seat.timeouts),
             "deadline": deadlines.get(number),
             "overdue_at": overdue.get(number),
@@ -63,11 +63,12 @@ def _public_view(table: Table, present: set[str], moment: Moment, overdue: Mappi
         "seats": seats,
         "version": table.version,
         "prompt": table.prompt,
-        "spectators": len(present - table.devices),
-        "clock": table.clock,
+        "spectators": len(present - table.holders),
+        "clock": table.terms.clock,
         "deadline": min(deadlines.values(), default=None),
         "days": stand_ins.over_days(table),
-        "hints": table.hints,
+        "hints": table.terms.hints,
+        "unattended": table.unattended,
         "previous": table.previous,
         "plays_on": table.origin and table.origin.round,
         "rematch": table.rematch,
@@ -75,19 +76,19 @@ def _public_view(table: Table, present: set[str], moment: Moment, overdue: Mappi
     }
 
 
-def _own_view(
-    table: Table, key: str | None, present: Collection[str], moment: Moment, overdue: Mapping[int, float]
-) -> dict[str, Any]:
-    yours = table.held_by(key)
+def _own_view(table: Table, holder: str | None, present: Collection[str], moment: Moment) -> View:
+    yours = table.held_by(holder)
     return {
         "yours": yours,
-        "host": key == table.host,
-        "can_undo": undo.can_undo(table, key),
-        "can_ask_undo": undo.can_ask(table, key),
-        "can_hint": turns.can_hint(table, key),
-        "can_stand_in": stand_ins.replaceable(table, key, present, moment, overdue),
-        "can_reclaim": table.lost_by(key),
-        "can_start_at": seating.start_time(table, key, moment),
+        "host": holder == table.host,
+        "can_undo": undo.can_undo(table, holder),
+        "can_ask_undo": undo.can_ask(table, holder),
+        "can_hint": turns.can_hint(table, holder),
+        "can_stand_in": stand_ins.replaceable(table, holder, present, moment),
+        "can_link": links.linkable(table, holder, present),
+        "can_agree": [{"seat": seat, "maker": link.maker} for seat, link in links.awaiting_agreement(table, holder)],
+        "can_reclaim": table.lost_by(holder),
+        "can_start_at": seating.start_time(table, holder, moment),
         "result": results.result_for(table, yours),
-        "guide": table.game and prompts_for(table.game, yours),
+        "guide": table.game and options_for(table.game, yours),
     }

@@ -1,11 +1,11 @@
 """Saves and loads a terminal game. The file is a record whose extra key `bots` says who plays each seat."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bzzz import Game
-from bzzz.files import is_stream, spare_folders, write_file, write_new
+from bzzz.files import is_stream, rescue, write_file, write_new
 from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.spelling import REPEATED, canonical
@@ -22,7 +22,7 @@ class SavedGame(NamedTuple):
 
 
 def load(path: Path, seed: int | None) -> SavedGame:
-    """`bots` is empty if the record does not say. Trust none of them: a file that came by mail can name any code."""
+    """Reads a record, whose `bots` are empty if it does not say. Trust none: a file sent by mail can name any code."""
     data = read_bytes(path)
     game = Game.from_bytes(data, str(path), seed)
     record, ours = parse_json(decode(data, MAX_RECORD_MEGABYTES)), {*game.record(), "bots"}
@@ -39,14 +39,15 @@ def _is_bot(value: object) -> bool:
 
 
 class Saver:
-    """Saves one game repeatedly. It never loses a file's contents, except those of its own last save."""
+    """Saves one game again and again, to a new file unless it is given a `path` that it may replace.
 
-    def __init__(self, saved: SavedGame, path: Path | None, resumed: bool) -> None:
-        """`resumed` says that the game was read from `path`."""
+    If the file cannot be written, or another program changes it, the game goes on in the rescue folder.
+    """
+
+    def __init__(self, saved: SavedGame, path: Path | None) -> None:
         self._saved, self._path = saved, path
-        self._own_contents: tuple[bytes | None, ...] = (_content_of(path),) if path and resumed else ()
+        self._own_contents = [_content_of(path)] if path else []
         self._already_said: set[str] = set()
-        self._kept: list[Phrase] = []
 
     def autosave(self, game: Game) -> list[Phrase]:
         """Saves, and returns the messages that have not been shown yet."""
@@ -57,45 +58,35 @@ class Saver:
         return messages
 
     def save(self, game: Game) -> list[Phrase]:
-        """Saves in the first place that can be written, and returns messages that say where."""
-        messages = list(self._save(game, "play.finished" if game.over else "play.saved"))
-        return [*(phrase for phrase in self._kept if phrase not in messages), *messages]
+        """Saves, and returns messages that say where."""
+        return list(self._save(game, "play.finished" if game.over else "play.saved"))
 
     def _save(self, game: Game, success: str) -> Iterator[Phrase]:
         record = game.record() | self._saved.extra_keys | {"bots": list(self._saved.bots)}
         content = record_text(record).encode(errors="backslashreplace")
-        written = self._path is not None and (yield from self._replace(self._path, content))
-        for folder in () if written else self._spare_folders():
+        if problem := self._write(content):
+            yield problem
             try:
-                self._path, written = write_new(folder / _DEFAULT_FILE, [content]), True
-                break
+                self._path = rescue(_DEFAULT_FILE.name, [content])
             except OSError as error:
-                yield Phrase("play.not_saved", file=str(folder / _DEFAULT_FILE), cause=system_error(error))
-        if written:
-            self._own_contents = (content,)
-            yield Phrase(success, file=f'"{self._path}"' if " " in str(self._path) else str(self._path))
+                yield Phrase("play.not_saved", file=str(error.filename), cause=system_error(error))
+                return
+        self._own_contents = [content]
+        yield Phrase(success, file=f'"{self._path}"' if " " in str(self._path) else str(self._path))
 
-    def _spare_folders(self) -> list[Path]:
-        """The file's own folder first. The home folder is preferred to the current one, as it is easier to find."""
-        folders = spare_folders(self._path or _DEFAULT_FILE)
-        return [folder for folder in folders if folder != Path() or folder == (self._path or _DEFAULT_FILE).parent]
-
-    def _replace(self, path: Path, content: bytes) -> Generator[Phrase, None, bool]:
+    def _write(self, content: bytes) -> Phrase | None:
+        """Writes the game's own file, or returns why it could not."""
         try:
-            if (found := _content_of(path)) and found not in self._own_contents:
-                if self._own_contents:
-                    yield Phrase("play.changed", file=str(path))
-                    return False
-                kept = write_new(path.with_name(f"{path.stem}-old{path.suffix}"), [found])
-                self._kept = [Phrase("play.kept", file=str(path), to=str(kept))]  # said again at the end
-                yield from self._kept
-            # Both count as this game's, in case Ctrl-C comes in the middle of the write.
-            self._own_contents = (found, content)
-            write_file(path, content)
+            if self._path is None:
+                self._path = write_new(_DEFAULT_FILE, [content])
+            elif (found := _content_of(self._path)) and found not in self._own_contents:
+                return Phrase("play.changed", file=str(self._path))
+            else:
+                self._own_contents = [found, content]  # Ctrl-C may come in the middle of the write
+                write_file(self._path, content)
         except OSError as error:
-            yield Phrase("play.not_saved", file=str(path), cause=system_error(error))
-            return False
-        return True
+            return Phrase("play.not_saved", file=str(self._path or _DEFAULT_FILE), cause=system_error(error))
+        return None
 
 
 def _content_of(path: Path) -> bytes | None:

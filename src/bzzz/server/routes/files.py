@@ -1,59 +1,75 @@
-"""Rulesets and records. What is uploaded is read by a worker, however large it is."""
+"""Rulesets and records, and the words and drawings that follow from them. What is uploaded is read by a worker."""
 
-import gzip
-import io
-from functools import partial
-from typing import Any
+from functools import cache
+from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
-
-from bzzz import Ruleset
+from bzzz import Ruleset, art
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.server.dependencies import services_of
-from bzzz.server.responses import JSON, takes_gzip
+from bzzz.kit import for_browser
+from bzzz.server.routing import Call, Reply, Router
 from bzzz.server.workers import jobs
 
-router = APIRouter(prefix="/api")
+route = Router()
 
-FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
+_SVG = "image/svg+xml"
 
 
-@router.get("/tables/{table_id}/ruleset")
-async def table_ruleset(table_id: str, request: Request) -> dict[str, Any]:
-    return (await services_of(request).repository.find(table_id, fresh=False)).table.ruleset.to_json()
-
-
-@router.get("/rulesets")
-async def rulesets() -> dict[str, Any]:
-    """The bundled ones, with the numbers of players that they allow."""
+@route("GET /api/rulesets")
+async def rulesets(call: Call) -> dict[str, Any]:
+    """Lists the bundled rulesets, with the numbers of players that they allow."""
     return {"rulesets": [{"name": name, "players": sorted(Ruleset.load(name).bees)} for name in BUNDLED]}
 
 
-@router.post("/rulesets/check", openapi_extra=FILE_BODY)
-async def check_ruleset(request: Request) -> dict[str, Any]:
+@route("POST /api/rulesets/check")
+async def check_ruleset(call: Call, file: bytes) -> dict[str, Any]:
     """Reads a ruleset's file, TOML or JSON."""
-    return await services_of(request).workers.read_file(jobs.check_ruleset, await request.body())
+    return await call.jobs.read_file(jobs.check_ruleset, file)
 
 
-@router.get("/rulesets/{name}")
-async def bundled_ruleset(name: str) -> dict[str, Any]:
+@route("GET /api/rulesets/{name}")
+async def bundled_ruleset(call: Call, name: str) -> dict[str, Any]:
     if name not in BUNDLED:
         raise Refused("no_ruleset")
     return Ruleset.load(name).to_json()
 
 
-@router.post("/replay", response_model=dict[str, Any], openapi_extra=FILE_BODY)
-async def replay(request: Request) -> Response:
-    """A record's game, entry by entry."""
-    packed = await services_of(request).workers.read_file(jobs.replay, await request.body())
-    if takes_gzip(request):
-        return Response(packed, headers={"Content-Encoding": "gzip"}, media_type=JSON)
-    file = gzip.GzipFile(fileobj=io.BytesIO(packed))
-    return StreamingResponse(iter(partial(file.read, 1 << 18), b""), media_type=JSON)
+@route("POST /api/replay")
+async def replay(call: Call, file: bytes) -> Reply:
+    """Gives a record's game, entry by entry. Its closed fists and its face-down cards are left out."""
+    return Reply(await call.jobs.read_file(jobs.replay, file), headers={"Content-Encoding": "gzip"})
+
+
+@route("POST /api/rulebook", answer=list[dict[str, Any]])
+async def rulebook(call: Call, file: bytes) -> bytes:
+    """Gives a ruleset's rulebook, block by block."""
+    return await call.jobs.read_file(for_browser.rulebook_json, file)
+
+
+@route("POST /api/guide/conditions")
+async def conditions(call: Call, body: dict[str, Any]) -> dict[str, Any]:
+    """Says, by the id of each of a ruleset's flowers and cards, what it pays and when."""
+    return await call.jobs.of_ruleset(jobs.conditions, body)
+
+
+@route("POST /api/guide/board")
+async def board(call: Call, body: dict[str, Any]) -> dict[str, Any]:
+    """Gives a ruleset's beds of flowers, and its combs, its branch and its share-out in phrases."""
+    return await call.jobs.of_ruleset(jobs.guide, body)
+
+
+@route("POST /api/art/sprite", media_type=_SVG)
+async def sprite(call: Call, body: dict[str, Any]) -> bytes:
+    """Draws a ruleset's flowers, cards, comb and branch."""
+    return (await call.jobs.of_ruleset(jobs.sprite, body)).encode()
+
+
+@route("GET /api/art/{name}.svg", media_type=_SVG)
+async def fixed_art(call: Call, name: Literal["pieces", "favicon"]) -> Reply:
+    """Draws the pieces that are the same in every ruleset, or the tab's icon."""
+    return Reply(_fixed_art(name), media_type=_SVG, headers={"Cache-Control": "max-age=3600"})
+
+
+@cache
+def _fixed_art(name: str) -> bytes:
+    return (art.pieces_sprite() if name == "pieces" else art.picture(art.pieces()["icon"])).encode()

@@ -1,4 +1,4 @@
-"""The routes for whoever runs the server: the launch token's, opening to the Wi-Fi, and the health check."""
+"""The routes for whoever runs the server: the launch token's, and opening to the Wi-Fi."""
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
@@ -38,15 +38,8 @@ async def wifi(request: Request) -> Response:
     return JSONResponse({"urls": addresses.reachable_at()})
 
 
-async def health(request: Request) -> Response:
-    """Answers 200 if a move could be stored now."""
-    await services_of(request).repository.store.check()
-    return JSONResponse({"status": "ok"})
-
-
 ROUTES = [
     Route("/launch", admit_owner),
     Route("/launch/{challenge}", prove),
     Route("/api/wifi", wifi, methods=["POST", "DELETE"]),
-    Route("/healthz", health),
 ]

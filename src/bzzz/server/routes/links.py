@@ -4,25 +4,26 @@ from typing import Any
 from urllib.parse import quote
 
 import segno
-from fastapi import APIRouter, Depends, Request, Response
+from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
 
-from bzzz.game.errors import Refused
-from bzzz.server import network, schemas
-from bzzz.server.dependencies import bearer_of, client_of, key_of, local_only, services_of
-from bzzz.server.routes.tables import change_table
-from bzzz.server.storage import devices
-from bzzz.tables import keys, links
-from bzzz.tables.changes import Transaction
+from bzzz.server import schemas
+from bzzz.server.dependencies import HttpCall
+from bzzz.server.routing import Call, Reply, Router
+from bzzz.tables.views import View
 
-router = APIRouter(prefix="/api")
+route = Router()
 
 # A code takes as long to draw as this many other requests to answer.
 _QR_COST = 10
+# Browsers keep no cookie for longer.
+_COOKIE_SECONDS = 400 * 24 * 3600
+_COOKIE_PATH = "/api/device/cookie"
 
 
-async def _qr(url: str, request: Request) -> str | None:
-    services_of(request).limits.requests.consume(client_of(request).address, _QR_COST)
+async def _qr(call: HttpCall, url: str) -> str | None:
+    call.charge(_QR_COST)
     try:
         code = await run_in_threadpool(segno.make_qr, url, error="m")
     except segno.DataOverflowError:
@@ -30,74 +31,89 @@ async def _qr(url: str, request: Request) -> str | None:
     return code.svg_data_uri(light="#fff", omitsize=True)
 
 
-@router.get("/tables/{table_id}/invitation")
-async def invitation(table_id: str, request: Request) -> dict[str, Any]:
-    """`url` and `qr` are null while no other device can reach the server."""
-    services, client = services_of(request), client_of(request)
-    live = await services.repository.find(table_id)
-    url, *others = [f"{home}/t/{live.id}" for home in services.reachable_at(client)] or [""]
-    qr = await _qr(url, request) if url else None
-    return {"url": url or None, "qr": qr, "others": others, "can_open": services.can_open(client)}
+@route("GET /api/tables/{table_id}/invitation")
+async def invitation(call: HttpCall, table_id: str) -> dict[str, Any]:
+    """Gives the table's address for other devices. `url` and `qr` are null while none can reach the server."""
+    await call.tables.ruleset(table_id)  # which refuses a table that is not there
+    addresses = call.services.addresses
+    url, *others = [f"{home}/t/{table_id}" for home in addresses.reachable_at(call.client)] or [""]
+    switches = {"can_open": addresses.can_open(call.client), "can_close": addresses.can_close(call.client)}
+    return {"url": url or None, "qr": await _qr(call, url) if url else None, "others": others, **switches}
 
 
-@router.post("/tables/{table_id}/links")
-async def link(table_id: str, request: Request, body: schemas.LinkRequest | None = None) -> dict[str, Any]:
-    """A link that moves one seat, or all of yours, to the device that opens it."""
-    services, secret, seat = services_of(request), keys.new_secret(), body.seat if body else None
-    live = await services.repository.find(table_id, fresh=False)
-    await services.repository.change(
-        live, lambda transaction: links.make_link(transaction, key_of(request, transaction.table), seat, secret)
-    )
-    url = f"{services.table_url(client_of(request), live.id)}#seat={secret}"
-    return {"secret": secret, "url": url, "qr": await _qr(url, request)}
+@route("POST /api/tables/{table_id}/links")
+async def link(call: HttpCall, table_id: str, body: schemas.LinkRequest) -> dict[str, Any]:
+    """Makes a link that moves one seat, or all of yours, to the device that opens it. It works once."""
+    secret = await call.tables.make_link(table_id, call.key, body.seat)
+    url = f"{call.table_url(table_id)}#seat={secret}"
+    return {"secret": secret, "url": url, "qr": await _qr(call, url)}
 
 
-@router.post("/tables/{table_id}/claim")
-async def claim(table_id: str, body: schemas.ClaimRequest, request: Request) -> dict[str, Any]:
+@route("POST /api/tables/{table_id}/seats/{seat}/return-link", answer=schemas.View)
+async def agree_to_link(call: Call, table_id: str, seat: int, body: schemas.Agreement) -> View:
+    """Agrees that the link which another player has made to this seat may be opened."""
+    return await call.tables.agree_to_link(table_id, call.key, seat, body.maker)
+
+
+@route("POST /api/tables/{table_id}/claim")
+async def claim(call: Call, table_id: str, body: schemas.ClaimRequest) -> dict[str, Any]:
     """Takes a link's seats from the key that had them."""
-    repository, asked = services_of(request).repository, body.request or keys.new_secret()
-    live = await repository.find(table_id, fresh=False)
-    key, seats = await repository.change(
-        live, lambda transaction: links.claim(transaction, body.secret, asked, bearer_of(request))
-    )
+    key, seats = await call.tables.claim(table_id, call.key, body.secret, body.request)
     return {"key": key, "seats": seats}
 
 
-@router.delete("/tables/{table_id}/links", response_model=schemas.View)
-async def cancel_links(table_id: str, request: Request) -> Response:
+@route("DELETE /api/tables/{table_id}/links", answer=schemas.View)
+async def cancel_links(call: Call, table_id: str) -> View:
     """Ends every link to your seats that has not been opened, whoever made it."""
-    return await change_table(table_id, request, links.cancel_links)
+    return await call.tables.cancel_links(table_id, call.key)
 
 
-@router.put("/tables/{table_id}/device", status_code=204)
-async def add_to_device(table_id: str, body: schemas.DeviceLink, request: Request) -> None:
+@route("PUT /api/tables/{table_id}/device")
+async def add_to_device(call: Call, table_id: str, body: schemas.DeviceLink) -> None:
     """Makes a device link lead to your seats at this table too."""
-    repository = services_of(request).repository
-    live = await repository.find(table_id, fresh=False)
-    alias = keys.digest(links.device_key(live.id, body.secret))
-
-    def add(transaction: Transaction) -> None:
-        links.add_alias(transaction, key_of(request, transaction.table), alias)
-
-    await repository.change(live, add)
-    await repository.store.execute(devices.add, keys.derived("device", body.secret), live.id)
+    await call.tables.add_to_device(table_id, call.key, body.secret)
 
 
-@router.post("/device")
-async def open_device(body: schemas.DeviceLink, request: Request) -> dict[str, Any]:
-    """A device link's tables, each with a key, and the link itself. The device that made it keeps its seats too."""
-    services, client = services_of(request), client_of(request)
-    found = await services.repository.store.query(devices.tables_of, keys.derived("device", body.secret))
-    url = f"{services.home_url(client)}/#device={quote(body.secret, errors='replace')}"
-    tables = [{"id": table_id, "key": links.device_key(table_id, body.secret)} for table_id in found]
-    return {"tables": tables, "url": url, "qr": await _qr(url, request)}
+@route("POST /api/tables/{table_id}/device/forget")
+async def forget_on_device(call: Call, table_id: str, body: schemas.DeviceLink) -> None:
+    """Takes this table off a device link's list."""
+    await call.tables.forget_on_device(table_id, body.secret)
 
 
-@router.post("/wifi", dependencies=[Depends(local_only)])
-async def wifi(request: Request) -> dict[str, list[str]]:
-    """Opens the server to the home network until it stops."""
-    services = services_of(request)
-    if not network.home_addresses():
-        raise Refused("no_network")
-    await services.open_to_network()
-    return {"urls": services.reachable_at()}
+@route("POST /api/device")
+async def open_device(call: HttpCall, body: schemas.OpenDevice) -> dict[str, Any]:
+    """Gives a device link's tables, each with a key, and the link itself. The device that made it keeps its seats."""
+    tables = [{"id": table_id, "key": key} for table_id, key in (await call.tables.open_device(body.secret)).items()]
+    url = f"{call.services.addresses.home_url(call.client)}/#device={quote(body.secret, errors='replace')}"
+    return {"tables": tables, "url": url, "qr": await _qr(call, url) if body.qr else None}
+
+
+@route("POST /api/device/end")
+async def end_device(call: Call, body: schemas.DeviceLink) -> None:
+    """Ends a device link, the keys that it gave, and all that was made with those."""
+    await call.tables.end_device(body.secret)
+
+
+@route(f"PUT {_COOKIE_PATH}", status=204)
+async def keep_secrets(call: HttpCall, body: schemas.DeviceSecrets) -> Reply:
+    """Keeps a device's secrets in a cookie, which Safari spares when it clears what scripts have stored."""
+    path, secure = call.services.settings.root_path + _COOKIE_PATH, call.client.origin.startswith("https")
+    response, value = Response(), f"{body.device}.{body.link or ''}"
+    response.set_cookie(_cookie_name(call), value, _COOKIE_SECONDS, path=path, secure=secure, httponly=True)
+    return Reply(b"", 204, None, {"Set-Cookie": response.headers["set-cookie"]})
+
+
+@route(f"GET {_COOKIE_PATH}")
+async def kept_secrets(call: HttpCall) -> dict[str, str | None]:
+    """Gives the secrets in the request's cookie, which are null if it has none."""
+    device, _, link = call.connection.cookies.get(_cookie_name(call), "").partition(".")
+    try:
+        return schemas.DeviceSecrets(device=device, link=link or None).model_dump()
+    except ValidationError:
+        return {"device": None, "link": None}
+
+
+def _cookie_name(call: HttpCall) -> str:
+    """Returns a name with the port that the browser asked for, since it shares cookies among a host's ports."""
+    port = call.client.origin.rpartition(":")[2]
+    return f"bzzz-device-{port}" if port.isascii() and port.isdecimal() else "bzzz-device"

@@ -1,143 +1,175 @@
-"""The routes that are promised to other clients."""
+"""The routes of a table. Each only translates between JSON and the table service."""
 
 import json
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic_core import to_json
+from pydantic import Field
 
 from bzzz import Roll, Ruleset
+from bzzz.game import options
 from bzzz.game.errors import Refused
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset.model import BUNDLED, ruleset_from
 from bzzz.server import schemas
-from bzzz.server.dependencies import bearer_of, charge_history, client_of, key_of, presented_key, services_of
-from bzzz.server.responses import raw_json
+from bzzz.server.routing import Call, Router
 from bzzz.server.workers import jobs
-from bzzz.tables import keys, seating, turns
-from bzzz.tables.changes import Transaction
-from bzzz.tables.live_table import LiveTable
-from bzzz.tables.table import Origin
+from bzzz.tables.chat import MOST_MESSAGES
+from bzzz.tables.table import Origin, Terms
+from bzzz.tables.views import View
 
-router = APIRouter()
-
-
-async def view_with_replies(live: LiveTable, request: Request) -> Response:
-    await services_of(request).scheduler.wait_for_instant_bots(live)
-    return raw_json(live.view(presented_key(request)))
+route = Router()
+table_route = partial(route, answer=schemas.View)
 
 
-async def change_table(table_id: str, request: Request, decide: Callable[[Transaction, str | None], None]) -> Response:
-    """Stores what `decide` adds for the request's key, and answers with the view."""
-    repository = services_of(request).repository
-    live = await repository.find(table_id, fresh=False)
-    await repository.change(live, lambda transaction: decide(transaction, key_of(request, transaction.table)))
-    return await view_with_replies(live, request)
+@table_route("POST /api/tables/{table_id}/moves", promised=True)
+async def move(call: Call, table_id: str, body: schemas.MoveRequest) -> View:
+    """Answers once the move is stored. The same key may repeat an accepted move, which changes nothing."""
+    return await call.tables.move(table_id, call.key, body.prompt, parse_move(body.move))
 
 
-async def record_of(table_id: str, request: Request) -> bytes:
-    live = await services_of(request).repository.find(table_id)
-    game = live.table.finished()
-    charge_history(request, live, 0)
-    return to_json(game.record() | {"bots": [seat.bot for seat in live.table.seats]})
+@route("POST /api/tables/{table_id}/chat")
+async def say(call: Call, table_id: str, body: schemas.ChatMessage) -> dict[str, Any]:
+    """Answers with the message once it is stored."""
+    admit = partial(call.admit_message, table_id, body.seat)
+    return await call.tables.say(table_id, call.key, body.seat, body.text, body.phrase, body.request, admit)
 
 
-@router.post("/api/tables/{table_id}/moves", response_model=schemas.View)
-async def move(table_id: str, body: schemas.MoveRequest, request: Request) -> Response:
-    """Answers once the move is stored. Repeating an accepted move changes nothing."""
-    services, presented = services_of(request), presented_key(request)
-    live, made = await services.repository.find(table_id, fresh=False), parse_move(body.move)
-
-    def play(transaction: Transaction) -> None:
-        turns.play(transaction, transaction.table.resolve(presented), body.prompt, made, live.answers)
-
-    await services.repository.change(live, play)
-    services.presence.visit(live, live.table.resolve(presented))
-    await services.scheduler.wait_for_instant_bots(live)
-    return raw_json(live.view(presented))
+@table_route("GET /api/tables/{table_id}", promised=True)
+async def view(call: Call, table_id: str, present: bool = True) -> View:
+    """Gives the view, which with no key is a spectator's. With `present=false` (unstable), you are not seen."""
+    return await call.tables.view(table_id, call.key, present)
 
 
-@router.get("/api/tables/{table_id}", response_model=schemas.View)
-async def view(table_id: str, request: Request, present: bool = True) -> Response:
-    """With no key, a spectator's. A list of games asks with `present=false` (unstable) and is not seen."""
-    services = services_of(request)
-    live = await services.repository.find(table_id)
-    await services.presence.refresh_if_stale(live)
-    if present:
-        services.presence.visit(live, key_of(request, live.table))
-    return raw_json(live.view(presented_key(request)))
+@route("GET /api/tables/{table_id}/events", promised=True, answer=schemas.Events)
+async def events(call: Call, table_id: str, after: Annotated[int, Field(ge=0)] = 0) -> dict[str, Any]:
+    """Gives what has happened since a version."""
+    return await call.tables.events(table_id, call.key, after, call.admit_history)
 
 
-@router.get("/api/tables/{table_id}/events", response_model=schemas.Events)
-async def events(table_id: str, request: Request, after: Annotated[int, Query(ge=0)] = 0) -> Response:
-    """What has happened since a version."""
-    live = await services_of(request).repository.find(table_id)
-    services_of(request).presence.visit(live, key_of(request, live.table))
-    charge_history(request, live, after)
-    return raw_json(b'{"version":%d,"events":%b}' % (live.version, live.event_log.since(after)))
+@route("POST /api/tables", promised=True, answer=schemas.Opened, status=201)
+async def create(call: Call, body: schemas.NewTable) -> schemas.Opened:
+    """Opens a table. The key holds every named seat, and is the host's. The url holds no key."""
+    ruleset, origin = (await _ruleset(call, body.ruleset), None) if body.record is None else await _origin(call, body)
+    seats, terms = [seat.seat() for seat in body.seats], Terms(body.clock, body.hints, body.days)
+    table_id, key = await call.tables.create(seats, ruleset, terms, origin, body.request, call.admit_table)
+    return schemas.Opened(id=table_id, key=key, url=call.table_url(table_id))
 
 
-@router.post("/api/tables", status_code=201)
-async def create(body: schemas.NewTable, request: Request) -> schemas.Opened:
-    """The key holds every named seat, and is the host's. The url holds no key."""
-    services, client = services_of(request), client_of(request)
-    seats, asked = [seat.seat() for seat in body.seats], body.request or keys.new_secret()
-    if body.record is None:
-        ruleset, origin = await _ruleset(body.ruleset, request), None
-    else:
-        ruleset, origin = await _origin(body, request)
-    transaction, key = seating.open_table(
-        asked, seats, ruleset, body.clock, body.hints, body.days, services.settings.bots, origin
-    )
-    live = await services.repository.open(transaction, lambda: services.limits.tables.consume(client.address))
-    if not live.table.knows(keys.digest(key)):
-        raise Refused("seat_moved")
-    await services.scheduler.wait_for_instant_bots(live)
-    return schemas.Opened(id=live.id, key=key, url=services.table_url(client, live.id))
-
-
-async def _origin(body: schemas.NewTable, request: Request) -> tuple[Ruleset, Origin]:
+async def _origin(call: Call, body: schemas.NewTable) -> tuple[Ruleset, Origin]:
     first_move = None if body.move is None else parse_move(body.move)
     if isinstance(first_move, Roll):
         raise Refused("not_your_seat")
     job = partial(jobs.origin, first_move=first_move)
-    ruleset, players, fields = await services_of(request).workers.read_file(job, json.dumps(body.record).encode())
+    ruleset, players, fields = await call.jobs.read_file(job, json.dumps(body.record).encode())
     if players != len(body.seats):
         raise Refused("record_players", players=players)
     return ruleset_from(ruleset), Origin(**fields)
 
 
-async def _ruleset(given: str | dict[str, Any] | None, request: Request) -> Ruleset:
+async def _ruleset(call: Call, given: str | dict[str, Any] | None) -> Ruleset:
     if isinstance(given, dict):
         # A valid ruleset is quick to read, but finding all the faults of a bad one is not.
-        return ruleset_from(await services_of(request).workers.of_ruleset(jobs.canonical_ruleset, given))
+        return ruleset_from(await call.jobs.of_ruleset(jobs.canonical_ruleset, given))
     if given is not None and given not in BUNDLED:  # any other name would be read as a file's
         raise Refused("unknown_ruleset", bundled=list(BUNDLED))
     return Ruleset.load(given or "standard")
 
 
-@router.post("/api/tables/{table_id}/join")
-async def join(table_id: str, body: schemas.JoinRequest, request: Request) -> schemas.Joined:
+@route("POST /api/tables/{table_id}/join", promised=True, answer=schemas.Joined)
+async def join(call: Call, table_id: str, body: schemas.JoinRequest) -> schemas.Joined:
     """Takes the first open seat. Sent with a key of this table, it adds the seat to that key."""
-    services, asked = services_of(request), body.request or keys.new_secret()
-    live = await services.repository.find(table_id, fresh=False)
-    key, seat = await services.repository.change(
-        live, lambda transaction: seating.join(transaction, body.name, asked, bearer_of(request))
-    )
-    await services.scheduler.wait_for_instant_bots(live)
+    key, seat = await call.tables.join(table_id, call.key, body.name, body.request)
     return schemas.Joined(key=key, seat=seat)
 
 
-@router.get("/api/tables/{table_id}/record", response_model=schemas.Record)
-async def record(table_id: str, request: Request) -> Response:
-    """Only once the game is over, since it holds the deck."""
-    return raw_json(await record_of(table_id, request))
+@route("GET /api/tables/{table_id}/record", promised=True, answer=schemas.Record)
+async def record(call: Call, table_id: str) -> dict[str, Any]:
+    """Gives the record, but only once the game is over, since it holds the deck."""
+    return await call.tables.record(table_id, call.admit_history)
 
 
-@router.get("/healthz")
-async def health(request: Request) -> dict[str, str]:
-    """200 when the database answers."""
-    await services_of(request).repository.store.check()
-    return {"status": "ok"}
+@route("GET /api/tables/{table_id}/ruleset")
+async def table_ruleset(call: Call, table_id: str) -> dict[str, Any]:
+    return (await call.tables.ruleset(table_id)).to_json()
+
+
+@route("GET /api/tables/{table_id}/chat")
+async def read_chat(
+    call: Call, table_id: str, after: Annotated[int, Field(ge=0, le=MOST_MESSAGES)] = 0
+) -> dict[str, Any]:
+    """Gives the seated the messages after that number, 200 at most."""
+    return {"chat": await call.tables.messages(table_id, call.key, after)}
+
+
+@table_route("PUT /api/tables/{table_id}/seats/{seat}")
+async def set_seat(call: Call, table_id: str, seat: int, body: schemas.SeatSpec) -> View:
+    """Renames your own seat before the start, or lets the host put a bot in a seat or free one."""
+    return await call.tables.set_seat(table_id, call.key, seat, body.seat())
+
+
+@table_route("DELETE /api/tables/{table_id}/seats/{seat}")
+async def leave(call: Call, table_id: str, seat: int) -> View:
+    """Gives up your seat. After the start, and at a rematch, a bot stands in until you take it back."""
+    return await call.tables.leave(table_id, call.key, seat)
+
+
+@table_route("POST /api/tables/{table_id}/start")
+async def start(call: Call, table_id: str, body: schemas.StartRequest) -> View:
+    """Starts with bots in place of those who are missing."""
+    return await call.tables.start(table_id, call.key, body.bot)
+
+
+@table_route("POST /api/tables/{table_id}/seats/{seat}/stand-in")
+async def stand_in(call: Call, table_id: str, seat: int) -> View:
+    """Has a bot play for somebody who has kept a table with no clock waiting, or whom its host finds absent."""
+    return await call.tables.stand_in(table_id, call.key, seat)
+
+
+@table_route("DELETE /api/tables/{table_id}/seats/{seat}/stand-in")
+async def take_back(call: Call, table_id: str, seat: int) -> View:
+    """Takes your seat back from a bot, or from whoever opened another player's link to it."""
+    return await call.tables.take_back(table_id, call.key, seat)
+
+
+@route("POST /api/tables/{table_id}/rematch", answer=schemas.Opened)
+async def rematch(call: Call, table_id: str) -> schemas.Opened:
+    """Joins the next table, which keeps the same seats, and gives your key to it. The first to ask opens it."""
+    following = await call.tables.rematch(table_id, call.key, call.admit_table)
+    return schemas.Opened(id=following, key=call.key or "", url=call.table_url(following))
+
+
+@table_route("POST /api/tables/{table_id}/undo")
+async def undo(call: Call, table_id: str, body: schemas.PromptRequest) -> View:
+    """Takes back the latest move of a person, with the replies to it, where all the people share a key."""
+    return await call.tables.undo(table_id, call.key, body.prompt)
+
+
+@table_route("POST /api/tables/{table_id}/undo/request")
+async def ask_undo(call: Call, table_id: str, body: schemas.PromptRequest) -> View:
+    """Asks the other people to let you take back your latest move. It lapses when a person or a clock moves."""
+    return await call.tables.ask_undo(table_id, call.key, body.prompt)
+
+
+@table_route("POST /api/tables/{table_id}/undo/answer")
+async def answer_undo(call: Call, table_id: str, body: schemas.UndoAnswer) -> View:
+    """Answers a request to take back a move. The asker's own `false` withdraws it."""
+    return await call.tables.answer_undo(table_id, call.key, body.id, body.agree)
+
+
+@table_route("POST /api/tables/{table_id}/delay")
+async def delay(call: Call, table_id: str, body: schemas.DelayRequest) -> View:
+    """Starts your clock up to 30 seconds later, once a prompt, while you are shown the moves that led to your turn."""
+    return await call.tables.delay(table_id, call.key, body.prompt, body.seconds)
+
+
+@route("POST /api/tables/{table_id}/why-not")
+async def why_not(call: Call, table_id: str, body: schemas.TrialMove) -> dict[str, Any]:
+    """Gives as `says` why this move would be refused now, or null if it would not."""
+    return options.why_not(await call.tables.game(table_id), parse_move(body.move))
+
+
+@route("POST /api/tables/{table_id}/outlook")
+async def outlook(call: Call, table_id: str, body: schemas.TrialMove) -> dict[str, tuple[int, int]]:
+    """Gives, by flower, the least and the most that it could pay with a fist that could be closed now."""
+    return options.outlook_if_legal(await call.tables.game(table_id), parse_move(body.move))

@@ -1,11 +1,9 @@
-"""The rulebook and the designer's workshop."""
+"""The designer's workshop."""
 
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from bzzz.extras import need
@@ -14,21 +12,15 @@ from bzzz.game.ruleset.flowers import KINDS, Range
 from bzzz.kit import for_browser
 from bzzz.kit.pdf import Paper
 from bzzz.locales import LANGUAGES
-from bzzz.server.dependencies import local_only, services_of
-from bzzz.server.responses import raw_json
-from bzzz.server.routes.files import FILE_BODY
+from bzzz.server.dependencies import HttpCall
+from bzzz.server.routing import Call, Reply, Router
 from bzzz.server.workers import jobs
 
-router = APIRouter(prefix="/api")
+route = Router()
 
 Language = Annotated[str, Field(pattern=f"^({'|'.join(LANGUAGES)})$")]
 # The report has its styles within it, and no script.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox"
-_LOCAL = [Depends(local_only)]
-
-
-class Pdf(Response):
-    media_type = "application/pdf"
 
 
 class NewComparison(BaseModel):
@@ -39,15 +31,9 @@ class NewComparison(BaseModel):
     games: Annotated[int, Field(ge=1, le=10**9)] | None = None
 
 
-@router.post("/rulebook", response_model=list[dict[str, Any]], openapi_extra=FILE_BODY)
-async def rulebook(request: Request) -> Response:
-    """A ruleset's rulebook, block by block."""
-    return raw_json(await services_of(request).workers.read_file(for_browser.rulebook_json, await request.body()))
-
-
-@router.get("/workshop/kinds")
-async def flower_kinds() -> dict[str, list[dict[str, Any]]]:
-    """The kinds of flower, each with its keys for a form. A new flower is of the first kind."""
+@route("GET /api/workshop/kinds")
+async def flower_kinds(call: Call) -> dict[str, list[dict[str, Any]]]:
+    """Lists the kinds of flower, each with its keys for a form. A new flower is of the first kind."""
     return {
         kind: [
             {"key": key, "type": each.type, "initial": model.example[key]} for key, each in model.key_types().items()
@@ -56,47 +42,51 @@ async def flower_kinds() -> dict[str, list[dict[str, Any]]]:
     }
 
 
-@router.post("/workshop/preview", response_model=dict[str, Any], openapi_extra=FILE_BODY)
-async def preview(request: Request) -> Response:
-    """A draft's faults, or else its warnings and pictures."""
-    return raw_json(await services_of(request).workers.read_file(for_browser.preview_json, await request.body()))
+@route("POST /api/workshop/preview")
+async def preview(call: Call, file: bytes) -> bytes:
+    """Gives a draft's faults, or else its warnings and pictures."""
+    return await call.jobs.read_file(for_browser.preview_json, file)
 
 
-@router.post("/workshop/kit", response_class=Pdf, openapi_extra=FILE_BODY)
-async def kit(paper: Paper, language: Language, request: Request) -> Pdf:
-    """A ruleset's print-and-play kit."""
-    job = partial(for_browser.kit, language=language, paper=paper)
-    return Pdf(await services_of(request).workers.read_file(job, await request.body()))
+@route("POST /api/workshop/kit", media_type="application/pdf")
+async def kit(call: Call, file: bytes, paper: Paper, language: Language) -> bytes:
+    """Gives a ruleset's print-and-play kit."""
+    return await call.jobs.read_file(partial(for_browser.kit, language=language, paper=paper), file)
 
 
-@router.post("/workshop/studies", response_model=dict[str, Any], openapi_extra=FILE_BODY)
-async def study(request: Request, language: Language, report: Annotated[int | None, Query(ge=0)] = None) -> Response:
-    """What some saved games show. The body is JSON, whose `games` each have a `name` and their `content` in Base64."""
-    job = partial(jobs.study, language=language, report=report)
-    return raw_json(await services_of(request).workers.read_file(job, await request.body()))
+@route("POST /api/workshop/studies")
+async def study(
+    call: Call, file: bytes, language: Language, report: Annotated[int | None, Field(ge=0)] = None
+) -> bytes:
+    """Says what saved games show. The body is JSON, whose `games` each have a `name` and their `content` in Base64."""
+    return await call.jobs.read_file(partial(jobs.study, language=language, report=report), file)
 
 
-@router.post("/workshop/comparisons", dependencies=_LOCAL)
-async def compare(wanted: NewComparison, request: Request) -> dict[str, str]:
-    """Starts comparing two rulesets. It takes every core, so it takes the place of the one before."""
+@route("POST /api/workshop/comparisons")
+async def compare(call: HttpCall, body: NewComparison) -> dict[str, str]:
+    """Starts comparing two rulesets, for the server's owner. It takes every core, so it ends the one before."""
+    call.require_owner()
     need("lab", "jinja2")
-    return {"id": services_of(request).workers.compare(wanted.model_dump(exclude_none=True)).id}
+    return {"id": call.jobs.compare(body.model_dump(exclude_none=True)).id}
 
 
-@router.get("/workshop/comparisons/{comparison_id}", dependencies=_LOCAL)
-async def comparison_news(comparison_id: str, request: Request) -> dict[str, Any]:
-    return services_of(request).workers.comparison(comparison_id).progress()
+@route("GET /api/workshop/comparisons/{comparison_id}")
+async def comparison_news(call: HttpCall, comparison_id: str) -> dict[str, Any]:
+    call.require_owner()
+    return call.jobs.comparison(comparison_id).progress()
 
 
-@router.get("/workshop/comparisons/{comparison_id}/report", dependencies=_LOCAL, response_class=HTMLResponse)
-async def comparison_report(comparison_id: str, request: Request) -> HTMLResponse:
-    report = services_of(request).workers.comparison(comparison_id).report
+@route("GET /api/workshop/comparisons/{comparison_id}/report", media_type="text/html")
+async def comparison_report(call: HttpCall, comparison_id: str) -> Reply:
+    call.require_owner()
+    report = call.jobs.comparison(comparison_id).report
     if report is None:
         raise Refused("not_found")
-    return HTMLResponse(report, headers={"Content-Security-Policy": _REPORT_POLICY})
+    return Reply(report.encode(), media_type="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
-@router.delete("/workshop/comparisons/{comparison_id}", dependencies=_LOCAL, status_code=204)
-async def stop_comparison(comparison_id: str, request: Request) -> None:
+@route("DELETE /api/workshop/comparisons/{comparison_id}")
+async def stop_comparison(call: HttpCall, comparison_id: str) -> None:
+    call.require_owner()
     with suppress(Refused):  # a newer one has stopped it already
-        services_of(request).workers.comparison(comparison_id).stop()
+        call.jobs.comparison(comparison_id).stop()

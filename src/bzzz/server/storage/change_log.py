@@ -5,13 +5,13 @@ import time
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bzzz.server.storage.database import insert_new
 from bzzz.server.storage.schema import pages, tables
-from bzzz.server.storage.upserts import insert_new
 from bzzz.tables.changes import Change
+from bzzz.tables.store import Write
 
 _ADVANCE = tables.update().where(tables.c.id == sa.bindparam("table"), tables.c.version == sa.bindparam("after"))
 _ADD_PAGES = pages.insert()
@@ -26,26 +26,10 @@ _MOST_COMPACTED = 3000
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
-class Write(NamedTuple):
-    """Changes that are stored only if the table is still at the version `after`."""
-
-    table_id: str
-    after: int
-    changes: Sequence[Change]
-    due_at: float | None
-    finished: bool
-
-    @property
-    def version(self) -> int:
-        return self.after + len(self.changes)
-
-
 def write(connection: sa.Connection, writes: Sequence[Write]) -> list[Write]:
-    """Gives those that were stored. It must come first in its transaction."""
-    # Every process locks rows in the same order, so none waits for another that waits for it.
-    ordered = sorted(writes, key=lambda each: each.table_id)
-    stored = _advance(connection, [each for each in ordered if each.after])
-    for each in ordered:
+    """Returns those that were stored. It must come first in its transaction."""
+    stored = _advance(connection, [each for each in writes if each.after])
+    for each in writes:
         if not each.after and insert_new(connection, tables, _row(each, id=each.table_id)):
             stored.append(each)
     if stored:
@@ -91,12 +75,16 @@ def _compacted(connection: sa.Connection, table_id: str, last: bytes) -> bytes:
 
 
 def read(connection: sa.Connection, table_id: str, after: int) -> tuple[int, list[tuple[int, bytes]]] | None:
-    """A table's version, and its pages that end past `after`; None if there is no such table."""
+    """Returns a table's version and its pages that end past `after`, or None if there is no such table."""
     rows = connection.execute(_READ, {"table": table_id, "after": after}).all()
     return (rows[0][0], [(version, page) for _, version, page in rows if version is not None]) if rows else None
 
 
-def read_page(last: int, page: bytes, after: int) -> tuple[int, Iterator[Change]]:
-    """A page's changes past `after`, and the version of the first."""
-    lines = zlib.decompress(page).split(b"\n")[after - last :]
-    return last - len(lines) + 1, map(json.loads, lines)
+def changes_in(stored: Sequence[tuple[int, bytes]], after: int) -> Iterator[Change]:
+    """Yields the changes past `after` in these pages, and raises where one is damaged or missing."""
+    for last, page in stored:
+        lines = zlib.decompress(page).split(b"\n")[after - last :]
+        if len(lines) != last - after:
+            raise ValueError(f"version {after + 1} is missing")
+        yield from map(json.loads, lines)
+        after = last

@@ -34,7 +34,7 @@ class FinishedTables:
         finally:
             self._connection.rollback()  # a long transaction would keep a server's journal growing
         try:
-            changes = [change for last, page in pages for change in change_log.read_page(last, page, 0)[1]]
+            changes = list(change_log.changes_in(pages, 0))
         except (zlib.error, TypeError, ValueError):
             raise Refused("table_damaged") from None
         if len(changes) != version:

@@ -1,21 +1,34 @@
-"""The periods in which the server was up. Every process lengthens the latest as it runs."""
+"""The periods in which some process of the server was up. Each process lengthens its own as it runs."""
+
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from bzzz.server.storage.database import insert_new
 from bzzz.server.storage.schema import tables, uptime
-from bzzz.server.storage.upserts import insert_new
+from bzzz.tables.moment import CLOCK_TOLERANCE
 
 _PERIODS_KEPT = 200
 
 
-def beat(connection: sa.Connection, now: float, silence: float, tolerance: float) -> list[tuple[float, float]]:
-    """Gives all the periods, in order. After `silence` seconds without a heartbeat, a new one begins."""
-    past = uptime.c.began <= now + tolerance  # the others were stored before the system's clock was set back
-    if not connection.execute(uptime.update().where(past, uptime.c.ended >= now - silence), {"ended": now}).rowcount:
-        if connection.scalar(sa.select(uptime.c.began).limit(1)) is None:  # release 1 kept no heartbeat
-            last = connection.scalar(sa.select(sa.func.max(tables.c.changed_at)).where(~tables.c.finished)) or now
-            insert_new(connection, uptime, {"began": min(last, now), "ended": min(last, now)})
-        insert_new(connection, uptime, {"began": now, "ended": now})
-        old = sa.select(uptime.c.began).order_by(uptime.c.began.desc()).offset(_PERIODS_KEPT)
-        connection.execute(uptime.delete().where(~past | uptime.c.began.in_(connection.scalars(old).all())))
-    return [(began, ended) for began, ended in connection.execute(uptime.select().where(past).order_by(uptime.c.began))]
+def write(connection: sa.Connection, own: Sequence[tuple[float, float]]) -> None:
+    """Stores a process's periods, of which the last ends now."""
+    for began, ended in own:
+        if not connection.execute(uptime.update().where(uptime.c.began == began), {"ended": ended}).rowcount:
+            _begin(connection, began, ended, now=own[-1][1])
+
+
+def _begin(connection: sa.Connection, began: float, ended: float, now: float) -> None:
+    if connection.scalar(sa.select(uptime.c.began).limit(1)) is None:  # schema 0001 kept no heartbeat
+        last = connection.scalar(sa.select(sa.func.max(tables.c.changed_at)).where(~tables.c.finished)) or began
+        if last < began:
+            insert_new(connection, uptime, {"began": last, "ended": last})
+    insert_new(connection, uptime, {"began": began, "ended": ended})
+    old = connection.scalars(sa.select(uptime.c.began).order_by(uptime.c.ended.desc()).offset(_PERIODS_KEPT)).all()
+    # What lies in the future was stored before the system's clock was set back.
+    connection.execute(uptime.delete().where((uptime.c.began > now + CLOCK_TOLERANCE) | uptime.c.began.in_(old)))
+    connection.execute(uptime.update().where(uptime.c.ended > now + CLOCK_TOLERANCE), {"ended": now})
+
+
+def periods(connection: sa.Connection, now: float) -> list[tuple[float, float]]:
+    return [(began, ended) for began, ended in connection.execute(uptime.select().where(uptime.c.began <= now))]

@@ -52,7 +52,7 @@ messages = sa.Table(
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("request", sa.String(64), nullable=False),
     # This names the player whose link the seat came through, if it was not the seat's own.
-    sa.Column("through", sa.Text, _omit_from_statements=True),
+    sa.Column("through", sa.Text),
     sa.UniqueConstraint("table_id", "request", name="bzzz_messages_request"),
 )
 

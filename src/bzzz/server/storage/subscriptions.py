@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from bzzz.server.storage.database import insert_new
 from bzzz.server.storage.schema import settings, subscriptions
-from bzzz.server.storage.upserts import insert_new
 
-# For one key at one table. A device link can put a key on several devices.
+# A holder has at most so many at one table. A device link can put a key on several devices.
 _MOST_KEPT = 4
 _COLUMN = subscriptions.c
 
@@ -31,8 +31,8 @@ def _row_of(subscription: Subscription) -> sa.ColumnElement[bool]:
     return (_COLUMN.table_id == subscription.table_id) & (_COLUMN.endpoint_digest == subscription.endpoint_digest)
 
 
-def save(connection: sa.Connection, subscription: Subscription, devices: Collection[str]) -> None:
-    """Also drops those of keys that are no longer among the table's `devices`, and a key's oldest."""
+def save(connection: sa.Connection, subscription: Subscription, holders: Collection[str]) -> None:
+    """Stores one, and drops a holder's oldest and those of anybody who is no longer among the table's `holders`."""
     row = subscription._asdict()
     if not insert_new(connection, subscriptions, row):
         del row["told_prompt"]
@@ -40,7 +40,7 @@ def save(connection: sa.Connection, subscription: Subscription, devices: Collect
     at_table = _COLUMN.table_id == subscription.table_id
     own = sa.select(_COLUMN.endpoint_digest).where(at_table, _COLUMN.key == subscription.key)
     oldest = connection.scalars(own.order_by(_COLUMN.made_at.desc()).offset(_MOST_KEPT)).all()
-    stale = _COLUMN.key.not_in(devices) | _COLUMN.endpoint_digest.in_(oldest)
+    stale = _COLUMN.key.not_in(holders) | _COLUMN.endpoint_digest.in_(oldest)
     connection.execute(subscriptions.delete().where(at_table, stale))
 
 
@@ -50,7 +50,7 @@ def untold(connection: sa.Connection, table_id: str, keys: Collection[str], prom
 
 
 def mark_told(connection: sa.Connection, subscription: Subscription, prompt: int) -> bool:
-    """False if it has been told of this turn already."""
+    """Notes that it is told of this turn, and returns False if it has been already."""
     update = subscriptions.update().where(_row_of(subscription), _COLUMN.told_prompt < prompt)
     return bool(connection.execute(update, {"told_prompt": prompt}).rowcount)
 
@@ -60,6 +60,6 @@ def drop(connection: sa.Connection, endpoint_digest: str) -> None:
 
 
 def signing_key(connection: sa.Connection) -> str:
-    """In hexadecimal, and made on first use. 31 bytes always lie below the order of the curve P-256."""
+    """Returns the key in hexadecimal, made on first use. 31 bytes always lie below the order of the curve P-256."""
     insert_new(connection, settings, {"name": "push_key", "value": secrets.token_hex(31)})
     return str(connection.execute(sa.select(settings.c.value).where(settings.c.name == "push_key")).scalar_one())
