@@ -123,7 +123,7 @@ def test_whichever_page_is_lost_the_tables_that_can_be_read_are_found_due(filled
                 assert refused.code == "table_damaged"
         assert readable <= set(await store.due(time.time(), 1000))
         assert readable <= (await store.versions(list(changes)[::10])).keys()
-        await store.others_at(list(changes)[::10], 20)
+        await store.others_at(list(changes)[::10])
         await store.close()
 
     for number in range(1, whole.stat().st_size // PAGE):

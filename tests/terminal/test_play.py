@@ -91,7 +91,11 @@ def test_a_game_that_could_not_be_saved_where_asked_is_not_begun(tmp_path):
 
 
 def test_undo_goes_back_to_the_same_question_and_the_same_answer_gets_the_same_replies(tmp_path):
-    game = next(game for seed in range(99) if (game := Game.new(3, seed=seed).roll()).count_moves() == 2 and game.to_move == (0,))
+    game = next(
+        game
+        for seed in range(99)
+        if (game := Game.new(3, seed=seed).roll()).count_moves() == 2 and game.to_move == (0,)
+    )
     die, records = game.position.dice[0], []
     for answers in (f"undo\n{die}\n", f"{game.position.dice[1]}\nundo\n{die}\n"):
         game.save(file := tmp_path / "game.json")
