@@ -20,8 +20,8 @@ def test_the_promised_routes_are_those_of_the_manual_and_all_others_are_marked_u
         for method, operation in methods.items():
             if "unstable" not in operation["tags"]:
                 promised.add(f"{method.upper()} {path.replace('{table_id}', 'ID')}")
-    assert promised == set(re.findall(r"^\| `(\w+ /[^`?]+)", API, re.MULTILINE))
-    assert len(promised) == 7
+    assert promised == set(re.findall(r"`([A-Z]+ /[^`?]+)", API))
+    assert len(promised) == 8
 
 
 def test_every_error_has_its_text_and_its_place_in_the_manual():

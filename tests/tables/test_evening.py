@@ -308,7 +308,7 @@ class Evening:
     async def talks_and_looks(self, person, key):
         seat = self.seat_for(person, key)
         if message := await self.call(person, "say", self.id, key, seat, "Trust me."):
-            assert self.owners[seat] is person or message["through"] is not None
+            assert self.owners[seat] is person or "through" in message
         shown = [await self.call(person, "messages", self.id, key, 0), await self.call(person, "view", self.id, key)]
         shown += [
             await self.call(person, "events", self.id, key, 0),

@@ -156,7 +156,7 @@ def test_a_return_link_needs_an_empty_key_and_a_witness_and_marks_the_seat_until
         assert [view["seats"][0]["through"] for view in (await s.view(), following)] == ["Luis", "Luis"]
         assert (await s.tables.take_back(s.id, ana, 0))["seats"][0]["through"] is None
         await s.tables.say(s.id, ana, 0, "It was not")
-        assert [message["through"] for message in await s.tables.messages(s.id, marta, 0)] == ["Luis", None]
+        assert [message.get("through") for message in await s.tables.messages(s.id, marta, 0)] == ["Luis", None]
 
     run(script)
 

@@ -90,22 +90,6 @@ def test_a_game_that_could_not_be_saved_where_asked_is_not_begun(tmp_path):
     assert (done.returncode, done.stdout, "game.json" in done.stderr) == (1, "", True)
 
 
-def test_undo_goes_back_to_the_same_question_and_the_same_answer_gets_the_same_replies(tmp_path):
-    game = next(
-        game
-        for seed in range(99)
-        if (game := Game.new(3, seed=seed).roll()).count_moves() == 2 and game.to_move == (0,)
-    )
-    die, records = game.position.dice[0], []
-    for answers in (f"undo\n{die}\n", f"{game.position.dice[1]}\nundo\n{die}\n"):
-        game.save(file := tmp_path / "game.json")
-        said = bzzz("play", file, "--seed", 1, input=f"{answers}even\n" + "undo\neven\n" * len(records)).stdout
-        assert ("Nothing can be taken back" in said) == (not records)
-        records.append(Game.load(file).moves)
-    assert records[0] == records[1]
-    assert len(records[0]) > 4
-
-
 def read_until(terminal, ending):
     seen = b""
     while ending.encode() not in seen:

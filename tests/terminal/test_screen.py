@@ -12,6 +12,7 @@ from bzzz.game.ruleset.model import BUNDLED
 from bzzz.game.text.board import board_text
 from bzzz.game.text.small_board import OWNER, flower_columns
 from bzzz.locales import LANGUAGES
+from bzzz.terminal.bots import DirectBots
 from bzzz.terminal.screen import Screen
 from bzzz.terminal.session import Session
 from tests.commands import bzzz
@@ -36,8 +37,9 @@ def play(monkeypatch, capsys):
             return line
 
         monkeypatch.setattr(builtins, "input", answer)
-        session = Session(game, bots or [None] * len(game.players), Screen(language), 1, Pool(), print)
-        session.play(lambda _: ())
+        seated = DirectBots(bots or [None] * len(game.players), Pool(), 1, print, language)
+        session = Session(game, seated, Screen(language), 1, lambda _: [])
+        session.play()
         return session.game, printed
 
     return play
@@ -119,9 +121,9 @@ def last_bee(game):
 @pytest.mark.parametrize(
     ("moment", "typed", "others", "refusal"),
     [
-        (lambda game: has_choices(game, "fist"), "all", None, "A closed fist cannot be changed"),
-        (seasonal_harvest, "10", None, "a new card was seen"),
-        (last_bee, "puddle", None, "the dice were rolled"),
+        (lambda game: has_choices(game, "fist"), "all", None, "a closed fist"),
+        (seasonal_harvest, "10", None, "a new card"),
+        (last_bee, "puddle", None, "stops at a roll"),
         (
             lambda game: last_to_pass(game) and not any(game.position.players[game.to_move[0]][3:6]),
             "pass",

@@ -2,7 +2,6 @@
 
 from starlette.requests import HTTPConnection
 
-from bzzz.game.errors import Refused
 from bzzz.server.client_info import ClientInfo
 from bzzz.server.routing import Call
 from bzzz.server.services import Services
@@ -24,17 +23,13 @@ def client_of(connection: HTTPConnection) -> ClientInfo:
 class HttpCall(Call):
     def __init__(self, connection: HTTPConnection) -> None:
         self.connection, self.services, self.client = connection, services_of(connection), client_of(connection)
-        self.tables, self.jobs = self.services.tables, self.services.workers
+        self.tables, self.jobs, self.is_owner = self.services.tables, self.services.workers, self.client.owner
         scheme, _, key = connection.headers.get("authorization", "").partition(" ")
         self.key = key.strip() if scheme.lower() == "bearer" else None
 
     def charge(self, requests: float) -> None:
         """Counts costly work against the address's limit as so many requests."""
         self.services.limits.requests.consume(self.client.address, requests)
-
-    def require_owner(self) -> None:
-        if not self.client.owner:
-            raise Refused("not_local")
 
     def admit_table(self) -> None:
         self.services.limits.tables.consume(self.client.address)

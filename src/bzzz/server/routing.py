@@ -4,7 +4,7 @@ import inspect
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -29,6 +29,7 @@ class Call(ABC):
     tables: Tables
     jobs: JobService
     key: str | None
+    is_owner: bool
 
     @abstractmethod
     def admit_table(self) -> None: ...
@@ -63,8 +64,9 @@ class Route:
     handler: Callable[..., Awaitable[Any]]
     status: int = 200
     media_type: str = JSON
-    answer: Any = field(default=dict[str, Any])  # as the OpenAPI describes it
+    answer: Any = dict[str, Any]  # as the OpenAPI describes it
     promised: bool = False
+    owner_only: bool = False
 
     @cached_property
     def arguments(self) -> dict[str, inspect.Parameter]:
@@ -85,6 +87,8 @@ class Route:
         return create_model(self.handler.__name__, **fields)
 
     async def __call__(self, call: Call, parameters: Mapping[str, str], content: bytes) -> Reply:
+        if self.owner_only and not call.is_owner:
+            raise Refused("not_local")
         try:
             arguments = vars(self.parameters.model_validate(parameters))
             if self.body:

@@ -36,7 +36,7 @@ def _move_schema() -> dict[str, Any]:
             alike.setdefault(tuple(keys.items()), []).append(name)
     return {
         "oneOf": [
-            _object(move={"enum": names}, **{key: _MOVE_VALUES[hint] for key, hint in keys})
+            _object(move={"enum": names}, **{key: _MOVE_VALUES[hint] for key, hint in keys if hint in _MOVE_VALUES})
             for keys, names in alike.items()
         ]
     }

@@ -68,5 +68,5 @@ def _grow(live: LiveTable, length: int) -> None:
 
 
 def _public(message: Message) -> dict[str, Any]:
-    public = {field: getattr(message, field) for field in ("number", "seat", "name", "text", "phrase", "through")}
-    return public | {"at": round(message.at, 2)}
+    public = {field: getattr(message, field) for field in ("number", "seat", "name", "text", "phrase")}
+    return public | {"at": round(message.at, 2)} | ({} if message.through is None else {"through": message.through})

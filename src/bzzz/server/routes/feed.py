@@ -27,7 +27,7 @@ LONGEST_POLL = 25
 _HELLO_SECONDS = 10
 
 
-@route("GET /api/tables/{table_id}/updates")
+@route("GET /api/tables/{table_id}/updates", promised=True)
 async def updates(
     call: HttpCall,
     table_id: str,

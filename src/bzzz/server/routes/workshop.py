@@ -12,7 +12,6 @@ from bzzz.game.ruleset.flowers import KINDS, Range
 from bzzz.kit import for_browser
 from bzzz.kit.pdf import Paper
 from bzzz.locales import LANGUAGES
-from bzzz.server.dependencies import HttpCall
 from bzzz.server.routing import Call, Reply, Router
 from bzzz.server.workers import jobs
 
@@ -62,31 +61,27 @@ async def study(
     return await call.jobs.read_file(partial(jobs.study, language=language, report=report), file)
 
 
-@route("POST /api/workshop/comparisons")
-async def compare(call: HttpCall, body: NewComparison) -> dict[str, str]:
+@route("POST /api/workshop/comparisons", owner_only=True)
+async def compare(call: Call, body: NewComparison) -> dict[str, str]:
     """Starts comparing two rulesets, for the server's owner. It takes every core, so it ends the one before."""
-    call.require_owner()
     need("lab", "jinja2")
     return {"id": call.jobs.compare(body.model_dump(exclude_none=True)).id}
 
 
-@route("GET /api/workshop/comparisons/{comparison_id}")
-async def comparison_news(call: HttpCall, comparison_id: str) -> dict[str, Any]:
-    call.require_owner()
+@route("GET /api/workshop/comparisons/{comparison_id}", owner_only=True)
+async def comparison_news(call: Call, comparison_id: str) -> dict[str, Any]:
     return call.jobs.comparison(comparison_id).progress()
 
 
-@route("GET /api/workshop/comparisons/{comparison_id}/report", media_type="text/html")
-async def comparison_report(call: HttpCall, comparison_id: str) -> Reply:
-    call.require_owner()
+@route("GET /api/workshop/comparisons/{comparison_id}/report", media_type="text/html", owner_only=True)
+async def comparison_report(call: Call, comparison_id: str) -> Reply:
     report = call.jobs.comparison(comparison_id).report
     if report is None:
         raise Refused("not_found")
     return Reply(report.encode(), media_type="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
-@route("DELETE /api/workshop/comparisons/{comparison_id}")
-async def stop_comparison(call: HttpCall, comparison_id: str) -> None:
-    call.require_owner()
+@route("DELETE /api/workshop/comparisons/{comparison_id}", owner_only=True)
+async def stop_comparison(call: Call, comparison_id: str) -> None:
     with suppress(Refused):  # a newer one has stopped it already
         call.jobs.comparison(comparison_id).stop()
