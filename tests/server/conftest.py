@@ -12,5 +12,5 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres() as cluster:
+    with Postgres(fsync=False) as cluster:
         yield cluster

@@ -71,7 +71,7 @@ async def refusal(call):
 
 @pytest.fixture(scope="module")
 def cluster():
-    with Postgres() as cluster:
+    with Postgres(fsync=False) as cluster:
         yield cluster.new_database()
 
 

@@ -77,6 +77,4 @@ class Services:
 
 
 # STOPGAP
-import bzzz.server.workers.service, bzzz.tables.bots  # noqa
-bzzz.server.workers.service.Unfinished = bzzz.tables.bots.Unfinished  # type: ignore
 Services.can_open = lambda self, client: self.addresses.can_open(client)  # type: ignore
