@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import subprocess
+import sys
 import time
 from contextlib import asynccontextmanager
 
@@ -111,13 +113,10 @@ def test_an_idle_worker_ends_and_the_next_job_gets_a_new_one(monkeypatch):
     asyncio.run(scene())
 
 
-def test_a_users_file_in_the_current_folder_hides_no_module_of_pythons(tmp_path, monkeypatch):
+def test_a_worker_runs_neither_the_main_script_again_nor_a_file_of_the_current_folder(tmp_path):
     for name in ("random", "pickle", "signal"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('hidden')")
-    monkeypatch.chdir(tmp_path)
-
-    async def scene():
-        async with opened() as jobs:
-            return await jobs.run("job", os.getenv, "PYTHONSAFEPATH")
-
-    assert not asyncio.run(scene())
+    (script := tmp_path / "bin" / "script.py").parent.mkdir()
+    script.write_text("from bzzz.processes.worker import Worker\nprint(Worker().submit(abs, -7).result())")
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("7\n", "")

@@ -103,7 +103,7 @@ def command(
             inputs = [path for entry in entries.values() for path in files_of_entrant(entry.entrant)]
             inputs += inputs_of([rules], (), pool)
             outputs = OutputFiles({"--out": file, "--report": report}, inputs, overwrite, resumed=file)
-            if absent := [quoted(name) for name in results.entrants if name not in entries]:
+            if absent := [quoted(name) for name in results.played if name not in entries]:
                 complain(text(language, "tournament.absent", names=absent))
             runs.append(_Run(Tournament(results, entries), file, journal))
         warn_of([run.tournament.results.terms.ruleset for run in runs], language)

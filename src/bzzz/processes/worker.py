@@ -14,6 +14,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnProcess
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pebble
@@ -193,7 +194,7 @@ class _Process(SpawnProcess):
     niceness = 0
 
     def start(self) -> None:
-        with _starting, _ignoring_current_folder():
+        with _starting, _plain_start():
             if sys.platform == "win32":
                 super().start()
             else:
@@ -214,14 +215,14 @@ class _Process(SpawnProcess):
 
 
 @contextmanager
-def _ignoring_current_folder() -> Iterator[None]:
-    """Keeps a user's `random.py` from hiding Python's own in a process that starts within the block."""
-    before = os.environ.get("PYTHONSAFEPATH", "")
-    os.environ["PYTHONSAFEPATH"] = "1"
+def _plain_start() -> Iterator[None]:
+    """Keeps a process that starts in the block from running our main script again, or a user's `random.py`."""
+    main, safe_path = sys.modules["__main__"], os.environ.get("PYTHONSAFEPATH", "")
+    sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
     try:
         yield
     finally:
-        os.environ["PYTHONSAFEPATH"] = before
+        sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = main, safe_path
 
 
 class _NoLock:

@@ -65,7 +65,9 @@ class Workers:
                 size = min(largest, 4 * size, int(played * self.batch_seconds / max(batch.seconds, 1e-6)) + 1)
                 yield batch
         except self.lost_batch_errors as error:
-            cause = str(error) if isinstance(error, WorkerLost) else repr(error)[:300]
+            cause: Phrase | str = repr(error)[:300]
+            if isinstance(error, WorkerLost):
+                cause = Phrase("bot.worker_exited", status=str(error.status))
             raise BzzzError("workers_lost", Phrase("lab.error.workers", cause=cause)) from error
         finally:
             for future, _ in pending:

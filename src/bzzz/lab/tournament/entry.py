@@ -31,7 +31,7 @@ def enter(results: Results, typed: Sequence[str], pool: Pool | None) -> dict[str
     more, and so does one that is neither built in nor in the pool, because a tournament's file may not name code.
     """
     named = [_spelling(spec, results, pool) for spec in typed]
-    played = {name for deal in results.deals for name in deal.table}
+    played = results.played
     entries = {}
     for name in dict.fromkeys([*results.entrants, *named]):
         if name not in named and not is_known(name, pool):

@@ -58,8 +58,7 @@ class _Meetings(NamedTuple):
 
 def standings(results: Results) -> Standings | None:
     """Returns the standings of the entrants that have played, or None if fewer than two have."""
-    played = {name for deal in results.deals for name in deal.table}
-    names = [name for name in results.entrants if name in played]
+    names = results.played
     if len(names) < 2:
         return None
     numbers, players = {name: number for number, name in enumerate(names)}, results.terms.players

@@ -37,5 +37,11 @@ class Results:
     deals: list[Deal] = field(default_factory=list)
 
     @property
+    def played(self) -> list[str]:
+        """Returns the entrants that have played, in order of entry."""
+        seated = {name for deal in self.deals for name in deal.table}
+        return [name for name in self.entrants if name in seated]
+
+    @property
     def games(self) -> int:
         return len(self.deals) * self.terms.players
