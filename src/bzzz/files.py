@@ -15,8 +15,8 @@ from pathlib import Path
 _REPORT_SUFFIXES = (".csv", ".html", ".htm", ".pdf")
 # The lab's CSV files, its pages and the kit begin like this.
 _REPORT = re.compile(rb"(game|source),|<!doctype html>|%PDF")
-# JSON, TOML after its comments, SQLite and NumPy's archives begin like this.
-_DATA = re.compile(rb"""(?:\s++|#.*+)*+(?:[{[]|["']?[\w.-]+["']?[ \t]*=)|SQLite format|PK\x03""")
+# JSON and TOML after any comments, SQLite and NumPy's archives begin like this.
+_DATA = re.compile(rb"""(?:\s++|(?:#|//|```)[^\r\n]*+)*+(?:[{[]|["']?[\w.-]+["']?[ \t]*=)|SQLite format|PK\x03""")
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 
 

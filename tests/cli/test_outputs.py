@@ -87,7 +87,7 @@ WORK = ["ruleset.toml", "record.json", "tables.sqlite", "pool/pool.toml", "pool/
 def test_somebodys_work_is_protected_whatever_its_name_or_encoding(tmp_path, work, name):
     content = (RELEASE / work).read_bytes()
     saved_as = () if work.endswith("sqlite") else ("utf-8-sig", "utf-16")
-    for each in (content, *(f"\r\n{content.decode()}".encode(encoding) for encoding in saved_as)):
+    for each in (content, *(f"```\r# Mine\r{content.decode()}".encode(encoding) for encoding in saved_as)):
         (tmp_path / name).write_bytes(each)
         with pytest.raises(ProtectedFile):
             check_output(tmp_path / name)
