@@ -153,18 +153,17 @@ def apply_action(
 
 def actions_for(config: RuleConfig, offsets: ActionOffsets, state: State, move: Move) -> list[int]:
     """Returns the actions that make a legal move."""
-    kind, seat, first, second = move
-    if kind == LEAVE:
-        return [offsets.leave + first * _EXITS + second - COMB]
-    if kind == PLACE:
-        return [(offsets.from_hive if first == HIVE else offsets.from_puddle) + _slot(config, second)]
-    if kind == CHOOSE:
-        return [_PILES + first]
-    if kind == ASSIGN:
-        return [_MORE_HONEY if first >= second else _MORE_WORKERS]
-    bounds = 0 if kind == PASS else group_bounds(state, seat)
+    if move.kind == LEAVE:
+        return [offsets.leave + move.origin * _EXITS + move.target - COMB]
+    if move.kind == PLACE:
+        return [(offsets.from_hive if move.origin == HIVE else offsets.from_puddle) + _slot(config, move.target)]
+    if move.kind == CHOOSE:
+        return [_PILES + move.pile]
+    if move.kind == ASSIGN:
+        return [_MORE_HONEY if move.honey >= move.workers else _MORE_WORKERS]
+    bounds = 0 if move.kind == PASS else group_bounds(state, move.seat)
     offered = [token for token in range(TOKENS) if token_group.count(bounds, token)]
-    return [offsets.tokens[token] + token_group.count(first, token) for token in offered] or [_PASS]
+    return [offsets.tokens[token] + token_group.count(move.group, token) for token in offered] or [_PASS]
 
 
 @jitable

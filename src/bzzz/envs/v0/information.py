@@ -66,11 +66,11 @@ class InformationState:
         if move.kind != ROLL:
             seats[(move.seat - observer) % len(seats)] = 1
         if move.kind in (PLACE, LEAVE):
-            for place in (move.first, move.second):
+            for place in (move.origin, move.target):
                 self.dict["move_places"][row, place if place < COMB else place - COMB + self._flowers] = 1
         elif move.kind in (ROLL, ASSIGN):
             counts[HONEY], counts[WORKERS] = move.first * UNIT, move.second * UNIT
         elif move.kind == CHOOSE:
-            counts[move.first] = 1
+            counts[move.pile] = 1
         else:
-            counts[:] = [count * UNIT for count in unpack(move.first)]
+            counts[:] = [count * UNIT for count in unpack(move.group)]

@@ -55,9 +55,6 @@ def normalized(text: str) -> str:
     return _JOINERS.sub("", unaccented(text)) if len(text) < _LONGEST_SHOWN else text
 
 
-squashed = normalized
-
-
 def meanings(synonyms: Mapping[str, str]) -> dict[str, str]:
     """Maps each normalized spelling to its word. `synonyms` gives a word's spellings with spaces between them."""
     return {normalized(synonym): word for word, others in synonyms.items() for synonym in others.split()}
