@@ -22,8 +22,7 @@ from bzzz.lab.run.batch import play_batch
 from bzzz.lab.run.executors import Workers, workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
-from bzzz.server.workers import jobs
-from bzzz.server.workers.pool import ProcessPool
+from bzzz.server.workers.comparison import ComparisonJob
 
 _REPEATS = 3
 
@@ -127,31 +126,26 @@ def growth() -> None:
     figure("a million games", f"{large:.0f} MB", "under 400 MB", large < 400)
 
 
-def first_answers(name: str, environment: dict[str, str], wait_for: int, seconds: int) -> list[dict[str, int]]:
+def first_answers(name: str, environment: dict[str, str], wait_for: int, seconds: int) -> list[dict[str, Any]]:
     """Times the workshop's default comparison, and returns its first `wait_for` updates that have an answer."""
     a = Ruleset.load()
     request = {"a": a.to_json(), "b": with_settings(a, ["comb.prizes=[10,4]"]).to_json(), "language": "en"}
-    lines: list[dict[str, int]] = []
+    lines: list[dict[str, Any]] = []
     began = time.perf_counter()
 
     async def follow() -> None:
-        pool, enough = ProcessPool(niceness=0, compiles=True), asyncio.Event()
-
-        def on_progress(line: dict[str, Any]) -> None:
-            if line["answer"]:
-                lines.append(line)
-                if len(lines) == 1:
+        job = ComparisonJob(request, niceness=0)
+        try:
+            while len(lines) < wait_for and (line := job.progress())["status"] != "done":
+                if line.get("answer") and not lines:
                     took = time.perf_counter() - began
                     met = took < seconds
                     figure(f"a default comparison's first answer, {name}", f"{took:.1f} s", f"under {seconds} s", met)
-                if len(lines) == wait_for:
-                    enough.set()
-
-        job = asyncio.create_task(pool.run(jobs.compare, request, on_progress=on_progress))
-        job.add_done_callback(lambda _: enough.set())
-        await enough.wait()
-        job.cancel()
-        await pool.stop()
+                if line.get("answer") and [line] != lines[-1:]:
+                    lines.append(line)
+                await asyncio.sleep(0.05)
+        finally:
+            await asyncio.wait([job.stop()])
 
     with patch.dict(os.environ, environment):
         asyncio.run(follow())

@@ -6,7 +6,6 @@ import re
 import secrets
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -140,12 +139,3 @@ def write_new(like: Path, chunks: Iterable[bytes]) -> Path:
         path.unlink(missing_ok=True)
         raise
     return path
-
-
-def spare_folders(path: Path) -> list[Path]:
-    """Where to keep what cannot be written to `path`, the best first."""
-    folders = [Path()] if is_stream(path) else [path.parent, Path()]
-    for find in (Path.home, tempfile.gettempdir):
-        with suppress(OSError, RuntimeError):
-            folders.append(Path(find()))
-    return list(dict.fromkeys(folders))

@@ -73,7 +73,7 @@ def contents(folder):
 )
 def test_an_output_that_is_an_input_or_another_output_is_refused(folder, command):
     before = contents(folder)
-    done = bzzz_here(*command.split(), *["--overwrite"] * (not command.startswith(("print", "play"))))
+    done = bzzz_here(*command.split(), "--overwrite")
     assert (done.returncode, done.stdout, contents(folder)) == (1, "", before)
     assert "would overwrite" in done.stderr or "both name" in done.stderr
 
@@ -99,6 +99,7 @@ def test_somebodys_work_is_protected_whatever_its_name_or_encoding(tmp_path, wor
     "command",
     [
         f"{TUNE} m.toml --out",
+        "print m.toml --out",
         f"simulate {STUDY} --rules m.toml --csv",
         f"arena {STUDY} --rules m.toml --report",
         f"compare {STUDY} m.toml m.toml --csv",
@@ -112,7 +113,7 @@ def test_somebodys_work_is_replaced_only_with_overwrite(folder, command):
     assert (done.returncode, done.stdout, file.read_text()) == (1, "", work)
     assert "--overwrite" in done.stderr
     assert bzzz_here(*command.split(), file, "--overwrite").returncode == 0
-    assert file.read_text() != work
+    assert file.read_bytes() != work.encode()
 
 
 def test_last_times_reports_are_replaced(folder):

@@ -137,8 +137,8 @@ def _read(
             source, counted = f"table-{number}", None  # its id would let anybody who reads the study watch the table
             try:
                 if changes := tables.changes(table_id):
-                    record, waits, stand_in = played_at(table_id, changes)
-                    counted = survey.add(source, record, [Wait(*wait) for wait in waits], stand_in)
+                    played = played_at(table_id, changes)
+                    counted = survey.add(source, played.record, [Wait(*wait) for wait in played.waits])
             except BzzzError as error:
                 survey.unused.append(Unused(source, Fault(error.phrase)))
             yield source, counted

@@ -81,7 +81,7 @@ class Survey:
         self._groups: dict[tuple[str, int, PlayedBy, tuple[str, ...]], _Group] = {}
         self._seen: set[bytes] = set()
 
-    def add(self, name: str, content: Content, waits: Sequence[Wait] = (), stand_in: bool = False) -> Counted | None:
+    def add(self, name: str, content: Content, waits: Sequence[Wait] = ()) -> Counted | None:
         """Counts a game, or notes why it cannot. `name` is for the messages, and only a table has `waits`."""
         try:
             game = read_game(content)
@@ -97,7 +97,7 @@ class Survey:
         self._seen.add(game.digest)
         bots = game.bots or [None] * len(game.decisions)
         group = self._group(game, bots)
-        group.origin.stand_ins += stand_in or game.stand_in
+        group.origin.stand_ins += game.stand_in
         if waits and not all(bots):
             decisions = sum(count for count, bot in zip(game.decisions, bots, strict=True) if not bot)
             _count_time(waits, decisions, game.tally.counters, group.origin)
