@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from bzzz import Assign, BzzzError, Fist, Game, Group, IllegalMove, MalformedMove, Pass, Place, Propose, Ruleset, events
+from bzzz.game.moves import key_types
 from bzzz.game.text.board import board_text
 from bzzz.locales import LANGUAGES
 from tests.data import SPRAWL, STANDARD, conformance
@@ -41,6 +42,11 @@ def test_a_refused_move_changes_nothing_and_says_why_in_either_language():
 def test_a_move_cannot_be_made_of_what_is_not_a_count(count):
     with pytest.raises(MalformedMove):
         Propose(0, Group(white=count))
+
+
+def test_the_keys_that_are_listed_for_a_move_are_those_that_it_writes():
+    for move in finished()[-1].moves:
+        assert ["move", *key_types(type(move))] == list(move.to_json())
 
 
 def test_numpy_integers_are_counts():

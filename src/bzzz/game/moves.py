@@ -129,7 +129,8 @@ def parse_move(data: object) -> Move:
 
 def key_types(kind: type[Move]) -> dict[str, Any]:
     """Returns the type of each key with which a record writes such a move, besides `move`."""
-    return {_KEYS.get(field, field): hint for field, hint in get_type_hints(kind).items()}
+    hints = get_type_hints(kind)
+    return {_KEYS.get(field, field): hints[field] for field in kind.__match_args__}
 
 
 def _malformed(key: str, fault: Phrase) -> MalformedMove:
