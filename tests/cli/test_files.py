@@ -65,9 +65,10 @@ def test_a_write_that_fails_half_way_leaves_the_old_file_and_no_other(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
-def test_a_full_disk_gets_a_plain_message():
-    done = bzzz("print", "--out", "/dev/full")
-    assert (done.returncode, done.stderr) == (1, "The disk is full.\n")
+def test_a_full_disk_gets_a_plain_message_and_the_kit_is_rescued(tmp_path):
+    done, kept = bzzz("print", "--out", "/dev/full", env={"XDG_DATA_HOME": str(tmp_path)}), "bzzz/rescued/full-1"
+    assert done.stderr == f"/dev/full could not be written. The disk is full. It is kept as {tmp_path / kept}\n"
+    assert (done.returncode, (tmp_path / kept).read_bytes()[:4]) == (1, b"%PDF")
 
 
 def test_a_missing_extra_says_what_to_install():

@@ -45,7 +45,7 @@ def test_a_comparison_says_what_it_could_not_tell_apart():
 
 @pytest.mark.parametrize("command", ["simulate", "arena"])
 def test_a_plain_install_simulates_and_names_the_extra_that_a_report_needs(tmp_path, command):
-    hide = "import sys; sys.modules.update(dict.fromkeys(['jinja2', 'optuna', 'distributed', 'matplotlib']))"
+    hide = "import sys; sys.modules.update(dict.fromkeys(['jinja2', 'optuna', 'distributed', 'scipy', 'matplotlib']))"
     program = [sys.executable, "-c", f"{hide}; from bzzz.cli import main; main()", command, *map(str, QUICK)]
     plain = subprocess.run([*program, "--games", "4", "--json"], capture_output=True, text=True, check=True)
     assert sum(json.loads(plain.stdout)["wins"]) == pytest.approx(4)

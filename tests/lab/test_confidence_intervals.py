@@ -2,8 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bzzz.lab.measure.confidence_intervals import Estimate, RatioSums
+from bzzz.lab.measure.confidence_intervals import Estimate, RatioSums, student_quantile
 from tests.lab.studies import study_of, variant
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 29, 30, 100, 10**6])
+@pytest.mark.parametrize("chance", [0.975, 1 - 0.025 / 300])
+def test_students_quantile_is_scipys(chance, freedom):
+    assert student_quantile(chance, freedom) == pytest.approx(stats.t.ppf(chance, freedom), rel=1e-4)
 
 
 def test_the_interval_of_a_mean_is_students():

@@ -19,6 +19,7 @@ POWER = 0.8
 """A difference counts as detectable at this statistical power."""
 MIN_DEALS = 10
 """No finding is made from fewer deals."""
+_SMALL_SAMPLE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Estimate:
         """Returns the 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
         if self.deals < 2:
             return (0.0, 1.0) if self.is_share else (-math.inf, math.inf)
-        critical = _student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
+        critical = student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
         if self.is_share:
             return self._wilson(critical)
         return self.value - critical * self.standard_error, self.value + critical * self.standard_error
@@ -111,7 +112,34 @@ class RatioSums:
 
 
 @lru_cache(maxsize=1024)
-def _student_quantile(probability: float, degrees: int) -> float:
-    from scipy.special import stdtrit  # it is slow to load, and the workers never need it
+def student_quantile(probability: float, degrees: int) -> float:
+    """Returns Student's t quantile for a probability over 0.5.
 
-    return float(stdtrit(degrees, probability))
+    SciPy has it, but not in a plain install or a browser.
+    """
+    if degrees < _SMALL_SAMPLE:
+        low, high = 0.0, math.pi / 2
+        for _ in range(50):
+            middle = (low + high) / 2
+            low, high = (middle, high) if _central_probability(middle, degrees) < 2 * probability - 1 else (low, middle)
+        return math.sqrt(degrees) * math.tan(low)
+    # Fisher's expansion.
+    z = NormalDist().inv_cdf(probability)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return math.fsum(term / degrees**power for power, term in enumerate(terms))
+
+
+def _central_probability(angle: float, degrees: int) -> float:
+    """Returns the chance that t is nearer to zero than sqrt(degrees) * tan(angle)."""
+    odd = degrees % 2
+    total, term = 0.0, math.cos(angle) if odd else 1.0
+    for power in range(odd, degrees - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
