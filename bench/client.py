@@ -1,4 +1,4 @@
-"""The table in a real browser: what a first visit loads, how soon a tap shows, and what a round asks of a player."""
+"""This section measures what a first visit loads, how soon a tap shows, and what a round asks of a player."""
 
 import statistics
 import tempfile
@@ -9,7 +9,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.report import figure
-from tests.browser.pages import Device, launch
+from tests.browser.pages import BLANK, Device, launch
 from tests.browser.player import ASKED, RESULTS, Player
 from tests.browser.tables import BOT, Table, rules
 from tests.servers import Server
@@ -62,7 +62,7 @@ def first_visit(browser: Browser, site: Any) -> None:
 
 def seated(browser: Browser, site: Any, speed: str, **changes: Any) -> tuple[Table, Player]:
     page = phone(browser, site)
-    page.goto(site.url)
+    page.goto(site.url + BLANK)
     table = Table.open(site, ["Ana", BOT, BOT, BOT], rules(**changes))
     return table, Player(table.show(page, speed=speed), "touch")
 
@@ -113,7 +113,7 @@ def taps(browser: Browser, site: Any) -> None:
 
 
 def rounds(browser: Browser, site: Any) -> None:
-    """Whole games at the default speed, side by side, never skipping. The player makes the coach's moves."""
+    """Plays whole games side by side at the default speed, never skipping. The player makes the coach's moves."""
     Table.open(site, ["Ana", BOT, BOT, BOT]).hint()
     games = [seated(browser, site, "normal") for _ in range(GAMES)]
     for _, player in games:

@@ -13,7 +13,7 @@ FOLDER = Path(bzzz.__file__).parent / "client" / "icons"
 
 
 def square(bee):
-    """For systems that cut the corners themselves. Android may keep only a circle of four fifths of the width."""
+    """Draws an icon for systems that cut its corners. Android may keep only a circle of four fifths of the width."""
     return Drawing(100, 100, rect(0, 0, 100, 100, palette.SKY) + centred("bee-wild", 50, 49, bee))
 
 

@@ -5,8 +5,8 @@ from tests.browser.pages import Device, launch
 from tests.servers import Server
 
 
-# Not for the whole session: while Playwright runs, no other test in the process can start an event loop.
-@pytest.fixture(scope="module")
+# It does not last the whole session, since no other test in the process can start an event loop while Playwright runs.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         try:
@@ -19,7 +19,7 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("site")) as server:
         yield server

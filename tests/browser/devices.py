@@ -1,9 +1,9 @@
-"""What the tests of a device away from the table share."""
+"""The tests of a device away from the table share these helpers."""
 
 from playwright.sync_api import expect
 
 from tests.browser.layout import layout_faults
-from tests.browser.pages import assert_accessible
+from tests.browser.pages import MODULE, assert_accessible
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.servers import eventually
 
@@ -17,10 +17,16 @@ PASTE = """(text) => {
   clipboardData.setData("text", text);
   document.activeElement.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
 }"""
-GAMES = "(await import('./static/lobby/savedGames.js'))"
+FILL_STORAGE = """() => {
+  for (let size = 2 ** 22; size >= 1; size /= 2)
+    try { localStorage.setItem(size, "x".repeat(size)); } catch {}
+}"""
+GAMES = f"(await {MODULE}('lobby/savedGames.js'))"
 
 
 def keep(page, table, key=None):
+    """Gives a key to a page on which the client is running."""
+    page.wait_for_selector(".not-started", state="detached")
     page.evaluate(f"async ([id, key]) => {GAMES}.keepKey(id, key)", [table.id, key or table.key])
 
 
@@ -33,12 +39,12 @@ def row(page, table):
 
 
 def until(page, look):
-    """Like `eventually`, but Playwright goes on answering the page's routes meanwhile."""
+    """Waits as `eventually` does, while Playwright goes on answering the page's routes."""
     return eventually(lambda: look() or page.wait_for_timeout(50), every=0)
 
 
 def duo(site, rounds=3, **options):
-    """A table whose own key is Ana's, with a bot, at which Luis is to move; and his key."""
+    """Returns a table whose own key is Ana's, at which Luis is to move, and his key."""
     table = Table.open(site, ["Ana", OPEN, BOT], short(rounds), **options)
     luis = table.join("Luis")
     pass_turn(table, table.key, luis)

@@ -1,4 +1,4 @@
-"""WebKit and Firefox as the system packages them, behind as much of Playwright's page as a `Player` needs.
+"""This module drives the system's WebKit and Firefox, through as much of Playwright's page as a `Player` needs.
 
 Playwright drives only its own builds of these two, which it would have to download.
 """
@@ -28,6 +28,7 @@ from websockets.sync.client import connect
 
 from bzzz.bots.levels import LADDER
 from tests.browser.player import Player, answer
+from tests.browser.tables import set_speed
 from tests.servers import PATIENCE, eventually, free_port
 
 PHONE = (360, 740)
@@ -74,7 +75,7 @@ FIREFOX_PREFERENCES = {
 
 
 class Page:
-    """`evaluate`, `goto`, `mouse.click`, `keyboard.press`, `screenshot` and `set_viewport_size`, as in Playwright."""
+    """Offers Playwright's `evaluate`, `goto`, `mouse.click`, `keyboard.press`, `screenshot` and viewport."""
 
     def __init__(self):
         self.mouse = SimpleNamespace(click=lambda x, y: self._click(round(x), round(y)))
@@ -91,7 +92,7 @@ class Page:
 
     @property
     def errors(self):
-        """What the page has thrown, or logged as an error, since it loaded."""
+        """Returns what the page has thrown, or logged as an error, since it loaded."""
         return self.evaluate("window.errors ?? []")
 
     @property
@@ -178,7 +179,7 @@ class _FirefoxPage(Page):
 
 @contextmanager
 def _running(command, **options):
-    """In a process group of its own, since a browser's children outlive it."""
+    """Runs a program in a process group of its own, since a browser's children outlive it."""
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, start_new_session=True, **quiet | options) as process:
         try:
@@ -204,7 +205,7 @@ def _environment(home):
 
 @contextmanager
 def webkit(size=PHONE):
-    """A page in WebKitGTK, Safari's engine, on an X display of its own."""
+    """Yields a page in WebKitGTK, Safari's engine, on an X display of its own."""
     driver, xvfb = shutil.which("WebKitWebDriver"), shutil.which("Xvfb")
     browser = next((path for lib in ("lib", "libexec") for path in _mini_browsers(Path("/usr", lib))), None)
     if not (driver and xvfb and browser):
@@ -238,7 +239,7 @@ def _mini_browsers(folder):
 
 @contextmanager
 def firefox(size=PHONE):
-    """A page in a headless Firefox with a new profile."""
+    """Yields a page in a headless Firefox with a new profile."""
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if not program:
         pytest.skip("NO FIREFOX TEST RAN: install firefox-esr")
@@ -267,7 +268,7 @@ def play_game(page, url, bot="level:2", *, hint=False, review=False, look=lambda
     player = Player(page, look=look)
     page.goto(f"{url}/")
     eventually(lambda: player.sees(".home-play"))
-    page.evaluate("async () => (await import('./static/lib/storage.js')).save('table', {speed: 'instant'})")
+    set_speed(page, "instant")
     look("home")
     page.mouse.click(*page.evaluate(MIDDLE_OF_STEP, LADDER.index(bot)))
     player.tap(".home-play > .primary")

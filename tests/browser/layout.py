@@ -1,4 +1,4 @@
-"""What a phone's screen is held to in every browser: no label covers a piece, and nothing is cut off."""
+"""These checks hold in every browser: no label covers a piece, and nothing is cut off."""
 
 from tests.browser.pages import assert_accessible
 
@@ -103,7 +103,7 @@ def assert_well_laid_out(page):
 
 
 class LayoutCheck:
-    """A `Player`'s `look`, which notes the faults of every moment."""
+    """As a `Player`'s `look`, this notes the faults of every moment."""
 
     def __init__(self, page, insets=(0, 0, 0, 0)):
         self.page, self.insets = page, insets

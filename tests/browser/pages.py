@@ -1,5 +1,6 @@
-"""A real Chromium, the devices that it plays, and what every page is held to."""
+"""This module starts a real Chromium as each kind of device, and has the checks that every page must pass."""
 
+import json
 import re
 import shutil
 from urllib.parse import urlsplit
@@ -12,6 +13,12 @@ expect.set_options(timeout=PATIENCE_MS)
 
 # Browsers trust 127.0.0.1 as they do https. Under this name it is plain http, as on a home network.
 INSECURE_HOST = "table.test"
+
+# This page of the site starts no client, so a test can fill a device's storage there at little cost.
+BLANK = "/version.txt"
+# In a page's script, this imports one of the client's modules, as in `await MODULE("lib/i18n.js")`.
+MODULE = "((name) => import(new URL(name, document.querySelector('script[src]').src)))"
+_STORAGE_PREFIX = "`bzzz:${new URL('.', document.baseURI).pathname}`"
 
 # Chromium would draw its own toolbar for every device, at a second each. This list replaces Playwright's.
 UNWANTED_FEATURES = (
@@ -60,9 +67,22 @@ SMALL_TARGETS = """() => [...(document.querySelector("dialog:modal") ?? document
 
 
 def launch(playwright):
-    """The Chromium on PATH, or else Playwright's own."""
+    """Starts the Chromium on PATH, or else Playwright's own."""
     names = ("chromium", "chromium-browser", "google-chrome")
     return playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, names)), None), args=FLAGS)
+
+
+def store(page, name, value):
+    """Puts a value in the device's storage, as another tab would."""
+    script = f"""([name, json]) => {{
+      localStorage.setItem({_STORAGE_PREFIX} + name, json);
+      dispatchEvent(new Event("storage"));
+    }}"""
+    page.evaluate(script, [name, json.dumps(value)])
+
+
+def stored(page, name):
+    return page.evaluate(f"(name) => JSON.parse(localStorage.getItem({_STORAGE_PREFIX} + name))", name)
 
 
 def insecure(url):
@@ -70,7 +90,7 @@ def insecure(url):
 
 
 class Device:
-    """One person's browser, with storage of its own, which notes whatever goes wrong in its pages."""
+    """A device is one person's browser, with storage of its own, which notes whatever goes wrong in its pages."""
 
     def __init__(self, browser, url, kind, language, allow, **options):
         self.context = browser.new_context(**DEVICES[kind], locale=language, **{"reduced_motion": "reduce", **options})
@@ -78,10 +98,15 @@ class Device:
         self.problems = []
         self._host = urlsplit(url).netloc
         self._allowed = [re.compile(pattern) for pattern in allow]
-        self.context.on("console", lambda message: message.type == "error" and self._note(message.text))
+        self.context.on("console", self._note_message)
         self.context.on("weberror", lambda error: self._note(f"uncaught: {error.error.stack or error.error}"))
         self.context.on("request", lambda request: self._check_host(request.url))
         self.context.on("page", lambda page: page.on("websocket", lambda socket: self._check_host(socket.url)))
+
+    def _note_message(self, message):
+        # A browser asks for this icon by itself on a page that is not the client's.
+        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
+            self._note(message.text)
 
     def _note(self, problem):
         if not any(pattern.search(problem) for pattern in self._allowed):
@@ -94,7 +119,7 @@ class Device:
 
 
 class Inspector:
-    """A `Player`'s `look`, which holds the screen to `assert_accessible` the first time that each moment comes."""
+    """As a `Player`'s `look`, this holds the screen to `assert_accessible` the first time that each moment comes."""
 
     def __init__(self, page):
         self.page = page
@@ -107,7 +132,7 @@ class Inspector:
 
 
 def assert_accessible(page):
-    """No axe-core violation, no target under 44 px, and nothing that scrolls sideways."""
+    """Asserts that there is no axe-core violation, no target under 44 px, and nothing that scrolls sideways."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
     violations = page.evaluate("(options) => axe.run(options).then((all) => all.violations)", AXE_OPTIONS)

@@ -19,7 +19,7 @@ PEOPLE = ["Ana", "Luis", "Marta", "Pablo", "Inés"]
 
 
 def well_under_way(site):
-    """A table at which Ana, making the coach's moves, has come to her fist with bees all over the meadow."""
+    """Returns a table at which Ana has come to her fist with bees all over the meadow."""
     while True:
         table = Table.open(site, ["Ana", BOT, BOT, BOT], "standard")
         while (position := table.position())["step"] != "over":

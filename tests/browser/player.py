@@ -1,4 +1,4 @@
-"""Someone who plays by what the screen shows, with a mouse, a finger or a keyboard. They know no rules."""
+"""A player plays by what the screen shows, with a mouse, a finger or a keyboard. They know no rules."""
 
 import random
 import time
@@ -119,7 +119,7 @@ class Player:
         raise AssertionError(f"the keyboard cannot reach {selector}")
 
     def wait(self, skip=True):
-        """Waits to be asked something, reading any lessons. False if the game ended instead."""
+        """Waits to be asked something, reading any lessons. Returns False if the game ended instead."""
         while (awaited := self._until(AWAITED, skip and SKIP)).startswith("lesson-"):
             self.look(awaited)
             self.tap(LESSON)
@@ -127,7 +127,7 @@ class Player:
         return awaited == "asked"
 
     def play_until(self, step):
-        """Plays on until asked at this step. False if the game ended first."""
+        """Plays on until asked at this step. Returns False if the game ended first."""
         while self.wait():
             if self.step() == step:
                 return True

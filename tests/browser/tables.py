@@ -1,4 +1,4 @@
-"""Tables set up through the API, so that a test can go straight to the moment that it is about."""
+"""These tables are set up through the API, so that a test can go straight to the moment that it is about."""
 
 import time
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from playwright.sync_api import expect
 
 from bzzz import Ruleset
+from tests.browser.pages import BLANK, store, stored
 from tests.data import STANDARD
 
 BOT = {"bot": "easy"}
@@ -17,14 +18,12 @@ def rules(path=STANDARD, **changes):
 
 
 def short(rounds, **changes):
-    """Dice that always give everyone workers, and never the same number twice, so that every step is asked."""
+    """Returns a ruleset whose dice always give everyone workers and never agree, so that every step is asked."""
     return rules(**{"game": {"max_rounds": rounds}, "dice": [[9], [12]], **changes})
 
 
 def set_speed(page, speed):
-    page.evaluate(
-        "async (speed) => (await import('./static/lib/storage.js')).save('table', {speed, sound: true})", speed
-    )
+    store(page, "table", {"speed": speed, "sound": True})
 
 
 def join(page, name):
@@ -53,11 +52,10 @@ class Table:
 
     @classmethod
     def on(cls, page, site):
-        """The table that a page has come to by itself."""
+        """Returns the table that a page has come to by itself."""
         page.wait_for_url("**/t/*")
         id = page.url.split("/t/")[1].split("?")[0]
-        key = page.evaluate("async (id) => (await import('./static/lobby/savedGames.js')).keyFor(id)", id)
-        return cls(site, id, key)
+        return cls(site, id, stored(page, f"game:{id}")["key"])
 
     def ask(self, method, route="", body=None, key=None):
         headers = {"Authorization": f"Bearer {key or self.key}"}
@@ -74,7 +72,7 @@ class Table:
         return self.ask("POST", "/join", {"name": name}, key="none")["key"]
 
     def hint(self):
-        """The coach's move, waited for while the coach is being compiled."""
+        """Returns the coach's move, and waits for it while the coach is being compiled."""
         while "move" not in (hint := self.ask("POST", "/hint", {"seat": self.view()["guide"][0]["seat"]})):
             time.sleep(0.5)
         return hint["move"]
@@ -101,12 +99,20 @@ class Table:
         assert step == "over", f"the game ended before {step}"
         return view
 
+    def skip_to_last_harvest(self, page):
+        """Plays the middle of a game through the API while the page is away, since those rounds show nothing new."""
+        address = page.url
+        page.goto(self.site.url + BLANK)
+        while (position := self.position())["harvests_left"] > 1 and position["step"] != "over":
+            self.play()
+            time.sleep(0.02)  # the bots think at a low priority
+        page.goto(address)
+
     def show(self, page, key=None, speed="instant", query=""):
         """Takes a page that is on the site to this table, as the holder of a key."""
-        keep = "async ([id, key]) => (await import('./static/lobby/savedGames.js')).keepKey(id, key)"
-        page.evaluate(keep, [self.id, key or self.key])
+        store(page, f"game:{self.id}", {"id": self.id, "key": key or self.key, "touched": time.time() * 1000})
         set_speed(page, speed)
-        page.goto(page.evaluate("document.baseURI") + f"t/{self.id}{query}")
+        page.goto(page.evaluate("new URL('.', document.baseURI).href") + f"t/{self.id}{query}")
         expect(page.locator(".game, .waiting-room")).to_be_visible()
         return page
 

@@ -1,11 +1,11 @@
-"""Table talk."""
+"""These tests cover table talk."""
 
 import pytest
 from playwright.sync_api import expect
 
 from bzzz.tables.chat import LONGEST_TEXT, PHRASES
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import NETWORK_DOWN, REFUSED
+from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table, press
 
@@ -37,7 +37,7 @@ def assert_clear_of_the_board(page, selector):
 
 
 def test_a_phrase_is_read_in_ones_own_language_by_the_speakers_bee_unless_muted(site, visit, table):
-    page = table.show(visit(site.url, "phone", "es"))
+    page = table.show(visit(site.url + BLANK, "phone", "es"))
     luis_says(table, phrase="too_much")
     expect(page.locator(".speech p:has([href='#art-bee-1']) bdi")).to_have_text("¡Eso es demasiado!")
     assert_clear_of_the_board(page, ".speech p")
@@ -73,7 +73,7 @@ def test_a_phrase_is_read_in_ones_own_language_by_the_speakers_bee_unless_muted(
 
 
 def test_a_message_whose_answer_is_lost_is_said_once_and_the_chat_comes_by_polling_too(site, visit, table):
-    page = visit(site.url, allow=[NETWORK_DOWN, REFUSED])
+    page = visit(site.url + BLANK, allow=[NETWORK_DOWN, REFUSED])
     page.route_web_socket("**/socket", lambda socket: None)
     press(table.show(page), "Chat")
     box = page.get_by_label("Write a message")

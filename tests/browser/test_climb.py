@@ -1,20 +1,18 @@
-"""The results by level that a device keeps, and the level that it suggests."""
+"""These tests cover the results by level that a device keeps, and the level that it suggests."""
 
 import pytest
 from playwright.sync_api import expect
 
 from bzzz.bots.levels import LADDER
 from tests.browser.layout import assert_well_laid_out
+from tests.browser.pages import MODULE, stored
 from tests.browser.tables import Table, short
 from tests.servers import eventually
 
 pytestmark = pytest.mark.slow
 
 TOP = len(LADDER)
-SUGGEST = """async (histories) => {
-  const {suggestedLevel} = await import('./static/lobby/results.js');
-  return histories.map(suggestedLevel);
-}"""
+SUGGEST = f"async (histories) => histories.map((await {MODULE}('lobby/results.js')).suggestedLevel)"
 
 
 def games(level, *won, **help):
@@ -39,8 +37,8 @@ def test_a_game_counts_once_at_its_level_on_each_device_and_outlasts_being_forgo
 
     row = page.locator(".climb tbody tr")
     expect(row).to_contain_text([f"3{wins} of 2"])
-    page.evaluate("async () => (await import('./static/device/deviceLink.js')).ownLink()")
-    secret = page.evaluate("async () => (await import('./static/lib/storage.js')).load('device', '')")
+    page.evaluate(f"async () => (await {MODULE}('device/deviceLink.js')).ownLink()")
+    secret = stored(page, "device")
     linked = visit(f"{site.url}/#device={secret}")
     expect(linked.locator(".home-games a")).to_have_count(3)
     expect(linked.locator(".climb tbody tr")).to_contain_text([f"3{wins} of 2"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import NETWORK_DOWN
+from tests.browser.pages import BLANK, MODULE, NETWORK_DOWN
 from tests.browser.player import ASKED, SKIP
 from tests.browser.tables import BOT, OPEN, Table
 from tests.server.storing import backdate
@@ -16,13 +16,13 @@ from tests.servers import Server
 pytestmark = pytest.mark.slow
 
 # A frame then takes minutes, so only the clock can end a playback.
-SLOW_DOWN = "async () => { (await import('./static/table/playback.js')).PACES.instant = 1000; }"
+SLOW_DOWN = f"async () => {{ (await {MODULE}('table/playback.js')).PACES.instant = 1000; }}"
 
 
 def test_the_clock_waits_for_playback_and_playback_never_outlasts_what_the_server_granted(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT, BOT, BOT], clock=600)
     table.play_until("work")
-    page, delays = visit(site.url, "phone", allow=[NETWORK_DOWN]), []
+    page, delays = visit(site.url + BLANK, "phone", allow=[NETWORK_DOWN]), []
     page.on("request", lambda request: request.url.endswith("/delay") and delays.append(request.post_data_json))
     table.show(page, query="?learn")
     expect(page.locator(ASKED)).to_be_visible()
@@ -63,7 +63,7 @@ def test_the_clock_counts_down_and_the_table_says_when_it_ran_out(tmp_path, visi
         # Up to her part in the first proposal, after which somebody else is to move.
         while (position := table.position())["to_move"] != [0] or position["step"] == "assign":
             table.play(keys[position["to_move"][0]])
-        page = table.show(visit(server.url, "phone", allow=[NETWORK_DOWN]))
+        page = table.show(visit(server.url + BLANK, "phone", allow=[NETWORK_DOWN]))
         expect(page.get_by_role("timer")).to_have_text(re.compile(r"9:\d\d"))
         backdate(server, table.id, 600)
         expect(page.locator(".toasts")).to_contain_text("Ana, your time ran out")

@@ -1,4 +1,4 @@
-"""Hints and the review, on the screen."""
+"""These tests cover hints and the review, on the screen."""
 
 import re
 
@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game
-from bzzz.coach.review import warm_up_review
-from tests.browser.pages import assert_accessible
+from bzzz.bots import warm_up
+from tests.browser.pages import BLANK, assert_accessible
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import BOT, Table, expect_scores, short
 from tests.servers import Server
@@ -20,9 +20,9 @@ COMPILING = 480_000
 
 
 def test_the_coach_gives_hints_that_can_be_followed_and_then_reviews_the_game(site, visit):
-    warm_up_review()  # here, since a worker of low priority would get little of a busy machine
+    warm_up("hard")  # here, since a worker of low priority would get little of a busy machine
     table = Table.open(site, ["Ana", BOT, BOT], short(2))
-    page = table.show(visit(site.url, "phone"))
+    page = table.show(visit(site.url + BLANK, "phone"))
     player = Player(page, "touch")
     while player.wait():
         player.tap(HINT)
@@ -42,19 +42,19 @@ def test_the_coach_gives_hints_that_can_be_followed_and_then_reviews_the_game(si
 
 
 def test_several_people_get_hints_only_if_the_table_allows_them(site, visit):
-    page = visit(site.url)
+    page = visit(site.url + BLANK)
     for allowed in (False, True):
         Table.open(site, ["Ana", "Luis", BOT], hints=allowed).show(page)
         expect(page.locator(ASKED)).to_be_visible()
         expect(page.locator(HINT)).to_have_count(int(allowed))
 
 
-def test_a_first_run_says_that_its_bots_are_being_compiled(visit, tmp_path):
+def test_a_table_says_that_it_waits_for_a_bot_that_is_being_compiled(visit, tmp_path):
     with Server(tmp_path, env={"BZZZ_CACHE": str(tmp_path / "cold")}) as site:
-        table = Table.open(site, ["Ana", {"bot": "medium"}, {"bot": "medium"}])
+        table = Table.open(site, ["Ana", {"bot": "hard"}, {"bot": "hard"}])
         while table.view()["guide"]:
             table.play()
-        page = table.show(visit(site.url, "phone"))
-        expect(page.get_by_role("status").filter(has_text="The bots are getting ready")).to_be_visible()
+        page = table.show(visit(site.url + BLANK, "phone"))
+        expect(page.get_by_role("status").filter(has_text="Waiting for the bots to get ready")).to_be_visible()
         assert_accessible(page)
         page.close()

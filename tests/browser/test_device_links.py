@@ -1,4 +1,4 @@
-"""The private links that carry seats to another device, and browsers that will not store a key."""
+"""These tests cover the private links that carry seats to another device, and browsers that will not store a key."""
 
 import json
 import shutil
@@ -6,10 +6,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.devices import PASTE, assert_fits, duo, keep, key_on, own_link, row, until
-from tests.browser.pages import NETWORK_DOWN, REFUSED, insecure
+from tests.browser.devices import FILL_STORAGE, PASTE, assert_fits, duo, keep, key_on, own_link, row, until
+from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED, insecure, stored
 from tests.browser.player import ASKED, Player
-from tests.browser.tables import BOT, OPEN, Table, set_speed
+from tests.browser.tables import BOT, OPEN, Table, press, set_speed, short
 from tests.data import FOLDER
 from tests.servers import Server
 
@@ -17,10 +17,6 @@ pytestmark = pytest.mark.slow
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, {get() { throw new DOMException("Access is denied", "SecurityError"); }})"""
-FILL_STORAGE = """() => {
-  for (let size = 2 ** 22; size >= 1; size /= 2)
-    try { localStorage.setItem(size, "x".repeat(size)); } catch {}
-}"""
 
 
 def tables_of(site, link):
@@ -105,7 +101,7 @@ def test_release_1s_keys_go_by_a_pasted_link_to_the_servers_new_address_and_play
 
 def test_the_box_opens_a_seats_link_or_a_tables_and_says_what_is_wrong_with_any_other(site, visit):
     table, waiting = Table.open(site, ["Ana", BOT, BOT]), Table.open(site, ["Ana", OPEN, OPEN])
-    page = visit(site.url, "phone")
+    page = visit(site.launch_url, "phone")
 
     def enter(text):
         page.get_by_role("button", name="Change device").tap()
@@ -132,7 +128,7 @@ def test_the_box_opens_a_seats_link_or_a_tables_and_says_what_is_wrong_with_any_
 def test_a_seats_link_is_tried_with_one_request_until_it_works_and_dropped_only_when_spent(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT])
     link = f"{site.url}/t/{table.id}#seat={table.ask('POST', '/links', {})['secret']}"
-    page, requests = visit(f"{site.url}/healthz", allow=[NETWORK_DOWN, REFUSED]), []
+    page, requests = visit(site.url + BLANK, allow=[NETWORK_DOWN, REFUSED]), []
     too_many = {"status": 429, "json": {"error": {"code": "too_many_requests"}}}
 
     def fail(route):
@@ -159,24 +155,89 @@ def test_a_seats_link_is_tried_with_one_request_until_it_works_and_dropped_only_
     assert "#" not in page.url
 
 
+def test_an_ended_link_takes_its_seats_from_whoever_opened_it_and_the_next_link_is_new(site, visit):
+    table = Table.open(site, ["Ana", BOT, BOT])
+    owner = visit(insecure(site.url), "phone")
+    keep(owner, table)
+    press(owner, "Change device")
+    link = own_link(owner)
+    other = visit(link)
+    row(other, table).get_by_role("link").click()
+    expect(other.locator(".mat-tag.you")).to_be_visible()
+    until(other, lambda: stored(other, f"recovery:{table.id}"))
+
+    press(owner, "End this link")
+    assert_fits(owner)
+    press(owner, "End it")
+    expect(other.locator(".prompt-bar")).to_contain_text("You are watching")
+    clear_storage(other, f"t/{table.id}")
+    expect(other.locator(".prompt-bar")).to_contain_text("You are watching")
+    assert table.view(key_on(owner, table))["yours"] == [0]
+    new = own_link(owner)
+    assert (tables_of(site, link), tables_of(site, new)) == (set(), {table.id})
+
+
+def clear_storage(page, path):
+    """Clears what scripts have stored, as Safari does after a week, and then opens a page."""
+    home = page.evaluate("document.baseURI")
+    page.goto(home + BLANK[1:])
+    page.evaluate("() => { localStorage.clear(); sessionStorage.clear(); }")
+    page.goto(home + path)
+
+
+def test_seats_results_and_the_link_come_back_after_storage_is_cleared_but_forgotten_games_do_not(site, visit):
+    playing, forgotten = (Table.open(site, ["Ana", BOT, BOT]) for _ in range(2))
+    finished = Table.open(site, ["Ana", {"bot": "level:1"}, {"bot": "level:1"}], short(1))
+    finished.play_until("over")
+    page = visit(insecure(site.url), "phone")
+    for table in (playing, forgotten, finished):
+        keep(page, table)
+        until(page, lambda table=table: stored(page, f"recovery:{table.id}"))
+    row(page, forgotten).get_by_role("button").tap()
+    press(page, "Forget it")
+    press(page, "Change device")
+    with page.expect_response("**/device/cookie"):
+        link = own_link(page)
+
+    clear_storage(page, f"t/{playing.id}")
+    assert Player(page).wait()
+    Player(page, "touch").move()
+    clear_storage(page, "")
+    expect(page.locator(".home-games li")).to_have_count(2)
+    expect(row(page, forgotten)).to_have_count(0)
+    expect(page.locator(".climb .outcome")).to_have_count(1)
+    press(page, "Change device")
+    assert own_link(page) == link
+
+
 @pytest.mark.parametrize("storage", ["blocked", "full"])
-def test_a_browser_that_will_not_store_a_key_warns_offers_the_link_and_survives_a_reload(site, visit, storage):
-    page = visit(f"{insecure(site.url)}/healthz", "phone", allow=["status of 404"])
+def test_the_cookie_keeps_a_seat_that_storage_refuses(site, visit, storage):
+    page = visit(insecure(site.url) + BLANK, "phone")
     if storage == "full":
         page.evaluate(FILL_STORAGE)
     else:
         page.add_init_script(BLOCK_STORAGE)
     page.goto(insecure(site.url))
-    page.get_by_role("button", name="Play against bots").tap()
-    table = Table.on(page, site)
-    warning = page.get_by_role("dialog", name="Your seat is not saved")
-    assert tables_of(site, own_link(page)) == {table.id}
-    assert_fits(page)
-    warning.get_by_role("button", name="Close").tap()
+    with page.expect_response("**/tables/*/device"):
+        press(page, "Play against bots")
+    page.wait_for_url("**/t/*")
     page.reload()
     expect(page.locator(".mat-tag.you")).to_have_count(1)
-    expect(warning).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_browser_that_keeps_neither_a_key_nor_the_cookie_warns_and_offers_the_link(site, visit):
+    page = visit(insecure(site.url) + BLANK, "phone")
+    page.add_init_script(BLOCK_STORAGE)
+    page.route(
+        "**/device/cookie",
+        lambda route: route.continue_() if route.request.method == "GET" else route.fulfill(status=204),
+    )
+    page.goto(insecure(site.url))
+    press(page, "Play against bots")
+    expect(page.get_by_role("dialog", name="Your seat is not saved")).to_be_visible()
+    assert tables_of(site, own_link(page)) == {page.url.split("/")[-1]}
+    assert_fits(page)
+    press(page, "Close")
     page.go_back()
-    expect(row(page, table)).to_be_visible()
-    page.reload()
-    expect(page.locator(".home-games")).to_contain_text("storage is blocked or full")
+    expect(page.locator(".home-games")).to_contain_text("blocks storage and cookies")

@@ -1,9 +1,10 @@
-"""WebKit, Firefox and Chromium, each at the size of a phone."""
+"""These tests run WebKit, Firefox and Chromium, each at the size of a phone."""
 
 import pytest
 
 from tests.browser import engines
 from tests.browser.layout import LayoutCheck
+from tests.browser.pages import BLANK, store, stored
 from tests.browser.player import Player
 from tests.browser.tables import BOT, OPEN, Table, rules, short
 from tests.data import SPRAWL
@@ -30,7 +31,7 @@ def firefox():
 
 @pytest.fixture
 def chromium(site, visit):
-    return visit(site.url, "phone")
+    return visit(site.url + BLANK, "phone")
 
 
 @pytest.fixture(params=["webkit", "firefox", "chromium"])
@@ -46,14 +47,10 @@ def go(page, url, selector):
 
 
 def sit(page, table, language="en"):
-    go(page, table.site.url, ".home")
-    seated = """async ([id, key, language]) => {
-      (await import("./static/lobby/savedGames.js")).keepKey(id, key);
-      const {save} = await import("./static/lib/storage.js");
-      save("table", {speed: "instant"});
-      save("language", language);
-    }"""
-    page.evaluate(seated, [table.id, table.key, language])
+    page.goto(table.site.url + BLANK)
+    store(page, f"game:{table.id}", {"id": table.id, "key": table.key, "touched": 1})
+    store(page, "table", {"speed": "instant"})
+    store(page, "language", language)
     go(page, f"{table.site.url}/t/{table.id}", ".game, .waiting-room")
 
 
@@ -141,7 +138,11 @@ def test_webkit_lets_a_dialogs_text_be_selected_and_underlines_the_house_rules(s
     assert [webkit.evaluate(STYLE, each) for each in asked] == ["text", "underline"]
 
 
-def test_webkit_says_that_it_may_forget_a_seat(site, webkit):
-    sit(webkit, Table.open(site, ["Ana", BOT, BOT]))
-    go(webkit, site.url, ".home-games")
-    assert "after seven days" in webkit.evaluate("document.querySelector('.home-games').textContent")
+@pytest.mark.parametrize("page", ["webkit", "firefox"], indirect=True)
+def test_a_seat_comes_back_after_the_browser_has_cleared_what_scripts_stored(site, page):
+    table = Table.open(site, ["Ana", BOT, BOT])
+    sit(page, table)
+    eventually(lambda: stored(page, f"recovery:{table.id}"))
+    page.goto(site.url + BLANK)
+    page.evaluate("localStorage.clear()")
+    go(page, f"{site.url}/t/{table.id}", ".mat-tag.you")

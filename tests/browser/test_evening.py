@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import NETWORK_DOWN, REFUSED, insecure
+from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED, insecure
 from tests.browser.player import ASKED, BEE, DESTINATION, RESULTS
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, join, press, set_speed, short
 from tests.server.storing import backdate
@@ -32,7 +32,7 @@ def toasts(page):
 
 def test_a_whole_evening(server, visit):
     table = Table.open(server, ["Ana", OPEN, OPEN], short(2))
-    ana = table.show(visit(insecure(server.url), "phone", allow=[NETWORK_DOWN]))
+    ana = table.show(visit(insecure(server.url) + BLANK, "phone", allow=[NETWORK_DOWN]))
     link = ana.get_by_label("Link", exact=True).input_value()
     luis, marta = (visit(link, "phone", allow=[NETWORK_DOWN]) for _ in range(2))
     join(luis, "Luis")
@@ -94,7 +94,7 @@ def test_a_request_to_take_back_can_be_withdrawn_or_refused_and_lapses_when_some
     table = Table.open(site, ["Ana", OPEN, BOT])
     his = Table(site, table.id, table.join("Luis"))
     table.play_until("work", his.key)
-    ana, luis = table.show(visit(site.url, "phone")), his.show(visit(site.url, "phone", "es"))
+    ana, luis = table.show(visit(site.url + BLANK, "phone")), his.show(visit(site.url + BLANK, "phone", "es"))
 
     def ask():
         table.play_until("work", his.key)
@@ -123,12 +123,12 @@ def test_a_return_link_is_announced_and_the_old_device_cancels_it_or_takes_the_s
     table = Table.open(site, ["Ana", OPEN, BOT])
     his = Table(site, table.id, table.join("Luis"))
     table.ask("DELETE", "/seats/0")
-    ana, luis = table.show(visit(site.url, "phone")), his.show(visit(insecure(site.url), "phone"))
+    ana, luis = table.show(visit(site.url + BLANK, "phone")), his.show(visit(insecure(site.url) + BLANK, "phone"))
     for button in ("Menu", "Players", "Link to return"):
         press(luis, button)
     link = luis.get_by_label("Link", exact=True)
     expect(link).to_be_visible()
-    expect(toasts(ana)).to_contain_text("Luis has made a link to the seat of Ana.")
+    expect(toasts(ana)).to_contain_text("There is a link to the seat of Ana, which Luis made.")
     assert_well_laid_out(ana)
     press(ana, "Cancel the link")
     expect(toasts(luis)).to_contain_text("Ana has cancelled the link")
@@ -141,6 +141,45 @@ def test_a_return_link_is_announced_and_the_old_device_cancels_it_or_takes_the_s
     press(ana, "Take the seat back")
     expect(ana.locator(".mat-tag.you")).to_be_visible()
     expect(prompt(other)).to_contain_text("You are watching.")
+
+
+@pytest.mark.slow
+def test_a_return_link_waits_for_agreement_and_marks_the_seat_at_the_table_in_the_chat_and_in_the_results(site, visit):
+    table = Table.open(site, ["Ana", OPEN, OPEN], short(1))
+    his, hers = (Table(site, table.id, table.join(name)) for name in ("Luis", "Marta"))
+    table.ask("DELETE", "/seats/0")
+    marta = hers.show(visit(site.url + BLANK, "phone"))
+    secret = his.ask("POST", "/links", {"seat": 0})["secret"]
+    ana = visit(f"{site.url}/t/{table.id}#seat={secret}", "phone", allow=["status of 409"])
+    expect(prompt(ana)).to_contain_text("as soon as another player agrees")
+    expect(prompt(marta)).to_contain_text("Luis made a link to the seat of Ana.")
+    assert_well_laid_out(marta)
+    press(marta, "Refuse")
+    expect(prompt(marta)).not_to_contain_text("made a link")
+    marta.reload()
+    press(marta, "Agree")
+    expect(ana.locator(".mat-tag.you")).to_be_visible()
+    mark = "Ana joined through a link from Luis."
+    expect(marta.locator(".players .through")).to_have_text(mark)
+    assert_well_laid_out(marta)
+
+    returned = Table.on(ana, site)
+    returned.ask("POST", "/chat", {"seat": 0, "phrase": "hello"})
+    marta.tap("[data-tool=chat]")
+    expect(marta.locator(".chat-line .chat-through")).to_have_text("through a link from Luis")
+    marta.tap("[data-tool=chat]")
+    returned.play_until("over", his.key, hers.key)
+    expect(marta.locator(".results .through")).to_have_text(mark)
+    assert_well_laid_out(marta)
+
+
+def test_a_table_at_which_nobody_is_playing_says_that_it_waits(site, visit):
+    table = Table.open(site, ["Ana", BOT, BOT])
+    table.ask("DELETE", "/seats/0")
+    page = table.show(visit(site.url + BLANK, "phone"))
+    expect(prompt(page)).to_contain_text("Nobody is playing, so the game is waiting.")
+    press(page, "Take the seat back")
+    expect(page.locator(ASKED)).to_be_visible()
 
 
 @pytest.mark.slow
@@ -180,14 +219,14 @@ def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(
     expect(watcher.get_by_text("You are watching.")).to_be_visible()
     expect(watcher.locator("main").locator("button, input")).to_have_count(0)
 
-    marta = hers.show(visit(site.url, "phone", "es"))
+    marta = hers.show(visit(site.url + BLANK, "phone", "es"))
     expect(marta.locator(RESULTS)).to_contain_text("Ana ya está dentro. Por unirse: Luis y Marta.")
     assert_well_laid_out(marta)
     press(marta, "Esta vez no")
     expect(marta.locator(RESULTS)).to_contain_text("Un bot jugará por Marta.")
     expect(watcher.get_by_role("heading", name="Waiting for Luis", exact=True)).to_be_visible()
 
-    luis = table.show(visit(site.url, "phone"), moved)
+    luis = table.show(visit(site.url + BLANK, "phone"), moved)
     luis.goto(f"{site.url}/t/{rematch.id}")
     expect(luis.get_by_text("A seat is kept for Luis.")).to_be_visible()
     assert_well_laid_out(luis)

@@ -1,11 +1,11 @@
-"""Several devices at one table."""
+"""These tests cover several devices at one table."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import NETWORK_DOWN, assert_accessible, insecure
+from tests.browser.pages import BLANK, NETWORK_DOWN, assert_accessible, insecure
 from tests.browser.player import ASKED, RESULTS, Player
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, join, set_speed, short
 from tests.servers import Server
@@ -102,8 +102,18 @@ def test_the_host_invites_frees_a_seat_and_fills_the_last_with_a_bot(site, visit
         expect(page.locator(".mat")).to_have_count(3)
 
 
+def test_the_owner_can_close_the_server_to_the_wifi_from_the_home_page(visit, tmp_path):
+    with Server(tmp_path, "--host", "0.0.0.0") as site:
+        page = visit(site.launch_url, "phone")
+        page.get_by_role("button", name="Close to the Wi-Fi").tap()
+        expect(page.locator(".toasts")).to_contain_text("Only this computer")
+        expect(page.get_by_role("button", name="Close to the Wi-Fi")).to_have_count(0)
+        assert site.http.get("/api/server").json()["can_open"]
+        page.close()
+
+
 def test_on_the_servers_own_machine_the_invitation_offers_the_wifi_and_never_localhost(site, visit):
-    page = Table.open(site, ["Ana", OPEN, OPEN]).show(visit(site.url))
+    page = Table.open(site, ["Ana", OPEN, OPEN]).show(visit(site.launch_url))
     expect(page.get_by_role("button", name="Invite phones on this Wi-Fi")).to_be_visible()
     expect(page.get_by_label("Link", exact=True)).to_have_count(0)
     assert_accessible(page)
@@ -111,7 +121,7 @@ def test_on_the_servers_own_machine_the_invitation_offers_the_wifi_and_never_loc
 
 def test_a_private_link_moves_a_seat_to_another_device_once(site, visit):
     table = Table.open(site, ["Ana", "Luis", BOT])
-    old = table.show(visit(insecure(site.url)))
+    old = table.show(visit(insecure(site.url) + BLANK))
     (asked,) = table.position()["to_move"]
     for button in ("Menu", "Players"):
         old.get_by_role("button", name=button, exact=True).click()
@@ -133,11 +143,11 @@ def test_a_bot_stands_in_for_someone_who_left_until_they_return(site, visit):
     luis = table.join("Luis")
     while not table.view(luis)["guide"]:
         table.play()
-    host = table.show(visit(site.url))
+    host = table.show(visit(site.url + BLANK))
     host.get_by_role("button", name="Let a bot play").click()
     expect(host.locator(ASKED)).to_be_visible()
     expect(host.locator(".mat-tag.stand_in")).to_have_count(1)
-    returned = table.show(visit(site.url, "phone"), luis)
+    returned = table.show(visit(site.url + BLANK, "phone"), luis)
     expect(returned.locator(".mat-tag.stand_in")).to_have_count(1)
     returned.get_by_role("button", name="Take the seat back").tap()
     expect(host.locator(".mat-tag.here")).to_have_count(1)
@@ -147,7 +157,7 @@ def test_a_page_reloaded_among_the_fists_learns_nothing_of_those_that_are_closed
     table = Table.open(site, ["Ana", OPEN, OPEN])
     others = [table.join("Luis"), table.join("Marta")]
     table.play_until("fist", *others)
-    page = table.show(visit(site.url))
+    page = table.show(visit(site.url + BLANK))
     expect(page.locator(".flower .outlook")).not_to_have_count(0)
     mats, meadow = (page.locator(part).inner_html() for part in (".mats li:nth-child(2) .mat-tokens", ".meadow"))
 

@@ -1,4 +1,4 @@
-"""Whole games, played on the screen alone."""
+"""These tests cover whole games, played on the screen alone."""
 
 import json
 import re
@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game
-from tests.browser.pages import Inspector, assert_accessible
+from tests.browser.pages import BLANK, Inspector, assert_accessible
 from tests.browser.player import Player
 from tests.browser.tables import BOT, Table, expect_scores, rules, set_speed, short
 from tests.data import SPRAWL
@@ -40,7 +40,10 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     assert_accessible(page)
     page.get_by_role("button", name="Start the game").click()
     table = Table.on(page, site)
-    Player(page).play_to_the_end()
+    player = Player(page)
+    assert player.play_until("fist")
+    table.skip_to_last_harvest(page)
+    player.play_to_the_end()
     game = assert_screen_matches_record(page, table)
     assert [seat["bot"] for seat in table.view()["seats"]] == [None, "level:2", "level:2"]
 
@@ -73,7 +76,7 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
 @pytest.mark.slow
 def test_three_people_share_a_screen_with_a_curtain_before_each_fist(site, visit):
     table = Table.open(site, ["Ana", "Luis", "Marta"], short(2))
-    page = table.show(visit(site.url, "tablet"))
+    page = table.show(visit(site.url + BLANK, "tablet"))
     inspect, curtains = Inspector(page), []
 
     def look(moment):
@@ -132,7 +135,11 @@ def test_an_uploaded_sprawl_is_played_to_its_end_on_a_phone(site, visit):
     page.get_by_role("button", name="Start the game").tap()
     table = Table.on(page, site)
     expect(page.locator(".flower.fixed")).to_have_count(len(rules(SPRAWL)["flowers"]))
-    Player(page, "touch", Inspector(page)).play_to_the_end()
+    player = Player(page, "touch", Inspector(page))
+    assert player.play_until("fist")
+    player.move()
+    table.skip_to_last_harvest(page)
+    player.play_to_the_end()
     assert assert_screen_matches_record(page, table).ruleset.to_json() == rules(SPRAWL)
 
 

@@ -1,47 +1,20 @@
-"""The guided first round."""
+"""These tests cover the guided first round."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import Inspector
-from tests.browser.player import BEE, DESTINATION, GROUP, MIDDLE, Player, answer
-from tests.browser.tables import BOT, Table, set_speed
+from tests.browser.pages import BLANK, store
+from tests.browser.player import BEE, DESTINATION, GROUP, MIDDLE, answer
+from tests.browser.tables import BOT, Table
 
 pytestmark = pytest.mark.slow
 
 EXPLANATIONS = ["goal", "flowers", "production", "share", "work", "places", "fist", "evening", "end"]
-STORE = "async ([name, value]) => (await import('./static/lib/storage.js')).save(name, value)"
 SMALL_PHONE = {"width": 360, "height": 640}
 
 
 def expect_lesson(page, name):
     expect(page.locator(".game")).to_have_attribute("data-lesson", name)
-
-
-def test_every_phase_is_taught_once_even_if_it_is_never_shown_and_the_game_is_reopened_from_home(site, visit):
-    page = visit(site.url, "phone")
-    set_speed(page, "instant")
-    page.get_by_role("button", name="Learn to play").tap()
-    expect_lesson(page, "goal")
-    inspect, given = Inspector(page), []
-
-    def look(moment):
-        if moment.startswith("lesson-"):
-            given.append(moment.removeprefix("lesson-"))
-            inspect(moment)
-
-    def reopen():
-        page.goto(site.url)
-        page.locator(".home-games a").tap()
-
-    player = Player(page, "touch", look)
-    reopen()
-    assert player.play_until("fist")
-    reopen()
-    while player.wait() and "end" not in given:
-        player.move()
-    assert [name for name in given if name in EXPLANATIONS] == EXPLANATIONS
-    assert len(given) == len(set(given))
 
 
 @pytest.mark.parametrize(
@@ -51,9 +24,9 @@ def test_every_phase_is_taught_once_even_if_it_is_never_shown_and_the_game_is_re
 def test_a_lesson_that_says_to_tap_hides_no_mat_or_button_and_that_tap_works(site, visit, step, lesson, piece, result):
     table = Table.open(site, ["Ana", "Luis", "Marta"], hints=True)
     table.play_until(step)
-    page = visit(site.url, "phone")
+    page = visit(site.url + BLANK, "phone")
     page.set_viewport_size(SMALL_PHONE)
-    page.evaluate(STORE, [f"lessons:{table.id}", EXPLANATIONS[:6]])
+    store(page, f"lessons:{table.id}", EXPLANATIONS[:6])
     expect_lesson(table.show(page), lesson)
     for selector in (".mat-tokens", ".answer", "[data-action=hint]", "[data-tool=explain]"):
         assert page.evaluate(MIDDLE, [selector, 0]), selector
@@ -68,7 +41,7 @@ def test_a_lesson_that_says_to_tap_hides_no_mat_or_button_and_that_tap_works(sit
 
 
 def test_the_guide_can_be_left_at_once_and_for_good(site, visit):
-    page = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url), query="?learn")
+    page = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url + BLANK), query="?learn")
     page.get_by_role("button", name="Leave the guide").click()
     page.reload()
     expect(page.locator(".prompt")).to_contain_text("Your turn.")

@@ -1,11 +1,11 @@
-"""The home page's list of games, and the form for a new one."""
+"""These tests cover the home page's list of games, and the form for a new one."""
 
 import time
 
 from playwright.sync_api import expect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, key_on, pass_turn, row
-from tests.browser.pages import NETWORK_DOWN
+from tests.browser.pages import BLANK, NETWORK_DOWN
 from tests.browser.tables import OPEN, Table
 
 
@@ -17,9 +17,9 @@ def claim(table, key):
 
 def test_the_list_keeps_fresh_unseen_and_says_how_each_seat_stands(site, visit):
     table, luis = duo(site)
-    page = visit(f"{site.url}/healthz", "phone", allow=[NETWORK_DOWN, "status of 404"])
+    page = visit(site.url + BLANK, "phone", allow=[NETWORK_DOWN, "status of 404"])
     reads = []
-    page.on("request", lambda sent: "/api/tables/" in sent.url and reads.append(sent.url))
+    page.on("request", lambda sent: sent.method == "GET" and "/api/tables/" in sent.url and reads.append(sent.url))
     page.clock.install()
     page.goto(site.url)
     keep(page, table)
@@ -42,7 +42,7 @@ def test_the_list_keeps_fresh_unseen_and_says_how_each_seat_stands(site, visit):
     page.unroute("**/api/tables/**")
     claim(table, table.key)
     page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
-    expect(game).to_contain_text("Your seat went to another device")
+    expect(game).to_contain_text("Another device has the seat")
     expect(page.locator(".home-games")).not_to_contain_text("may be out of date")
     assert {url.partition("?")[2] for url in reads} == {"present=false"}
 
@@ -87,7 +87,7 @@ def test_forgetting_frees_every_seat_and_is_not_claimed_when_it_failed(site, vis
     page.get_by_role("button", name="Forget it").tap()
     expect(page.locator(".home-games")).to_have_count(0)
     assert [seat["open"] for seat in table.view()["seats"]] == [True] * 3
-    assert page.evaluate("Object.keys(localStorage)") == []
+    assert page.evaluate("Object.keys(localStorage)") == ["bzzz:/recovery"]
 
 
 def test_the_clocks_list_offers_play_over_days(site, visit):

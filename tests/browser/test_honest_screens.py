@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import NETWORK_DOWN
+from tests.browser.pages import BLANK, NETWORK_DOWN
 from tests.browser.player import ASKED, KEPT, answer
 from tests.browser.tables import OPEN, Table, press
 
@@ -30,7 +30,7 @@ TRANSLATOR = """(keepsTheNode) => {
 def test_on_a_shared_screen_a_fist_is_hidden_while_it_is_sent_and_when_that_fails(site, visit):
     table = Table.open(site, ["Ana", "Luis", "Marta"])
     table.play_until("fist")
-    page, held = table.show(visit(site.url, "phone", allow=[NETWORK_DOWN])), []
+    page, held = table.show(visit(site.url + BLANK, "phone", allow=[NETWORK_DOWN])), []
     page.tap(".curtain button")
     page.locator(KEPT).first.tap()
     telling = page.locator("[data-tray=fist], [data-tray=kept], .flower .outlook")

@@ -1,4 +1,4 @@
-"""The installed app, its notifications, and the screen that stays awake.
+"""These tests cover the installed app, its notifications, and the screen that stays awake.
 
 A browser subscribes only at its maker's push service, which no test may contact. So `PushManager` alone is replaced,
 and hands out subscriptions of the service on loopback. What that service decrypts is given to the real worker.
@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, pass_turn, until
-from tests.browser.pages import NETWORK_DOWN, REFUSED
+from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED
 from tests.browser.player import RESULTS
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
@@ -182,7 +182,7 @@ def test_the_screen_stays_awake_only_while_a_live_game_is_in_view(site, home, vi
     keep(page, live)
     slow.show(page)
     page.evaluate(SET_HIDDEN, False)
-    page.evaluate("async (id) => (await import('./static/lib/router.js')).navigate(`t/${id}`)", live.id)
+    page.evaluate(f"async (id) => (await {MODULE}('lib/router.js')).navigate('t/' + id)", live.id)
     await_released(False)
     page.evaluate(SET_HIDDEN, True)
     await_released(True)

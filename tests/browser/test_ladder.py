@@ -1,4 +1,4 @@
-"""Choosing the bots' level."""
+"""These tests cover choosing the bots' level."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from bzzz.bots.levels import LADDER
 from tests.browser.engines import MIDDLE_OF_STEP
 from tests.browser.layout import assert_well_laid_out
+from tests.browser.pages import BLANK, store
 from tests.browser.tables import OPEN, Table
 
 pytestmark = pytest.mark.slow
@@ -54,18 +55,18 @@ def test_the_mouse_and_the_keyboard_choose_a_level_and_the_form_offers_the_same_
 
 def test_a_stored_level_of_any_release_is_a_step_of_the_ladder(site, visit):
     page = visit(site.url)
-    steps = {"easy": 2, "medium": TOP - 3, "hard": TOP, "level:4": 4, "level:99": TOP, "constructor": 2}
+    steps = {"easy": 2, "medium": 4, "hard": TOP, "level:4": 4, "level:99": TOP, "constructor": 2}
     for stored, level in steps.items():
-        page.evaluate("async (level) => (await import('./static/lib/storage.js')).save('level', level)", stored)
+        store(page, "level", stored)
         page.reload()
         expect(page.locator(".ladder .chosen")).to_have_text(str(level))
 
 
 def test_the_waiting_room_offers_the_ladder_and_names_every_bot(site, visit):
     table = Table.open(site, ["Ana", {"bot": "medium"}, {"bot": "hard"}, OPEN, OPEN])
-    page = table.show(visit(site.url, "phone"))
+    page = table.show(visit(site.url + BLANK, "phone"))
     page.get_by_role("button", name="Add a bot").first.tap()
     page.get_by_role("slider").fill("4")
     assert_well_laid_out(page)
     page.get_by_role("button", name="Add a level 4 bot").tap()
-    expect(page.locator(".seats li")).to_contain_text(["Ana", "Medium bot", f"Level {TOP} bot", "Level 4 bot", "Open"])
+    expect(page.locator(".seats li")).to_contain_text(["Ana", "Level 4 bot", f"Level {TOP} bot", "Level 4 bot", "Open"])

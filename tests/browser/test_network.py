@@ -1,9 +1,9 @@
-"""Whatever the network does."""
+"""These tests play on whatever the network does."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import NETWORK_DOWN, insecure
+from tests.browser.pages import BLANK, NETWORK_DOWN, insecure
 from tests.browser.player import Player, answer
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, short
 from tests.servers import ROOT_PATH, Nginx, Server, eventually
@@ -27,7 +27,7 @@ def freezable(page):
 def test_a_tab_left_open_cannot_answer_a_new_question_with_its_answer_to_an_old_one(site, visit):
     table = Table.open(site, [*PEOPLE, "Pablo"])
     table.play_until("respond")
-    page = visit(site.url, allow=["status of 409"])
+    page = visit(site.url + BLANK, allow=["status of 409"])
     freeze = freezable(page)
     table.show(page)
     expect(page.locator(answer("accept"))).to_be_visible()
@@ -45,7 +45,7 @@ def test_a_tab_left_open_cannot_answer_a_new_question_with_its_answer_to_an_old_
 def test_a_double_tap_makes_one_move_even_if_the_next_question_has_come_between_the_taps(site, visit):
     table = Table.open(site, [*PEOPLE, "Pablo"])
     prompt = table.play_until("respond")["prompt"]
-    page = table.show(visit(site.url))
+    page = table.show(visit(site.url + BLANK))
     box, session = page.locator(answer("accept")).bounding_box(), page.context.new_cdp_session(page)
     start = page.evaluate("Date.now() / 1000")
 
@@ -80,7 +80,7 @@ def test_a_double_tap_or_a_lost_answer_takes_one_seat(site, visit):
 def test_a_move_made_while_the_network_is_down_is_not_shown_as_made_and_can_be_sent_again(site, visit):
     table = Table.open(site, PEOPLE)
     prompt = table.play_until("propose")["prompt"]
-    page = table.show(visit(site.url, "phone", allow=[NETWORK_DOWN]))
+    page = table.show(visit(site.url + BLANK, "phone", allow=[NETWORK_DOWN]))
     page.tap(answer("even"))
     group = page.locator("[data-tray=group]").inner_text()
     page.context.set_offline(True)
@@ -100,7 +100,7 @@ def test_a_move_made_while_the_network_is_down_is_not_shown_as_made_and_can_be_s
 @pytest.mark.slow
 def test_a_phone_that_wakes_with_a_dead_socket_catches_up_and_goes_on_getting_moves(site, visit):
     table = Table.open(site, PEOPLE)
-    page = visit(site.url, "phone")
+    page = visit(site.url + BLANK, "phone")
     freeze = freezable(page)
     table.show(page)
     freeze()
@@ -139,7 +139,7 @@ def test_a_game_is_played_behind_nginx_under_a_sub_path_with_or_without_websocke
 
 
 def test_a_socket_that_a_proxy_closes_is_replaced(site, visit):
-    table, page, sockets = Table.open(site, PEOPLE), visit(site.url), []
+    table, page, sockets = Table.open(site, PEOPLE), visit(site.url + BLANK), []
     page.route_web_socket("**/socket", lambda socket: sockets.append((socket, socket.connect_to_server())))
     table.show(page)
     for end in sockets[0]:

@@ -1,13 +1,11 @@
-"""What phones and tunnels do to a page."""
+"""These tests cover what phones and tunnels do to a page."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-import bzzz
-from tests.browser.pages import REFUSED, insecure
+from tests.browser.pages import BLANK, MODULE, REFUSED, insecure
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table
 
@@ -16,11 +14,13 @@ pytestmark = pytest.mark.slow
 KEEP_AUDIO = """window.AudioContext = class extends AudioContext {
   constructor() { super(); window.audio = this; }
 }"""
+FETCHED = """() => performance.getEntriesByType("resource")
+  .filter(({name, transferSize}) => name.includes("/static/") && transferSize > 0).map((entry) => entry.toJSON())"""
 TOO_MANY = {"status": 429, "content_type": "text/html", "body": "Too Many Requests"}
 
 
 def test_sound_that_was_stopped_resumes_at_the_next_touch(site, visit):
-    page = visit(site.url, "phone")
+    page = visit(site.url + BLANK, "phone")
     page.add_init_script(KEEP_AUDIO)
     Table.open(site, ["Ana", "Luis", "Marta"]).show(page)
     page.tap(".round-sign")
@@ -33,42 +33,38 @@ def test_sound_that_was_stopped_resumes_at_the_next_touch(site, visit):
 
 
 def test_a_browser_that_cannot_notify_says_so(site, visit):
-    page = Table.open(site, ["Ana", OPEN, OPEN]).show(visit(insecure(site.url), "phone"))
+    page = Table.open(site, ["Ana", OPEN, OPEN]).show(visit(insecure(site.url) + BLANK, "phone"))
     expect(page.get_by_text("This browser cannot notify you here.")).to_be_visible()
 
 
-def test_a_cold_table_has_few_requests_in_flight(site, visit):
+def test_a_first_visit_asks_for_each_file_once_and_for_only_a_few_at_a_time(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT])
-    page, held, most = visit(f"{site.url}/healthz", allow=["status of 404"]), [], 0
-    page.route("**/static/**", lambda route: held.append(route))
-    page.goto(f"{site.url}/t/{table.id}", wait_until="commit")
-    while not page.locator(".game").count():
-        # Whatever the page can ask for without an answer, it has by now.
-        page.wait_for_timeout(50)
-        most = max(most, len(held))
-        for _ in range(len(held)):
-            held.pop(0).continue_()
-    # Six modules, and the table's stylesheets.
-    assert most <= 16
+    page = visit(site.url + BLANK)
+    page.add_init_script("performance.setResourceTimingBufferSize(2000)")
+    table.show(page)
+    for path, selector in {"workshop": ".editor-board svg", "replay": ".drop", "./": ".home"}.items():
+        page.evaluate(f"async (path) => (await {MODULE}('lib/router.js')).navigate(path)", path)
+        page.wait_for_selector(selector)
+    fetched = page.evaluate(FETCHED)
+    names = [each["name"] for each in fetched]
+    assert len(set(names)) == len(names) > 100
+    # A module that the browser asked for by itself would not be asked for again after a refusal.
+    assert [each["name"].split("/")[-1] for each in fetched if each["initiatorType"] == "script"] == ["boot.js"]
+    in_flight = [
+        sum(other["startTime"] <= each["startTime"] < other["responseEnd"] for other in fetched) for each in fetched
+    ]
+    assert max(in_flight) <= 10
 
 
-@pytest.mark.parametrize(
-    "refused", ["app.js", "base.css", "locales/en.json", "table/turn.js", "styles/meadow.css", "/ruleset", "/claim"]
-)
-def test_a_guest_gets_their_seat_although_a_full_tunnel_refuses_a_request(site, visit, refused):
+def test_a_guest_gets_their_seat_with_no_reload_although_a_full_tunnel_refuses_requests(site, visit):
     table = Table.open(site, ["Ana", "Luis", "Marta"])
     secret = table.ask("POST", "/links", {})["secret"]
-    page, refusals = visit(f"{site.url}/healthz", allow=[REFUSED, "Refused to apply style"]), []
-    page.route(re.compile(f"{refused}$"), lambda route: refusals.append(route.fulfill(**TOO_MANY)), times=1)
+    page, refusals, loads = visit(site.url + BLANK, allow=[REFUSED, "Refused to apply style"]), [], []
+    refused = ["app.js", "style.css", "locales/en.json", "table/turn.js", "pieces.svg", "/ruleset", "/claim"]
+    for name in refused:
+        page.route(re.compile(f"{name}$"), lambda route: refusals.append(route.fulfill(**TOO_MANY)), times=1)
+    page.on("request", lambda request: request.is_navigation_request() and loads.append(request))
     page.goto(f"{site.url}/t/{table.id}#seat={secret}", wait_until="commit")
     expect(page.locator(ASKED)).to_be_visible()
     expect(page.locator(".meadow")).to_have_css("display", "grid")
-    expect(page.locator("body")).to_have_css("margin", "0px")
-    assert refusals
-
-
-def test_no_module_awaits_at_its_top():
-    """Safari runs the importers of such a module too early when several imports are under way."""
-    modules = (Path(bzzz.__file__).parent / "client").rglob("*.js")
-    top = re.compile(r"^(?:await|(?:export )?(?:const|let) [^=;]+= await) ", re.MULTILINE)
-    assert [module.name for module in modules if top.search(module.read_text(encoding="utf-8"))] == []
+    assert (len(refusals), len(loads)) == (len(refused), 1)

@@ -1,14 +1,12 @@
-"""The other readings of the rules, from the workshop's questions to the end of a game."""
-
-import json
+"""These tests cover the other readings of the rules, from the workshop's questions to the end of a game."""
 
 import pytest
 from playwright.sync_api import expect
 
 from bzzz import Ruleset
-from bzzz.game.ruleset.naming import renamed
+from bzzz.game.ruleset.diff import renamed
 from tests.browser.layout import LayoutCheck
-from tests.browser.pages import assert_accessible
+from tests.browser.pages import BLANK, assert_accessible, store
 from tests.browser.player import BEE, DESTINATION, Player
 from tests.browser.tables import Table, expect_scores, set_speed, short
 from tests.browser.test_workshop import button, downloaded
@@ -91,7 +89,7 @@ def test_the_table_follows_the_combs_until_they_close_and_a_bed_takes_two_bees(s
     chosen = other_readings(2, dice=[[12], [20]], bees={"3": 5})
     table = Table.open(site, ["Ana", "Luis", "Marta"], chosen.to_json())
     table.play_until("work")
-    page = table.show(visit(site.url, "phone", "es"))
+    page = table.show(visit(site.url + BLANK, "phone", "es"))
     player = Player(page, "touch")
 
     def send(selector):
@@ -136,8 +134,7 @@ def test_a_draft_kept_before_there_were_readings_opens_with_its_copied_flower_as
     draft = plain | {key: [each | {"row": row} for row, each in enumerate(plain[key])] for key in ("flowers", "cards")}
     draft |= {"dice": ["1, 2", "3"], "comb": {"cells": "5", "prizes": "7 2"}, "branch": {"spaces": "4, 3"}}
     page = visit(site.url)
-    keep = "async (kept) => (await import('./static/lib/storage.js')).save('workshop', JSON.parse(kept))"
-    page.evaluate(keep, json.dumps({"original": plain, "draft": draft, "edited": True}))
+    store(page, "workshop", {"original": plain, "draft": draft, "edited": True})
     page.goto(f"{site.url}/workshop")
     expect(page.get_by_role("button", name="white-few")).to_contain_text("Room for two bees")
     typed = {"dice": [[1, 2], [3]], "comb": {"cells": 5, "prizes": [7, 2]}, "branch": {"spaces": [4, 3]}}

@@ -1,10 +1,9 @@
-"""The review's pages: reading them, trying a decision again, and playing on."""
+"""These tests cover the review's pages: reading them, trying a decision again, and playing on."""
 
 import json
 import math
 import random
 import re
-import time
 from itertools import combinations
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,12 +11,13 @@ import pytest
 from playwright.sync_api import expect
 
 from bzzz import Game, Ruleset
-from bzzz.coach.review import warm_up_review
-from bzzz.game.prompts import prompts_for
+from bzzz.bots import warm_up
+from bzzz.game.options import options_for
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import assert_accessible
+from tests.browser.pages import Inspector, assert_accessible
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.tables import Table, expect_scores, join, set_speed, short
+from tests.browser.test_guide import EXPLANATIONS, expect_lesson
 from tests.servers import eventually
 
 pytestmark = pytest.mark.slow
@@ -27,7 +27,7 @@ SMALL_PHONE = {"width": 360, "height": 640}
 
 @pytest.fixture(scope="module", autouse=True)
 def compiled():
-    warm_up_review()  # here, since a worker of low priority would get little of a busy machine
+    warm_up("hard")  # here, since a worker of low priority would get little of a busy machine
 
 
 @pytest.fixture(scope="module")
@@ -56,19 +56,28 @@ def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_
     page.set_viewport_size(SMALL_PHONE)
     set_speed(page, "instant")
     page.get_by_role("button", name="Learn to play").tap()
-    table, player = Table.on(page, site), Player(page, "touch", lessons.append)
-    assert player.play_until("fist")
-    page.goto(site.url)
-    page.locator(".home-games a").tap()
-    while player.wait() and "lesson-end" not in lessons:
-        player.move()
-    assert [lessons.count(f"lesson-{name}") for name in ("goal", "evening", "end")] == [1, 1, 1]
+    table, inspect = Table.on(page, site), Inspector(page)
+    expect_lesson(page, "goal")
 
-    page.goto(site.url)
-    while (position := table.position())["harvests_left"] > 1 and position["step"] != "over":
-        table.play()
-        time.sleep(0.02)  # the bots think at a low priority
-    page.locator(".home-games a").tap()
+    def look(moment):
+        if moment.startswith("lesson-"):
+            lessons.append(moment.removeprefix("lesson-"))
+            inspect(moment)
+
+    def reopen():
+        page.goto(site.url)
+        page.locator(".home-games a").tap()
+
+    player = Player(page, "touch", look)
+    reopen()
+    assert player.play_until("fist")
+    reopen()
+    while player.wait() and "end" not in lessons:
+        player.move()
+    assert [name for name in lessons if name in EXPLANATIONS] == EXPLANATIONS
+    assert len(lessons) == len(set(lessons))
+
+    table.skip_to_last_harvest(page)
     player.play_to_the_end()
     game = Game.from_record(table.ask("GET", "/record"))
 
@@ -79,7 +88,7 @@ def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_
     decision, before = table.ask("GET", "/review")["decisions"][0][0], list(game.history())[at]
     assert decision["move"] == at
     expect_scores(page, before.position.to_json())
-    player.make(decision["better_move"], prompts_for(before, [0])[0])
+    player.make(decision["better_move"], options_for(before, [0])[0])
     expect(page.locator("[data-verdict]")).to_have_attribute("data-verdict", re.compile("best|good"))
     assert_accessible(page)
 

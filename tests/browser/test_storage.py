@@ -1,16 +1,17 @@
-"""What a device keeps, with several tabs and with things of the same name."""
+"""These tests cover what a device keeps, with several tabs and with things of the same name."""
 
 import json
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from bzzz.bots.levels import LADDER
-from tests.browser.pages import NETWORK_DOWN, assert_accessible
+from tests.browser.devices import FILL_STORAGE
+from tests.browser.pages import BLANK, NETWORK_DOWN, assert_accessible, store, stored
 from tests.browser.tables import BOT, OPEN, Table, rules
-
-STORE = "(all) => Object.entries(all).forEach(([name, value]) => localStorage.setItem(`bzzz:/${name}`, value))"
+from tests.data import FOLDER
+from tests.servers import Server
 
 
 def with_cells(cells, **changes):
@@ -112,7 +113,7 @@ def test_a_duplicated_workshop_tab_does_not_replace_its_sources_edits(site, visi
 
 
 def test_a_tab_changes_only_the_setting_that_was_touched(site, visit):
-    first = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url))
+    first = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url + BLANK))
     second = tab(first, first.url)
     for page in (first, second):
         page.click("[data-tool=menu]")
@@ -124,7 +125,7 @@ def test_a_tab_changes_only_the_setting_that_was_touched(site, visit):
 
 @pytest.mark.slow
 def test_two_guided_games_each_keep_their_place(site, visit):
-    first = visit(site.url)
+    first = visit(site.url + BLANK)
     pages = [first, tab(first, site.url)]
     for page in pages:
         Table.open(site, ["Ana", BOT, BOT]).show(page, query="?learn")
@@ -170,41 +171,65 @@ def test_two_tabs_that_each_get_a_key_to_one_table_keep_both_seats(site, visit):
     assert table.view(Table.on(first, site).key)["yours"] == [1, 2]
 
 
-def test_what_release_1_stored_opens_whole(site, visit):
-    table, waiting = Table.open(site, ["Ana", BOT, BOT]), Table.open(site, ["Ana", OPEN, OPEN])
-    page = visit(f"{site.url}/rules", allow=["status of 404"])  # the server has no table "old"
-    draft = page.evaluate("async (r) => (await import('/static/workshop/draft.js')).toDraft(r)", with_cells(9))
-    standing = {"seat": 0, "round": 7, "yourTurn": False, "winners": ["Eva"]}
-    stored = {
-        "name": "Ana",
-        "level": "hard",
-        "table": {"speed": "instant", "sound": False},
-        "lessons": {"table": table.id, "given": ["goal"]},
-        "rulesets": [with_cells(7), with_cells(8, name="mine")],
-        "workshop": {"original": rules(), "draft": draft, "edited": True},
-        f"game:{table.id}": {"id": table.id, "key": table.key, "touched": 1},
-        "game:old": {"id": "old", "key": "k", "touched": 2, "version": 9, "players": ["Eva"], "standing": standing},
-        f"unanswered:api/tables/{waiting.id}/join": {"body": {"name": "Luis"}, "request": "ab" * 16},
-    }
-    page.evaluate(STORE, {name: json.dumps(value) for name, value in stored.items()})
+@pytest.mark.parametrize("release", ["1", "2"])
+def test_what_a_release_stored_in_the_browser_opens_whole(visit, tmp_path, release):
+    """Each release's own client wrote its `browser.json`, while it was served from that release's database."""
+    folder = FOLDER / "releases" / release
+    shutil.copyfile(folder / "tables.sqlite", tmp_path / "tables.sqlite")
+    tables, browser = (json.loads((folder / name).read_bytes()) for name in ("tables.json", "browser.json"))
+    with Server(tmp_path) as site:
+        page = visit(site.url + BLANK, allow=[NETWORK_DOWN])
+        page.evaluate("(all) => Object.keys(all).forEach((area) => Object.assign(window[area], all[area]))", browser)
+        page.goto(site.url)
+        expect(page.get_by_label("Your name")).to_have_value("Ana")
+        expect(page.get_by_role("slider")).to_have_value({"1": "4", "2": "6"}[release])
+        expect(page.locator(".home-games li")).to_have_count(2)
+        expect(page.locator(".home-games")).to_contain_text("won")
+        assert stored(page, "table")["sound"] is False
+        assert [stored(page, name) for name in ("rulesets", "workshop", "lessons")] == [None] * 3
+        page.goto(f"{site.url}/t/{tables['some fists closed']['id']}")
+        expect(page.locator(".game")).to_have_attribute("data-lesson", "flowers")
+        expect(page.locator(".mat-tag.you")).to_have_count(1)
+        page.goto(f"{site.url}/t/{tables['waiting']['id']}")
+        expect(page.locator(":is(.seats, .mats) li", has_text="on this device")).to_contain_text("Inés")
 
-    page.goto(site.url)
-    expect(page.get_by_label("Your name")).to_have_value("Ana")
-    expect(page.get_by_role("slider")).to_have_value(str(len(LADDER)))
-    expect(page.locator(".home-games li")).to_contain_text(["Ana", "Eva"])
-    page.get_by_role("slider").fill("1")
-    page.goto(f"{site.url}/t/{table.id}?learn")
-    expect(page.locator(".game")).to_have_attribute("data-lesson", "flowers")
-    expect(page.locator(".mat-tag.you")).to_have_count(1)
-    for _ in range(2):
-        page.goto(f"{site.url}/t/{waiting.id}")
-        expect(page.locator(".seats li", has_text="on this device")).to_contain_text("Luis")
+        page.goto(f"{site.url}/workshop")
+        expect(page.get_by_label("Cells", exact=True).first).to_have_value("9")
+        page.get_by_label("Cells", exact=True).first.fill("10")
+        assert kept_cells(page, site) == {"1": ["10", "7", "8", "9"], "2": ["10", "7", "8"]}[release]
+        assert started_with(page, site, "mine (yours)") == with_cells(8, name="mine")
+        page.context.close()
 
+
+@pytest.mark.parametrize(
+    "place", ["sessionStorage['bzzz:/backup'] = JSON.stringify(backup)", "history.replaceState({backup}, '')"]
+)
+def test_a_seat_that_release_2_could_keep_only_in_its_tab_outlasts_the_upgrade(site, visit, place):
+    table = Table.open(site, ["Ana", BOT, BOT])
+    page = visit(site.url + BLANK)
+    game = {"id": table.id, "key": table.key, "touched": 1}
+    page.evaluate(f"(backup) => {{ history.replaceState(null, '', './'); {place} }}", [[f"game:{table.id}", game]])
+    page.reload()
+    expect(page.locator(".home-games")).to_contain_text("Ana")
+    assert stored(page, f"game:{table.id}") == game
+
+
+def test_what_full_storage_refuses_is_not_listed_as_kept_until_there_is_room(site, visit):
+    page = visit(site.url + BLANK, "phone")
+    store(page, "ruleset:old", {"id": "old", "ruleset": with_cells(6), "added": 1, "padding": "x" * 50_000})
+    page.evaluate(FILL_STORAGE)
     page.goto(f"{site.url}/workshop")
-    expect(page.get_by_label("Cells", exact=True).first).to_have_value("9")
-    page.get_by_label("Cells", exact=True).first.fill("10")
+    page.get_by_label("Cells", exact=True).first.fill("7")
+    expect(page.locator(".unsaved")).to_contain_text(re.compile("Not saved.*Draft of standard"))
+    expect(page.locator(".saved summary")).to_have_text("Kept on this device (1)")
+    assert_accessible(page)
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(own_rulesets(page)).to_have_text([re.compile(r"classic \+ .*comb"), "standard (yours)", "mine (yours)"])
-    assert started_with(page, site, "standard (yours)") == with_cells(7)
-    assert started_with(page, site, "mine (yours)") == with_cells(8, name="mine")
-    assert kept_cells(page, site) == ["10", "10", "7", "8", "9"]
+    expect(page.get_by_role("dialog")).to_contain_text("your ruleset is not saved")
+    page.go_back()
+    expect(page.locator(".unsaved li")).to_have_count(2)
+
+    page.click(".saved summary")
+    page.get_by_role("button", name="Forget standard (yours)").click()
+    page.get_by_role("button", name="Forget it").click()
+    expect(page.locator(".unsaved")).to_have_count(0)
+    assert kept_cells(page, site) == ["7", "7"]

@@ -1,4 +1,4 @@
-"""Each phase's gesture, and what the table offers around them."""
+"""These tests cover each phase's gesture, and what the table offers around them."""
 
 import re
 
@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from bzzz import Ruleset
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import assert_accessible
+from tests.browser.pages import BLANK, MODULE, assert_accessible
 from tests.browser.player import ASKED, BEE, DESTINATION, SKIP, Player, answer
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, set_speed, short
 from tests.strategies import largest_ruleset
@@ -23,7 +23,7 @@ def stack(page, tray, token):
 def test_a_group_is_made_by_taps_and_drags_and_nothing_is_sent_until_it_is_confirmed(site, visit):
     table = Table.open(site, PEOPLE)
     before = table.play_until("propose")
-    page, sky = table.show(visit(site.url)), before["position"]["sky"]
+    page, sky = table.show(visit(site.url + BLANK)), before["position"]["sky"]
     stack(page, "sky", "honey").dblclick()
     stack(page, "sky", "queen").drag_to(page.locator("[data-tray=group]"))
     stack(page, "sky", "white").drag_to(page.locator(".hive"))
@@ -42,7 +42,7 @@ def test_a_group_is_made_by_taps_and_drags_and_nothing_is_sent_until_it_is_confi
 def test_passing_with_a_bee_that_could_be_placed_asks_once(site, visit):
     table = Table.open(site, PEOPLE)
     before = table.play_until("work")
-    page = table.show(visit(site.url, "phone"))
+    page = table.show(visit(site.url + BLANK, "phone"))
     page.dblclick(answer("pass"))
     page.tap(answer("pass"))
     expect(page.locator(".prompt")).to_contain_text("You could still place a bee")
@@ -57,7 +57,7 @@ def test_a_bee_in_the_puddle_is_plainly_free_and_a_taken_flower_says_why_not(sit
     table.play(move={"move": "place", "seat": seat, "from": "hive", "to": "puddle"})
     table.play()
     table.play()
-    page, before = table.show(visit(site.url, "phone")), table.position()
+    page, before = table.show(visit(site.url + BLANK, "phone")), table.position()
     expect(page.locator(".ready-bee.puddle")).to_contain_text("Free")
     page.tap(".ready-bee.puddle")
     page.locator(".flower.taken").first.tap()
@@ -70,7 +70,7 @@ def test_a_bee_in_the_puddle_is_plainly_free_and_a_taken_flower_says_why_not(sit
 
 def test_anything_is_explained_at_a_tap_and_the_question_mark_keeps_that_tap_from_being_a_move(site, visit):
     table = Table.open(site, PEOPLE)
-    page, prompt = table.show(visit(site.url, "phone")), table.view()["prompt"]
+    page, prompt = table.show(visit(site.url + BLANK, "phone")), table.view()["prompt"]
     page.tap("[data-place=white-some]")
     expect(page.locator(".tooltip")).to_contain_text("Pays 5 points if all the fists together hold 2 to 3 white.")
     page.tap("[data-tool=explain]")
@@ -82,7 +82,7 @@ def test_anything_is_explained_at_a_tap_and_the_question_mark_keeps_that_tap_fro
 def test_a_fist_shows_which_flowers_could_still_pay(site, visit):
     table = Table.open(site, PEOPLE)
     table.play_until("fist")
-    page = table.show(visit(site.url))
+    page = table.show(visit(site.url + BLANK))
     page.click(".curtain button")
     few = page.locator("[data-place=white-few]")
     expect(few).to_have_accessible_name(re.compile("could still pay"))
@@ -94,7 +94,7 @@ def test_a_fist_shows_which_flowers_could_still_pay(site, visit):
 def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(site, visit):
     table = Table.open(site, ["Ana", "Luis", BOT])
     before = table.play_until("work")["position"]
-    page = table.show(visit(site.url))
+    page = table.show(visit(site.url + BLANK))
     log = page.get_by_role("log").inner_text()
     page.click(BEE)
     page.locator(DESTINATION + ".flower").first.click()
@@ -123,7 +123,7 @@ def test_a_second_tap_on_undo_that_is_part_of_a_double_tap_takes_nothing_more_ba
     table.play()
     before = table.position()
     table.play()
-    page, undos = table.show(visit(site.url)), []
+    page, undos = table.show(visit(site.url + BLANK)), []
     page.on("request", lambda request: request.url.endswith("/undo") and undos.append(request))
     # Both taps are made at one moment, so that a slow machine cannot part them.
     page.locator(UNDO).evaluate("""(undo) => {
@@ -139,7 +139,7 @@ def test_the_log_says_who_played_what_and_the_last_round_is_told_as_soon_as_it_i
     cards = [{"id": "sure", "kind": "direct", "points": 3}]
     table = Table.open(site, PEOPLE, short(9, cards=cards, season={"in_play": 1, "face_up": 1}))
     (seat,) = table.play_until("work")["position"]["to_move"]
-    page = table.show(visit(site.url), speed="fast")
+    page = table.show(visit(site.url + BLANK), speed="fast")
     expect(page.locator(".round-sign")).to_contain_text("Ends after 1 more card harvest")
     table.play(move={"move": "place", "seat": seat, "from": "hive", "to": "season-1"})
     expect(page.locator(".round-sign")).to_contain_text("Last round!")
@@ -161,7 +161,7 @@ def test_a_game_that_is_started_by_keyboard_shows_where_the_focus_is(site, visit
 
 @pytest.mark.slow
 def test_a_small_phone_keeps_each_colour_in_one_row_with_the_captions_and_legible_results(site, visit):
-    page = visit(site.url, "phone", "es")
+    page = visit(site.url + BLANK, "phone", "es")
     page.set_viewport_size({"width": 360, "height": 640})
     for name, seats in (("duel", 2), ("majorities", 5), ("standard", 4)):
         ruleset = Ruleset.load(name).to_json() | {"game": {"max_rounds": 1}}
@@ -183,7 +183,7 @@ def test_a_small_phone_keeps_each_colour_in_one_row_with_the_captions_and_legibl
 def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):
     table = Table.open(site, ["Ana", BOT, BOT, BOT], short(9))
     table.play_until("fist")
-    page = table.show(visit(site.url, reduced_motion="no-preference"), speed="slow")
+    page = table.show(visit(site.url + BLANK, reduced_motion="no-preference"), speed="slow")
     expect(page).to_have_title(re.compile("Your turn"))
     page.evaluate("""() => new MutationObserver(() => {
       (window.stages ??= new Set()).add(document.querySelector(".game").dataset.animating);
@@ -209,7 +209,7 @@ def test_bots_moves_are_animated_one_by_one_unless_skipped(site, visit):
 def test_nothing_moves_where_reduced_motion_is_asked_for(site, visit):
     table = Table.open(site, PEOPLE)
     table.play_until("propose")
-    page = table.show(visit(site.url, reduced_motion="reduce"), speed="normal")
+    page = table.show(visit(site.url + BLANK, reduced_motion="reduce"), speed="normal")
     page.evaluate("() => { Element.prototype.animate = () => console.error('something was animated'); }")
     stack(page, "sky", "honey").click()
     table.play_until("work")
@@ -221,7 +221,7 @@ def test_nothing_moves_where_reduced_motion_is_asked_for(site, visit):
 def test_the_language_changes_in_mid_game_with_the_log_and_is_remembered(site, visit):
     table = Table.open(site, PEOPLE)
     table.play_until("work")
-    page = table.show(visit(site.url, "phone"))
+    page = table.show(visit(site.url + BLANK, "phone"))
     page.tap("[data-tool=menu]")
     assert_accessible(page)
     page.get_by_role("button", name="Español").tap()
@@ -241,7 +241,7 @@ def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_positi
     luis = table.join("Luis")
     while not (table.position()["step"] == "work" and table.view(luis)["guide"]):
         table.play(luis if table.view(luis)["guide"] else None)
-    page = table.show(visit(site.url, "phone"))
+    page = table.show(visit(site.url + BLANK, "phone"))
     expect(page.get_by_role("status").filter(has_text="Waiting for Luis")).to_be_attached()
     table.play(luis, {"move": "place", "seat": 1, "from": "hive", "to": "branch"})
     expect(page.get_by_role("log")).to_contain_text("Luis pays a worker and puts a bee on the branch.")
@@ -257,7 +257,7 @@ def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_positi
 def test_odd_names_and_the_largest_ruleset_break_neither_the_page_nor_the_log(site, visit, device):
     names = ["<img src=x onerror=alert(1)>", "مريم العربية", "👩‍👩‍👧 {count}", "W" * 40, "Zoë"]
     table = Table.open(site, names, largest_ruleset().to_json() | {"game": {"max_rounds": 1}})
-    page = table.show(visit(site.url, device))
+    page = table.show(visit(site.url + BLANK, device))
     for step in ("respond", "work", "fist", "over"):
         table.play_until(step)
         expect(page.locator(".game")).to_have_attribute("data-step", step)
@@ -286,20 +286,26 @@ def test_a_plural_takes_the_form_that_its_language_gives_it_or_else_other(site, 
         "bees": {"one": "pszczoła", "few": "pszczoły", "other": "pszczół"}
     }
     page.route("**/locales/pl.json", lambda route: route.fulfill(json=polish))
-    script = """async () => {
-      const {loadLanguage, t} = await import("./static/lib/i18n.js");
+    script = """async ({loadLanguage, t}) => {
       await loadLanguage("pl");
       return [1, 2, 5, 22].map((count) => t("bees", {count}));
     }"""
-    assert page.evaluate(script) == ["pszczoła", "pszczoły", "pszczół", "pszczoły"]
+    assert page.evaluate(script, page.evaluate_handle(f"{MODULE}('lib/i18n.js')")) == [
+        "pszczoła",
+        "pszczoły",
+        "pszczół",
+        "pszczoły",
+    ]
 
 
 def test_an_event_or_a_move_that_the_client_does_not_know_is_an_error(site, visit):
     page, position = visit(site.url), Table.open(site, PEOPLE).position()
-    script = """async ([event, position]) => {
-      const {framesOf} = await import("./static/table/animation.js");
+    animation = page.evaluate_handle(f"{MODULE}('table/animation.js')")
+    script = """([{framesOf}, event, position]) => {
       try { return framesOf({events: [event], position}, position, []) } catch (error) { return error.message }
     }"""
-    assert page.evaluate(script, [{"event": "rematch"}, position]) == []
-    assert page.evaluate(script, [{"event": "swarmed"}, position]).startswith("unknown event")
-    assert page.evaluate(script, [{"event": "moved", "move": {"move": "sting"}}, position]).startswith("unknown move")
+    assert page.evaluate(script, [animation, {"event": "rematch"}, position]) == []
+    assert page.evaluate(script, [animation, {"event": "swarmed"}, position]).startswith("unknown event")
+    assert page.evaluate(script, [animation, {"event": "moved", "move": {"move": "sting"}}, position]).startswith(
+        "unknown move"
+    )

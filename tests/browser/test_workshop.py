@@ -1,8 +1,9 @@
-"""The workshop and the rulebook."""
+"""These tests cover the workshop and the rulebook."""
 
 import json
 import re
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -11,13 +12,6 @@ from bzzz import Ruleset
 from tests.browser.pages import assert_accessible
 from tests.data import FOLDER, SPRAWL, STANDARD
 from tests.lab.test_survey import played
-from tests.servers import Server
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("workshop")) as running:
-        yield running
 
 
 def button(page, name):
@@ -31,8 +25,8 @@ def downloaded(page, name, folder):
     return path
 
 
-def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printed_and_played(server, visit, tmp_path):
-    page = visit(f"{server.url}/workshop", "phone", "es")
+def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printed_and_played(site, visit, tmp_path):
+    page = visit(f"{site.url}/workshop", "phone", "es")
     expect(page.get_by_text("Listo para jugar.")).to_be_visible()
     board = page.get_by_role("img", name="El tablero de este reglamento")
     before = board.inner_html()
@@ -65,13 +59,14 @@ def test_a_ruleset_is_edited_with_its_faults_in_place_and_then_downloaded_printe
     button(page, "Jugar").click()
     with page.expect_response(lambda response: response.url.endswith("/api/tables")) as made:
         page.locator("dialog button.primary").click()
-    assert server.http.get(f"/api/tables/{made.value.json()['id']}/ruleset").json() == mine.to_json()
+    assert site.http.get(f"/api/tables/{made.value.json()['id']}/ruleset").json() == mine.to_json()
 
 
 @pytest.mark.slow
-def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_stop_it(server, visit, tmp_path):
+def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_stop_it(site, visit, tmp_path):
     (file := tmp_path / "short.toml").write_text(STANDARD.read_text().replace("max_rounds = 20", "max_rounds = 2"))
-    page = visit(f"{server.url}/workshop")
+    page = visit(site.launch_url)
+    page.goto(f"{site.url}/workshop")
     expect(page.get_by_text("Ready to play.")).to_be_visible()
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_label("Last round")).to_have_value("2")
@@ -88,13 +83,13 @@ def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_
     expect(page.get_by_role("dialog")).to_contain_text("B is “classic + ")
     assert_accessible(page)
     with page.context.expect_page() as opened:
-        page.get_by_role("link", name="The whole report").click()
+        page.get_by_role("button", name="The whole report").click()
     expect(opened.value.locator("svg").first).to_be_visible()
 
 
 @pytest.mark.slow
-def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(server, visit):
-    page = visit(f"{server.url}/workshop", allow=["ERR_FAILED"])
+def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(site, visit):
+    page = visit(f"{site.url}/workshop", allow=["ERR_FAILED"])
     expect(page.get_by_text("Ready to play.")).to_be_visible()
     page.route("**/api/workshop/preview", lambda route: route.abort())
     page.get_by_label("Last round").fill("0")
@@ -104,8 +99,8 @@ def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(server, vis
 
 
 @pytest.mark.slow
-def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(server, visit, tmp_path):
-    page, original = visit(f"{server.url}/workshop"), Ruleset.load()
+def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(site, visit, tmp_path):
+    page, original = visit(f"{site.url}/workshop"), Ruleset.load()
     first, last = original.flowers[0], original.flowers[-1]
     button(page, "Add a comb").click()
     button(page, "Remove comb 2").click()
@@ -118,15 +113,15 @@ def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(server, v
     expect(page.locator(".warning", has_text="12 white")).to_be_visible()
     assert_accessible(page)
     for name in (last.id, first.id, "Comb 2"):
-        page.locator(".removed", has_text=name).get_by_role("button").click()
+        page.locator(".removal", has_text=name).get_by_role("button").click()
     mine = Ruleset.load(downloaded(page, "Download", tmp_path))
     assert (mine.flowers[:-1], mine.tokens.white) == (original.flowers, 12)
     assert len(mine.comb.series) == len(original.comb.series) + 1
     assert mine.name.startswith("standard + ")
 
 
-def test_a_files_syntax_fault_is_shown_once_with_its_line(server, visit):
-    page = visit(f"{server.url}/workshop", allow=["422"])
+def test_a_files_syntax_fault_is_shown_once_with_its_line(site, visit):
+    page = visit(f"{site.url}/workshop", allow=["422"])
     expect(page.get_by_text("Ready to play.")).to_be_visible()
     page.locator("input[type=file]").set_input_files(FOLDER / "faults" / "curly-quotes.toml")
     alert = page.get_by_role("alert")
@@ -135,12 +130,12 @@ def test_a_files_syntax_fault_is_shown_once_with_its_line(server, visit):
 
 
 @pytest.mark.slow
-def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(server, visit, tmp_path):
+def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(site, visit, tmp_path):
     files = [tmp_path / f"{name}.json" for name in ("one", "two", "notes")]
     for seed, file in enumerate(files[:2]):
         file.write_text(json.dumps(played(seed).record()), encoding="utf-16")
     files[2].write_text("Ana won")
-    page = visit(f"{server.url}/workshop", "phone")
+    page = visit(f"{site.url}/workshop", "phone")
     button(page, "Study saved games").click()
     page.get_by_label("Choose files").set_input_files(files)
     expect(page.get_by_role("heading", name="2 recorded games of “short” with 3 players.")).to_be_visible()
@@ -158,25 +153,25 @@ def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(serv
         ("&report=0", [], "not_found"),
     ],
 )
-def test_a_study_that_cannot_be_made_is_refused_with_its_cause(server, query, games, code):
-    refused = server.http.post(f"/api/workshop/studies?language=en{query}", json={"games": games})
+def test_a_study_that_cannot_be_made_is_refused_with_its_cause(site, query, games, code):
+    refused = site.http.post(f"/api/workshop/studies?language=en{query}", json={"games": games})
     assert refused.json()["error"]["code"] == code
 
 
-def test_studies_run_only_for_the_servers_own_machine(server):
+def test_studies_run_only_for_the_servers_owner(site):
     standard = Ruleset.load().to_json()
     body = {"a": standard, "b": standard, "players": 4, "language": "en"}
-    refused = server.http.post("/api/workshop/comparisons", json=body, headers={"X-Forwarded-For": "203.0.113.7"})
+    refused = httpx.post(f"{site.url}/api/workshop/comparisons", json=body, trust_env=False)
     assert (refused.status_code, refused.json()["error"]["code"]) == (403, "not_local")
 
 
 @pytest.mark.parametrize(
     ("device", "language", "says"), [("phone", "es", "Regla de la casa"), ("desktop", "en", "House rule")]
 )
-def test_the_rulebook_is_that_of_the_table_and_marks_the_house_rules(server, visit, device, language, says):
+def test_the_rulebook_is_that_of_the_table_and_marks_the_house_rules(site, visit, device, language, says):
     sprawl = Ruleset.load(SPRAWL)
     seats = [{"name": "Ana"}] + [{"open": True}] * (max(sprawl.bees) - 1)
-    table = server.http.post("/api/tables", json={"seats": seats, "ruleset": sprawl.to_json()}).json()["id"]
-    page = visit(f"{server.url}/rules?table={table}", device, language)
+    table = site.http.post("/api/tables", json={"seats": seats, "ruleset": sprawl.to_json()}).json()["id"]
+    page = visit(f"{site.url}/rules?table={table}", device, language)
     expect(page.locator("mark", has_text=re.compile(rf"\b{sprawl.comb.cells} cel"))).to_contain_text(says)
     assert_accessible(page)

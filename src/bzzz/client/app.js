@@ -1,7 +1,10 @@
-// Starts the client, and shows the page that the address names.
-import { importModule, noteLoaded, reloadWhenPossible } from "./boot.js";
+// This module starts the client, and shows the page that the address names.
+import { preload } from "./boot.js";
+import { migrateStorage } from "./device/migration.js";
+import { recoverSeats } from "./device/recovery.js";
 import { StorageWarning } from "./device/StorageWarning.js";
 import { keepInSync } from "./device/sync.js";
+import { setTransport } from "./lib/api.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
 import { followModality } from "./lib/modality.js";
 import { Toasts } from "./lib/toasts.js";
@@ -9,21 +12,26 @@ import { Loading, ErrorPage } from "./lib/Page.js";
 import { route } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
 import { tolerateTranslators } from "./lib/translators.js";
-import { html, render, stylesheetsLoaded, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
+import { html, render, useEffect, useErrorBoundary, useState } from "./lib/ui.js";
+import { reloadIfOutdated, watchForUpgrades } from "./lib/upgrade.js";
 
 /**
- * The server finds the pages' modules here, to list what each one imports.
- * @type {Record<string, [module: string, component: string]>}
+ * Each page names the folders that it imports from, besides those that `boot.js` has fetched.
+ * @type {Record<string, [folders: string[], load: () => Promise<any>]>}
  */
 const PAGES = {
-  "": ["lobby/Home.js", "Home"],
-  t: ["lobby/TablePage.js", "TablePage"],
-  replay: ["review/ReplayPage.js", "ReplayPage"],
-  rules: ["rulebook/Rulebook.js", "RulebookPage"],
-  workshop: ["workshop/Workshop.js", "Workshop"],
+  "": [[], async () => (await import("./lobby/Home.js")).Home],
+  t: [["table", "rulebook"], async () => (await import("./lobby/TablePage.js")).TablePage],
+  replay: [["table", "rulebook", "review"], async () => (await import("./review/ReplayPage.js")).ReplayPage],
+  rules: [["rulebook"], async () => (await import("./rulebook/Rulebook.js")).RulebookPage],
+  workshop: [["rulebook", "workshop"], async () => (await import("./workshop/Workshop.js")).Workshop],
 };
 
+/** The usual cause is an upgrade, after which the old files are gone and the table has events that are new here. */
 function Broken() {
+  const [reloading, setReloading] = useState(true);
+  useEffect(() => void reloadIfOutdated().then(setReloading), []);
+  if (reloading) return html`<${Loading} />`;
   return html`
     <${ErrorPage} title=${t("app.broken")}>
       <p>${t("app.broken_help")}</p>
@@ -38,18 +46,14 @@ function LazyPage({ path, query, first }) {
   const [page, setPage] = useState({ Component: Loading });
   const [error] = useErrorBoundary((thrown) => console.error(thrown));
   useEffect(() => {
-    const [module, component] = PAGES[name] ?? PAGES[""];
-    const load = async () => {
-      const loaded = await importModule(module);
-      await stylesheetsLoaded();
-      noteLoaded();
-      setPage({ Component: loaded[component] });
-    };
-    load().catch(async (failure) => {
-      console.warn(failure);
-      await reloadWhenPossible();
-      setPage({ Component: Broken });
-    });
+    const [folders, load] = PAGES[name] ?? PAGES[""];
+    preload(folders)
+      .then(load)
+      .catch((failure) => {
+        console.warn(failure);
+        return Broken;
+      })
+      .then((Component) => setPage({ Component }));
   }, []);
   useEffect(() => {
     // No page load tells a screen reader that the page has changed.
@@ -69,12 +73,17 @@ function App() {
   `;
 }
 
-export async function start() {
+/** @param {import("./lib/api.js").Transport} transport */
+export async function start(transport) {
+  setTransport(transport);
+  migrateStorage();
   followModality();
-  await loadLanguage(preferredLanguage());
+  // If the server does not answer now, `keepInSync` goes on asking for the seats.
+  await Promise.all([loadLanguage(preferredLanguage()), recoverSeats().catch(console.warn)]);
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(html`<${App} />`, root);
   tolerateTranslators(root);
   keepInSync();
+  watchForUpgrades();
 }

@@ -1,61 +1,109 @@
-// Fetches the client. It imports nothing, so that it still runs when a proxy refuses the other files.
+// This module fetches the client's files and starts it. It imports nothing, since a proxy may refuse any file.
 
-/** A tunnel allows 200 requests in flight for everybody together, and a table has about 70 modules. */
+/**
+ * @typedef {object} Build
+ * @property {string} version changes with the contents of any file
+ * @property {string[]} files
+ * @property {Record<string, string>} languages each language's own name, by its code, with the default first
+ * @property {string[]} ladder the bots' names, weakest first
+ * @property {Record<string, string>} aliases the levels that some bots' names stand for
+ */
+
+/** @type {Build} */
+export const build = JSON.parse(document.getElementById("build")?.textContent ?? "{}");
+
+/** A tunnel allows 200 requests in flight for all its visitors together, and a table needs about 100 files. */
 const AT_ONCE = 6;
-const RELOADS = 6;
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000, 8000];
+const RELOAD_INTERVAL_MS = 60_000;
 
-/**
- * From the server: for the client's entry and for each page, its modules, each after those that it imports.
- * @type {Record<string, string[]>}
- */
-const needs = JSON.parse(document.getElementById("modules")?.textContent ?? "{}");
-
-/**
- * Imports a module. Left to itself, a browser would ask for all that it imports at once.
- * @param {string} name relative to this file
- * @returns {Promise<any>}
- */
-export async function importModule(name) {
-  const waiting = [...(needs[name] ?? [])];
-  // No module may await at its top: Safari runs the importers of one too early when several imports are under way.
-  const fetchInTurn = async () => {
-    while (waiting.length) await import(`./${waiting.shift()}`);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, fetchInTurn));
-  return import(`./${name}`);
+const address = new URL(location.href);
+const justReloaded = address.searchParams.has("version");
+if (justReloaded) {
+  address.searchParams.delete("version");
+  history.replaceState(history.state, "", address);
 }
 
-/**
- * Loads the page again after a file was refused, since a browser never asks twice for a module that has failed.
- * It resolves only on giving up.
- * @returns {Promise<void>}
- */
-export async function reloadWhenPossible() {
-  for (let attempt = history.state?.reloads ?? 0; attempt < RELOADS; attempt++) {
-    // At random, so that guests who were refused together do not come back together.
-    await new Promise((resolve) => setTimeout(resolve, 250 * 2 ** attempt * (1 + Math.random())));
-    // Reloading while the server is away would leave the browser's own error page.
-    const reached = await fetch(import.meta.url, { method: "HEAD" }).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-    if (!reached) continue;
-    history.replaceState({ ...history.state, reloads: attempt + 1 }, "");
-    location.reload();
-    await new Promise(() => {});
+/** @param {string} name */
+export const fileUrl = (name) => new URL(name, import.meta.url).href;
+
+/** Returns the version that the server has now if it is not this page's, and otherwise null. */
+export async function newerVersion() {
+  try {
+    // The query gets past a CDN that caches everything.
+    const response = await fetch(`version.txt?${Date.now()}`, { signal: AbortSignal.timeout(5000) });
+    const version = await response.text();
+    return /^[0-9a-f]+$/.test(version) && version !== build.version ? version : null;
+  } catch {
+    return null;
   }
 }
 
-/** A page that has loaded starts again with all its reloads. */
-export const noteLoaded = () =>
-  void (history.state?.reloads && history.replaceState({ ...history.state, reloads: 0 }, ""));
-
-async function boot() {
-  if (!getComputedStyle(document.documentElement).getPropertyValue("--ink")) throw new Error("base.css did not load");
-  await (await importModule("app.js")).start();
+/**
+ * Loads this page again, by an address that no cache has seen. It returns false if it is too soon to do so.
+ * @param {string} version
+ */
+export function reloadAs(version) {
+  // While old and new processes serve side by side, a reload may well bring the same page back.
+  if (justReloaded && performance.now() < RELOAD_INTERVAL_MS) return false;
+  const target = new URL(location.href);
+  target.searchParams.set("version", version);
+  location.replace(target);
+  return true;
 }
 
-boot().catch((failure) => {
+/**
+ * Fetches one of this version's files, and tries again if a full proxy refuses it.
+ * @param {string} name
+ */
+export async function fetchFile(name) {
+  for (const milliseconds of RETRY_DELAYS_MS) {
+    const response = await fetch(fileUrl(name)).catch(() => null);
+    const content = await response?.text().catch(() => null);
+    if (response?.ok && typeof content === "string") return content;
+    if (response?.status === 404 && (await newerVersion())) break;
+    // The delay is random, so that guests who were refused together do not come back together.
+    await new Promise((resolve) => setTimeout(resolve, milliseconds * (1 + Math.random())));
+  }
+  throw new Error(`${name} could not be fetched`);
+}
+
+const preloaded = new Set();
+
+/**
+ * Brings some folders' files into the browser's cache, a few at a time. An import would ask for them all at once, and
+ * would never ask again for one that was refused.
+ * @param {string[]} folders "" stands for the files that are in no folder
+ */
+export async function preload(folders) {
+  const wanted = build.files.filter((name) => folders.includes(name.match(/^(\w+)\//)?.[1] ?? ""));
+  const waiting = wanted.filter((name) => !preloaded.has(name));
+  const fetchInTurn = async () => {
+    for (let name = waiting.shift(); name; name = waiting.shift()) {
+      await fetchFile(name);
+      preloaded.add(name);
+    }
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, fetchInTurn));
+}
+
+async function retryStylesheet() {
+  if (getComputedStyle(document.documentElement).getPropertyValue("--ink")) return;
+  await fetchFile("style.css");
+  await new Promise((onload, onerror) => {
+    const link = { rel: "stylesheet", href: fileUrl("style.css"), onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  });
+}
+
+async function boot() {
+  await Promise.all([preload(["", "vendor", "lib", "transport", "device", "lobby"]), retryStylesheet()]);
+  const [{ start }, transport] = await Promise.all([import("./app.js"), import("./transport/http.js")]);
+  await start(transport);
+}
+
+boot().catch(async (failure) => {
   console.warn(failure);
-  return reloadWhenPossible();
+  const version = await newerVersion();
+  if (version) reloadAs(version);
 });

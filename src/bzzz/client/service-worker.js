@@ -1,4 +1,4 @@
-// Shows that it is one's turn, whether the server pushed that or a hidden page said so. It intercepts no request.
+// This worker shows that it is one's turn, when the server pushes that or a hidden page says so.
 
 // The client is checked with a page's types, which have no word for a worker's scope.
 const worker = /** @type {any} */ (self);

@@ -1,16 +1,18 @@
 import { get } from "../lib/api.js";
-import { useFetched } from "../lib/async.js";
-import { Dialog } from "../lib/Dialog.js";
+import { useAction, useFetched } from "../lib/async.js";
+import { Confirm, Dialog } from "../lib/Dialog.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
+import { load } from "../lib/storage.js";
+import { toast } from "../lib/toasts.js";
 import { html, useState } from "../lib/ui.js";
 import { SharedLink, WifiOffer } from "../lobby/SharedLink.js";
-import { ownLink } from "./deviceLink.js";
+import { endOwnLink, ownLink } from "./deviceLink.js";
 import { followLink } from "./links.js";
 
 /**
- * For the home page: the way from this device to another, and from another to this one.
+ * Offers the way from this device to another, and from another to this one.
  * @param {{onClose: () => void}} props
  */
 export function DeviceDialog({ onClose }) {
@@ -43,22 +45,49 @@ export function DeviceDialog({ onClose }) {
 
 /** @param {{onClose: () => void}} props */
 export function OwnLinkDialog({ onClose }) {
-  return html`<${Dialog} title=${t("device.title")} onClose=${onClose}><p>${t("device.help")}</p><${ShownLink} /><//>`;
+  return html`<${Dialog} title=${t("device.title")} onClose=${onClose}><${OwnLink} shown /><//>`;
 }
 
-/** This device's link. It opens every seat here, so it is neither made nor shown until it is asked for. */
-export function OwnLink() {
-  const [asked, setAsked] = useState(false);
+/**
+ * Offers this device's link. It opens every seat here, so it is neither made nor shown until it is asked for.
+ * @param {{shown?: boolean}} props
+ */
+export function OwnLink({ shown = false }) {
+  const [asked, setAsked] = useState(shown);
+  const show = html`
+    <button class="button primary" onClick=${() => setAsked(true)}><${Icon} name="link" />${t("device.show")}</button>
+  `;
+  const [, redraw] = useState({});
+  const ended = () => {
+    setAsked(false);
+    redraw({});
+  };
   return html`
     <p>${t("device.help")}</p>
+    ${asked ? html`<${ShownLink} />` : show}
+    ${(asked || load("device", "")) && html`<${EndLink} onEnded=${ended} />`}
+  `;
+}
+
+/** @param {{onEnded: () => void}} props */
+function EndLink({ onEnded }) {
+  const [confirming, setConfirming] = useState(false);
+  const { run, error } = useAction();
+  const end = async () => {
+    setConfirming(false);
+    await endOwnLink();
+    toast(t("device.ended"));
+    onEnded();
+  };
+  return html`
+    <button class="button quiet" onClick=${() => setConfirming(true)}>${t("device.end")}</button>
+    <${ErrorMessage} error=${error} />
     ${
-      asked
-        ? html`<${ShownLink} />`
-        : html`
-          <button class="button primary" onClick=${() => setAsked(true)}>
-            <${Icon} name="link" />${t("device.show")}
-          </button>
-        `
+      confirming &&
+      html`
+        <${Confirm} title=${t("device.end_title")} yes=${t("device.end_yes")} onYes=${() => run(end)}
+          onClose=${() => setConfirming(false)}>${t("device.end_help")}<//>
+      `
     }
   `;
 }

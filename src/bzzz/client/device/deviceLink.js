@@ -1,7 +1,8 @@
-// The private link to all of a device's games: making this device's own, and opening another's.
-import { post, requestId } from "../lib/api.js";
-import { load, save, saveWithBackup } from "../lib/storage.js";
+// This module makes and ends the private link to all of this device's games, and opens another device's.
+import { post, randomId } from "../lib/api.js";
+import { forget, load, save } from "../lib/storage.js";
 import { isUnreadable, keepKey, keyFor, peek, savedGames, saveStatus } from "../lobby/savedGames.js";
+import { recoverSeats, syncRecovery } from "./recovery.js";
 import { register } from "./registrations.js";
 import { inBackground } from "./retry.js";
 
@@ -14,23 +15,32 @@ export const syncDeviceLink = inBackground(async () => {
 });
 
 /**
- * This device's link, which is made the first time. It is given only once it leads to every game.
+ * Returns this device's link, which is made the first time. It is given only once it leads to every game.
  * @returns {Promise<DeviceLink>}
  */
 export async function ownLink() {
-  const secret = load("device", "") || requestId();
-  saveWithBackup("device", secret);
+  await recoverSeats();
+  const secret = load("device", "") || randomId();
+  save("device", secret);
+  syncRecovery();
   /** @type {DeviceLink} */
-  const link = await post("api/device", { secret });
+  const link = await post("api/device", { secret, qr: true });
   // A server that was restored from a backup has forgotten some.
   const covered = new Set(link.tables.map(({ id }) => id));
-  for (const { id } of savedGames()) if (!covered.has(id)) save(`device:${id}`, null);
+  for (const { id } of savedGames()) if (!covered.has(id)) forget(`device:${id}`);
   await syncDeviceLink();
   return link;
 }
 
+/** Ends this device's link, and every key that other devices got from it. The next link is a new one. */
+export async function endOwnLink() {
+  await post("api/device/end", { secret: load("device", "") });
+  forget("device");
+  await syncRecovery();
+}
+
 /**
- * The view that a key gets, if the key is still good for anything there.
+ * Returns the view that a key gets, if the key is still good for anything there.
  * @param {string} id
  * @param {string | null} key
  */

@@ -1,4 +1,4 @@
-// Web Push, which tells of a turn with the page closed.
+// Web Push tells of a turn while the page is closed.
 import { ApiError, get } from "../lib/api.js";
 import { language } from "../lib/i18n.js";
 import { load } from "../lib/storage.js";
@@ -12,7 +12,7 @@ export const canNotify = isSecureContext && "Notification" in window && "service
 
 export const notificationsOn = () => canNotify && Notification.permission === "granted" && load("notify", false);
 
-/** Whether the browser or the server has refused to push, so that only an open page can notify. */
+/** This store says whether the browser or the server has refused to push, so that only an open page can notify. */
 export const pushRefused = new Store(false);
 
 export async function startWorker() {
@@ -26,13 +26,13 @@ export async function startWorker() {
   return registration;
 }
 
-/** Ours, if it was ever started. A browser that blocks storage refuses even to say. */
+/** Returns our worker, if it was ever started. A browser that blocks storage refuses even to say. */
 export async function existingWorker() {
   const found = canNotify ? await navigator.serviceWorker.getRegistration(document.baseURI).catch(() => null) : null;
   return found?.scope === document.baseURI ? found : null;
 }
 
-/** The browser's subscription, made anew if it was for another key than the server now signs with. */
+/** Returns the browser's subscription, made anew if it was for another key than the server now signs with. */
 async function subscription() {
   const [{ pushManager }, { key }] = await Promise.all([startWorker(), get("api/push")]);
   const wanted = Uint8Array.from(atob(key.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));

@@ -1,21 +1,29 @@
-// Work that has to reach the server in the end.
+// These functions repeat work that has to reach the server in the end.
 import { ApiError } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { route } from "../lib/router.js";
 
-/** Refusals that say nothing of the request itself, and that the server's operator may put right. */
+/** These are refusals that say nothing of the request itself, and that the server's operator may put right. */
 const OPERATORS_FAULTS = ["unknown_host", "other_site", "table_damaged"];
 
+const AGREEMENT_POLL_MS = 2000;
+
 /**
- * Whether the same request may well work in a moment. The code "unexpected" marks a proxy's answer.
+ * Says whether a return link has to wait until somebody at the table agrees to it.
+ * @param {unknown} error
+ */
+export const needsAgreement = (error) => error instanceof ApiError && error.code === "needs_agreement";
+
+/**
+ * Says whether the same request may well work in a moment. The code "unexpected" marks a proxy's answer.
  * @param {unknown} error
  */
 const isTransient = (error) =>
   error instanceof ApiError &&
-  (error.unreachable || [408, 429, 500].includes(error.status) || error.code === "unexpected");
+  (error.unreachable || [408, 429, 500].includes(error.status) || error.code === "unexpected" || needsAgreement(error));
 
 /**
- * Whether the server has refused a request for good.
+ * Says whether the server has refused a request for good.
  * @param {unknown} error
  */
 export const isFinal = (error) =>
@@ -27,7 +35,7 @@ const retryDelay = (failures) => Math.min(1000 * 2 ** failures, 15_000) * (0.5 +
 /**
  * Repeats `work` after each passing failure, for as long as this page is shown.
  * @param {() => Promise<unknown>} work
- * @param {() => void} onFailure
+ * @param {(error: unknown) => void} onFailure
  */
 export async function retryOnThisPage(work, onFailure) {
   const page = route.value;
@@ -36,9 +44,9 @@ export async function retryOnThisPage(work, onFailure) {
       return void (await work());
     } catch (error) {
       if (!isTransient(error)) throw error;
-      onFailure();
+      onFailure(error);
+      await pause(needsAgreement(error) ? AGREEMENT_POLL_MS : retryDelay(failures));
     }
-    await pause(retryDelay(failures));
   }
 }
 

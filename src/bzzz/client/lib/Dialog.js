@@ -3,7 +3,7 @@ import { Icon } from "./Icon.js";
 import { classes, html, useId, useLayoutEffect, useRef } from "./ui.js";
 
 /**
- * A modal dialog, open for as long as it is drawn. The browser keeps the focus inside it.
+ * Draws a modal dialog, open for as long as it is drawn. The browser keeps the focus inside it.
  * @param {{title: string, onClose: () => void, class?: string, guarded?: boolean,
  *   children?: import("./ui.js").Children}} props a `guarded` one holds work, so a click outside does not close it
  */

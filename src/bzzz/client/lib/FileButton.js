@@ -2,7 +2,7 @@ import { Icon } from "./Icon.js";
 import { classes, html } from "./ui.js";
 
 /**
- * A button that asks for a file. It names no types, since phones grey out the ones that they do not know.
+ * Draws a button that asks for a file. It names no types, since phones grey out the ones that they do not know.
  * @param {{label: string, onFile: (...files: File[]) => void, multiple?: boolean, class?: string}} props
  */
 export function FileButton({ label, onFile, multiple, class: extra }) {

@@ -1,6 +1,6 @@
 import { html } from "./ui.js";
 
-// Strokes on a 24 by 24 grid.
+// These are strokes on a 24 by 24 grid.
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   bell: "M5 17h14l-2-3v-4a5 5 0 0 0-10 0v4zM10 20h4",
@@ -43,7 +43,7 @@ const PATHS = {
 };
 
 /**
- * A decoration: whatever holds it carries the words.
+ * Draws an icon as a decoration, so whatever holds it must carry the words.
  * @param {{name: keyof typeof PATHS}} props
  */
 export function Icon({ name }) {

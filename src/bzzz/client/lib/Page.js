@@ -1,13 +1,17 @@
+import { fileUrl, newerVersion } from "../boot.js";
 import { LANGUAGES, chooseLanguage, language, t } from "./i18n.js";
 import { Icon } from "./Icon.js";
 import { toast } from "./toasts.js";
 import { useTitle } from "./router.js";
 import { classes, html } from "./ui.js";
 
-/** A button for each language but the present one. */
+const ICON = fileUrl("favicon.svg");
+
+/** Draws a button for each language but the present one. */
 export function LanguageSwitch() {
   /** @param {string} code */
-  const choose = (code) => chooseLanguage(code).catch(() => toast(t("app.unreachable")));
+  const choose = (code) =>
+    chooseLanguage(code).catch(async () => toast(t((await newerVersion()) ? "app.outdated" : "app.unreachable")));
   return Object.entries(LANGUAGES)
     .filter(([code]) => code !== language.value)
     .map(
@@ -20,14 +24,14 @@ export function LanguageSwitch() {
 }
 
 /**
- * The frame of every page but the table: the way home, the language, and a heading.
+ * Draws the frame of every page but the table: the way home, the language, and a heading.
  * @param {{title: string, class?: string, children?: import("./ui.js").Children}} props
  */
 export function Page({ title, class: name, children }) {
   useTitle(title);
   return html`
     <header class="top-bar">
-      <a class="brand" href="./" aria-label=${t("app.home_link")}><img src="api/art/favicon.svg" alt="" />BZZZ</a>
+      <a class="brand" href="./" aria-label=${t("app.home_link")}><img src=${ICON} alt="" />BZZZ</a>
       <${LanguageSwitch} />
     </header>
     <main class=${classes("page", name)}>
@@ -38,7 +42,7 @@ export function Page({ title, class: name, children }) {
 }
 
 /**
- * A page that could not be shown, and what to do about it.
+ * Draws a page that could not be shown, and what to do about it.
  * @param {{title: string, children?: import("./ui.js").Children}} props
  */
 export function ErrorPage({ title, children }) {
@@ -54,5 +58,5 @@ export function ErrorPage({ title, children }) {
 
 /** @param {{text?: string}} props */
 export function Loading({ text = t("app.loading") }) {
-  return html`<main class="loading"><img src="api/art/favicon.svg" alt="" /><h1 aria-live="polite">${text}</h1></main>`;
+  return html`<main class="loading"><img src=${ICON} alt="" /><h1 aria-live="polite">${text}</h1></main>`;
 }

@@ -1,11 +1,12 @@
-// Hooks for work that waits on the server.
+// This module holds hooks for work that waits on the server.
 import { useEffect, useRef, useState } from "./ui.js";
+import { useNoReload } from "./upgrade.js";
 
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * The outcome of `fetcher`, which runs again when `inputs` change or `again` is called.
+ * Returns the outcome of `fetcher`, which runs again when `inputs` change or `again` is called.
  * @template T
  * @param {(signal: AbortSignal) => Promise<T>} fetcher
  * @param {unknown[]} inputs
@@ -32,6 +33,7 @@ export function useFetched(fetcher, inputs) {
 export function useAction() {
   const running = useRef(false);
   const [state, setState] = useState({ busy: false, error: /** @type {unknown} */ (null) });
+  useNoReload(state.busy);
   /** @param {() => Promise<unknown>} work */
   async function run(work) {
     if (running.current) return;

@@ -1,4 +1,5 @@
 // Texts come from the server's catalogues. `say` renders a phrase as `bzzz.locales.Phrase.say` does.
+import { build, fetchFile } from "../boot.js";
 import { load, save } from "./storage.js";
 import { Store } from "./store.js";
 
@@ -6,21 +7,17 @@ import { Store } from "./store.js";
 /** @typedef {string | number | Phrase | (string | number | Phrase)[]} Param */
 /** @typedef {{[name: string]: Param}} Params */
 
-/**
- * From the server: by code, the name that each language's own speakers look for. The default comes first.
- * @type {Record<string, string>}
- */
-export const LANGUAGES = JSON.parse(document.getElementById("languages")?.textContent ?? "{}");
+export const LANGUAGES = build.languages;
 const [DEFAULT] = Object.keys(LANGUAGES);
 
-/** The language of the moment. The whole page is drawn again when it changes. */
+/** This is the language of the moment. The whole page is drawn again when it changes. */
 export const language = new Store(DEFAULT);
 
 /** @type {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>> & {other: string}>} */
 let catalogue = {};
 let plurals = new Intl.PluralRules(DEFAULT);
 
-/** The language last chosen on this device, or else the first of the browser's that we have. */
+/** Returns the language last chosen on this device, or else the first of the browser's that we have. */
 export function preferredLanguage() {
   const wanted = [
     load("language", ""),
@@ -31,9 +28,7 @@ export function preferredLanguage() {
 
 /** @param {string} code */
 export async function loadLanguage(code) {
-  const response = await fetch(`locales/${code}.json`);
-  if (!response.ok) throw new Error(`the catalogue ${code} answered ${response.status}`);
-  catalogue = await response.json();
+  catalogue = JSON.parse(await fetchFile(`locales/${code}.json`));
   plurals = new Intl.PluralRules(code);
   document.documentElement.lang = code;
   language.set(code);
@@ -47,6 +42,16 @@ export async function chooseLanguage(code) {
 
 /** @param {string} key */
 export const has = (key) => Object.hasOwn(catalogue, key);
+
+/**
+ * Says whether the catalogue has a phrase and every phrase inside it.
+ * @param {Param} param
+ * @returns {boolean}
+ */
+export function canSay(param) {
+  if (Array.isArray(param)) return param.every(canSay);
+  return typeof param !== "object" || (has(param.key) && Object.values(param.params ?? {}).every(canSay));
+}
 
 /**
  * @param {string} key
@@ -70,7 +75,7 @@ export const say = (phrase) => t(phrase.key, phrase.params);
 export const sayAll = (phrases = []) => phrases.map(say).join(" ");
 
 /**
- * "Ana, Luis and Marta".
+ * Joins words into a list, such as "Ana, Luis and Marta".
  * @param {string[]} items
  */
 export function list(items) {

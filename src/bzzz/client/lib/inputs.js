@@ -1,7 +1,7 @@
 import { html, useId } from "./ui.js";
 
 /**
- * One of a few, all in view.
+ * Offers a few choices, all in view.
  * @template T
  * @param {{legend: string, options: [value: T, label: import("./ui.js").Children][], value: T,
  *   onChange: (value: T) => void}} props
@@ -25,7 +25,7 @@ export function RadioGroup({ legend, options, value, onChange }) {
 }
 
 /**
- * One of many, in a list that drops down.
+ * Offers many choices, in a list that drops down.
  * @param {{label?: string, options: [value: string, label: string][], value: string,
  *   onChange: (value: string) => void}} props
  */

@@ -1,4 +1,4 @@
-// Whether the player last used a key or a pointer. It is followed from the start, since a page is often opened by one.
+// This module notes from the start whether the player last used a key or a pointer.
 
 /** `keyboard` is null until they have used either. */
 export const modality = { keyboard: /** @type {boolean | null} */ (null) };

@@ -17,11 +17,16 @@ export const route = new Store(here());
  * @param {{replace?: boolean}} [options]
  */
 export function navigate(to, { replace = false } = {}) {
-  // The state may hold keys that the browser would not store.
-  history[replace ? "replaceState" : "pushState"](history.state, "", new URL(to, root));
+  history[replace ? "replaceState" : "pushState"](null, "", new URL(to, root));
   route.set(here());
   scrollTo(0, 0);
 }
+
+/**
+ * Changes the address without drawing anything again.
+ * @param {string} to relative to the app's root
+ */
+export const replaceAddress = (to) => history.replaceState(null, "", new URL(to, root));
 
 /** @param {string} title */
 export function useTitle(title) {

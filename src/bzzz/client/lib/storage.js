@@ -1,11 +1,10 @@
-// What this device remembers. Where the browser refuses to store, it lasts as long as the page.
+// This module keeps what the device remembers. What the browser refuses to store lasts only as long as the page, and
+// whoever shows it asks `isStored` and says so.
+import { Store } from "./store.js";
 import { useEffect, useRef, useState } from "./ui.js";
 
-/** @type {Map<string, unknown>} */
-const unstored = new Map();
-
 // Two servers under different sub-paths share an origin, and so its storage.
-const prefix = `bzzz:${new URL(document.baseURI).pathname}`;
+const PREFIX = `bzzz:${new URL(document.baseURI).pathname}`;
 
 /** Safari, and every browser on an iPhone, deletes a site's storage after seven days of use without a visit to it. */
 export const mayBeDeleted = navigator.vendor.startsWith("Apple") && !matchMedia("(display-mode: standalone)").matches;
@@ -13,110 +12,101 @@ export const mayBeDeleted = navigator.vendor.startsWith("Apple") && !matchMedia(
 // Safari grants or refuses this in silence, where Firefox would ask the player. Plain http lacks it.
 if (mayBeDeleted) navigator.storage?.persist?.().catch(() => {});
 
-/**
- * @template T
- * @param {string} name
- * @param {T} fallback
- * @returns {T}
- */
-export function load(name, fallback) {
-  if (unstored.has(name)) return /** @type {T} */ (unstored.get(name)) ?? fallback;
-  try {
-    return JSON.parse(localStorage.getItem(prefix + name) ?? "null") ?? fallback;
-  } catch {
-    return fallback;
+/** This store changes whenever the browser refuses something, or at last takes it. */
+export const refusals = new Store({});
+
+class JsonStorage {
+  /** @type {Map<string, unknown>} */
+  #refused = new Map();
+  #storage;
+
+  /** @param {() => Storage} storage a function, since a browser that blocks storage throws at its very name */
+  constructor(storage) {
+    this.#storage = storage;
   }
+
+  /** @type {<T>(name: string, fallback: T) => T} */
+  load = (name, fallback) => {
+    if (this.#refused.has(name)) return /** @type {any} */ (this.#refused.get(name));
+    try {
+      return JSON.parse(this.#storage().getItem(PREFIX + name) ?? "null") ?? fallback;
+    } catch {
+      return fallback;
+    }
+  };
+
+  /**
+   * Returns the names that start so, whether their values were stored or refused.
+   * @param {string} start
+   */
+  names = (start) => {
+    const names = new Set(this.#refused.keys());
+    try {
+      for (const name of Object.keys(this.#storage()))
+        if (name.startsWith(PREFIX)) names.add(name.slice(PREFIX.length));
+    } catch {
+      // Storage is blocked, so everything has been refused.
+    }
+    return [...names].filter((name) => name.startsWith(start));
+  };
+
+  /**
+   * Stores a value, and returns whether the browser took it.
+   * @type {(name: string, value: unknown) => boolean}
+   */
+  save = (name, value) => {
+    const before = this.#refused.size;
+    try {
+      this.#storage().setItem(PREFIX + name, JSON.stringify(value));
+      this.#refused.delete(name);
+    } catch {
+      this.#refused.set(name, value);
+    }
+    if (this.#refused.size !== before) refusals.set({});
+    return this.isStored(name);
+  };
+
+  /** @param {string} name */
+  forget = (name) => {
+    this.#refused.delete(name);
+    try {
+      this.#storage().removeItem(PREFIX + name);
+    } catch {
+      // Storage is blocked, so it holds nothing.
+    }
+    // There may be room now.
+    for (const [refused, value] of this.#refused) this.save(refused, value);
+  };
+
+  /** @param {string} name */
+  isStored = (name) => !this.#refused.has(name);
 }
 
+export const { load, names, save, forget, isStored } = new JsonStorage(() => localStorage);
+
+/** This holds what belongs to one tab and outlasts a reload. */
+export const tab = new JsonStorage(() => sessionStorage);
+
 /**
- * Everything stored under a name that starts so.
+ * Returns the values whose names start so.
  * @param {string} start
  * @returns {unknown[]}
  */
-export function loadAll(start) {
-  const names = new Set(unstored.keys());
-  try {
-    for (const name of Object.keys(localStorage)) if (name.startsWith(prefix)) names.add(name.slice(prefix.length));
-  } catch {
-    // Storage is forbidden, so `unstored` is all there is.
-  }
-  return [...names].flatMap((name) => (name.startsWith(start) ? (load(name, null) ?? []) : []));
-}
+export const loadAll = (start) => names(start).flatMap((name) => load(name, null) ?? []);
 
-/**
- * @param {string} name
- * @param {unknown} value null forgets it
- */
-export function save(name, value) {
-  try {
-    if (value === null) localStorage.removeItem(prefix + name);
-    else localStorage.setItem(prefix + name, JSON.stringify(value));
-    unstored.delete(name);
-  } catch {
-    unstored.set(name, value);
-  }
-}
+/** @param {string} start */
+export const allStored = (start) => names(start).every(isStored);
 
-/** The names of what the browser has refused to store. */
-export const unstoredNames = () => [...unstored].flatMap(([name, value]) => (value === null ? [] : name));
+/** Says whether a reload would lose a seat, a draft, a ruleset, a result or an opened file. */
+export const hasUnstoredWork = () =>
+  !["game:", "draft:", "ruleset:", "result:"].every(allStored) || !tab.isStored("file");
 
-/** @type {Map<string, unknown>} */
-const backup = new Map();
-
-/**
- * Like `save`, for what a reload must not lose. If the browser refuses it, this tab keeps a copy.
- * @type {(name: string, value: unknown) => void}
- */
-export function saveWithBackup(name, value) {
-  save(name, value);
-  if (value !== null && unstored.has(name)) backup.set(name, value);
-  else if (!backup.delete(name)) return;
-  writeBackup();
-}
-
-/** Full storage leaves the session's, and a browser that blocks both still keeps the history's state. */
-function writeBackup() {
-  try {
-    sessionStorage.setItem(`${prefix}backup`, JSON.stringify([...backup]));
-  } catch {
-    history.replaceState({ ...history.state, backup: [...backup] }, "");
-  }
-}
-
-/** @type {Map<string, unknown>} */
-const ofThisTab = new Map();
-
-/**
- * Like `load`, for what belongs to this tab alone and outlasts a reload.
- * @template T
- * @param {string} name
- * @param {T} fallback
- * @returns {T}
- */
-export function loadForTab(name, fallback) {
-  try {
-    return ofThisTab.get(name) ?? JSON.parse(sessionStorage.getItem(prefix + name) ?? "null") ?? fallback;
-  } catch {
-    return fallback;
-  }
-}
-
-/** @type {(name: string, value: unknown) => void} */
-export function saveForTab(name, value) {
-  ofThisTab.set(name, value);
-  try {
-    sessionStorage.setItem(prefix + name, JSON.stringify(value));
-  } catch {
-    // It lasts as long as the page.
-  }
-}
-
-for (const [name, value] of history.state?.backup ?? loadForTab("backup", [])) {
-  backup.set(name, value);
-  saveWithBackup(name, value);
-}
-// Each entry of the history has a state of its own, and any of them may be the one that is reloaded.
-addEventListener("popstate", () => (backup.size || history.state?.backup) && writeBackup());
+// The browser then asks before it closes or reloads a page that has the only copy of somebody's design.
+addEventListener("beforeunload", (event) => {
+  if (allStored("draft:")) return;
+  event.preventDefault();
+  event.returnValue = true;
+});
 
 /** @param {() => void} listener called when another tab has stored something, or may have while this one slept */
 export function useOtherTabs(listener) {

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "./ui.js";
 
 /**
- * A value that lives outside the components, and that they can follow.
+ * A store is a value that lives outside the components, and that they can follow.
  * @template T
  */
 export class Store {

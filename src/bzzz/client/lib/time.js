@@ -1,11 +1,11 @@
-// Times that pass while a page is open. All are in seconds since 1970, by this device's clock.
+// All times here are in seconds since 1970, by this device's clock.
 import { t } from "./i18n.js";
 import { useEffect, useState } from "./ui.js";
 
 export const now = () => Date.now() / 1000;
 
 /**
- * What `read` makes of the time, kept fresh. It goes by the calendar, since timers stand still while a device sleeps.
+ * Keeps what `read` makes of the time fresh. It goes by the calendar, since timers stop while a device sleeps.
  * @template {string | number | boolean} T
  * @param {(now: number) => T} read
  * @param {unknown[]} inputs
@@ -20,7 +20,7 @@ function useByTheClock(read, inputs) {
 }
 
 /**
- * For each time, whether it has come.
+ * Says for each time whether it has come.
  * @param {(number | null | undefined)[]} times
  */
 export function usePassed(times) {
@@ -34,7 +34,7 @@ export function usePassed(times) {
 export const useSecondsUntil = (time) => useByTheClock((at) => Math.max(0, Math.ceil(time - at)), [time]);
 
 /**
- * "1:05", or "3 h".
+ * Writes the time left, as in "1:05" or "3 h".
  * @param {number} seconds
  */
 export function timeLeft(seconds) {

@@ -1,4 +1,4 @@
-// Short messages that come and go, which a screen reader hears too.
+// Toasts are short messages that come and go, which a screen reader hears too.
 import { explain } from "./api.js";
 import { Store, useStore } from "./store.js";
 import { html, useLayoutEffect, useRef } from "./ui.js";

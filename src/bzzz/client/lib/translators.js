@@ -4,7 +4,7 @@
 import { options } from "../vendor/preact/preact.js";
 
 /**
- * By element: the nodes that the translator put in it, and what our emptied ones said.
+ * For each element, this holds the nodes that the translator put in it, and what our emptied ones said.
  * @type {WeakMap<Node, {added: Set<Node>, emptied: Map<Text, string>}>}
  */
 const translations = new WeakMap();

@@ -1,4 +1,4 @@
-// The shapes of what the server sends. docs/formats.md and docs/api.md say what each key means.
+// These are the shapes of what the service sends.
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
 /** @typedef {"white" | "yellow" | "lilac"} Colour */
@@ -72,7 +72,7 @@
  *   | {event: "game_over", winners: number[]}
  *   | {event: "game_began" | "undone" | "rematch"}
  *   | {event: "joined" | "renamed" | "seat_freed" | "stood_in" | "returned", seat: number}
- *   | {event: "return_linked" | "links_cancelled" | "return_claimed" | "reclaimed", seat: number}
+ *   | {event: "return_linked" | "return_agreed" | "links_cancelled" | "return_claimed" | "reclaimed", seat: number}
  *   | {event: "undo_asked" | "undo_agreed" | "undo_refused" | "undo_withdrawn", seat: number}
  * ) & {says: Phrase}} GameEvent
  */
@@ -90,7 +90,7 @@
  */
 
 /**
- * What one seat may do, from `bzzz.game.prompts`.
+ * These are what one seat may do, from `bzzz.game.options`.
  * @typedef {object} Options
  * @property {number} seat
  * @property {Move[]} moves all those that hold no group
@@ -110,6 +110,7 @@
  * @property {boolean} [stand_in]
  * @property {boolean} [invited]
  * @property {boolean} [return_link]
+ * @property {string | null} [through] who made the return link that the seat came through; empty if that is not known
  * @property {boolean} [timed_out]
  * @property {number | null} [deadline]
  * @property {number | null} [overdue_at]
@@ -142,25 +143,28 @@
  * @property {boolean} [can_hint]
  * @property {number[]} [can_stand_in]
  * @property {number[]} [can_reclaim]
+ * @property {number[]} [can_link] the others' seats for which this device may make a return link
+ * @property {{seat: number, maker: string}[]} [can_agree] the return links that this device may agree to
+ * @property {boolean} [unattended] a bot stands in for every person, so nothing moves
  * @property {number | null} [can_start_at]
  * @property {number | null} [plays_on] before the start, the round of the record from which the game will go on
  * @property {Result | null} [result]
  */
 
 /**
- * Of a game against the ladder: the bots' levels, this person's share of the win, their help, and when it ended.
+ * A result has the bots' levels, this person's share of the win, the help that they took, and when the game ended.
  * @typedef {{levels: number[], won: number, hints: boolean, undos: boolean, at: number}} Result
  */
 
 /** @typedef {{prompt: number, move: Move, says: Phrase}} Hint */
 
 /**
- * @typedef {{number: number, seat: number, name: string, text: string | null, phrase: string | null, at: number}}
- *   ChatMessage
+ * @typedef {{number: number, seat: number, name: string, text: string | null, phrase: string | null, at: number,
+ *   through: string | null}} ChatMessage
  */
 
 /**
- * A line about the table itself. One with buttons takes the prompt's place, but not during a turn unless it is urgent.
+ * A notice is about the table itself. One with buttons takes the prompt's place, in a turn only if it is urgent.
  * @typedef {object} Notice
  * @property {string} text
  * @property {number} [seat] whom it is about
@@ -169,7 +173,7 @@
  */
 
 /**
- * What the table may ask of whoever shows it. It offers only those that it is given.
+ * The table offers only those of these actions that it is given.
  * @typedef {object} Actions
  * @property {(move: Move) => Promise<unknown>} [move]
  * @property {() => Promise<unknown>} [undo] takes a move back, or asks the others to

@@ -1,4 +1,4 @@
-// The view library, in one import.
+// This module gathers the view library in one import.
 import htm from "../vendor/htm/htm.js";
 import { h } from "../vendor/preact/preact.js";
 
@@ -25,21 +25,3 @@ export const html = htm.bind(h);
  * @param {...unknown} names
  */
 export const classes = (...names) => names.filter(Boolean).join(" ");
-
-/** @type {Record<string, Promise<unknown>>} */
-const stylesheets = {};
-
-/**
- * Adds a stylesheet, once.
- * @param {URL} url
- */
-export function stylesheet({ href }) {
-  stylesheets[href] ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
-  });
-  // A failure is for `stylesheetsLoaded` to report.
-  stylesheets[href].catch(() => {});
-}
-
-/** A page waits for this, so that it never draws unstyled. */
-export const stylesheetsLoaded = () => Promise.all(Object.values(stylesheets));

@@ -1,5 +1,5 @@
 /**
- * The error for a case that this client does not know. The type makes tsc find a case that a `switch` has left out.
+ * Returns the error for a case that this client does not know. Its type makes tsc find what a `switch` left out.
  * @param {string} what
  * @param {never} value
  */

@@ -1,9 +1,9 @@
-// On the home page: this device's results by level, and the level that would suit its player.
+// This module shows the device's results by level, and the level that would suit its player.
 import { useAction } from "../lib/async.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { save } from "../lib/storage.js";
+import { allStored, save } from "../lib/storage.js";
 import { classes, html } from "../lib/ui.js";
 import { botAt } from "./levels.js";
 import { startTable } from "./newGame.js";
@@ -37,6 +37,7 @@ export function Climb() {
           )}
         </tbody>
       </table>
+      ${!allStored("result:") && html`<p class="note bad">${t("lobby.climb.unstored")}</p>`}
       ${results.some(wasHelped) && html`<p class="muted">${t("lobby.climb.marked")}</p>`}
       ${
         suggested &&

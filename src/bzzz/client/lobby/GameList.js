@@ -1,3 +1,4 @@
+import { seatsAtRisk } from "../device/recovery.js";
 import { explain } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
 import { Confirm } from "../lib/Dialog.js";
@@ -5,11 +6,11 @@ import { language, list, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
 import { navigate } from "../lib/router.js";
-import { mayBeDeleted } from "../lib/storage.js";
+import { useStore } from "../lib/store.js";
 import { report, toast } from "../lib/toasts.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { giveUp, isPlaying, needsYou, openRematch, statusText } from "./gameStatus.js";
-import { isOver, unstoredGames } from "./savedGames.js";
+import { isOver } from "./savedGames.js";
 import { joinRematch } from "./seatRequests.js";
 import { useGames } from "./useGames.js";
 
@@ -31,6 +32,7 @@ function ago(time) {
 export function GameList() {
   const [count, setCount] = useState(PAGE_SIZE);
   const { games, stale } = useGames(count);
+  const atRisk = useStore(seatsAtRisk);
   const [chosen, choose] = useState("");
   const forgetting = games.find(({ id }) => id === chosen);
   if (!games.length) return null;
@@ -51,8 +53,7 @@ export function GameList() {
           </button>
         `
       }
-      ${unstoredGames().length > 0 && html`<p class="note bad">${t("device.unstored")}</p>`}
-      ${mayBeDeleted && games.some(isPlaying) && html`<p class="muted">${t("lobby.games.safari")}</p>`}
+      ${atRisk && html`<p class="note bad">${t("device.unstored")}</p>`}
       ${forgetting && html`<${ForgetDialog} game=${forgetting} onClose=${() => choose("")} />`}
     </section>
   `;

@@ -9,7 +9,7 @@ import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { report } from "../lib/toasts.js";
-import { html, stylesheet, useEffect, useState } from "../lib/ui.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 import { Climb } from "./Climb.js";
 import { GameList } from "./GameList.js";
 import { useLevel } from "./levels.js";
@@ -17,8 +17,7 @@ import { LevelSlider } from "./LevelSlider.js";
 import { NameInput } from "./NameInput.js";
 import { NewGameDialog } from "./NewGameDialog.js";
 import { startTable } from "./newGame.js";
-
-for (const name of ["home.css", "lobby.css"]) stylesheet(new URL(name, import.meta.url));
+import { CloseWifi } from "./SharedLink.js";
 
 const STORY = {
   share: ["token-honey", "token-queen", "token-workers"],
@@ -67,6 +66,7 @@ export function Home({ query }) {
             <${Icon} name="phone" />${t("device.title")}
           </button>
           <a class="button" href="workshop"><${Icon} name="sliders" />${t("lobby.workshop")}</a>
+          <${CloseWifi} key=${changingDevice} />
         </nav>
       </main>
       <footer>

@@ -1,4 +1,3 @@
-// Links for other devices, with their QR codes: one to the table, and a private one to a seat.
 import { useFetched } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
@@ -8,7 +7,7 @@ import { SharedLink, WifiOffer } from "./SharedLink.js";
 /** @typedef {import("./connection.js").Connection} Connection */
 
 /**
- * The invitation to the table or, given a `seat`, the link that moves it. Either needs a server that others can reach.
+ * Shows the invitation to the table or, given a `seat`, the link that moves that seat.
  * @param {{connection: Connection, seat?: number}} props
  */
 export function Invitation({ connection, seat }) {

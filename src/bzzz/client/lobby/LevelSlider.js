@@ -4,7 +4,7 @@ import { classes, html, useId } from "../lib/ui.js";
 import { LADDER, TOP } from "./levels.js";
 
 /**
- * The ladder as rising steps, with a bee on the chosen one. An unseen native slider lies over them and takes the input.
+ * Draws the ladder as rising steps. An unseen native slider lies over them and takes the input.
  * @param {{level: number, onChange: (level: number) => void}} props
  */
 export function LevelSlider({ level, onChange }) {

@@ -13,7 +13,7 @@ import { DEFAULT_PLAYERS, DEFAULT_RULESET, bundledRulesets, nearestCount, ownOff
 import { chosenBot } from "./levels.js";
 
 /**
- * The choice of seats, ruleset and clock.
+ * Draws the choice of seats, ruleset and clock.
  * @param {{purpose: string, onClose: () => void}} props "friends" opens the other seats; "own" takes the kept ruleset
  *   that the address names
  */

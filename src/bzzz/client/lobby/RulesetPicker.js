@@ -3,12 +3,11 @@ import { useAction } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
 import { has, t } from "../lib/i18n.js";
 import { Faults, ErrorMessage } from "../lib/ErrorMessage.js";
-import { html, stylesheet, useState } from "../lib/ui.js";
+import { html, useState } from "../lib/ui.js";
 import { Select } from "../lib/inputs.js";
+import { allStored } from "../lib/storage.js";
 import { keepRuleset, ownRulesets } from "./savedRulesets.js";
 import { ownOffer } from "./newGame.js";
-
-stylesheet(new URL("lobby.css", import.meta.url));
 
 /** @typedef {import("./newGame.js").Offer} Offer */
 
@@ -57,6 +56,7 @@ export function RulesetPicker({ bundled, chosen, onChoose }) {
       </label>
       <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
     </div>
+    ${!allStored("ruleset:") && html`<p class="note bad" role="status">${t("lobby.ruleset_unstored")}</p>`}
     <${ErrorMessage} error=${error} file=${upload.file} />
     ${
       upload.warnings.length > 0 &&

@@ -1,13 +1,13 @@
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
 import { classes, html } from "../lib/ui.js";
-import { botLabel } from "./labels.js";
+import { botLabel, throughText } from "./labels.js";
 
 /** @typedef {import("./connection.js").TableView} TableView */
 
 /** @type {(view: TableView, seat: number) => string} */
 function describe({ seats, yours }, seat) {
-  const { open, bot, stand_in, substitute, present, host, invited, return_link } = seats[seat];
+  const { open, bot, stand_in, substitute, present, host, invited, return_link, through } = seats[seat];
   if (open) return t("lobby.seat.waiting");
   if (bot)
     return [botLabel(bot), substitute && t("lobby.seat.substitute", { bot: t(`lobby.bot.${substitute}`) })]
@@ -16,11 +16,12 @@ function describe({ seats, yours }, seat) {
   const where = yours.includes(seat) ? "here" : present ? "present" : "away";
   return [invited ? "invited" : where, stand_in && !invited && "stand_in", return_link && "return_link", host && "host"]
     .flatMap((fact) => (fact ? t(`lobby.seat.${fact}`) : []))
+    .concat(typeof through === "string" ? throughText(through) : [])
     .join(" · ");
 }
 
 /**
- * Who sits where and who is connected, with whatever this device may do about each seat.
+ * Draws who sits where and who is connected, with whatever this device may do about each seat.
  * @param {{view: TableView, controls: (seat: number) => import("../lib/ui.js").Children}} props
  */
 export function Seats({ view, controls }) {

@@ -1,4 +1,3 @@
-// Who sits where at a new table, its clock and its hints, and the button that opens it.
 import { useAction } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
@@ -18,7 +17,7 @@ const BOT = "bot:";
 const DAY = 86400;
 const CLOCKS = [30, 60, 120, 300, 3600];
 const CLOCKS_OVER_DAYS = [DAY, 3 * DAY, 7 * DAY];
-/** The choice of play over days with no clock. */
+/** This value chooses play over days with no clock. */
 const DAYS = "days";
 
 /** @type {(key: string, clocks: number[]) => string[][]} */

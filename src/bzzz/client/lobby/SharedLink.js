@@ -1,10 +1,9 @@
-// A link for another device, and the button that lets such a device reach this server.
-import { post } from "../lib/api.js";
-import { useAction } from "../lib/async.js";
+import { get, post, request } from "../lib/api.js";
+import { useAction, useFetched } from "../lib/async.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { toast } from "../lib/toasts.js";
+import { report, toast } from "../lib/toasts.js";
 import { html, useRef } from "../lib/ui.js";
 
 /** @param {{url: string, qr: string | null}} props */
@@ -35,6 +34,23 @@ export function SharedLink({ url, qr }) {
         `
       }
     </div>
+  `;
+}
+
+/** Offers the owner of a server that is open to the Wi-Fi to close it again. */
+export function CloseWifi() {
+  const { value: server, again } = useFetched(() => get("api/server"), []);
+  const { run } = useAction();
+  const close = async () => {
+    await request("DELETE", "api/wifi");
+    toast(t("lobby.wifi_closed"));
+    again();
+  };
+  if (!server?.can_close) return null;
+  return html`
+    <button class="button" onClick=${() => run(() => close().catch(report))}>
+      <${Icon} name="wifi" />${t("lobby.close_wifi")}
+    </button>
   `;
 }
 

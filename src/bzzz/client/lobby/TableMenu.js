@@ -1,4 +1,4 @@
-// What the table's menu holds besides the game's own settings.
+// This module shows what the table's menu holds besides the game's own settings.
 import { OwnLinkDialog } from "../device/DeviceDialog.js";
 import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
@@ -8,7 +8,7 @@ import { report } from "../lib/toasts.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useEffect, useState } from "../lib/ui.js";
-import { downloadRecord, recordOf } from "../review/records.js";
+import { downloadRecord, recordOf } from "./records.js";
 import { Rulebook } from "../rulebook/Rulebook.js";
 import { Invitation } from "./Invitation.js";
 import { NotificationSwitch } from "./notifications.js";
@@ -91,9 +91,9 @@ function SeatControls({ view, connection }) {
       return button("lobby.take_back", () => run(() => connection.takeBack([seat])));
     // A seat's own link is for one of several people on this device, who must not take the others' seats along.
     if (yours) return button("lobby.move_seat", () => (view.yours.length > 1 ? setMoving(seat) : showOwnLink(true)));
-    if (stand_in && (view.host || view.yours.length)) return button("lobby.new_link", () => setMoving(seat));
     const callBot = () => run(() => connection.change("POST", `seats/${seat}/stand-in`));
-    return replaceable.includes(seat) && button("lobby.hand_to_bot", callBot);
+    if (replaceable.includes(seat)) return button("lobby.hand_to_bot", callBot);
+    return view.can_link.includes(seat) && button("lobby.new_link", () => setMoving(seat));
   };
   return html`
     <${Seats} view=${view} controls=${controls} />

@@ -1,4 +1,4 @@
-// The page of one table: the waiting room until everybody is there, and then the game.
+// A table's page shows the waiting room until everybody is there, and then the game.
 import { collectSeat } from "../device/links.js";
 import { useWakeLock } from "../device/wakeLock.js";
 import { explain } from "../lib/api.js";
@@ -9,19 +9,18 @@ import { Loading, ErrorPage } from "../lib/Page.js";
 import { navigate } from "../lib/router.js";
 import { useOtherTabs } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
-import { html, stylesheet, useEffect, useMemo, useRef } from "../lib/ui.js";
+import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { useChat } from "../table/chat/useChat.js";
 import { Table } from "../table/Table.js";
 import { useAnnouncements, useMissedSeat } from "./announcements.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
 import { RematchStatus, useKeptSeats } from "./rematch.js";
+import { keyChanges } from "./savedGames.js";
 import { joinRematch } from "./seatRequests.js";
 import { TableMenu } from "./TableMenu.js";
-import { tableNotice, useReplaceable } from "./tableNotice.js";
+import { tableNotice, useLinkQuestion, useReplaceable } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
-
-stylesheet(new URL("lobby.css", import.meta.url));
 
 const RETRY_MS = 1000;
 
@@ -32,13 +31,22 @@ export function TablePage({ id, query }) {
   const connection = useMemo(() => new Connection(id), [id]);
   const state = useStore(connection.state);
   const { view, entries, online, refusal } = state;
+  const [awaiting, setAwaiting] = useState(false);
 
   // `query` is new at each navigation, as when a seat's link is pasted into a tab that is already at this table.
   useEffect(() => {
     let left = false;
-    collectSeat(id)
+    const watchMeanwhile = () => {
+      if (left) return;
+      setAwaiting(true);
+      if (!connection.isOpen) connection.open();
+    };
+    collectSeat(id, watchMeanwhile)
       .catch(report)
-      .finally(() => left || connection.open());
+      .finally(() => {
+        setAwaiting(false);
+        if (!left) connection.open();
+      });
     return () => {
       left = true;
       connection.close();
@@ -54,9 +62,11 @@ export function TablePage({ id, query }) {
   const chat = useChat(id, view, state.messages, (message) => connection.say(message));
   const kept = useKeptSeats(view, connection);
   const replaceable = useReplaceable(view);
+  const linkQuestion = useLinkQuestion(view, connection);
   const missedSeat = useMissedSeat(state, connection);
   useAnnouncements(state);
   useOtherTabs(() => connection.checkKey());
+  useEffect(() => keyChanges.follow(() => connection.checkKey()), [connection]);
   useSeatLoss(view);
   useTurnNotification(view);
   useWakeLock(view);
@@ -65,6 +75,7 @@ export function TablePage({ id, query }) {
   if (view && !view.position)
     return html`<${WaitingRoom} view=${view} online=${online} connection=${connection} kept=${kept} chat=${chat} />`;
   if (!view || !ruleset.value) return html`<${Loading} text=${t(online ? "app.loading" : "lobby.offline")} />`;
+  const known = { replaceable, missedSeat, awaiting, linkQuestion, rematch: kept };
   return html`
     <${Table}
       ruleset=${ruleset.value}
@@ -73,7 +84,7 @@ export function TablePage({ id, query }) {
       online=${online}
       tutorial=${query.has("learn")}
       actions=${actionsAt(view, connection)}
-      notice=${state.seating ? null : tableNotice(view, connection, { replaceable, missedSeat, rematch: kept })}
+      notice=${state.seating ? null : tableNotice(view, connection, known)}
       chat=${chat}
       rematch=${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}

@@ -7,6 +7,7 @@ import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { load, save } from "../lib/storage.js";
 import { timeLeft, useSecondsUntil } from "../lib/time.js";
 import { html, useState } from "../lib/ui.js";
+import { useNoReload } from "../lib/upgrade.js";
 import { Chat } from "../table/chat/Chat.js";
 import { Invitation } from "./Invitation.js";
 import { NameInput } from "./NameInput.js";
@@ -121,6 +122,7 @@ function RematchOffer({ view, kept }) {
 function JoinForm({ view, connection }) {
   const first = view.yours.length === 0;
   const [name, setName] = useState(first ? load("name", "") : "");
+  useNoReload(name && name !== load("name", ""));
   const { run, busy, error } = useAction();
   /** @param {Event} event */
   const join = (event) => {

@@ -1,4 +1,5 @@
-// The seats before the start: their holders rename and leave them, and the host fills and frees them.
+// Before the start, people rename and leave their seats here, and the host fills and frees them.
+import { forgetForGood } from "../device/recovery.js";
 import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
@@ -10,7 +11,6 @@ import { useOtherBots } from "./labels.js";
 import { botAt, useLevel } from "./levels.js";
 import { LevelSlider } from "./LevelSlider.js";
 import { NameInput } from "./NameInput.js";
-import { forgetGame } from "./savedGames.js";
 import { Seats } from "./Seats.js";
 
 /** @typedef {import("./WaitingRoom.js").AtTable} AtTable */
@@ -38,7 +38,7 @@ export function WaitingSeats({ view, connection }) {
   /** @param {number} seat */
   const leave = async (seat) => {
     await connection.leave([seat]);
-    if (view.yours.length === 1 && !view.host && !view.previous) forgetGame(view.id);
+    if (view.yours.length === 1 && !view.host && !view.previous) await forgetForGood(view.id);
   };
   /** @param {number} seat */
   const controls = (seat) => {

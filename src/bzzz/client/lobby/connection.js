@@ -1,9 +1,8 @@
-// One table as this device knows it. It shows only what the server has stored, never a move on its way there.
-import { ApiError, request, requestId } from "../lib/api.js";
+// A connection is one table as this device knows it. It shows only what the server has stored.
+import { ApiError, follow, request, randomId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { Store } from "../lib/store.js";
 import { now } from "../lib/time.js";
-import { Feed } from "./feed.js";
 import { keyFor, saveStatus } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
@@ -27,11 +26,11 @@ export class Connection {
   state = new Store(
     /** @type {TableState} */ ({ view: null, entries: [], messages: [], online: true, seating: false, refusal: null }),
   );
-  /** @type {Feed | null} */
+  /** @type {import("../lib/api.js").Feed | null} */
   #feed = null;
   /** @type {string | null} */
   #key = null;
-  /** The chat message that the server has not confirmed. */
+  /** This is the chat message that the server has not confirmed. */
   #unconfirmed = { body: "", request: "" };
 
   /** @param {string} id */
@@ -44,7 +43,7 @@ export class Connection {
   open() {
     this.close();
     this.#key = keyFor(this.id);
-    this.#feed = new Feed(this.path, this.#key, {
+    this.#feed = follow(this.path, this.#key, {
       after: () => this.#version,
       chatAfter: () => this.#lastMessage,
       onMessage: (message, after) => this.#receive(message, after),
@@ -52,9 +51,13 @@ export class Connection {
     });
   }
 
-  /** Follows the table afresh if another tab has given this device a new key to it. */
+  /** Follows the table afresh if this device has been given a new key to it. */
   checkKey() {
     if (this.#feed && this.#key !== keyFor(this.id)) this.open();
+  }
+
+  get isOpen() {
+    return this.#feed !== null;
   }
 
   close() {
@@ -142,7 +145,7 @@ export class Connection {
    */
   async say(message, resendAfter = RESEND_AFTER) {
     const body = JSON.stringify(message);
-    if (this.#unconfirmed.body !== body) this.#unconfirmed = { body, request: requestId() };
+    if (this.#unconfirmed.body !== body) this.#unconfirmed = { body, request: randomId() };
     try {
       const { number } = await this.ask("POST", "chat", { ...message, request: this.#unconfirmed.request });
       this.#unconfirmed = { body: "", request: "" };
@@ -226,7 +229,7 @@ export class Connection {
 }
 
 /**
- * With its times by this device's clock. A seat that a bot is playing is asked nothing, or a page that nobody is at
+ * Puts a view's times on this device's clock. A seat that a bot is playing is asked nothing, or an unattended page
  * would end the stand-in with a move that goes unasked.
  * @param {TableView} view
  * @param {number} ahead by how many seconds this device's clock is ahead of the server's

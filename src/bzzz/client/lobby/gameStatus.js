@@ -1,8 +1,9 @@
-// How this device's games stand, for the home page's list.
+// This module says how this device's games stand, for the home page's list.
+import { forgetForGood } from "../device/recovery.js";
 import { ApiError, request } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { load, save } from "../lib/storage.js";
-import { forgetGame, isOver, isUnreadable, keyFor, peek, saveRefusal, saveStatus } from "./savedGames.js";
+import { isOver, isUnreadable, keyFor, peek, saveRefusal, saveStatus } from "./savedGames.js";
 
 /** @typedef {import("./savedGames.js").SavedGame} SavedGame */
 
@@ -10,7 +11,7 @@ import { forgetGame, isOver, isUnreadable, keyFor, peek, saveRefusal, saveStatus
 const rematchOf = (id) => load(`rematch:${id}`, /** @type {"waiting" | "begun" | "closed" | null} */ (null));
 
 /**
- * How the rematch stands that this device could join from a finished game, if there is one.
+ * Says how the rematch stands that this device could join from a finished game, if there is one.
  * @param {SavedGame} game
  * @returns {"waiting" | "begun" | null}
  */
@@ -83,5 +84,5 @@ export async function giveUp(game) {
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "no_table")) throw error;
   }
-  forgetGame(id);
+  await forgetForGood(id);
 }

@@ -3,14 +3,20 @@ import { useFetched } from "../lib/async.js";
 import { language, t } from "../lib/i18n.js";
 import { LADDER, TOP, levelOf } from "./levels.js";
 
-/** The built-in bots that are not on the ladder. The menus offer only the first. */
-const NAMED = ["random", "easy", "medium"];
+/** These are the built-in bots that are not on the ladder. The menus offer only the first. */
+const NAMED = ["random", "easy"];
 
 /** @param {string} bot a built-in one, or one of the server's pool, whose name is not translated */
 export function botLabel(bot) {
   if (levelOf(bot)) return t("lobby.bot.level", { number: levelOf(bot) });
   return NAMED.includes(bot) ? t(`lobby.bot.${bot}`) : t("lobby.pool_bot", { name: bot });
 }
+
+/**
+ * Says whose return link a seat came through, as in "through a link from Luis".
+ * @param {string} maker is empty if the link's maker had no seat or is not known
+ */
+export const throughText = (maker) => (maker ? t("lobby.through", { maker }) : t("lobby.through_unknown"));
 
 /** @returns {[bot: string, label: string][]} */
 export const ladderOptions = () =>
@@ -28,7 +34,7 @@ export function useOtherBots() {
 }
 
 /**
- * "30 seconds", "2 minutes" or "1 day": the largest unit that fits exactly.
+ * Says a time in the largest unit that fits exactly, such as "30 seconds" or "1 day".
  * @param {number} seconds
  */
 export function duration(seconds) {

@@ -1,15 +1,10 @@
-// The ladder of bots, and the level that this device has chosen. Levels count from 1.
+// This module holds the ladder of bots, and the level that this device has chosen. Levels count from 1.
+import { build } from "../boot.js";
 import { load, useStored } from "../lib/storage.js";
 
-/**
- * From the server: the bots' names, weakest first.
- * @type {string[]}
- */
-export const LADDER = JSON.parse(document.getElementById("ladder")?.textContent ?? "[]");
+export const LADDER = build.ladder;
 export const TOP = LADDER.length;
 const GENTLE = 2;
-/** What release 1 stored, but for "hard", which is on the ladder. */
-const FORMER = new Map(Object.entries({ easy: GENTLE, medium: TOP - 3 }));
 
 /** @param {number} level */
 export const botAt = (level) => LADDER[Math.min(level, TOP) - 1];
@@ -19,10 +14,13 @@ export const GENTLE_BOT = botAt(GENTLE);
  * @param {string} bot
  * @returns {number} 0 for a bot that is not on the ladder
  */
-export const levelOf = (bot) => LADDER.indexOf(bot) + 1 || Number(/^level:(\d+)$/.exec(bot)?.[1] ?? 0);
+export function levelOf(bot) {
+  const name = Object.entries(build.aliases).find(([alias]) => alias === bot.split(":")[0])?.[1] ?? bot;
+  return LADDER.indexOf(name) + 1 || Number(/^level:(\d+)$/.exec(name)?.[1] ?? 0);
+}
 
 /** @param {string} stored */
-const storedLevel = (stored) => Math.min(TOP, levelOf(stored) || (FORMER.get(stored) ?? GENTLE));
+const storedLevel = (stored) => Math.min(TOP, levelOf(stored) || GENTLE);
 
 export const chosenBot = () => botAt(storedLevel(load("level", "")));
 

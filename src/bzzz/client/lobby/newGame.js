@@ -1,4 +1,4 @@
-// Ways to begin a game, for the home page and the workshop.
+// These functions begin a game, for the home page and the workshop.
 import { get } from "../lib/api.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
@@ -9,7 +9,7 @@ import { keepRuleset } from "./savedRulesets.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /**
- * A ruleset on offer: a bundled one, or one that this device keeps `whole`.
+ * This is a ruleset on offer: a bundled one, or one that this device keeps `whole`.
  * @typedef {{name: string, players: number[], whole?: Ruleset, id?: string}} Offer
  */
 
@@ -19,7 +19,7 @@ export const DEFAULT_PLAYERS = 4;
 export const ownName = () => load("name", "").trim() || t("lobby.default_name");
 
 /**
- * The number of players that a ruleset allows which is nearest to the one wanted.
+ * Returns the number of players that a ruleset allows which is nearest to the one wanted.
  * @type {(offer: Offer, wanted: number) => number}
  */
 export const nearestCount = ({ players }, wanted) =>

@@ -1,4 +1,4 @@
-// A notification when it is this device's turn. The server pushes only to a device that is not connected, so a
+// This module notifies of this device's turn. The server pushes only to a device that is not connected, so a
 // page that is open but out of sight has to tell by itself.
 import { canNotify, existingWorker, notificationsOn, pushRefused, startWorker, syncPush } from "../device/push.js";
 import { t } from "../lib/i18n.js";

@@ -26,7 +26,7 @@ async function decline(previous, id) {
 }
 
 /**
- * At a rematch, the seats that wait for this device.
+ * Returns the seats of a rematch that wait for this device.
  * @param {TableView | null} view
  * @param {import("./connection.js").Connection} connection
  * @returns {KeptSeats}
@@ -53,7 +53,7 @@ export function useKeptSeats(view, connection) {
 }
 
 /**
- * Another table's view, kept fresh until its game starts. Following it would count as being there.
+ * Returns another table's view, kept fresh until its game starts. Following it would count as being there.
  * @param {string} id
  */
 function useWaitingRoom(id) {
@@ -79,7 +79,7 @@ function useWaitingRoom(id) {
 }
 
 /**
- * On the results: how the rematch stands.
+ * Shows on the results how the rematch stands.
  * @param {{view: TableView, id: string}} props
  */
 export function RematchStatus({ view, id }) {

@@ -1,4 +1,4 @@
-// This device's results against the ladder. Each is stored under its table's id, so none can count twice.
+// Each of this device's results against the ladder is stored under its table's id, so none can count twice.
 import { load, loadAll, save, useOtherTabs } from "../lib/storage.js";
 import { Store, useStore } from "../lib/store.js";
 import { TOP } from "./levels.js";
@@ -7,9 +7,9 @@ import { TOP } from "./levels.js";
 
 /** At one table, a level wins about so many times as often as the level below it. */
 const STEP = 3;
-/** How much a game counts, compared with the one after it: people get better. */
+/** A game counts this much compared with the one after it, since people get better. */
 const FADE = 0.93;
-/** In levels: how far from those that they choose a player's own is expected to lie. */
+/** A player's own level is expected within this many levels of those that they choose. */
 const SPREAD = 1.1;
 
 const changes = new Store(0);
@@ -22,7 +22,7 @@ export function saveResult(id, result) {
   noteChange();
 }
 
-/** The oldest first. */
+/** Returns the results, the oldest first. */
 export function useResults() {
   useStore(changes);
   useOtherTabs(noteChange);
@@ -39,14 +39,14 @@ const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const oppositionOf = ({ levels }) => sum(levels.map((level) => STEP ** level));
 
 /**
- * The level of bots that would together be as strong as a game's, which may have been of several levels.
+ * Returns the level of bots that would together be as strong as a game's, which may have been of several levels.
  * @param {Result} result
  */
 export const levelOfGame = (result) =>
   Math.min(TOP, Math.round(Math.log(oppositionOf(result) / result.levels.length) / Math.log(STEP)));
 
 /**
- * The level that this player most likely has, in a Bradley-Terry model. Against it they would win their share.
+ * Returns the player's likeliest level in a Bradley-Terry model. Against it they would win their share.
  * @param {Result[]} results the oldest first
  * @returns {number | null} null without a game that was played unaided
  */

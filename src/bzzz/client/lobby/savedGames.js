@@ -1,6 +1,6 @@
-// This device's games. Each is stored by itself, so that two tabs never write over each other's keys.
+// Each of this device's games is stored by itself, so that two tabs never write over each other's keys.
 import { ApiError, get } from "../lib/api.js";
-import { load, loadAll, save, saveWithBackup, unstoredNames } from "../lib/storage.js";
+import { forget, isStored, load, loadAll, save } from "../lib/storage.js";
 import { Store } from "../lib/store.js";
 import { saveResult } from "./results.js";
 
@@ -30,7 +30,7 @@ import { saveResult } from "./results.js";
  * @property {string} [refusal] the code with which the server refuses to show it
  */
 
-/** Rises whenever this tab keeps or forgets a key. */
+/** This count rises whenever this tab keeps or forgets a key. */
 export const keyChanges = new Store(0);
 
 /** @param {string} id */
@@ -48,7 +48,7 @@ export const keyFor = (id) => known(id)?.key ?? null;
 
 /** @type {(id: string, key: string) => void} */
 export function keepKey(id, key) {
-  saveWithBackup(`game:${id}`, { ...known(id), id, key, touched: Date.now() });
+  save(`game:${id}`, { id, key, touched: Date.now() });
   keyChanges.set(keyChanges.value + 1);
 }
 
@@ -56,17 +56,17 @@ export function keepKey(id, key) {
 export function forgetGame(id) {
   // The game before it would otherwise offer it again.
   for (const game of savedGames()) if (game.standing?.rematch === id) save(`rematch:${game.id}`, "closed");
-  saveWithBackup(`game:${id}`, null);
-  for (const kind of ["standing", "lessons", "chat", "rematch", "device", "push"]) save(`${kind}:${id}`, null);
+  forget(`game:${id}`);
+  for (const kind of ["standing", "lessons", "chat", "rematch", "device", "recovery", "push"]) forget(`${kind}:${id}`);
   keyChanges.set(keyChanges.value + 1);
 }
 
-/** The latest first. */
+/** Returns the games, the latest first. */
 export const savedGames = () =>
   /** @type {SavedGame[]} */ (loadAll("game:")).map(withStatus).sort((a, b) => b.touched - a.touched);
 
-/** The ids of the games whose keys the browser would not store. */
-export const unstoredGames = () => unstoredNames().flatMap((name) => name.match(/^game:(.+)/)?.[1] ?? []);
+/** Returns the ids of the games whose keys the browser would not store. */
+export const unstoredGames = () => savedGames().flatMap(({ id }) => (isStored(`game:${id}`) ? [] : id));
 
 /** @param {SavedGame} game */
 export const isOver = ({ standing }) => Boolean(standing?.winners?.length);
@@ -78,7 +78,7 @@ export const isOver = ({ standing }) => Boolean(standing?.winners?.length);
 export const peek = (id, key) => get(`api/tables/${id}?present=false`, { key, seconds: 10 });
 
 /**
- * Whether `peek` failed because the table has been pruned or is damaged.
+ * Says whether `peek` failed because the table has been pruned or is damaged.
  * @param {unknown} error
  */
 export const isUnreadable = (error) => error instanceof ApiError && ["no_table", "table_damaged"].includes(error.code);

@@ -1,25 +1,19 @@
-// Requests that hand out a key. Losing the answer to one must not lose the table or the seat.
+// These requests hand out a key. Losing the answer to one must not lose the table or the seat.
 import { isFinal } from "../device/retry.js";
-import { post, requestId } from "../lib/api.js";
-import { load, loadAll, loadForTab, save, saveForTab, saveWithBackup } from "../lib/storage.js";
+import { post, randomId } from "../lib/api.js";
+import { forget, load, loadAll, names, save, tab } from "../lib/storage.js";
 import { keepKey, keyFor, peek } from "./savedGames.js";
 
-/** @typedef {{body: object, request: string, path?: string}} PendingRequest */
+/** @typedef {{body: object, request: string}} PendingRequest */
 
 /**
- * Each is stored by itself, so that two tabs never write over each other's. Release 1 kept one, under the bare path.
+ * Each request is stored by itself, so that two tabs never write over each other's.
  * @param {string} path
  */
-const pendingRequests = (path) =>
-  /** @type {PendingRequest[]} */ (
-    [...loadAll(`unanswered:${path} `), load(`unanswered:${path}`, null)].filter(Boolean)
-  );
+const pendingRequests = (path) => /** @type {PendingRequest[]} */ (loadAll(`unanswered:${path} `));
 
 /** @type {(path: string, request: string) => void} */
-function clearPending(path, request) {
-  saveWithBackup(`unanswered:${path} ${request}`, null);
-  if (load(`unanswered:${path}`, { request: "" }).request === request) save(`unanswered:${path}`, null);
-}
+const clearPending = (path, request) => forget(`unanswered:${path} ${request}`);
 
 /**
  * Until its answer has been kept, the same body goes with the same `request`, even after a reload, and so counts once.
@@ -31,11 +25,11 @@ function clearPending(path, request) {
 async function postOnce(path, body, key, keep) {
   const request =
     pendingRequests(path).find((earlier) => JSON.stringify(earlier.body) === JSON.stringify(body))?.request ??
-    requestId();
+    randomId();
   // Someone who asks for something else in the same tab has changed their mind, but each link is a seat of its own.
-  if (!path.endsWith("/claim")) clearPending(path, loadForTab(`asked:${path}`, request));
-  saveForTab(`asked:${path}`, request);
-  saveWithBackup(`unanswered:${path} ${request}`, { body, request, path });
+  if (!path.endsWith("/claim")) clearPending(path, tab.load(`asked:${path}`, request));
+  tab.save(`asked:${path}`, request);
+  save(`unanswered:${path} ${request}`, { body, request });
   const answer = await post(path, { ...body, request }, { key }).catch((error) => {
     if (isFinal(error)) clearPending(path, request);
     throw error;
@@ -72,7 +66,7 @@ async function replaceKey(id, key) {
   const older = keyFor(id);
   if (older && older !== key && (await peek(id, older)).yours.length) {
     const { secret } = await post(`api/tables/${id}/links`, {}, { key: older });
-    await post(`api/tables/${id}/claim`, { secret, request: requestId() }, { key });
+    await post(`api/tables/${id}/claim`, { secret, request: randomId() }, { key });
   }
   keepKey(id, key);
 }
@@ -90,9 +84,10 @@ export async function finishJoining(id) {
  * @param {string} [only] a table's id
  */
 export async function finishClaiming(only) {
-  for (const { path, body } of /** @type {PendingRequest[]} */ (loadAll("unanswered:"))) {
-    const id = path?.match(/([^/]+)\/claim$/)?.[1];
-    if (id && id === (only ?? id)) await takeSeat(id, "claim", body);
+  for (const name of names("unanswered:")) {
+    const id = name.match(/([^/]+)\/claim /)?.[1];
+    const pending = load(name, /** @type {PendingRequest | null} */ (null));
+    if (id && pending && id === (only ?? id)) await takeSeat(id, "claim", pending.body);
   }
 }
 

@@ -1,13 +1,14 @@
-// What the prompt bar says about the people at the table, rather than about the game.
+// This module chooses what the prompt bar says about the people at the table, rather than about the game.
 import { t } from "../lib/i18n.js";
 import { usePassed } from "../lib/time.js";
+import { useEffect, useState } from "../lib/ui.js";
 
 /** @typedef {import("./connection.js").TableView} TableView */
 /** @typedef {import("./connection.js").Connection} Connection */
 /** @typedef {import("../lib/types.js").Notice} Notice */
 
 /**
- * The others' seats that this device may hand to a bot. That a wait has run out is a change that nobody pushes.
+ * Returns the others' seats that this device may hand to a bot. Nobody pushes the news that a wait has run out.
  * @param {TableView | null} view
  */
 export function useReplaceable(view) {
@@ -19,17 +20,44 @@ export function useReplaceable(view) {
 }
 
 /**
- * The one thing that this device should know now.
+ * Asks whether this device agrees to a return link. A refusal only hides the question, for as long as that link lasts.
+ * @type {(view: TableView | null, connection: Connection) => Notice | null}
+ */
+export function useLinkQuestion(view, connection) {
+  const [refused, setRefused] = useState(/** @type {string[]} */ ([]));
+  const links = view?.can_agree ?? [];
+  const ids = links.map(({ seat, maker }) => `${seat} ${maker}`);
+  useEffect(() => setRefused((before) => before.filter((id) => ids.includes(id))), [ids.join()]);
+  const index = ids.findIndex((id) => !refused.includes(id));
+  if (!view || index < 0) return null;
+  const { seat, maker } = links[index];
+  const agree = () => connection.change("POST", `seats/${seat}/return-link`, { maker });
+  return {
+    text: t("lobby.notice.link_asked", { name: view.seats[seat].name ?? "", maker: maker || t("lobby.the_host") }),
+    seat,
+    buttons: [
+      { label: t("lobby.undo.refuse"), act: async () => setRefused([...refused, ids[index]]) },
+      { label: t("lobby.undo.agree"), primary: true, act: agree },
+    ],
+    urgent: true,
+  };
+}
+
+/**
+ * Returns the one thing that this device should know now.
  * @param {TableView} view
  * @param {Connection} connection
- * @param {{replaceable: number[], missedSeat: boolean, rematch: import("./rematch.js").KeptSeats}} known
+ * @param {{replaceable: number[], missedSeat: boolean, awaiting: boolean, linkQuestion: Notice | null,
+ *   rematch: import("./rematch.js").KeptSeats}} known `awaiting` is true while a return link waits for agreement
  * @returns {Notice | null}
  */
-export function tableNotice(view, connection, { replaceable, missedSeat, rematch }) {
+export function tableNotice(view, connection, { replaceable, missedSeat, awaiting, linkQuestion, rematch }) {
   if (view.position?.step === "over") return lost(view, connection);
+  if (awaiting) return { text: t("lobby.notice.awaiting") };
   const ranOut = view.yours.find((seat) => view.seats[seat].timed_out);
   return (
     undoQuestion(view, connection) ??
+    linkQuestion ??
     botOffer(view, connection, replaceable) ??
     covered(view, connection) ??
     lost(view, connection) ??
@@ -80,14 +108,14 @@ function botOffer(view, connection, replaceable) {
 
 /** @type {(view: TableView, connection: Connection) => Notice | null} */
 function covered(view, connection) {
-  const seats = view.yours.filter((seat) => view.seats[seat].stand_in);
-  if (!seats.length) return null;
-  const linked = seats.find((seat) => view.seats[seat].return_link);
-  const seat = linked ?? seats[0];
-  const back = takeBack(() => connection.takeBack([seat]));
-  if (linked === undefined) return about(view, view.yours.length > 1 ? "stand_in" : "stand_in_you", seat, back);
+  const linked = view.yours.find((seat) => view.seats[seat].return_link);
+  const seat = linked ?? view.yours.find((each) => view.seats[each].stand_in);
+  if (seat === undefined) return null;
+  const back = view.seats[seat].stand_in ? [takeBack(() => connection.takeBack([seat]))] : [];
   const cancel = { label: t("lobby.cancel_link"), act: () => connection.change("DELETE", "links") };
-  return about(view, "return_link", seat, cancel, back);
+  if (linked !== undefined) return about(view, "return_link", seat, cancel, ...back);
+  const notice = about(view, view.yours.length > 1 ? "stand_in" : "stand_in_you", seat, ...back);
+  return view.unattended ? { ...notice, text: t("table.unattended") } : notice;
 }
 
 /** @type {(view: TableView, connection: Connection) => Notice | null} */

@@ -30,7 +30,7 @@ async function refresh(count) {
 }
 
 /**
- * This device's games, those that wait for it first, kept fresh while the page is in view.
+ * Returns this device's games, those that wait for it first, kept fresh while the page is in view.
  * @param {number} count how many are shown
  * @returns {{games: SavedGame[], stale: boolean}} `stale` if the server could not be asked
  */

@@ -1,9 +1,10 @@
-// One costly decision on the real table: the move played, the better one, and the reader's own try.
+// This module shows one costly decision on the real table: the move played, the better one, and the reader's own try.
 import { explain } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { language, say, t } from "../lib/i18n.js";
 import { ErrorPage, Loading } from "../lib/Page.js";
 import { classes, html, useEffect, useMemo, useState } from "../lib/ui.js";
+import { useNoReload } from "../lib/upgrade.js";
 import { singleTap } from "../table/doubleTap.js";
 import { Table } from "../table/Table.js";
 import { useAddress } from "./addresses.js";
@@ -14,7 +15,8 @@ import { costText } from "./Review.js";
 
 /** @typedef {import("../lib/types.js").Move} Move */
 /** @typedef {import("./findings.js").Decision} Decision */
-/** @typedef {{game: import("./records.js").Replay, links: import("./addresses.js").Links, trying: boolean}} Props */
+/** @typedef {import("../lobby/records.js").Replay} Replay */
+/** @typedef {{game: Replay, links: import("./addresses.js").Links, trying: boolean}} Props */
 
 /** @param {Props & {at: number}} props */
 export function DecisionPage({ at, ...props }) {
@@ -39,6 +41,7 @@ function OnBoard({ game, links, decision, chances, trying }) {
   const [answers, setAnswers] = useState(/** @type {Move[]} */ ([]));
   const [playingOn, setPlayingOn] = useState(false);
   const answer = answers.at(-1);
+  useNoReload(answer);
   const judged = useFetched(
     async (signal) => answer && { answer, ...(await judge(game, at, answer, signal)) },
     [answer],

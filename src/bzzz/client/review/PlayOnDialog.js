@@ -1,4 +1,3 @@
-// "Play from here": the choice of seats for a table that goes on from a position.
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
@@ -6,7 +5,7 @@ import { botAt, chosenBot, levelOf } from "../lobby/levels.js";
 import { SeatsForm, botPlan } from "../lobby/SeatsForm.js";
 
 /**
- * @param {{game: import("./records.js").Replay, at: number, seat: number | null,
+ * @param {{game: import("../lobby/records.js").Replay, at: number, seat: number | null,
  *   move?: import("../lib/types.js").Move, onClose: () => void}} props `at` moves stand, and `move` is the next
  */
 export function PlayOnDialog({ game, at, seat, move, onClose }) {

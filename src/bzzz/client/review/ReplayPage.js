@@ -1,4 +1,4 @@
-// A game that has been played: a finished table's (`?table=ID`) or a file's (`?file=ID`). See addresses.js.
+// This page shows a finished table's game (`?table=ID`) or a file's (`?file=ID`).
 import { ApiError, explain } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { FileButton } from "../lib/FileButton.js";
@@ -7,22 +7,20 @@ import { Loading, Page, ErrorPage } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate } from "../lib/router.js";
-import { html, stylesheet, useMemo, useState } from "../lib/ui.js";
+import { html, useMemo, useState } from "../lib/ui.js";
 import { linksFor, numberIn } from "./addresses.js";
 import { DecisionPage } from "./DecisionPage.js";
 import { hasFile, keepFile, keptFile } from "./openedFile.js";
-import { replay, replayTable } from "./records.js";
+import { replay, replayTable } from "../lobby/records.js";
 import { Review } from "./Review.js";
 import { ReplayViewer } from "./ReplayViewer.js";
 
-for (const name of ["../lobby/lobby.css", "review.css"]) stylesheet(new URL(name, import.meta.url));
+/** @typedef {import("../lobby/records.js").Replay} Replay */
 
-/** @typedef {import("./records.js").Replay} Replay */
-
-// Well past what the server takes, so that it refuses a film as too large without the film being read.
+// This is well past what the server takes, so it refuses a film as too large without the film being read.
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 
-/** The file just chosen, so that it need not be replayed twice. @type {{id: string, game: Replay} | null} */
+/** This is the file just chosen, so that it need not be replayed twice. @type {{id: string, game: Replay} | null} */
 let chosen = null;
 
 /** @param {{query: URLSearchParams}} props */

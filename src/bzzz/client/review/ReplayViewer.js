@@ -1,4 +1,4 @@
-// Steps through a record on the real table, which it hands a view with no seat of its own.
+// This module steps through a record on the real table, which it hands a view with no seat of its own.
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { LanguageSwitch } from "../lib/Page.js";
@@ -7,9 +7,9 @@ import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { Table } from "../table/Table.js";
 import { useAddress } from "./addresses.js";
 import { PlayOnDialog } from "./PlayOnDialog.js";
-import { downloadRecord } from "./records.js";
+import { downloadRecord } from "../lobby/records.js";
 
-/** @typedef {import("./records.js").Replay} Replay */
+/** @typedef {import("../lobby/records.js").Replay} Replay */
 
 const AUTOPLAY_MS = 1100;
 
@@ -113,7 +113,7 @@ export function ReplayMenu({ game, review }) {
 }
 
 /**
- * What a `Table` needs to show a spectator the position after so many moves.
+ * Returns what a `Table` needs to show a spectator the position after so many moves.
  * @param {Replay} game
  * @param {number} at
  */

@@ -1,4 +1,4 @@
-// The coach's review of one player's game.
+// This module shows the coach's review of one player's game.
 import { say, sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { RadioGroup } from "../lib/inputs.js";
@@ -6,10 +6,11 @@ import { Page } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
-import { linksFor, numberIn, replaceAddress, useAddress } from "./addresses.js";
+import { replaceAddress } from "../lib/router.js";
+import { linksFor, numberIn, useAddress } from "./addresses.js";
 import { chancesAfter, useFindings } from "./findings.js";
 import { WinChanceChart } from "./WinChanceChart.js";
-import { downloadRecord } from "./records.js";
+import { downloadRecord } from "../lobby/records.js";
 
 /** @typedef {import("./findings.js").Decision} Decision */
 
@@ -19,7 +20,7 @@ export function costText(decision, chances) {
   return t(decision.within_noise ? "review.noise" : "review.cost", { before, after });
 }
 
-/** @param {{game: import("./records.js").Replay, source: string, query: URLSearchParams}} props */
+/** @param {{game: import("../lobby/records.js").Replay, source: string, query: URLSearchParams}} props */
 export function Review({ game, source, query }) {
   const { players, steps, table } = game;
   const { chances, decisions, summary, points, status, error, again } = useFindings(game);

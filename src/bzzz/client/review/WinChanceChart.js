@@ -1,10 +1,10 @@
-// Everyone's chance of winning, move by move: a chart to point at, and the same as a table.
+// This module charts everyone's chance of winning after each move, and gives the same figures as a table.
 import { language, say, t } from "../lib/i18n.js";
-import { Piece } from "../lib/Piece.js";
+import { Piece, pieceUrl } from "../lib/Piece.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { MoveSlider } from "./ReplayViewer.js";
 
-/** @typedef {import("./records.js").Replay} Replay */
+/** @typedef {import("../lobby/records.js").Replay} Replay */
 
 const MARGIN = { left: 46, right: 14, top: 36, bottom: 28 };
 const MARKER = 20;
@@ -150,7 +150,7 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
         <line class="cursor" x1=${x(at)} x2=${x(at)} y1=${y(1)} y2=${y(0)} />
         ${ownFirst.map(
           (seat, index) => html`
-            <use href="api/art/pieces.svg#art-marker-${seat}" width=${MARKER} height=${MARKER}
+            <use href=${pieceUrl(`marker-${seat}`)} width=${MARKER} height=${MARKER}
               x=${x(at) + inwards * columns[index] - MARKER / 2} y=${y(chances[at][seat]) - MARKER / 2} />
           `,
         )}
@@ -160,7 +160,7 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
 }
 
 /**
- * The places, moved to be at least `gap` apart and no further right than `end`.
+ * Returns the places, moved to be at least `gap` apart and no further right than `end`.
  * @type {(places: number[], gap: number, end: number) => number[]}
  */
 function spread(places, gap, end) {

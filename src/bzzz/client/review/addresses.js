@@ -1,4 +1,5 @@
 // A replay's address says what is on show, so that a reload and the browser's Back keep one's place.
+import { replaceAddress } from "../lib/router.js";
 import { useLayoutEffect } from "../lib/ui.js";
 
 /**
@@ -29,7 +30,7 @@ export function linksFor(source, seat) {
 }
 
 /**
- * A parameter that is a whole number below `limit`, or else null.
+ * Returns a parameter that is a whole number below `limit`, or else null.
  * @type {(query: URLSearchParams, name: string, limit?: number) => number | null}
  */
 export function numberIn(query, name, limit = Infinity) {
@@ -37,18 +38,18 @@ export function numberIn(query, name, limit = Infinity) {
   return /^\d+$/.test(text) && Number(text) < limit ? Number(text) : null;
 }
 
-/** @param {string} address takes the place of the present one, and nothing is drawn again */
-export function replaceAddress(address) {
+/** @param {string} address */
+function changeAddress(address) {
   changedAt.push(performance.now());
-  history.replaceState(history.state, "", address);
+  replaceAddress(address);
 }
 
 /** @param {string} address is kept in the address bar */
 export function useAddress(address) {
   useLayoutEffect(() => {
     changedAt = changedAt.filter((time) => time > performance.now() - BURST.ms);
-    if (changedAt.length < BURST.changes) return replaceAddress(address);
-    const timer = setTimeout(() => replaceAddress(address), SETTLE_MS);
+    if (changedAt.length < BURST.changes) return changeAddress(address);
+    const timer = setTimeout(() => changeAddress(address), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [address]);
 }

@@ -1,11 +1,11 @@
-// What the coach says of a game. It takes seconds, and its reader goes to the board and back, so it is kept.
+// The coach takes seconds over a game, and its reader goes to the board and back, so its findings are kept.
 import { get, post } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
 import { useState } from "../lib/ui.js";
 
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
 /** @typedef {import("../lib/types.js").Move} Move */
-/** @typedef {import("./records.js").Replay} Replay */
+/** @typedef {import("../lobby/records.js").Replay} Replay */
 /**
  * @typedef {object} Decision
  * @property {number} move its index in the record
@@ -86,7 +86,7 @@ export const judge = (game, at, move, signal) => whenReady(() => askAbout(game, 
 const FINE = 0.02;
 
 /**
- * The mover's chance of winning in percent, less each of some losses.
+ * Returns the mover's chance of winning in percent, less each of some losses.
  * @type {(decision: Decision, chances: number[][], losses: number[]) => number[]}
  */
 export function chancesAfter({ move, guide }, chances, losses) {

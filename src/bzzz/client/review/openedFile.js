@@ -1,5 +1,5 @@
-// The file that this tab opened last, which outlasts a reload.
-import { loadForTab, saveForTab } from "../lib/storage.js";
+// This module keeps the file that this tab opened last, which outlasts a reload.
+import { tab } from "../lib/storage.js";
 
 /**
  * @param {ArrayBuffer} bytes
@@ -14,12 +14,11 @@ export function keepFile(bytes) {
     hash = (Math.imul(hash, 31) + byte) >>> 0;
   }
   const id = hash.toString(36);
-  saveForTab("file", { id, content });
+  tab.save("file", { id, content });
   return id;
 }
 
 /** @param {string} id */
-export const hasFile = (id) => loadForTab("file", { id: null }).id === id;
+export const hasFile = (id) => tab.load("file", { id: null }).id === id;
 
-export const keptFile = () =>
-  Uint8Array.from(loadForTab("file", { content: "" }).content, (each) => each.charCodeAt(0));
+export const keptFile = () => Uint8Array.from(tab.load("file", { content: "" }).content, (each) => each.charCodeAt(0));

@@ -3,7 +3,7 @@ import { html } from "../lib/ui.js";
 /** @typedef {{box: string, body: string}} Drawing */
 
 /**
- * A drawing made by the server. Its markup is safe to set, since the art holds no text.
+ * Draws a drawing made by the server. Its markup is safe to set, since the art holds no text.
  * @param {{drawn: Drawing, label?: string}} props
  */
 export function Picture({ drawn, label }) {

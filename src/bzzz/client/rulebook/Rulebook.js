@@ -1,15 +1,13 @@
-// The rulebook of a ruleset. The server writes it, so that the printed one is the same.
+// The server writes a ruleset's rulebook, so that the printed one is the same.
 import { get, post } from "../lib/api.js";
 import { useFetched } from "../lib/async.js";
 import { say, t } from "../lib/i18n.js";
 import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { classes, h, html, stylesheet } from "../lib/ui.js";
+import { classes, h, html } from "../lib/ui.js";
 import { unknown } from "../lib/unknown.js";
 import { DEFAULT_RULESET } from "../lobby/newGame.js";
 import { Picture } from "./Picture.js";
-
-stylesheet(new URL("rulebook.css", import.meta.url));
 
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
 /** @typedef {{text: Phrase, house: boolean}[]} Paragraph */

@@ -1,7 +1,7 @@
 import { html } from "../lib/ui.js";
 
 /**
- * What a button's drawings and numbers mean, for a screen reader. An `aria-label` on the button would hide its visible
+ * Tells a screen reader what a button's drawings and numbers mean. An `aria-label` on it would hide its visible
  * words from people who dictate, and hidden text would be laid out again at each tap.
  * @param {{text: string}} props
  */

@@ -7,7 +7,7 @@ import { useTable } from "./context.js";
 const URGENT_SECONDS = 10;
 
 /**
- * A turn's time left. It stands at a whole turn until the clock starts. A `bare` one is only its digits, for a mat.
+ * Draws a turn's time left, which stands still until the clock starts. A `bare` one is only its digits, for a mat.
  * @param {{deadline: number, bare?: boolean}} props
  */
 export function Clock({ deadline, bare }) {

@@ -1,4 +1,4 @@
-// The round and its phases, and the way to the help, the chat, the log and the menu.
+// This module shows the round and its phases, and the way to the help, the chat, the log and the menu.
 import { Dialog } from "../lib/Dialog.js";
 import { sayAll, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";

@@ -1,4 +1,3 @@
-// The game in sentences.
 import { say, t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Art } from "./sprites.js";
@@ -6,7 +5,7 @@ import { useTable } from "./context.js";
 import { seatOf } from "./history.js";
 import { groupWords, isEmpty } from "./tokenGroups.js";
 
-/** Enough entries for all that can happen between two turns, so that a skip hides nothing from a screen reader. */
+/** This many entries cover all that can happen between two turns, so a skip hides nothing from a screen reader. */
 const SPOKEN = 40;
 const SHOWN = 6;
 
@@ -40,7 +39,7 @@ const item = ({ key, text, seat, heading }) => html`
   </li>
 `;
 
-/** All of it, the latest first. */
+/** Draws the whole log, the latest entry first. */
 export function Log() {
   const { history, names } = useTable();
   const lines = linesOf(history, names).reverse();
@@ -50,7 +49,7 @@ export function Log() {
 }
 
 /**
- * The latest lines: told to a screen reader as they come, and shown where there is room.
+ * Tells a screen reader the latest lines as they come, and shows them where there is room.
  * @param {{history: import("../lib/types.js").Entry[], names: string[]}} props
  */
 export function RecentLog({ history, names }) {

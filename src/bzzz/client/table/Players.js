@@ -1,13 +1,14 @@
-// The score track, and each player's mat: score, bees and tokens, always in view.
+// This module shows the score track, and each player's mat: score, bees and tokens, always in view.
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { classes, html } from "../lib/ui.js";
+import { throughText } from "../lobby/labels.js";
 import { AltText } from "./AltText.js";
 import { Art } from "./sprites.js";
 import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
 import { COLOURS, count, groupWords } from "./tokenGroups.js";
-import { SubstituteNotice, substituteText } from "./SubstituteNotice.js";
+import { SeatNotices, substituteText } from "./SeatNotices.js";
 
 /** @type {import("../lib/types.js").Token[]} */
 const KEPT = ["workers", ...COLOURS];
@@ -17,7 +18,7 @@ export function Players({ children }) {
   const { names } = useTable();
   return html`
     <section class="players" aria-label=${t("table.players")}>
-      <${SubstituteNotice} />
+      <${SeatNotices} />
       <${Track} />
       ${children}
       <ul class="mats" data-players=${names.length}>
@@ -59,7 +60,8 @@ function statusOf({ substitute, stand_in, timed_out, bot, present }, yours, over
 function Mat({ seat }) {
   const { view, position, frame, active, names, tap } = useTable();
   const player = position.players[seat];
-  const { bot, substitute, deadline, return_link } = view.seats[seat];
+  const { bot, substitute, deadline, return_link, through } = view.seats[seat];
+  const linked = typeof through === "string";
   const queen = position.queen === seat;
   const gained = (frame?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
   const status = statusOf(view.seats[seat], view.yours.includes(seat), position.step === "over");
@@ -68,6 +70,7 @@ function Mat({ seat }) {
   const text = [
     substitute ? substituteText([view.seats[seat]]) : status && t(`table.mat.${status}`),
     return_link && t("table.mat.return_link"),
+    linked && t("table.through", { name: names[seat], through: throughText(through) }),
     active.includes(seat) && !frame && t("table.mat.waited"),
     t("table.mat.holds", {
       count: player.score,
@@ -94,7 +97,7 @@ function Mat({ seat }) {
       >
         <${AltText} text="${names[seat]}. ${text}" />
         <span class="mat-name" aria-hidden="true">
-          <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}
+          <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}${linked && html`<${Icon} name="link" />`}
           ${deadline && html`<${Clock} bare deadline=${deadline} />`}
         </span>
         <span class=${classes("mat-bees", player.honey && "crowded")} aria-hidden="true">

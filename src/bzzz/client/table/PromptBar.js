@@ -1,4 +1,4 @@
-// The one line that says whose turn it is and what they are to do, and at most four buttons.
+// This module shows the one line that says whose turn it is and what they are to do, and at most four buttons.
 import { language, say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { report } from "../lib/toasts.js";
@@ -61,7 +61,7 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
   const undo = !frame && !leading?.urgent && (view.can_undo || view.can_ask_undo) && actions.undo;
   const undoLabel = view.can_undo ? "undo" : "ask_undo";
   const deadline = view.seats[view.guide?.[0]?.seat ?? -1]?.deadline ?? view.deadline;
-  const aside = view.compiling ? t("table.compiling") : !leading && notice?.text;
+  const aside = !leading && notice?.text;
   const hint = turn && !leading && !turn.concealed && view.can_hint && turn.requestHint;
   return html`
     <section class=${classes("prompt-bar", leading ? "noticed" : turn && "yours")} aria-label=${t("table.dock")}>
@@ -131,7 +131,7 @@ const ToolButton = ({ name, label = name, act }) => html`
 function PromptText({ text }) {
   const { view, turn, names } = useTable();
   if (turn?.sending) return t("table.sending");
-  if (turn?.hint === "thinking") return t("table.hint.thinking");
+  if (typeof turn?.hint === "string") return t(`table.hint.${turn.hint}`);
   if (turn?.hint) return html`<strong>${t("table.hint")}</strong> ${say(turn.hint.says)}`;
   const who = view.yours.length > 1 ? t("table.turn.named", { name: names[turn?.seat ?? 0] }) : t("table.turn.yours");
   return html`<strong>${view.task ?? who}</strong> ${text}`;
@@ -141,6 +141,8 @@ function PromptText({ text }) {
 function waiting({ view, position, names }) {
   const { step, to_move, winners } = position;
   if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
+  if (view.unattended) return t("table.unattended");
+  if (view.compiling) return t("table.compiling");
   if (view.guide?.[0]?.unasked) return t(`table.unasked.${step}`);
   const away = to_move.filter(
     (seat) => !view.seats[seat].bot && !view.seats[seat].stand_in && view.seats[seat].present === false,

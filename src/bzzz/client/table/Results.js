@@ -1,9 +1,10 @@
-// The end: who won, where each player's points came from, and how the scores went.
+// The results say who won, where each player's points came from, and how the scores went.
 import { t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { SOURCES, tally } from "./history.js";
+import { ReturnMarks } from "./SeatNotices.js";
 
 const SOURCE_ART = { honey: "token-honey", fixed: "token-white", seasonal: "card-back", comb: "cell", branch: "leaf" };
 
@@ -42,6 +43,7 @@ export function Results({ children }) {
           <p>${t(`table.ending.${ending}`, { count: round })}</p>
         </div>
       </div>
+      <${ReturnMarks} />
       ${children}
       <table class="sources">
         <caption>${t("table.results.sources")}</caption>

@@ -1,9 +1,9 @@
-// The game screen. It holds no rules: the server says what is legal and what happened, and this shows it.
+// The game screen holds no rules: the server says what is legal and what happened, and this shows it.
 import { language, say, t } from "../lib/i18n.js";
 import { Loading } from "../lib/Page.js";
 import { useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
-import { classes, html, stylesheet, useEffect, useLayoutEffect, useMemo, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useLayoutEffect, useMemo, useState } from "../lib/ui.js";
 import { useArt } from "./sprites.js";
 import { GameBar, PHASE_OF } from "./GameBar.js";
 import { Chat } from "./chat/Chat.js";
@@ -27,10 +27,7 @@ import { Sky } from "./sky/Sky.js";
 import { play, useAudioOnTouch } from "./sounds.js";
 import { exampleTurn, useTurn } from "./turn.js";
 
-const STYLES = ["table", "prompt-bar", "sky", "meadow", "players", "results", "small-screens"];
-for (const name of STYLES) stylesheet(new URL(`styles/${name}.css`, import.meta.url));
-
-/** The part of a frame that pieces spend moving. */
+/** This is the part of a frame that pieces spend moving. */
 const TWEEN_SHARE = 0.72;
 
 /**

@@ -1,6 +1,6 @@
-// The guided first round: short lessons, each given on the real table at the moment that it is needed.
+// The guided first round is short lessons, each given on the real table at the moment that it is needed.
 import { say, sayAll, t } from "../lib/i18n.js";
-import { load, useStored } from "../lib/storage.js";
+import { useStored } from "../lib/storage.js";
 import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
@@ -13,7 +13,7 @@ import { PHASES, PHASE_OF } from "./GameBar.js";
  */
 
 /**
- * Also once the phase is past, since a skip, a reload or the instant speed can jump over it.
+ * A lesson is still due once its phase is past, since a skip, a reload or the instant speed can jump over it.
  * @type {(phase: string) => (moment: Moment) => boolean}
  */
 const from =
@@ -27,7 +27,7 @@ const at =
     position.step === step;
 
 /**
- * When each explanation is due. The game waits for these, and the stylesheet lights what they are about.
+ * These say when each explanation is due. The game waits for them, and the stylesheet lights their subject.
  * @type {Record<string, (moment: Moment) => boolean>}
  */
 const EXPLANATIONS = {
@@ -42,7 +42,7 @@ const EXPLANATIONS = {
   end: ({ position }) => position.round > 1,
 };
 /**
- * Lessons that say what to tap, each at the first question that needs it, in any round. The table stays live, and
+ * These lessons say what to tap, at the first question that needs each, in any round. The table stays live, and
  * starting to answer ends the lesson.
  * @type {Record<string, (moment: Moment) => boolean>}
  */
@@ -63,9 +63,7 @@ const LEFT = "left";
  */
 export function useLesson(begin, moment) {
   const { view, position, asked } = moment;
-  // Release 1 kept one table's lessons only.
-  const single = load("lessons", /** @type {{table: string, given: string[]} | null} */ (null));
-  const [stored, setStored] = useStored(`lessons:${view.id}`, single?.table === view.id ? single.given : null);
+  const [stored, setStored] = useStored(`lessons:${view.id}`, /** @type {string[] | null} */ (null));
   useLayoutEffect(() => void (begin && setStored((given) => given ?? [])), [begin]);
   // One exercise a question, or the next would come up under the player's finger.
   const exercised = useRef(-1);

@@ -50,7 +50,7 @@ const tokenTweens = (group, from, to) =>
 class Timeline {
   /** @type {Frame[]} */
   frames = [];
-  /** The index of the next event. */
+  /** This is the index of the next event. */
   next = 0;
 
   /**
@@ -92,7 +92,7 @@ class Timeline {
   }
 
   /**
-   * Consumes the `scored` events that come next, as long as they are from these sources.
+   * Returns consumes the `scored` events that come next, as long as they are from these sources.
    * @param {...import("../lib/types.js").Source} sources
    */
   takeGains(...sources) {
@@ -106,7 +106,7 @@ class Timeline {
   }
 
   /**
-   * The bees and the players as the next event finds them, but with scores raised by these gains only.
+   * Returns the bees and the players as the next event finds them, but with scores raised by these gains only.
    * @param {Scored[]} gains
    */
   pieces(gains) {
@@ -161,6 +161,7 @@ class Timeline {
       case "returned":
       case "renamed":
       case "return_linked":
+      case "return_agreed":
       case "links_cancelled":
       case "return_claimed":
       case "reclaimed":
@@ -240,7 +241,7 @@ class Timeline {
   }
 
   /**
-   * Points that come of no bee's move: those for honey, and those at the end of the game.
+   * Shows the points that come of no bee's move: those for honey, and those at the end of the game.
    * @param {Scored[]} gains all from one source
    */
   payOut(gains) {

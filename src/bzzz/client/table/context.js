@@ -1,11 +1,11 @@
-// What every part of the table may know.
+// This module says what every part of the table may know.
 import { createContext, html, useContext, useMemo } from "../lib/ui.js";
 
 /** @typedef {import("../lib/i18n.js").Phrase} Phrase */
 /** @typedef {{title: Phrase, use: Phrase, about: Phrase[], next: Phrase[]}} LandmarkWords */
 
 /**
- * From `bzzz.game.text.explanations`.
+ * The server makes these words in `bzzz.game.text.explanations`.
  * @typedef {object} Board
  * @property {string[][]} beds the ids of the fixed flowers, with twins together
  * @property {number[][]} families the indices of the beds, with those that ask for the same colours together
@@ -40,8 +40,7 @@ export const TableContext = createContext(/** @type {TableState | null} */ (null
 export const useTable = () => /** @type {TableState} */ (useContext(TableContext));
 
 /**
- * A part of the table that is drawn again only when `inputs` change, so that a tap costs no more than what it
- * changes.
+ * Draws a part of the table again only when `inputs` change, so that a tap costs no more than what it changes.
  * @param {{inputs: unknown[], children?: import("../lib/ui.js").Children}} props
  */
 export function Memoized({ inputs, children }) {

@@ -2,7 +2,7 @@
 import { now } from "../lib/time.js";
 import { useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 
-/** For how many seconds playback goes on in the hope of an answer. */
+/** Playback goes on for this many seconds in the hope of an answer. */
 const ANSWER_WAIT = 2;
 
 /**

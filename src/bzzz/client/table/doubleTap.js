@@ -14,7 +14,7 @@ export function consumeTap() {
 }
 
 /**
- * A click handler for a button that a double tap must press once, and then not press whatever takes its place.
+ * Makes a click handler that a double tap presses once, without pressing whatever takes the button's place.
  * @param {() => unknown} act
  */
 export const singleTap = (act) => () => {

@@ -1,4 +1,4 @@
-// What can be read from the entries played back so far.
+// These functions read the entries that have been played back so far.
 import { minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
@@ -15,7 +15,7 @@ export const isUndo = (entry) => entry?.events[0]?.event === "undone";
 export const seatOf = (event) => (event.event === "moved" ? event.move.seat : "seat" in event ? event.seat : undefined);
 
 /**
- * The entries that have not been taken back.
+ * Returns the entries that have not been taken back.
  * @param {Entry[]} entries
  */
 export function withoutUndone(entries) {
@@ -29,7 +29,7 @@ export function withoutUndone(entries) {
 }
 
 /**
- * How the latest proposal has fared: who made it, then each answer, with what a trim removed.
+ * Returns who made the latest proposal, and then each answer to it, with what a trim removed.
  * @param {Entry[]} history
  * @returns {{seat: number, did: string, removed?: Group}[]}
  */
@@ -49,13 +49,13 @@ export function answers(history) {
 }
 
 /**
- * The seats in the latest proposal, cut or work, in turn order.
+ * Returns the seats in the latest proposal, cut or work, in turn order.
  * @param {Entry[]} history
  */
 export const turnOrder = (history) => history.findLast((entry) => entry.order)?.order ?? [];
 
 /**
- * The seats that have yet to answer the latest proposal.
+ * Returns the seats that have yet to answer the latest proposal.
  * @param {Entry[]} history
  */
 export const stillToAnswer = (history) =>
@@ -70,7 +70,7 @@ export function lastFistsOpened(history) {
 }
 
 /**
- * By seat, the points from each source, and the score at the start and after each round.
+ * Returns each seat's points from each source, and its score at the start and after each round.
  * @param {Entry[]} history
  * @param {number} players
  */

@@ -1,4 +1,4 @@
-// Playing by keyboard: the focus goes to what can be done, and the arrow keys walk through it.
+// With a keyboard, the focus goes to what can be done, and the arrow keys walk through it.
 import { modality } from "../lib/modality.js";
 import { useEffect, useLayoutEffect, useRef } from "../lib/ui.js";
 

@@ -6,14 +6,14 @@ import { withoutUndone } from "./history.js";
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {import("../lib/types.js").View} View */
 
-/** What each speed multiplies a frame's length by. */
+/** Each speed multiplies a frame's length by this much. */
 export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 
 /** A page that is further behind than this has been asleep, and goes straight to the present. */
 const MAX_BACKLOG = 60;
 
 /**
- * The latest view whose entries have all arrived: the answer to a move can outrun the push that tells it.
+ * Returns the latest view whose entries have all arrived: the answer to a move can outrun the push that tells it.
  * @type {(view: View, entries: Entry[]) => View}
  */
 export function useSyncedView(view, entries) {
@@ -63,7 +63,7 @@ export function usePlayback(entries, { yours, pace, stepping }) {
   return {
     frame,
     history: useMemo(() => withoutUndone(entries.slice(0, played)), [played, entries[played - 1]]),
-    /** The milliseconds that the present frame and those after it take at normal speed. */
+    /** Returns the milliseconds that the present frame and those after it take at normal speed. */
     remaining() {
       const frames = entries.slice(at.entry).flatMap((_, later) => framesAt(at.entry + later));
       return frames.slice(at.frame).reduce((sum, { ms }) => sum + ms, 0);

@@ -1,4 +1,4 @@
-// What the player is asked at each step, and the buttons that answer it.
+// This module words what the player is asked at each step, and gives the buttons that answer it.
 import { t } from "../lib/i18n.js";
 import { isEmpty, minus } from "./tokenGroups.js";
 import { movesFrom, cutComplement } from "./turn.js";

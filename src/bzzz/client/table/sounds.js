@@ -1,9 +1,9 @@
-// Quiet sounds, made on the spot from a few notes each.
+// This module makes quiet sounds, made on the spot from a few notes each.
 import { useEffect } from "../lib/ui.js";
 
 /** @typedef {keyof typeof TUNES} Sound */
 
-// The wave, the seconds from one note to the next, how long each rings, and the notes in hertz.
+// A sound has a wave, the seconds from one note to the next, how long each rings, and the notes in hertz.
 const TUNES = /** @type {const} */ ({
   turn: ["sine", 0.13, 0.45, [659, 880]],
   token: ["triangle", 0.06, 0.07, [740, 620]],

@@ -1,5 +1,6 @@
-// The server's drawings, which are put in the page once and used by name.
-import { get, post } from "../lib/api.js";
+// The drawings are put in the page once, and used by name.
+import { fetchFile } from "../boot.js";
+import { post } from "../lib/api.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
 
 /** @typedef {{width: number, height: number, bee: number, anchors: number[][]}} Shape */
@@ -10,7 +11,7 @@ const shapes = new Map();
 /** @param {string} svg */
 const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml");
 
-/** The sprite in the page, and the ruleset's drawings that have yet to join it: most of them are never shown. */
+/** This holds the sprite in the page, and the ruleset's drawings that have yet to join it. Most are never shown. */
 let sprite = /** @type {{shown: Element, spare: Document} | null} */ (null);
 
 /** @type {(pieces: string, own: string) => void} */
@@ -32,7 +33,7 @@ export function useArt(ruleset) {
   useEffect(() => {
     let wanted = true;
     const ofRuleset = ["art/sprite", "guide/conditions", "guide/board"].map((path) => post(`api/${path}`, ruleset));
-    Promise.all([get("api/art/pieces.svg"), ...ofRuleset]).then(
+    Promise.all([fetchFile("pieces.svg"), ...ofRuleset]).then(
       ([pieces, own, conditions, board]) => {
         if (!wanted) return;
         install(pieces, own);
@@ -48,7 +49,7 @@ export function useArt(ruleset) {
 }
 
 /**
- * A drawing's size, and where bees sit on it.
+ * Returns a drawing's size, and where bees sit on it.
  * @param {string} name
  * @returns {Shape}
  */
@@ -67,7 +68,7 @@ export function shape(name) {
 }
 
 /**
- * A decoration: whatever holds it carries the words. `spot` names it as a place that things fly to and from.
+ * Draws a piece as a decoration. `spot` names it as a place that things fly to and from.
  * @param {{name: string, class?: string, spot?: string, children?: import("../lib/ui.js").Children}} props
  */
 export function Art({ name, class: more, spot, children }) {
@@ -80,7 +81,7 @@ export function Art({ name, class: more, spot, children }) {
 }
 
 /**
- * A drawing that fills whatever holds it.
+ * Draws a drawing that fills whatever holds it.
  * @param {{name: string}} props
  */
 export const Backdrop = ({ name }) => html`<svg class="backdrop" aria-hidden="true"><use href="#art-${name}" /></svg>`;

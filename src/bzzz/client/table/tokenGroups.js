@@ -1,4 +1,3 @@
-// Counting tokens.
 import { list, t } from "../lib/i18n.js";
 
 /** @typedef {import("../lib/types.js").Group} Group */

@@ -1,6 +1,8 @@
-// The question that this device is being asked, and its answer as it takes shape. Nothing is sent until `send`.
+// This module holds the question that the device is asked, and its answer. Nothing is sent until `send`.
+import { pause } from "../lib/async.js";
 import { report } from "../lib/toasts.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { useNoReload } from "../lib/upgrade.js";
 import { consumeTap } from "./doubleTap.js";
 import { minus } from "./tokenGroups.js";
 
@@ -15,8 +17,9 @@ import { minus } from "./tokenGroups.js";
  * @property {boolean} concealed the fist is hidden until its owner has the device
  * @property {boolean} passing a pass is waiting to be confirmed
  * @property {boolean} sending
+ * @property {boolean} [begun] the player has touched it
  * @property {boolean} ask a move that would be made unasked is to be asked after all
- * @property {import("../lib/types.js").Hint | "thinking" | null} hint
+ * @property {import("../lib/types.js").Hint | "thinking" | "compiling" | null} hint
  */
 
 /**
@@ -63,7 +66,7 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
   /** @param {Partial<Answer>} changes */
   function set(changes) {
     if (held.id !== id || (held.answer.sending && changes.sending !== false)) return false;
-    held.answer = { ...held.answer, hint: null, ...changes };
+    held.answer = { ...held.answer, hint: null, begun: true, ...changes };
     held.onAnswering?.();
     redraw({});
     return true;
@@ -90,7 +93,8 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
         if (held.answer.concealed) return;
         if ("move" in hint)
           return hint.prompt === view.prompt ? set({ hint, ...laidOut(view, options, hint.move) }) : undefined;
-        await new Promise((resolve) => setTimeout(resolve, 1000));
+        if (held.answer.hint) set({ hint: hint.status === "compiling" ? "compiling" : "thinking" });
+        await pause(1000);
       }
     } catch (error) {
       set({ hint: null });
@@ -99,6 +103,7 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
   }
 
   const { answer } = held;
+  useNoReload(options && answer.begun);
   const unasked = answer.ask ? null : options?.unasked;
   // It goes at once, so that nobody waits for this screen's animation, or for a hidden tab's timers.
   useLayoutEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
@@ -114,7 +119,7 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
 }
 
 /**
- * A move as it lies on the board just before it is confirmed.
+ * Returns a move as it lies on the board just before it is confirmed.
  * @param {import("../lib/types.js").View} view
  * @param {import("../lib/types.js").Options} options
  * @param {Move} move
@@ -130,7 +135,7 @@ const laidOut = (view, options, move) => ({
 /** @typedef {{options: import("../lib/types.js").Options, move: Move}} Example */
 
 /**
- * A turn that only shows a move. Like one that is being sent, it cannot be changed.
+ * Returns a turn that only shows a move. Like one that is being sent, it cannot be changed.
  * @type {(view: import("../lib/types.js").View, example: Example) => Turn}
  */
 export function exampleTurn(view, { options, move }) {
@@ -141,15 +146,15 @@ export function exampleTurn(view, { options, move }) {
 }
 
 /**
- * The moves open to a bee, or to any bee.
+ * Returns the moves open to a bee, or to any bee.
  * @type {(turn: Turn | null, from?: string | null) => Extract<Move, {from: string}>[]}
  */
 export const movesFrom = (turn, from) =>
   turn?.moves.flatMap((move) => ("from" in move && (from === undefined || move.from === from) ? [move] : [])) ?? [];
 
 /**
- * A draft as its move's group, or the other way round. They differ only in a cut, whose move names the pile left
- * behind.
+ * Turns a draft into its move's group, or the other way round. They differ only in a cut, whose move names the pile
+ * that is left behind.
  * @type {(move: string, group: Group, bounds?: Group | null) => Group}
  */
 export const cutComplement = (move, group, bounds) => (move === "cut" ? minus(bounds ?? {}, group) : group);

@@ -1,4 +1,4 @@
-// Moving pieces. Each travels between two elements marked `data-spot`, above the table and outside its layout.
+// A moving piece travels between two elements marked `data-spot`, above the table and outside its layout.
 
 const SVG = "http://www.w3.org/2000/svg";
 const MAX_COPIES = 4;
@@ -8,7 +8,7 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const spot = (name) => document.querySelector(`[data-spot="${CSS.escape(name)}"]`);
 
 /**
- * A floating piece with the size and place of `box`.
+ * Returns a floating piece with the size and place of `box`.
  * @type {(art: string, box: DOMRect) => SVGElement}
  */
 export function floatingPiece(art, box) {

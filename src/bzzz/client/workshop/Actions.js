@@ -1,4 +1,4 @@
-// What can be done with a draft: play it, download it, print it, or compare it with another ruleset.
+// These buttons play a draft, download it, print it, or compare it with another ruleset.
 import { get, post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";

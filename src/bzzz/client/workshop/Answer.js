@@ -1,4 +1,4 @@
-// What the lab concludes, as it opens the report and the terminal's output too.
+// This module shows what the lab concludes, as it opens the report and the terminal's output too.
 import { t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
 
@@ -11,7 +11,7 @@ import { html } from "../lib/ui.js";
  * @property {number | null} more_games
  */
 
-/** Of a row's width, what the longest bar takes. The rest is for its figure. */
+/** The longest bar takes this share of a row's width, and the rest is for its figure. */
 const LONGEST_BAR = 0.5;
 
 /** @param {{answer: LabAnswer}} props */
@@ -21,7 +21,7 @@ export function Answer({ answer: { changes, sentences } }) {
       changes.length > 0 &&
       html`
         <div class="changes">
-          <h3>${t("lab.answer.changes")}</h3>
+          <h3>${t("workshop.compare.changes")}</h3>
           <ul>${changes.map((change) => html`<li>${change}</li>`)}</ul>
         </div>
       `
@@ -42,7 +42,7 @@ function Bars({ chart: { caption, rows } }) {
   const drawn = ({ side, text, length }) => html`
     <div class=${`side-${side}`}>
       <span class="bar" style=${{ width: `${LONGEST_BAR * length}%` }} />
-      ${text}${side && html` <span class="muted">${t(`lab.answer.side.${side}`)}</span>`}
+      ${text}${side && html` <span class="muted">${t(`workshop.compare.side.${side}`)}</span>`}
     </div>
   `;
   return html`

@@ -1,4 +1,4 @@
-// The choice of what a draft is compared with.
+// This module offers the rulesets that a draft can be compared with.
 import { get, post } from "../lib/api.js";
 import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
@@ -33,13 +33,13 @@ const start = (original) => ({
 });
 
 /**
- * Both must be as the server writes them.
+ * Says whether two rulesets differ only in name. Both must be as the server writes them.
  * @type {(a: Ruleset, b: Ruleset) => boolean}
  */
 export const sameRules = (a, b) => JSON.stringify({ ...a, name: "" }) === JSON.stringify({ ...b, name: "" });
 
 /**
- * Where one started, unless nothing has been changed since, as when a file has just been opened.
+ * Returns the ruleset that the draft began as, or the default one if nothing has been changed since.
  * @type {(original: Ruleset, variant: Ruleset) => Baseline}
  */
 export const usualBaseline = (original, variant) =>

@@ -1,5 +1,5 @@
 // Bots play the draft and another ruleset, and the answer sharpens while one watches.
-import { get, post, request } from "../lib/api.js";
+import { get, openInTab, post, request } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { language, t } from "../lib/i18n.js";
@@ -93,9 +93,9 @@ function Run({ a, b, players }) {
       progress?.report &&
       html`
         <div class="row">
-          <a class="button primary" target="_blank" href="api/workshop/comparisons/${progress.id}/report">
+          <button class="button primary" onClick=${() => openInTab(`api/workshop/comparisons/${progress.id}/report`)}>
             <${Icon} name="chart" />${t("workshop.compare.report")}
-          </a>
+          </button>
           ${
             enough &&
             html`

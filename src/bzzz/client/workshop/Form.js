@@ -2,16 +2,16 @@ import { say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
-import { COLOURS, PLAYER_COUNTS, isTwin, newFlower, withNewRows } from "./draft.js";
+import { COLOURS, PLAYER_COUNTS, isTwin, newFlower, withNewRows, inserted } from "./draft.js";
 import { Colours, EditingContext, Field, Flag, Issues, issuesAt } from "./fields.js";
 import { BranchPrizes, LaterCombs, Reading } from "./Readings.js";
 import { useRemoval } from "./removal.js";
 
 /** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
 
-/** Of a flower's name, as much as leaves room for its twin's number. */
+/** This much of a flower's name leaves room for its twin's number. */
 const STEM_LENGTH = 36;
-/** By the type of a flower's key, its control if that is not a plain field. */
+/** These are the controls of the types of key that need more than a plain field. */
 const CONTROLS = /** @type {Record<string, typeof Colours>} */ ({ colours: Colours, side: Colours, flag: Flag });
 
 /** @param {{name: string, children?: import("../lib/ui.js").Children}} props */
@@ -89,7 +89,7 @@ function Flowers({ list, previews }) {
   /** @type {(after: number, like?: import("./draft.js").Draft) => void} */
   function add(after, like = { kind: Object.keys(kinds)[0] }) {
     const flower = newFlower(draft, list, t(`workshop.${list}.stem`), like);
-    set([list], flowers.toSpliced(after + 1, 0, flower));
+    set([list], inserted(flowers, after + 1, flower));
     setOpened(flower.row);
   }
 
@@ -151,7 +151,12 @@ function SecondBee({ index, twin }) {
   const flower = flowers[index];
   const made = () => newFlower(draft, "flowers", flower.id.slice(0, STEM_LENGTH), flower, flower.row);
   const toggle = () =>
-    set(["flowers"], twin < 0 ? flowers.toSpliced(index + 1, 0, made()) : flowers.toSpliced(twin, 1));
+    set(
+      ["flowers"],
+      twin < 0
+        ? inserted(flowers, index + 1, made())
+        : flowers.filter((/** @type {unknown} */ each) => each !== flowers[twin]),
+    );
   return html`
     <div class="entries">
       <label class="check entry wide">

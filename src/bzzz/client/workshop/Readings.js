@@ -1,11 +1,11 @@
-// The rules that we had to guess, as questions about the owner's box.
+// This module asks about the rules that we had to guess, as questions about the owner's box.
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext } from "../lib/ui.js";
 import { EditingContext, Field, Issues, Question, issuesAt } from "./fields.js";
 import { useRemoval } from "./removal.js";
 
-/** By key, the answers. The first is what a ruleset means when it leaves the key out. */
+/** These are the answers to each key. The first is what a ruleset means when it leaves the key out. */
 const ANSWERS = {
   answers: ["once", "until-all-pass"],
   next: ["first-waiting", "after-taker"],

@@ -1,4 +1,4 @@
-// A study of games that were played and saved.
+// This dialog studies games that were played and saved.
 import { post } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";

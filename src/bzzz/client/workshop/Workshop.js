@@ -1,5 +1,5 @@
-// The designer's page: a form for any ruleset beside a picture of its board.
-import { get, post, requestId } from "../lib/api.js";
+// The designer's page has a form for any ruleset beside a picture of its board.
+import { get, post, randomId } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { FileButton } from "../lib/FileButton.js";
@@ -7,7 +7,7 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { html, stylesheet, useEffect, useMemo, useState } from "../lib/ui.js";
+import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
 import { DEFAULT_RULESET, bundledRulesets } from "../lobby/newGame.js";
 import { Picture } from "../rulebook/Picture.js";
@@ -21,13 +21,11 @@ import { flowerKinds, usePreview } from "./preview.js";
 import { SavedDrafts } from "./SavedDrafts.js";
 import { SavedGames } from "./SavedGames.js";
 
-stylesheet(new URL("workshop.css", import.meta.url));
-
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {import("./draftStorage.js").WorkingCopy} WorkingCopy */
 
 export function Workshop() {
-  const { bench: copy, id, show, edit } = useWorkingCopy();
+  const { copy, id, show, edit } = useWorkingCopy();
   const bundled = useFetched(bundledRulesets, []).value ?? [];
   const kinds = useFetched(flowerKinds, [id]);
   const { run, error } = useAction();
@@ -82,7 +80,7 @@ function Editor({ copy, id, kinds, onChange }) {
   const [reading, setReading] = useState(false);
   const { faults, warnings, preview, unchecked, error } = usePreview(draft);
   // What was removed from one ruleset cannot be put back into another.
-  const formKey = useMemo(requestId, [original]);
+  const formKey = useMemo(randomId, [original]);
   /** @type {import("./fields.js").Editing["set"]} */
   const set = (path, value) => onChange({ original, draft: withValue(draft, path, value), edited: true });
   const summary = unchecked ? "unchecked" : faults.length ? "faults" : warnings.length ? "doubts" : "valid";

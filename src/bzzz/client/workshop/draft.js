@@ -1,4 +1,4 @@
-// A ruleset as a form holds it: what was typed, right or wrong. The server validates it.
+// This module holds a ruleset as a form holds it: what was typed, right or wrong. The server validates it.
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {(string | number)[]} Path */
@@ -36,7 +36,7 @@ export function toDraft(ruleset) {
 }
 
 /**
- * A draft with all that the form edits. A ruleset leaves keys out, and so do the drafts that earlier releases stored.
+ * Returns a draft with every key that the form edits, since a ruleset may leave some out.
  * Of two fixed flowers that are alike, the second gets the first's row as `twinOf`, and from then on follows it.
  * @type {(draft: Draft, kinds: Kinds) => Draft}
  */
@@ -89,6 +89,9 @@ export function fromDraft(draft, kinds) {
 /** @type {(draft: Draft, path: Path) => any} */
 export const valueAt = (draft, path) => path.reduce((part, key) => part[key], draft);
 
+/** @type {<T>(list: T[], index: number, item: T) => T[]} */
+export const inserted = (list, index, item) => [...list.slice(0, index), item, ...list.slice(index)];
+
 /** @type {(whole: any, path: Path, value: unknown) => any} */
 export function withValue(whole, [key, ...rest], value) {
   const copy = Array.isArray(whole) ? [...whole] : { ...whole };
@@ -97,7 +100,7 @@ export function withValue(whole, [key, ...rest], value) {
 }
 
 /**
- * A flower for one of the draft's lists, like another, with an id and a row that no other has.
+ * Returns a flower for one of the draft's lists, like another, with an id and a row that no other has.
  * @type {(draft: Draft, list: string, stem: string, like: Draft, twinOf?: number | null) => Draft}
  */
 export function newFlower(draft, list, stem, like, twinOf = null) {
@@ -111,7 +114,7 @@ export function newFlower(draft, list, stem, like, twinOf = null) {
 const freeRow = (flowers) => Math.max(-1, ...flowers.map(({ row }) => row)) + 1;
 
 /**
- * Flowers that return to a list, where others may have taken their rows.
+ * Gives new rows to flowers that return to a list, where others may have taken their old ones.
  * @type {(returning: Draft[], list: Draft[]) => Draft[]}
  */
 export function withNewRows(returning, list) {

@@ -1,4 +1,4 @@
-// The form's controls. Each is named by its path in the ruleset, which is also how faults find it.
+// Each of the form's controls is named by its path in the ruleset, which is also how faults find it.
 import { say, t } from "../lib/i18n.js";
 import { classes, createContext, html, useContext, useId } from "../lib/ui.js";
 import { COLOURS, valueAt } from "./draft.js";

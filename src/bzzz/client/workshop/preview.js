@@ -1,4 +1,4 @@
-// What the server makes of the draft, a moment after each change.
+// This module asks what the server makes of the draft, a moment after each change.
 import { ApiError, get, post } from "../lib/api.js";
 import { pause, useFetched } from "../lib/async.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
@@ -15,7 +15,7 @@ import { fromDraft, isTwin } from "./draft.js";
  */
 
 const DEBOUNCE_MS = 200;
-/** How long the last verdict may stand for a draft that has changed since, and how often a silent server is asked. */
+/** A verdict stands this long for a draft that has changed since, and a silent server is asked this often. */
 const PATIENCE_MS = 2000;
 
 /** @type {import("./draft.js").Kinds | undefined} */

@@ -1,8 +1,9 @@
-// Removing items from one of the draft's lists, and putting them back.
+// This module removes items from one of the draft's lists, and puts them back.
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { valueAt } from "./draft.js";
+import { useNoReload } from "../lib/upgrade.js";
+import { inserted, valueAt } from "./draft.js";
 import { EditingContext } from "./fields.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
@@ -19,10 +20,11 @@ export function useRemoval(path, fitted = (items) => items) {
   /** @type {Draft[]} */
   const list = valueAt(draft, path);
   const latest = removals.at(-1);
+  useNoReload(latest);
 
   /** @type {(name: string, indexes: number[]) => void} */
   function remove(name, indexes) {
-    const places = indexes.toSorted((a, b) => a - b);
+    const places = [...indexes].sort((a, b) => a - b);
     setRemovals([...removals, { name, places, items: places.map((place) => list[place]) }]);
     set(
       path,
@@ -33,10 +35,9 @@ export function useRemoval(path, fitted = (items) => items) {
   /** @param {Removal} removal */
   function undo({ places, items }) {
     setRemovals(removals.slice(0, -1));
-    set(
-      path,
-      fitted(items, list).reduce((whole, item, each) => whole.toSpliced(places[each], 0, item), list),
-    );
+    let whole = list;
+    for (const [each, item] of fitted(items, list).entries()) whole = inserted(whole, places[each], item);
+    set(path, whole);
   }
 
   /** @type {(rows: unknown[], tag: string) => unknown[]} the list's rows, with the offer to undo where the item was */
@@ -44,7 +45,7 @@ export function useRemoval(path, fitted = (items) => items) {
     if (!latest) return rows;
     const key = `undo-${removals.length}`;
     const offer = html`<${Undo} key=${key} tag=${tag} name=${latest.name} onUndo=${() => undo(latest)} />`;
-    return rows.toSpliced(latest.places[0], 0, offer);
+    return inserted(rows, latest.places[0], offer);
   }
   return { remove, withUndo };
 }
@@ -55,7 +56,7 @@ function Undo({ tag, name, onUndo }) {
   // The button that had the focus is gone.
   useLayoutEffect(() => button.current?.focus(), []);
   return html`
-    <${tag} class="removed">
+    <${tag} class="removal">
       <span role="status">${t("workshop.removed", { name })}</span>
       <button type="button" class="button" ref=${button} onClick=${onUndo}>
         <${Icon} name="undo" />${t("workshop.undo")}

@@ -1,15 +1,14 @@
-// The table's chat: what has been said, the one-tap phrases, and a line to write on.
+// This module shows the table's chat: what has been said, the one-tap phrases, and a line to write on.
 import { useAction } from "../../lib/async.js";
 import { t } from "../../lib/i18n.js";
 import { Icon } from "../../lib/Icon.js";
 import { Select } from "../../lib/inputs.js";
 import { Piece } from "../../lib/Piece.js";
-import { loadForTab, saveForTab } from "../../lib/storage.js";
+import { tab } from "../../lib/storage.js";
 import { report } from "../../lib/toasts.js";
-import { html, stylesheet, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
-import { textOf } from "./useChat.js";
-
-stylesheet(new URL("chat.css", import.meta.url));
+import { html, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
+import { useNoReload } from "../../lib/upgrade.js";
+import { wordsOf } from "./useChat.js";
 
 const PHRASES = ["hello", "deal", "too_much", "trust_me", "thanks", "oops", "back_soon", "good_game"];
 const SHOWN = 200;
@@ -23,13 +22,14 @@ export function Chat({ view, chat, onClose }) {
   const [chosen, choose] = useState(view.guide?.[0]?.seat ?? -1);
   const seat = view.yours.includes(chosen) ? chosen : view.yours[0];
   // It outlasts the panel, which closes when the game starts.
-  const typed = () => loadForTab(`typed:${view.id}`, "");
+  const typed = () => tab.load(`typed:${view.id}`, "");
   const [draft, setDraft] = useState(typed);
   /** @param {string} text */
   const type = (text) => {
-    saveForTab(`typed:${view.id}`, text);
+    tab.save(`typed:${view.id}`, text);
     setDraft(text);
   };
+  useNoReload(draft);
   const { run, busy } = useAction();
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
   // On a low screen it opens below the table.
@@ -102,7 +102,7 @@ function Messages({ chat: { messages, muted, markRead } }) {
   const lines = messages.slice(-SHOWN).map(
     (message) => html`
       <p key=${message.number} class="chat-line">
-        <${Piece} name="bee-${message.seat}" /><b><bdi>${message.name}</bdi></b> <bdi>${textOf(message)}</bdi>
+        <${Piece} name="bee-${message.seat}" /><b><bdi>${message.name}</bdi></b> <bdi>${wordsOf(message)}</bdi>
       </p>
     `,
   );

@@ -2,14 +2,14 @@ import { t } from "../../lib/i18n.js";
 import { now, usePassed } from "../../lib/time.js";
 import { html, useMemo } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
-import { textOf } from "./useChat.js";
+import { wordsOf } from "./useChat.js";
 
 const SHOWN_SECONDS = 7;
 /** An older message came with the page, or while the device slept, and only counts as unread. */
 const RECENT_SECONDS = 15;
 
 /**
- * The latest message, for a moment, over its speaker's mat.
+ * Draws the latest message, for a moment, over its speaker's mat.
  * @param {{message: import("../../lib/types.js").ChatMessage | undefined, players: number, hidden: boolean}} props
  */
 export function Speech({ message, players, hidden }) {
@@ -28,7 +28,7 @@ export function Speech({ message, players, hidden }) {
           <p key=${message.number}>
             <${Art} name="bee-${message.seat}" />
             <span class="sr-only">${t("table.chat.says", { name: message.name })}</span>
-            <bdi>${textOf(message)}</bdi>
+            <bdi>${wordsOf(message)}</bdi>
           </p>
         `
       }

@@ -1,15 +1,23 @@
-// What this device makes of a table's chat: what is unread, and whether it is muted.
+// This module keeps track of what is unread in a table's chat, and of whether it is muted.
 import { t } from "../../lib/i18n.js";
 import { useStored } from "../../lib/storage.js";
+import { html } from "../../lib/ui.js";
+import { throughText } from "../../lobby/labels.js";
 
 /** @typedef {import("../../lib/types.js").ChatMessage} ChatMessage */
 /** @typedef {NonNullable<ReturnType<typeof useChat>>} ChatState */
 
-/** @param {ChatMessage} message */
-export const textOf = ({ text, phrase }) => text ?? t(`chat.phrase.${phrase}`);
+/**
+ * Returns what a message says, after a mark if its seat came through a return link.
+ * @param {ChatMessage} message
+ */
+export const wordsOf = ({ text, phrase, through }) => [
+  typeof through === "string" && html`<small class="chat-through">${throughText(through)}</small>`,
+  text ?? t(`chat.phrase.${phrase}`),
+];
 
 /**
- * Null unless this device has a seat, and somebody on another could read it.
+ * Returns null unless this device has a seat, and somebody on another could read it.
  * @param {string} table its id
  * @param {import("../../lib/types.js").View | null} view
  * @param {ChatMessage[]} messages

@@ -1,4 +1,4 @@
-// The fixed flowers, the seasonal ones and their deck.
+// This module shows the fixed flowers, the seasonal ones and their deck.
 import { say, t } from "../../lib/i18n.js";
 import { classes, html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/ui.js";
 import { AltText } from "../AltText.js";

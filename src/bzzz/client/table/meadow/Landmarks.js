@@ -1,4 +1,4 @@
-// The hive, the comb, the puddle and the branch.
+// This module shows the hive, the comb, the puddle and the branch.
 import { list, say, sayAll, t } from "../../lib/i18n.js";
 import { html } from "../../lib/ui.js";
 import { Art, shape } from "../sprites.js";

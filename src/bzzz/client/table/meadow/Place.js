@@ -1,4 +1,4 @@
-// Somewhere that a bee can be: it glows when a bee can be taken from it or sent to it.
+// A place is somewhere that a bee can be. It glows when a bee can be taken from it or sent to it.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { AltText } from "../AltText.js";
@@ -51,7 +51,7 @@ export function Place({ place, label, about, class: more, children }) {
 }
 
 /**
- * One of a drawing's perches, and the bee or bees on it. It goes inside that drawing's `Art`.
+ * Draws one of a drawing's perches, with the bees on it. It goes inside that drawing's `Art`.
  * @param {{on: string, at: number, spot: string, seat?: number, bees?: number}} props
  */
 export function BeeSlot({ on, at, spot, seat, bees = 1 }) {

@@ -1,18 +1,18 @@
-// How to lay out any number of flowers and cards in an area of any shape, as large as they will go.
+// This module lays out any number of flowers and cards in an area of any shape, as large as they will go.
 
-/** A plot's height over its width. */
+/** This is a plot's height over its width. */
 const TALL = 1.27;
-/** In pixels: the least width at which a sign can be read, and a flower tapped. Short of that, the meadow scrolls. */
+/** A sign can be read and a flower tapped at this width in pixels. Short of that, the meadow scrolls. */
 const SMALLEST = { drawing: 40, target: 46 };
 const LARGEST = 190;
-/** How much size it is worth to keep each family of flowers in one row, and to have the cards' conditions in words. */
+/** It is worth this much size to keep each family of flowers in one row, and to have the cards' conditions in words. */
 const BONUS = { families: 1.3, captions: 1.6 };
-/** In plots: the least and the most room for the words beside a card, and how far apart flowers may be spread. */
+/** In plots, these are the least and most room for the words beside a card, and the widest spread of flowers. */
 const CAPTION = { least: 1.25, most: 1.8 };
 const WIDEST = 1.3;
-/** In pixels. Words stop shrinking before their plot does, so a small one's may have this much room. */
+/** Words stop shrinking before their plot does, so a small one's may have this many pixels of room. */
 const SMALL_CAPTION = 130;
-/** In plots, between the flowers and cards that lie beside them. */
+/** This many plots lie between the flowers and the cards beside them. */
 const GAP = 0.25;
 
 /** @typedef {{width: number, height: number}} Area */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "../../lib/ui.js";
 
 /**
- * While a fist is being filled: by flower, the least and the most that it could pay.
+ * Returns the least and the most that each flower could pay, while a fist is being filled.
  * @param {import("../../lib/types.js").View} view
  * @param {import("../turn.js").Turn | null} turn
  * @param {import("../../lib/types.js").Actions["ask"]} ask

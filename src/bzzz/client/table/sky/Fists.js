@@ -1,4 +1,4 @@
-// Filling a fist in secret, and the opening of them all.
+// This module shows a fist being filled in secret, and the opening of them all.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
@@ -58,7 +58,7 @@ function Curtain({ turn, name }) {
   `;
 }
 
-/** Everyone's hand, closed or open, and then the count of each colour. */
+/** Draws everyone's hand, closed or open, and then the count of each colour. */
 export function Hands() {
   const { position, frame, history, names } = useTable();
   const open = position.step !== "fist" || (frame?.fists && frame.fists !== "shaking");

@@ -4,7 +4,7 @@ import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 import { Tray } from "./Tray.js";
 
-/** The dice, under the sky that they are about to fill. */
+/** Draws the dice, under the sky that they are about to fill. */
 export function Production() {
   const { position, frame, turn, tap } = useTable();
   const { dice, sky } = position;

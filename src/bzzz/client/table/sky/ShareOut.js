@@ -1,4 +1,4 @@
-// The share-out: what is asked for lies on one cloud, and what that leaves on another.
+// In the share-out, what is asked for lies on one cloud, and what that leaves lies on another.
 import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { AltText } from "../AltText.js";
@@ -12,7 +12,7 @@ import { Stack, Tray, TrayLabel, Worth } from "./Tray.js";
 /** @typedef {import("../../lib/types.js").Token} Token */
 
 /**
- * How tokens move into and out of the group that is being made.
+ * Says how tokens move into and out of the group that is being made.
  * @param {import("../turn.js").Turn | null} turn
  * @param {{taking: string, giving: string}} spots
  * @returns {{taking?: import("./Tray.js").TrayAction, giving?: import("./Tray.js").TrayAction}}
@@ -95,7 +95,7 @@ export function Piles() {
   return html`<div class="trays">${piles}</div><${Waiting} />`;
 }
 
-/** Who is still without a group, and what each has said to the proposal. */
+/** Draws who is still without a group, and what each has said to the proposal. */
 function Waiting() {
   const { position, frame, history } = useTable();
   const { step, done, proposal } = position;

@@ -1,4 +1,4 @@
-// Tokens in counted stacks on a cloud. Between two trays they move by a tap or a drag.
+// A tray is a cloud with tokens in counted stacks. They move between two trays by a tap or a drag.
 import { t } from "../../lib/i18n.js";
 import { classes, html, useMemo } from "../../lib/ui.js";
 import { AltText } from "../AltText.js";

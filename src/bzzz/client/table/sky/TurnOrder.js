@@ -3,7 +3,7 @@ import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
 
 /**
- * Players in the order of their turns, each with a word on what they have done.
+ * Draws players in the order of their turns, each with a word on what they have done.
  * @param {{label: string, turns: {seat: number, note: import("../../lib/ui.js").Children, done?: boolean}[]}} props
  */
 export function TurnOrder({ label, turns }) {

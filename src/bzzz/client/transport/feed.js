@@ -1,14 +1,7 @@
-// News of one table: by a socket where that works, and by long polling whenever it does not.
-import { ApiError, get, requestId } from "../lib/api.js";
+// A feed brings the news of one table, by a socket where that works and by long polling whenever it does not.
+import { ApiError, get, randomId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
-
-/**
- * @typedef {object} Listener
- * @property {() => number} after the version that it has
- * @property {() => number} chatAfter the number of the last chat message that it has
- * @property {(message: any, after: number) => void} onMessage with the version that the message was asked after
- * @property {(error: ApiError) => void} onFailure
- */
+import { checkForUpgrade } from "../lib/upgrade.js";
 
 // The server says something at least every 15 seconds, and answers a greeting at once.
 const IDLE_TIMEOUT_MS = 25_000;
@@ -25,17 +18,17 @@ export class Feed {
   /** @type {WebSocket | null} */
   #socket = null;
   #socketFailures = 0;
-  /** When to turn to polling if the socket has said nothing, or else when to try a new one. */
+  /** At this time it turns to polling if the socket has said nothing, or else tries a new socket. */
   #due = 0;
   /** @type {AbortController | null} */
   #polling = null;
-  #tab = requestId();
+  #tab = randomId();
   #ticker;
 
   /**
    * @param {string} path of the table
    * @param {string | null} key
-   * @param {Listener} listener
+   * @param {import("../lib/api.js").Listener} listener
    */
   constructor(path, key, listener) {
     this.path = path;
@@ -79,6 +72,8 @@ export class Feed {
     // While polling carries the updates, a slow socket can be given longer.
     this.#due = Date.now() + (this.#polling ? IDLE_TIMEOUT_MS : REPLY_TIMEOUT_MS);
     socket.onopen = () => {
+      // An upgrade breaks every connection, so a page that has connected again may be outdated.
+      if (this.#socketFailures) checkForUpgrade();
       after = this.listener.after();
       socket.send(JSON.stringify({ key: this.key, after, chat_after: this.listener.chatAfter() }));
     };
@@ -122,6 +117,7 @@ export class Feed {
       try {
         const message = await get(path, { key: this.key, signal, seconds: wait + 8 });
         if (signal.aborted) return;
+        if (failures) checkForUpgrade();
         // The sockets failed for want of a server, and it is back.
         if (failures && !this.#socket) this.#due = 0;
         [wait, failures] = [POLL_SECONDS, 0];

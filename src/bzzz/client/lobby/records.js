@@ -1,11 +1,11 @@
-// Records: fetched from a finished table or opened from a file, and handed back as a download.
+// This module fetches records from finished tables, replays them and downloads them.
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
-import { keyFor, peek } from "../lobby/savedGames.js";
+import { keyFor, peek } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
 /**
- * A record as the server replays it.
+ * This is a record as the server replays it.
  * @typedef {object} Replay
  * @property {string[]} players
  * @property {import("../lib/types.js").Ruleset} ruleset
@@ -37,7 +37,7 @@ export async function replayTable(id) {
 }
 
 /**
- * The text of a finished table's record, with a move on each line.
+ * Returns the text of a finished table's record, with a move on each line.
  * @param {string} id
  */
 export async function recordOf(id) {
