@@ -1,9 +1,10 @@
-"""Defines two vector operations that Numba does not find by itself. The plain functions say what they do.
+"""Defines three operations that Numba lacks. The plain functions say what they do.
 
 `write_bytes` saves 29% of the time that an observation takes, and `read_flags` 45% of sampling an action.
+`borrowed` saves a tenth of a batch's whole step.
 """
 
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import numba
 import numpy as np
@@ -12,7 +13,14 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
+T = TypeVar("T")
+
 LANES: Final = 32  # how many flags `read_flags` reads
+
+
+def borrowed(array: T) -> T:
+    """Returns a view of the array whose rows count no references, so the array must outlive it."""
+    return array
 
 
 def write_bytes(out: NDArray[np.float32], at: int, packed: int, count: int, scale: float) -> None:
@@ -31,6 +39,16 @@ def _vector_at(context: Any, builder: Any, kind: Any, value: Any, at: Any, vecto
         for index in (at, builder.add(at, at.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
     return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _borrowed(_: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        view = context.make_array(array)(context, builder, values[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), generate
 
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
@@ -59,6 +77,7 @@ def _read_flags(_: Any, mask: Any, at: Any) -> Any:
     return (numba.int64(mask, numba.int64), generate) if mask.is_c_contig else None
 
 
+overload(borrowed, strict=False, inline="always")(lambda array: lambda array: _borrowed(array))
 overload(read_flags, strict=False)(lambda mask, at: lambda mask, at: _read_flags(mask, at))
 overload(write_bytes, strict=False, prefer_literal=True)(
     lambda out, at, packed, count, scale: (

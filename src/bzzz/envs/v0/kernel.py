@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bzzz.bots.runtime.dispatch import Lineup, choose
 from bzzz.envs.v0.actions import ActionOffsets, apply_action, mark_legal
+from bzzz.envs.v0.intrinsics import borrowed
 from bzzz.envs.v0.journal import Pages, begin_page, finish_page, needs_room, write_move
 from bzzz.envs.v0.observations import FieldOffsets, own_group, write_draft, write_observation
 from bzzz.envs.v0.rewards import final_reward
@@ -122,6 +123,8 @@ def advance(
             return index
     setup = setups[0]
     config, starting = setup.config, len(actions) == 0
+    slots, lineup, journal = borrowed(slots), borrowed(lineup), borrowed(journal)
+    observations, masks, cached = borrowed(observations), borrowed(masks), borrowed(cached)
     for index in range(len(slots)):
         slot = slots[index]
         state = slot.state
