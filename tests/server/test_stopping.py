@@ -44,7 +44,8 @@ def test_stalled_connections_are_dropped_quietly(server, signals):
 def test_a_request_that_waits_for_a_worker_is_dropped_quietly(server):
     ok(server.http.post("/api/rulebook", json=RULES))
     for worker in psutil.Process(server.process.pid).children():
-        worker.suspend()
+        if "--multiprocessing-fork" in worker.cmdline():
+            worker.suspend()
     with ThreadPoolExecutor() as threads:
         waiting = threads.submit(server.http.post, "/api/workshop/preview", json=RULES)
         eventually(waiting.running)
