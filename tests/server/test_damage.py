@@ -12,9 +12,10 @@ import pytest
 import sqlalchemy as sa
 
 from bzzz.game.errors import Refused
-from bzzz.server.storage import change_log, database, location, maintenance, schema
-from tests.commands import bzzz_here
+from bzzz.server.storage import change_log, database, location, schema
+from bzzz.server.storage.backup import back_up
 from bzzz.server.storage.store import SqlStore
+from tests.commands import bzzz_here
 from tests.server.playing import EASY, Device, at_step, play_until, refusal
 from tests.server.storing import connected, integrity, store_old_tables, store_table, stored_changes
 from tests.servers import Postgres, Server
@@ -99,7 +100,7 @@ def test_whichever_page_is_lost_a_backup_saves_the_rest_and_names_what_it_could_
         shutil.copyfile(whole, file)
         overwrite(file, number)
         copy.unlink(missing_ok=True)
-        backup = maintenance.back_up(location.locate(file), location.locate(copy), False)
+        backup = back_up(location.locate(file), location.locate(copy), False)
         with closing(sqlite3.connect(copy)) as connection:
             saved = dict(connection.execute("SELECT table_id, changes FROM bzzz_pages"))
         assert backup.whole + len(backup.damaged) == len(changes)

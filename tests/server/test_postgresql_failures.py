@@ -8,7 +8,8 @@ import psycopg
 import pytest
 
 from bzzz.game.errors import Refused
-from bzzz.server.storage import connections, database, location, maintenance, schema
+from bzzz.server.storage import connections, database, location, schema
+from bzzz.server.storage.backup import back_up
 from tests.commands import bzzz_here
 from tests.server.playing import Device, ok, refusal
 from tests.server.storing import connected, store_old_tables
@@ -177,4 +178,4 @@ def test_latin1_is_refused_at_the_start_and_its_games_can_be_copied_out(postgres
         schema.metadata.create_all(connection)
         connection.exec_driver_sql("CREATE TABLE bzzz_schema AS SELECT '0003' AS version_num")
     store_old_tables(old, 2)
-    assert maintenance.back_up(location.locate(old), location.locate(new), False).whole == 2
+    assert back_up(location.locate(old), location.locate(new), False).whole == 2

@@ -16,9 +16,11 @@ import pytest
 
 from bzzz.game.errors import Refused
 from bzzz.server import launch
-from bzzz.server.storage import database, location, maintenance
+from bzzz.server.storage import database, location
+from bzzz.server.storage.backup import back_up
 from bzzz.server.storage.connections import Connections
 from bzzz.server.storage.finished import finished_tables
+from bzzz.server.storage.pruning import prune
 from tests.commands import bzzz_here
 from tests.data import FOLDER
 from tests.server.playing import Device, ok, refusal
@@ -72,15 +74,15 @@ def test_a_backup_replaces_neither_its_source_nor_a_journal_and_takes_no_journal
 def test_reading_a_backup_leaves_it_as_it_was(file, tmp_path):
     first, second = (location.locate(tmp_path / name) for name in ("first.sqlite", "second.sqlite"))
     store_old_tables(file, 1)
-    maintenance.back_up(location.locate(file), first, False)
+    back_up(location.locate(file), first, False)
     before = (tmp_path / "first.sqlite").read_bytes()
-    assert maintenance.back_up(first, second, False).whole == 1
+    assert back_up(first, second, False).whole == 1
     assert (tmp_path / "first.sqlite").read_bytes() == before
 
 
 def test_a_backup_leaves_out_the_launch_token(file, tmp_path):
     token = launch.register(location.locate(file), "127.0.0.1", 1)
-    maintenance.back_up(location.locate(file), location.locate(tmp_path / "copy.sqlite"), False)
+    back_up(location.locate(file), location.locate(tmp_path / "copy.sqlite"), False)
     assert (token.encode() in file.read_bytes(), token.encode() in (tmp_path / "copy.sqlite").read_bytes()) == (
         True,
         False,
@@ -94,7 +96,7 @@ def dump(file):
 
 def test_a_migration_first_copies_the_file_and_prune_makes_none(tmp_path):
     file = shutil.copyfile(FOLDER / "releases" / "1" / "tables.sqlite", tmp_path / "tables.sqlite")
-    assert maintenance.prune(location.locate(file), float("inf"), unfinished=False, really=True) == 1
+    assert prune(location.locate(file), float("inf"), unfinished=False, really=True) == 1
     before = dump(file)
     copy = database.prepare(location.locate(file))
     assert dump(copy) == before != dump(file)
@@ -108,7 +110,7 @@ def test_prune_and_a_server_take_turns_outside_sqlites_own_lock_which_a_checkpoi
     store_old_tables(file, 1)
     with ThreadPoolExecutor() as threads, closing(database.WriteLock(url)) as lock:
         with lock:
-            pruning = threads.submit(maintenance.prune, url, 1, False, True)
+            pruning = threads.submit(prune, url, 1, False, True)
             writing = threads.submit(asyncio.run, store.execute(lambda connection: "written"))
             assert not wait([pruning, writing], timeout=0.5).done
         assert (pruning.result(), writing.result()) == (1, "written")
@@ -168,7 +170,7 @@ def test_a_stopped_servers_file_is_read_on_a_disk_that_cannot_be_written(disk, s
     with disk(left.parent):
         with finished_tables(location.locate(left)) as tables:
             found = len(tables.ids)
-        backup = maintenance.back_up(location.locate(left), target, False)
+        backup = back_up(location.locate(left), target, False)
     assert (found, backup.whole, [path.read_bytes() for path in kept]) == (3, 3, before)
 
 

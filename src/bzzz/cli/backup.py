@@ -17,8 +17,8 @@ def command(
     language: Language = "",
 ) -> None:
     """Copy every table to a file or to another database. The server can go on running."""
+    from bzzz.server.storage.backup import back_up
     from bzzz.server.storage.location import locate, name_of
-    from bzzz.server.storage.maintenance import back_up
 
     source, copy = locate(database), locate(target or ".")
     backup = back_up(source, copy, overwrite)

@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Delete old tables. The server can go on running."""
     from bzzz.server.storage.location import locate
-    from bzzz.server.storage.maintenance import prune
+    from bzzz.server.storage.pruning import prune
 
     count = prune(locate(database), time.time() - older_than * _DAY, unfinished, yes)
     tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))

@@ -23,7 +23,7 @@ from bzzz.server.storage import database, notify
 from bzzz.server.storage.database import STALL_SECONDS
 from bzzz.server.storage.database import Damaged as Damaged
 from bzzz.server.storage.location import file_of
-from bzzz.server.storage.schema import pages, tables, uptime
+from bzzz.server.storage.schema import pages, tables
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -142,7 +142,6 @@ class Connections:
 
         def trial(connection: sa.Connection) -> None:
             only = sa.true() if really else sa.false()
-            connection.execute(uptime.update().where(only).values(ended=uptime.c.ended))
             connection.execute(tables.update().where(sa.false()).values(version=tables.c.version))
             for table, row in (
                 (tables, {"id": self._process, "version": 1, "changed_at": 0.0, "finished": False}),

@@ -1,24 +1,26 @@
-"""Copies a database and deletes old tables. Both are safe while servers run, and neither migrates the database."""
+"""Copies all that can be read of a database, even while servers run or when some of its pages are damaged."""
 
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, nullcontext
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bzzz.files import check_output, replacing, reserve
 from bzzz.game.errors import Refused
 from bzzz.server.storage import database
-from bzzz.server.storage.database import REVISION, connect, explained, prepare
+from bzzz.server.storage.database import REVISION, connect, explained, is_damaged, prepare
 from bzzz.server.storage.location import file_of, locate, name_of
-from bzzz.server.storage.salvage import Salvage
-from bzzz.server.storage.schema import LAUNCH_SETTINGS, OWNED_BY_TABLES, metadata, pages, presence, settings, tables
+from bzzz.server.storage.schema import LAUNCH_SETTINGS, metadata, pages, presence, settings, tables
 
-_BATCH = 500
+_ROWS_AT_ONCE = 500
+_BLOCKS_AT_ONCE = 64
+_LAST_ROWID = 2**40
+_BLOCKS = sa.text("SELECT pg_relation_size(CAST(:name AS regclass)) / current_setting('block_size')::int")
 # SQLite keeps these beside a database that is open, or was not closed. They belong to that file and no other.
 _JOURNALS = ("-wal", "-shm", "-journal")
 
@@ -66,7 +68,7 @@ def _copy(source: sa.URL, target: sa.URL, shown: sa.URL) -> Backup:
                 reading.exec_driver_sql("BEGIN")
             else:
                 reading.execution_options(isolation_level="REPEATABLE READ")
-            salvage = Salvage(reading)
+            salvage = _Salvage(reading)
             prepare(target, *(row["version_num"] for row in salvage.read(REVISION) or ()))
             with explained(shown):
                 writing = stack.enter_context(connect(target, poolclass=sa.NullPool).connect())
@@ -86,7 +88,7 @@ def _copy(source: sa.URL, target: sa.URL, shown: sa.URL) -> Backup:
         return Backup(len(copied - damaged), sorted(damaged), salvage.found_damage or bool(damaged))
 
 
-def _rows(reading: sa.Connection, salvage: Salvage) -> Iterator[tuple[sa.TableClause, list[dict[str, object]]]]:
+def _rows(reading: sa.Connection, salvage: "_Salvage") -> Iterator[tuple[sa.TableClause, list[dict[str, object]]]]:
     """Yields batches of all that is worth copying, with the columns that the source's revision has."""
     inspector = sa.inspect(reading)
     for name, known in metadata.tables.items():
@@ -116,7 +118,7 @@ def _incomplete(connection: sa.Connection) -> Iterator[str]:
         .outerjoin(pages, pages.c.table_id == tables.c.id)
         .order_by(tables.c.id)
     )
-    rows = connection.execute(query.execution_options(yield_per=_BATCH))
+    rows = connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE))
     for (table_id, version), own in groupby(rows, lambda row: (row.id, row.version)):
         try:
             if sum(zlib.decompress(row.changes).count(b"\n") + 1 for row in own) != version:
@@ -125,23 +127,68 @@ def _incomplete(connection: sa.Connection) -> Iterator[str]:
             yield table_id
 
 
-def prune(url: sa.URL, before: float, unfinished: bool, really: bool) -> int:
-    """Counts the tables that were last changed before that time, and deletes them if `really`."""
-    old = sa.and_(tables.c.changed_at < before, sa.true() if unfinished else tables.c.finished)
-    with database.reading(url) as connection:
-        ids = sorted(connection.scalars(sa.select(tables.c.id).where(old)))
-        owned = [table for table in OWNED_BY_TABLES if sa.inspect(connection).has_table(table.name)]
-    if not really:
-        return len(ids)
-    deleted = 0
-    for start in range(0, len(ids), _BATCH):
-        batch, began = ids[start : start + _BATCH], time.monotonic()
-        with database.transaction(url) as connection:
-            # A table that has just had a move is no longer old, and stays.
-            deleted += connection.execute(tables.delete().where(old, tables.c.id.in_(batch))).rowcount
-            gone = set(batch) - set(connection.scalars(sa.select(tables.c.id).where(tables.c.id.in_(batch))))
-            for table in owned:
-                connection.execute(table.delete().where(table.c.table_id.in_(gone)))
-        # SQLite has no queue for its one writer, so a server would otherwise seldom find the lock free.
-        time.sleep(time.monotonic() - began if file_of(url) else 0)
-    return deleted
+class _Salvage:
+    """Reads rows by where they are stored, and uses no index, since that may be what is damaged."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self.found_damage = False
+
+    def rows(self, table: sa.TableClause, *conditions: sa.ColumnElement[bool]) -> Iterator[Sequence[sa.RowMapping]]:
+        """Yields the rows that can be read, in batches."""
+        query = table.select().where(*conditions)
+        if self._connection.dialect.name == "sqlite":
+            yield from self._by_rowid(query)
+            return
+        blocks = self._connection.execute(_BLOCKS, {"name": table.name}).scalar_one()
+        for start in range(0, blocks, _BLOCKS_AT_ONCE):
+            yield from self._by_block(query, start, start + _BLOCKS_AT_ONCE)
+
+    def read(self, query: sa.Executable) -> Sequence[sa.RowMapping] | None:
+        """Returns the query's rows, or None if it comes upon damage."""
+        try:
+            # In PostgreSQL an error would end the transaction, but for the savepoint.
+            with nullcontext() if self._connection.dialect.name == "sqlite" else self._connection.begin_nested():
+                return self._connection.execute(query).mappings().all()
+        except sa.exc.SQLAlchemyError as error:
+            if not is_damaged(error):
+                raise
+            self.found_damage = True
+            return None
+
+    def _by_block(self, query: sa.Select[Any], start: int, end: int) -> Iterator[Sequence[sa.RowMapping]]:
+        rows = self.read(query.where(sa.text(f"ctid >= '({start},0)' AND ctid < '({end},0)'")))
+        if rows:
+            yield rows
+        elif rows is None and end - start > 1:
+            yield from self._by_block(query, start, (start + end) // 2)
+            yield from self._by_block(query, (start + end) // 2, end)
+
+    def _by_rowid(self, query: sa.Select[Any]) -> Iterator[Sequence[sa.RowMapping]]:
+        rowid = sa.column("rowid", sa.Integer)
+        ordered = query.add_columns(rowid).order_by(rowid)
+        after, size = 0, _ROWS_AT_ONCE
+        while after < _LAST_ROWID:
+            rows = self.read(ordered.where(rowid > after).limit(size))
+            if rows:
+                yield rows
+                after, size = rows[-1]["rowid"], min(2 * size, _ROWS_AT_ONCE)
+            elif rows is not None:
+                return
+            elif size > 1:
+                size //= 2
+            else:
+                after = _past_damage(after, lambda start: self.read(ordered.where(rowid > start).limit(1)) is not None)
+
+
+def _past_damage(after: int, readable: Callable[[int], bool]) -> int:
+    """Returns the next rowid after which reading works. The steps grow slowly, so as not to jump over sound pages."""
+    step = 1
+    while after < _LAST_ROWID:
+        if not readable(after + step):
+            after, step = after + step, step + step // 16 + 1
+        elif step > 1:
+            step = 1
+        else:
+            break
+    return after + 1
