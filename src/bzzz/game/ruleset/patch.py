@@ -12,23 +12,11 @@ from typing import Any, TypeAlias
 from bzzz.game.errors import BadFile, BzzzError
 from bzzz.game.formats.parsing import MAX_DEPTH, parse_toml
 from bzzz.game.formats.spelling import canonical, composed, likely, normalized, quoted, shortened
-from bzzz.game.ruleset.diff import Change, all_keys, changes, renamed
+from bzzz.game.ruleset.diff import all_keys, renamed
 from bzzz.game.ruleset.model import Ruleset, check_new_name
 from bzzz.game.ruleset.synonyms import KEY_SPELLINGS, KEY_SYNONYMS
 from bzzz.locales import Phrase
 from bzzz.rules import constants
-
-__all__ = [
-    "Change",
-    "Path",
-    "changes",
-    "matching",
-    "read_value",
-    "split_setting",
-    "value_at",
-    "with_settings",
-    "with_values",
-]
 
 Path: TypeAlias = tuple[str | int, ...]
 
