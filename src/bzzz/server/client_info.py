@@ -31,10 +31,6 @@ class ClientInfo(NamedTuple):
     def owner(self) -> bool:
         return self.address is None
 
-    @property
-    def local(self) -> bool:
-        return self.owner
-
 
 @lru_cache(maxsize=4096)
 def _ip(text: str) -> IPv4Address | IPv6Address | None:

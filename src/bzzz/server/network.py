@@ -13,7 +13,6 @@ from bzzz.game.errors import Refused
 from bzzz.server.client_info import ClientInfo, host_of, is_loopback
 from bzzz.server.settings import Settings
 
-EVERYWHERE = "0.0.0.0"
 _EVERYWHERE = ("0.0.0.0", "::")
 _BACKLOG = 2048
 # A phone on the Wi-Fi is not part of the networks of containers, virtual machines and private tunnels.
