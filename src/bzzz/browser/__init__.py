@@ -1,0 +1,1 @@
+"""The edition that runs wholly in a browser: the table service under Pyodide, and the build of the static site."""
