@@ -16,13 +16,14 @@ from unittest.mock import patch
 
 from bench.report import figure
 from bzzz import Ruleset
+from bzzz.api.comparison import ComparisonJob
+from bzzz.server.workers.queue import JobQueue
 from bzzz.game.ruleset.patch import with_settings
 from bzzz.lab.run import compiled_games
 from bzzz.lab.run.batch import play_batch
 from bzzz.lab.run.executors import Workers, workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
-from bzzz.server.workers.comparison import ComparisonJob
 
 _REPEATS = 3
 
@@ -134,7 +135,7 @@ def first_answers(name: str, environment: dict[str, str], wait_for: int, seconds
     began = time.perf_counter()
 
     async def follow() -> None:
-        job = ComparisonJob(request, niceness=0)
+        job = ComparisonJob(request, JobQueue(0, {"comparison": 1}))
         try:
             while len(lines) < wait_for and (line := job.progress())["status"] != "done":
                 if line.get("answer") and not lines:

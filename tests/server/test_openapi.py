@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from bzzz.api.errors import STATUSES
 from bzzz.locales import catalogue
-from bzzz.server.errors import STATUSES
 from tests.server.playing import EASY, Device, ok
 from tests.servers import Server
 

@@ -2,13 +2,15 @@
 
 import json
 import random
+import secrets
 
 import pytest
 
 from bzzz import Game, Ruleset
+from bzzz.api.jobs import MOST_INHERITED_MOVES
 from bzzz.bots import make_bot
-from bzzz.server.workers.jobs import MOST_INHERITED_MOVES
-from tests.server.playing import EASY, OPEN, RULES, Device, at_step, ok, play_until, refusal
+from tests.server.playing import EASY, OPEN, RULES, SHORT, Device, at_step, ok, play_until, refusal
+from tests.server.storing import stored_changes
 from tests.servers import Server
 
 
@@ -122,3 +124,17 @@ def test_a_position_of_a_record_answers_as_a_table_would(site, history):
     assert ok(ask("why-not", illegal)) == ok(ana.post("why-not", move=illegal)) != {"says": None}
     assert refusal(ask("outlook", fist, len(history) - 1)) == (422, "no_legal_move")
     assert refusal(ask("why-not", {"move": "sting"})) == (422, "malformed_move")
+
+
+def test_a_table_that_a_browser_stored_goes_on_at_a_server_without_its_secrets(site):
+    ana = Device.host(site, "Ana", "Luis", EASY, clock=600)
+    before = play_until([ana], lambda view: view["position"]["round"] == 2 and view["guide"])
+    saved = {"changes": stored_changes(site.database, ana.table), "key": secrets.token_hex(16)}
+    made = ok(site.http.post("/api/restore", json=saved))
+    assert ok(site.http.post("/api/restore", json=saved)) == made
+    view = (restored := Device(site, made["id"], made["key"])).view()
+    assert (view["position"], view["yours"], view["clock"]) == (before["position"], [0, 1], 600)
+    assert [seat["name"] for seat in view["seats"]] == [seat["name"] for seat in before["seats"]]
+    play_until([restored], at_step("over"))
+    for broken in ({}, saved | {"changes": saved["changes"][1:]}, saved | {"changes": [1]}, saved | {"key": None}):
+        assert refusal(site.http.post("/api/restore", json=broken)) == (409, "table_damaged")

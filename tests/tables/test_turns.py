@@ -7,6 +7,7 @@ from bzzz import Fist, Group
 from bzzz.events import CardDrawn, FistsOpened
 from bzzz.game.errors import Refused
 from bzzz.tables import clocks, links, rematch, stand_ins, turns, undo
+from bzzz.tables.bots import Priority
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.moment import Moment
 from bzzz.tables.table import Seat
@@ -132,3 +133,14 @@ def test_a_view_follows_the_time_while_the_table_stands_still():
         clock.now = table.asked_at + stand_ins.DAYS_WAIT + late
         assert live.view(held[awaited - 1])["can_stand_in"] == offered
         assert live.view("a stranger's key")["can_stand_in"] == []
+
+
+def test_a_table_is_as_urgent_as_those_who_are_at_it():
+    transaction, holder = opened(*[Seat("Ana")] * 3)
+    live = LiveTable("a", Clock())
+    live.advance(*transaction.steps[0])
+    assert live.priority() == Priority.NOBODY
+    live.connections["a spectator's tab"] = 1
+    assert live.priority() == Priority.SPECTATOR
+    live.elsewhere = frozenset([holder])
+    assert live.priority() == Priority.PLAYER

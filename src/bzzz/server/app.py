@@ -14,11 +14,12 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import ASGIApp
 
 from bzzz import BzzzError
+from bzzz.api import coach, files, tables, workshop
+from bzzz.api.routing import JSON, Route, Router
 from bzzz.server import errors, openapi
 from bzzz.server.dependencies import HttpCall
 from bzzz.server.middleware import GuardMiddleware
-from bzzz.server.routes import client, coach, feed, files, hosting, links, push, tables, workshop
-from bzzz.server.routing import JSON, Route, Router
+from bzzz.server.routes import client, feed, hosting, links, push
 from bzzz.server.services import Services
 
 # A view is smaller than this, and is not worth the time.
@@ -34,7 +35,7 @@ async def health(call: HttpCall) -> dict[str, str]:
     return {"status": "ok"}
 
 
-ROUTES = [each for module in (tables, feed, links, push, coach, files, workshop) for each in module.route] + route
+ROUTES = [each for module in (tables, links, push, coach, files, workshop) for each in module.route] + route
 
 
 def _served(route: Route) -> routing.Route:

@@ -7,8 +7,8 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 
 import bzzz
-from bzzz.server import schemas
-from bzzz.server.routing import JSON, Route
+from bzzz.api import schemas
+from bzzz.api.routing import JSON, Route
 from bzzz.tables.bots import Unfinished
 
 _ERRORS = {

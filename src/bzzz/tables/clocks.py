@@ -9,6 +9,7 @@ from bzzz.tables.transaction import Transaction
 
 # A screen may take so many seconds to show the others' moves before its own turn begins.
 LONGEST_DELAY = 30
+LONGEST_CLOCK = 7 * 24 * 3600
 
 
 def turn_starts(table: Table) -> dict[int, float]:

@@ -1,62 +1,25 @@
-"""Following a table, by WebSocket or by long polling."""
+"""Following a table, by WebSocket."""
 
 import asyncio
 import secrets
 import time
 from contextlib import suppress
-from typing import Annotated, Any, cast
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 from pydantic_core import to_json
-from starlette.requests import Request
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from bzzz.api.errors import error_json
+from bzzz.api.routing import malformed
+from bzzz.api.schemas import SocketHello
 from bzzz.game.errors import Refused
 from bzzz.server.dependencies import HttpCall
-from bzzz.server.errors import error_json, language_of
-from bzzz.server.routing import Router, malformed
-from bzzz.server.schemas import SocketHello
-from bzzz.tables.chat import MOST_MESSAGES
+from bzzz.server.errors import language_of
 from bzzz.tables.follower import Follower
-
-route = Router()
 
 # Proxies close a connection that says nothing for half a minute or so.
 HEARTBEAT = 15
-LONGEST_POLL = 25
 _HELLO_SECONDS = 10
-
-
-@route("GET /api/tables/{table_id}/updates", promised=True)
-async def updates(
-    call: HttpCall,
-    table_id: str,
-    after: Annotated[int, Field(ge=0)] = 0,
-    wait: Annotated[float, Field(ge=0, le=LONGEST_POLL)] = 0,
-    tab: Annotated[str, Field(max_length=64)] = "",
-    chat_after: Annotated[int | None, Field(ge=0, le=MOST_MESSAGES)] = None,
-) -> dict[str, Any]:
-    """Gives the view and the entries since a version, as soon as there is news or after `wait` seconds."""
-    with call.services.limits.socket(call.client.address):
-        async with call.tables.follow(table_id, call.key, after, chat_after, tab, call.admit_history) as follower:
-            if wait and not follower.news.is_set() and not call.services.closing:
-                await _wait_for_news(follower, cast(Request, call.connection), wait)
-            return await follower.update()
-
-
-async def _wait_for_news(follower: Follower, request: Request, seconds: float) -> None:
-    async def hung_up() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        follower.news.set()
-
-    watch = asyncio.create_task(hung_up())
-    try:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await follower.news.wait()
-    finally:
-        watch.cancel()
 
 
 async def socket(websocket: WebSocket) -> None:
@@ -64,7 +27,7 @@ async def socket(websocket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, TimeoutError):
         await websocket.accept()
         try:
-            with call.services.limits.socket(call.client.address):
+            with call.admit_long_poll():
                 hello, tab = await _read_hello(websocket), secrets.token_hex(8)
                 following = call.tables.follow(
                     table_id, hello.key, hello.after, hello.chat_after, tab, call.admit_history

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
-from bzzz.server import schemas
+from bzzz.api import schemas
+from bzzz.api.routing import Call, Reply, Router
 from bzzz.server.dependencies import HttpCall
-from bzzz.server.routing import Call, Reply, Router
 from bzzz.tables.views import View
 
 route = Router()

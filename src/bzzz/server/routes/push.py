@@ -2,10 +2,10 @@
 
 import time
 
-from bzzz.server import schemas
+from bzzz.api import schemas
+from bzzz.api.routing import Router
 from bzzz.server.dependencies import HttpCall
 from bzzz.server.errors import language_of
-from bzzz.server.routing import Router
 from bzzz.server.storage.subscriptions import Subscription
 from bzzz.tables import keys
 

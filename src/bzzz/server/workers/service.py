@@ -10,13 +10,13 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bzzz import Game, Move, Ruleset
+from bzzz.api import jobs
+from bzzz.api.comparison import Comparisons
 from bzzz.bots import Pool
 from bzzz.bots.levels import HARD, NAMES, NUMBERED, WITHOUT_SEARCH, read_level
 from bzzz.cores import usable_cores
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.server.workers import jobs, review_jobs
-from bzzz.server.workers.comparison import ComparisonJob
 from bzzz.server.workers.pool_bots import PoolBots
 from bzzz.server.workers.queue import JobQueue
 from bzzz.tables.bots import STAND_IN, Priority, Unfinished
@@ -81,7 +81,7 @@ class JobService:
         self._slow = JobQueue(10, {"search": searches, "uncompiled": max(searches, 2), "review": 1, "file": 1})
         self._pool_bots = PoolBots(pool)
         self._compilation = Compilation(self._slow)
-        self._comparison: ComparisonJob | None = None
+        self.comparisons = Comparisons(lambda: JobQueue(15, {"comparison": 1}))
         self._polled: OrderedDict[Hashable, _PolledJob] = OrderedDict()
         self._cache: OrderedDict[Hashable, Any] = OrderedDict()
         self._unread = 0
@@ -97,9 +97,8 @@ class JobService:
         """Cancels every job, and ends every worker."""
         for polled in self._polled.values():
             polled.task.cancel()
-        comparisons = [self._comparison.stop()] if self._comparison else []
-        queues = self._quick, self._slow, self._pool_bots
-        await asyncio.gather(*comparisons, *(queue.stop() for queue in queues), return_exceptions=True)
+        parts = self.comparisons, self._quick, self._slow, self._pool_bots
+        await asyncio.gather(*(part.stop() for part in parts), return_exceptions=True)
 
     async def move(
         self, table: str, game: Game, seat: int, bot: str, rank: Callable[[], int], on_compiling: OnCompiling
@@ -127,26 +126,13 @@ class JobService:
 
     async def review(self, record: bytes, chart_only: bool = False) -> bytes | Unfinished:
         """Returns a game's review. Whole reviews take longest, so they let charts and judgements go first."""
-        job, rank = (review_jobs.chart, 0) if chart_only else (review_jobs.review, 1)
+        job, rank = (jobs.chart, 0) if chart_only else (jobs.review, 1)
         return await self._poll((job, hashlib.sha256(record).digest()), partial(self._study, job, record, rank))
 
     async def judge(self, record: bytes, at: int, move: Move) -> bytes | Unfinished:
         """Returns how good a move would have been in place of the record's move numbered `at`."""
-        job = partial(review_jobs.judge, at=at, move=move)
+        job = partial(jobs.judge, at=at, move=move)
         return await self._poll((hashlib.sha256(record).digest(), at, move), partial(self._study, job, record, 0))
-
-    def compare(self, request: dict[str, Any]) -> ComparisonJob:
-        """Starts a comparison. It takes every core, so it takes the place of the one before."""
-        if self._comparison:
-            self._comparison.stop()
-        self._comparison = ComparisonJob(request)
-        return self._comparison
-
-    def comparison(self, comparison_id: str) -> ComparisonJob:
-        """Returns the latest comparison, if it has this id."""
-        if self._comparison is None or self._comparison.id != comparison_id:
-            raise Refused("not_found")
-        return self._comparison
 
     async def read_file(self, job: Callable[[bytes], T], content: bytes) -> T:
         """Returns what the job makes of an uploaded file. The smallest files go first."""
@@ -183,7 +169,7 @@ class JobService:
     async def _study(self, job: Callable[[bytes], T], record: bytes, rank: int, on_compiling: OnCompiling) -> T:
         """Runs one of the review's jobs. A faulty record is refused without waiting for the compiler."""
         if not self._compilation.is_done():
-            await self.read_file(review_jobs.check, record)
+            await self.read_file(jobs.check_record, record)
         return await self._compiled("review", partial(job, record), lambda: rank, on_compiling)
 
     async def _poll(self, name: Hashable, run: Callable[[OnCompiling], Coroutine[Any, Any, T]]) -> T | Unfinished:

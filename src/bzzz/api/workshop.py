@@ -6,14 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from bzzz.extras import need
+from bzzz.api import jobs
+from bzzz.api.routing import Call, Reply, Router
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.flowers import KINDS, Range
 from bzzz.kit import for_browser
 from bzzz.kit.pdf import Paper
 from bzzz.locales import LANGUAGES
-from bzzz.server.routing import Call, Reply, Router
-from bzzz.server.workers import jobs
 
 route = Router()
 
@@ -64,18 +63,17 @@ async def study(
 @route("POST /api/workshop/comparisons", owner_only=True)
 async def compare(call: Call, body: NewComparison) -> dict[str, str]:
     """Starts comparing two rulesets, for the server's owner. It takes every core, so it ends the one before."""
-    need("lab", "jinja2")
-    return {"id": call.jobs.compare(body.model_dump(exclude_none=True)).id}
+    return {"id": call.jobs.comparisons.start(body.model_dump(exclude_none=True)).id}
 
 
 @route("GET /api/workshop/comparisons/{comparison_id}", owner_only=True)
 async def comparison_news(call: Call, comparison_id: str) -> dict[str, Any]:
-    return call.jobs.comparison(comparison_id).progress()
+    return call.jobs.comparisons.find(comparison_id).progress()
 
 
 @route("GET /api/workshop/comparisons/{comparison_id}/report", media_type="text/html", owner_only=True)
 async def comparison_report(call: Call, comparison_id: str) -> Reply:
-    report = call.jobs.comparison(comparison_id).report
+    report = call.jobs.comparisons.find(comparison_id).report
     if report is None:
         raise Refused("not_found")
     return Reply(report.encode(), media_type="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
@@ -84,4 +82,4 @@ async def comparison_report(call: Call, comparison_id: str) -> Reply:
 @route("DELETE /api/workshop/comparisons/{comparison_id}", owner_only=True)
 async def stop_comparison(call: Call, comparison_id: str) -> None:
     with suppress(Refused):  # a newer one has stopped it already
-        call.jobs.comparison(comparison_id).stop()
+        call.jobs.comparisons.find(comparison_id).stop()

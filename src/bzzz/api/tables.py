@@ -7,16 +7,17 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bzzz import Roll, Ruleset
+from bzzz.api import jobs, schemas
+from bzzz.api.routing import Call, Router
 from bzzz.game import options
 from bzzz.game.errors import Refused
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset.model import BUNDLED, ruleset_from
-from bzzz.server import schemas
-from bzzz.server.routing import Call, Router
-from bzzz.server.workers import jobs
 from bzzz.tables.chat import MOST_MESSAGES
 from bzzz.tables.table import Origin, Terms
 from bzzz.tables.views import View
+
+LONGEST_POLL = 25
 
 route = Router()
 table_route = partial(route, answer=schemas.View)
@@ -47,12 +48,40 @@ async def events(call: Call, table_id: str, after: Annotated[int, Field(ge=0)] =
     return await call.tables.events(table_id, call.key, after, call.admit_history)
 
 
+@route("GET /api/tables/{table_id}/updates", promised=True)
+async def updates(
+    call: Call,
+    table_id: str,
+    after: Annotated[int, Field(ge=0)] = 0,
+    wait: Annotated[float, Field(ge=0, le=LONGEST_POLL)] = 0,
+    tab: Annotated[str, Field(max_length=64)] = "",
+    chat_after: Annotated[int | None, Field(ge=0, le=MOST_MESSAGES)] = None,
+) -> dict[str, Any]:
+    """Gives the view and the entries since a version, as soon as there is news or after `wait` seconds."""
+    with call.admit_long_poll():
+        async with call.tables.follow(table_id, call.key, after, chat_after, tab, call.admit_history) as follower:
+            if wait and not follower.news.is_set():
+                await call.wait(follower.news, wait)
+            return await follower.update()
+
+
 @route("POST /api/tables", promised=True, answer=schemas.Opened, status=201)
 async def create(call: Call, body: schemas.NewTable) -> schemas.Opened:
     """Opens a table. The key holds every named seat, and is the host's. The url holds no key."""
     ruleset, origin = (await _ruleset(call, body.ruleset), None) if body.record is None else await _origin(call, body)
     seats, terms = [seat.seat() for seat in body.seats], Terms(body.clock, body.hints, body.days)
     table_id, key = await call.tables.create(seats, ruleset, terms, origin, body.request, call.admit_table)
+    return schemas.Opened(id=table_id, key=key, url=call.table_url(table_id))
+
+
+@route("POST /api/restore", answer=schemas.Opened, status=201)
+async def restore(call: Call, file: bytes) -> schemas.Opened:
+    """Goes on with a table that a browser stored, given as its `changes` and its `key`. Only what is public is kept."""
+    ruleset, seats, terms, fields, secret = await call.jobs.read_file(jobs.restored, file)
+    # The same game gets the same table again, until it has gone further.
+    request_id = f"{secret} {len(fields['moves'])}"
+    origin = Origin(**fields)
+    table_id, key = await call.tables.create(seats, ruleset_from(ruleset), terms, origin, request_id, call.admit_table)
     return schemas.Opened(id=table_id, key=key, url=call.table_url(table_id))
 
 

@@ -4,11 +4,11 @@ from functools import cache
 from typing import Any, Literal
 
 from bzzz import Ruleset, art
+from bzzz.api import jobs
+from bzzz.api.routing import Call, Reply, Router
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import BUNDLED
 from bzzz.kit import for_browser
-from bzzz.server.routing import Call, Reply, Router
-from bzzz.server.workers import jobs
 
 route = Router()
 

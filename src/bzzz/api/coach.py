@@ -7,12 +7,11 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from bzzz import Move
+from bzzz.api import jobs, schemas
+from bzzz.api.routing import Call, Router
 from bzzz.game import options
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.moves import parse_move
-from bzzz.server import schemas
-from bzzz.server.routing import Call, Router
-from bzzz.server.workers import review_jobs
 from bzzz.tables.bots import Unfinished
 
 route = Router()
@@ -48,13 +47,13 @@ async def judge(call: Call, file: bytes, at: MoveIndex, move: MoveText) -> bytes
 @route("POST /api/review/why-not")
 async def why_not_then(call: Call, file: bytes, at: MoveIndex, move: MoveText) -> dict[str, Any]:
     """Answers as a table would have, just before one of the record's moves."""
-    return await call.jobs.read_file(partial(review_jobs.ask, question=options.why_not, at=at, move=_read(move)), file)
+    return await call.jobs.read_file(partial(jobs.ask, question=options.why_not, at=at, move=_read(move)), file)
 
 
 @route("POST /api/review/outlook")
 async def outlook_then(call: Call, file: bytes, at: MoveIndex, move: MoveText) -> dict[str, Any]:
     """Answers as a table would have, just before one of the record's moves."""
-    job = partial(review_jobs.ask, question=options.outlook_if_legal, at=at, move=_read(move))
+    job = partial(jobs.ask, question=options.outlook_if_legal, at=at, move=_read(move))
     return await call.jobs.read_file(job, file)
 
 

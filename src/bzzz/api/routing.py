@@ -1,47 +1,73 @@
-"""The one way into a route. It imports no web library, so that the same routes can be served without a server."""
+"""The one way into a route."""
 
+import asyncio
 import inspect
 import json
-from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 from pydantic_core import to_json
 
+from bzzz import Move
+from bzzz.api.comparison import Comparisons
 from bzzz.game.errors import Refused
 from bzzz.game.formats.spelling import shortened
 from bzzz.locales import Phrase
-from bzzz.server.workers.service import JobService
 from bzzz.tables.bots import Unfinished
 from bzzz.tables.service import Tables
 
+T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 
 JSON = "application/json"
 
 
-class Call(ABC):
-    """What a route knows of its request. The methods that admit something raise if it is past a limit."""
+class Jobs(Protocol):
+    """Runs the functions of `bzzz.api.jobs`, wherever an edition has room for them."""
+
+    comparisons: Comparisons
+
+    async def read_file(self, job: Callable[[bytes], T], content: bytes) -> T: ...
+
+    async def of_ruleset(self, job: Callable[[bytes], T], ruleset: dict[str, Any]) -> T: ...
+
+    async def review(self, record: bytes, chart_only: bool = False) -> bytes | Unfinished: ...
+
+    async def judge(self, record: bytes, at: int, move: Move) -> bytes | Unfinished: ...
+
+
+@dataclass
+class Call:
+    """What a route knows of its request. A server overrides the methods that admit something, with its limits."""
 
     tables: Tables
-    jobs: JobService
+    jobs: Jobs
     key: str | None
     is_owner: bool
 
-    @abstractmethod
-    def admit_table(self) -> None: ...
+    def admit_table(self) -> None:
+        pass
 
-    @abstractmethod
-    def admit_history(self, entries: int) -> None: ...
+    def admit_history(self, entries: int) -> None:
+        pass
 
-    @abstractmethod
-    def admit_message(self, table_id: str, seat: int) -> None: ...
+    def admit_message(self, table_id: str, seat: int) -> None:
+        pass
 
-    @abstractmethod
-    def table_url(self, table_id: str) -> str: ...
+    def admit_long_poll(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    async def wait(self, news: asyncio.Event, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await news.wait()
+
+    def table_url(self, table_id: str) -> str:
+        return f"t/{table_id}"
 
 
 class Reply(NamedTuple):

@@ -10,10 +10,10 @@ from bzzz.game.moves import MOVES, key_types
 from bzzz.game.record import LONGEST_NAME
 from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.tables.chat import MOST_MESSAGES, PHRASES
+from bzzz.tables.clocks import LONGEST_CLOCK
 from bzzz.tables.seating import BUILT_IN
 from bzzz.tables.table import Seat
 
-LONGEST_CLOCK = 7 * 24 * 3600
 UNSTABLE = "Unstable."
 
 
@@ -36,7 +36,7 @@ def _move_schema() -> dict[str, Any]:
             alike.setdefault(tuple(keys.items()), []).append(name)
     return {
         "oneOf": [
-            _object(move={"enum": names}, **{key: _MOVE_VALUES[hint] for key, hint in keys if hint in _MOVE_VALUES})
+            _object(move={"enum": names}, **{key: _MOVE_VALUES[hint] for key, hint in keys})
             for keys, names in alike.items()
         ]
     }

@@ -1,21 +1,28 @@
-"""The plain functions that the workers run. Each imports compiled code only when it is called."""
+"""The slow work that routes ask for, as plain functions that a worker runs."""
 
 import gzip
 import io
 import json
 import random
 import secrets
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, reduce
+from itertools import islice
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
 from bzzz import BzzzError, Game, Move, Ruleset, View, art, rules
+from bzzz.tables.clocks import LONGEST_CLOCK
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.bots.levels import read_level
 from bzzz.bots.registry import uncompiled
+from bzzz.coach import hints
+from bzzz.coach import review as reviews
+from bzzz.coach.judge import judge as judge_move
 from bzzz.game.base import state_of
+from bzzz.game.errors import Refused
+from bzzz.game.options import options_for
 from bzzz.game.record import RecordHeader
 from bzzz.game.replay import entries_of, public_record
 from bzzz.game.ruleset.lint import warnings_for
@@ -23,6 +30,8 @@ from bzzz.game.ruleset.model import ruleset_from
 from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import board_guide
 from bzzz.locales import Phrase
+from bzzz.tables import changes, keys
+from bzzz.tables.table import Seat, Terms
 
 # A table makes them all in one step, while the server's other tables wait.
 MOST_INHERITED_MOVES = 2000
@@ -71,9 +80,7 @@ def choose(bot: str, decision: Decision, compiled: bool = True) -> Move:
 
 def hint(decision: Decision) -> dict[str, Any]:
     """Returns a good `move`, and what the coach `says` of it."""
-    from bzzz.coach.hints import hint
-
-    move, says = hint(decision.view(), secrets.randbits(32))
+    move, says = hints.hint(decision.view(), secrets.randbits(32))
     return {"move": move.to_json(), "says": says.to_json()}
 
 
@@ -104,20 +111,19 @@ def replay(record: bytes) -> bytes:
 
 def origin(record: bytes, first_move: Move | None) -> tuple[str, int, dict[str, Any]]:
     """Returns the ruleset, the number of players and the fields of an `Origin`, for playing on from a record."""
-    public = public_record(Game.from_bytes(record))
-    game = Game.from_record(public)
+    game = Game.from_record(public_record(Game.from_bytes(record)))
     if game.over:
-        raise BzzzError("record_over", Phrase("error.record_over"))
-    if len(public["moves"]) > MOST_INHERITED_MOVES:
-        raise BzzzError("record_too_long", Phrase("error.record_too_long", most=MOST_INHERITED_MOVES))
-    fields = {
-        "start": public["start"],
-        "round": game.round,
-        "cards": public["deck"][: len(public["deck"]) - game.position.deck],
-        "moves": public["moves"],
-        "first_move": first_move and game.play(first_move).moves[-1].to_json(),
-    }
+        raise Refused("record_over")
+    fields = _origin_of(game) | {"first_move": first_move and game.play(first_move).moves[-1].to_json()}
     return _text_of(game.ruleset), len(game.players), fields
+
+
+def _origin_of(game: Game) -> dict[str, Any]:
+    public = public_record(game)
+    if len(public["moves"]) > MOST_INHERITED_MOVES:
+        raise Refused("record_too_long", most=MOST_INHERITED_MOVES)
+    seen = public["deck"][: len(public["deck"]) - game.position.deck]
+    return {"start": public["start"], "round": game.round, "cards": seen, "moves": public["moves"]}
 
 
 def canonical_ruleset(content: bytes) -> str:
@@ -146,3 +152,56 @@ def check_ruleset(content: bytes) -> dict[str, Any]:
     ruleset = Ruleset.from_bytes(content)
     warnings = [warning.to_json() for warning in warnings_for(ruleset)]
     return {"ruleset": ruleset.to_json(), "toml": ruleset.to_toml(), "warnings": warnings}
+
+
+def check_record(record: bytes) -> None:
+    """Raises `BadFile` if the record is faulty. It needs no compiled code."""
+    Game.from_bytes(record)
+
+
+def chart(record: bytes) -> bytes:
+    """Returns, as JSON, each seat's chance of winning after each move."""
+    game = Game.from_bytes(record)
+    return to_json({"chances": reviews.Review(reviews.chances(game), (), ()).to_json()["chances"]})
+
+
+def review(record: bytes) -> bytes:
+    """Returns the review as JSON. Each decision comes with its seat's options, so that it can be tried again."""
+    game = Game.from_bytes(record)
+    found, history = reviews.review(game).to_json(), list(game.history())
+    for seat, decisions in enumerate(found["decisions"]):
+        for decision in decisions:
+            decision["guide"] = options_for(history[decision["move"]], [seat])
+    return to_json(found)
+
+
+def judge(record: bytes, at: int, move: Move) -> bytes:
+    """Returns, as JSON, how good a move would have been in place of the one numbered `at`."""
+    game = Game.from_bytes(record)
+    return to_json(judge_move(game, at, move).to_json())
+
+
+def ask(record: bytes, question: Callable[[Game, Move], dict[str, Any]], at: int, move: Move) -> dict[str, Any]:
+    """Returns the answer to a question about a move, just before the record's move numbered `at`."""
+    game = Game.from_bytes(record)
+    if at >= len(game.moves):
+        raise BzzzError("no_legal_move", Phrase("judge.no_decision", index=at))
+    return question(next(islice(game.history(), at, None)), move)
+
+
+def restored(content: bytes) -> tuple[str, list[Seat], Terms, dict[str, Any], str]:
+    """Reads a table that a browser stored, and returns its ruleset, seats, terms and `Origin`, and a secret."""
+    try:
+        saved = json.loads(content)
+        first, *later = saved["changes"]
+        table = reduce(changes.apply, later[: 2 * MOST_INHERITED_MOVES], changes.opened("", first))
+        whole, key = len(later) + 1 == table.version, keys.derived("restored", saved["key"].strip())
+        seats = [Seat(None if seat.bot else str(seat.name), seat.bot and str(seat.bot)) for seat in table.seats]
+        clock, hints_allowed, days = table.terms
+        terms = Terms(min(max(int(clock), 1), LONGEST_CLOCK) if clock else None, bool(hints_allowed), bool(days))
+        game = table.started()
+    except (BzzzError, AttributeError, LookupError, TypeError, ValueError, RecursionError, OverflowError):
+        raise Refused("table_damaged") from None
+    if not whole:
+        raise Refused("record_too_long", most=MOST_INHERITED_MOVES)
+    return _text_of(game.ruleset), seats, terms, _origin_of(game), key

@@ -1,0 +1,1 @@
+"""The routes that both editions serve. They import no web library, so a browser with no server can call them too."""
