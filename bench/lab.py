@@ -17,13 +17,13 @@ from unittest.mock import patch
 from bench.report import figure
 from bzzz import Ruleset
 from bzzz.api.comparison import ComparisonJob
-from bzzz.server.workers.queue import JobQueue
 from bzzz.game.ruleset.patch import with_settings
 from bzzz.lab.run import compiled_games
 from bzzz.lab.run.batch import play_batch
 from bzzz.lab.run.executors import Workers, workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
+from bzzz.server.workers.queue import JobQueue
 
 _REPEATS = 3
 

@@ -9,7 +9,7 @@ import pytest
 from bzzz import Game, Ruleset
 from bzzz.api.jobs import MOST_INHERITED_MOVES
 from bzzz.bots import make_bot
-from tests.server.playing import EASY, OPEN, RULES, SHORT, Device, at_step, ok, play_until, refusal
+from tests.server.playing import EASY, OPEN, RULES, Device, at_step, ok, play_until, refusal
 from tests.server.storing import stored_changes
 from tests.servers import Server
 

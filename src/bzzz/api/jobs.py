@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from bzzz import BzzzError, Game, Move, Ruleset, View, art, rules
-from bzzz.tables.clocks import LONGEST_CLOCK
 from bzzz.bots import Bot, make_bot, warm_up
 from bzzz.bots.levels import read_level
 from bzzz.bots.registry import uncompiled
@@ -31,6 +30,7 @@ from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import board_guide
 from bzzz.locales import Phrase
 from bzzz.tables import changes, keys
+from bzzz.tables.clocks import LONGEST_CLOCK
 from bzzz.tables.table import Seat, Terms
 
 # A table makes them all in one step, while the server's other tables wait.
