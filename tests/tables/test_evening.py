@@ -210,10 +210,10 @@ class Evening:
                 await person.page.enter_async_context(self.tables.follow(self.id, each))
 
     async def joins(self, person, key):
-        if person.hostile or not any(map(self.seats_of, person.keys)):
-            if made := await self.call(person, "join", self.id, self.rng.choice([key, None]), "Bea"):
-                self.give(person, made[0])
-                self.owners[made[1]] = person
+        wants_a_seat = person.hostile or not any(map(self.seats_of, person.keys))
+        if made := wants_a_seat and await self.call(person, "join", self.id, self.rng.choice([key, None]), "Bea"):
+            self.give(person, made[0])
+            self.owners[made[1]] = person
 
     def seat_for(self, person, key):
         lost = self.table.lost_by(self.table.holder_of(keys.digest_of(key)))

@@ -46,7 +46,8 @@ class Script:
 
     async def play(self, held, until=lambda position: position["step"] == "over"):
         while not until((await self.view())["position"]):
-            await self.move([key for key in held if (await self.view(key))["guide"]][0])
+            to_move = [key for key in held if (await self.view(key))["guide"]]
+            await self.move(to_move[0])
 
     async def wait(self, seconds):
         self.clock.now += seconds

@@ -9,8 +9,7 @@ import pytest
 from bzzz import Game, Ruleset
 from bzzz.bots import Pool
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.game.text.board import board_text
-from bzzz.game.text.small_board import OWNER, flower_columns
+from bzzz.game.text.board import OWNER, board_text, flower_columns
 from bzzz.locales import LANGUAGES
 from bzzz.terminal.bots import DirectBots
 from bzzz.terminal.screen import Screen

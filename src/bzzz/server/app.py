@@ -51,19 +51,6 @@ def _served(route: Route) -> routing.Route:
     return routing.Route(route.path, endpoint, methods=[route.method])
 
 
-def _client_routes() -> list[routing.Route]:
-    def adapted(each):  # type: ignore
-        async def endpoint(request: Request) -> Response:
-            answer = await each.endpoint(
-                **{k: v for k, v in request.path_params.items() if k != "table_id"}, request=request
-            )
-            return answer if isinstance(answer, Response) else Response(to_json(answer), media_type=JSON)
-
-        return routing.Route(each.path, endpoint)
-
-    return getattr(client, "ROUTES", None) or [adapted(each) for each in client.router.routes]  # type: ignore
-
-
 def application(services: Services) -> ASGIApp:
     @cache
     def description() -> bytes:
@@ -74,7 +61,7 @@ def application(services: Services) -> ASGIApp:
         routing.WebSocketRoute("/api/tables/{table_id}/socket", feed.socket),
         routing.Route("/openapi.json", lambda _: Response(description(), media_type=JSON)),
         *hosting.ROUTES,
-        *_client_routes(),
+        *client.ROUTES,
     ]
     app = Starlette(
         routes=routes, exception_handlers=dict.fromkeys((BzzzError, HTTPException, Exception), errors.handle)

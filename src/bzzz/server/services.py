@@ -74,7 +74,3 @@ class Services:
     def _notify_all(self) -> None:
         for live in self.tables.repository.live_tables.values():
             live.notify()
-
-
-# STOPGAP
-Services.can_open = lambda self, client: self.addresses.can_open(client)  # type: ignore

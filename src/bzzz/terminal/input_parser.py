@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bzzz import Assign, BzzzError, Choose, Cut, Fist, Group, Leave, Move, Pass, Place, Propose, Trim, View
 from bzzz.game.formats.spelling import composed, quoted, suggesting, unaccented
 from bzzz.game.group import describe_group
-from bzzz.game.prompts import even_share
+from bzzz.game.options import even_share
 from bzzz.game.ruleset.flowers import PLACES
 from bzzz.locales import LANGUAGES, Phrase, text
 
