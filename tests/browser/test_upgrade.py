@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import bzzz
 from bzzz import Game
-from bzzz.client import build
+from bzzz.client import server_build
 from tests.browser.devices import SET_HIDDEN
 from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED
 from tests.browser.player import answer
@@ -36,7 +36,7 @@ def test_a_tab_of_release_2_gets_no_new_module_and_is_let_reload(site):
 
 
 def test_the_browser_gets_every_stylesheet_and_every_text_that_it_names_but_not_the_terminals():
-    files = build().files
+    files = server_build().files
     assert all(path.read_bytes() in files["style.css"] for path in (PACKAGE / "client").rglob("*.css"))
     scripts = b"".join(content for name, content in files.items() if name.endswith(".js")).decode()
     texts = json.loads(files["locales/es.json"])
@@ -47,7 +47,7 @@ def test_the_browser_gets_every_stylesheet_and_every_text_that_it_names_but_not_
 def test_no_module_awaits_at_its_top():
     """Safari runs the importers of such a module too early when several imports are under way."""
     top = re.compile(rb"^(?:await|(?:export )?(?:const|let) [^=;]+= await) ", re.MULTILINE)
-    assert [name for name, content in build().files.items() if name.endswith(".js") and top.search(content)] == []
+    assert [name for name, content in server_build().files.items() if name.endswith(".js") and top.search(content)] == []
 
 
 @pytest.mark.slow

@@ -1,7 +1,8 @@
 // This module starts the client, and shows the page that the address names.
-import { preload } from "./boot.js";
+import { build, preload } from "./boot.js";
 import { migrateStorage } from "./device/migration.js";
 import { recoverSeats } from "./device/recovery.js";
+import { EngineStatus } from "./device/site.js";
 import { StorageWarning } from "./device/StorageWarning.js";
 import { keepInSync } from "./device/sync.js";
 import { setTransport } from "./lib/api.js";
@@ -70,6 +71,7 @@ function App() {
   const now = useStore(route);
   return html`
     <${LazyPage} key=${now.path} ...${now} first=${now === firstRoute} /><${StorageWarning} /><${Toasts} />
+    ${build.site && html`<${EngineStatus} />`}
   `;
 }
 
@@ -79,7 +81,7 @@ export async function start(transport) {
   migrateStorage();
   followModality();
   // If the server does not answer now, `keepInSync` goes on asking for the seats.
-  await Promise.all([loadLanguage(preferredLanguage()), recoverSeats().catch(console.warn)]);
+  await Promise.all([loadLanguage(preferredLanguage()), build.site || recoverSeats().catch(console.warn)]);
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(html`<${App} />`, root);

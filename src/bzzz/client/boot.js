@@ -3,7 +3,10 @@
 /**
  * @typedef {object} Build
  * @property {string} version changes with the contents of any file
+ * @property {boolean} site whether this is the static site, which has no server
  * @property {string[]} files
+ * @property {{name: string, players: number[]}[]} rulesets the bundled ones
+ * @property {{ruleset: number, game: number}} megabytes the largest file of each kind
  * @property {Record<string, string>} languages each language's own name, by its code, with the default first
  * @property {string[]} ladder the bots' names, weakest first
  * @property {Record<string, string>} aliases the levels that some bots' names stand for
@@ -17,6 +20,9 @@ const AT_ONCE = 6;
 const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000, 8000];
 const RELOAD_INTERVAL_MS = 60_000;
 
+/** @type {import("./lib/api.js").Transport | undefined} */
+let transport;
+
 const address = new URL(location.href);
 const justReloaded = address.searchParams.has("version");
 if (justReloaded) {
@@ -29,6 +35,8 @@ export const fileUrl = (name) => new URL(name, import.meta.url).href;
 
 /** Returns the version that the server has now if it is not this page's, and otherwise null. */
 export async function newerVersion() {
+  // The site may be offline, so a version counts there only once it has been downloaded whole.
+  if (build.site) return (await transport?.newerVersion?.()) ?? null;
   try {
     // The query gets past a CDN that caches everything.
     const response = await fetch(`version.txt?${Date.now()}`, { signal: AbortSignal.timeout(5000) });
@@ -98,8 +106,10 @@ async function retryStylesheet() {
 
 async function boot() {
   await Promise.all([preload(["", "vendor", "lib", "transport", "device", "lobby"]), retryStylesheet()]);
-  const [{ start }, transport] = await Promise.all([import("./app.js"), import("./transport/http.js")]);
-  await start(transport);
+  const transportUrl = fileUrl(build.site ? "engine/transport.js" : "transport/http.js");
+  const [{ start }, chosen] = await Promise.all([import("./app.js"), import(transportUrl)]);
+  transport = chosen;
+  await start(chosen);
 }
 
 boot().catch(async (failure) => {

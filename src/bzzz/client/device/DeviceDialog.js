@@ -1,3 +1,4 @@
+import { build } from "../boot.js";
 import { get } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Confirm, Dialog } from "../lib/Dialog.js";
@@ -8,6 +9,7 @@ import { load } from "../lib/storage.js";
 import { toast } from "../lib/toasts.js";
 import { html, useState } from "../lib/ui.js";
 import { SharedLink, WifiOffer } from "../lobby/SharedLink.js";
+import { OpenBackup, SaveBackup } from "./BackupButtons.js";
 import { endOwnLink, ownLink } from "./deviceLink.js";
 import { followLink } from "./links.js";
 
@@ -27,7 +29,8 @@ export function DeviceDialog({ onClose }) {
   const typed = (event) => setText(event.currentTarget.value);
   return html`
     <${Dialog} title=${t("device.title")} onClose=${onClose}>
-      <${OwnLink} />
+      ${build.site ? html`<p>${t("device.file.help")}</p><${SaveBackup} />` : html`<${OwnLink} />`}
+      <${OpenBackup} />
       <form class="stack paste-link" onSubmit=${open}>
         <div class="beside">
           <label class="field">

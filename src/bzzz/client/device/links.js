@@ -1,6 +1,6 @@
 // This module opens links that arrive at this device, in the address bar or pasted.
 import { t } from "../lib/i18n.js";
-import { navigate, replaceAddress } from "../lib/router.js";
+import { clearFragment, fromFragment, navigate } from "../lib/router.js";
 import { forget, load, save } from "../lib/storage.js";
 import { toast } from "../lib/toasts.js";
 import { finishClaiming, finishJoining, takeSeat } from "../lobby/seatRequests.js";
@@ -8,11 +8,6 @@ import { openDeviceLink } from "./deviceLink.js";
 import { isFinal, needsAgreement, retryOnThisPage } from "./retry.js";
 
 const SHORTEST_DEVICE_SECRET = 32;
-
-/** @param {string} name */
-const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
-
-const clearFragment = () => replaceAddress(location.pathname + location.search);
 
 /** @param {unknown} error */
 const sayRetrying = (error) => toast(t(needsAgreement(error) ? "lobby.notice.awaiting" : "device.retrying"));
@@ -23,11 +18,11 @@ const sayRetrying = (error) => toast(t(needsAgreement(error) ? "lobby.notice.awa
  * @returns {boolean} whether it held a link of ours
  */
 export function followLink(text) {
-  const device = text.match(/#device=[\w-]*/);
+  const home = text.match(/#(device|ruleset|game)=[\w-]*/);
   const table = text.match(/\/(t\/[\w-]{22})(?![\w-])[^\s#]*(#seat=[\w-]+)?/);
-  if (device) navigate(`./${device[0]}`, { replace: true });
+  if (home) navigate(`./${home[0]}`, { replace: true });
   else if (table) navigate(table[1] + (table[2] ?? ""));
-  return Boolean(device ?? table);
+  return Boolean(home ?? table);
 }
 
 /**

@@ -1,5 +1,6 @@
 // This is the client's only way to the table service. What carries the requests is chosen in `boot.js`.
-import { canSay, say, t } from "./i18n.js";
+import { build } from "../boot.js";
+import { canSay, has, say, t } from "./i18n.js";
 
 /** @typedef {import("./i18n.js").Phrase} Phrase */
 /** @typedef {{where: string, line?: number | null, phrase: Phrase}} Fault */
@@ -12,6 +13,19 @@ import { canSay, say, t } from "./i18n.js";
  *   it is and any other body as JSON. It gives parsed JSON, a Blob for a PDF or else text, and throws an `ApiError`
  * @property {(path: string, key: string | null, listener: Listener) => Feed} follow follows the table at a path
  * @property {(path: string) => void} openInTab shows a document that the service writes
+ * @property {import("./store.js").Store<EngineState>} [engine] this and the rest exist only on the static site
+ * @property {() => void} [retry] starts the engine again after a failure
+ * @property {() => Promise<string | null>} [newerVersion]
+ * @property {() => Promise<Record<string, unknown[]>>} [exportTables] gives each table's changes, by its id
+ * @property {(tables: Record<string, unknown[]>) => Promise<void>} [importTables]
+ */
+
+/**
+ * @typedef {object} EngineState
+ * @property {"loading" | "ready" | "failed"} state
+ * @property {number} loaded
+ * @property {number} total
+ * @property {"too_old" | "download" | "storage" | "crashed" | null} [code] why it failed
  */
 
 /**
@@ -60,12 +74,13 @@ export function explain(error) {
   }
   // The page has only some of the texts, and the service words the others in the language of the request.
   if (error.phrase) return canSay(error.phrase) ? say(error.phrase) : error.message;
-  if (error.unreachable) return t("app.unreachable");
+  if (has(`app.error.${error.code}`)) return t(`app.error.${error.code}`);
+  if (error.unreachable) return t(build.site ? "app.error.no_engine" : "app.unreachable");
   return t(error.status === 413 ? "app.too_large" : "app.unexpected");
 }
 
 /** @type {Transport} */
-let transport;
+export let transport;
 
 /** @param {Transport} chosen */
 export function setTransport(chosen) {

@@ -1,14 +1,34 @@
-// Plain links within the app (`<a href="rules">`) change the page without loading it again.
+// Links within the app change the page without loading it again. A page's path, such as `t/ID`, is part of its address
+// at a server. The static site has only one file to open, so there it is in the query, as in `?page=t/ID`.
+import { build } from "../boot.js";
 import { Store } from "./store.js";
 import { useEffect } from "./ui.js";
 
 const root = new URL(document.baseURI);
 const PAGE = /^(|t\/[^/]+|replay|rules|workshop)$/;
 
-const here = () => ({
-  path: location.pathname.slice(root.pathname.length),
-  query: new URLSearchParams(location.search),
-});
+/**
+ * Returns the address of a page, for a link that must also work in a new tab.
+ * @param {string} to relative to the app's root, such as `t/ID`, or `./` for home
+ */
+export function addressOf(to) {
+  const url = new URL(to, root);
+  const path = url.pathname.slice(root.pathname.length);
+  if (!build.site) return url.href.slice(root.href.length) || "./";
+  return path ? `?page=${path}${url.search.replace("?", "&")}${url.hash}` : url.href;
+}
+
+function here() {
+  const query = new URLSearchParams(location.search);
+  const path = build.site ? (query.get("page") ?? "") : location.pathname.slice(root.pathname.length);
+  query.delete("page");
+  return { path, query };
+}
+
+/** @param {string} name */
+export const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+
+export const clearFragment = () => history.replaceState(null, "", location.pathname + location.search);
 
 export const route = new Store(here());
 
@@ -17,7 +37,7 @@ export const route = new Store(here());
  * @param {{replace?: boolean}} [options]
  */
 export function navigate(to, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", new URL(to, root));
+  history[replace ? "replaceState" : "pushState"](null, "", new URL(addressOf(to), root));
   route.set(here());
   scrollTo(0, 0);
 }
@@ -26,7 +46,7 @@ export function navigate(to, { replace = false } = {}) {
  * Changes the address without drawing anything again.
  * @param {string} to relative to the app's root
  */
-export const replaceAddress = (to) => history.replaceState(null, "", new URL(to, root));
+export const replaceAddress = (to) => history.replaceState(null, "", new URL(addressOf(to), root));
 
 /** @param {string} title */
 export function useTitle(title) {

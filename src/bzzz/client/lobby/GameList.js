@@ -1,3 +1,4 @@
+import { build } from "../boot.js";
 import { seatsAtRisk } from "../device/recovery.js";
 import { explain } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
@@ -5,7 +6,7 @@ import { Confirm } from "../lib/Dialog.js";
 import { language, list, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
-import { navigate } from "../lib/router.js";
+import { addressOf, navigate } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { report, toast } from "../lib/toasts.js";
 import { classes, html, useState } from "../lib/ui.js";
@@ -53,7 +54,7 @@ export function GameList() {
           </button>
         `
       }
-      ${atRisk && html`<p class="note bad">${t("device.unstored")}</p>`}
+      ${atRisk && html`<p class="note bad">${t(build.site ? "device.unstored_site" : "device.unstored")}</p>`}
       ${forgetting && html`<${ForgetDialog} game=${forgetting} onClose=${() => choose("")} />`}
     </section>
   `;
@@ -67,7 +68,7 @@ function Game({ game, onForget }) {
   const join = () => run(() => joinRematch(game.id).then((next) => navigate(`t/${next}`), report));
   return html`
     <li aria-busy=${busy}>
-      <a href="t/${game.id}">
+      <a href=${addressOf(`t/${game.id}`)}>
         <${Piece} name=${isOver(game) ? "cup-1" : `bee-${game.standing?.seat ?? "ghost"}`} />
         <span>
           <b>${players}</b>

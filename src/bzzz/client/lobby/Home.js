@@ -1,12 +1,14 @@
+import { build } from "../boot.js";
 import { DeviceDialog } from "../device/DeviceDialog.js";
 import { collectGames, followLink } from "../device/links.js";
+import { KeepOffer } from "../device/site.js";
 import { useAction } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { navigate, useTitle } from "../lib/router.js";
+import { addressOf, navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { report } from "../lib/toasts.js";
 import { html, useEffect, useState } from "../lib/ui.js";
@@ -18,6 +20,7 @@ import { NameInput } from "./NameInput.js";
 import { NewGameDialog } from "./NewGameDialog.js";
 import { startTable } from "./newGame.js";
 import { CloseWifi } from "./SharedLink.js";
+import { ReceivedLink } from "./sharing.js";
 
 const STORY = {
   share: ["token-honey", "token-queen", "token-workers"],
@@ -33,6 +36,7 @@ export function Home({ query }) {
   // `query` is new at each navigation, as when a link is pasted.
   useEffect(() => {
     setChangingDevice(false);
+    setSetUp(query.get("setup"));
     collectGames().catch(report);
   }, [query]);
   useEffect(() => {
@@ -57,16 +61,18 @@ export function Home({ query }) {
         </div>
         <div class="home-cards">
           <${Play} onSetUp=${setSetUp} />
-          <div class="home-side"><${GameList} /><${Climb} /><${Story} /></div>
+          <div class="home-side">
+            <${GameList} />${build.site && html`<${KeepOffer} />`}<${Climb} /><${Story} />
+          </div>
         </div>
         <nav class="home-more" aria-label=${t("lobby.more")}>
-          <a class="button" href="rules"><${Icon} name="book" />${t("lobby.rules")}</a>
-          <a class="button" href="replay"><${Icon} name="upload" />${t("lobby.open_record")}</a>
+          <a class="button" href=${addressOf("rules")}><${Icon} name="book" />${t("lobby.rules")}</a>
+          <a class="button" href=${addressOf("replay")}><${Icon} name="upload" />${t("lobby.open_record")}</a>
           <button class="button" onClick=${() => setChangingDevice(true)}>
             <${Icon} name="phone" />${t("device.title")}
           </button>
-          <a class="button" href="workshop"><${Icon} name="sliders" />${t("lobby.workshop")}</a>
-          <${CloseWifi} key=${changingDevice} />
+          <a class="button" href=${addressOf("workshop")}><${Icon} name="sliders" />${t("lobby.workshop")}</a>
+          ${!build.site && html`<${CloseWifi} key=${changingDevice} />`}
         </nav>
       </main>
       <footer>
@@ -80,6 +86,7 @@ export function Home({ query }) {
         </div>
       </footer>
       ${setUp && html`<${NewGameDialog} purpose=${setUp} onClose=${close} />`}
+      <${ReceivedLink} key=${query} />
       ${changingDevice && html`<${DeviceDialog} onClose=${() => setChangingDevice(false)} />`}
     </div>
   `;

@@ -1,7 +1,6 @@
-import { useFetched } from "../lib/async.js";
+import { build } from "../boot.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
-import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { route } from "../lib/router.js";
 import { load } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
@@ -9,7 +8,7 @@ import { RadioGroup } from "../lib/inputs.js";
 import { RulesetPicker } from "./RulesetPicker.js";
 import { ownRulesets } from "./savedRulesets.js";
 import { SeatsForm, botPlan } from "./SeatsForm.js";
-import { DEFAULT_PLAYERS, DEFAULT_RULESET, bundledRulesets, nearestCount, ownOffer } from "./newGame.js";
+import { DEFAULT_PLAYERS, DEFAULT_RULESET, BUNDLED, nearestCount, ownOffer } from "./newGame.js";
 import { chosenBot } from "./levels.js";
 
 /**
@@ -18,29 +17,27 @@ import { chosenBot } from "./levels.js";
  *   that the address names
  */
 export function NewGameDialog({ purpose, onClose }) {
-  const { value: bundled, error } = useFetched(bundledRulesets, []);
-  if (!bundled && !error) return null;
   return html`
     <${Dialog} title=${t(purpose === "friends" ? "lobby.play_friends" : "lobby.set_up")} onClose=${onClose}>
-      ${bundled ? html`<${Form} purpose=${purpose} bundled=${bundled} />` : html`<${ErrorMessage} error=${error} />`}
+      <${Form} purpose=${purpose} />
     <//>
   `;
 }
 
-/** @param {{purpose: string, bundled: import("./newGame.js").Offer[]}} props */
-function Form({ purpose, bundled }) {
+/** @param {{purpose: string}} props */
+function Form({ purpose }) {
   const [offer, setOffer] = useState(() => {
     const kept = purpose === "own" ? ownRulesets() : [];
     const own = kept.find(({ id }) => id === route.value.query.get("ruleset")) ?? kept.at(0);
-    return own ? ownOffer(own) : (bundled.find(({ name }) => name === DEFAULT_RULESET) ?? bundled[0]);
+    return own ? ownOffer(own) : (BUNDLED.find(({ name }) => name === DEFAULT_RULESET) ?? BUNDLED[0]);
   });
   const [wanted, setWanted] = useState(purpose === "friends" ? 0 : DEFAULT_PLAYERS);
   const count = nearestCount(offer, wanted);
-  const other = purpose === "friends" ? { who: "link", name: "" } : botPlan(chosenBot());
+  const other = purpose === "friends" ? { who: build.site ? "here" : "link", name: "" } : botPlan(chosenBot());
   const plans = [{ who: "here", name: load("name", "") }, ...Array(count - 1).fill(other)];
   return html`
     <${SeatsForm} plans=${plans} terms=${() => ({ ruleset: offer.whole ?? offer.name })}>
-      <${RulesetPicker} bundled=${bundled} chosen=${offer} onChoose=${setOffer} />
+      <${RulesetPicker} chosen=${offer} onChoose=${setOffer} />
       <${RadioGroup}
         legend=${t("lobby.players")}
         value=${count}

@@ -7,7 +7,8 @@ import { html, useState } from "../lib/ui.js";
 import { Select } from "../lib/inputs.js";
 import { allStored } from "../lib/storage.js";
 import { keepRuleset, ownRulesets } from "./savedRulesets.js";
-import { ownOffer } from "./newGame.js";
+import { BUNDLED, ownOffer } from "./newGame.js";
+import { ShareButton } from "./sharing.js";
 
 /** @typedef {import("./newGame.js").Offer} Offer */
 
@@ -20,14 +21,14 @@ const idOf = ({ name, whole }) => (whole ? `own:${name}` : name);
 /** @param {Offer} offer */
 const labelOf = ({ name, whole }) => (whole ? t("lobby.ruleset_own", { name }) : rulesetTitle(name));
 
-/** @param {{bundled: Offer[], chosen: Offer, onChoose: (offer: Offer) => void}} props */
-export function RulesetPicker({ bundled, chosen, onChoose }) {
+/** @param {{chosen: Offer, onChoose: (offer: Offer) => void}} props */
+export function RulesetPicker({ chosen, onChoose }) {
   const [upload, setUpload] = useState({ file: "", warnings: [] });
   const { run, error } = useAction();
   const own = ownRulesets().map(ownOffer);
   // Another tab may have forgotten the chosen one, or a namesake that numbered it.
   const kept = chosen.whole ? own.find(({ id }) => id === chosen.id) : chosen;
-  const offers = [...bundled, ...(kept ? own : [chosen, ...own.filter(({ name }) => name !== chosen.name)])];
+  const offers = [...BUNDLED, ...(kept ? own : [chosen, ...own.filter(({ name }) => name !== chosen.name)])];
 
   /** @param {File} file */
   async function check(file) {
@@ -56,6 +57,10 @@ export function RulesetPicker({ bundled, chosen, onChoose }) {
       </label>
       <${FileButton} label=${t("lobby.upload")} onFile=${(/** @type {File} */ file) => run(() => check(file))} />
     </div>
+    ${
+      chosen.whole &&
+      html`<${ShareButton} class="button quiet" kind="ruleset" file=${() => JSON.stringify(chosen.whole)} />`
+    }
     ${!allStored("ruleset:") && html`<p class="note bad" role="status">${t("lobby.ruleset_unstored")}</p>`}
     <${ErrorMessage} error=${error} file=${upload.file} />
     ${

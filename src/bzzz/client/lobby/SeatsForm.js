@@ -1,3 +1,5 @@
+import { build } from "../boot.js";
+import { NeedsServer } from "../device/site.js";
 import { useAction } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Piece } from "../lib/Piece.js";
@@ -14,6 +16,7 @@ import { duration, ladderOptions, useOtherBots } from "./labels.js";
 
 /** A pool's bot may be called "here" or "link". */
 const BOT = "bot:";
+const PEOPLE = build.site ? ["here"] : ["here", "link"];
 const DAY = 86400;
 const CLOCKS = [30, 60, 120, 300, 3600];
 const CLOCKS_OVER_DAYS = [DAY, 3 * DAY, 7 * DAY];
@@ -66,6 +69,7 @@ export function SeatsForm({ plans: offered, captions = [], terms, children }) {
           `,
         )}
       </ol>
+      ${build.site && html`<${NeedsServer} what="links" />`}
       ${
         company &&
         html`
@@ -117,7 +121,7 @@ function SeatPlan({ seat, plan, caption, bots, onChange }) {
         label=${t("lobby.seat", { number })}
         value=${plan.who}
         onChange=${(/** @type {string} */ who) => onChange({ ...plan, who })}
-        options=${[["here", t("lobby.who.here")], ["link", t("lobby.who.link")], ...bots]}
+        options=${[...PEOPLE.map((who) => [who, t(`lobby.who.${who}`)]), ...bots]}
       />
       ${
         plan.who === "here" &&

@@ -26,11 +26,11 @@ export function SharedLink({ url, qr }) {
     ${qr && html`<img class="qr" src=${qr} alt=${t("lobby.qr")} />`}
     <input type="text" readonly ref=${box} value=${url} aria-label=${t("lobby.link")} onFocus=${select} />
     <div class="row even">
-      <button class="button primary" onClick=${copy}><${Icon} name="copy" />${t("lobby.copy")}</button>
+      <button type="button" class="button primary" onClick=${copy}><${Icon} name="copy" />${t("lobby.copy")}</button>
       ${
         "share" in navigator &&
         html`
-          <button class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>
+          <button type="button" class="button" onClick=${share}><${Icon} name="link" />${t("lobby.share")}</button>
         `
       }
     </div>

@@ -1,5 +1,7 @@
 // This module shows what the table's menu holds besides the game's own settings.
+import { build } from "../boot.js";
 import { OwnLinkDialog } from "../device/DeviceDialog.js";
+import { NeedsServer } from "../device/site.js";
 import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
@@ -8,6 +10,7 @@ import { report } from "../lib/toasts.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useEffect, useState } from "../lib/ui.js";
+import { addressOf } from "../lib/router.js";
 import { downloadRecord, recordOf } from "./records.js";
 import { Rulebook } from "../rulebook/Rulebook.js";
 import { Invitation } from "./Invitation.js";
@@ -29,7 +32,9 @@ export function TableMenu({ view, ruleset, connection }) {
       ${
         view.position?.step === "over" &&
         html`
-          <a class="button" href="replay?table=${view.id}"><${Icon} name="play" />${t("review.step_through")}</a>
+          <a class="button" href=${addressOf(`replay?table=${view.id}`)}>
+            <${Icon} name="play" />${t("review.step_through")}
+          </a>
           <button class="button" onClick=${() => recordOf(view.id).then(downloadRecord, report)}>
             <${Icon} name="download" />${t("review.download")}
           </button>
@@ -37,9 +42,14 @@ export function TableMenu({ view, ruleset, connection }) {
       }
       <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
       <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
-      <button class="button" onClick=${() => show("invite")}>
-        <${Icon} name="eye" />${t("lobby.invite_to_watch")}
-      </button>
+      ${
+        !build.site &&
+        html`
+          <button class="button" onClick=${() => show("invite")}>
+            <${Icon} name="eye" />${t("lobby.invite_to_watch")}
+          </button>
+        `
+      }
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
@@ -89,6 +99,7 @@ function SeatControls({ view, connection }) {
     const button = (label, onClick) => html`<button class="button" onClick=${onClick}>${t(label)}</button>`;
     if ((yours && stand_in) || view.can_reclaim.includes(seat))
       return button("lobby.take_back", () => run(() => connection.takeBack([seat])));
+    if (build.site) return null;
     // A seat's own link is for one of several people on this device, who must not take the others' seats along.
     if (yours) return button("lobby.move_seat", () => (view.yours.length > 1 ? setMoving(seat) : showOwnLink(true)));
     const callBot = () => run(() => connection.change("POST", `seats/${seat}/stand-in`));
@@ -98,6 +109,7 @@ function SeatControls({ view, connection }) {
   return html`
     <${Seats} view=${view} controls=${controls} />
     <${ErrorMessage} error=${error} />
+    ${build.site && html`<${NeedsServer} what="links" />`}
     ${ownLinkShown && html`<${OwnLinkDialog} onClose=${() => showOwnLink(false)} />`}
     ${
       moving !== null &&

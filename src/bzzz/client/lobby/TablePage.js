@@ -15,9 +15,11 @@ import { Table } from "../table/Table.js";
 import { useAnnouncements, useMissedSeat } from "./announcements.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
+import { recordOf } from "./records.js";
 import { RematchStatus, useKeptSeats } from "./rematch.js";
 import { keyChanges } from "./savedGames.js";
 import { joinRematch } from "./seatRequests.js";
+import { ShareButton } from "./sharing.js";
 import { TableMenu } from "./TableMenu.js";
 import { tableNotice, useLinkQuestion, useReplaceable } from "./tableNotice.js";
 import { WaitingRoom } from "./WaitingRoom.js";
@@ -86,7 +88,10 @@ export function TablePage({ id, query }) {
       actions=${actionsAt(view, connection)}
       notice=${state.seating ? null : tableNotice(view, connection, known)}
       chat=${chat}
-      rematch=${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
+      inResults=${html`
+        ${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
+        <${ShareButton} class="button quiet send-game" kind="game" file=${() => recordOf(id)} />
+      `}
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}
     />
   `;

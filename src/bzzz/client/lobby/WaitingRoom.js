@@ -8,6 +8,7 @@ import { load, save } from "../lib/storage.js";
 import { timeLeft, useSecondsUntil } from "../lib/time.js";
 import { html, useState } from "../lib/ui.js";
 import { useNoReload } from "../lib/upgrade.js";
+import { addressOf } from "../lib/router.js";
 import { Chat } from "../table/chat/Chat.js";
 import { Invitation } from "./Invitation.js";
 import { NameInput } from "./NameInput.js";
@@ -62,7 +63,7 @@ export function WaitingRoom({ view, online, connection, kept, chat }) {
             `
           }
           ${seated && html`<${NotificationSwitch} />`}
-          <a class="button quiet" href="rules?table=${view.id}" target="_blank">
+          <a class="button quiet" href=${addressOf(`rules?table=${view.id}`)} target="_blank">
             <${Icon} name="book" />${t("lobby.read_meanwhile")}
           </a>
         </section>

@@ -1,5 +1,5 @@
 // These functions begin a game, for the home page and the workshop.
-import { get } from "../lib/api.js";
+import { build } from "../boot.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
 import { load } from "../lib/storage.js";
@@ -31,17 +31,15 @@ const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees)
 /** @type {(own: import("./savedRulesets.js").OwnRuleset) => Offer} */
 export const ownOffer = ({ id, title, ruleset }) => ({ ...offerOf(ruleset), name: title, id });
 
-/** @returns {Promise<Offer[]>} */
-export const bundledRulesets = async () => (await get("api/rulesets")).rulesets;
+/** @type {Offer[]} */
+export const BUNDLED = build.rulesets;
 
 /**
  * Seats this device's player with bots, and goes to the table.
  * @param {{ruleset?: Ruleset, learn?: boolean}} [options]
  */
 export async function startTable({ ruleset, learn = false } = {}) {
-  const [offer] = ruleset
-    ? [offerOf(ruleset)]
-    : (await bundledRulesets()).filter(({ name }) => name === DEFAULT_RULESET);
+  const [offer] = ruleset ? [offerOf(ruleset)] : BUNDLED.filter(({ name }) => name === DEFAULT_RULESET);
   const count = learn ? Math.min(...offer.players) : nearestCount(offer, DEFAULT_PLAYERS);
   const bot = learn ? GENTLE_BOT : chosenBot();
   const seats = [{ name: ownName() }, ...Array(count - 1).fill({ bot })];

@@ -10,7 +10,7 @@ import { navigate } from "../lib/router.js";
 import { html, useMemo, useState } from "../lib/ui.js";
 import { linksFor, numberIn } from "./addresses.js";
 import { DecisionPage } from "./DecisionPage.js";
-import { hasFile, keepFile, keptFile } from "./openedFile.js";
+import { hasFile, keepFile, keptFile } from "../lobby/openedFile.js";
 import { replay, replayTable } from "../lobby/records.js";
 import { Review } from "./Review.js";
 import { ReplayViewer } from "./ReplayViewer.js";

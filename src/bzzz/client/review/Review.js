@@ -6,11 +6,12 @@ import { Page } from "../lib/Page.js";
 import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
-import { replaceAddress } from "../lib/router.js";
+import { addressOf, replaceAddress } from "../lib/router.js";
 import { linksFor, numberIn, useAddress } from "./addresses.js";
 import { chancesAfter, useFindings } from "./findings.js";
 import { WinChanceChart } from "./WinChanceChart.js";
 import { downloadRecord } from "../lobby/records.js";
+import { ShareButton } from "../lobby/sharing.js";
 
 /** @typedef {import("./findings.js").Decision} Decision */
 
@@ -73,11 +74,17 @@ export function Review({ game, source, query }) {
       }
       ${points && html`<${PointsTable} players=${players} points=${points} seat=${seat} />`}
       <div class="row">
-        ${table && html`<a class="button" href="t/${table}"><${Icon} name="back" />${t("review.to_table")}</a>`}
+        ${
+          table &&
+          html`
+            <a class="button" href=${addressOf(`t/${table}`)}><${Icon} name="back" />${t("review.to_table")}</a>
+          `
+        }
         <a class="button" href=${links.board(0)}><${Icon} name="play" />${t("review.step_through")}</a>
         <button class="button" onClick=${() => downloadRecord(game.file)}>
           <${Icon} name="download" />${t("review.download")}
         </button>
+        ${game.steps.at(-1)?.position.step === "over" && html`<${ShareButton} kind="game" file=${() => game.file} />`}
       </div>
     <//>
   `;

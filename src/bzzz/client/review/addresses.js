@@ -1,5 +1,5 @@
 // A replay's address says what is on show, so that a reload and the browser's Back keep one's place.
-import { replaceAddress } from "../lib/router.js";
+import { addressOf, replaceAddress } from "../lib/router.js";
 import { useLayoutEffect } from "../lib/ui.js";
 
 /**
@@ -21,7 +21,7 @@ let changedAt = [];
  * @returns {Links}
  */
 export function linksFor(source, seat) {
-  const base = `replay?${source}${seat === null ? "" : `&seat=${seat}`}`;
+  const base = addressOf(`replay?${source}${seat === null ? "" : `&seat=${seat}`}`);
   return {
     review: (place = {}) => [`${base}&review`, ...Object.entries(place).map((pair) => pair.join("="))].join("&"),
     board: (move) => `${base}&move=${move}`,

@@ -6,6 +6,7 @@ import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, h, html } from "../lib/ui.js";
 import { unknown } from "../lib/unknown.js";
+import { addressOf } from "../lib/router.js";
 import { DEFAULT_RULESET } from "../lobby/newGame.js";
 import { Picture } from "./Picture.js";
 
@@ -35,7 +36,7 @@ export function RulebookPage({ query }) {
             table &&
             html`
               <p>${t("rulebook.of_table", { name: value.name })}</p>
-              <div><a class="button" href="t/${table}">${t("rulebook.back_to_table")}</a></div>
+              <div><a class="button" href=${addressOf(`t/${table}`)}>${t("rulebook.back_to_table")}</a></div>
             `
           }
           <div class="card"><${Rulebook} ruleset=${value} top=${2} /></div>

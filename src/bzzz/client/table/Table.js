@@ -43,7 +43,7 @@ const TWEEN_SHARE = 0.72;
  * @property {import("./turn.js").Example | null} [example] a move to show; `controls` then take the prompt's place
  * @property {import("../lib/types.js").Notice | null} [notice]
  * @property {import("./chat/useChat.js").ChatState | null} [chat]
- * @property {import("../lib/ui.js").Children} [rematch] how the next game stands, for the results
+ * @property {import("../lib/ui.js").Children} [inResults] more for the results
  * @property {boolean} [tutorial] whether to start guiding the first round
  */
 
@@ -66,7 +66,7 @@ function Game({
   example,
   notice,
   chat,
-  rematch,
+  inResults,
   tutorial = false,
   conditions,
   board,
@@ -169,7 +169,7 @@ function Game({
           />
         <//>
         <${Memoized} inputs=${[...shown, ...laidOut, active.join()]}><${Sky} /><//>
-        ${results.shown && html`<${Results}>${rematch}<//>`}
+        ${results.shown && html`<${Results}>${inResults}<//>`}
         ${
           example
             ? controls

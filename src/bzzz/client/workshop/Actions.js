@@ -1,4 +1,6 @@
 // These buttons play a draft, download it, print it, or compare it with another ruleset.
+import { build } from "../boot.js";
+import { NeedsServer } from "../device/site.js";
 import { get, post } from "../lib/api.js";
 import { useAction, useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
@@ -9,6 +11,7 @@ import { toast } from "../lib/toasts.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { setUpWith } from "../lobby/newGame.js";
+import { ShareDialog } from "../lobby/sharing.js";
 import { Comparison } from "./Comparison.js";
 import { validate } from "./preview.js";
 
@@ -54,6 +57,7 @@ export function Actions({ draft, original, editing }) {
     <div class="actions">
       ${button("play", "play", ({ ruleset }) => setUpWith(ruleset))}
       ${button("download", "download", ({ ruleset, toml }) => download(fileName(ruleset, "toml"), toml))}
+      ${button("send", "link", ({ ruleset }) => setDialog({ name: "send", ruleset }))}
       ${button("print", "print", ({ ruleset }) => setDialog({ name: "print", ruleset }))}
       ${button("compare", "chart", ({ ruleset }) =>
         local ? setDialog({ name: "compare", ruleset }) : toast(t("workshop.compare.not_here")),
@@ -61,6 +65,10 @@ export function Actions({ draft, original, editing }) {
     </div>
     <${ErrorMessage} error=${error} />
     ${dialog?.name === "print" && html`<${Print} ruleset=${dialog.ruleset} onClose=${close} />`}
+    ${
+      dialog?.name === "send" &&
+      html`<${ShareDialog} kind="ruleset" file=${() => JSON.stringify(dialog.ruleset)} onClose=${close} />`
+    }
     ${
       dialog?.name === "compare" &&
       html`
@@ -79,6 +87,8 @@ function Print({ ruleset, onClose }) {
       download(fileName(ruleset, "pdf"), pdf, "application/pdf");
       onClose();
     });
+  if (build.site)
+    return html`<${Dialog} title=${t("workshop.print.title")} onClose=${onClose}><${NeedsServer} what="print" /><//>`;
   return html`
     <${Dialog} title=${t("workshop.print.title")} onClose=${onClose}>
       <p role="status">${t(busy ? "workshop.print.making" : "workshop.print.help")}</p>

@@ -4,7 +4,7 @@ import { FileButton } from "../lib/FileButton.js";
 import { t } from "../lib/i18n.js";
 import { Select } from "../lib/inputs.js";
 import { html } from "../lib/ui.js";
-import { DEFAULT_RULESET } from "../lobby/newGame.js";
+import { BUNDLED, DEFAULT_RULESET } from "../lobby/newGame.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
 import { ownRulesets } from "../lobby/savedRulesets.js";
 import { completed, fromDraft } from "./draft.js";
@@ -46,15 +46,15 @@ export const usualBaseline = (original, variant) =>
   sameRules(original, variant) ? bundledOne(DEFAULT_RULESET) : start(original);
 
 /**
- * @param {{original: Ruleset, bundled: string[], editing?: string, chosen: Baseline,
+ * @param {{original: Ruleset, editing?: string, chosen: Baseline,
  *   onChoose: (baseline: Baseline) => void}} props `editing` is the id of this tab's draft
  */
-export function BaselinePicker({ original, bundled, editing, chosen, onChoose }) {
+export function BaselinePicker({ original, editing, chosen, onChoose }) {
   const drafts = savedDrafts().filter(({ id }) => id !== editing);
   /** @type {Baseline[]} */
   const offers = [
     start(original),
-    ...bundled.map(bundledOne),
+    ...BUNDLED.map(({ name }) => bundledOne(name)),
     ...drafts.map((saved) => ({
       id: `draft:${saved.id}`,
       title: draftTitle(saved),

@@ -7,7 +7,7 @@ import { Icon } from "../lib/Icon.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useState } from "../lib/ui.js";
 import { RadioGroup } from "../lib/inputs.js";
-import { DEFAULT_PLAYERS, bundledRulesets } from "../lobby/newGame.js";
+import { DEFAULT_PLAYERS } from "../lobby/newGame.js";
 import { Answer } from "./Answer.js";
 import { BaselinePicker, sameRules, usualBaseline } from "./Baseline.js";
 
@@ -22,14 +22,12 @@ const POLL_MS = 500;
 /** @param {{original: Ruleset, variant: Ruleset, editing?: string, onClose: () => void}} props */
 export function Comparison({ original, variant, editing, onClose }) {
   const [baseline, setBaseline] = useState(() => usualBaseline(original, variant));
-  const bundled = useFetched(bundledRulesets, []).value ?? [];
   const { value, error } = useFetched(async () => ({ baseline, ruleset: await baseline.load() }), [baseline]);
   const other = value?.baseline === baseline ? value.ruleset : null;
   return html`
     <${Dialog} title=${t("workshop.compare.title")} class="wide lab" guarded onClose=${onClose}>
       <${BaselinePicker}
         original=${original}
-        bundled=${bundled.map(({ name }) => name)}
         editing=${editing}
         chosen=${baseline}
         onChoose=${setBaseline}

@@ -9,7 +9,7 @@ import { Page } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { rulesetTitle } from "../lobby/RulesetPicker.js";
-import { DEFAULT_RULESET, bundledRulesets } from "../lobby/newGame.js";
+import { DEFAULT_RULESET, BUNDLED } from "../lobby/newGame.js";
 import { Picture } from "../rulebook/Picture.js";
 import { Rulebook } from "../rulebook/Rulebook.js";
 import { Actions, showFirstFault } from "./Actions.js";
@@ -26,7 +26,6 @@ import { SavedGames } from "./SavedGames.js";
 
 export function Workshop() {
   const { copy, id, show, edit } = useWorkingCopy();
-  const bundled = useFetched(bundledRulesets, []).value ?? [];
   const kinds = useFetched(flowerKinds, [id]);
   const { run, error } = useAction();
   const [opened, setOpened] = useState("");
@@ -51,7 +50,7 @@ export function Workshop() {
       <div class="row spread">
         <div class="row" role="group" aria-labelledby="start-from">
           <b id="start-from">${t("workshop.start_from")}</b>
-          ${bundled.map(
+          ${BUNDLED.map(
             ({ name }) => html`
               <button class="button" onClick=${() => openBundled(name)}>${rulesetTitle(name)}</button>
             `,

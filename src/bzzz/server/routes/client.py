@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 import bzzz
-from bzzz.client import build
+from bzzz.client import UNVERSIONED, server_build
 from bzzz.game.errors import Refused
 from bzzz.locales import LANGUAGES
 from bzzz.server.dependencies import client_of, services_of
@@ -26,9 +26,8 @@ _TYPES = {
 }
 # A file runs under the policy of the page that loads it. That long one, on each, would be a tenth of a first visit.
 _FILE_POLICY = {"Content-Security-Policy": "default-src 'none'"}
-# An installed app remembers the addresses of its manifest and icons. A tab of release 2 that fails to load a module
-# reloads itself only if `boot.js` answers.
-_UNVERSIONED = ("manifest.json", "icons/", "boot.js")
+# A tab of release 2 that fails to load a module reloads itself only if `boot.js` answers.
+_UNVERSIONED = (*UNVERSIONED, "boot.js")
 
 
 @cache
@@ -45,20 +44,20 @@ def _respond(request: Request, content: bytes, media_type: str, headers: dict[st
 
 def _revalidated(request: Request, content: bytes, media_type: str, headers: dict[str, str]) -> Response:
     """Answers for an address that outlasts an upgrade, so that a browser asks each time whether it has changed."""
-    headers = headers | {"ETag": f'W/"{build().version}"', "Cache-Control": "no-cache"}
-    if build().version in request.headers.get("if-none-match", ""):
+    headers = headers | {"ETag": f'W/"{server_build().version}"', "Cache-Control": "no-cache"}
+    if server_build().version in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
     return _respond(request, content, media_type, headers)
 
 
 def _file(name: str) -> tuple[bytes, str]:
-    if name not in build().files:
+    if name not in server_build().files:
         raise Refused("not_found")
-    return build().files[name], _TYPES.get(PurePosixPath(name).suffix, "text/plain")
+    return server_build().files[name], _TYPES.get(PurePosixPath(name).suffix, "text/plain")
 
 
 async def page(request: Request) -> Response:
-    return _revalidated(request, build().page(f"{services_of(request).settings.root_path}/"), "text/html", {})
+    return _revalidated(request, server_build().page(f"{services_of(request).settings.root_path}/"), "text/html", {})
 
 
 async def static(request: Request) -> Response:
@@ -66,14 +65,14 @@ async def static(request: Request) -> Response:
     if path.startswith(_UNVERSIONED):
         return _revalidated(request, *_file(path), _FILE_POLICY)
     version, _, name = path.partition("/")
-    if version != build().version:
+    if version != server_build().version:
         raise Refused("not_found")
     return _respond(request, *_file(name), _FILE_POLICY | {"Cache-Control": "max-age=31536000, immutable"})
 
 
 async def version(request: Request) -> Response:
     """Tells an open page which version of the client is served now."""
-    return Response(build().version, media_type="text/plain")
+    return Response(server_build().version, media_type="text/plain")
 
 
 async def service_worker(request: Request) -> Response:
