@@ -19,7 +19,7 @@ from tests.data import DUEL, READINGS, STANDARD
     ("above", "below", "players", "ruleset", "least"),
     [
         ("easy", "random", 4, STANDARD, 19),
-        ("level:7", "easy", 4, STANDARD, 12),
+        ("level:7", "level:4", 4, STANDARD, 10),
         ("hard:30", "level:4", 2, DUEL, 19),
         ("hard:30", "level:4", 3, STANDARD, 17),
         ("hard:100", "level:4", 4, STANDARD, 12),

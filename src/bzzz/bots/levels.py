@@ -19,7 +19,6 @@ _STEPS = ((1, 0.48), (1, 0.3), (1, 0.2), (1, 0.125), (1, 0.075), (1, 0.035), (20
 LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), HARD)
 NUMBERED = tuple(f"level:{number}" for number in range(1, len(LADDER) + 1))  # the ladder, with its top as a number
 _MOST_UNCOMPILED = 20  # simulations, which take about 10 ms each in plain Python
-TRAINED, INSTANT = HARD, WITHOUT_SEARCH
 
 
 class Level(NamedTuple):

@@ -20,8 +20,6 @@ from bzzz.game.moves import Move
 from bzzz.locales import Phrase
 from bzzz.rules.rng import SEED_MASK
 
-UNCOMPILED_MOVE = 8
-
 
 class Bot(Protocol):
     """A bot is a class that is made with no arguments, or with those that a pool gives it."""
@@ -71,11 +69,12 @@ def make_bot(spec: str, pool: Pool | str | os.PathLike[str] | None = None) -> Bo
 
             return CommandBot(command, spec.strip())
         case level:
-            _ = level.weights and level.module  # so that faulty weights are refused now
+            if level.weights:
+                searching.load(level)  # so that faulty weights are refused now
             return BuiltIn(level)
 
 
-def uncompiled(level: Level, most: int | None = None) -> Bot:
+def uncompiled(level: Level) -> Bot:
     """Returns a bot that makes the level's very moves in plain Python, slowly if the level `needs_compiler`."""
     return BuiltIn(level, compiled=False)
 

@@ -17,7 +17,7 @@ from bzzz.rules import bitset, constants
 _ROOM = 140  # characters of English, which a phone shows in three lines
 
 
-def hint(view: View, seed: int = 0, compiled: bool = True) -> tuple[Move, Phrase]:
+def hint(view: View, seed: int = 0) -> tuple[Move, Phrase]:
     move = make_bot(HARD).choose(view, random.Random(seed))
     return move, reason(view, move)
 

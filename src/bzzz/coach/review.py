@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bzzz import rules
-from bzzz.bots import warm_up
 from bzzz.coach.analysis import (
     Chart,
     Loss,
@@ -103,10 +102,6 @@ def review(game: Game, seed: int = 0) -> Review:
 def chances(game: Game, seed: int = 0) -> Chart:
     """Returns the review's chart, in a small part of the review's time."""
     return chart_of(Positions(game, seed))
-
-
-def warm_up_review() -> None:
-    warm_up("hard")
 
 
 def _measured(positions: Positions, chart: Chart, seat: int) -> list[_Candidate]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from bzzz.bots import Pool
 from bzzz.bots.levels import Level
 from bzzz.bots.runtime.dispatch import line_up
+from bzzz.bots.searching import load
 from bzzz.envs.v0 import kernel
 from bzzz.envs.v0.encoding import Encoding, Observation
 from bzzz.envs.v0.journal import CURRENT, FINISHED, Journal
@@ -44,14 +45,6 @@ class Step(NamedTuple):
     scores: NDArray[np.int64]
 
 
-class _LoadedLevel(NamedTuple):
-    """This is a bot whose weights are already read, so that a copy of an environment does not need their file."""
-
-    module: Any
-    budget: int
-    temperature: float
-
-
 class DeepCopied:
     """This makes every copy deep, since a shallow copy of an environment would share its games."""
 
@@ -74,9 +67,8 @@ class GameArrays:
         records: bool,
     ) -> None:
         self.encoding, self.count, self.started = encoding, count, False
-        self._levels = [
-            _LoadedLevel(bot.module, bot.budget, bot.temperature) if bot.weights else bot for bot in bots.values()
-        ]
+        # Weights of its own are read now, so that a copy of the environment does not need their file.
+        self._levels = [load(bot) if bot.weights else bot for bot in bots.values()]
         players = encoding.players
         self._names = [_name(labels.get(seat, "player"), seat) for seat in range(players)]
         places = [list(bots).index(seat) if seat in bots else NOBODY for seat in range(MAX_PLAYERS)]
@@ -99,7 +91,7 @@ class GameArrays:
         self._load_bots()
 
     def _load_bots(self) -> None:
-        self._lineup = line_up(self._levels)
+        self._lineup = line_up([load(bot) if isinstance(bot, Level) else bot for bot in self._levels])
         self._latest: tuple[Game, int] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
