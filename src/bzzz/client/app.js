@@ -3,7 +3,7 @@ import { build, preload } from "./boot.js";
 import { migrateStorage } from "./device/migration.js";
 import { recoverSeats } from "./device/recovery.js";
 import { EngineStatus } from "./device/site.js";
-import { StorageWarning } from "./device/StorageWarning.js";
+import { StorageWarning } from "./device/DeviceDialog.js";
 import { keepInSync } from "./device/sync.js";
 import { setTransport } from "./lib/api.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";

@@ -9,9 +9,12 @@ import { load } from "../lib/storage.js";
 import { toast } from "../lib/toasts.js";
 import { html, useState } from "../lib/ui.js";
 import { SharedLink, WifiOffer } from "../lobby/SharedLink.js";
-import { OpenBackup, SaveBackup } from "./BackupButtons.js";
+import { useStore } from "../lib/store.js";
+import { keyChanges, unstoredGames } from "../lobby/savedGames.js";
+import { OpenBackup, SaveBackup } from "./backup.js";
 import { endOwnLink, ownLink } from "./deviceLink.js";
 import { followLink } from "./links.js";
+import { seatsAtRisk } from "./recovery.js";
 
 /**
  * Offers the way from this device to another, and from another to this one.
@@ -83,7 +86,7 @@ function EndLink({ onEnded }) {
     onEnded();
   };
   return html`
-    <button class="button quiet" onClick=${() => setConfirming(true)}>${t("device.end")}</button>
+    <button class="button" onClick=${() => setConfirming(true)}>${t("device.end")}</button>
     <${ErrorMessage} error=${error} />
     ${
       confirming &&
@@ -105,5 +108,19 @@ function ShownLink() {
   return html`
     <${SharedLink} url=${url} qr=${can_open ? null : qr} />
     ${can_open && html`<p>${t("device.only_here")}</p><${WifiOffer} class="button" onOpened=${again} />`}
+  `;
+}
+
+/** Says, once for each game, that the browser would keep neither its key nor the cookie. */
+export function StorageWarning() {
+  useStore(keyChanges);
+  const [warned, setWarned] = useState(/** @type {string[]} */ ([]));
+  const atRisk = useStore(seatsAtRisk) ? unstoredGames() : [];
+  if (atRisk.every((id) => warned.includes(id))) return null;
+  return html`
+    <${Dialog} title=${t("device.unstored_title")} onClose=${() => setWarned(atRisk)}>
+      <p class="note bad">${t(build.site ? "device.unstored_site" : "device.unstored")}</p>
+      <${build.site ? SaveBackup : OwnLink} />
+    <//>
   `;
 }

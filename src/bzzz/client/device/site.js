@@ -6,7 +6,7 @@ import { names } from "../lib/storage.js";
 import { Store, useStore } from "../lib/store.js";
 import { html } from "../lib/ui.js";
 import { keyChanges } from "../lobby/savedGames.js";
-import { SaveBackup } from "./BackupButtons.js";
+import { SaveBackup } from "./backup.js";
 
 /** Chrome hands over its offer to install the app, for the page to make at a time of its choosing. */
 const installOffer = new Store(/** @type {(Event & {prompt?: () => void}) | null} */ (null));

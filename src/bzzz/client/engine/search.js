@@ -13,7 +13,9 @@ const PAGE = 1 << 16;
 export async function loadSearch(code) {
   const memory = new WebAssembly.Memory({ initial: WORKSPACE / PAGE });
   const stack = new WebAssembly.Global({ value: "i32", mutable: true }, STACK_TOP);
-  const { instance } = await WebAssembly.instantiate(code, { env: { __linear_memory: memory, __stack_pointer: stack } });
+  const { instance } = await WebAssembly.instantiate(code, {
+    env: { __linear_memory: memory, __stack_pointer: stack },
+  });
   const exported = /** @type {Record<string, (...numbers: number[]) => number>} */ (instance.exports);
   memory.grow(Math.ceil(exported.workspace_size() / PAGE));
   exported.start(WORKSPACE);

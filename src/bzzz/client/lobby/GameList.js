@@ -10,10 +10,9 @@ import { addressOf, navigate } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { report, toast } from "../lib/toasts.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { giveUp, isPlaying, needsYou, openRematch, statusText } from "./gameStatus.js";
+import { giveUp, isPlaying, needsYou, openRematch, statusText, useGames } from "./gameStatus.js";
 import { isOver } from "./savedGames.js";
 import { joinRematch } from "./seatRequests.js";
-import { useGames } from "./useGames.js";
 
 /** @typedef {import("./savedGames.js").SavedGame} SavedGame */
 

@@ -12,11 +12,10 @@ import { addressOf, navigate, useTitle } from "../lib/router.js";
 import { useStored } from "../lib/storage.js";
 import { report } from "../lib/toasts.js";
 import { html, useEffect, useState } from "../lib/ui.js";
+import { NameInput } from "../lib/inputs.js";
 import { Climb } from "./Climb.js";
 import { GameList } from "./GameList.js";
-import { useLevel } from "./levels.js";
-import { LevelSlider } from "./LevelSlider.js";
-import { NameInput } from "./NameInput.js";
+import { useLevel, LevelSlider } from "./levels.js";
 import { NewGameDialog } from "./NewGameDialog.js";
 import { startTable } from "./newGame.js";
 import { CloseWifi } from "./SharedLink.js";
@@ -76,7 +75,7 @@ export function Home({ query }) {
         </nav>
       </main>
       <footer>
-        <p>${t("lobby.unofficial")}</p>
+        <p>${t("lobby.unofficial")} ${build.site && html`<a href="licences.txt">${t("lobby.licences")}</a>`}</p>
         <div class="home-flowers">
           ${["lilac", "white", "poppy", "yellow", "white", "lilac", "yellow"].map(
             (colour) => html`

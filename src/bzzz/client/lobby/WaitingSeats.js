@@ -7,10 +7,9 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { save } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
+import { NameInput } from "../lib/inputs.js";
 import { useOtherBots } from "./labels.js";
-import { botAt, useLevel } from "./levels.js";
-import { LevelSlider } from "./LevelSlider.js";
-import { NameInput } from "./NameInput.js";
+import { botAt, useLevel, LevelSlider } from "./levels.js";
 import { Seats } from "./Seats.js";
 
 /** @typedef {import("./WaitingRoom.js").AtTable} AtTable */

@@ -8,7 +8,7 @@ import { finishJoining } from "./seatRequests.js";
 
 /** @typedef {import("./connection.js").TableState} TableState */
 
-const ABOUT_SEATS = ["stood_in", "return_linked", "return_agreed", "links_cancelled", "return_claimed", "reclaimed"];
+const ABOUT_SEATS = ["stood_in", "return_linked", "links_cancelled", "return_claimed", "reclaimed"];
 const ENDS_OF_A_REQUEST = ["undone", "undo_refused", "undo_withdrawn"];
 /** A page that has slept has the log for the rest. */
 const AT_ONCE = 3;

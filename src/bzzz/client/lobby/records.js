@@ -1,6 +1,7 @@
-// This module fetches records from finished tables, replays them and downloads them.
+// This module fetches records from finished tables, keeps the one that this tab opened, and downloads them.
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
+import { tab } from "../lib/storage.js";
 import { keyFor, peek } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
@@ -54,3 +55,25 @@ export function downloadRecord(record) {
   const [month, day, hour, minute] = parts.map((part) => String(part).padStart(2, "0"));
   download(`bzzz-${now.getFullYear()}-${month}-${day}-${hour}${minute}.json`, record, "application/json");
 }
+
+/**
+ * @param {ArrayBuffer} bytes
+ * @returns {string} its id, which follows from its content, so that no address ever shows another file's game
+ */
+export function keepFile(bytes) {
+  // A character for each byte, since only the server knows how the file is encoded.
+  let content = "";
+  let hash = 0;
+  for (const byte of new Uint8Array(bytes)) {
+    content += String.fromCharCode(byte);
+    hash = (Math.imul(hash, 31) + byte) >>> 0;
+  }
+  const id = hash.toString(36);
+  tab.save("file", { id, content });
+  return id;
+}
+
+/** @param {string} id */
+export const hasFile = (id) => tab.load("file", { id: null }).id === id;
+
+export const keptFile = () => Uint8Array.from(tab.load("file", { content: "" }).content, (each) => each.charCodeAt(0));

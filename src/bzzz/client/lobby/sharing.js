@@ -9,7 +9,7 @@ import { linkWith, unpack } from "../lib/packing.js";
 import { clearFragment, fromFragment, navigate } from "../lib/router.js";
 import { html, useState } from "../lib/ui.js";
 import { setUpWith } from "./newGame.js";
-import { keepFile } from "./openedFile.js";
+import { keepFile } from "./records.js";
 import { SharedLink } from "./SharedLink.js";
 
 /** @typedef {import("../lib/packing.js").Kind} Kind */

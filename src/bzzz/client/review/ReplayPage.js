@@ -8,10 +8,9 @@ import { Piece } from "../lib/Piece.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { navigate } from "../lib/router.js";
 import { html, useMemo, useState } from "../lib/ui.js";
+import { hasFile, keepFile, keptFile, replay, replayTable } from "../lobby/records.js";
 import { linksFor, numberIn } from "./addresses.js";
 import { DecisionPage } from "./DecisionPage.js";
-import { hasFile, keepFile, keptFile } from "../lobby/openedFile.js";
-import { replay, replayTable } from "../lobby/records.js";
 import { Review } from "./Review.js";
 import { ReplayViewer } from "./ReplayViewer.js";
 
