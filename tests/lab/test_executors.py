@@ -1,11 +1,12 @@
-"""Cores, clusters and Ctrl-C."""
+"""Tests the lab on several cores, on a cluster, and under Ctrl-C."""
 
 import json
 import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -32,9 +33,12 @@ def until(condition):
         time.sleep(0.05)
 
 
-def has_rows(folder):
-    """The CSV is a hidden draft until the study ends."""
-    return any(file.stat().st_size > 1000 for file in folder.glob(".*.csv"))
+def has_rows(study, folder):
+    """Tells whether a study has written rows, which wait in a file without a name until it ends."""
+    with suppress(OSError):
+        files = Path(f"/proc/{study.pid}/fd").iterdir()
+        return any(file.readlink().parent == folder and file.stat().st_size > 1000 for file in files)
+    return False
 
 
 @pytest.mark.parametrize(
@@ -51,7 +55,7 @@ def test_a_seed_gives_the_same_figures_on_any_number_of_cores(tmp_path, bots, ga
 def test_ctrl_c_reports_the_games_that_were_finished(tmp_path):
     flags = (*STUDY, "--bots", "random", "--jobs", 2)
     with started("-m", "bzzz", "simulate", *flags, "--games", 10**9, "--csv", tmp_path / "games.csv") as study:
-        until(lambda: has_rows(tmp_path))
+        until(lambda: has_rows(study, tmp_path))
         study.send_signal(signal.SIGINT)
         out, errors = study.communicate(timeout=120)
     result = json.loads(out)
@@ -87,7 +91,7 @@ def test_a_dask_cluster_gives_the_same_figures_though_a_worker_is_killed(tmp_pat
             started(*worker) as doomed,
             started("-m", "bzzz", *flags, "--scheduler", address, "--csv", tmp_path / "cluster.csv") as study,
         ):
-            until(lambda: has_rows(tmp_path) and any(client.processing().values()))
+            until(lambda: has_rows(study, tmp_path) and any(client.processing().values()))
             doomed.kill()
             until(lambda: not client.nthreads())
             assert study.poll() is None

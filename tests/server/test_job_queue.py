@@ -20,7 +20,7 @@ import time
 from bzzz.processes.worker import time_limit
 compiler = {"__name__": "numba.core.compiler", "time": time}
 with time_limit(0.8):
-    exec("time.sleep(1.6)", compiler)
+    exec("def compile_extra(): time.sleep(1.6)\\ncompile_extra()", compiler)
 """
 
 

@@ -73,6 +73,9 @@ def test_one_worker_serves_a_move_a_hint_and_a_review_and_none_is_left_when_all_
         assert (workers(), len(before)) == (before, 2)
         monkeypatch.setattr(queue, "IDLE_SECONDS", 0)
         await asyncio.to_thread(eventually, lambda: not workers())
+        reported = []
+        _, substitute = await service.move("table", game, seat, "hard", lambda: 0, lambda: reported.append(True))
+        assert (substitute, reported) == (None, []), "loading from the cache is not compiling"
 
     others, service = psutil.Process().children(), JobService(Pool())
     with asyncio.Runner() as runner:

@@ -273,6 +273,7 @@ def _watch_compiler() -> None:
     while True:
         time.sleep(CHECK_SECONDS)
         frames = (frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top))
-        if any(frame.f_globals.get("__name__") == "numba.core.compiler" for frame in frames):
+        names = (f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}" for frame in frames)
+        if any(name.startswith("numba.core.compiler.compile_") for name in names):
             _own_clock.compiling = True
             _own_clock.restarts += 1
