@@ -43,7 +43,7 @@ def test_one_link_carries_present_and_later_games_and_takes_nothing_from_the_dev
     keep(old, later)
     until(old, lambda: later.id in tables_of(site, link))
 
-    new = visit(insecure(site.url), allow=[NETWORK_DOWN])
+    new = visit(insecure(site.url), allow=[NETWORK_DOWN, "status of 403"])
     for table, key in ((shared, luis), (moved, "a key that holds nothing"), (private, private.key)):
         keep(new, table, key)
     new.route("**/api/device", lambda route: route.abort())

@@ -135,7 +135,10 @@ def test_a_return_link_is_announced_and_the_old_device_cancels_it_or_takes_the_s
     expect(link).to_have_count(0)
 
     press(luis, "Link to return")
-    other = visit(link.input_value(), "phone")
+    address = link.input_value()
+    press(ana, "Agree")
+    expect(ana.get_by_role("button", name="Agree")).to_have_count(0)
+    other = visit(address, "phone")
     expect(other.locator(".mat-tag.you")).to_be_visible()
     expect(prompt(ana)).to_contain_text("Another device has the seat of Ana.")
     press(ana, "Take the seat back")
@@ -161,6 +164,7 @@ def test_a_return_link_waits_for_agreement_and_marks_the_seat_at_the_table_in_th
     expect(ana.locator(".mat-tag.you")).to_be_visible()
     mark = "Ana joined through a link from Luis."
     expect(marta.locator(".players .through")).to_have_text(mark)
+    expect(toasts(marta)).to_be_empty()
     assert_well_laid_out(marta)
 
     returned = Table.on(ana, site)
@@ -170,6 +174,7 @@ def test_a_return_link_waits_for_agreement_and_marks_the_seat_at_the_table_in_th
     marta.tap("[data-tool=chat]")
     returned.play_until("over", his.key, hers.key)
     expect(marta.locator(".results .through")).to_have_text(mark)
+    expect(toasts(marta)).to_be_empty()
     assert_well_laid_out(marta)
 
 

@@ -20,7 +20,7 @@ export function useReplaceable(view) {
 }
 
 /**
- * Asks whether this device agrees to a return link. A refusal only hides the question, for as long as that link lasts.
+ * Asks whether this device agrees to a return link. Only the seat's holder can cancel it; others hide the question.
  * @type {(view: TableView | null, connection: Connection) => Notice | null}
  */
 export function useLinkQuestion(view, connection) {
@@ -31,17 +31,22 @@ export function useLinkQuestion(view, connection) {
   const index = ids.findIndex((id) => !refused.includes(id));
   if (!view || index < 0) return null;
   const { seat, maker } = links[index];
-  const agree = () => connection.change("POST", `seats/${seat}/return-link`, { maker });
+  const agree = {
+    label: t("lobby.undo.agree"),
+    primary: true,
+    act: () => connection.change("POST", `seats/${seat}/return-link`, { maker }),
+  };
+  const hide = { label: t("lobby.undo.refuse"), act: async () => setRefused([...refused, ids[index]]) };
   return {
     text: t("lobby.notice.link_asked", { name: view.seats[seat].name ?? "", maker: maker || t("lobby.the_host") }),
     seat,
-    buttons: [
-      { label: t("lobby.undo.refuse"), act: async () => setRefused([...refused, ids[index]]) },
-      { label: t("lobby.undo.agree"), primary: true, act: agree },
-    ],
+    buttons: [view.yours.includes(seat) ? cancelLink(connection) : hide, agree],
     urgent: true,
   };
 }
+
+/** @param {Connection} connection */
+const cancelLink = (connection) => ({ label: t("lobby.cancel_link"), act: () => connection.change("DELETE", "links") });
 
 /**
  * Returns the one thing that this device should know now.
@@ -112,8 +117,7 @@ function covered(view, connection) {
   const seat = linked ?? view.yours.find((each) => view.seats[each].stand_in);
   if (seat === undefined) return null;
   const back = view.seats[seat].stand_in ? [takeBack(() => connection.takeBack([seat]))] : [];
-  const cancel = { label: t("lobby.cancel_link"), act: () => connection.change("DELETE", "links") };
-  if (linked !== undefined) return about(view, "return_link", seat, cancel, ...back);
+  if (linked !== undefined) return about(view, "return_link", seat, cancelLink(connection), ...back);
   const notice = about(view, view.yours.length > 1 ? "stand_in" : "stand_in_you", seat, ...back);
   return view.unattended ? { ...notice, text: t("table.unattended") } : notice;
 }
