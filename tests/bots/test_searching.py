@@ -9,7 +9,7 @@ from numba.core import event
 
 from bzzz import Game
 from bzzz.bots import searching, warm_up
-from bzzz.bots.hard.query import EVALUATE, PLAY_OUT, SHORTFALL, query_about
+from bzzz.bots.hard.query import ANALYSE, EVALUATE, PLAY_OUT, SHORTFALL, query_about
 from bzzz.bots.levels import Level
 from bzzz.bots.runtime.intrinsics import compiled
 from bzzz.bots.runtime.structs import copy_into
@@ -34,7 +34,7 @@ def test_once_hard_is_ready_no_hint_or_review_compiles_or_loads_anything():
     assert recorder.buffer == []
 
 
-@pytest.mark.parametrize(("task", "moves"), [(EVALUATE, 0), (EVALUATE, 2), (SHORTFALL, 1), (PLAY_OUT, 1)])
+@pytest.mark.parametrize(("task", "moves"), [(EVALUATE, 0), (EVALUATE, 2), (SHORTFALL, 1), (PLAY_OUT, 1), (ANALYSE, 0)])
 def test_a_query_has_the_same_answer_compiled_and_uncompiled(task, moves):
     steps, answered = one_of_each_step(Game.new(3, STANDARD, seed=6)), 0
     level = Level("hard", 2, temperature=0.05)

@@ -267,3 +267,18 @@ def test_the_default_ruleset_is_classic_and_its_records_say_so():
     record["ruleset"]["name"] = "standard"  # as earlier releases wrote it
     env.reset(options={"record": record})
     assert env.record() == record
+
+
+def test_observing_a_view_gives_what_the_environment_gives_at_each_action_of_a_move():
+    env, rng = bzzz_v0.env(), random.Random(0)
+    env.reset(seed=1)
+    for _ in range(60):
+        view = env.game.view(env.game.to_move[0])
+        actions = env.encoding.actions_for(view, view.sample_move(rng))
+        for depth, action in enumerate(actions):
+            seen, (observation, mask) = env.last()[0], env.encoding.observe(view, actions[:depth])
+            assert np.array_equal(observation, seen["observation"])
+            assert np.array_equal(mask, seen["action_mask"])
+            env.step(action)
+    with pytest.raises(ValueError, match="whole move"):
+        env.encoding.observe(view, actions)

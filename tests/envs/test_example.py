@@ -32,3 +32,13 @@ def test_a_short_training_learns_and_its_agent_plays_in_the_arena(tmp_path):
     arena = bzzz("arena", *flags, "--seed", 1, "--jobs", 1, "--json", cwd=tmp_path, env=settings)
     assert arena.returncode == 0, arena.stderr
     assert json.loads(arena.stdout)["wins"][0] >= 9
+
+
+@pytest.mark.slow
+def test_a_little_distilling_beats_random_play(tmp_path):
+    flags = ["--games", "12", "--teacher", "hard:2", "--epochs", "6", "--rated-games", "8"]
+    said = subprocess.check_output([sys.executable, ROOT / "examples" / "distil.py", *flags], cwd=tmp_path, text=True)
+    losses = [float(loss) for loss in re.findall(r"cross-entropy (\S+)", said)]
+    assert losses[-1] < 0.9 * losses[0]
+    assert int(re.search(r"against three random: it wins (\d+)%", said)[1]) >= 50
+    assert "against three level:1" in said

@@ -97,6 +97,16 @@ def start(bot: Bot) -> None:
         bot.start()
 
 
+def check_turn(view: View) -> None:
+    """Raises unless the view's seat may move. Compiled code checks no index, so it must never be asked out of turn."""
+    if view.seat not in view.to_move:
+        raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+
+
+def search_seed(rng: random.Random) -> int:
+    return rng.getrandbits(SEED_MASK.bit_length())
+
+
 class BuiltIn:
     """Plays as a built-in bot. It remembers nothing between moves, so one can play any seats of any games."""
 
@@ -104,9 +114,8 @@ class BuiltIn:
         self.level, self._compiled = level, compiled and level.name not in WITHOUT_SEARCH
 
     def choose(self, view: View, rng: random.Random) -> Move:
-        if view.seat not in view.to_move:  # compiled code checks no index, so it must never be asked out of turn
-            raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
-        config, state, seed = view.ruleset.numbers, state_of(view), rng.getrandbits(SEED_MASK.bit_length())
+        check_turn(view)
+        config, state, seed = view.ruleset.numbers, state_of(view), search_seed(rng)
         if self.level.name == "random":
             move = rules.sample_move(config, state, view.seat, rules.Rng(seed))
         else:

@@ -10,20 +10,45 @@ from typing import Final
 
 from bzzz.bots.hard.bee_policy import is_forced
 from bzzz.bots.hard.expansion import add_edges, add_node, prepare
-from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists
+from bzzz.bots.hard.fists import draw_fists, open_fists, solve_fists, value_of_mix
 from bzzz.bots.hard.network import target_gain
-from bzzz.bots.hard.query import EVALUATE, PLAY_OUT, SHORTFALL, SOURCES, Query, move_of, row_of
-from bzzz.bots.hard.search import Workspace, begin_search, choose_move, halve, simulate, width_for
+from bzzz.bots.hard.query import ANALYSE, EVALUATE, MOST_OPTIONS, PLAY_OUT, SHORTFALL, SOURCES, Query, move_of, row_of
+from bzzz.bots.hard.regret_matching import expect
+from bzzz.bots.hard.search import (
+    Workspace,
+    begin_search,
+    choose_move,
+    edge_weight,
+    fist_weight,
+    halve,
+    simulate,
+    think,
+    width_for,
+)
 from bzzz.bots.hard.tree import NONE
-from bzzz.bots.hard.value import Value
+from bzzz.bots.hard.value import Value, add_gain, slope
 from bzzz.bots.hard.weights import BUNDLED, Layers, install, read_weights
 from bzzz.bots.runtime.move_list import add
 from bzzz.bots.runtime.structs import copy_into
-from bzzz.rules import Move, Rng, RuleConfig, State, apply, determinize, jitable
-from bzzz.rules.constants import FIST, HIVE, NOBODY, OVER, PASS, PROPOSE, ROLL, SCORED, WORK
+from bzzz.rules import Move, Rng, RuleConfig, State, apply, determinize, jitable, token_group
+from bzzz.rules.constants import (
+    COMB_FINISHED,
+    FIST,
+    FROM_BRANCH,
+    FROM_COMB,
+    HIVE,
+    NOBODY,
+    OVER,
+    PASS,
+    PROPOSE,
+    ROLL,
+    SCORED,
+    WORK,
+)
 from bzzz.rules.what_if import reopen_fists
 
 _FISTS_A_SEARCH: Final = 32  # draws of the others' fists, which stand for one search
+_POLICY_TEMPERATURE: Final = 0.07  # in trips, for a bot that has none. The tree weighs its moves at the same
 
 
 def answer(
@@ -42,6 +67,12 @@ def answer(
         query.shortfall = _shortfall(config, state, move, rng, workspace)
     elif query.task == PLAY_OUT:
         _play_out(config, state, move, rng, workspace, budget, temperature)
+    elif query.task == ANALYSE:
+        think(config, state, seat, rng, workspace, budget, temperature)
+        if state.step == FIST:
+            _list_fists(state, seat, workspace, temperature)
+        else:
+            _list_edges(state, seat, workspace, temperature)
     else:
         move = choose_move(config, state, seat, rng, workspace, budget, temperature)
     return move
@@ -127,12 +158,60 @@ def _play_out(
     determinize(config, state, secrets, rng)
     while True:
         apply(config, state, secrets, move, log)
+        comb_finished = False
         for row in range(log.rows):
+            comb_finished |= log.event[row] == COMB_FINISHED
             if log.event[row] == SCORED:
-                workspace.query.points[log.seat[row] * SOURCES + log.second[row]] += log.first[row]
+                source = log.second[row]
+                final = source == FROM_BRANCH or (source == FROM_COMB and not comb_finished)
+                workspace.query.points[log.seat[row] * SOURCES + source] += 0 if final else log.first[row]
+                workspace.query.final_points[log.seat[row] * SOURCES + source] += log.first[row] if final else 0
         if state.step == ROLL or state.step == OVER:
             return
         move = choose_move(config, state, state.turn, rng, workspace, budget, temperature)
+
+
+@jitable
+def _list_edges(state: State, seat: int, workspace: Workspace, temperature: float) -> None:
+    """Lists the root's moves, the chosen one first. A move that was never tried has the value of its first guess."""
+    query, tree, after = workspace.query, workspace.search.tree, workspace.search.net.value
+    root = tree.node[0]
+    _add_value(query, row_of(0, 0), root.value, state.players, 1.0)
+    for rank in range(root.edges):
+        edge = tree.edge[workspace.order[rank]]
+        if edge.child == NONE:
+            copy_into(after, root.base)
+            add_gain(after, seat, edge.gain, root.slope)
+        else:
+            copy_into(after, tree.node[edge.child].value)
+        weight = edge_weight(workspace, workspace.order[rank], temperature if temperature else _POLICY_TEMPERATURE)
+        _add_option(query, Move(edge.kind, seat, edge.first, edge.second), weight, after.chance[seat])
+
+
+@jitable
+def _list_fists(state: State, seat: int, workspace: Workspace, temperature: float) -> None:
+    """Lists the fists that the seat may pick."""
+    query, fists, game, after = workspace.query, workspace.fists, workspace.fists.game, workspace.search.net.value
+    value_of_mix(fists, fists.after)
+    _add_value(query, row_of(0, 0), fists.after, state.players, 1.0)
+    value = expect(game, seat, game.mix)
+    for fist in range(game.first[seat], game.first[seat + 1]):
+        weight = fist_weight(game, fist, value, temperature)
+        if weight > 0:
+            copy_into(after, fists.after)
+            add_gain(after, seat, game.expected[fist] - value, slope(fists.before, seat, state.players))
+            group = token_group.nth_part(state.hand[seat], fist - game.first[seat])
+            _add_option(query, Move(FIST, seat, group, 0), weight, after.chance[seat])
+
+
+@jitable
+def _add_option(query: Query, move: Move, weight: float, value: float) -> None:
+    at = query.moves
+    if query.skipped:
+        query.skipped -= 1
+    elif at < MOST_OPTIONS:
+        query.kind[at], query.first[at], query.second[at] = move.kind, move.first, move.second
+        query.weight[at], query.value[at], query.moves = weight, value, at + 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from bzzz.bots.hard.bee_policy import bee_move, bee_targets, is_forced
 from bzzz.bots.hard.expansion import Search, add_edges, add_node, descend, has_room, list_moves, prepare
 from bzzz.bots.hard.fists import Fists, solve_fists, value_of_mix
 from bzzz.bots.hard.query import Query
-from bzzz.bots.hard.regret_matching import expect
+from bzzz.bots.hard.regret_matching import FistGame, expect
 from bzzz.bots.hard.tree import NONE, back_up
 from bzzz.bots.runtime.move_list import CAPACITY, best_from, halvings, keep_best
 from bzzz.bots.runtime.structs import copy_into, nested
@@ -44,19 +44,29 @@ def choose_move(
     """Returns the seat's move. At a temperature above 0, in trips, it makes worse moves too, but less often."""
     if is_forced(config, state):
         return bee_move(state, bitset.nth(bee_targets(config, state), 0))
+    think(config, state, seat, rng, workspace, budget, temperature)
+    if state.step == FIST:
+        return Move(FIST, seat, pick_fist(workspace.fists, seat, temperature, rng), 0)
+    edge = workspace.search.tree.edge[pick(workspace, temperature, rng)]
+    return Move(edge.kind, seat, edge.first, edge.second)
+
+
+@jitable
+def think(
+    config: RuleConfig, state: State, seat: int, rng: Rng, workspace: Workspace, budget: int, temperature: float
+) -> None:
+    """Searches for the seat's move, and leaves the findings in the tree or, at FIST, in `workspace.fists`."""
     search = workspace.search
     # With nobody singled out, all seats can use the same payoffs for their fists.
     prepare(config, state, search, NOBODY if state.step == FIST else seat)
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget, seat)
-        return Move(FIST, seat, pick_fist(workspace.fists, seat, temperature, rng), 0)
+        return
     if state.step == CUT and budget > 1:
         budget *= _CUT_EFFORT
     begin_search(config, state, search, rng, width_for(budget, temperature), temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
-    edge = search.tree.edge[pick(workspace, temperature, rng)]
-    return Move(edge.kind, seat, edge.first, edge.second)
 
 
 @jitable
@@ -120,13 +130,27 @@ def halve(config: RuleConfig, state: State, workspace: Workspace, budget: int) -
 def pick(workspace: Workspace, temperature: float, rng: Rng) -> int:
     """Returns one of the root's edges."""
     tree, picked, total = workspace.search.tree, workspace.order[0], 0.0
-    best = tree.edge[picked].gain
     for index in range(tree.node[0].edges if temperature else 0):
-        weight = approx_exp(min(0.0, tree.edge[index].gain - best) / temperature)
+        weight = edge_weight(workspace, index, temperature)
         total += weight
         if uniform(rng) * total < weight:
             picked = index
     return picked
+
+
+@jitable
+def edge_weight(workspace: Workspace, index: int, temperature: float) -> float:
+    """Returns how likely that edge of the root is to be picked, beside the best one."""
+    edges = workspace.search.tree.edge
+    return approx_exp(min(0.0, edges[index].gain - edges[workspace.order[0]].gain) / temperature)
+
+
+@jitable
+def fist_weight(game: FistGame, fist: int, value: float, temperature: float) -> float:
+    """Returns how likely a fist is to be picked, where `value` is what the seat's mixed strategy is worth."""
+    if not temperature:
+        return game.mix[fist]
+    return game.mix[fist] + _STRAY_FISTS * temperature * approx_exp(min(0.0, game.expected[fist] - value) / temperature)
 
 
 @jitable
@@ -135,9 +159,7 @@ def pick_fist(fists: Fists, seat: int, temperature: float, rng: Rng) -> int:
     game, picked, total = fists.game, 0, 0.0
     value = expect(game, seat, game.mix) if temperature else 0.0
     for fist in range(game.first[seat], game.first[seat + 1]):
-        weight = game.mix[fist]
-        if temperature:
-            weight += _STRAY_FISTS * temperature * approx_exp(min(0.0, game.expected[fist] - value) / temperature)
+        weight = fist_weight(game, fist, value, temperature)
         total += weight
         if uniform(rng) * total < weight:
             picked = fist - game.first[seat]

@@ -2,18 +2,19 @@
 
 import operator
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bzzz import rules
+from bzzz.bots.registry import check_turn
 from bzzz.envs.v0.actions import actions_for, apply_action, mark_legal, number_actions
 from bzzz.envs.v0.observations import field_limits, field_slices, write_observation
 from bzzz.game.base import state_of
 from bzzz.game.convert import from_core, to_core
-from bzzz.game.errors import BzzzError, IllegalMove
+from bzzz.game.errors import IllegalMove
 from bzzz.game.game import Game, View
 from bzzz.game.moves import Move, parse_move
 from bzzz.game.ruleset.model import Ruleset
@@ -51,11 +52,19 @@ class Encoding:
             for name, part in self.fields.items()
         }
 
+    def observe(self, view: View, actions: Iterable[int] = ()) -> tuple[Observation, Mask]:
+        """Returns the observation and the mask of a seat that may move, after these first actions of its group."""
+        state, draft = self._state_to_move(view), 0
+        for action in actions:
+            action = self._checked(action, self._mask(state, view.seat, draft))
+            draft, _ = apply_action(self.ruleset.numbers, self._action_offsets, state, view.seat, draft, action)
+            if not draft:
+                raise ValueError("these actions make a whole move, so play it and observe the next view")
+        return self._observation(state, view.seat, draft), self._mask(state, view.seat, draft)
+
     def choose(self, view: View, policy: Callable[[Observation, Mask], Any]) -> Move:
         """Returns the move that a policy makes from this view. The policy is called once for each action."""
-        state, seat, draft = self._state_of(view), view.seat, 0
-        if seat not in view.to_move:
-            raise BzzzError("no_legal_move", Phrase("error.no_legal_move"))
+        state, seat, draft = self._state_to_move(view), view.seat, 0
         while True:
             mask = self._mask(state, seat, draft)
             action = self._checked(policy(self._observation(state, seat, draft), mask.copy()), mask)
@@ -83,6 +92,11 @@ class Encoding:
         if len(view.players) != self.players or view.ruleset.numbers != self.ruleset.numbers:
             raise ValueError("this encoding is for another ruleset or number of players than the view's")
         return state_of(view)
+
+    def _state_to_move(self, view: View) -> rules.State:
+        state = self._state_of(view)
+        check_turn(view)
+        return state
 
     def _observation(self, state: rules.State, seat: int, own: int) -> Observation:
         observation = np.zeros_like(self.high)
