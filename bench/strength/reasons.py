@@ -22,7 +22,7 @@ def check(games: int, bot: str) -> None:
         if positions >= games:
             break
     figure(f"positions of {seed + 1} games with true reasons and distinct words", f"{positions:,}")
-    kinds = {key for key in catalogue("en") if key.startswith(("why.", "mistake."))}
+    kinds = {key for key in catalogue("en") if key.startswith(("why.", "mistake.", "habit.", "reason.trials."))}
     kinds -= {"why.both", "why.next.sure", "why.next.maybe"}
     figure("kinds of clause that came up", f"{len(kinds & set(clauses))} of {len(kinds)}")
     print(f"  never: {', '.join(sorted(kinds - set(clauses))) or 'none'}")

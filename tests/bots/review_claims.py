@@ -1,20 +1,37 @@
 """Whether what a review says of two moves, and of a whole game, is true. A sentence that has no check here fails."""
 
 from collections import Counter
+from itertools import pairwise
 
-from bzzz import Choose, Cut, Pass, Place, Trim
-from bzzz.coach.mistakes import contrast
+from bzzz import Assign, Choose, Cut, Leave, Pass, Place, Trim
+from bzzz.coach.mistakes import why_better
+from bzzz.coach.summary import habit_of
 from bzzz.events import GroupTaken, Scored
+from bzzz.game.convert import to_core
 from tests.bots import play_out
 from tests.bots.claims import Claims, clauses, group_in, without
+from tests.bots.play_out import added, hands, others_may_play, parts, payer
 
 
 def check_contrast(positions, at, better):
-    """Gives the keys of the sentences that it checked."""
-    claims, sentences = Contrast(positions.moments[at:], positions.moves[at:], better), contrast(positions, at, better)
+    """Checks all that a review would say of these two moves, and returns the keys of those sentences."""
+    moments, moves = positions.moments[at:], positions.moves[at:]
+    keys = check_sentences(Contrast(moments, moves, better), *why_better(positions, at, better))
+    if habit := habit_of(positions, at, to_core(positions.game.ruleset, better)):
+        keys.add(Advice(moments, moves, better).check(f"habit.{habit}"))
+    return keys
+
+
+def check_sentences(claims, *phrases):
+    sentences = [sentence for phrase in phrases if phrase for sentence in _sentences(phrase)]
     for sentence in sentences:
-        assert getattr(claims, sentence.key.replace(".", "_"))(**sentence.params), f"false: {sentence} (move {at})"
+        true = getattr(claims, sentence.key.replace(".", "_"))(**sentence.params)
+        assert true, f"false: {sentence} (move {len(claims.game.moves)})"
     return {sentence.key for sentence in sentences}
+
+
+def _sentences(phrase):
+    return [phrase.params["first"], *_sentences(phrase.params["second"])] if phrase.key == "reason.then" else [phrase]
 
 
 class Contrast:
@@ -31,6 +48,32 @@ class Contrast:
         return all(map(Claims(self.game, self.better).holds, clauses(why)))
 
     reason_better_if = reason_better
+
+    # The figures of the trials are estimates, so what is checked is that the rules leave room for them.
+
+    def reason_trials_mixed(self, count):
+        return count >= 1
+
+    def reason_trials_own(self, count, source):
+        position, ruleset = self.game.position, self.game.ruleset
+        if source.key == "reason.source.honey":
+            return count >= 1 and self.game.step in ("assign", *play_out.SHARING)
+        if source.key == "reason.source.branch":
+            has_room = len(position.branch) < len(ruleset.branch.spaces)
+            return count >= 1 and has_room and all(end.over for end in play_out.ends_of_round(self._sharing))
+        closed = ruleset.comb.last == "closes" and position.combs_finished > len(ruleset.comb.later)
+        return count >= 1 and not (source.key == "reason.source.comb" and closed)
+
+    @property
+    def _sharing(self):
+        return self.played.after if self.game.step == "assign" else self.game
+
+    def reason_trials_rival(self, name, count):
+        return count >= 1 and self.game.players.index(name) != self.seat
+
+    def reason_trials_block(self, name, count):
+        suits = any(map(payer(self.game, self.better.target), parts(hands(self.game)[self.game.players.index(name)])))
+        return suits and self.reason_trials_rival(name, count)
 
     def _differ(self, one, other, more=None, less=None):
         more, less = (group_in(each) if each else (0,) * len(one) for each in (more, less))
@@ -101,8 +144,159 @@ class Contrast:
         return not any(self.played.own_yields())
 
 
+class Advice(Contrast):
+    """Has a method for each habit, which says whether only the coach's move follows its advice."""
+
+    def check(self, key):
+        holds = getattr(self, key.removeprefix("habit.").replace(".", "_"))()
+        assert holds, f"{key} does not fit {self.move} against {self.better} (move {len(self.game.moves)})"
+        return key
+
+    def _need(self, seat):
+        player = self.game.position.players[seat]
+        return max(0, player.hive - player.workers)
+
+    def dice_workers(self):
+        return isinstance(self.move, Assign) and self.better.workers > self.move.workers
+
+    def dice_honey(self):
+        rivals = [self._need(seat) for seat in range(len(self.game.players)) if seat != self.seat]
+        return self.better.honey > self.move.honey and self._need(self.seat) < sum(rivals) / len(rivals)
+
+    def _even(self, count):
+        return count / (len(self.game.players) - len(self.game.position.done))
+
+    def _claim(self, move):
+        return self._share([self.game.play(move)]) if isinstance(move, Choose) else move.group
+
+    def trim_workers(self):
+        more = self.better.group.workers > self._even(self.game.position.sky.workers)
+        return isinstance(self.move, Pass) and more and self._need(self.seat)
+
+    def trim_tokens(self):
+        return isinstance(self.move, Pass) and sum(self.better.group) > self._even(sum(self.game.position.sky))
+
+    def accept_workers(self):
+        enough = min(self._need(self.seat), self._even(self.game.position.sky.workers))
+        return isinstance(self.better, Pass) and self.move.group.workers < enough
+
+    def accept_tokens(self):
+        return isinstance(self.better, Pass) and sum(self.move.group) < self._even(sum(self.game.position.sky))
+
+    def ask_less(self):
+        return sum(self.better.group) < sum(self.move.group) and self._share(self.moments[1:]) != self.move.group
+
+    def ask_more(self):
+        return min(without(self._claim(self.better), self._claim(self.move))) >= 0
+
+    def take_workers(self):
+        return self._claim(self.move).workers < min(self._claim(self.better).workers, self._need(self.seat))
+
+    def take_honey(self):
+        return self._claim(self.better).honey > self._claim(self.move).honey
+
+    def take_queen(self):
+        return self._claim(self.better).queen > self._claim(self.move).queen
+
+    def _own(self, place, hand):
+        return max(map(payer(self.game, place), parts(hand)))
+
+    def take_tokens(self):
+        ours, theirs = (
+            max(
+                self._own(place, added(hands(self.game)[self.seat], group[:3]))
+                for place in play_out.flowers_on_show(self.game)
+            )
+            for group in map(self._claim, (self.better, self.move))
+        )
+        return ours > theirs
+
+    def cut(self):
+        return isinstance(self.move, Cut)
+
+    def work(self):
+        return isinstance(self.move, Pass) and isinstance(self.better, Place)
+
+    def order(self):
+        return isinstance(self.move, Leave) and self.move.origin != self.better.origin
+
+    def puddle_first(self):
+        return (self.better.origin, self.move.origin) == ("puddle", "hive")
+
+    def puddle_keep(self):
+        return (self.better.origin, self.move.origin) == ("hive", "puddle")
+
+    def _more(self, place):
+        return self.better.target == place != self.move.target
+
+    def puddle_more(self):
+        return self._more("puddle")
+
+    def branch_more(self):
+        return self._more("branch")
+
+    def comb_more(self):
+        return self._more("comb")
+
+    def branch_less(self):
+        goes_on = any(not end.over for end in play_out.ends_of_round(self.game))
+        return self.move.target == "branch" != self.better.target and goes_on
+
+    def flowers_first(self):
+        return self.better.target in self.game.ruleset.flower_places and self.move.target in (
+            "comb",
+            "branch",
+            "puddle",
+        )
+
+    def _own_yields(self):
+        return [self._own(move.target, hands(self.game)[self.seat]) for move in (self.better, self.move)]
+
+    def flower_own(self):
+        ours, theirs = self._own_yields()
+        return ours > theirs
+
+    def flower_others(self):
+        helped = self.better.target not in self.game.ruleset.flower_places or self._own_yields()[0]
+        return helped and not any(self.played.own_yields())
+
+    def flower_sure(self):
+        better = Claims(self.game, self.better)
+        return any(better.flower_sure(count) and not self.played.flower_sure(count) for count in better.own_yields())
+
+    def flower_rivals(self):
+        rivals = (hand for seat, hand in enumerate(hands(self.game)) if seat != self.seat)
+        return any(self._own(self.better.target, hand) > self._own_yields()[0] for hand in rivals)
+
+    def _pays(self, own, rest=(0, 0, 0)):
+        """Returns, for the coach's fist and for the one played, what each of the seat's flowers or its rivals' pays."""
+        places = [place for place, seat in self.game.position.flowers.items() if (seat == self.seat) == own]
+        totals = (added(move.group[:3], rest) for move in (self.better, self.move))
+        return [[payer(self.game, place)(total) for place in places] for total in totals]
+
+    def fist_own(self):
+        ours, theirs = map(sum, self._pays(own=True))
+        return ours > theirs
+
+    def fist_keep(self):
+        ours, theirs = map(sum, self._pays(own=True))
+        return ours == theirs and min(without(self.move.group, self.better.group)) >= 0
+
+    def fist_rivals(self):
+        pairs = (zip(*self._pays(False, rest), strict=True) for rest in others_may_play(self.game, self.seat))
+        return any(theirs and not ours for pair in pairs for ours, theirs in pair)
+
+
+setattr(Advice, "pass", lambda self: isinstance(self.better, Pass) and isinstance(self.move, Place))
+
+
 def check_summaries(game, findings):
-    """The points add up, and every decision that a summary names is one of those shown."""
+    """Checks every sentence of a review: its reasons, its results and figures, and its advice against its examples."""
+    moments = list(game.history())
+
+    def about(kind, decision):
+        return kind(moments[decision.move :], game.moves[decision.move :], decision.better_move)
+
     points = [Counter() for _ in game.players]
     for event in (event for moment in game.history() for event in moment.events if isinstance(event, Scored)):
         points[event.seat][{"fixed": "flowers", "seasonal": "flowers"}.get(event.source, event.source)] += event.points
@@ -119,6 +313,21 @@ def check_summaries(game, findings):
         clear = {number for number, each in enumerate(decisions, 1) if not each.within_noise}
         examples = set(said["summary.examples"]["numbers"]) if "summary.habit" in said else set()
         assert examples <= clear
-        assert sum(decisions[each - 1].loss for each in examples) >= max([0, *(decisions[n - 1].loss for n in clear)])
+        assert ("summary.no_habit" in said) == (not clear)
+        for number in examples:
+            about(Advice, decisions[number - 1]).check(said["summary.habit"]["advice"].key)
+        for decision in decisions:
+            check_sentences(about(Contrast, decision), decision.fault, decision.reason)
+        for key, sign in (("summary.won", 1), ("summary.lost", -1), ("summary.shared", 0)):
+            if key in said:
+                best = max(score for other, score in enumerate(game.scores) if other != seat)
+                assert game.scores[game.players.index(said[key]["name"])] == best
+                assert game.scores[seat] - best == sign * said[key]["count"]
+        starts = [*(at for at, moment in enumerate(moments) if moment.step == "roll"), len(moments) - 1]
+        for key, sign in (("summary.rose", 1), ("summary.fell", -1)):
+            if key in said:
+                percents, turn = [round(100 * findings.chances[at][seat]) for at in starts], said[key]
+                assert [turn["before"], turn["after"]] == percents[turn["round"] - 1 : turn["round"] + 1]
+                assert sign * (turn["after"] - turn["before"]) == max(sign * (b - a) for a, b in pairwise(percents))
         for number in said.get("summary.cause.own.shown", {}).get("numbers", ()):
             assert decisions[number - 1].round == said["summary.fell"]["round"]

@@ -7,6 +7,7 @@ from bzzz import BzzzError, Choose, Cut, Fist, Game, Group, IllegalMove, Pass, R
 from bzzz.bots import make_bot
 from bzzz.coach.analysis import Positions
 from bzzz.coach.judge import judge
+from bzzz.coach.mistakes import why_better
 from bzzz.coach.review import chances, review
 from bzzz.coach.summary import habit_of, summary_of
 from bzzz.game.base import state_of
@@ -16,7 +17,7 @@ from bzzz.game.text.describe import describe_decision
 from bzzz.locales import LANGUAGES, catalogue
 from tests.bots.coached_games import coached_game
 from tests.bots.playing import finished, moments
-from tests.bots.review_claims import check_contrast, check_summaries
+from tests.bots.review_claims import Advice, check_contrast, check_summaries
 from tests.bots.test_hints import recorded
 from tests.bots.test_strength import matching_pennies
 from tests.data import DUEL, STANDARD
@@ -120,7 +121,7 @@ def test_losing_a_fair_guess_is_no_mistake():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["loss-above-chance", "twin-flowers"])
+@pytest.mark.parametrize("name", ["loss-above-chance", "twin-flowers", "trimmed-again", "full-branch"])
 def test_no_decision_loses_more_than_the_chart_gave_and_its_two_moves_read_differently(name):
     game, findings = reviewed(name)
     shown, moments_before = findings.to_json(), list(game.history())
@@ -198,14 +199,21 @@ def test_a_summary_names_the_habit_of_a_player_who_never_works():
     assert "The one thing to change: do not pass while" in " ".join(map(str, idle))
 
 
-def test_every_habit_has_its_advice():
+def test_advice_fits_its_example_whichever_other_move_is_called_better():
     positions, found = Positions(coached_game(1, ["random"]), 0), set()
     for at in filter(positions.is_decision, range(len(positions.moves))):
         moment, rng = positions.moments[at], random.Random(at)
         for move in {moment.sample_move(rng, positions.moves[at].seat) for _ in range(6)} - {positions.moves[at]}:
-            found.add(f"habit.{habit_of(positions, at, to_core(moment.ruleset, move))}")
+            if habit := habit_of(positions, at, to_core(moment.ruleset, move)):
+                found.add(Advice(positions.moments[at:], positions.moves[at:], move).check(f"habit.{habit}"))
     assert len(found) > 12
     assert found <= set(catalogue("en"))
+
+
+def test_a_fist_that_may_end_the_game_gains_nothing_from_a_full_branch():
+    positions, better = Positions(recorded("full-branch"), 0), Fist(0, Group(yellow=2))
+    assert "branch" not in why_better(positions, 404, better)[1].say()
+    check_contrast(positions, 404, better)
 
 
 def test_a_game_that_has_hardly_begun_can_be_reviewed():

@@ -56,7 +56,7 @@ def test_hint_refuses_a_fist_closed_for_another_seat(tmp_path):
 def test_hint_and_review_speak_spanish(tmp_path):
     game = matching_pennies()
     before, after = saved(tmp_path, {"before": game, "after": finished(game, ["easy"])})
-    assert "jueg" in bzzz("hint", before, "--bot", "easy", "--lang", "es").stdout.lower()
+    assert "cierra el puño" in bzzz("hint", before, "--bot", "easy", "--lang", "es").stdout.lower()
     assert "Probabilidad de ganar" in bzzz("review", after, "--lang", "es").stdout
 
 

@@ -2,14 +2,15 @@ import random
 
 import pytest
 
-from bzzz import Choose, Cut, Fist, Game, Group, Leave, Pass, Place
+from bzzz import Choose, Cut, Fist, Game, Group, Leave, Pass, Place, Propose
+from bzzz.coach.facts import facts_of
 from bzzz.coach.hints import hint, reason
 from bzzz.game.group import describe_group
 from bzzz.locales import LANGUAGES, Phrase, catalogue
 from tests.bots.claims import Claims, check_reason, check_words
 from tests.bots.coached_games import check_game, coached_game
 from tests.bots.playing import one_of_each_step
-from tests.bots.review_claims import Contrast
+from tests.bots.review_claims import Advice, Contrast
 from tests.bots.test_strength import matching_pennies
 from tests.data import FOLDER, READINGS, SPRAWL, STANDARD
 from tests.readings import other_readings
@@ -59,8 +60,28 @@ def test_every_clause_has_a_check():
         key for key in catalogue("en") if key.startswith("why.") and not key.startswith(("why.next", "why.both"))
     }
     assert [key for key in clauses if not hasattr(Claims, key.removeprefix("why.").replace(".", "_"))] == []
-    faults = [key for key in catalogue("en") if key.startswith("mistake.")]
+    faults = [key for key in catalogue("en") if key.startswith(("mistake.", "reason.trials."))]
     assert [key for key in faults if not hasattr(Contrast, key.replace(".", "_"))] == []
+    habits = [key.removeprefix("habit.") for key in catalogue("en") if key.startswith("habit.")]
+    assert [key for key in habits if not hasattr(Advice, key.replace(".", "_"))] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_hint_to_let_a_group_go_has_the_words_of_the_button(language):
+    game = one_of_each_step(Game.new(4, STANDARD, seed=6))["respond"]
+    line = reason(game.view(game.to_move[0]), Pass(game.to_move[0]))
+    assert line.say(language).startswith(catalogue(language)["table.button.accept"])
+
+
+def test_a_group_promises_a_flower_outright_only_to_the_player_who_will_go_first():
+    promised = 0
+    for game in (each for each in random_play(Game.new(4, STANDARD, seed=1)) if each.step == "propose"):
+        seat, sky = game.to_move[0], game.position.sky
+        for fact in facts_of(game, Propose(seat, sky._replace(queen=0))):
+            if "flower" in fact.params:
+                assert fact.say().endswith("unless a rival takes it first")
+                promised += 1
+    assert promised
 
 
 def test_an_empty_pile_is_told_by_what_it_leaves_the_rival():

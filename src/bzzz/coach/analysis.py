@@ -17,6 +17,7 @@ from bzzz.game.moves import Roll
 from bzzz.game.text.describe import are_twins
 from bzzz.rules import Move, State, bitset
 from bzzz.rules.constants import CHOOSE, CUT, FIST, LEAVE, NOBODY, PLACE
+from bzzz.rules.last_round import is_surely_last_round
 from bzzz.rules.rng import derive
 
 Chart = tuple[tuple[float, ...], ...]  # the chances of winning as the game began and after each move, by seat
@@ -156,8 +157,11 @@ def _loss(positions: Positions, at: int, chance: float, moves: tuple[Move, Move]
 def points_this_round(positions: Positions, at: int, move: Move, seed: int) -> list[dict[str, int]]:
     """Has a quick bot play the rest of the round, and returns the points from this move on, by seat and source."""
     query = positions.ask(at, move.seat, _TRIAL_PLAYER, seed, query_about(PLAY_OUT, move))
+    # Otherwise a move that only ends the game sooner would seem to gain what the branch was going to pay anyway.
+    last = is_surely_last_round(positions.game.ruleset.numbers, positions.states[at])
     points = [dict.fromkeys(POINT_SOURCES, 0) for _ in positions.game.players]
     for seat, own in enumerate(points):
         for number, source in enumerate(convert.SOURCES):
             own[source_of(source)] += query.points[seat * SOURCES + number]
+            own[source_of(source)] += query.final_points[seat * SOURCES + number] if last else 0
     return points

@@ -55,12 +55,17 @@ def claim_of(state: State, move: Move) -> Group | None:
     return move.group if isinstance(move, Propose | Trim) else None
 
 
+def workers_needed(state: State, seat: int) -> int:
+    """Counts the seat's bees in the hive that have no worker yet."""
+    return max(0, state.hive[seat] - state.workers[seat])
+
+
 def may_be_trimmed(config: RuleConfig, state: State, move: Move) -> bool:
     return isinstance(move, Propose | Trim) and bool(move.group) and challengers(config, state) != 0
 
 
 def _of_assigning(state: State, move: Assign) -> Phrase:
-    needs = [max(0, state.hive[seat] - state.workers[seat]) for seat in range(state.players)]
+    needs = [workers_needed(state, seat) for seat in range(state.players)]
     if move.honey == move.workers:
         return Phrase("why.assign.same")
     if move.workers > move.honey:
@@ -87,7 +92,7 @@ def of_group(game: GameBase, seat: int, group: Group) -> list[Phrase]:
     config, state = game.ruleset.numbers, state_of(game)
     trip, hand = trip_value(config, state.players), state.hand[seat] & token_group.FLOWER_TOKENS
     held = hand + (pack(group) & token_group.FLOWER_TOKENS)
-    bees = min(group.workers, max(0, state.hive[seat] - state.workers[seat]))
+    bees = min(group.workers, workers_needed(state, seat))
     can_work = bees or state.puddle[seat] or min(state.hive[seat], state.workers[seat])
     weighed = [(bees * trip * _UNSURE, Phrase("why.group.bees", count=bees))] if bees else []
     if can_work:

@@ -37,7 +37,7 @@ _DRAWBACKS = (
 
 def why_better(positions: Positions, at: int, better: Move) -> tuple[Phrase | None, Phrase]:
     """Returns what was wrong with the move played, if that can be said, and what the coach's move gains."""
-    sentences = [*contrast(positions, at, better), *filter(None, [_from_trials(positions, at, better)])]
+    sentences = [*_contrast(positions, at, better), *filter(None, [_from_trials(positions, at, better)])]
     faults = [each for each in sentences if each.key.startswith(("mistake.", "reason.played"))]
     return _in_turn(faults) if faults else None, _in_turn(sentences[len(faults) :])
 
@@ -47,7 +47,7 @@ def _in_turn(sentences: list[Phrase]) -> Phrase:
     return Phrase("reason.then", first=first, second=_in_turn(rest)) if rest else first
 
 
-def contrast(positions: Positions, at: int, better: Move) -> list[Phrase]:
+def _contrast(positions: Positions, at: int, better: Move) -> list[Phrase]:
     """Returns the sentences that need no trials. Those about the move played come first."""
     moment, state, played = positions.moments[at], positions.states[at], positions.moves[at]
     if isinstance(played, Cut) and isinstance(better, Cut):
@@ -124,6 +124,8 @@ def _from_trials(positions: Positions, at: int, better: Move) -> Phrase | None:
     clear = [abs(means[seat]) >= max(1, 2 * stdev(totals[seat]) / sqrt(_TRIALS)) for seat in seats]
     if clear[played.seat] and means[played.seat] > 0:
         source = max(POINT_SOURCES, key=lambda each: sum(gains(played.seat, each)))
+        if 2 * sum(gains(played.seat, source)) <= sum(totals[played.seat]):
+            return Phrase("reason.trials.mixed", count=round(means[played.seat]))
         return Phrase("reason.trials.own", count=round(means[played.seat]), source=Phrase(f"reason.source.{source}"))
     rivals = [seat for seat in seats if seat != played.seat and clear[seat] and means[seat] < 0]
     if not rivals:

@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 from bzzz import rules
 from bzzz.coach.analysis import POINT_SOURCES, Chart, Positions, source_of
-from bzzz.coach.facts import claim_of
+from bzzz.coach.facts import claim_of, workers_needed
 from bzzz.coach.mistakes import share_taken
-from bzzz.coach.outlook import next_round, own_yield, pollen, sure_yield
-from bzzz.game.convert import from_core, unpack
+from bzzz.coach.outlook import next_round, own_yield, parts_of, pollen, sure_yield
+from bzzz.game.convert import from_core, members, pack, unpack
 from bzzz.game.events import Scored
 from bzzz.game.game import Game
-from bzzz.game.group import COLOURS
+from bzzz.game.group import Group
 from bzzz.game.moves import Fist, Leave, Roll
 from bzzz.locales import Phrase
-from bzzz.rules import RuleConfig, State
+from bzzz.rules import RuleConfig, State, bitset, token_group
 from bzzz.rules.constants import ASSIGN, BRANCH, COMB, CUT, FIST, FLOWER_PLACES, HIVE, LEAVE, PASS, PUDDLE, WORK
-from bzzz.rules.yields import flower_at
+from bzzz.rules.turn_order import not_done
+from bzzz.rules.yields import flower_at, yield_at
 
 Points = tuple[dict[str, int], ...]  # by seat and source
 Losses = Mapping[int, float]  # of one seat's chance of winning, by the index of the move
@@ -29,7 +30,7 @@ class Mistake(NamedTuple):
     """Describes one of the costliest decisions, whose loss stands out from the noise."""
 
     number: int  # among those, from 1
-    habit: str
+    habit: str | None
     round: int
     loss: float
 
@@ -110,7 +111,9 @@ def _cause(positions: Positions, at: int, seat: int) -> str:
 def _habit(mistakes: Sequence[Mistake]) -> list[Phrase]:
     if not mistakes:
         return [Phrase("summary.no_habit")]
-    kinds = [[each for each in mistakes if each.habit == mistake.habit] for mistake in mistakes]
+    kinds = [[each for each in mistakes if each.habit == mistake.habit] for mistake in mistakes if mistake.habit]
+    if not kinds:
+        return [Phrase("summary.no_pattern")]
     kind = max(kinds, key=lambda kind: sum(each.loss for each in kind))
     return [
         Phrase("summary.habit", advice=Phrase(f"habit.{kind[0].habit}")),
@@ -118,11 +121,14 @@ def _habit(mistakes: Sequence[Mistake]) -> list[Phrase]:
     ]
 
 
-def habit_of(positions: Positions, at: int, better: rules.Move) -> str:
-    """Names the kind of a mistake, by how it differs from the coach's move. Each has its advice as `habit.KIND`."""
+def habit_of(positions: Positions, at: int, better: rules.Move) -> str | None:
+    """Names the advice, `habit.KIND`, that the coach's move follows and the move played does not, if there is any."""
     config, state, played = positions.game.ruleset.numbers, positions.states[at], positions.core_moves[at]
     if state.step == ASSIGN:
-        return "dice.workers" if better.workers > played.workers else "dice.honey"
+        if better.workers > played.workers:
+            return "dice.workers"
+        needs = [workers_needed(state, seat) for seat in range(state.players)]
+        return "dice.honey" if needs[played.seat] * state.players < sum(needs) else None
     if state.step == CUT:
         return "cut"
     if state.step == FIST:
@@ -132,27 +138,46 @@ def habit_of(positions: Positions, at: int, better: rules.Move) -> str:
     return _claim_habit(positions, at, better)
 
 
-def _claim_habit(positions: Positions, at: int, better: rules.Move) -> str:
-    state = positions.states[at]
+def _claim_habit(positions: Positions, at: int, better: rules.Move) -> str | None:
+    config, state = positions.game.ruleset.numbers, positions.states[at]
     played, wanted = claim_of(state, positions.moves[at]), claim_of(state, from_core(positions.game.ruleset, better))
     if played is None or wanted is None:
-        return "trim" if played is None else "accept"
+        return _answer_habit(state, played, wanted)
     if sum(played) > sum(wanted) and share_taken(positions, at) not in (played, None):
         return "ask.less"
     if all(ours >= theirs for ours, theirs in zip(wanted, played, strict=True)):
         return "ask.more"
+    hand = state.hand[better.seat]
     lacking = {
-        "take.workers": wanted.workers - played.workers,
+        "take.workers": min(wanted.workers, workers_needed(state, better.seat)) - played.workers,
         "take.honey": wanted.honey - played.honey,
         "take.queen": wanted.queen - played.queen,
     }
     kind = max(lacking, key=lambda each: lacking[each])
     if lacking[kind] > 0:
         return kind
-    return "take.tokens" if any(wanted[colour] > played[colour] for colour in range(len(COLOURS))) else "ask.less"
+    ours, theirs = (_best_own_yield(config, state, hand + pack(group)) for group in (wanted, played))
+    return "take.tokens" if ours > theirs else None
 
 
-def _bee_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str:
+def _answer_habit(state: State, played: Group | None, wanted: Group | None) -> str | None:
+    """Compares the group of the one move that trims with an even share of the sky, as a player can by counting."""
+    sky, waiting, needed = unpack(state.sky), bitset.size(not_done(state)), workers_needed(state, state.turn)
+    if played is not None:
+        if played.workers < needed and played.workers * waiting < sky.workers:
+            return "accept.workers"
+        return "accept.tokens" if sum(played) * waiting < sum(sky) else None
+    if wanted is not None and needed and wanted.workers * waiting > sky.workers:
+        return "trim.workers"
+    return "trim.tokens" if wanted is not None and sum(wanted) * waiting > sum(sky) else None
+
+
+def _best_own_yield(config: RuleConfig, state: State, hand: int) -> int:
+    flowers = (flower_at(config, state, place) for place in range(config.fixed + config.face_up))
+    return max(own_yield(config, flower, hand) for flower in flowers)
+
+
+def _bee_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str | None:
     went, wanted = (HIVE if move.kind == PASS else move.target for move in (played, better))
     if state.step == LEAVE and HIVE in (went, wanted):
         return "order"
@@ -177,11 +202,22 @@ def _bee_habit(config: RuleConfig, state: State, played: rules.Move, better: rul
     sure, own = ([measure(config, flower, hand) for flower in flowers] for measure in (sure_yield, own_yield))
     if sure[1] > sure[0] and own[1] <= own[0]:
         return "flower.sure"
-    return "flower.own" if own[1] > own[0] else "flower.rivals"
+    if own[1] > own[0]:
+        return "flower.own"
+    rivals = (state.hand[seat] for seat in range(state.players) if seat != played.seat)
+    return "flower.rivals" if any(own_yield(config, flowers[1], theirs) > own[1] for theirs in rivals) else None
 
 
-def _fist_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str:
-    if pollen(config, state, played.seat, better.group) > pollen(config, state, played.seat, played.group):
+def _fist_habit(config: RuleConfig, state: State, played: rules.Move, better: rules.Move) -> str | None:
+    ours, theirs = (pollen(config, state, played.seat, move.group) for move in (better, played))
+    if ours > theirs:
         return "fist.own"
-    fewer = sum(unpack(better.group)) < sum(unpack(played.group))
-    return "fist.keep" if fewer and next_round(config, state) else "fist.rivals"
+    if ours == theirs and token_group.within(better.group, played.group) and next_round(config, state):
+        return "fist.keep"
+    places = [place for seat in range(state.players) if seat != played.seat for place in members(state.flowers[seat])]
+    spoils = any(
+        yield_at(config, state, place, played.group + rest) and not yield_at(config, state, place, better.group + rest)
+        for rest in parts_of(config.tokens - state.hand[played.seat])
+        for place in places
+    )
+    return "fist.rivals" if spoils else None
