@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bzzz import Move
 from bzzz.bots.registry import level_of
 from bzzz.bots.runtime.dispatch import Lineup, choose, line_up
+from bzzz.bots.searching import load
 from bzzz.game.convert import from_core
 from bzzz.lab.measure.counters import (
     LONGEST,
@@ -44,7 +45,7 @@ def play(
     moves = np.zeros((games, capacity if plan.keep_records else 0, 4), np.int64)
     _play_games(
         to_array(side.ruleset.numbers),
-        line_up([level for bot in plan.lineup if (level := level_of(bot, plan.pool))]),
+        line_up([load(level) for bot in plan.lineup if (level := level_of(bot, plan.pool))]),
         to_array(*plan.seatings),
         side.seed & SEED_MASK,
         deals.start,
