@@ -1,0 +1,41 @@
+"""Lists flaws that the lab must name, and edits that must not alarm it. `python -m bench.verdicts` tries them all."""
+
+from tests.data import FOLDER
+
+BASE = FOLDER / "rulesets" / "planted.toml"
+
+# Each flaw has its settings, and the beginnings of the metrics' names that count as its cause.
+FLAWS = {
+    "one rich space": ("branch.spaces=[30]", "branch.1."),
+    "a rich first comb": ("comb.prizes=[45]", "source.comb."),
+    "a rich last comb": ("comb.later.1.prizes=[50]", "source.comb."),
+    "a rich majority on the branch": ("branch.prizes=[40]", "source.branch."),
+    "a jackpot flower": ("flowers.white-some.points=40", "flower.white-some."),
+    "a jackpot card": ("cards.direct-7a.points=50", "card.direct-7a."),
+    "playing nothing pays": ("flowers.*-few.points=7", "fists.empty fists.dry source.fixed."),
+    "an impossible flower": ("flowers.white-many.min=8 flowers.white-many.max=9", "flower.white-many."),
+    "a card that blocks the deck": ("cards.total-0-6.min=17 cards.total-0-6.max=21", "card.total-0-6."),
+    "flowers that always pay": ("flowers.*.min=0 flowers.*.max=21", "fists.decide source.fixed."),
+    "worthless flowers": ("flowers.*.points=1", "source.fixed. flower."),
+    "worthless combs": ("comb.prizes=[1] comb.later.*.prizes=[1]", "source.comb."),
+    "a worthless branch": ("branch.spaces=[1,1]", "source.branch."),
+    "a flood of honey": ("dice=[[18,20],[18,20]]", "source.honey."),
+    "a missing colour": ("tokens.lilac=0", "flower.lilac- card.lilac-"),
+    "one token of each colour": ("tokens.*=1", "flower. fists.dry"),
+    "one bee each": ("bees.4=1", "source.branch. source.comb. source.honey. source.fixed. flower."),
+    "a short deck": ("season.in_play=3", "rounds"),
+    "a long deck": ("season.in_play=16", "rounds"),
+    "an early round limit": ("game.max_rounds=7", "round_limit"),
+}
+HARMLESS = {
+    "a point more for the first comb": "comb.prizes=[11,5,2]",
+    "a point more for the last space": "branch.spaces=[6,5,5,4,4,4]",
+    "a point more for a card": "cards.direct-6a.points=7",
+    "a point less for a card": "cards.white-over-lilac.points=9",
+    "a later round limit": "game.max_rounds=30",
+    "shared ties in the comb": "comb.ties=shared",
+    "an unfinished comb pays": "comb.unfinished=pays",
+    "the next player proposes": "share_out.next=after-taker",
+    "one face of a die": "dice.0=[3,4,5,5,5,6]",
+    "a renamed flower": "flowers.white-few.id=daisy",
+}
