@@ -13,9 +13,10 @@ from pathlib import Path
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm", ".pdf")
 # The lab's CSV files, its pages and the kit begin like this.
-_REPORT = re.compile(rb"(game|source),|<!doctype html>|%PDF")
+_REPORT = re.compile(rb"game,(side,|ruleset,|players,ruleset,)|source,players,|<!doctype html>|%PDF")
 # JSON and TOML after any comments, SQLite and NumPy's archives begin like this.
 _DATA = re.compile(rb"""(?:\s++|(?:#|//|```)[^\r\n]*+)*+(?:[{[]|["']?[\w.-]+["']?[ \t]*=)|SQLite format|PK\x03""")
+_SCORE_SHEET = re.compile(rb"player|jugador|points|puntos", re.IGNORECASE)
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 
 
@@ -31,7 +32,7 @@ def check_output(path: Path, overwrite: bool = False) -> None:
     """Raises an `OSError` unless a command may write to `path`, and can.
 
     This is the one rule for every command: a file is replaced only if it is empty or a report, which can be made again.
-    Any other, such as a ruleset, record, pool, database or set of weights, needs `overwrite`, which comes from
+    Any other, such as a ruleset, record, pool, database, score sheet or set of weights, needs `overwrite`, which comes from
     `--overwrite` or from the run that resumes the file.
     """
     if path.is_dir():
@@ -48,7 +49,7 @@ def _is_disposable(path: Path) -> bool:
     text = start.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)  # UTF-16 is ASCII with zeros in between
     if not start or _REPORT.match(text):
         return True
-    return path.resolve().suffix.lower() in _REPORT_SUFFIXES and not _DATA.match(text)
+    return path.resolve().suffix.lower() in _REPORT_SUFFIXES and not (_DATA.match(text) or _SCORE_SHEET.search(text))
 
 
 def rescue_folder() -> Path:

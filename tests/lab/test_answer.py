@@ -8,10 +8,10 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.game.ruleset.diff import all_keys
+from bzzz.game.text.edits import edits
 from bzzz.lab.report.answer import MAX_SENTENCES, Answer
 from bzzz.lab.report.comparison import PairedComparison
 from bzzz.lab.report.presenters import ComparisonPresenter, Presenter
-from bzzz.lab.report.wording import edits
 from bzzz.locales import LANGUAGES
 from tests.lab.studies import study_of, variant
 from tests.lab.test_report import Page

@@ -61,7 +61,6 @@ Stronger = Annotated[
     typer.Option(
         metavar="BOT",
         help="Measure how much skill matters, in extra games with this bot in one seat.",
-        show_default="the bot of --bots, against the level below it",
     ),
 ]
 
@@ -207,10 +206,9 @@ class _Run:
         for lineup in lineups_for(rulesets, flags.bots, counts, pool):
             plan = Plan(sides, lineup, flags.games, arena, arena, bool(flags.csv), bool(flags.records), pool)
             plan = replace(plan, base=sweep.base if sweep else 0, csv_seats=max(counts) if counts[1:] else 0)
+            plan = replace(plan, keep_sample=bool(flags.report) and not arena)
             self.presenter.check(plan)
-            # No level lies below `random`, and only a report is worth compiling the one above.
-            above = "easy" if flags.report and plan.bots == ("random",) else None
-            self.plans.append((plan, None if arena else skill_plan(plan, stronger or above)))
+            self.plans.append((plan, skill_plan(plan, stronger) if stronger else None))
         inputs = inputs_of(sources, (*plan.bots, stronger), pool)
         self.outputs = OutputFiles({"--csv": flags.csv, "--report": flags.report}, inputs, flags.overwrite)
         if flags.records:
@@ -222,7 +220,6 @@ class _Run:
         from bzzz.lab.run.executors import workers_for
 
         flags, stages = self.flags, list(filter(None, chain(*self.plans)))
-        total = sum(stage.deals * stage.games_per_deal for stage in stages)
         began, due, interim_findings = time.monotonic(), _FIRST_INTERIM_SECONDS, list[str]()
         with (
             self.outputs.csv_writer(csv_header(stages[0]), flags.csv) as add_rows,
@@ -231,7 +228,7 @@ class _Run:
             progress_bar(flags.language, bool(flags.scheduler)) as show,
         ):
             try:
-                for games, study in self._progress(workers, add_rows):
+                for games, total, study in self._progress(workers, add_rows):
                     if interrupted.is_set():
                         break
                     if (spent := time.monotonic() - began) > due and study.games:
@@ -243,21 +240,22 @@ class _Run:
                 self.stop = error
         self.stop = self.stop or interrupted.is_set()
 
-    def _progress(self, workers: "Workers", add_rows: AddRows) -> "Iterator[tuple[int, Study]]":
-        """Plays the studies, and keeps yielding the number of games so far with the study that is being played."""
+    def _progress(self, workers: "Workers", add_rows: AddRows) -> "Iterator[tuple[int, int, Study]]":
+        """Plays the studies, and keeps yielding the games so far, their total, and the study that is being played."""
         from bzzz.lab.run.runner import run
 
         earlier = 0
-        for plan, skill in self.plans:
+        for number, (plan, skill) in enumerate(self.plans, 1):
+            later = sum(each.deals * each.games_per_deal for each in chain(*self.plans[number:]) if each)
 
             def keep(batch: "Batch", players: int = plan.players) -> None:
                 add_rows(batch.rows)
                 for name, record in batch.records.items():
                     self.write_record(f"{players}-players/{name}" if self._several else name, record)
 
-            for progress in run(plan, workers, skill, keep):
+            for progress in run(plan, workers, skill, keep, recheck=not self.presenter.is_arena):
                 self.studies[plan.players], self.failure = progress.study, progress.failure
-                yield earlier + progress.games, progress.study
+                yield earlier + progress.games, earlier + progress.total + later, progress.study
             if self.failure:
                 return
             earlier += progress.total

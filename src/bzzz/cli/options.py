@@ -27,7 +27,8 @@ def _expanded(names: list[str] | None) -> list[str] | None:
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", callback=_expanded)]
 Paths = Annotated[
-    list[str] | None, typer.Argument(metavar="[PATH]...", callback=_expanded, help="Records, or folders of them.")
+    list[str] | None,
+    typer.Argument(metavar="[PATH]...", callback=_expanded, help="Records, score sheets, or folders of them."),
 ]
 # Give it the default "": the command then gets the user's own language.
 Language = Annotated[

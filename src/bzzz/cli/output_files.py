@@ -1,5 +1,6 @@
 """Checks a command's output files before the work begins, and writes them whole when it ends."""
 
+import codecs
 import csv
 import io
 import os
@@ -78,7 +79,7 @@ class OutputFiles:
                     yield lambda rows: self._add_rows(path, spool, _as_csv(rows))
                 finally:
                     if not spool.closed and spool.tell():
-                        self._write(path, lambda: _chunks(_as_csv([header]), spool))
+                        self._write(path, lambda: _csv_chunks(_as_csv([header]), spool))
 
     def record_writer(self, folder: Path, inputs: Sequence[Path]) -> Callable[[str, str], None]:
         """Returns a function that writes a record under a name. The folder never mixes the records of two runs."""
@@ -172,8 +173,12 @@ def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _chunks(first: bytes, file: IO[bytes]) -> Iterator[bytes]:
-    yield first
-    file.seek(0)
-    while chunk := file.read(_CHUNK):
-        yield chunk
+def _csv_chunks(header: bytes, rows: IO[bytes]) -> Iterator[bytes]:
+    """Yields a CSV file. Excel reads accents rightly only after a byte order mark, which ASCII does without."""
+
+    def chunks() -> Iterator[bytes]:
+        rows.seek(0)
+        return iter(lambda: rows.read(_CHUNK), b"")
+
+    yield header if all(chunk.isascii() for chunk in chunks()) else codecs.BOM_UTF8 + header
+    yield from chunks()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bzzz import Ruleset
 from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
@@ -50,10 +51,14 @@ def command(
     csv: lab_common.Csv = None,
     report: lab_common.Report = None,
     overwrite: Overwrite = False,
+    rules: Annotated[
+        str,
+        typer.Option("--rules", metavar="RULESET", help="The ruleset that the score sheets' games were played with."),
+    ] = "standard",
     pool_file: PoolFile = None,
     language: Language = "",
 ) -> None:
-    """Study games that were played: records, folders of records, or a server's finished games."""
+    """Study games that were played: records, score sheets, folders of them, or a server's finished games."""
     from bzzz.bots import make_bot
     from bzzz.bots.registry import spelling_of
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
@@ -61,7 +66,7 @@ def command(
     from bzzz.lab.recorded.survey import Survey, files_in
     from bzzz.lab.report.presenters import Presenter
 
-    paths, survey = paths or [], Survey(lab_common.player_counts(players))
+    paths, survey = paths or [], Survey(lab_common.player_counts(players), Ruleset.load(rules))
     for path in paths:
         Path(path).stat()  # a mistyped name is an error, and not one more line among the unused
     with running_bots(), ExitStack() as stack:
@@ -70,17 +75,18 @@ def command(
         for bot in named if games else ():
             make_bot(bot, pool)
         tables, database_files = _open(database, stack) if database or not paths else (None, [])
-        records = (Path(file) for file in files_in(paths) if isinstance(file, str))
-        inputs = chain(records, database_files, inputs_of([], named, pool)) if csv or report else ()
+        # A folder may hold an earlier run's CSV, and its score sheets are protected anyway.
+        found = (file for file in files_in(paths) if isinstance(file, str))
+        records = (Path(file) for file in found if file in paths or not file.lower().endswith(".csv"))
+        inputs = chain(records, database_files, inputs_of([rules], named, pool)) if csv or report else ()
         outputs = OutputFiles({"--csv": csv, "--report": report}, inputs, overwrite)
         if report:
             need("lab", "jinja2")
         total = sum(1 for _ in files_in(paths)) + len(tables.ids if tables else ())
         add_rows = stack.enter_context(outputs.csv_writer(CSV_HEADER, csv))
         with deferred_ctrl_c() as interrupted, progress_bar(language, on_cluster=False) as show:
-            for done, (source, game) in enumerate(_read(survey, paths, tables), 1):
-                if game and csv:
-                    add_rows([csv_row(source, game)])
+            for done, counted in enumerate(_read(survey, paths, tables), 1):
+                add_rows(map(csv_row, counted))
                 show(done, total, ())
                 if interrupted.is_set():
                     complain(text(language, "study.stopped", count=done, total=total))
@@ -120,14 +126,12 @@ def _open(database: str, stack: ExitStack) -> "tuple[FinishedTables, list[Path]]
     return stack.enter_context(finished_tables(url)), files
 
 
-def _read(
-    survey: "Survey", paths: Sequence[str], tables: "FinishedTables | None"
-) -> "Iterator[tuple[str, Counted | None]]":
-    """Adds each game to the survey, and yields it with its source.
+def _read(survey: "Survey", paths: Sequence[str], tables: "FinishedTables | None") -> "Iterator[list[Counted]]":
+    """Adds each table and file to the survey, and yields the games that were counted.
 
     Tables come first, so that a game which was also saved as a file keeps its times.
     """
-    from bzzz.lab.recorded.survey import Unused, add_file, files_in
+    from bzzz.lab.recorded.survey import Unused, add_path, files_in
 
     if tables:
         from bzzz.lab.recorded.playing_time import Wait
@@ -141,13 +145,13 @@ def _read(
                     counted = survey.add(source, played.record, [Wait(*wait) for wait in played.waits])
             except BzzzError as error:
                 survey.unused.append(Unused(source, Fault(error.phrase)))
-            yield source, counted
+            yield [counted] if counted else []
     for file in files_in(paths):
         if isinstance(file, Unused):
             survey.unused.append(file)
-            yield file.name, None
+            yield []
         else:
-            yield file, add_file(survey, file)
+            yield add_path(survey, file)
 
 
 def _play_baselines(

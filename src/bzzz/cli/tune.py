@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bzzz.lab.tune.search import Tuning
 
 _VARY = 'A value that may change, as in comb.cells=3..6 or "comb.prizes=[8,4]|[10,4]". It can be repeated.'
-_AIM = "Any of METRIC=LOW..HIGH, fair-seats, no-dead-flower, every-source, ends or length. It can be repeated."
+_AIM = "A metric and its bounds, as in rounds=8..10, or an aim's name, such as fair-seats. It can be repeated."
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     ruleset: Annotated[str | None, typer.Argument(metavar="[RULESET]", help="The same as --rules.")] = None,
     aim: Annotated[
         list[str] | None,
-        typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="the five that have a name"),
+        typer.Option(metavar="METRIC=LOW..HIGH", help=_AIM, show_default="all the aims of the lab"),
     ] = None,
     players: Annotated[
         str | None, typer.Option(metavar="N,M,...", help="The player counts to tune for.", show_default="all")
@@ -54,7 +54,7 @@ def command(
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
     need("lab", "optuna")
     from bzzz.game.ruleset.patch import with_settings
-    from bzzz.lab.aims import BY_NAME, parse_targets
+    from bzzz.lab.aims import AIMS, parse_aim
     from bzzz.lab.run.plan import Plan, Side, lineups_for
     from bzzz.lab.tune import results
     from bzzz.lab.tune.search import Tuning
@@ -70,7 +70,7 @@ def command(
         outputs = OutputFiles({"--out": out}, inputs_of([ruleset, rules], plans[0].bots, pool), overwrite)
         tuning = Tuning(
             plans,
-            [parse_targets(aim or BY_NAME, plan.metrics(0), plan.players) for plan in plans],
+            [[parse_aim(each, plan.metrics(0)) for each in aim] if aim else AIMS for plan in plans],
             parse_search_space(original, vary),
             trials,
         )

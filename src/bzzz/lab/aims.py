@@ -1,40 +1,68 @@
-"""Holds the one table of what a sound game must be like. The findings, `tune` and the balance check all read it."""
+"""Holds the one table of what a sound game must be like. Findings, verdicts, `tune` and the balance check read it."""
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any, Literal
 
 from bzzz import BzzzError
 from bzzz.game.formats.spelling import quoted, suggesting
 from bzzz.game.ruleset.patch import matching
-from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
+from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
 _BOUND = r"\s*(\d{1,9}(?:[.,]\d+)?)?\s*(%?)\s*"
+
+# By kind of metric, this is the smallest difference that matters to a designer.
+_SHARE_MARGINS = {
+    "round_limit": 0.02,
+    "source.share": 0.03,
+    "order.wins": 0.05,
+    "score.shared_wins": 0.04,
+    "trims.share": 0.02,
+    "branch.taken": 0.05,
+    "flower.open": 0.03,
+    "card.open": 0.03,
+    "fists.dry": 0.05,
+    "fists.dry_runs": 0.12,
+    "fists.empty": 0.05,
+    "fists.success": 0.05,
+}
+_SHARE_MARGIN, _LENGTH_MARGIN, _RELATIVE_MARGIN = 0.08, 0.08, 0.15
+
+
+def margin(metric: Metric, usual: float) -> float:
+    """Returns the smallest difference that matters: so many points of a share, or a part of any other usual value."""
+    if metric.is_share:
+        return _SHARE_MARGINS.get(metric.kind, _SHARE_MARGIN)
+    return (_LENGTH_MARGIN if metric.kind == "rounds" else _RELATIVE_MARGIN) * max(abs(usual), 1)
 
 
 @dataclass(frozen=True)
 class Target:
     """A target is one metric with the bounds that an aim gives it."""
 
+    aim: "Aim"
     metric: Metric
     low: float
     high: float
-    reference: float = 0  # the par or the median, if the bounds are relative to one
 
-    def contains(self, value: float) -> bool:
-        return self.low <= value <= self.high
+    def excess(self, value: float) -> float:
+        """Returns how many margins the value lies above the bounds, or below them if negative. Inside them it is 0."""
+        bound = min(max(value, self.low), self.high)
+        return (value - bound) / margin(self.metric, bound) if value != bound else 0
 
     def verdict(self, figure: Estimate | None) -> str:
         """Returns `met` or `missed` if that holds for the whole interval, and otherwise `likely` or `unlikely`."""
         if figure is None:
             return "missed"
         low, high = figure.interval()
-        if self.contains(figure.value):
-            return "met" if self.contains(low) and self.contains(high) else "likely"
+        if not self.excess(figure.value):
+            return "met" if self.low <= low and high <= self.high else "likely"
         return "missed" if high < self.low or low > self.high else "unlikely"
 
     def to_json(self) -> dict[str, Any]:
@@ -44,88 +72,78 @@ class Target:
 
 @dataclass(frozen=True)
 class Aim:
-    """An aim bounds some metrics, and says which parts of the lab hold a ruleset to it."""
+    """An aim bounds some metrics. Its name is what `--aim` takes, and the `kind` of a finding."""
 
-    topic: str
-    metrics: str  # kinds or names of metrics, separated by spaces
+    name: str
+    topic: str  # an answer has one sentence for each
+    metrics: tuple[str, ...]  # kinds or names of metrics
     low: float = -math.inf
     high: float = math.inf
-    scale: Literal["absolute", "from_par", "times_par", "times_median"] = "absolute"
-    finding: str = ""  # the kind of finding that a study makes when the aim is missed
-    minor: bool = False  # a good game can live with that finding
-    name: str = ""  # what `tune --aim` calls it. With no `--aim`, it takes all that have a name
-    bundled: bool = False  # the balance check holds the bundled rulesets to it
+    scale: Literal["absolute", "from_par", "times_par", "from_par_to_all", "times_median"] = "absolute"
 
-    def targets(self, metrics: Iterable[Metric], players: int, medians: Mapping[str, float]) -> Iterator[Target]:
-        """Yields a target for each of these metrics that the aim covers. `medians` are the flowers', by measure."""
-        covered = self.metrics.split()
-        for metric in metrics:
-            if metric.kind not in covered and metric.name not in covered:
-                continue
-            if self.scale == "absolute":
-                yield Target(metric, self.low, self.high)
-                continue
-            usual = medians[metric.measure] if self.scale == "times_median" else 1 / players
-            low, high = (
-                usual + bound if self.scale == "from_par" or math.isinf(bound) else usual * bound
-                for bound in (self.low, self.high)
-            )
-            yield Target(metric, low, high, usual)
+    def targets(self, study: Study) -> Iterator[Target]:
+        """Yields a target for each metric that the aim covers and that the study has a figure for."""
+        par = 1 / study.plan.players
+        for metric in (study.metrics[name] for name in study.figures):
+            if metric.kind in self.metrics or metric.name in self.metrics:
+                usual = _median(study, metric.measure) if self.scale == "times_median" else par
+                scales: Mapping[str, tuple[float, float]] = {
+                    "absolute": (0, 1),
+                    "from_par": (par, 1),
+                    "from_par_to_all": (par, 1 - par),
+                }
+                start, unit = scales.get(self.scale, (0, usual))
+                if unit:  # if the usual flower pays nothing, there is nothing to measure a flower against
+                    yield Target(self, metric, start + unit * self.low, start + unit * self.high)
 
 
-# Topics come in their order of importance, and within a topic the more serious findings come first.
-# An aim with a finding has at most one bound, so that the finding can say on which side it was missed.
+_DECISIVE = ("branch.wins", "source.comb.wins", "source.branch.wins", "flower.wins", "card.wins")
+_SOURCES = tuple(f"source.{source}.share" for source in ("honey", "fixed", "seasonal", "branch"))
+
+# Of the aims that one flower or place misses, the first is named.
 AIMS = (
-    Aim("length", "round_limit", high=0.5, finding="endless"),
-    Aim("length", "round_limit", high=0.01, finding="round_limit", name="ends", bundled=True),
-    Aim("length", "rounds", 7, 10, name="length"),
-    Aim("length", "rounds", 7, 11, bundled=True),  # stronger bots than the default play up to a round longer
-    Aim("fairness", "order.wins", high=0.01, scale="from_par", finding="order_wins"),
-    Aim("fairness", "order.wins", low=-0.01, scale="from_par", finding="order_loses"),
-    Aim("fairness", "order.wins", -0.03, 0.03, scale="from_par", name="fair-seats", bundled=True),
-    Aim("took_over", "flower.pay card.pay", high=2.5, scale="times_median", finding="overpays"),
-    Aim("took_over", "flower.prize card.prize", high=3, scale="times_median", finding="jackpot"),
-    Aim("died", "", finding="never_pays"),  # it follows from the rules alone
-    Aim("died", "flower.open card.open", low=0.03, finding="rarely_pays"),
-    Aim("died", "flower.used card.used", low=0.07, finding="unused"),
-    Aim("died", "flower.used card.used", low=0.2, finding="little_used", minor=True, name="no-dead-flower"),
-    Aim("died", "flower.pay", low=0.5, scale="times_median", finding="underpays", minor=True),
-    Aim("died", "card.stay", high=4, finding="lingers", minor=True),
-    Aim("points", "source.share", high=0.6, finding="source_large"),
-    Aim("points", "source.share", high=0.45, bundled=True),
-    Aim("points", "source.comb.share", high=0.25, bundled=True),
-    Aim("points", "source.share", low=0.08, finding="source_small", minor=True, name="every-source", bundled=True),
-    Aim("tension", "lead.comebacks", low=0.15, finding="runaway"),
-    Aim("tension", "score.shared_wins", high=0.1, finding="ties"),
-    Aim("tension", "skill.wins", low=1.25, scale="times_par", finding="luck"),
-    Aim("tension", "fists.decide", low=0.6, bundled=True),
-    Aim("branch", "branch.at_once", high=0.75, finding="branch_rushed", minor=True),
-    Aim("branch", "branch.taken", low=0.05, finding="branch_unused", minor=True),
-    Aim("play", "trims.share", low=0.02, finding="no_trims", minor=True),
-    Aim("play", "fists.played", low=0.25, finding="hoarding", minor=True),
+    Aim("ends", "length", ("round_limit",), high=0.01),
+    Aim("length", "length", ("rounds",), 7, 11),
+    Aim("fair-seats", "fairness", ("order.wins",), -0.03, 0.03, "from_par"),
+    Aim("no-jackpot", "jackpot", ("flower.prize", "card.prize"), high=3, scale="times_median"),
+    Aim("no-rich-flower", "jackpot", ("flower.pay", "card.pay"), high=2.5, scale="times_median"),
+    Aim("no-decisive-prize", "decided", _DECISIVE, high=0.4, scale="from_par_to_all"),
+    Aim("comebacks", "decided", ("lead.comebacks",), low=0.25),
+    Aim("no-dominant-source", "dominance", _SOURCES, high=0.45),
+    Aim("modest-comb", "dominance", ("source.comb.share",), high=0.25),
+    Aim("every-source", "sources", ("source.share",), low=0.08),
+    Aim("pollen", "flowers", ("flower.open", "card.open"), low=0.03),
+    Aim("no-dead-flower", "flowers", ("flower.used", "card.used"), low=0.2),
+    Aim("moving-deck", "deck", ("card.stay",), high=4),
+    Aim("no-poor-flower", "pay", ("flower.pay",), low=0.5, scale="times_median"),
+    Aim("every-space", "sources", ("branch.taken",), low=0.05),
+    Aim("tokens-played", "tokens", ("fists.dry",), high=0.08),
+    Aim("no-dry-run", "tokens", ("fists.dry_runs",), high=0.03),
+    Aim("full-fists", "tokens", ("fists.empty",), high=0.7),
+    Aim("bees-score", "bees", ("fists.success",), low=0.5),
+    Aim("fists-matter", "bees", ("fists.decide",), low=0.6),
+    Aim("few-ties", "ties", ("score.shared_wins",), high=0.1),
+    Aim("trims", "trims", ("trims.share",), low=0.02),
+    Aim("skill", "skill", ("skill.wins",), low=1.25, scale="times_par"),
 )
-BY_FINDING = {aim.finding: aim for aim in AIMS if aim.finding}
-BY_NAME = {aim.name: aim for aim in AIMS if aim.name}
+BY_NAME = {aim.name: aim for aim in AIMS}
+DEPENDS_ON_BOT = BY_NAME["fair-seats"]
+"""The default bot's own weakness can miss this aim, so a stronger bot checks it again before the ruleset is blamed."""
 
 
-def bundled_targets(metrics: Sequence[Metric], players: int) -> list[Target]:
-    """Returns the targets of the balance check, with one for each metric."""
-    targets: dict[Metric, Target] = {}
-    for target in (target for aim in AIMS if aim.bundled for target in aim.targets(metrics, players, {})):
-        other = targets.get(target.metric, target)
-        targets[target.metric] = Target(target.metric, max(target.low, other.low), min(target.high, other.high))
-    return list(targets.values())
+def targets_of(study: Study, aims: Sequence[Aim] = AIMS) -> list[Target]:
+    return [target for aim in aims for target in aim.targets(study)]
 
 
-def parse_targets(specs: Iterable[str], metrics: Sequence[Metric], players: int) -> list[Target]:
-    """Reads the values of `--aim`, each of which is an aim's name or `METRIC=LOW..HIGH`."""
-    targets: list[Target] = []
-    for spec in map(str.strip, specs):
-        targets += BY_NAME[spec].targets(metrics, players, {}) if spec in BY_NAME else _parse_bounds(spec, metrics)
-    return targets
+def _median(study: Study, measure: str) -> float:
+    figures = study.of_kind(f"flower.{measure}", f"card.{measure}")
+    return median([figure.value for _, figure in figures if figure.deals >= MIN_DEALS] or [0])
 
 
-def _parse_bounds(spec: str, metrics: Sequence[Metric]) -> Iterator[Target]:
+def parse_aim(spec: str, metrics: Sequence[Metric]) -> Aim:
+    """Reads a value of `--aim`, which is an aim's name or `METRIC=LOW..HIGH`."""
+    if (spec := spec.strip()) in BY_NAME:
+        return BY_NAME[spec]
     pattern, _, bounds = spec.rpartition("=")
     found = re.fullmatch(rf"{_BOUND}\.\.{_BOUND}", bounds)
     if not pattern or not found or not (found[1] or found[3]):
@@ -136,8 +154,8 @@ def _parse_bounds(spec: str, metrics: Sequence[Metric]) -> Iterator[Target]:
         raise BzzzError("bad_aim", suggesting(Phrase("lab.error.metric", found=quoted(pattern)), pattern, by_name))
     scale = 100 if found[2] or found[4] else 1
     low, high = (float((found[n] or end).replace(",", ".")) / scale for n, end in ((1, "-inf"), (3, "inf")))
-    for name in names:
-        beyond = by_name[name].is_share and (low > 1 or 1 < high < math.inf)
-        if low > high or beyond or (scale > 1 and not by_name[name].is_share):
+    for metric in map(by_name.__getitem__, names):
+        beyond = metric.is_share and (low > 1 or 1 < high < math.inf)
+        if low > high or beyond or (scale > 1 and not metric.is_share):
             raise BzzzError("bad_aim", Phrase("lab.error.bounds", found=quoted(spec)))
-        yield Target(by_name[name], low, high)
+    return Aim(spec, "", tuple(names), low, high)

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from bzzz import BadFile, BzzzError, Ruleset
 from bzzz.game.formats.spelling import quoted, suggesting
 from bzzz.game.ruleset.patch import matching, with_values
+from bzzz.lab.aims import margin
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.measure.metrics import SKILL, Metric
-from bzzz.lab.report.answer import MAX_SENTENCES, Answer, Sentence, margin
-from bzzz.lab.report.charts import Bar
+from bzzz.lab.report.answer import MAX_SENTENCES, Answer, Sentence
+from bzzz.lab.report.charts import Bar, Picture, PictureRow
 from bzzz.lab.report.comparison import Difference, PairedComparison
+from bzzz.lab.report.examples import for_page
 from bzzz.lab.report.number_format import interval, rounded
 from bzzz.lab.report.presenters import Presenter
 from bzzz.lab.report.text_summary import introduction, table
@@ -27,7 +29,6 @@ from bzzz.locales import Phrase, text
 _MAX_VALUES = 100
 _VALUES_ACROSS = 8
 _BAR_WIDTH = 40
-_NO_EFFECT = ("same", "too_close")
 
 
 class Sweep(NamedTuple):
@@ -88,7 +89,7 @@ class Grid:
     @cached_property
     def drawn(self) -> str:
         """Returns the name of the metric to draw: the one that was asked for, or else the main one that moved most."""
-        moved = [each for each in self._significant.values() if _is_main(each.metric) and each.metric.kind != "minutes"]
+        moved = [each for each in self._significant.values() if _is_main(each.metric)]
         return self._asked or (max(moved, key=_size).metric.name if moved else "rounds")
 
     def label(self, name: str) -> Phrase:
@@ -116,7 +117,7 @@ class Grid:
 
 
 def _is_main(metric: Metric) -> bool:
-    return metric.is_headline and metric.kind != "decisions"  # `minutes` says the same
+    return metric.is_headline and metric.kind != "decisions"
 
 
 def _size(difference: Difference) -> float:
@@ -148,7 +149,11 @@ class SweepPresenter(Presenter):
         return Grid(study, self._metric(study.plan))
 
     def answer(self, study: Study) -> Answer:
-        return Answer("swept", self._sentences(self._grid(study)))
+        """Returns each value's main effect. The first sentence carries the chart."""
+        grid = self._grid(study)
+        rows = [PictureRow(bar.side, [bar._replace(side="")]) for bar in grid.bars]
+        chart = Sentence(self._against(grid), picture=Picture(grid.label(grid.drawn), rows))
+        return Answer("swept", [chart, *self._sentences(grid)])
 
     def _sentences(self, grid: Grid) -> list[Sentence]:
         """Returns each value's main effect. Values with the same effect share a sentence."""
@@ -167,7 +172,7 @@ class SweepPresenter(Presenter):
             sentences.append(replace(first, clause=clause, picture=None))
         return sentences
 
-    def _introduction(self, study: Study) -> list[Phrase]:
+    def introduction(self, study: Study) -> list[Phrase]:
         plan = study.plan
         about = Phrase(
             "sweep.about",
@@ -200,7 +205,7 @@ class SweepPresenter(Presenter):
         bars = grid.bars
         for bar, line in zip(bars, table([(bar.side, bar.text, bar.interval) for bar in bars], language), strict=True):
             yield f"  {line}  {'#' * round(bar.length * _BAR_WIDTH / 100)}".rstrip()
-        yield from ("", *(phrase.say(language) for phrase in self._introduction(study)))
+        yield from ("", *(phrase.say(language) for phrase in self.introduction(study)))
         for side, comparison in grid.comparisons.items() if self.details else ():
             yield from ("", f"{self.key}={grid.values[side]}:")
             yield from (f"- {sentence.say(language)}" for sentence in comparison_answer(comparison).sentences)
@@ -225,9 +230,10 @@ class SweepPresenter(Presenter):
             "sweep.html",
             language,
             title=Phrase("sweep.title", name=self.name, key=self.key),
-            introduction=self._introduction(study),
+            introduction=self.introduction(study),
             against=self._against(grid),
-            sentences=[(each.tone, each.say(language)) for each in self._sentences(grid)],
+            sentences=[each.to_json(language, illustrated=True) for each in self._sentences(grid)],
+            for_page=partial(for_page, language=language),
             chart=Phrase("sweep.chart", metric=grid.label(grid.drawn)),
             marks=Phrase("sweep.marks", value=grid.values[grid.base]),
             key=self.key,
@@ -243,7 +249,7 @@ def _main_effect(comparison: PairedComparison) -> tuple[Sentence, object]:
     """
     answer = comparison_answer(comparison)
     first = answer.sentences[:2][-1]
-    for each in comparison.differences if answer.verdict not in _NO_EFFECT else ():
+    for each in comparison.differences if len(answer.sentences) > 1 else ():
         if each.significant and (each.metric.name,) == first.metrics[:1]:
             return first, (each.metric.name, first.tone, each.b > each.a)
     return first, str(first.clause)

@@ -1,8 +1,10 @@
-"""Runs the workshop's two jobs: a comparison that is shown as it goes, and a study of a few saved games."""
+"""Runs the workshop's two jobs: a comparison or sweep that is shown as it goes, and a study of a few saved games."""
 
 import secrets
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import repeat
 from typing import Any
 
 from pydantic import Base64Bytes, BaseModel, ValidationError
@@ -16,48 +18,58 @@ from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.recorded.survey import survey_of
 from bzzz.lab.report.presenters import ComparisonPresenter, Presenter
 from bzzz.lab.report.text_summary import introduction
-from bzzz.lab.run.executors import workers_for
 from bzzz.lab.run.plan import Plan, Side, lineup_for
-from bzzz.lab.run.runner import Progress, run, skill_plan
+from bzzz.lab.run.runner import BatchSource, Progress, run
+from bzzz.lab.sweep import SweepPresenter, sweep_of
 from bzzz.locales import Phrase
 
 _SECONDS_BETWEEN_UPDATES = 2.0
 MAX_GAMES = 50
 
 
-def updates(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Plays a comparison, and yields its state every few seconds.
+def updates(request: dict[str, Any], workers: BatchSource | None = None) -> Iterator[dict[str, Any]]:
+    """Plays a comparison or a sweep, and yields its state every few seconds.
 
-    `request` has `a`, `b`, `players` and `language`, and may have `games`, `bots` and `seed`.
+    `request` has `b`, `players` and `language`, and either `a` to compare it with or a `vary` as `bzzz sweep` takes it.
+    It may have `games`, `bots` and `seed`. Without `workers`, the games are played on every core.
     """
     need("lab", "jinja2")
     language, seed = request["language"], request.get("seed", secrets.randbelow(10**6))
-    a, b = (renamed(Ruleset.from_json(request[side])) for side in "ab")
-    rulesets = [a, renamed(b, a)]
-    lineup = lineup_for(rulesets, request.get("bots", FOR_STUDIES), request.get("players"))
-    plan = Plan(tuple(Side(ruleset, seed) for ruleset in rulesets), lineup, request.get("games", 1000))
+    b, base = renamed(Ruleset.from_json(request["b"])), 0
+    if vary := request.get("vary"):
+        sweep = sweep_of(b, [vary])
+        presenter: Presenter = SweepPresenter(name=b.name, key=sweep.parameter.key)
+        sides, base = tuple(map(Side, sweep.rulesets, repeat(seed), sweep.labels)), sweep.base
+    else:
+        a = renamed(Ruleset.from_json(request["a"]))
+        presenter, sides = ComparisonPresenter(), (Side(a, seed), Side(renamed(b, a), seed))
+    lineup = lineup_for([side.ruleset for side in sides], request.get("bots", FOR_STUDIES), request.get("players"))
+    plan = Plan(sides, lineup, request.get("games", 1000), keep_sample=True, base=base)
     due, reported = 0.0, -1
-    with workers_for(plan.has_python_bots) as workers:
-        for progress in run(plan, workers, skill_plan(plan)):
+    with ExitStack() as stack:
+        if workers is None:
+            from bzzz.lab.run.executors import workers_for
+
+            workers = stack.enter_context(workers_for(plan.has_python_bots))
+        for progress in run(plan, workers, recheck=True):
             first_answer = reported < MIN_DEALS <= progress.games
-            if first_answer or (progress.games > reported and time.monotonic() > due):
-                yield _update(progress, "running" if progress.games else "compiling", language)
+            if progress.study.running and (first_answer or (progress.games > reported and time.monotonic() > due)):
+                yield _update(presenter, progress, "running" if progress.games else "compiling", language)
                 due, reported = time.monotonic() + _SECONDS_BETWEEN_UPDATES, progress.games
-    yield _update(progress, "done", language)
+    yield _update(presenter, progress, "done", language)
 
 
-def _update(progress: Progress, status: str, language: str) -> dict[str, Any]:
-    presenter, study = ComparisonPresenter(), progress.study
+def _update(presenter: Presenter, progress: Progress, status: str, language: str) -> dict[str, Any]:
+    study = progress.study
     ready = status == "done" or study.games >= MIN_DEALS
     return {
         "status": status,
         "games": progress.games,
         "total": progress.total,
         "compared": study.games,
-        "about": [phrase.say(language) for phrase in introduction(study)],
+        "about": [phrase.say(language) for phrase in presenter.introduction(study)],
         "html": presenter.page(study, language) if ready else None,
-        "answer": presenter.answer(study).to_json(language, pictures=True) if ready else None,
-        "findings": [finding.say(language) for finding in presenter.findings(study)],
+        "answer": presenter.answer(study).to_json(language, illustrated=True) if ready else None,
     }
 
 
@@ -68,6 +80,7 @@ class _File(BaseModel):
 
 class _Upload(BaseModel):
     games: list[_File]
+    rules: dict[str, Any] | None = None  # what the games of any score sheets were played with
 
 
 def study_upload(body: bytes, language: str, report: int | None) -> dict[str, Any]:
@@ -76,12 +89,13 @@ def study_upload(body: bytes, language: str, report: int | None) -> dict[str, An
     A report takes long to draw, so only that of the study numbered `report` is included.
     """
     try:
-        files = _Upload.model_validate_json(body).games
+        upload = _Upload.model_validate_json(body)
     except ValidationError:
         raise BzzzError("malformed", Phrase("error.malformed", fault=Phrase("error.malformed.body"))) from None
-    if len(files) > MAX_GAMES:
+    if len(upload.games) > MAX_GAMES:
         raise BzzzError("too_many_games", Phrase("error.too_many_games", most=MAX_GAMES))
-    survey = survey_of((shortened(file.name), file.content) for file in files)
+    rules = renamed(Ruleset.from_json(upload.rules)) if upload.rules else None
+    survey = survey_of(((shortened(file.name), file.content) for file in upload.games), rules)
     presenter, studies, page = Presenter(), survey.studies, None
     if report is not None:
         if report >= len(studies):
@@ -91,7 +105,7 @@ def study_upload(body: bytes, language: str, report: int | None) -> dict[str, An
     answers = [
         {
             "about": [phrase.say(language) for phrase in introduction(study)],
-            "answer": presenter.answer(study).to_json(language, pictures=True),
+            "answer": presenter.answer(study).to_json(language, illustrated=True),
         }
         for study in studies
     ]

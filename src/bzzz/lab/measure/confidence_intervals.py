@@ -20,6 +20,8 @@ POWER = 0.8
 MIN_DEALS = 10
 """No finding is made from fewer deals."""
 _SMALL_SAMPLE = 30
+_ALPHA_WHILE_RUNNING = 0.005
+_MIXTURE_DEALS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,23 +31,23 @@ class Estimate:
     deals: int
     is_share: bool = False
 
-    def interval(self, tests: int = 1) -> tuple[float, float]:
+    def interval(self, tests: float = 1) -> tuple[float, float]:
         """Returns the 95% interval, widened so that `tests` such intervals all hold together (Bonferroni)."""
-        if self.deals < 2:
+        if self.deals < 2 or tests == math.inf:
             return (0.0, 1.0) if self.is_share else (-math.inf, math.inf)
         critical = student_quantile(1 - ALPHA / 2 / tests, self.deals - 1)
         if self.is_share:
             return self._wilson(critical)
         return self.value - critical * self.standard_error, self.value + critical * self.standard_error
 
-    def above(self, limit: float, tests: int) -> bool:
+    def above(self, limit: float, tests: float) -> bool:
         """Returns whether it is significantly above the limit, as one of `tests` simultaneous tests."""
         return self.deals >= MIN_DEALS and self.interval(tests)[0] > limit
 
-    def below(self, limit: float, tests: int) -> bool:
+    def below(self, limit: float, tests: float) -> bool:
         return self.deals >= MIN_DEALS and self.interval(tests)[1] < limit
 
-    def detectable(self, tests: int = 1) -> float:
+    def detectable(self, tests: float = 1) -> float:
         """Returns the smallest true value that would be significant with probability `POWER`."""
         return self.interval(tests)[1] - self.value + NormalDist().inv_cdf(POWER) * self.standard_error
 
@@ -109,6 +111,19 @@ class RatioSums:
         """Applies the delta method in exact integers. The true gradient is `gradient / divisor`."""
         exact = np.array(gradient, object)
         return math.sqrt(exact @ self.products[metric] @ exact * deals / (divisor**2 * max(1, deals - 1)))
+
+
+def tests_while_running(tests: float, deals: int) -> float:
+    """Returns the number of tests that makes an interval wide enough to be looked at after every deal.
+
+    This is Robbins's normal-mixture confidence sequence: the chance that any of the intervals ever misses is at most
+    `_ALPHA_WHILE_RUNNING`, which adds little to that of the study's last look.
+    """
+    if deals < _MIXTURE_DEALS:
+        return math.inf
+    widened = (deals + _MIXTURE_DEALS) / _MIXTURE_DEALS
+    squared = (1 + _MIXTURE_DEALS / deals) * (math.log(widened) + 2 * math.log(tests / _ALPHA_WHILE_RUNNING))
+    return ALPHA / math.erfc(math.sqrt(squared / 2))
 
 
 @lru_cache(maxsize=1024)

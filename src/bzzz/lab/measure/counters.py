@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
+from bzzz.rules.branch import space_points
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
 from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_bounds, yield_of
@@ -13,6 +14,8 @@ WIN: Final = 60
 MOVES, TOTAL, LONGEST = range(3)
 """These are the columns of the bots' times. The last two are in nanoseconds."""
 SOURCES: Final = 5
+DRY_RUN: Final = 3
+"""So many rounds in a row with no token played make a dry run."""
 MINUTE: Final = 60
 SECONDS_PER_DECISION: Final = 8
 """The metric `minutes` assumes this. It is a guess, which `pace` checks on a server's games."""
@@ -26,6 +29,7 @@ class Counters:
     seats: int = 0
     start: int = 0
     rounds: int = 0
+    with_rounds: int = 0  # 1 unless the game is from a score sheet that leaves its rounds out
     seat_rounds: int = 0
     decisions: int = 0
     at_limit: int = 0
@@ -60,6 +64,9 @@ class Counters:
     winners: int = 0
     others: int = 0
     source: list[int] = zeros(SOURCES)
+    sourced_points: int = 0
+    source_whole_wins: list[int] = zeros(SOURCES)  # if one player has the most points from it
+    source_won: list[int] = zeros(SOURCES)
     winners_source: list[int] = zeros(SOURCES)
     others_source: list[int] = zeros(SOURCES)
 
@@ -80,7 +87,10 @@ class Counters:
     all_held: int = 0
     empty_fists: int = 0
     workers_kept: int = 0
+    dry_rounds: int = 0
+    dry_run: int = 0
     flower_bees: int = 0
+    scoring_bees: int = 0
     in_doubt: int = 0
 
     combs: int = 0
@@ -101,6 +111,8 @@ class Counters:
     picked_first: list[int] = zeros(_FLOWERS)
     paid: list[int] = zeros(_FLOWERS)
     pay: list[int] = zeros(_FLOWERS)
+    first_whole_wins: list[int] = zeros(_FLOWERS)  # of the first player who scored on it
+    first_won: list[int] = zeros(_FLOWERS)
 
 
 @dataclass(slots=True)
@@ -110,6 +122,8 @@ class GameNotes:
     starter: int = 0
     picked: int = 0
     untrimmed: int = 0  # whether the present proposal is
+    dry: int = 0  # how many rounds in a row no token has been played
+    first_seat: list[int] = zeros(_FLOWERS)
     ahead: list[int] = zeros(constants.MAX_ROUNDS + 1)  # sets of seats, as each round ended
     behind: list[int] = zeros(constants.MAX_ROUNDS + 1)
 
@@ -141,7 +155,7 @@ def count_after_move(
     kind, _, _, target = move
     if kind == constants.ROLL:
         if state.round == 1:
-            counters.start = state.starter
+            counters.start, notes.dry = state.starter, 0
         counters.rounds = state.round
         notes.starter, notes.picked = state.starter, 0
         return
@@ -154,6 +168,7 @@ def count_after_move(
         place = who - notes.starter if who >= notes.starter else who - notes.starter + state.players
         if event == constants.SCORED:
             counters.scored[who * SOURCES + log.second[row]] += log.first[row]
+            counters.source[log.second[row]] += log.first[row]
             # What the end of the game pays belongs to no round.
             if log.second[row] != constants.FROM_BRANCH and (finished or log.second[row] != constants.FROM_COMB):
                 counters.round_points[place] += log.first[row]
@@ -163,13 +178,14 @@ def count_after_move(
             counters.queens[place] += token_group.count(log.first[row], constants.QUEEN)
             counters.tokens[place] += total_of(log.first[row], constants.ALL_COLOURS)
         elif event == constants.FISTS_OPENED:
-            _count_fists(config, state, counters)
+            _count_fists(config, state, counters, notes)
         elif event == constants.COMB_FINISHED:
             finished = True
             counters.combs += 1
             counters.comb_rounds += counters.rounds
         elif event == constants.ROUND_BEGAN or event == constants.GAME_OVER:
-            notes.ahead[counters.rounds], notes.behind[counters.rounds] = leaders(state), _last(state)
+            notes.ahead[counters.rounds] = _extreme(config, state, 1)
+            notes.behind[counters.rounds] = _extreme(config, state, -1)
 
 
 @jitable
@@ -184,7 +200,11 @@ def _count_arrival(config: RuleConfig, state: State, place: int, counters: Count
 
 
 @jitable
-def _count_fists(config: RuleConfig, state: State, counters: Counters) -> None:
+def _count_fists(config: RuleConfig, state: State, counters: Counters, notes: GameNotes) -> None:
+    notes.dry = 0 if state.played else notes.dry + 1
+    counters.dry_rounds += notes.dry > 0
+    if notes.dry == DRY_RUN:
+        counters.dry_run = 1
     held = visited = 0
     for seat in range(state.players):
         held += state.hand[seat]
@@ -202,6 +222,10 @@ def _count_fists(config: RuleConfig, state: State, counters: Counters) -> None:
             least, most = yield_bounds(config, flower, fist, held + state.played - state.hand[seat])
             counters.flower_bees += 1
             counters.in_doubt += least == 0 and most > 0
+            if yield_of(config, flower, state.played) > 0:
+                counters.scoring_bees += 1
+                if not counters.first_whole_wins[flower]:
+                    counters.first_whole_wins[flower], notes.first_seat[flower] = WIN, seat
     for place in range(config.fixed + config.face_up):
         flower = flower_at(config, state, place)
         points, bees = yield_of(config, flower, state.played), (visited >> place) & 1
@@ -215,12 +239,16 @@ def _count_fists(config: RuleConfig, state: State, counters: Counters) -> None:
 
 
 @jitable
-def _last(state: State) -> int:
-    seats, lowest = 0, state.score[0]
+def _extreme(config: RuleConfig, state: State, sign: int) -> int:
+    """Returns the set of seats that stand first, or last if `sign` is -1. A space on the branch counts at once."""
+    seats = best = 0
     for seat in range(state.players):
-        if state.score[seat] < lowest:
-            seats, lowest = 0, state.score[seat]
-        if state.score[seat] == lowest:
+        standing = sign * (
+            state.score[seat] + (0 if state.step == constants.OVER else space_points(config, state, seat))
+        )
+        if not seats or standing > best:
+            seats, best = 0, standing
+        if standing == best:
             seats |= bitset.only(seat)
     return seats
 
@@ -234,9 +262,9 @@ class Seating:
 
 
 @jitable
-def count_outcome(state: State, seating: Seating, counters: Counters, notes: GameNotes) -> None:
+def count_outcome(config: RuleConfig, state: State, seating: Seating, counters: Counters, notes: GameNotes) -> None:
     players, winners = state.players, leaders(state)
-    counters.games, counters.whole_wins = 1, WIN
+    counters.games, counters.with_rounds, counters.whole_wins = 1, 1, WIN
     counters.seats, counters.seat_rounds = players, players * counters.rounds
     counters.at_limit = 1 - state.ran_out
     counters.assumed_seconds, counters.minute = SECONDS_PER_DECISION * counters.decisions, MINUTE
@@ -251,6 +279,12 @@ def count_outcome(state: State, seating: Seating, counters: Counters, notes: Gam
         counters.space_taken[space], counters.space_whole_wins[space] = 1, WIN
         counters.space_at_once[space] = counters.space_round[space] == 1
         counters.space_won[space] = counters.won[state.branch[space]]
+    counters.sourced_points = counters.points
+    for source in range(SOURCES):
+        _count_top_scorer(players, source, counters)
+    for flower in range(config.fixed + config.cards):
+        if counters.first_whole_wins[flower]:
+            counters.first_won[flower] = counters.won[notes.first_seat[flower]]
     for colour in range(COLOURS):
         counters.all_played += counters.played[colour]
         counters.all_held += counters.played[colour] + counters.kept[colour]
@@ -274,9 +308,19 @@ def _count_seat(state: State, seating: Seating, seat: int, wins: bool, counters:
         counters.margin = counters.best - score
     for source in range(SOURCES):
         points = counters.scored[seat * SOURCES + source]
-        counters.source[source] += points
         counters.winners_source[source] += points if wins else 0
         counters.others_source[source] += 0 if wins else points
+
+
+@jitable
+def _count_top_scorer(players: int, source: int, counters: Counters) -> None:
+    most = 0
+    for seat in range(players):
+        points = counters.scored[seat * SOURCES + source]
+        if points > most:
+            most, counters.source_whole_wins[source], counters.source_won[source] = points, WIN, counters.won[seat]
+        elif points == most:
+            counters.source_whole_wins[source] = counters.source_won[source] = 0
 
 
 @jitable

@@ -19,8 +19,9 @@ _WIDTHS = {
 _STARTS = dict(zip(_WIDTHS, accumulate(_WIDTHS.values(), initial=0), strict=False))
 COUNTER_COLUMNS = sum(_WIDTHS.values())
 _HEADLINES = (
-    *("rounds", "decisions", "minutes", "minutes_played", "pace", "round_limit", "score.winner", "score.margin"),
+    *("rounds", "decisions", "minutes_played", "pace", "round_limit", "score.winner", "score.margin"),
     *("lead.changes", "lead.comebacks", "order.wins", "bot.wins", "source.share", "skill.wins"),
+    *("fists.dry", "fists.success"),
 )
 PEOPLE, BOTS = "people", "bots"
 """These are the subjects of `bot.NAME.wins` in recorded games that had both."""
@@ -29,6 +30,12 @@ PEOPLE, BOTS = "people", "bots"
 def column(count: str, index: int = 0) -> int:
     """Returns the position of a counter when `Counters` is flattened to a row. `index` applies only to lists."""
     return _STARTS[count] + (index if _WIDTHS[count] > 1 else 0)
+
+
+def counter_at(position: int) -> tuple[str, int]:
+    """Returns the name and index of the counter that has this column."""
+    name = max((name for name, start in _STARTS.items() if start <= position), key=_STARTS.__getitem__)
+    return name, position - _STARTS[name]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +96,12 @@ _TIMES = {
     "pace": "people_seconds / people_decisions",
 }
 _WHOLE_GAME = {
-    "": {"rounds": "rounds / games", "decisions": "decisions / games", **_TIMES, "round_limit": "at_limit % games"},
+    "": {
+        "rounds": "rounds / with_rounds",
+        "decisions": "decisions / games",
+        **_TIMES,
+        "round_limit": "at_limit % games",
+    },
     "score": {
         "mean": "points / seats",
         "winner": "best / games",
@@ -108,6 +120,9 @@ _WHOLE_GAME = {
     "fists": {
         "played": "all_played % all_held",
         "empty": "empty_fists % seat_rounds",
+        "dry": "dry_rounds % rounds",
+        "dry_runs": "dry_run % games",
+        "success": "scoring_bees % flower_bees",
         "decide": "in_doubt % flower_bees",
         "workers_kept": "workers_kept / seat_rounds",
     },
@@ -120,11 +135,17 @@ _FLOWER = {
     "success": "paid % used",
     "prize": "pay / paid",
     "pay": "pay / used",
+    "wins": "first_won % first_whole_wins",
 }
 _BY_SUBJECT = {
     "order": {"wins": "order_won % whole_wins", "score": "order_score / games"},
     "bot": {"wins": "bot_won % bot_whole_wins", "score": "bot_score / bot_seats"},
-    "source": {"share": "source % points", "winners": "winners_source / winners", "others": "others_source / others"},
+    "source": {
+        "share": "source % sourced_points",
+        "wins": "source_won % source_whole_wins",
+        "winners": "winners_source / winners",
+        "others": "others_source / others",
+    },
     "flower": _FLOWER,
     "card": _FLOWER | {"stay": "offered / seen"},
     "branch": {

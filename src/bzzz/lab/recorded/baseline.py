@@ -30,7 +30,7 @@ class BotBaseline:
             (metric, theirs, ours)
             for name, ours in self.people.figures.items()
             if (metric := self.people.metrics[name]).is_headline and (theirs := self.bots.figures.get(name))
-            if metric.kind not in ("bot.wins", "minutes")  # `minutes` is `decisions` again
+            if metric.kind != "bot.wins"
         ]
         return [Difference(metric, a.value, b.value, _difference(metric, a, b), len(shared)) for metric, a, b in shared]
 

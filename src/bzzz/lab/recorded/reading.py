@@ -14,7 +14,7 @@ from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.spelling import canonical_keys, composed
 from bzzz.game.moves import parse_move
-from bzzz.game.record import read_record
+from bzzz.game.record import FORMAT, read_record
 from bzzz.game.ruleset.model import ruleset_from
 from bzzz.lab.measure.tally import Tally
 from bzzz.locales import Phrase
@@ -28,6 +28,8 @@ class ReadGame(NamedTuple):
     bots: Sequence[str | None] | None  # by seat, with None for a person; or None if the record does not say
     stand_in: bool  # a bot made some of a person's moves
     decisions: Sequence[int]  # by seat
+    opening: dict[str, Any]  # its record, without the ruleset, the moves and the players' names
+    moves: Sequence[tuple[int, ...]]
     digest: bytes  # the same for copies of a game, however they are written and whatever the players are called
 
 
@@ -39,9 +41,7 @@ def read_game(content: bytes | Mapping[str, Any] | Game) -> ReadGame:
     with suppress(BadFile, KeyError, TypeError):
         record["ruleset"], values = _ruleset_and_values(json.dumps(record["ruleset"]))
     (ruleset, players, start), deck, moves = read_record(record if values else data)
-    tally, made, decisions = Tally(ruleset.numbers), [], [0] * len(players)
-    tally.secrets.deck[: len(deck)] = deck
-    rules.set_up(tally.config, tally.state, tally.secrets, len(players), start)
+    tally, made, decisions = Tally.begun(ruleset.numbers, len(players), start, deck), [], [0] * len(players)
     # On the rules themselves, since a `Game` copies its state for each move.
     for move in moves:
         try:
@@ -62,7 +62,9 @@ def read_game(content: bytes | Mapping[str, Any] | Game) -> ReadGame:
     values = values or values_of(ruleset)
     digest = hashlib.blake2b(ascii((values, start, deck, made, record.get("number"))).encode(), digest_size=16)
     bots = _bots(record.get("bots"), len(players))
-    return ReadGame(ruleset, values, tally, bots, stand_in, decisions, digest.digest())
+    names, cards = [chr(ord("A") + seat) for seat in range(len(players))], [ruleset.cards[card].id for card in deck]
+    opening = {"format": FORMAT, "players": names, "start": start, "deck": cards}
+    return ReadGame(ruleset, values, tally, bots, stand_in, decisions, opening, made, digest.digest())
 
 
 def values_of(ruleset: Ruleset) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bzzz.game.convert import SOURCES
 from bzzz.lab.measure.counters import MINUTE
 from bzzz.lab.measure.metrics import column
 from bzzz.lab.recorded.baseline import BotBaseline
@@ -19,11 +20,25 @@ CSV_HEADER: CsvRow = ["source", "players", "ruleset", "played_by", "minutes_play
 _MAX_UNUSED_LINES = 10
 
 
-def csv_row(source: str, game: Counted) -> CsvRow:
+def csv_row(game: Counted) -> CsvRow:
     counters = game.counters
     minutes = round(counters.item(column("timed_seconds")) / MINUTE, 2) if counters[column("timed_minute")] else ""
-    about: CsvRow = [escape_formula(source), len(game.bots), escape_formula(game.ruleset.name), game.played_by, minutes]
-    return about + outcome_cells(counters, game.bots, MAX_PLAYERS)
+    about: CsvRow = [
+        escape_formula(game.source),
+        len(game.bots),
+        escape_formula(game.ruleset.name),
+        game.played_by,
+        minutes,
+    ]
+    row = about + outcome_cells(counters, game.bots, MAX_PLAYERS)
+    if counters[column("decisions")]:
+        return row
+    # A score sheet knows none of the moves, and may leave out the rounds and the sources.
+    unknown = ["ending", "decisions", "lead_changes", "comeback", "trims", "combs"]
+    unknown += ([] if counters[column("with_rounds")] else ["rounds"]) + (
+        [] if counters[column("sourced_points")] else [*SOURCES]
+    )
+    return ["" if str(name).rstrip("_01234") in unknown else cell for name, cell in zip(CSV_HEADER, row, strict=True)]
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,14 @@ from bzzz.game.errors import Fault
 from bzzz.game.formats.decoding import read_bytes
 from bzzz.game.ruleset.diff import changes
 from bzzz.game.ruleset.model import NAMED
-from bzzz.lab.measure.counters import MINUTE, Counters, Seating
-from bzzz.lab.measure.metrics import BOTS, PEOPLE
+from bzzz.lab.measure.counters import MINUTE, SOURCES, Counters, Seating
+from bzzz.lab.measure.metrics import BOTS, PEOPLE, column
+from bzzz.lab.measure.tally import Tally
 from bzzz.lab.recorded.playing_time import Wait, playing_time
-from bzzz.lab.recorded.reading import ReadGame, read_game, values_of
-from bzzz.lab.run.game_results import GameResults, zero_times
-from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.recorded.reading import read_game, values_of
+from bzzz.lab.recorded.score_sheet import SUFFIXES, SheetGame, is_sheet, read_sheet
+from bzzz.lab.run.game_results import GameResults, SampleGame, zero_times
+from bzzz.lab.run.plan import SAMPLE_GAMES, Plan, Side
 from bzzz.lab.run.study import Origin, PlayedBy, Study, Totals
 from bzzz.locales import Phrase, system_error
 
@@ -54,6 +56,7 @@ class Counted(NamedTuple):
     played_by: PlayedBy
     bots: Sequence[str | None]
     counters: NDArray[np.int64]
+    source: str
 
 
 @dataclass
@@ -62,23 +65,32 @@ class _Group:
     origin: Origin
     totals: Totals
     rows: list[NDArray[np.int64]] = field(default_factory=list)
+    sample: list[SampleGame] = field(default_factory=list)  # of the games in `rows`
+    games: int = 0
+
+    def add(self, row: NDArray[np.int64]) -> None:
+        self.rows.append(row)
+        self.games += 1
+        if len(self.rows) == _GAMES_AT_ONCE:
+            self.add_up()
 
     def add_up(self) -> Totals:
         if self.rows:
-            self.totals += Totals.of(self.plan, [GameResults(np.array(self.rows), zero_times(self.plan), ())])
-            self.rows.clear()
+            results = GameResults(np.array(self.rows), zero_times(self.plan), ())
+            self.totals += Totals.of(self.plan, [results], [self.sample])
+            self.rows, self.sample = [], []
         return self.totals
 
 
 class Survey:
     """A survey has a study for each ruleset, number of players and value of `PlayedBy`."""
 
-    def __init__(self, players: Sequence[int] = ()) -> None:
-        """Given `players`, it passes over the games with other numbers."""
+    def __init__(self, players: Sequence[int] = (), sheet_rules: Ruleset | None = None) -> None:
+        """Given `players`, it passes over the games with other numbers. Score sheets are of `sheet_rules`."""
         self.unused: list[Unused] = []
         self.passed_over = 0
-        self._players = players
-        self._groups: dict[tuple[str, int, PlayedBy, tuple[str, ...]], _Group] = {}
+        self._players, self._sheet_rules = players, sheet_rules or Ruleset.load()
+        self._groups: dict[tuple[str, int, PlayedBy, tuple[str, ...], bool], _Group] = {}
         self._seen: set[bytes] = set()
 
     def add(self, name: str, content: Content, waits: Sequence[Wait] = ()) -> Counted | None:
@@ -88,24 +100,50 @@ class Survey:
         except BadFile as error:
             self.unused.append(Unused(name, error.faults[0]))
             return None
-        if self._players and len(game.decisions) not in self._players:
-            self.passed_over += 1
+        if not self._is_wanted(name, len(game.decisions), game.digest):
             return None
-        if game.digest in self._seen:
-            self.unused.append(Unused(name, Fault(Phrase("study.unused.duplicate"))))
-            return None
-        self._seen.add(game.digest)
         bots = game.bots or [None] * len(game.decisions)
-        group = self._group(game, bots)
+        played_by: PlayedBy = "bots" if all(bots) else "mixed" if any(bots) else "people" if game.bots else "unknown"
+        group = self._group(game.ruleset, game.values, bots, played_by)
         group.origin.stand_ins += game.stand_in
         if waits and not all(bots):
             decisions = sum(count for count, bot in zip(game.decisions, bots, strict=True) if not bot)
             _count_time(waits, decisions, game.tally.counters, group.origin)
         row = game.tally.row(_seating(group, bots))
-        group.rows.append(row)
-        if len(group.rows) == _GAMES_AT_ONCE:
-            group.add_up()
-        return Counted(group.plan.sides[0].ruleset, group.origin.played_by, bots, row)
+        if group.games < SAMPLE_GAMES:
+            group.sample.append(SampleGame(name, row, game.opening, np.array(game.moves)))
+        group.add(row)
+        return Counted(group.plan.sides[0].ruleset, played_by, bots, row, name)
+
+    def add_file(self, name: str, content: Content) -> list[Counted]:
+        """Counts a record, or all the games of a score sheet."""
+        if not (isinstance(content, bytes) and is_sheet(name, content)):
+            return list(filter(None, [self.add(name, content)]))
+        ruleset, values, counted = self._sheet_rules, values_of(self._sheet_rules), []
+        try:
+            games = list(read_sheet(content, ruleset))
+        except BadFile as error:
+            games = [error.faults[0]]
+        for game in games:
+            if isinstance(game, Fault):
+                self.unused.append(Unused(name, game))
+            elif self._is_wanted(name, len(game.players), ascii(game._replace(line=0)).encode(), game.line):
+                people = [None] * len(game.players)
+                group = self._group(ruleset, values, people, "people", from_sheet=True)
+                group.origin.timed += game.minutes is not None
+                group.add(row := _sheet_row(ruleset, game, _seating(group, people)))
+                counted.append(Counted(ruleset, "people", people, row, f"{name}:{game.line}"))
+        return counted
+
+    def _is_wanted(self, name: str, players: int, digest: bytes, line: int | None = None) -> bool:
+        if self._players and players not in self._players:
+            self.passed_over += 1
+            return False
+        if digest in self._seen:
+            self.unused.append(Unused(name, Fault(Phrase("study.unused.duplicate"), line=line)))
+            return False
+        self._seen.add(digest)
+        return True
 
     @property
     def studies(self) -> list[Study]:
@@ -119,24 +157,25 @@ class Survey:
             studies.append(replace(study, plan=replace(study.plan, games=study.games)))
         return studies
 
-    def _group(self, game: ReadGame, bots: Sequence[str | None]) -> _Group:
+    def _group(
+        self, ruleset: Ruleset, values: str, bots: Sequence[str | None], played_by: PlayedBy, from_sheet: bool = False
+    ) -> _Group:
         named = tuple(filter(None, bots))
-        played_by: PlayedBy = "bots" if all(bots) else "mixed" if named else "people" if game.bots else "unknown"
-        key = (game.values, len(bots), played_by, tuple(sorted(named)) if all(bots) else ())
+        key = (values, len(bots), played_by, tuple(sorted(named)) if all(bots) else (), from_sheet)
         if key not in self._groups:
             lineup = named if all(bots) else (PEOPLE, *[BOTS if named else PEOPLE] * (len(bots) - 1))
-            plan = Plan((Side(game.ruleset, 0),), lineup, 0)
+            plan = Plan((Side(ruleset, 0),), lineup, 0)
             earlier = [group.plan.sides[0].ruleset for group in self._groups.values()]
-            origin = Origin(played_by, namesake=_namesake(game.ruleset, earlier))
+            origin = Origin(played_by, from_sheet, namesake=_namesake(ruleset, earlier))
             self._groups[key] = _Group(plan, origin, Totals.none(plan))
         return self._groups[key]
 
 
-def survey_of(games: Iterable[tuple[str, Content]]) -> Survey:
+def survey_of(games: Iterable[tuple[str, Content]], sheet_rules: Ruleset | None = None) -> Survey:
     """Surveys games that are given as names and contents. Nothing is compiled, and no bot is run."""
-    survey = Survey()
+    survey = Survey((), sheet_rules)
     for name, content in games:
-        survey.add(name, content)
+        survey.add_file(name, content)
     return survey
 
 
@@ -150,6 +189,23 @@ def _seating(group: _Group, bots: Sequence[str | None]) -> Seating:
         else:
             seating.place[seat], seating.bot[seat] = seat, group.plan.bots.index(BOTS if bot else PEOPLE)
     return seating
+
+
+def _sheet_row(ruleset: Ruleset, game: SheetGame, seating: Seating) -> NDArray[np.int64]:
+    """Counts what a score sheet knows of a game. Its players are seated in turn order."""
+    tally, sourced = Tally(ruleset.numbers), all(player.sources or not player.points for player in game.players)
+    tally.state.players, tally.counters.rounds = len(game.players), game.rounds or 0
+    for seat, player in enumerate(game.players):
+        tally.state.score[seat] = player.points
+        for source, points in enumerate(player.sources or () if sourced else ()):
+            tally.counters.scored[seat * SOURCES + source] = points
+            tally.counters.source[source] += points
+    if game.minutes:
+        tally.counters.timed_seconds, tally.counters.timed_minute = round(game.minutes * MINUTE), MINUTE
+    row = tally.row(seating)
+    row[column("with_rounds")] = game.rounds is not None
+    row[column("sourced_points")] *= sourced
+    return row
 
 
 def _count_time(waits: Sequence[Wait], decisions: int, counters: Counters, origin: Origin) -> None:
@@ -184,7 +240,7 @@ def _changed_keys(a: Ruleset, b: Ruleset) -> list[Phrase | str]:
 
 
 def files_in(paths: Iterable[str]) -> Iterator[str | Unused]:
-    """Yields the files that are named, and the JSON files in the folders at any depth, except hidden ones."""
+    """Yields the files that are named, and the records and sheets in the folders at any depth, except hidden ones."""
     for path in paths:
         if Path(path).is_dir():
             yield from _walk(path, set())
@@ -208,16 +264,16 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str | Unused]:
             continue
         if os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises where the folder may not be searched)
             yield from _walk(path, seen)
-        elif name.lower().endswith((".json", ".json.txt")) and not is_stream(Path(path)):
+        elif name.lower().endswith((".json", ".json.txt", *SUFFIXES)) and not is_stream(Path(path)):
             yield path
         else:
             yield Unused(path, Fault(Phrase("study.unused.other_file")))
 
 
-def add_file(survey: Survey, file: str) -> Counted | None:
+def add_path(survey: Survey, file: str) -> list[Counted]:
     try:
         content = read_bytes(file)
     except BadFile as error:
         survey.unused.append(Unused(file, error.faults[0]))
-        return None
-    return survey.add(file, content)
+        return []
+    return survey.add_file(file, content)

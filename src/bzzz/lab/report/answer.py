@@ -1,45 +1,28 @@
 """The answer is the few sentences that open a report. This module chooses those of a single study."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
-from bzzz.lab.aims import BY_FINDING
-from bzzz.lab.measure.confidence_intervals import MIN_DEALS
-from bzzz.lab.measure.counters import SECONDS_PER_DECISION
-from bzzz.lab.measure.metrics import Metric
+from bzzz import Ruleset
+from bzzz.game.text.edits import edits
+from bzzz.lab.aims import DEPENDS_ON_BOT
 from bzzz.lab.report.charts import Picture, picture
-from bzzz.lab.report.findings import Finding, findings
+from bzzz.lab.report.examples import examples_of
+from bzzz.lab.report.findings import Check, checks_of, one_per_subject
 from bzzz.lab.report.number_format import rounded, whole
-from bzzz.lab.report.wording import as_sentence, name_of
+from bzzz.lab.report.wording import as_sentence, label_of, name_of
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
 MAX_SENTENCES = 6
-FEW_GAMES = 100
-"""Fewer games can show only a glaring problem."""
 _MAX_EDITS = 6
 _MAX_NAMED = 4
+_MOST_TIMES_THE_GAMES = 10
 
 Tone: TypeAlias = Literal["good", "bad", "neutral"]
-
-# By kind of metric, the smallest difference that matters to a designer. Shares are absolute, the others relative.
-_MARGINS = {
-    "rounds": 0.08,
-    "minutes": 0.08,
-    "round_limit": 0.02,
-    "source.share": 0.03,
-    "order.wins": 0.05,
-    "score.shared_wins": 0.03,
-    "trims.share": 0.02,
-    "branch.taken": 0.05,
-    "flower.open": 0.03,
-    "card.open": 0.03,
-}
-_SHARE_MARGIN, _RELATIVE_MARGIN = 0.08, 0.15
-_MAX_PROBLEMS = 4
+Subject: TypeAlias = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -48,9 +31,17 @@ class Sentence:
     metrics: tuple[str, ...] = ()  # the figures that it rests on
     tone: Tone = "neutral"
     picture: Picture | None = None
+    check: Check | None = None  # the missed check that it is about, for which example games can be found
 
     def say(self, language: str) -> str:
         return as_sentence(self.clause, language)
+
+    def to_json(self, language: str, illustrated: bool) -> dict[str, Any]:
+        plain = {"text": self.say(language), "tone": self.tone, "metrics": list(self.metrics)}
+        if not illustrated:
+            return plain
+        examples = [each.to_json(language) for each in examples_of(self.check)]
+        return plain | {"picture": self.picture and self.picture.to_json(language), "examples": examples}
 
 
 @dataclass(frozen=True)
@@ -58,7 +49,7 @@ class Answer:
     verdict: str
     sentences: Sequence[Sentence]
     edits: Sequence[Phrase] = ()
-    more_games: int | None = None  # that would settle what is too close to call
+    more_games: int | None = None  # that would probably settle what is open
 
     def changes(self, language: str) -> list[str]:
         shown = list(self.edits)
@@ -66,149 +57,114 @@ class Answer:
             shown[_MAX_EDITS - 1 :] = [Phrase("lab.edit.more", count=len(shown) - _MAX_EDITS + 1)]
         return [as_sentence(clause, language) for clause in shown]
 
-    def to_json(self, language: str, pictures: bool = False) -> dict[str, Any]:
-        sentences = [
-            {"text": each.say(language), "tone": each.tone, "metrics": list(each.metrics)}
-            | ({"picture": each.picture and each.picture.to_json(language)} if pictures else {})
-            for each in self.sentences
-        ]
-        changes = self.changes(language)
+    def to_json(self, language: str, illustrated: bool = False) -> dict[str, Any]:
+        """With `illustrated`, each sentence has its picture and its example games."""
+        sentences, changes = [each.to_json(language, illustrated) for each in self.sentences], self.changes(language)
         return {"verdict": self.verdict, "changes": changes, "sentences": sentences, "more_games": self.more_games}
 
 
-def margin(metric: Metric, usual: float) -> float:
-    if metric.is_share:
-        return _MARGINS.get(metric.kind, _SHARE_MARGIN)
-    return _MARGINS.get(metric.kind, _RELATIVE_MARGIN) * abs(usual)
+def study_answer(study: Study, original: Ruleset | None = None) -> Answer:
+    """Names the aims that are missed. With none, the ruleset is sound only if every aim was checked and holds."""
+    changed = edits(original, study.ruleset) if original else []
+    checks = checks_of(study)
+    edited = edited_subjects(original, study.ruleset) if original else set()
+    topics = by_topic((check for check in checks if check.missed), edited)
+    sentences = [_problem(alike) for alike in topics]
+    unsettled, needed = [check for check in checks if check.is_open], None
+    if topics:
+        verdict = "problems"
+    elif unsettled or study.running or not checks:
+        verdict, (first, needed) = "too_few", too_early(study, unsettled)
+        sentences = [first]
+    elif study.origin and study.origin.from_sheet:
+        verdict, sentences = "too_few", [Sentence(Phrase("lab.answer.sheet"))]
+    else:
+        verdict, sentences = "sound", [Sentence(Phrase("lab.answer.sound"), tone="good")]
+    room = MAX_SENTENCES - len(notes := list(bots_doing(study, checks)))
+    description = _description(study) if study.games and (study.origin or not topics) else ()
+    return Answer(verdict, [*[*sentences, *description][:room], *notes], changed, needed)
 
 
-def by_topic(found: Iterable[Finding]) -> dict[str, list[Finding]]:
-    """Groups findings by topic, the weightiest first. A topic keeps only its most serious kind, worst case first."""
-    kinds = list(BY_FINDING)
-    ranked = sorted(found, key=lambda each: (kinds.index(each.kind), -each.value if each.too_high else each.value))
-    topics: dict[str, list[Finding]] = {}
-    for finding in ranked:
-        alike = topics.setdefault(BY_FINDING[finding.kind].topic, [])
-        if not alike or alike[0].kind == finding.kind:
-            alike.append(finding)
-    return topics
+def by_topic(checks: Iterable[Check], edited: Collection[Subject]) -> list[list[Check]]:
+    """Groups missed checks by topic, each with its worst aim only. What was edited comes first, as the likely cause."""
+    topics: dict[str, list[Check]] = {}
+    for check in sorted(one_per_subject(checks), key=lambda each: (each.subject not in edited, _rank(each))):
+        alike = topics.setdefault(check.target.aim.topic, [])
+        if not alike or _kind(alike[0]) == _kind(check):
+            alike.append(check)
+    return list(topics.values())
+
+
+def _rank(check: Check) -> float:
+    return -math.inf if check.impossible else -abs(check.excess)
+
+
+def _kind(check: Check) -> object:
+    return check.target.aim, check.excess > 0, check.impossible
 
 
 def and_others(clause: Phrase, study: Study, metrics: Sequence[str]) -> Phrase:
     """Extends a clause about the first metric with the subjects of the others, for which it holds too."""
-    others = subjects(study, metrics)[1:]
-    return Phrase("lab.answer.likewise", clause=clause, others=others) if others else clause
-
-
-def subjects(study: Study, metrics: Sequence[str]) -> list[Phrase | str]:
-    """Names the subjects of these metrics. Twin flowers are named once, and a long list is cut short."""
     names: list[Phrase | str] = []
     for metric in metrics:
-        if (name := name_of(study.ruleset, study.metrics[metric])) not in names:
+        if (name := name_of(study.ruleset, study.metrics[metric])) not in names:  # twin flowers have one name
             names.append(name)
     if len(names) > _MAX_NAMED:
         names[_MAX_NAMED - 1 :] = [Phrase("lab.answer.others", count=len(names) - _MAX_NAMED + 1)]
-    return names
+    return Phrase("lab.answer.likewise", clause=clause, others=names[1:]) if names[1:] else clause
 
 
-def more_games(games: float) -> int:
-    """Rounds a forecast up to one significant digit, which is all that it has."""
-    step: int = 10 ** int(math.log10(max(games, 10)))
-    return step * math.ceil(max(games, 10) / step)
+def too_early(study: Study, unsettled: Sequence[Check]) -> tuple[Sentence, int | None]:
+    """Says that it is too early. Once the games are over, it also says what is open and how many more it needs."""
+    if study.running or not unsettled or not math.isfinite(worst := max(each.imprecision for each in unsettled)):
+        return Sentence(Phrase("lab.answer.too_early", count=study.games)), None
+    games = study.games * min(max(worst**2, 2), _MOST_TIMES_THE_GAMES)
+    step = 10 ** int(math.log10(max(games, 10)))
+    needed = step * math.ceil(games / step)
+    first = max(unsettled, key=lambda each: (abs(each.excess), each.imprecision))
+    label, value = label_of(study.ruleset, first.metric), rounded(first.figure.value, first.metric.is_share)
+    clause = Phrase("lab.answer.open", count=len(unsettled), figure=label, value=value, games=whole(needed))
+    return Sentence(clause, (first.metric.name,)), needed
 
 
-def study_answer(study: Study, edits: Sequence[Phrase] = ()) -> Answer:
-    if not study.games:
-        return Answer("too_few", [Sentence(Phrase("lab.answer.few", count=0))], edits)
-    found = findings(study)
-    problems = dict(list(by_topic(each for each in found if not each.is_minor).items())[:_MAX_PROBLEMS])
-    few, needed = study.games < FEW_GAMES, None if "fairness" in problems else _games_for_fairness(study)
-    sentences = [_problem(study, alike) for alike in problems.values()]
-    if few:
-        key = "lab.answer.few" if study.games < MIN_DEALS else "lab.answer.rough"
-        sentences.insert(0, Sentence(Phrase(key, count=study.games)))
-    elif not problems:
-        sentences.append(Sentence(Phrase("lab.answer.sound"), tone="good"))
-    sentences += _descriptions(study, needed, fairness="fairness" not in problems, points="points" not in problems)
-    # A flower that takes over starves the others, which is no second problem.
-    starved = {"died"} if "took_over" in problems else set()
-    minor = by_topic(each for each in found if each.is_minor)
-    sentences += [_problem(study, alike) for topic, alike in minor.items() if topic not in {*problems, *starved}]
-    verdict = "problems" if problems else "too_few" if few else "sound"
-    return Answer(verdict, sentences[:MAX_SENTENCES], edits, needed)
+def bots_doing(study: Study, checks: Sequence[Check]) -> Iterator[Sentence]:
+    """Says so if the default bot missed an aim and the stronger one did not confirm it."""
+    again = [check for check in checks if check.target.aim is DEPENDS_ON_BOT]
+    if study.recheck and not any(check.missed for check in again):
+        check = max(again, key=lambda each: each.target.excess(study.figures[each.metric.name].value))
+        weak, strong = (rounded(figure.value) for figure in (study.figures[check.metric.name], check.figure))
+        subject, bot = name_of(study.ruleset, check.metric), study.recheck.plan.bots[0]
+        if check.target.excess(study.figures[check.metric.name].value):
+            clause = Phrase("lab.answer.bots_doing", subject=subject, weak=weak, strong=strong, bot=bot)
+            yield Sentence(clause, (check.metric.name,))
 
 
-def _problem(study: Study, alike: Sequence[Finding]) -> Sentence:
-    names, minor = [finding.metric for finding in alike], alike[0].is_minor
-    key = "lab.answer.problem.minor" if minor else "lab.answer.problem"
-    clause = Phrase(key, clause=and_others(alike[0].clause, study, names))
-    return Sentence(clause, tuple(names), "neutral" if minor else "bad", picture([study], names))
+def edited_subjects(a: Ruleset, b: Ruleset) -> set[Subject]:
+    """Returns the groups and subjects of the metrics whose own rules differ."""
+    edited = {("source", source) for source in ("comb", "branch") if getattr(a, source) != getattr(b, source)}
+    if a.branch != b.branch:
+        edited |= {("branch", str(space)) for each in (a, b) for space, _ in enumerate(each.branch.spaces, 1)}
+    for group, first, second in (("flower", a.flowers, b.flowers), ("card", a.cards, b.cards)):
+        edited |= {(group, each.id) for each in (*first, *second) if (each in first) != (each in second)}
+    return edited
 
 
-def _descriptions(study: Study, needed: int | None, fairness: bool, points: bool) -> Iterator[Sentence]:
-    yield _length(study)
-    if fairness and study.games >= MIN_DEALS:
-        yield _fairness(study, needed)
-    if points and (sources := study.of_kind("source.share")):
-        ranked = [metric for metric, figure in sorted(sources, key=lambda each: -each[1].value) if figure.value]
-        rough = any(_is_rough(study, metric.name) for metric in ranked)
+def _problem(alike: Sequence[Check]) -> Sentence:
+    first, names = alike[0], tuple(check.metric.name for check in alike)
+    clause = Phrase("lab.answer.problem", clause=and_others(first.finding().clause, first.study, names))
+    return Sentence(clause, names, "bad", picture([first.study], names), first)
+
+
+def _description(study: Study) -> Iterator[Sentence]:
+    """Says how long the games were, and where their points came from, as far as that is known."""
+    for name in ("rounds", "minutes_played"):
+        if figure := study.figures.get(name):
+            yield Sentence(Phrase(f"lab.answer.{name}", value=rounded(figure.value, False)), (name,))
+    if sources := sorted(study.of_kind("source.share"), key=lambda each: -each[1].value):
         shares = [
-            Phrase("lab.answer.source", subject=name_of(study.ruleset, each), value=_figure(study, each.name, rough))
-            for each in ranked
+            Phrase("lab.answer.source", subject=name_of(study.ruleset, metric), value=rounded(figure.value))
+            for metric, figure in sources
+            if figure.value
         ]
-        names = tuple(metric.name for metric in ranked)
+        names = tuple(metric.name for metric, _ in sources)
         yield Sentence(Phrase("lab.answer.sources", shares=shares), names, picture=picture([study], names))
-    if "lead.comebacks" in study.figures:
-        comebacks, gap = (_figure(study, name) for name in ("lead.comebacks", "score.margin"))
-        yield Sentence(Phrase("lab.answer.tension", comebacks=comebacks, gap=gap), ("lead.comebacks", "score.margin"))
-
-
-def _is_rough(study: Study, name: str) -> bool:
-    """Returns whether a figure's interval is wide enough to matter. Fewer than ten games are only described."""
-    figure = study.figures[name]
-    low, high = figure.interval()
-    return figure.deals >= MIN_DEALS and (high - low) / 2 > margin(study.metrics[name], figure.value)
-
-
-def _figure(study: Study, name: str, rough: bool = False) -> Phrase:
-    figure = study.figures[name]
-    kind = "share" if figure.is_share else "number"
-    if not (rough or _is_rough(study, name)):
-        return Phrase(f"lab.answer.{kind}", value=rounded(figure.value, figure.is_share))
-    low, high = (rounded(max(bound, 0), figure.is_share) for bound in figure.interval())
-    return Phrase(f"lab.answer.{kind}.between", low=low, high=high)
-
-
-def _length(study: Study) -> Sentence:
-    rounds, games = zip(*sorted(study.histograms["rounds"].items()), strict=True)
-    reached = list(zip(rounds, accumulate(games), strict=True))
-    low = next(length for length, total in reached if total > 0.1 * study.games)
-    high = next(length for length, total in reached if total >= 0.9 * study.games)
-    clause = Phrase("lab.answer.length", rounds=_figure(study, "rounds"))
-    if low < high:
-        clause = Phrase("lab.answer.length.spread", clause=clause, low=low, high=high)
-    name = "minutes_played" if "minutes_played" in study.figures else "minutes"
-    minutes = round(study.figures[name].value)
-    clause = Phrase(f"lab.answer.length.{name}", clause=clause, count=minutes, seconds=SECONDS_PER_DECISION)
-    return Sentence(clause, ("rounds", name))
-
-
-def _fairness(study: Study, needed: int | None) -> Sentence:
-    places = study.of_kind("order.wins")
-    names = tuple(metric.name for metric, _ in places)
-    if needed:
-        return Sentence(Phrase("lab.answer.fairness.open", games=whole(needed)), names)
-    low, high = (rounded(extreme(figure.value for _, figure in places)) for extreme in (min, max))
-    clause = Phrase("lab.answer.fair", low=low, high=high, par=rounded(1 / study.plan.players))
-    return Sentence(clause, names, picture=picture([study], names))
-
-
-def _games_for_fairness(study: Study) -> int | None:
-    """Returns how many more games would show whether turn order is fair, or None if it is known to be."""
-    par, places = 1 / study.plan.players, study.of_kind("order.wins")
-    near = margin(places[0][0], par)
-    if all(abs(bound - par) <= near for _, figure in places for bound in figure.interval()):
-        return None
-    # The error at which a place is either shown to be near par, or else found to be off it.
-    error = near / 6
-    return more_games(max(par * (1 - par) / error**2 - study.games, study.games / 2))

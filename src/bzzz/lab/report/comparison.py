@@ -1,5 +1,6 @@
 """Compares what was played on the same deals: two rulesets, or the bots of an arena."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -23,7 +24,7 @@ class Difference:
     a: float
     b: float
     estimate: Estimate
-    tests: int
+    tests: float
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -45,9 +46,9 @@ class Difference:
         return Finding(kind, self.metric.name, phrase)
 
     def to_json(self) -> dict[str, Any]:
-        low, high = self.interval
+        low, high, detectable = (each if math.isfinite(each) else None for each in (*self.interval, self.detectable))
         figures = {"a": self.a, "b": self.b, "low": low, "high": high}
-        return {"metric": self.metric.name, **figures, "significant": self.significant, "detectable": self.detectable}
+        return {"metric": self.metric.name, **figures, "significant": self.significant, "detectable": detectable}
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,21 @@ class PairedComparison:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        a, b = self.sides
         estimates = _estimates(self.study)
         if skill := self.study.skill:
             stronger = skill.metrics[f"bot.{skill.plan.bots[0]}.wins"]
             if estimate := _estimates(skill).get(stronger):
                 estimates[SKILL] = estimate
+        return self._differences(estimates)
+
+    def of_kind(self, *kinds: str) -> list[Difference]:
+        """Compares only these kinds of metric, and so allows for fewer tests."""
+        return self._differences({each: gap for each, gap in _estimates(self.study).items() if each.kind in kinds})
+
+    def _differences(self, estimates: dict[Metric, Estimate]) -> list[Difference]:
+        (a, b), tests = self.sides, self.study.tests(max(1, len(estimates)))
         return [
-            Difference(metric, a.figures[metric.name].value, b.figures[metric.name].value, estimate, len(estimates))
+            Difference(metric, a.figures[metric.name].value, b.figures[metric.name].value, estimate, tests)
             for metric, estimate in estimates.items()
         ]
 
@@ -102,7 +110,7 @@ def _estimates(study: Study) -> dict[Metric, Estimate]:
 
 def rankings(study: Study) -> list[Finding]:
     """Returns the significant differences between an arena's bots, corrected for the number of pairs."""
-    found, tests = [], len(study.plan.pairs)
+    found, tests = [], study.tests(max(1, len(study.plan.pairs)))
     for index, pair in enumerate(study.plan.pairs):
         gap = study.counts.pairs.difference(index)
         if gap and (gap.above(0, tests) or gap.below(0, tests)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from bzzz.game.ruleset.diff import changes
 from bzzz.lab.report.answer import Answer
 from bzzz.lab.report.charts import Charts, change_interval
 from bzzz.lab.report.comparison import PairedComparison
+from bzzz.lab.report.examples import examples_of, for_page
 from bzzz.lab.report.findings import Finding
 from bzzz.lab.report.number_format import amount, change
 from bzzz.lab.report.text_summary import arena_rows, introduction
@@ -60,8 +61,11 @@ def page(study: Study, answer: Answer, findings: Sequence[Finding], language: st
         kind="compare" if compared else "arena" if study.plan.timed else "study",
         rulesets=[side.ruleset for side in sides],
         introduction=introduction(study),
-        answer=answer.to_json(language, pictures=True),
-        findings=[finding.say(language) for finding in findings],
+        answer=answer.to_json(language, illustrated=True),
+        findings=[
+            (each.say(language), [e.to_json(language) for e in examples_of(each.check)[:2]]) for each in findings
+        ],
+        for_page=partial(for_page, language=language),
         edits=[each.phrase for each in changes(sides[0].ruleset, sides[-1].ruleset)],
         headlines=[each for each in differences if each.metric.is_headline],
         standings=arena_rows(study) if study.plan.timed else [],
@@ -73,7 +77,8 @@ def page(study: Study, answer: Answer, findings: Sequence[Finding], language: st
 def _filled(section: _Section, charts: Charts) -> dict[str, object] | None:
     """Returns a section with its charts, or None if the study has no figure for it."""
     tiles, grids = charts.tiles(section.tiles), [rows for group in section.grids if (rows := charts.grid(group))]
-    return section._asdict() | {"tiles": tiles, "grids": grids} if tiles or grids else None
+    histograms = [name for name in section.histograms if charts.sides[0].histograms[name]]
+    return section._asdict() | {"tiles": tiles, "grids": grids, "histograms": histograms} if tiles or grids else None
 
 
 def render(template: str, language: str, **values: object) -> str:

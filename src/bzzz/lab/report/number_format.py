@@ -28,6 +28,8 @@ def rounded(value: float, is_share: bool = True) -> Phrase | str:
 
 
 def change(value: float, is_share: bool, signed: bool = True) -> Phrase | str:
+    if not math.isfinite(value):
+        return "–"
     if is_share:
         return Phrase("lab.percent_points", value=number(100 * value, 1, signed))
     return number(value, 2 if abs(value) < 10 else 1, signed)

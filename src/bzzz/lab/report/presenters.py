@@ -9,9 +9,8 @@ from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report import text_summary
 from bzzz.lab.report.answer import Answer, Sentence, study_answer
 from bzzz.lab.report.comparison import PairedComparison, rankings, standings
-from bzzz.lab.report.findings import Finding, findings
+from bzzz.lab.report.findings import Finding, checks_of, findings
 from bzzz.lab.report.verdict import comparison_answer
-from bzzz.lab.report.wording import edits
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase, text
@@ -30,13 +29,16 @@ class Presenter:
         """Raises, before any game is played, if it could not present this plan."""
 
     def answer(self, study: Study) -> Answer:
-        return study_answer(study, edits(self.original, study.ruleset) if self.original else ())
+        return study_answer(study, self.original)
+
+    def introduction(self, study: Study) -> list[Phrase]:
+        return text_summary.introduction(study)
 
     def findings(self, study: Study) -> list[Finding]:
         return findings(study)
 
     def figures(self, study: Study) -> dict[str, Any]:
-        return study.to_json()
+        return study.to_json() | {"aims": [check.to_json() for check in checks_of(study)]}
 
     def table(self, study: Study, language: str) -> Iterable[str]:
         return text_summary.study_table(study, language)

@@ -30,6 +30,8 @@ def introduction(study: Study) -> list[Phrase]:
     if skill := study.skill:
         stronger, weaker = skill.plan.bots
         said.append(Phrase("lab.about.skill", stronger=stronger, weaker=weaker, count=skill.games))
+    if recheck := study.recheck:
+        said.append(Phrase("lab.about.recheck", bot=recheck.plan.bots[0], games=recheck.games))
     return said
 
 

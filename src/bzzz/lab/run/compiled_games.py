@@ -8,11 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bzzz import Move
 from bzzz.bots.registry import level_of
 from bzzz.bots.runtime.dispatch import Lineup, choose, line_up
 from bzzz.bots.searching import load
-from bzzz.game.convert import from_core
 from bzzz.lab.measure.counters import (
     LONGEST,
     MOVES,
@@ -42,7 +40,8 @@ def play(
     """Plays these deals on one side. The benchmark turns `counting` off to measure what it costs."""
     games = len(deals) * plan.games_per_deal
     counters_by_game, times = np.zeros(games, dtype_of(Counters)), zero_times(plan)
-    moves = np.zeros((games, capacity if plan.keep_records else 0, 4), np.int64)
+    keeps_moves = plan.keep_records or deals.start < plan.sample_size
+    moves = np.zeros((games, capacity if keeps_moves else 0, 4), np.int64)
     _play_games(
         to_array(side.ruleset.numbers),
         line_up([load(level) for bot in plan.lineup if (level := level_of(bot, plan.pool))]),
@@ -60,13 +59,12 @@ def play(
         np.zeros(1, dtype_of(GameNotes)),
         np.zeros(plan.players, dtype_of(Rng)),
     )
-    made: list[list[Move]] = []
-    if plan.keep_records:
+    made = []
+    if keeps_moves:
         lengths = counters_by_game["decisions"] + counters_by_game["rounds"]
         if lengths.max() > capacity:
             return play(plan, side, deals, capacity=int(lengths.max()))
-        for game, length in zip(moves, lengths, strict=True):
-            made.append([from_core(side.ruleset, move) for move in game[:length].tolist()])
+        made = [game[:length].copy() for game, length in zip(moves, lengths, strict=True)]
     return GameResults(counters_by_game.view(np.int64).reshape(games, COUNTER_COLUMNS), times, made)
 
 
@@ -120,4 +118,4 @@ def _play_games(
                 moves[game, made, 0], moves[game, made, 1], moves[game, made, 2], moves[game, made, 3] = move
                 made += 1
         if counting:
-            count_outcome(state, seating, counters, notes)
+            count_outcome(config, state, seating, counters, notes)

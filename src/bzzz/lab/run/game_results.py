@@ -17,7 +17,16 @@ from bzzz.locales import Phrase
 class GameResults(NamedTuple):
     counters_by_game: NDArray[np.int64]  # a row for each game
     times: NDArray[np.int64]  # a row for each different bot
-    moves: Sequence[Sequence[Move]]  # of each game, if the plan keeps records
+    moves: Sequence[NDArray[np.int64]]  # of each game in the rules' form, if the plan keeps records or a sample
+
+
+class SampleGame(NamedTuple):
+    """A study keeps a few of its games whole, to show as examples."""
+
+    name: str
+    counters: NDArray[np.int64]
+    opening: dict[str, Any]  # its record, without the ruleset and the moves
+    moves: NDArray[np.int64]
 
 
 def zero_times(plan: Plan) -> NDArray[np.int64]:

@@ -19,6 +19,7 @@ from bzzz.locales import Phrase
 from bzzz.rules.rng import derive
 
 _DEFAULT_PLAYERS = 4
+SAMPLE_GAMES = 200
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Plan:
     keep_csv_rows: bool = False
     keep_records: bool = False
     pool: Pool | None = None
+    keep_sample: bool = False
     base: int = 0  # the side with which the others are compared
     csv_seats: int = 0  # if the CSV also has games with other numbers of players, the most
 
@@ -65,6 +67,11 @@ class Plan:
     def has_python_bots(self) -> bool:
         """Returns whether any bot is a user's class or command."""
         return not all(level_of(bot, self.pool) for bot in self.bots)
+
+    @property
+    def sample_size(self) -> int:
+        """Returns how many of each side's first games are kept whole."""
+        return max(SAMPLE_GAMES // len(self.sides), 20) if self.keep_sample else 0
 
     @property
     def games_per_deal(self) -> int:

@@ -1,4 +1,4 @@
-"""Plays games that include a user's own bot. They go through the public API, so every move is checked."""
+"""Plays games through the public API, which checks every move. It serves users' own bots, and the browser."""
 
 import random
 import time
@@ -15,7 +15,7 @@ from bzzz.lab.measure.counters import LONGEST, MOVES, TOTAL
 from bzzz.lab.measure.tally import Tally
 from bzzz.lab.run.game_results import BotFailed, Failure, GameResults, record_of, zero_times
 from bzzz.lab.run.plan import Plan, Side
-from bzzz.rules import deal
+from bzzz.rules import Move, deal
 from bzzz.rules.rng import derive
 
 
@@ -23,8 +23,9 @@ def play(plan: Plan, side: Side, deals: range) -> GameResults:
     times = zero_times(plan)
     numbers = range(deals.start * plan.games_per_deal, deals.stop * plan.games_per_deal)
     games = [_play_game(plan, side, number, times) for number in numbers]
-    counters_by_game = [_count_game(plan, side, number, game) for number, game in zip(numbers, games, strict=True)]
-    return GameResults(np.array(counters_by_game), times, [game.moves for game in games])
+    moves = [[to_core(side.ruleset, move) for move in game.moves] for game in games]
+    counters_by_game = [_count_game(plan, side, number, made) for number, made in zip(numbers, moves, strict=True)]
+    return GameResults(np.array(counters_by_game), times, [np.array(made) for made in moves])
 
 
 def _play_game(plan: Plan, side: Side, number: int, times: NDArray[np.int64]) -> Game:
@@ -59,9 +60,9 @@ def _play_game(plan: Plan, side: Side, number: int, times: NDArray[np.int64]) ->
     return game
 
 
-def _count_game(plan: Plan, side: Side, number: int, game: Game) -> NDArray[np.int64]:
+def _count_game(plan: Plan, side: Side, number: int, moves: list[Move]) -> NDArray[np.int64]:
     tally = Tally(side.ruleset.numbers)
     deal(tally.config, tally.state, tally.secrets, plan.players, side.seed_of(number // plan.games_per_deal))
-    for move in game.moves:
-        tally.play(to_core(side.ruleset, move))
+    for move in moves:
+        tally.play(move)
     return tally.row(plan.seatings[number % plan.games_per_deal])

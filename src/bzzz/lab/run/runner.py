@@ -2,65 +2,95 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from bzzz import BzzzError
 from bzzz.bots import make_bot
-from bzzz.bots.levels import level_below
-from bzzz.bots.registry import level_of, spelling_of
+from bzzz.bots.registry import spelling_of
+from bzzz.lab.aims import DEPENDS_ON_BOT
 from bzzz.lab.run.batch import Batch
-from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import Failure
 from bzzz.lab.run.plan import Plan
 from bzzz.lab.run.study import Study, Totals
 from bzzz.locales import Phrase
 
-_MAX_SKILL_GAMES = 400
+_MAX_EXTRA_GAMES = 400
+_RECHECK_BOT = "hard:30"
+
+
+class BatchSource(Protocol):
+    def batches(self, plan: Plan) -> Iterator[Batch | None]:
+        """Plays a plan and yields its batches in order, with None while it waits."""
 
 
 @dataclass(frozen=True)
 class Progress:
     study: Study
-    total: int  # games of each side, with those for skill
+    games: int  # of each side, with the extra ones
+    total: int
     failure: Failure | None = None
-
-    @property
-    def games(self) -> int:
-        return self.study.games + (self.study.skill.games if self.study.skill else 0)
 
 
 def run(
-    plan: Plan, workers: Workers, skill: Plan | None = None, keep: Callable[[Batch], None] = lambda _: None
+    plan: Plan,
+    workers: BatchSource,
+    skill: Plan | None = None,
+    keep: Callable[[Batch], None] = lambda _: None,
+    recheck: bool = False,
 ) -> Iterator[Progress]:
-    """Plays the plan, and yields several times a second even when nothing is new, so that the caller can stop."""
-    total = sum(each.deals * each.games_per_deal for each in (plan, skill) if each)
-    study = Study(plan, Totals.none(plan))
-    yield Progress(study, total)
-    for stage in filter(None, (plan, skill)):
-        counts = Totals.none(stage)
+    """Plays the plan, and yields several times a second even when nothing is new, so that the caller can stop.
+
+    With `recheck`, a stronger bot then plays too if the default one seems to miss the aim that depends on the bot.
+    """
+    stages, study, earlier = list(filter(None, (plan, skill))), Study(plan, Totals.none(plan), running=True), 0
+
+    def total() -> int:
+        return sum(each.deals * each.games_per_deal for each in stages)
+
+    yield Progress(study, 0, total())
+    for stage in stages:
+        played = Study(stage, Totals.none(stage))
         for batch in workers.batches(stage):
             if batch:
                 keep(batch)
-                counts += batch.counts
-                study = Study(plan, counts) if stage is plan else replace(study, skill=Study(stage, counts))
-            yield Progress(study, total, batch.failure if batch else None)
+                played = Study(stage, played.counts + batch.counts)
+                if stage is plan or stage is skill:
+                    study = replace(study, counts=played.counts) if stage is plan else replace(study, skill=played)
+            yield Progress(study, earlier + played.games, total(), batch.failure if batch else None)
             if batch and batch.failure:
                 return
+        earlier += played.games
+        if stage is plan and recheck and _may_be_the_bots_doing(study):
+            lineup, games = (_RECHECK_BOT,) * plan.players, min(plan.games, _MAX_EXTRA_GAMES)
+            stages.append(replace(plan, lineup=lineup, games=games, keep_csv_rows=False, keep_records=False))
+        elif stage is not plan and stage is not skill:
+            study = replace(study, recheck=played)
+    yield Progress(replace(study, running=False), earlier, total())
 
 
-def skill_plan(plan: Plan, stronger: str | None = None) -> Plan | None:
-    """Plans the games that measure skill: `stronger` against the plan's bot, or that bot against the level below."""
-    level = level_of(plan.bots[0], plan.pool)
-    if stronger:
-        stronger = spelling_of(stronger, plan.pool)
-        make_bot(stronger, plan.pool)
-        if len(plan.bots) > 1 or stronger == plan.bots[0]:
-            raise BzzzError("bad_bots", Phrase("lab.error.stronger"))
-        weaker = plan.bots[0]
-    elif len(plan.bots) == 1 and level and (below := level_below(level)):
-        stronger, weaker = plan.bots[0], below
-    else:
-        return None
-    games = min(plan.games, _MAX_SKILL_GAMES)
-    return Plan(
-        plan.sides, (stronger, *[weaker] * (plan.players - 1)), games, rotate=True, pool=plan.pool, base=plan.base
+def _may_be_the_bots_doing(study: Study) -> bool:
+    """Returns whether the default bot misses that aim. In a comparison, the sides must also differ in it."""
+    missed = {
+        target.metric.name
+        for side in study.sides
+        for target in DEPENDS_ON_BOT.targets(side)
+        if target.verdict(side.figures[target.metric.name]) == "missed"
+    }
+    gaps = (
+        study.counts.pairs_by_side[side].difference(index)
+        for side, pairs in study.plan.pairs_by_side.items()
+        for index, (metric, _) in enumerate(pairs)
+        if metric.name in missed
     )
+    differ = len(study.plan.sides) == 1 or any(gap and (gap.above(0, 1) or gap.below(0, 1)) for gap in gaps)
+    return study.by_default_bot and bool(missed) and differ
+
+
+def skill_plan(plan: Plan, stronger: str) -> Plan:
+    """Plans the games that measure skill, in which `stronger` plays against the plan's bot."""
+    stronger = spelling_of(stronger, plan.pool)
+    make_bot(stronger, plan.pool)
+    if len(plan.bots) > 1 or stronger == plan.bots[0]:
+        raise BzzzError("bad_bots", Phrase("lab.error.stronger"))
+    lineup, games = (stronger, *plan.lineup[1:]), min(plan.games, _MAX_EXTRA_GAMES)
+    return Plan(plan.sides, lineup, games, rotate=True, pool=plan.pool, base=plan.base)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from bzzz.game.ruleset.diff import changes
 from bzzz.lab.aims import Target
 from bzzz.lab.measure.confidence_intervals import Estimate
+from bzzz.lab.report.findings import checks_of, one_per_subject
 from bzzz.lab.report.number_format import amount, interval
 from bzzz.lab.report.text_summary import lineup_phrase, table
 from bzzz.lab.tune.search import Candidate, Tuning
@@ -33,12 +34,17 @@ class _Result(NamedTuple):
 
 
 def _results(tuning: Tuning, best: Candidate) -> Iterator[_Result]:
-    for index, study in enumerate(best.studies):
-        before = tuning.before.studies[index].figures if tuning.before else {}
-        for target in tuning.targets[index]:
-            yield _Result(
-                study.plan.players, target, before.get(target.metric.name), study.figures.get(target.metric.name)
-            )
+    before = {each.key: each.figure for each in tuning.before.outcomes} if tuning.before else {}
+    return (_Result(each.players, each.target, before.get(each.key), each.figure) for each in best.outcomes)
+
+
+def _side_effects(tuning: Tuning, best: Candidate) -> Iterator[Phrase]:
+    """Names the lab's aims that only the result misses, which can happen when `--aim` asks for others."""
+    for before, after in zip(tuning.before.studies if tuning.before else (), best.studies, strict=False):
+        held = {(check.target.aim, check.metric.name) for check in checks_of(before) if not check.excess}
+        for check in one_per_subject(each for each in checks_of(after) if each.missed):
+            if (check.target.aim, check.metric.name) in held:
+                yield Phrase("tune.side_effect", players=after.plan.players, clause=check.finding().clause)
 
 
 def to_json(tuning: Tuning, best: Candidate) -> dict[str, Any]:
@@ -61,6 +67,7 @@ def to_json(tuning: Tuning, best: Candidate) -> dict[str, Any]:
             }
             for players, target, before, after in results
         ],
+        "side_effects": [str(phrase) for phrase in _side_effects(tuning, best)],
         "tried": [_trial_json(tuning, each) for each in _trials(tuning)],
     }
 
@@ -77,7 +84,7 @@ def _trial_json(tuning: Tuning, trial: Candidate) -> dict[str, Any]:
         for players, target, _, figure in _results(tuning, trial)
     ]
     edits = [change._asdict() for change in changes(tuning.original, trial.ruleset)]
-    return {"changes": edits, "miss": sum(miss for miss, _ in trial.misses), "aims": figures}
+    return {"changes": edits, "miss": trial.miss, "aims": figures}
 
 
 def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
@@ -99,6 +106,7 @@ def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
             rows[0][3] = Phrase("tune.heading.figure")
         yield from table(rows, language)
     yield text(language, "lab.tuned.within", within=within, aims=len(results))
+    yield from (phrase.say(language) for phrase in _side_effects(tuning, best))
     yield ""
     yield from _trial_lines(tuning, language)
     yield ""
@@ -111,7 +119,7 @@ def _trial_lines(tuning: Tuning, language: str) -> Iterator[str]:
     """Yields the table of trials. A row has the figures of a few aims, or only the distance from many."""
     trials = _trials(tuning)
     aims = list(_results(tuning, trials[0]))
-    figures = len(aims) <= _MAX_TRIAL_FIGURES
+    figures = len(aims) <= _MAX_TRIAL_FIGURES and all(len(trial.outcomes) == len(aims) for trial in trials)
     names = [f"{aim.target.metric.name}{f' ({aim.players})' * (len(tuning.plans) > 1)}" for aim in aims]
     headings = [*(names if figures else [Phrase("tune.heading.miss")]), Phrase("tune.heading.within")]
     rows: list[list[Phrase | str]] = [[*(parameter.key for parameter in tuning.parameters), *headings]]
@@ -121,7 +129,7 @@ def _trial_lines(tuning: Tuning, language: str) -> Iterator[str]:
         if figures:
             cells += [_figure(each.after) for each in results]
         else:
-            cells.append(amount(sum(miss for miss, _ in trial.misses), False))
+            cells.append(amount(trial.miss, False))
         rows.append([*cells, f"{sum(each.within for each in results)}/{len(results)}"])
     yield text(language, "tune.trials", games=tuning.plans[0].games)
     yield from table(rows, language)
@@ -141,7 +149,7 @@ def _figure(figure: Estimate | None) -> Phrase | str:
 
 
 def _was_outside(result: _Result) -> bool:
-    return result.before is not None and not result.target.contains(result.before.value)
+    return result.before is not None and bool(result.target.excess(result.before.value))
 
 
 def _row(result: _Result) -> list[Phrase | str]:

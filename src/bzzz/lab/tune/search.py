@@ -4,14 +4,15 @@ import math
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist
+from typing import NamedTuple
 
 import optuna
 
 from bzzz import BadFile, Ruleset
 from bzzz.game.ruleset.diff import changes
 from bzzz.game.ruleset.patch import with_values
-from bzzz.lab.aims import Target
-from bzzz.lab.measure.confidence_intervals import ALPHA
+from bzzz.lab.aims import Aim, Target, margin, targets_of
+from bzzz.lab.measure.confidence_intervals import ALPHA, Estimate
 from bzzz.lab.run.executors import Workers
 from bzzz.lab.run.game_results import BotFailed
 from bzzz.lab.run.plan import Plan, Side
@@ -23,9 +24,53 @@ _FINALISTS = 3
 # Each stage has a seed of its own, and this many times a trial's games.
 _SEARCH, _FINAL, _CONFIRMATION = (0, 1), (1, 2), (2, 4)
 _COST_OF_CHANGE = 0.02
-_UNMEASURED_PENALTY = 5.0
+_COST_OF_GIVING_UP = 100
+_UNMEASURED_MISS = 5.0
+_FEW_TARGETS = 30
 _CRITICAL = NormalDist().inv_cdf(1 - ALPHA / 2)
 _ATTEMPTS = 5  # for each trial: the sampler may repeat itself, or pick values that do not go together
+
+
+class Outcome(NamedTuple):
+    """An outcome is how one ruleset does on one target. Its distances are in margins."""
+
+    players: int
+    target: Target
+    figure: Estimate | None
+    weight: float  # the targets of one aim share its weight
+
+    @property
+    def key(self) -> tuple[int, str, str]:
+        return self.players, self.target.aim.name, self.target.metric.name
+
+    @property
+    def miss(self) -> float:
+        return abs(self.target.excess(self.figure.value)) if self.figure else _UNMEASURED_MISS
+
+    @property
+    def error(self) -> float:
+        """Returns the standard error of the miss. The interval allows for few games, and for a share of 0 or 1."""
+        if not (self.figure and self.miss):
+            return 0
+        low, high = self.figure.interval()
+        inwards = self.figure.value - low if self.figure.value > self.target.high else high - self.figure.value
+        return (
+            inwards
+            / _CRITICAL
+            / margin(self.target.metric, min(max(self.figure.value, self.target.low), self.target.high))
+        )
+
+    @property
+    def expected_miss(self) -> float:
+        """Returns the mean miss under a normal error, which favours a ruleset that is well inside the bounds."""
+        if not (figure := self.figure):
+            return _UNMEASURED_MISS
+        low, high = self.target.low, self.target.high
+        return sum(
+            _expected_excess(gap, figure.standard_error) / margin(self.target.metric, bound)
+            for bound, gap in ((low, low - figure.value), (high, figure.value - high))
+            if math.isfinite(bound)
+        )
 
 
 @dataclass
@@ -34,21 +79,41 @@ class Candidate:
     choice: tuple[int | None, ...]  # for each parameter, the index of its value, or None for the original's
     distance: float = 0
     studies: list[Study] = field(default_factory=list)  # one for each number of players
+    outcomes: list[Outcome] = field(default_factory=list)
     loss: float = math.inf
-    misses: list[tuple[float, float]] = field(default_factory=list)  # for each target
+
+    @property
+    def miss(self) -> float:
+        return sum(each.weight * each.miss for each in self.outcomes)
 
     def beats(self, other: "Candidate") -> bool:
         """Returns whether its misses add up to significantly less. It takes no credit for the shared deals."""
-        gain = sum(miss for miss, _ in other.misses) - sum(miss for miss, _ in self.misses)
-        return gain > _CRITICAL * math.hypot(*(error for _, error in (*self.misses, *other.misses)))
+        errors = (each.weight * each.error for each in (*self.outcomes, *other.outcomes))
+        return other.miss - self.miss > _CRITICAL * math.hypot(*errors)
+
+    def given_up(self, other: "Candidate") -> list[Outcome]:
+        """Returns the targets that `other` meets and it does not, or that it misses by significantly more.
+
+        Among the many figures of the default aims, some lie on a bound and cross it by chance. So there, one of the two
+        rulesets must be clearly on its side.
+        """
+        theirs, lost = {each.key: each for each in other.outcomes}, []
+        for own in self.outcomes:
+            before = theirs.get(own.key)
+            if own.miss and not (before and before.miss):
+                verdicts = own.target.verdict(own.figure), before and before.target.verdict(before.figure)
+                lost += [own] * (len(self.outcomes) <= _FEW_TARGETS or verdicts != ("unlikely", "likely"))
+            elif before and own.miss - before.miss > _CRITICAL * math.hypot(own.error, before.error):
+                lost.append(own)
+        return lost
 
 
 @dataclass
 class Tuning:
-    """A tuning has a plan of the original ruleset, and a list of `targets`, for each number of players."""
+    """A tuning has a plan of the original ruleset, and a list of `aims`, for each number of players."""
 
     plans: Sequence[Plan]
-    targets: Sequence[Sequence[Target]]
+    aims: Sequence[Sequence[Aim]]
     parameters: Sequence[Parameter]
     trials: int
     tried: list[Candidate] = field(default_factory=list)
@@ -65,10 +130,11 @@ class Tuning:
 
     @property
     def best(self) -> Candidate | None:
-        """Returns the original unless another is measurably nearer to the targets, or None until a trial has ended."""
+        """Returns the original unless another is measurably nearer and gives nothing up, or None before any trial."""
         if not self.tried or not self.before:
             return None
-        return self.challenger if self.challenger and self.challenger.beats(self.before) else self.before
+        other = self.challenger
+        return other if other and other.beats(self.before) and not other.given_up(self.before) else self.before
 
     @property
     def total(self) -> int:
@@ -106,8 +172,7 @@ class Tuning:
                 continue
             if changes(simpler.ruleset, winner.ruleset) and changes(simpler.ruleset, self.original):
                 yield from self._measure(simpler, _FINAL, workers)
-                both = zip(simpler.misses, winner.misses, strict=True)
-                if not winner.beats(simpler) and not any(new and not old for (new, _), (old, _) in both):
+                if not winner.beats(simpler) and not simpler.given_up(winner):
                     winner = simpler
         return winner
 
@@ -157,49 +222,27 @@ class Tuning:
                 self.games = before + progress.games
                 yield
             studies.append(progress.study)
-        aims = [(target, study) for study, targets in zip(studies, self.targets, strict=True) for target in targets]
-        candidate.studies, candidate.misses = studies, [_miss(target, study) for target, study in aims]
-        candidate.loss = sum(_penalty(target, study) for target, study in aims) + _COST_OF_CHANGE * candidate.distance
+        candidate.studies = studies
+        candidate.outcomes = [each for own in zip(studies, self.aims, strict=True) for each in _outcomes(*own)]
+        lost = candidate.given_up(self.original_trial) if self.original_trial else ()
+        candidate.loss = sum(each.weight * each.expected_miss for each in candidate.outcomes)
+        candidate.loss += _COST_OF_CHANGE * candidate.distance + _COST_OF_GIVING_UP * sum(each.weight for each in lost)
+
+
+def _outcomes(study: Study, aims: Sequence[Aim]) -> Iterator[Outcome]:
+    """Yields an outcome for each target. A metric that the user named is missed if it has no figure."""
+    for aim in aims:
+        targets = targets_of(study, [aim])
+        absent = (name for name in aim.metrics if not aim.topic and name in study.metrics and name not in study.figures)
+        targets += [Target(aim, study.metrics[name], aim.low, aim.high) for name in absent]
+        for target in targets:
+            yield Outcome(study.plan.players, target, study.figures.get(target.metric.name), 1 / len(targets))
 
 
 def _suggest(trial: optuna.Trial, parameter: Parameter) -> int:
     if isinstance(parameter.values, range):
         return trial.suggest_int(parameter.key, 0, len(parameter.values) - 1)
     return trial.suggest_categorical(parameter.key, range(len(parameter.values)))
-
-
-def _penalty(target: Target, study: Study) -> float:
-    """Returns the expected distance outside the bounds, which favours a ruleset that is well inside them."""
-    figure = study.figures.get(target.metric.name)
-    if figure is None:
-        return _UNMEASURED_PENALTY
-    gaps = {target.low: target.low - figure.value, target.high: figure.value - target.high}
-    if target.low == target.high:
-        gaps = {target.low: abs(figure.value - target.low)}
-    return sum(
-        _expected_excess(gap, figure.standard_error) / _unit(target, bound)
-        for bound, gap in gaps.items()
-        if math.isfinite(bound)
-    )
-
-
-def _miss(target: Target, study: Study) -> tuple[float, float]:
-    """Returns the distance of the estimate outside the bounds, and its standard error."""
-    figure = study.figures.get(target.metric.name)
-    if figure is None:
-        return _UNMEASURED_PENALTY, 0
-    bound = min(max(figure.value, target.low), target.high)
-    if bound == figure.value:
-        return 0, 0
-    # The interval allows for few games, and for a share that has so far been all or nothing.
-    low, high = figure.interval()
-    error = (high - figure.value if figure.value < bound else figure.value - low) / _CRITICAL
-    return abs(figure.value - bound) / _unit(target, bound), error / _unit(target, bound)
-
-
-def _unit(target: Target, bound: float) -> float:
-    """Returns what counts as a distance of 1: five percentage points of a share, or a tenth of any other bound."""
-    return 0.05 if target.metric.is_share else max(bound, 1) / 10
 
 
 def _expected_excess(gap: float, error: float) -> float:
