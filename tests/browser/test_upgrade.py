@@ -47,7 +47,9 @@ def test_the_browser_gets_every_stylesheet_and_every_text_that_it_names_but_not_
 def test_no_module_awaits_at_its_top():
     """Safari runs the importers of such a module too early when several imports are under way."""
     top = re.compile(rb"^(?:await|(?:export )?(?:const|let) [^=;]+= await) ", re.MULTILINE)
-    assert [name for name, content in server_build().files.items() if name.endswith(".js") and top.search(content)] == []
+    assert [
+        name for name, content in server_build().files.items() if name.endswith(".js") and top.search(content)
+    ] == []
 
 
 @pytest.mark.slow

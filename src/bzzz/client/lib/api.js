@@ -73,7 +73,8 @@ export function explain(error) {
     return t("app.unexpected");
   }
   // The page has only some of the texts, and the service words the others in the language of the request.
-  if (error.phrase) return canSay(error.phrase) ? say(error.phrase) : error.message;
+  if (error.phrase && canSay(error.phrase)) return say(error.phrase);
+  if (error.phrase && error.message) return error.message;
   if (has(`app.error.${error.code}`)) return t(`app.error.${error.code}`);
   if (error.unreachable) return t(build.site ? "app.error.no_engine" : "app.unreachable");
   return t(error.status === 413 ? "app.too_large" : "app.unexpected");
