@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from bzzz.rules import Log, Move, RuleConfig, State, bitset, constants, jitable, leaders, token_group
-from bzzz.rules.branch import space_points
+from bzzz.rules.branch import branch_prize, space_points
+from bzzz.rules.comb import comb_prize
 from bzzz.rules.constants import COLOURS, MAX_PLAYERS, MAX_SPACES
 from bzzz.rules.state import zeros
 from bzzz.rules.yields import flower_at, total_of, yield_bounds, yield_of
@@ -64,7 +65,7 @@ class Counters:
     winners: int = 0
     others: int = 0
     source: list[int] = zeros(SOURCES)
-    sourced_points: int = 0
+    sourced_points: list[int] = zeros(SOURCES)  # all points, unless a score sheet leaves that source out
     source_whole_wins: list[int] = zeros(SOURCES)  # if one player has the most points from it
     source_won: list[int] = zeros(SOURCES)
     winners_source: list[int] = zeros(SOURCES)
@@ -239,13 +240,20 @@ def _count_fists(config: RuleConfig, state: State, counters: Counters, notes: Ga
 
 
 @jitable
+def _standing(config: RuleConfig, state: State, seat: int) -> int:
+    """Returns the score that the seat would have if the game ended now."""
+    if state.step == constants.OVER:
+        return state.score[seat]
+    points = state.score[seat] + space_points(config, state, seat) + branch_prize(config, state, seat, 0)
+    return points + (comb_prize(config, state, seat, 0) if config.unfinished_pays and state.in_comb else 0)
+
+
+@jitable
 def _extreme(config: RuleConfig, state: State, sign: int) -> int:
-    """Returns the set of seats that stand first, or last if `sign` is -1. A space on the branch counts at once."""
+    """Returns the set of seats that stand first, or last if `sign` is -1."""
     seats = best = 0
     for seat in range(state.players):
-        standing = sign * (
-            state.score[seat] + (0 if state.step == constants.OVER else space_points(config, state, seat))
-        )
+        standing = sign * _standing(config, state, seat)
         if not seats or standing > best:
             seats, best = 0, standing
         if standing == best:
@@ -279,8 +287,8 @@ def count_outcome(config: RuleConfig, state: State, seating: Seating, counters: 
         counters.space_taken[space], counters.space_whole_wins[space] = 1, WIN
         counters.space_at_once[space] = counters.space_round[space] == 1
         counters.space_won[space] = counters.won[state.branch[space]]
-    counters.sourced_points = counters.points
     for source in range(SOURCES):
+        counters.sourced_points[source] = counters.points
         _count_top_scorer(players, source, counters)
     for flower in range(config.fixed + config.cards):
         if counters.first_whole_wins[flower]:
