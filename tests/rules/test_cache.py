@@ -105,7 +105,7 @@ def test_an_edit_compiles_again_only_what_it_could_change(root, monkeypatch, edi
     for prize in (8, 10):
         (root / edited).write_text(f"prize = {prize}")
         cache._hash_of_sources.cache_clear()
-        keys.append({name: cache._key(root / name) for name in entry_points})
+        keys.append({name: cache.key_of(root / name) for name in entry_points})
     assert {name for name in entry_points if keys[0][name] != keys[1][name]} == compiled_again
 
 

@@ -1,7 +1,7 @@
 """Holds the built-in bots, and how their names are written."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bzzz.game.errors import BzzzError
 from bzzz.game.formats.spelling import canonical, quoted, suggesting
@@ -33,17 +33,6 @@ class Level(NamedTuple):
     def needs_compiler(self) -> bool:
         """Says whether it would keep a table waiting too long if it ran as plain Python."""
         return self.budget > _MOST_UNCOMPILED
-
-    @property
-    def module(self) -> Any:
-        """Returns what holds its `choose_move` and `Workspace`, or None for `random`."""
-        if self.name == HARD:
-            from bzzz.bots.hard.player import player
-
-            return player(self.weights)
-        from bzzz.bots.easy import policy
-
-        return policy if self.name == "easy" else None
 
 
 def names_a_class(spec: str) -> bool:

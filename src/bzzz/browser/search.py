@@ -5,7 +5,7 @@ The block holds these structs in a row. Every field takes eight bytes, so NumPy 
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
 
@@ -28,9 +28,9 @@ PARTS = (Head, Query, Rng, State, RuleConfig)
 
 def _numbers(part: Any) -> list[float]:
     numbers: list[float] = []
-    for name in part.__slots__:
-        value = getattr(part, name)
-        numbers += value if type(value) is list else [value]
+    for field in fields(part):
+        value = getattr(part, field.name)
+        numbers += value if isinstance(value, list | tuple) else [value]
     return numbers
 
 
@@ -42,7 +42,7 @@ def layout_of(kind: type) -> struct.Struct:
 def question(level: Level, config: RuleConfig, state: State, seat: int, seed: int, query: Query | None = None) -> bytes:
     head = Head(seat=seat, budget=level.budget, temperature=level.temperature)
     parts = (head, query or Query(), Rng(seed), state, config)
-    return b"".join(layout_of(type(part)).pack(*_numbers(part)) for part in parts)
+    return b"".join(layout_of(kind).pack(*_numbers(part)) for kind, part in zip(PARTS, parts, strict=True))
 
 
 def read_answer(block: bytes, query: Query | None = None) -> Move:

@@ -21,6 +21,7 @@ export async function loadSearch(code) {
   exported.start(WORKSPACE);
   const bytes = new Uint8Array(memory.buffer);
   return (question) => {
+    stack.value = STACK_TOP; // a failure leaves it where it was
     bytes.set(question, BLOCK);
     if (exported.answer(BLOCK, WORKSPACE)) throw new Error("The search failed");
     return bytes.slice(BLOCK, BLOCK + question.length);

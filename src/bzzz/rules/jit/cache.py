@@ -41,7 +41,7 @@ class Locator:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function, self._source = function, Path(function.__code__.co_filename)
         root = os.environ.get("BZZZ_CACHE") or platformdirs.user_cache_dir("bzzz", appauthor=False)
-        self._folder = Path(root).absolute() / "compiled" / _key(self._source)
+        self._folder = Path(root).absolute() / "compiled" / key_of(self._source)
         self._checksum = self._folder / f"{self._source.stem}.{function.__name__}-{self.get_disambiguator()}.sha256"
         self._saving_threads: set[int] = set()
 
@@ -95,7 +95,7 @@ class Locator:
         return str(self._function.__code__.co_firstlineno)
 
 
-def _key(source: Path) -> str:
+def key_of(source: Path) -> str:
     """Returns a hash of all that decides the machine code of a function in this file."""
     parts = [_PACKAGE / name for name in _SHARED]
     if not any(map(source.is_relative_to, parts)):
