@@ -1,18 +1,21 @@
-# Needs only make and Python 3.11 or later. Each target makes the environment that it needs, in .venv.
+# Needs make and Python 3.11 or later, and npm for a target that names node_modules. Each target installs the rest.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: play test test-slow check bench soak windows picture pages
+.PHONY: play site test test-slow check bench soak windows picture pages
 
 play: $(VENV)/.play
 	$(BIN)/bzzz $(ARGS)
 
+site: $(VENV)/.play node_modules
+	$(BIN)/python -m bzzz.browser.build build/site
+
 test: $(VENV)/.all
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: $(VENV)/.all
+test-slow: $(VENV)/.all node_modules
 	$(PYTEST) -m slow $(ARGS)
 
 check: $(VENV)/.all node_modules
@@ -25,7 +28,7 @@ check: $(VENV)/.all node_modules
 	@# Biome cannot break a template or a comment, so it lets their long lines pass.
 	! LC_ALL=C.UTF-8 grep -rnE --include='*.js' --include='*.css' --exclude-dir=vendor '.{121}' src/bzzz/client
 
-bench: $(VENV)/.bench
+bench: $(VENV)/.bench node_modules
 	$(BIN)/python -m bench $(ARGS)
 
 soak: $(VENV)/.all

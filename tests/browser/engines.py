@@ -27,6 +27,7 @@ from selenium.webdriver.remote.remote_connection import RemoteConnection
 from websockets.sync.client import connect
 
 from bzzz.bots.levels import LADDER
+from tests.browser.pages import MODULE
 from tests.browser.player import Player, answer
 from tests.browser.tables import set_speed
 from tests.servers import PATIENCE, eventually, free_port
@@ -41,6 +42,7 @@ MIDDLE_OF_STEP = """(index) => {
   const {x, y, width, height} = step.getBoundingClientRect();
   return [x + width / 2, y + height / 2];
 }"""
+VIEW = f"async () => (await {MODULE}('lib/api.js')).get(`api/tables/${{location.href.split('/').pop()}}`)"
 
 # As in Playwright, a script is an expression or a function of one argument. JSON carries both ways.
 EVALUATE = """(async () => {{
@@ -280,7 +282,7 @@ def play_game(page, url, bot="level:2", *, hint=False, review=False, look=lambda
         look("hint")
         player.follow_hint()
     player.play_to_the_end()
-    view = page.evaluate("(async () => (await fetch(`api/tables/${location.pathname.split('/').pop()}`)).json())()")
+    view = page.evaluate(VIEW)
     assert view["position"]["step"] == "over"
     assert [seat["bot"] for seat in view["seats"]] == [None, bot, bot, bot]
     if review:

@@ -66,10 +66,13 @@ SMALL_TARGETS = """() => [...(document.querySelector("dialog:modal") ?? document
   .map(([target, box]) => `${box.width} x ${box.height}: ${target.outerHTML.slice(0, 120)}`)"""
 
 
+def chromium_path():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
 def launch(playwright):
     """Starts the Chromium on PATH, or else Playwright's own."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, names)), None), args=FLAGS)
+    return playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
 
 
 def store(page, name, value):

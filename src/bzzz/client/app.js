@@ -81,7 +81,7 @@ export async function start(transport) {
   migrateStorage();
   followModality();
   // If the server does not answer now, `keepInSync` goes on asking for the seats.
-  await Promise.all([loadLanguage(preferredLanguage()), build.site || recoverSeats().catch(console.warn)]);
+  await Promise.all([loadLanguage(preferredLanguage()), recoverSeats().catch(console.warn)]);
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(html`<${App} />`, root);

@@ -119,8 +119,8 @@ export function StorageWarning() {
   if (atRisk.every((id) => warned.includes(id))) return null;
   return html`
     <${Dialog} title=${t("device.unstored_title")} onClose=${() => setWarned(atRisk)}>
-      <p class="note bad">${t(build.site ? "device.unstored_site" : "device.unstored")}</p>
-      <${build.site ? SaveBackup : OwnLink} />
+      <p class="note bad">${t("device.unstored")}</p>
+      <${OwnLink} />
     <//>
   `;
 }

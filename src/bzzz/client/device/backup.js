@@ -16,7 +16,7 @@ import { html, useState } from "../lib/ui.js";
  * @typedef {object} Backup
  * @property {"bzzz-device"} kind
  * @property {number} format
- * @property {{id: string, key: string, changes: unknown[]}[]} games
+ * @property {{id: string, key: string, changes: object[]}[]} games
  * @property {Record<string, import("../lib/types.js").Result>} results by the id of each one's table
  * @property {import("../lib/types.js").Ruleset[]} rulesets
  * @property {import("../workshop/draftStorage.js").SavedDraft[]} drafts
@@ -32,14 +32,12 @@ const refusal = (code) => new ApiError(422, { code, phrase: { key: `device.file.
 const entries = (start) => names(start).map((name) => [name.slice(start.length), load(name, null)]);
 
 export async function saveBackup() {
-  const tables = (await transport.exportTables?.()) ?? {};
+  const ids = savedGames().map(({ id }) => id);
   /** @type {Backup} */
   const backup = {
     kind: "bzzz-device",
     format: FORMAT,
-    games: savedGames()
-      .flatMap(({ id, key }) => (tables[id] ? { id, key, changes: tables[id] } : []))
-      .reverse(),
+    games: (await transport.tables?.read(ids.reverse())) ?? [],
     results: Object.fromEntries(entries("result:")),
     rulesets: entries("ruleset:").map(([, { ruleset }]) => ruleset),
     drafts: entries("draft:").map(([, draft]) => draft),
@@ -101,8 +99,8 @@ export async function openBackup(file) {
  * @type {(game: Backup["games"][0]) => Promise<{id: string, key: string}>}
  */
 async function restore({ id, key, changes }) {
-  if (!transport.importTables) return post("api/restore", new Blob([JSON.stringify({ changes, key })]));
-  await transport.importTables({ [id]: changes });
+  if (!transport.tables) return post("api/restore", new Blob([JSON.stringify({ changes, key })]));
+  await transport.tables.keep(id, key, changes);
   return { id, key };
 }
 

@@ -1,6 +1,6 @@
 // Safari clears what scripts have stored after a week, but it spares a cookie that the server has set.
 // So each device has a secret that leads to all its seats and is never shown, and the server keeps it in a cookie.
-import { get, post, randomId, request } from "../lib/api.js";
+import { get, post, randomId, request, transport } from "../lib/api.js";
 import { forget, load, save } from "../lib/storage.js";
 import { Store } from "../lib/store.js";
 import {
@@ -24,6 +24,7 @@ let inCookie = "";
 
 /** Finds this device's secret. If only the cookie has it, the seats and the private link come back with it. */
 export async function recoverSeats() {
+  if (transport.tables) return recoverFromDatabase(transport.tables);
   secret = load("recovery", secret);
   if (secret) return;
   const { device, link } = await get("api/device/cookie", { seconds: 5 });
@@ -37,6 +38,16 @@ export async function recoverSeats() {
   }
   if (link && !load("device", "")) save("device", link);
   secret = device;
+  recoverResults(lost);
+}
+
+/**
+ * The site has no cookie, but it stores each key with its table too.
+ * @param {NonNullable<typeof transport.tables>} tables
+ */
+async function recoverFromDatabase(tables) {
+  const lost = await tables.read((await tables.ids()).filter((id) => !keyFor(id)));
+  for (const { id, key } of lost) keepKey(id, key);
   recoverResults(lost);
 }
 
@@ -65,6 +76,7 @@ export const syncRecovery = inBackground(async () => {
  * @param {string} id
  */
 export async function forgetForGood(id) {
+  await transport.tables?.delete(id);
   try {
     if (secret) await post(`api/tables/${id}/device/forget`, { secret }, { key: keyFor(id) });
   } catch (error) {

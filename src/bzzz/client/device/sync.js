@@ -1,13 +1,13 @@
 import { build } from "../boot.js";
 import { language } from "../lib/i18n.js";
-import { keyChanges, unstoredGames } from "../lobby/savedGames.js";
+import { keyChanges } from "../lobby/savedGames.js";
 import { syncDeviceLink } from "./deviceLink.js";
 import { syncPush } from "./push.js";
-import { seatsAtRisk, syncRecovery } from "./recovery.js";
+import { syncRecovery } from "./recovery.js";
 
 /** Keeps the tables told of this device's secrets and push subscription, whichever page is shown. */
 export function keepInSync() {
-  if (build.site) return void keyChanges.follow(() => seatsAtRisk.set(unstoredGames().length > 0));
+  if (build.site) return;
   const sync = () => void [syncRecovery(), syncDeviceLink(), syncPush()];
   keyChanges.follow(sync);
   language.follow(sync);

@@ -1,8 +1,11 @@
-// What the site keeps in IndexedDB. `tables` has each table's changes, which every later release must read.
+// What the site keeps in IndexedDB. `tables` has each table's changes and key, which every later release must read.
 // `shown` has what pages were last told, to show again before the engine has started, and may be thrown away.
 import { EngineError } from "./calls.js";
 
-const NAME = "bzzz";
+/** @typedef {{key?: string, changes: object[]}} StoredTable */
+
+// Other sites may share this origin, each under a path of its own.
+const NAME = `bzzz ${new URL("../../../", import.meta.url).pathname}`;
 const FORMAT = 1;
 
 /** @type {Promise<IDBDatabase> | null} */
@@ -61,11 +64,11 @@ export const resultOf = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** @type {(store: IDBObjectStore, id: string) => Promise<object[]>} */
-const changesIn = async (store, id) => (await resultOf(store.get(id))) ?? [];
+/** @type {(store: IDBObjectStore, id: string) => Promise<StoredTable>} */
+const tableIn = async (store, id) => (await resultOf(store.get(id))) ?? { changes: [] };
 
 /** @param {string} id */
-export const readChanges = (id) => transact("tables", "readonly", (store) => changesIn(store, id));
+export const readChanges = async (id) => (await transact("tables", "readonly", (store) => tableIn(store, id))).changes;
 
 /**
  * Adds changes if the table is still at the version `after`, and says whether it was.
@@ -73,26 +76,34 @@ export const readChanges = (id) => transact("tables", "readonly", (store) => cha
  */
 export const appendChanges = (id, after, changes) =>
   transact("tables", "readwrite", async (store) => {
-    const stored = await changesIn(store, id);
-    if (stored.length === after) store.put([...stored, ...changes], id);
-    return stored.length === after;
-  });
-
-/** @returns {Promise<Record<string, object[]>>} */
-export const exportTables = () =>
-  transact("tables", "readonly", async (store) => {
-    const [ids, changes] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
-    return Object.fromEntries(ids.map((/** @type {string} */ id, /** @type {number} */ place) => [id, changes[place]]));
+    const table = await tableIn(store, id);
+    if (table.changes.length === after) store.put({ ...table, changes: [...table.changes, ...changes] }, id);
+    return table.changes.length === after;
   });
 
 /**
- * Stores the tables that this device lacks, or has only the beginning of. It replaces no move.
- * @param {Record<string, object[]>} tables
+ * Stores a table's key, and any changes of which this device has only the beginning. It replaces no move.
+ * @type {(id: string, key: string, changes?: object[]) => Promise<void>}
  */
-export const importTables = (tables) =>
+export const keepTable = (id, key, changes = []) =>
   transact("tables", "readwrite", async (store) => {
-    for (const [id, changes] of Object.entries(tables)) {
-      const stored = await changesIn(store, id);
-      if (JSON.stringify(changes.slice(0, stored.length)) === JSON.stringify(stored)) store.put(changes, id);
-    }
+    const stored = (await tableIn(store, id)).changes;
+    const goesOn = JSON.stringify(changes.slice(0, stored.length)) === JSON.stringify(stored);
+    store.put({ key, changes: goesOn ? changes : stored }, id);
+  });
+
+/** @param {string} id */
+export const deleteTable = (id) => transact("tables", "readwrite", async (store) => void store.delete(id));
+
+/** @returns {Promise<string[]>} */
+export const tableIds = () => transact("tables", "readonly", (store) => resultOf(store.getAllKeys()));
+
+/**
+ * Returns those of these tables that are stored with their keys.
+ * @type {(ids: string[]) => Promise<{id: string, key: string, changes: object[]}[]>}
+ */
+export const readTables = (ids) =>
+  transact("tables", "readonly", async (store) => {
+    const tables = await Promise.all(ids.map((id) => tableIn(store, id)));
+    return tables.flatMap(({ key, changes }, place) => (key ? { id: ids[place], key, changes } : []));
   });

@@ -12,7 +12,7 @@ const searcher = new Remote("search-worker.js");
 let service;
 
 /**
- * Gives Python a failure as the code of a refusal, since it cannot notify one JavaScript error from another.
+ * Gives Python a failure as the code of a refusal, since it cannot tell one JavaScript error from another.
  * @param {Promise<unknown>} work
  */
 const outcomeOf = (work) =>

@@ -87,6 +87,8 @@ async function ask(method, path, body, { key, signal }) {
   const [status, type, text] = answer;
   const value = type.includes("json") ? JSON.parse(text) : text;
   if (status >= 400) throw new ApiError(status, value.error);
+  // A browser writes the page's own copy of a key to disk up to a minute later, and may be killed before that.
+  if (value?.id && value.key) await tables.keep(value.id, value.key);
   return value;
 }
 
@@ -138,12 +140,17 @@ export async function openInTab(path) {
   tab?.location.replace(URL.createObjectURL(new Blob([page], { type: "text/html" })));
 }
 
-/** @param {{code: string}} error */
-const asRefusal = ({ code }) => Promise.reject(refusal(code));
+/** @type {<A extends unknown[], T>(use: (...values: A) => Promise<T>) => (...values: A) => Promise<T>} */
+const refusing =
+  (use) =>
+  (...values) =>
+    use(...values).catch(({ code }) => Promise.reject(refusal(code)));
 
-export const exportTables = () => database.exportTables().catch(asRefusal);
-
-/** @param {Record<string, object[]>} tables */
-export const importTables = (tables) => database.importTables(tables).catch(asRefusal);
+export const tables = {
+  ids: refusing(database.tableIds),
+  read: refusing(database.readTables),
+  keep: refusing(database.keepTable),
+  delete: refusing(database.deleteTable),
+};
 
 retry();

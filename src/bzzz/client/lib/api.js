@@ -16,8 +16,7 @@ import { canSay, has, say, t } from "./i18n.js";
  * @property {import("./store.js").Store<EngineState>} [engine] this and the rest exist only on the static site
  * @property {() => void} [retry] starts the engine again after a failure
  * @property {() => Promise<string | null>} [newerVersion]
- * @property {() => Promise<Record<string, unknown[]>>} [exportTables] gives each table's changes, by its id
- * @property {(tables: Record<string, unknown[]>) => Promise<void>} [importTables]
+ * @property {typeof import("../engine/transport.js").tables} [tables] the tables that this browser stores
  */
 
 /**

@@ -1,4 +1,3 @@
-import { build } from "../boot.js";
 import { seatsAtRisk } from "../device/recovery.js";
 import { explain } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
@@ -53,7 +52,7 @@ export function GameList() {
           </button>
         `
       }
-      ${atRisk && html`<p class="note bad">${t(build.site ? "device.unstored_site" : "device.unstored")}</p>`}
+      ${atRisk && html`<p class="note bad">${t("device.unstored")}</p>`}
       ${forgetting && html`<${ForgetDialog} game=${forgetting} onClose=${() => choose("")} />`}
     </section>
   `;
