@@ -17,7 +17,9 @@ from unittest.mock import patch
 from bench.report import figure
 from bzzz import Ruleset
 from bzzz.api.comparison import ComparisonJob
+from bzzz.bots.levels import FOR_STUDIES
 from bzzz.game.ruleset.patch import with_settings
+from bzzz.lab.recorded.survey import survey_of
 from bzzz.lab.run import compiled_games
 from bzzz.lab.run.batch import play_batch
 from bzzz.lab.run.executors import Workers, workers_for
@@ -118,6 +120,30 @@ def records() -> None:
     figure("10,000 records", f"{many:.0f} s, {large:.0f} MB", "under 400 MB", large < 400)
 
 
+def default_study() -> None:
+    """Before the lab chose its extra games, a default study also played 400 to measure skill."""
+    plan = Plan((Side(Ruleset.load(), 1),), (FOR_STUDIES,) * 4, 1400)
+    play_batch(plan, range(1))
+    start, whole = (_measured(games, "simulate", "--seed", 1, "--games", games)[2] for games in (1, 1000))
+    times = (whole - start) / _seconds(lambda: play_batch(plan, range(plan.games)), time.process_time)
+    figure("a default study, against 1,400 bare games: processor time", f"{times:.2f} times", "at most 1", times <= 1)
+
+
+def score_sheets() -> None:
+    def seconds(rows: int) -> float:
+        lines = (f"{row // 4},P{row % 4},{row % 4 + 1},{row * 7 % 90},9,45\n" for row in range(rows))
+        sheet = ("game,player,order,points,rounds,minutes\n" + "".join(lines)).encode()
+
+        def read() -> None:
+            assert survey_of([("sheet.csv", sheet)]).studies[0].games == rows // 4
+
+        return median(_seconds(read, time.process_time) for _ in range(5))
+
+    few, many = seconds(1000), seconds(10_000)
+    told = f"{many / few:.1f} times, {many:.1f} s"
+    figure("10,000 rows of a score sheet against 1,000: processor time", told, "at most 11", many <= 11 * few)
+
+
 def growth() -> None:
     _simulate(1)
     (start, _), (few, small), (many, large) = (_simulate(games) for games in (1, 100_000, 1_000_000))
@@ -165,6 +191,8 @@ if __name__ == "__main__":
     # First, since a child's peak memory starts from that of the process that made it.
     growth()
     records()
+    default_study()
+    score_sheets()
     counting()
     scaling()
     comparing()

@@ -1,23 +1,22 @@
-"""Checks every ruleset that players are offered, at each number of players, between copies of one bot."""
+"""Checks every ruleset that players are offered against the lab's aims, at each number of players."""
 
 from bench.report import figure
 from bench.strength.playing import lab
 from bzzz import Ruleset
 from bzzz.game.ruleset.model import BUNDLED
-from bzzz.lab.aims import bundled_targets
-from bzzz.lab.measure.metrics import metrics_of
 
 TABLES = [(name, players) for name in BUNDLED for players in Ruleset.load(name).bees]
 
 
 def check(games: int, bot: str) -> None:
+    """Prints each verdict, and every figure that is not shown to be within its bounds."""
     for rules, players in TABLES:
-        metrics = lab("simulate", bot, games, rules, "--players", str(players))["metrics"]
-        for target in bundled_targets(metrics_of(Ruleset.load(rules), players, (bot,)), players):
-            name, least, most = target.metric.name, target.low, target.high
-            found = metrics[name]
-            # A place in turn order misses only when its whole interval does.
-            low, high = (found["low"], found["high"]) if name.startswith("order") else (found["value"],) * 2
-            met = high >= least and low <= most
-            figure(f"{rules}, {players}: {name}", f"{found['value']:.3f}", f"{least:.3g} to {most:.3g}", met)
-        figure(f"{rules}, {players}: fists.played", f"{metrics['fists.played']['value']:.3f}")
+        study = lab("simulate", bot, games, rules, "--players", str(players))
+        verdict = study["answer"]["verdict"]
+        figure(f"{rules}, {players}", verdict, "sound", verdict == "sound")
+        for each in study["aims"]:
+            if each["status"] in ("missed", "open"):
+                bounds = " to ".join(
+                    "any" if each[end] is None else f"{each[end]:.3g}" for end in ("at_least", "at_most")
+                )
+                figure(f"  {each['metric']}, {each['status']}", f"{each['value']:.3f}", bounds)

@@ -32,8 +32,8 @@ def check_output(path: Path, overwrite: bool = False) -> None:
     """Raises an `OSError` unless a command may write to `path`, and can.
 
     This is the one rule for every command: a file is replaced only if it is empty or a report, which can be made again.
-    Any other, such as a ruleset, record, pool, database, score sheet or set of weights, needs `overwrite`, which comes from
-    `--overwrite` or from the run that resumes the file.
+    Any other, such as a ruleset, record, pool, database, score sheet or set of weights, needs `overwrite`, which comes
+    from `--overwrite` or from the run that resumes the file.
     """
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))

@@ -12,7 +12,10 @@ FLAWS = {
     "a rich majority on the branch": ("branch.prizes=[40]", "source.branch."),
     "a jackpot flower": ("flowers.white-some.points=40", "flower.white-some."),
     "a jackpot card": ("cards.direct-a.points=50", "card.direct-a."),
-    "playing nothing pays": ("flowers.*-few.min=0 flowers.*-few.max=1 flowers.*-few.points=12", "fists.empty fists.dry source.fixed."),
+    "playing nothing pays": (
+        "flowers.*-few.min=0 flowers.*-few.max=1 flowers.*-few.points=12",
+        "fists.empty fists.dry source.fixed.",
+    ),
     "an impossible flower": ("flowers.white-many.min=10 flowers.white-many.max=11", "flower.white-many."),
     "a card that blocks the deck": ("cards.total-3-11.min=22 cards.total-3-11.max=27", "card.total-3-11."),
     "flowers that always pay": ("flowers.*.min=0 flowers.*.max=27", "fists.decide source.fixed."),

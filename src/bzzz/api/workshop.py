@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from bzzz.api import jobs
 from bzzz.api.routing import Call, Reply, Router
@@ -18,15 +18,36 @@ route = Router()
 
 Language = Annotated[str, Field(pattern=f"^({'|'.join(LANGUAGES)})$")]
 # The report has its styles within it, and no script.
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox"
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox allow-downloads"
+)
+
+
+class Swept(BaseModel):
+    """One number of a ruleset, which may stand under several keys, and the values to try."""
+
+    label: Annotated[str, Field(max_length=300)]
+    keys: Annotated[list[str], Field(min_length=1, max_length=20)]
+    values: Annotated[list[int], Field(max_length=12)]
 
 
 class NewComparison(BaseModel):
-    a: dict[str, Any]
-    b: dict[str, Any]
-    players: int
+    """Bots play `b` against `a`, or `b` at each value of a `sweep`, or the rulesets of some `saved` games."""
+
+    a: dict[str, Any] | None = None
+    b: dict[str, Any] | None = None
+    sweep: Swept | None = None
+    saved: dict[str, Any] | None = None
+    players: int | None = None
     language: Language
     games: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    bots: Annotated[str, Field(pattern=r"^hard:\d{1,3}$")] | None = None
+
+    @model_validator(mode="after")
+    def _has_work(self) -> Self:
+        if not (self.saved or (self.b and (self.a or self.sweep))):
+            raise ValueError("there is nothing to compare")
+        return self
 
 
 @route("GET /api/workshop/kinds")
@@ -46,6 +67,12 @@ async def preview(call: Call, file: bytes) -> bytes:
     return await call.jobs.read_file(for_browser.preview_json, file)
 
 
+@route("POST /api/workshop/changes")
+async def changes(call: Call, file: bytes, language: Language) -> bytes:
+    """Takes a list of pairs of rulesets, and says how the second of each differs from the first."""
+    return await call.jobs.read_file(partial(for_browser.changes_json, language=language), file)
+
+
 @route("POST /api/workshop/kit", media_type="application/pdf")
 async def kit(call: Call, file: bytes, paper: Paper, language: Language) -> bytes:
     """Gives a ruleset's print-and-play kit."""
@@ -56,13 +83,16 @@ async def kit(call: Call, file: bytes, paper: Paper, language: Language) -> byte
 async def study(
     call: Call, file: bytes, language: Language, report: Annotated[int | None, Field(ge=0)] = None
 ) -> bytes:
-    """Says what saved games show. The body is JSON, whose `games` each have a `name` and their `content` in Base64."""
+    """Says what saved games and score sheets show.
+
+    The body is JSON. Its `games` each have a `name` and their `content` in Base64, and `rules` are those of the sheets.
+    """
     return await call.jobs.read_file(partial(jobs.study, language=language, report=report), file)
 
 
 @route("POST /api/workshop/comparisons", owner_only=True)
 async def compare(call: Call, body: NewComparison) -> dict[str, str]:
-    """Starts comparing two rulesets, for the server's owner. It takes every core, so it ends the one before."""
+    """Starts bots' games, for the server's owner only, since they take every core."""
     return {"id": call.jobs.comparisons.start(body.model_dump(exclude_none=True)).id}
 
 
@@ -81,5 +111,5 @@ async def comparison_report(call: Call, comparison_id: str) -> Reply:
 
 @route("DELETE /api/workshop/comparisons/{comparison_id}", owner_only=True)
 async def stop_comparison(call: Call, comparison_id: str) -> None:
-    with suppress(Refused):  # a newer one has stopped it already
+    with suppress(Refused):
         call.jobs.comparisons.find(comparison_id).stop()

@@ -33,7 +33,7 @@ _LIBRARIES = (
     "charset-normalizer",
     "tomlkit",
 )
-_LAB_LIBRARIES = ("jinja2", "markupsafe")
+_LAB_LIBRARIES = ("jinja2", "markupsafe", "openpyxl", "et-xmlfile")
 _UNUSED = (
     *("*/__pycache__/*", "*.pyi", "*.typed", "*.dist-info/*", "../*", "*-linux-gnu.so", "*-darwin.so", "*.pyd"),
     *("pydantic/v1/*", "pydantic/mypy.py", "babel/messages/*"),

@@ -166,16 +166,11 @@ def _play_baselines(
 ) -> str | bool:
     """Fills `baselines`, and returns the message of a failure that stopped it, or else whether Ctrl-C did."""
     from bzzz.cli.progress import deferred_ctrl_c, progress_bar
-    from bzzz.lab.recorded.baseline import BotBaseline
+    from bzzz.lab.recorded.baseline import BotBaseline, baseline_plans
     from bzzz.lab.run.executors import workers_for
-    from bzzz.lab.run.plan import Plan, Side, filled_lineup
     from bzzz.lab.run.runner import run
 
-    seed, places = lab_common.seed_or_random(seed), dict[Plan, list[int]]()
-    for place, study in enumerate(studies):
-        if study.origin and study.origin.played_by != "bots":
-            lineup = filled_lineup([study.ruleset], bots, study.plan.players, pool)
-            places.setdefault(Plan((Side(study.ruleset, seed),), lineup, games, pool=pool), []).append(place)
+    places = baseline_plans(studies, bots, games, lab_common.seed_or_random(seed), pool)
     if not places:
         return False
     with (

@@ -1,19 +1,26 @@
 """Answers the rulebook and workshop pages. Each function takes a request's body and returns the answer's."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from bzzz import BadFile, Ruleset
 from bzzz.art import flowers
 from bzzz.art.svg import Drawing
+from bzzz.game.errors import Refused
 from bzzz.game.ruleset.diff import renamed
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.text.describe import describe_flower
+from bzzz.game.text.edits import at_most, edits
 from bzzz.kit.blocks import block_json
 from bzzz.kit.board import board
 from bzzz.kit.pdf import Paper, kit_pdf
 from bzzz.kit.rulebook import rulebook
 from bzzz.locales import Phrase
+
+_MAX_EDITS = 4
+_PAIRS = TypeAdapter(Annotated[list[tuple[dict[str, Any], dict[str, Any]]], Field(max_length=100)])
 
 
 def rulebook_json(content: bytes) -> bytes:
@@ -47,6 +54,22 @@ def preview_json(content: bytes) -> bytes:
         ],
     }
     return json.dumps(answer).encode()
+
+
+def changes_json(content: bytes, language: str) -> bytes:
+    """Returns a few clauses for each pair of rulesets, and none for a pair that has a fault."""
+    try:
+        pairs = _PAIRS.validate_json(content)
+    except ValidationError:
+        raise Refused("malformed", fault=Phrase("error.malformed.body")) from None
+    found = []
+    for pair in pairs:
+        try:
+            clauses = edits(*map(Ruleset.from_json, pair))
+        except BadFile:
+            clauses = []
+        found.append([clause.say(language) for clause in at_most(_MAX_EDITS, clauses)])
+    return json.dumps(found).encode()
 
 
 def kit(content: bytes, language: str, paper: Paper) -> bytes:

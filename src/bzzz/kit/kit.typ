@@ -1,5 +1,5 @@
 #import "common.typ": *
-#import "pieces.typ": board, cards, counters
+#import "pieces.typ": board, cards, counters, scores
 #import "rulebook.typ": rulebook
 
 #set document(title: "BZZZ: " + kit.words.title, date: none)
@@ -18,6 +18,7 @@
   text(22pt, strong(kit.words.title))
   parbreak()
   one-line(text(13pt, kit.ruleset + " · " + kit.players))
+  if kit.changes != "" { block(text(9pt, kit.changes)) }
 })
 #block(height: 1fr, draw(kit.board.picture, width: 100%, height: 100%, fit: "contain"))
 #heading(outlined: false, kit.words.how)
@@ -37,3 +38,4 @@
 #cards()
 #counters()
 #rulebook()
+#scores()

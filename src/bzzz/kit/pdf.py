@@ -11,8 +11,11 @@ from bzzz import Ruleset
 from bzzz.art import picture, pieces
 from bzzz.art.svg import Drawing
 from bzzz.extras import MissingExtra, need
+from bzzz.game.convert import SOURCES
 from bzzz.game.formats.spelling import printable
+from bzzz.game.ruleset.diff import nearest_bundled
 from bzzz.game.text.describe import describe_flower
+from bzzz.game.text.edits import at_most, edits
 from bzzz.kit.blocks import block_json
 from bzzz.kit.board import CARD, HEIGHT, WIDTH, board, comb_tiles
 from bzzz.kit.cut_outs import card_front, cut_outs
@@ -22,6 +25,8 @@ from bzzz.locales import Param, Phrase, text
 Paper = Literal["a4", "letter"]
 
 _FOLDER = Path(__file__).parent
+_MAX_EDITS = 8
+_SCORE_COLUMNS = ("game", "player", "order", *SOURCES, "points", "rounds", "minutes")
 _SHEETS = (2, 2)  # across and down; a quarter of the board fits on either paper
 
 
@@ -56,11 +61,20 @@ def _contents(ruleset: Ruleset, language: str) -> dict[str, Any]:
         "cards": kit("how.cards", count=len(ruleset.cards)),
         "tokens": " ".join([kit("how.tokens"), *([kit("how.combs")] if comb_tiles(ruleset) else [])]),
         "rules": kit("how.rules"),
+        "scores": kit("how.scores"),
     }
+    original = nearest_bundled(ruleset)
+    changed = [say(clause) for clause in at_most(_MAX_EDITS, edits(original, ruleset))]
     return {
         "language": language,
         "words": {key: kit(key) for key in ("title", "how", "how.scale", "how.track", "pages", "ruler", "backs")},
         "ruleset": kit("ruleset", name=printable(ruleset.name)),
+        "changes": kit("changes", name=original.name, changes="; ".join(changed)) if changed else "",
+        "scores": {
+            "help": kit("scores.help"),
+            "columns": [text(language, f"sheet.column.{column}") for column in _SCORE_COLUMNS],
+            "players": max(ruleset.bees),
+        },
         "players": kit("players", players=player_counts(ruleset)),
         "logo": drawn(pieces()["logo"]),
         "parts": {part: {"title": kit(f"part.{part}"), "how": advice} for part, advice in how.items()},

@@ -56,3 +56,20 @@
   }
   edge("tokens", "last")
 })
+
+#let scores() = page(flipped: true, margin: 14mm, {
+  let (help, columns, players) = kit.scores
+  let rows = calc.quo(16, players) * players
+  edge("scores", "first")
+  one-line(text(14pt, strong(kit.parts.scores.title) + " · " + kit.ruleset))
+  block(text(9pt, help + " " + kit.changes))
+  block(height: 1fr, table(
+    columns: (1fr, 2.5fr) + (1fr,) * (columns.len() - 2),
+    rows: (auto,) + (1fr,) * rows,
+    align: center + horizon,
+    stroke: (x, y) => (x: 0.4pt + ink, top: if calc.rem(y, players) == 1 { 1.5pt + ink } else { 0.4pt + ink }, bottom: 0.4pt + ink),
+    table.header(..columns.map(name => text(9pt, strong(name)))),
+    ..range(rows).map(row => ([], [], [#(calc.rem(row, players) + 1)]) + ([],) * (columns.len() - 3)).flatten(),
+  ))
+  edge("scores", "last")
+})

@@ -2,23 +2,59 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Literal
 
 from bzzz import Group, Ruleset
 from bzzz.art import flowers, pieces, places
 from bzzz.art.svg import Drawing
 from bzzz.game.group import describe_group
+from bzzz.game.ruleset.diff import nearest_bundled
 from bzzz.game.ruleset.flowers import KINDS, Flower
 from bzzz.game.ruleset.layout import beds
 from bzzz.game.text.describe import describe_flower
 from bzzz.game.text.explanations import describe_comb
 from bzzz.kit import illustrations
-from bzzz.kit.blocks import Block, Figures, Heading, Sentence, Steps
+from bzzz.kit.blocks import Block, Figures, Heading, Paragraph, Sentence, Steps
 from bzzz.kit.board import board
 from bzzz.locales import Param, Phrase, has_text
 
+# These sentences state a ruleset's numbers, and its answers to the workshop's questions.
+_ANSWERS = tuple(
+    f"rulebook.{key}"
+    for key in (
+        *("pieces.bees_each", "share.order", "share.next_proposer", "share.again", "share.take_again", "share.cutter"),
+        *("evening.closed", "comb.", "ties.", "branch.", "flowers.twins", "kind.", "end.limit", "end.unfinished"),
+    )
+)
+
 
 def rulebook(ruleset: Ruleset) -> list[Block]:
+    """Returns the rulebook. An answer that differs from the bundled ruleset's is its owner's, and is not marked."""
+    ours = _house_rules(nearest_bundled(ruleset).name)
+
+    def marked(paragraph: Paragraph) -> Paragraph:
+        return [
+            Sentence(phrase, house and (not phrase.key.startswith(_ANSWERS) or str(phrase) in ours))
+            for phrase, house in paragraph
+        ]
+
+    def remarked(block: Block) -> Block:
+        if isinstance(block, Steps):
+            return Steps([*map(marked, block.items)], block.numbered)
+        return block if isinstance(block, Heading | Figures) else marked(block)
+
+    return [*map(remarked, _blocks(ruleset))]
+
+
+@cache
+def _house_rules(bundled: str) -> set[str]:
+    texts = (block for block in _blocks(Ruleset.load(bundled)) if not isinstance(block, Heading | Figures))
+    paragraphs = (each for block in texts for each in (block.items if isinstance(block, Steps) else [block]))
+    return {str(phrase) for paragraph in paragraphs for phrase, house in paragraph if house}
+
+
+def _blocks(ruleset: Ruleset) -> list[Block]:
     chapters = (_idea, _pieces, _set_up, _production, _share_out, _work, _fists, _end_of_day, _places, _flowers, _end)
     return [block for chapter in chapters for block in chapter(ruleset)]
 

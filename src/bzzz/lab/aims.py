@@ -32,6 +32,7 @@ _SHARE_MARGINS = {
     "fists.empty": 0.05,
     "fists.success": 0.05,
 }
+_ENOUGH_FOR_A_MEDIAN = 5
 _SHARE_MARGIN, _LENGTH_MARGIN, _RELATIVE_MARGIN = 0.08, 0.08, 0.15
 
 
@@ -86,7 +87,7 @@ class Aim:
         par = 1 / study.plan.players
         for metric in (study.metrics[name] for name in study.figures):
             if metric.kind in self.metrics or metric.name in self.metrics:
-                usual = _median(study, metric.measure) if self.scale == "times_median" else par
+                usual = _median(study, metric) if self.scale == "times_median" else par
                 scales: Mapping[str, tuple[float, float]] = {
                     "absolute": (0, 1),
                     "from_par": (par, 1),
@@ -97,9 +98,6 @@ class Aim:
                     yield Target(self, metric, start + unit * self.low, start + unit * self.high)
 
 
-_DECISIVE = ("branch.wins", "source.comb.wins", "source.branch.wins", "flower.wins", "card.wins")
-_SOURCES = tuple(f"source.{source}.share" for source in ("honey", "fixed", "seasonal", "branch"))
-
 # Of the aims that one flower or place misses, the first is named.
 AIMS = (
     Aim("ends", "length", ("round_limit",), high=0.01),
@@ -107,9 +105,12 @@ AIMS = (
     Aim("fair-seats", "fairness", ("order.wins",), -0.03, 0.03, "from_par"),
     Aim("no-jackpot", "jackpot", ("flower.prize", "card.prize"), high=3, scale="times_median"),
     Aim("no-rich-flower", "jackpot", ("flower.pay", "card.pay"), high=2.5, scale="times_median"),
-    Aim("no-decisive-prize", "decided", _DECISIVE, high=0.4, scale="from_par_to_all"),
+    Aim("no-decisive-space", "decided", ("branch.wins",), high=0.25, scale="from_par_to_all"),
+    Aim("no-decisive-place", "decided", ("source.comb.wins", "source.branch.wins"), high=0.35, scale="from_par_to_all"),
+    Aim("no-decisive-flower", "decided", ("flower.wins", "card.wins"), high=0.5, scale="from_par_to_all"),
     Aim("comebacks", "decided", ("lead.comebacks",), low=0.25),
-    Aim("no-dominant-source", "dominance", _SOURCES, high=0.45),
+    Aim("no-dominant-source", "dominance", ("source.fixed.share", "source.seasonal.share"), high=0.45),
+    Aim("modest-source", "dominance", ("source.honey.share", "source.branch.share"), high=0.3),
     Aim("modest-comb", "dominance", ("source.comb.share",), high=0.25),
     Aim("every-source", "sources", ("source.share",), low=0.08),
     Aim("pollen", "flowers", ("flower.open", "card.open"), low=0.03),
@@ -122,6 +123,7 @@ AIMS = (
     Aim("full-fists", "tokens", ("fists.empty",), high=0.7),
     Aim("bees-score", "bees", ("fists.success",), low=0.5),
     Aim("fists-matter", "bees", ("fists.decide",), low=0.6),
+    Aim("scarce-workers", "workers", ("fists.workers_kept",), high=5),
     Aim("few-ties", "ties", ("score.shared_wins",), high=0.1),
     Aim("trims", "trims", ("trims.share",), low=0.02),
     Aim("skill", "skill", ("skill.wins",), low=1.25, scale="times_par"),
@@ -135,9 +137,13 @@ def targets_of(study: Study, aims: Sequence[Aim] = AIMS) -> list[Target]:
     return [target for aim in aims for target in aim.targets(study)]
 
 
-def _median(study: Study, measure: str) -> float:
-    figures = study.of_kind(f"flower.{measure}", f"card.{measure}")
-    return median([figure.value for _, figure in figures if figure.deals >= MIN_DEALS] or [0])
+def _median(study: Study, metric: Metric) -> float:
+    """Returns the median of the fixed flowers or of the cards, or of both if there are too few of the metric's own."""
+    own, both = (
+        [figure.value for _, figure in study.of_kind(*kinds) if figure.deals >= MIN_DEALS]
+        for kinds in ([metric.kind], [f"flower.{metric.measure}", f"card.{metric.measure}"])
+    )
+    return median(own if len(own) >= _ENOUGH_FOR_A_MEDIAN else both or [0])
 
 
 def parse_aim(spec: str, metrics: Sequence[Metric]) -> Aim:

@@ -49,6 +49,10 @@ def sweep_of(ruleset: Ruleset, specs: Sequence[str]) -> Sweep:
     parameter, *others = parse_search_space(ruleset, specs)
     if others:
         raise BzzzError("bad_range", Phrase("sweep.error.several"))
+    return swept(ruleset, parameter)
+
+
+def swept(ruleset: Ruleset, parameter: Parameter) -> Sweep:
     if len(parameter.values) > _MAX_VALUES:
         raise BzzzError("bad_range", Phrase("sweep.error.too_many", most=_MAX_VALUES))
     rulesets = []
@@ -56,7 +60,7 @@ def sweep_of(ruleset: Ruleset, specs: Sequence[str]) -> Sweep:
         try:
             rulesets.append(with_values(ruleset, dict.fromkeys(parameter.paths, value)))
         except BadFile as error:
-            raise BadFile(error.faults, f"--vary {parameter.key}={parameter.label(index)}") from None
+            raise BadFile(error.faults, f"{parameter.key}={parameter.label(index)}") from None
     return Sweep(parameter, rulesets)
 
 

@@ -15,7 +15,15 @@ from bzzz.server.settings import Settings
 # The largest valid ruleset fits with room to spare. Only the routes that hand a file to a worker take more.
 LARGEST_BODY = 256 * 1024
 LARGEST_AT_TABLE = 16 * 1024
-_UPLOADS = ("/api/replay", "/api/restore", "/api/review", "/api/rulesets/check", "/api/workshop/studies")
+_UPLOADS = (
+    "/api/replay",
+    "/api/restore",
+    "/api/review",
+    "/api/rulesets/check",
+    "/api/workshop/studies",
+    "/api/workshop/comparisons",
+    "/api/workshop/changes",
+)
 _BODY_SECONDS = 120
 # What a request counts for against its address's rate. A page is dozens of the client's files.
 _FILE_COST = 0.1

@@ -2,14 +2,14 @@
 import { build } from "../boot.js";
 import { NeedsServer } from "../device/site.js";
 import { get, post } from "../lib/api.js";
-import { useAction, useFetched } from "../lib/async.js";
+import { useAction } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { download } from "../lib/download.js";
 import { language, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { toast } from "../lib/toasts.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { setUpWith } from "../lobby/newGame.js";
 import { ShareDialog } from "../lobby/sharing.js";
 import { Comparison } from "./Comparison.js";
@@ -32,8 +32,9 @@ export function showFirstFault() {
 /** @param {{draft: import("./draft.js").Draft, original: Ruleset, editing?: string}} props */
 export function Actions({ draft, original, editing }) {
   const { run, error } = useAction();
-  const [dialog, setDialog] = useState(/** @type {{name: string, ruleset: Ruleset} | null} */ (null));
-  const local = useFetched(() => get("api/server"), []).value?.local;
+  const [dialog, setDialog] = useState(/** @type {{name: string} & import("./preview.js").Valid | null} */ (null));
+  // A failure was about the draft as it stood then.
+  useEffect(() => void (error && run(async () => {})), [draft]);
   const close = () => setDialog(null);
 
   /** @type {(name: string, icon: string, act: (valid: import("./preview.js").Valid) => void) => unknown} */
@@ -57,10 +58,12 @@ export function Actions({ draft, original, editing }) {
     <div class="actions">
       ${button("play", "play", ({ ruleset }) => setUpWith(ruleset))}
       ${button("download", "download", ({ ruleset, toml }) => download(fileName(ruleset, "toml"), toml))}
-      ${button("send", "link", ({ ruleset }) => setDialog({ name: "send", ruleset }))}
-      ${button("print", "print", ({ ruleset }) => setDialog({ name: "print", ruleset }))}
-      ${button("compare", "chart", ({ ruleset }) =>
-        local ? setDialog({ name: "compare", ruleset }) : toast(t("workshop.compare.not_here")),
+      ${button("send", "link", (valid) => setDialog({ name: "send", ...valid }))}
+      ${button("print", "print", (valid) => setDialog({ name: "print", ...valid }))}
+      ${button("compare", "chart", async (valid) =>
+        (await get("api/server")).local
+          ? setDialog({ name: "compare", ...valid })
+          : toast(t("workshop.compare.not_here")),
       )}
     </div>
     <${ErrorMessage} error=${error} />
@@ -72,7 +75,7 @@ export function Actions({ draft, original, editing }) {
     ${
       dialog?.name === "compare" &&
       html`
-        <${Comparison} original=${original} variant=${dialog.ruleset} editing=${editing} onClose=${close} />
+        <${Comparison} original=${original} variant=${dialog} editing=${editing} onClose=${close} />
       `
     }
   `;

@@ -1,13 +1,16 @@
 // This module shows what the lab concludes, as it opens the report and the terminal's output too.
 import { t } from "../lib/i18n.js";
+import { addressOf } from "../lib/router.js";
 import { html } from "../lib/ui.js";
+import { keepFile } from "../lobby/records.js";
 
 /** @typedef {{side: string, text: string, length: number}} Bar */
+/** @typedef {{label: string, record: object, move: number}} Example */
 /** @typedef {{caption: string, rows: {label: string, bars: Bar[]}[]}} Chart */
 /**
  * @typedef {object} LabAnswer
  * @property {string[]} changes
- * @property {{text: string, tone: string, picture: Chart | null}[]} sentences
+ * @property {{text: string, tone: string, picture: Chart | null, examples: Example[]}[]} sentences
  * @property {number | null} more_games
  */
 
@@ -28,12 +31,24 @@ export function Answer({ answer: { changes, sentences } }) {
     }
     <ol class="answer plain">
       ${sentences.map(
-        ({ text, tone, picture }) => html`
-          <li class=${`tone-${tone}`}><p>${text}</p>${picture && html`<${Bars} chart=${picture} />`}</li>
+        ({ text, tone, picture, examples }) => html`
+          <li class=${`tone-${tone}`}>
+            <p>${text}</p>
+            ${picture && html`<${Bars} chart=${picture} />`}
+            ${examples.length > 0 && html`<div class="examples">${examples.map(exampleButton)}</div>`}
+          </li>
         `,
       )}
     </ol>
   `;
+}
+
+/** @param {Example} example */
+function exampleButton({ label, record, move }) {
+  // A tab that this one opens starts with a copy of what it keeps, and the answer stays on show here.
+  const show = () =>
+    open(addressOf(`replay?file=${keepFile(new TextEncoder().encode(JSON.stringify(record)).buffer)}&move=${move}`));
+  return html`<button class="button quiet" onClick=${show}>${label}</button>`;
 }
 
 /** @param {{chart: Chart}} props */

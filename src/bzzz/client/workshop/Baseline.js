@@ -10,7 +10,7 @@ import { ownRulesets } from "../lobby/savedRulesets.js";
 import { completed, fromDraft } from "./draft.js";
 import { savedDrafts } from "./draftStorage.js";
 import { flowerKinds } from "./preview.js";
-import { draftTitle } from "./SavedDrafts.js";
+import { useDraftTitles } from "./SavedDrafts.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
 /** @typedef {{id: string, title: string, load: () => Promise<Ruleset>}} Baseline */
@@ -19,7 +19,7 @@ import { draftTitle } from "./SavedDrafts.js";
 const checked = async (content) => (await post("api/rulesets/check", content)).ruleset;
 
 /** @type {(name: string) => Baseline} */
-const bundledOne = (name) => ({
+export const bundledOne = (name) => ({
   id: `bundled:${name}`,
   title: rulesetTitle(name),
   load: () => get(`api/rulesets/${name}`),
@@ -46,14 +46,15 @@ export const usualBaseline = (original, variant) =>
   sameRules(original, variant) ? bundledOne(DEFAULT_RULESET) : start(original);
 
 /**
- * @param {{original: Ruleset, editing?: string, chosen: Baseline,
+ * @param {{label: string, original?: Ruleset, editing?: string, chosen: Baseline,
  *   onChoose: (baseline: Baseline) => void}} props `editing` is the id of this tab's draft
  */
-export function BaselinePicker({ original, editing, chosen, onChoose }) {
+export function BaselinePicker({ label, original, editing, chosen, onChoose }) {
   const drafts = savedDrafts().filter(({ id }) => id !== editing);
+  const draftTitle = useDraftTitles(drafts);
   /** @type {Baseline[]} */
   const offers = [
-    start(original),
+    ...(original ? [start(original)] : []),
     ...BUNDLED.map(({ name }) => bundledOne(name)),
     ...drafts.map((saved) => ({
       id: `draft:${saved.id}`,
@@ -72,7 +73,7 @@ export function BaselinePicker({ original, editing, chosen, onChoose }) {
   return html`
     <div class="beside">
       <label class="field">
-        ${t("workshop.compare.with")}
+        ${label}
         <${Select}
           value=${chosen.id}
           options=${offers.map(({ id, title }) => [id, title])}

@@ -1,6 +1,7 @@
-// Bots play the draft and another ruleset, and the answer sharpens while one watches.
-import { get, openInTab, post, request } from "../lib/api.js";
-import { pause, useFetched } from "../lib/async.js";
+// Bots play the draft and another ruleset, or the draft at several values of one number.
+import { build } from "../boot.js";
+import { openInTab } from "../lib/api.js";
+import { useFetched } from "../lib/async.js";
 import { Dialog } from "../lib/Dialog.js";
 import { language, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
@@ -10,82 +11,120 @@ import { RadioGroup } from "../lib/inputs.js";
 import { DEFAULT_PLAYERS } from "../lobby/newGame.js";
 import { Answer } from "./Answer.js";
 import { BaselinePicker, sameRules, usualBaseline } from "./Baseline.js";
+import { Progress, useBotGames } from "./botGames.js";
+import { SweepForm } from "./Sweep.js";
 
 /** @typedef {import("../lib/types.js").Ruleset} Ruleset */
-/**
- * @typedef {{id: string, status: string, games: number, total: number, compared?: number, report: boolean,
- *   about?: string[], answer?: import("./Answer.js").LabAnswer | null}} Status
- */
+/** @typedef {import("./preview.js").Valid} Valid */
+/** @typedef {{a?: Ruleset, b: Ruleset, sweep?: import("./Sweep.js").Swept}} Question */
 
-const POLL_MS = 500;
+/** A browser plays far more slowly than the installed program. */
+const EFFORTS = build.site
+  ? { quick: { games: 100 }, thorough: { games: 1000, bots: "hard:30" } }
+  : { quick: { games: 1000 }, thorough: { games: 2000, bots: "hard:30" } };
 
-/** @param {{original: Ruleset, variant: Ruleset, editing?: string, onClose: () => void}} props */
+/** @param {{original: Ruleset, variant: Valid, editing?: string, onClose: () => void}} props */
 export function Comparison({ original, variant, editing, onClose }) {
-  const [baseline, setBaseline] = useState(() => usualBaseline(original, variant));
-  const { value, error } = useFetched(async () => ({ baseline, ruleset: await baseline.load() }), [baseline]);
-  const other = value?.baseline === baseline ? value.ruleset : null;
+  const [what, setWhat] = useState("two");
   return html`
     <${Dialog} title=${t("workshop.compare.title")} class="wide lab" guarded onClose=${onClose}>
-      <${BaselinePicker}
-        original=${original}
-        editing=${editing}
-        chosen=${baseline}
-        onChoose=${setBaseline}
+      <${RadioGroup}
+        legend=${t("workshop.compare.what")}
+        options=${["two", "sweep"].map((each) => [each, t(`workshop.compare.what.${each}`)])}
+        value=${what}
+        onChange=${setWhat}
       />
-      <${ErrorMessage} error=${error} file=${baseline.title} />
-      ${other && html`<${Players} a=${other} b=${variant} />`}
+      ${
+        what === "two"
+          ? html`<${Two} original=${original} b=${variant.ruleset} editing=${editing} />`
+          : html`<${Sweep} variant=${variant} />`
+      }
     <//>
   `;
 }
 
-/** @param {{a: Ruleset, b: Ruleset}} props */
-function Players({ a, b }) {
-  const counts = Object.keys(b.bees)
-    .filter((count) => count in a.bees)
-    .map(Number);
-  const [players, setPlayers] = useState(counts.includes(DEFAULT_PLAYERS) ? DEFAULT_PLAYERS : counts[0]);
-  if (sameRules(a, b)) return html`<p class="note" role="status">${t("workshop.compare.same")}</p>`;
-  if (!players) return html`<p class="note bad">${t("workshop.compare.no_count")}</p>`;
+/** @param {{original: Ruleset, b: Ruleset, editing?: string}} props */
+function Two({ original, b, editing }) {
+  const [baseline, setBaseline] = useState(() => usualBaseline(original, b));
+  const { value } = useFetched(
+    () =>
+      baseline.load().then(
+        (a) => ({ baseline, a, error: null }),
+        (error) => ({ baseline, a: null, error }),
+      ),
+    [baseline],
+  );
+  const { a, error } = value?.baseline === baseline ? value : { a: null, error: null };
   return html`
+    <${BaselinePicker}
+      label=${t("workshop.compare.with")}
+      original=${original}
+      editing=${editing}
+      chosen=${baseline}
+      onChoose=${setBaseline}
+    />
+    <${ErrorMessage} error=${error} file=${baseline.title} />
     ${
-      counts.length > 1 &&
-      html`
-        <${RadioGroup}
-          legend=${t("workshop.compare.players")}
-          options=${counts.map((count) => [count, String(count)])}
-          value=${players}
-          onChange=${setPlayers}
-        />
-      `
+      a &&
+      (sameRules(a, b)
+        ? html`<p class="note" role="status">${t("workshop.compare.same")}</p>`
+        : html`<${Terms} question=${{ a, b }} />`)
     }
-    <${Run} key=${players} a=${a} b=${b} players=${players} />
   `;
 }
 
-/** @param {{a: Ruleset, b: Ruleset, players: number}} props */
-function Run({ a, b, players }) {
-  const [games, setGames] = useState(/** @type {number | undefined} */ (undefined));
-  const [progress, setProgress] = useState(/** @type {Status | null} */ (null));
-  const { error } = useFetched(
-    async (signal) => {
-      setProgress(null);
-      const { id } = await post("api/workshop/comparisons", { a, b, players, games, language: language.value });
-      const path = `api/workshop/comparisons/${id}`;
-      while (!signal.aborted) {
-        const latest = await get(path);
-        if (!signal.aborted) setProgress(latest);
-        if (latest.status === "done") return;
-        await pause(POLL_MS);
+/** @param {{variant: Valid}} props */
+function Sweep({ variant }) {
+  const [sweep, setSweep] = useState(/** @type {import("./Sweep.js").Swept | null} */ (null));
+  return html`
+    <${SweepForm} variant=${variant} onSweep=${setSweep} />
+    ${sweep && html`<${Terms} question=${{ b: variant.ruleset, sweep }} />`}
+  `;
+}
+
+/** @param {{question: Question}} props */
+function Terms({ question }) {
+  const { a, b, sweep } = question;
+  const counts = Object.keys(b.bees)
+    .filter((count) => count in (a ?? b).bees)
+    .map(Number);
+  const [players, setPlayers] = useState(counts.includes(DEFAULT_PLAYERS) ? DEFAULT_PLAYERS : counts[0]);
+  const [effort, setEffort] = useState(/** @type {keyof typeof EFFORTS} */ ("quick"));
+  if (!players) return html`<p class="note bad">${t("workshop.compare.no_count")}</p>`;
+  const body = { ...question, players, ...EFFORTS[effort] };
+  return html`
+    <div class="row">
+      ${
+        counts.length > 1 &&
+        html`
+          <${RadioGroup}
+            legend=${t("workshop.compare.players")}
+            options=${counts.map((count) => [count, String(count)])}
+            value=${players}
+            onChange=${setPlayers}
+          />
+        `
       }
-      await request("DELETE", path);
-    },
-    [games],
-  );
+      <${RadioGroup}
+        legend=${t("workshop.compare.effort")}
+        options=${Object.keys(EFFORTS).map((each) => [each, t(`workshop.compare.${each}`)])}
+        value=${effort}
+        onChange=${setEffort}
+      />
+    </div>
+    <${Run} key=${JSON.stringify([players, effort, sweep])} body=${body} />
+  `;
+}
+
+/** @param {{body: Question & {games: number}}} props */
+function Run({ body }) {
+  const [count, setCount] = useState(body.games);
+  const games = useBotGames({ ...body, games: count }, [count]);
+  const { progress } = games;
   const answer = progress?.answer;
   const enough = progress?.status === "done" && answer?.more_games && (progress.compared ?? 0) + answer.more_games;
   return html`
-    <${ErrorMessage} error=${error} />
-    ${!error && html`<${Progress} progress=${progress} />`}
+    <${Progress} games=${games} />
     ${answer && html`<${Answer} answer=${answer} /><p class="muted">${progress.about?.join(" ")}</p>`}
     ${
       progress?.report &&
@@ -97,7 +136,7 @@ function Run({ a, b, players }) {
           ${
             enough &&
             html`
-              <button class="button" onClick=${() => setGames(enough)}>
+              <button class="button" onClick=${() => setCount(enough)}>
                 ${t("workshop.compare.again", { games: enough.toLocaleString(language.value) })}
               </button>
             `
@@ -105,16 +144,5 @@ function Run({ a, b, players }) {
         </div>
       `
     }
-  `;
-}
-
-/** @param {{progress: Status | null}} props */
-function Progress({ progress }) {
-  const status = t(`workshop.compare.${progress?.status ?? "compiling"}`, {
-    games: progress?.games ?? 0,
-    total: progress?.total ?? 0,
-  });
-  return html`
-    <label class="field">${status}<progress max=${progress?.total || 1} value=${progress?.games ?? 0} /></label>
   `;
 }

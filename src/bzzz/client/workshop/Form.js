@@ -4,7 +4,7 @@ import { html, useContext, useState } from "../lib/ui.js";
 import { Picture } from "../rulebook/Picture.js";
 import { COLOURS, PLAYER_COUNTS, isTwin, newFlower, withNewRows, inserted } from "./draft.js";
 import { Colours, EditingContext, Field, Flag, Issues, issuesAt } from "./fields.js";
-import { BranchPrizes, LaterCombs, Reading } from "./Readings.js";
+import { BranchPrizes, FirstComb, LaterCombs, Reading } from "./Readings.js";
 import { useRemoval } from "./removal.js";
 
 /** @typedef {Map<string, import("./preview.js").FlowerPreview>} Previews */
@@ -59,14 +59,7 @@ export function Form({ previews }) {
       [0, 1].map((die) => [die, t("workshop.die", { number: die + 1 }), true]),
     )}
     <${Section} name="share_out">${readings("share_out", "answers", "next")}<//>
-    ${part(
-      "comb",
-      [
-        ["cells", label("cells")],
-        ["prizes", label("prizes"), true],
-      ],
-      html`<${LaterCombs} />${readings("comb", "last", "ties", "unfinished")}`,
-    )}
+    <${Section} name="comb"><${FirstComb} /><${LaterCombs} />${readings("comb", "last", "ties", "unfinished")}<//>
     ${part("branch", [["spaces", label("spaces"), true]], html`<${BranchPrizes} />`)}
     <${Flowers} list="flowers" previews=${previews} />
     <${Flowers} list="cards" previews=${previews} />
@@ -97,14 +90,15 @@ function Flowers({ list, previews }) {
     if (isTwin(flower)) return null;
     const twin = flowers.findIndex(({ twinOf }) => twinOf === flower.row);
     const own = [index, twin].flatMap((each) => issuesAt(issues, [list, each]));
-    const remove = () => removal.remove(flower.id, twin < 0 ? [index] : [index, twin]);
     const open = opened === flower.row || own.some(({ warning }) => !warning);
     const preview = previews.get(flower.id);
+    const title = preview ? terms(preview, twin >= 0) : flower.id || t("workshop.key.id");
+    const remove = () => removal.remove(title, twin < 0 ? [index] : [index, twin]);
     return html`
       <li key=${flower.row} class="flower-row" onFocusIn=${() => open && setOpened(flower.row)}>
         <button type="button" aria-expanded=${open} onClick=${() => setOpened(open ? -1 : flower.row)}>
           ${preview && html`<${Picture} drawn=${(twin >= 0 && preview.twins) || preview.picture} />`}
-          <span><b>${flower.id || t("workshop.key.id")}</b>${preview && terms(preview, twin >= 0)}</span>
+          <span><b>${title}</b></span>
           <${Icon} name="sliders" />
         </button>
         <${Issues} issues=${open ? issuesAt(own, [list, index], true) : own} />

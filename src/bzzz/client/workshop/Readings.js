@@ -1,7 +1,7 @@
 // This module asks about the rules that we had to guess, as questions about the owner's box.
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { html, useContext } from "../lib/ui.js";
+import { html, useContext, useState } from "../lib/ui.js";
 import { EditingContext, Field, Issues, Question, issuesAt } from "./fields.js";
 import { useRemoval } from "./removal.js";
 
@@ -22,6 +22,44 @@ export function Reading({ table, name }) {
     example: t(`workshop.example.${value}`),
   }));
   return html`<${Question} path=${[table, name]} label=${t(`workshop.ask.${table}.${name}`)} answers=${answers} />`;
+}
+
+/** While the combs are alike, what is typed here changes them all, unless the designer says otherwise. */
+export function FirstComb() {
+  const editing = useContext(EditingContext);
+  const { comb } = editing.draft;
+  const [wanted, setWanted] = useState(true);
+  /** @param {import("./draft.js").Draft} each */
+  const isAlike = (each) => String(each.cells) === String(comb.cells) && each.prizes === comb.prizes;
+  const together = wanted && comb.later.every(isAlike);
+  /** @param {import("./draft.js").Draft} first */
+  const setAll = (first) =>
+    editing.set(["comb"], { ...first, later: comb.later.map(() => ({ cells: first.cells, prizes: first.prizes })) });
+  /** @type {typeof editing.set} */
+  const set = together ? ([, key], value) => setAll({ ...comb, [key]: value }) : editing.set;
+  function toggle() {
+    setWanted(!together);
+    if (!together) setAll(comb);
+  }
+  return html`
+    <fieldset class="question">
+      <legend>${t("workshop.later.comb", { number: 1 })}</legend>
+      <${EditingContext.Provider} value=${{ ...editing, set }}>
+        <div class="entries">
+          <${Field} path=${["comb", "cells"]} label=${t("workshop.key.cells")} />
+          <${Field} path=${["comb", "prizes"]} label=${t("workshop.key.prizes")} wide />
+        </div>
+      <//>
+      ${
+        comb.later.length > 0 &&
+        html`
+          <label class="check">
+            <input type="checkbox" checked=${together} onChange=${toggle} />${t("workshop.later.together")}
+          </label>
+        `
+      }
+    </fieldset>
+  `;
 }
 
 export function LaterCombs() {

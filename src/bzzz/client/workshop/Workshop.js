@@ -42,6 +42,8 @@ export function Workshop() {
   const openBundled = (/** @type {string} */ name) => open(() => get(`api/rulesets/${name}`));
   const openFile = (/** @type {File} */ file) =>
     open(async () => (await post("api/rulesets/check", file)).ruleset, file.name);
+  // A file that could not be opened no longer matters once a draft is opened or edited.
+  useEffect(() => void (error && run(async () => {})), [copy]);
   useEffect(() => void (copy || openBundled(DEFAULT_RULESET)), []);
 
   return html`

@@ -13,7 +13,7 @@ export const PLAYER_COUNTS = ["2", "3", "4", "5"];
 const joined = (numbers) => numbers.join(", ");
 
 /** @type {(typed: string) => string[]} */
-const split = (typed) => typed.split(/[\s,;]+/).filter(Boolean);
+export const split = (typed) => typed.split(/[\s,;]+/).filter(Boolean);
 
 /** @type {(table: Draft, key: string) => Draft} */
 const withJoined = (table, key) => (key in table ? { ...table, [key]: joined(table[key]) } : table);

@@ -1,16 +1,17 @@
 """Lists how two rulesets differ, and names a changed one for its changes, as in `standard + comb.cells=5`."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from bzzz.game.formats.spelling import shows_nothing
-from bzzz.game.ruleset.model import LONGEST_NAME, NAMED, Ruleset
+from bzzz.game.ruleset.model import BUNDLED, LONGEST_NAME, NAMED, Ruleset
 from bzzz.locales import Phrase
 
-_LONGEST_BASE = LONGEST_NAME - len(" + …")
-_SETTING = rf"(?:…|(?:{'|'.join(Ruleset.model_fields)})(?:[.=]\S*)?)"
+_LONGEST_BASE = LONGEST_NAME - len(" + …, #0000")
+_SETTING = rf"(?:…|#[0-9a-f]{{4}}|(?:{'|'.join(Ruleset.model_fields)})(?:[.=]\S*)?)"
 _LIST_OF_CHANGES = re.compile(rf"(?<=.) \+ {_SETTING}(?:, {_SETTING})*\Z")
 
 
@@ -72,13 +73,28 @@ def renamed(changed: Ruleset, original: Ruleset | None = None) -> Ruleset:
     if original is None:
         return changed
     earlier = original.name.removeprefix(base).removeprefix(" + ")
-    name = _name(base, earlier.split(", ") if earlier else [], changes(original, changed))
+    name = _name(base, earlier.split(", ") if earlier else [], changes(original, changed), _mark(changed))
     return changed if name == changed.name else changed.model_copy(update={"name": name})
 
 
-def _name(base: str, earlier: Sequence[str], found: Sequence[Change]) -> str:
-    """Makes a name of as much as fits: the keys with their values, or the keys, or their tables."""
-    settings = {each.partition("=")[0]: each for each in earlier}
+def nearest_bundled(ruleset: Ruleset) -> Ruleset:
+    """Returns the bundled ruleset that this one is named after, or else the one from which it differs least."""
+    if (base := _plain_name(ruleset.name)) in NAMED:
+        return Ruleset.load(base)
+    return min(map(Ruleset.load, BUNDLED), key=lambda each: len(changes(each, ruleset)))
+
+
+def _mark(ruleset: Ruleset) -> str:
+    values = json.dumps(all_keys(ruleset) | {"name": ""}, sort_keys=True)
+    return f"#{hashlib.sha256(values.encode()).hexdigest()[:4]}"
+
+
+def _name(base: str, earlier: Sequence[str], found: Sequence[Change], mark: str) -> str:
+    """Makes a name of as much as fits: the keys with their values, or the keys, or their tables.
+
+    One that leaves any value out ends with the mark, so that two variants do not get the same name.
+    """
+    settings = {each.partition("=")[0]: each for each in earlier if not each.startswith("#")}
     for setting in _settings(found):
         key = setting.partition("=")[0]
         settings.pop(key, None)
@@ -86,9 +102,10 @@ def _name(base: str, earlier: Sequence[str], found: Sequence[Change]) -> str:
     if not settings:
         return base
     for items in (settings.values(), settings, dict.fromkeys(key.split(".")[0] for key in settings)):
-        if len(name := f"{base} + {', '.join(items)}") <= LONGEST_NAME:
+        listed = [*items] if all("=" in item for item in items) else [*items, mark]
+        if len(name := f"{base} + {', '.join(listed)}") <= LONGEST_NAME:
             return name
-    return f"{base[:_LONGEST_BASE]} + …"
+    return f"{base[:_LONGEST_BASE]} + …, {mark}"
 
 
 def _settings(found: Sequence[Change]) -> list[str]:

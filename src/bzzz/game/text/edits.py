@@ -24,6 +24,13 @@ def edits(a: Ruleset, b: Ruleset) -> list[Phrase]:
     ]
 
 
+def at_most(count: int, clauses: Sequence[Phrase]) -> list[Phrase]:
+    """Shortens a list of edits, with a last clause that counts the rest."""
+    if len(clauses) <= count:
+        return list(clauses)
+    return [*clauses[: count - 1], Phrase("lab.edit.more", count=len(clauses) - count + 1)]
+
+
 def _numbers(value: Any) -> Param:
     if isinstance(value, list | tuple):
         return "/".join(map(str, value)) or Phrase("lab.edit.nothing")

@@ -1,15 +1,18 @@
 """Compares people's games with bots' games of the same ruleset. Their deals differ, so nothing is paired."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from bzzz.bots import Pool
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS, Estimate
 from bzzz.lab.measure.metrics import Metric
 from bzzz.lab.report.comparison import Difference
 from bzzz.lab.report.number_format import amount, interval, rounded
 from bzzz.lab.report.wording import as_sentence
+from bzzz.lab.run.plan import Plan, Side, filled_lineup
 from bzzz.lab.run.study import Study
 from bzzz.locales import Phrase
 
@@ -52,6 +55,7 @@ class BotBaseline:
 
     def rows(self, every: bool = True) -> list[list[Phrase | str]]:
         """Returns a table that starts with its headings. A row's last cell marks a significant difference."""
+        every = every or bool(self.people.origin and self.people.origin.from_sheet)  # it has few figures
         marked = {each.metric.name for each in self.differences if each.significant}
         rows: list[list[Phrase | str]] = [
             ["", Phrase("study.baseline.these"), Phrase("lab.heading.interval"), Phrase("study.baseline.bots"), ""]
@@ -79,6 +83,18 @@ class BotBaseline:
             for each in self.differences
         ]
         return self.bots.to_json() | {"differences": differences, "sentences": self.sentences(language)}
+
+
+def baseline_plans(
+    studies: Sequence[Study], bots: str, games: int, seed: int, pool: Pool | None = None
+) -> dict[Plan, list[int]]:
+    """Plans bots' games for the studies of people. Each plan comes with the places of the studies that it serves."""
+    plans: dict[Plan, list[int]] = {}
+    for place, study in enumerate(studies):
+        if study.origin and study.origin.played_by != "bots":
+            lineup = filled_lineup([study.ruleset], bots, study.plan.players, pool)
+            plans.setdefault(Plan((Side(study.ruleset, seed),), lineup, games, pool=pool), []).append(place)
+    return plans
 
 
 def _difference(metric: Metric, bots: Estimate, people: Estimate) -> Estimate:

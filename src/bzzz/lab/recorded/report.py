@@ -35,9 +35,8 @@ def csv_row(game: Counted) -> CsvRow:
         return row
     # A score sheet knows none of the moves, and may leave out the rounds and the sources.
     unknown = ["ending", "decisions", "lead_changes", "comeback", "trims", "combs"]
-    unknown += ([] if counters[column("with_rounds")] else ["rounds"]) + (
-        [] if counters[column("sourced_points")] else [*SOURCES]
-    )
+    unknown += [] if counters[column("with_rounds")] else ["rounds"]
+    unknown += [name for source, name in enumerate(SOURCES) if not counters[column("sourced_points", source)]]
     return ["" if str(name).rstrip("_01234") in unknown else cell for name, cell in zip(CSV_HEADER, row, strict=True)]
 
 

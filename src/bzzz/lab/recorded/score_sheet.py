@@ -35,7 +35,7 @@ Row = tuple[int, Sequence[object]]  # with its line
 class SheetPlayer(NamedTuple):
     name: str
     points: int
-    sources: tuple[int, ...] | None
+    sources: tuple[int | None, ...]  # None where it is not known
 
 
 class SheetGame(NamedTuple):
@@ -203,23 +203,24 @@ def _game(name: str, entries: Sequence[_Entry], ruleset: Ruleset) -> SheetGame:
 
 
 def _player(entry: _Entry) -> SheetPlayer:
-    """Reads a row. If it gives any points by source, an empty source is 0, and they must add up."""
-    points, sources = int(_number(entry, "points")), None
-    if any(entry.cells.get(source) for source in SOURCES):
-        sources = tuple(int(_number(entry, source)) if entry.cells.get(source) else 0 for source in SOURCES)
-        if sum(sources) != points:
-            _refuse(entry.line, Phrase("sheet.sum", total=sum(sources), points=points))
-    return SheetPlayer(entry.cells["player"], points, sources)
+    """Reads a row. If it gives any points by source, an empty source is 0, and they must agree with the total."""
+    points, listed = int(_number(entry, "points")), [source for source in SOURCES if source in entry.cells]
+    if points and not any(entry.cells[source] for source in listed):
+        listed = []
+    known = {source: int(_number(entry, source)) if entry.cells[source] else 0 for source in listed}
+    if (total := sum(known.values())) > points or (total < points and len(known) == len(SOURCES)):
+        _refuse(entry.line, Phrase("sheet.sum", total=total, points=points))
+    return SheetPlayer(entry.cells["player"], points, tuple(map(known.get, SOURCES)))
 
 
 def _number(entry: _Entry, column: str) -> float:
     written, (low, high) = entry.cells[column], _LIMITS.get(column, (0, _MOST_POINTS))
-    if found := _NUMBER.fullmatch(written.lower()):
-        value = float(f"{found[1]}.{found[2] or 0}")
-        if low <= value <= high and (column == "minutes" or value.is_integer()):
-            return value
-    key = "sheet.minutes" if column == "minutes" else "sheet.whole"
-    _refuse(entry.line, Phrase(key, column=_title(column), low=low, high=high, found=quoted(written)))
+    found = _NUMBER.fullmatch(written.lower())
+    value = float(f"{found[1]}.{found[2] or 0}") if found else -1.0
+    if not (low <= value <= high and (column == "minutes" or value.is_integer())):
+        key = "sheet.minutes" if column == "minutes" else "sheet.whole"
+        _refuse(entry.line, Phrase(key, column=_title(column), low=low, high=high, found=quoted(written)))
+    return value
 
 
 def _refuse(line: int, phrase: Phrase) -> NoReturn:

@@ -193,18 +193,19 @@ def _seating(group: _Group, bots: Sequence[str | None]) -> Seating:
 
 def _sheet_row(ruleset: Ruleset, game: SheetGame, seating: Seating) -> NDArray[np.int64]:
     """Counts what a score sheet knows of a game. Its players are seated in turn order."""
-    tally, sourced = Tally(ruleset.numbers), all(player.sources or not player.points for player in game.players)
+    tally = Tally(ruleset.numbers)
     tally.state.players, tally.counters.rounds = len(game.players), game.rounds or 0
+    known = [all(player.sources[source] is not None for player in game.players) for source in range(SOURCES)]
     for seat, player in enumerate(game.players):
         tally.state.score[seat] = player.points
-        for source, points in enumerate(player.sources or () if sourced else ()):
-            tally.counters.scored[seat * SOURCES + source] = points
+        for source in filter(known.__getitem__, range(SOURCES)):
+            tally.counters.scored[seat * SOURCES + source] = points = player.sources[source] or 0
             tally.counters.source[source] += points
     if game.minutes:
         tally.counters.timed_seconds, tally.counters.timed_minute = round(game.minutes * MINUTE), MINUTE
     row = tally.row(seating)
     row[column("with_rounds")] = game.rounds is not None
-    row[column("sourced_points")] *= sourced
+    row[column("sourced_points") : column("sourced_points") + SOURCES] *= known
     return row
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from bzzz import Ruleset
-from bzzz.game.text.edits import edits
+from bzzz.game.text.edits import at_most, edits
 from bzzz.lab.aims import DEPENDS_ON_BOT
 from bzzz.lab.report.charts import Picture, picture
 from bzzz.lab.report.examples import examples_of
@@ -52,10 +52,7 @@ class Answer:
     more_games: int | None = None  # that would probably settle what is open
 
     def changes(self, language: str) -> list[str]:
-        shown = list(self.edits)
-        if len(shown) > _MAX_EDITS:
-            shown[_MAX_EDITS - 1 :] = [Phrase("lab.edit.more", count=len(shown) - _MAX_EDITS + 1)]
-        return [as_sentence(clause, language) for clause in shown]
+        return [as_sentence(clause, language) for clause in at_most(_MAX_EDITS, self.edits)]
 
     def to_json(self, language: str, illustrated: bool = False) -> dict[str, Any]:
         """With `illustrated`, each sentence has its picture and its example games."""

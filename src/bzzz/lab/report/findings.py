@@ -45,7 +45,9 @@ class Check:
         if self.target.aim is DEPENDS_ON_BOT and self.study.by_default_bot:
             return False
         tests = self.study.tests(self.tests)
-        return self.impossible or self.figure.above(self.target.high, tests) or self.figure.below(self.target.low, tests)
+        return (
+            self.impossible or self.figure.above(self.target.high, tests) or self.figure.below(self.target.low, tests)
+        )
 
     @cached_property
     def reach(self) -> tuple[float, float]:
@@ -78,7 +80,6 @@ class Check:
             return Phrase("lab.finding.never_pays", subject=subject)
         aim, above = self.target.aim, self.excess > 0
         key = f"lab.finding.{aim.name}" + (".high" if above else ".low") * (aim.high - aim.low < float("inf"))
-        key += f".{self.metric.group}" if aim is BY_NAME["no-decisive-prize"] else ""
         return Phrase(key, subject=subject, value=rounded(self.figure.value, self.metric.is_share))
 
     def bound(self) -> Phrase:
@@ -111,7 +112,7 @@ class Finding:
 
 
 def checks_of(study: Study) -> list[Check]:
-    """Returns a check of every target. Where a stronger bot has played too, its games decide what depends on the bot."""
+    """Returns a check of every target. If a stronger bot has played too, its games decide what depends on the bot."""
     targets = targets_of(study, [aim for aim in AIMS if not (study.recheck and aim is DEPENDS_ON_BOT)])
     checks = [Check(study, target, study.figures[target.metric.name], len(targets)) for target in targets]
     if stronger := study.recheck:

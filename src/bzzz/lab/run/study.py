@@ -20,7 +20,7 @@ from bzzz.locales import Phrase
 
 HISTOGRAMS = {"rounds": "rounds", "score.winner": "best", "score.margin": "margin"}
 """The whole distribution of these metrics is kept. Each is given with its counter."""
-_ON_A_SHEET = ("rounds", "minutes_played", "score.", "order.", "source.share")
+_ON_A_SHEET = ("rounds", "minutes_played", "score.", "order.", "source.share", "source.wins")
 PlayedBy: TypeAlias = Literal["people", "mixed", "bots", "unknown"]
 
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from bzzz import Ruleset
 from bzzz.game.ruleset.diff import changes
 from bzzz.lab.aims import Target
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.report.findings import checks_of, one_per_subject
 from bzzz.lab.report.number_format import amount, interval
 from bzzz.lab.report.text_summary import lineup_phrase, table
+from bzzz.lab.report.wording import label_of
 from bzzz.lab.tune.search import Candidate, Tuning
 from bzzz.lab.tune.search_space import Parameter
 from bzzz.locales import Phrase, text
@@ -100,7 +102,7 @@ def text_lines(tuning: Tuning, best: Candidate, language: str) -> Iterator[str]:
     shown = [each for each in results if len(results) < 12 or each.verdict != "met" or _was_outside(each)]
     if shown:
         headings = [Phrase(f"lab.heading.{each}") for each in ("players", "aim", "before", "after", "interval")]
-        rows: list[list[Phrase | str]] = [["", *headings, ""], *map(_row, shown)]
+        rows: list[list[Phrase | str]] = [["", *headings, ""], *(_row(best.ruleset, each) for each in shown)]
         if kept:
             rows = [[*row[:3], *row[4:]] for row in rows]
             rows[0][3] = Phrase("tune.heading.figure")
@@ -152,11 +154,18 @@ def _was_outside(result: _Result) -> bool:
     return result.before is not None and bool(result.target.excess(result.before.value))
 
 
-def _row(result: _Result) -> list[Phrase | str]:
+def _row(ruleset: Ruleset, result: _Result) -> list[Phrase | str]:
     players, target, before, after = result
     figures = map(_figure, (before, after))
     verdict = Phrase(f"lab.verdict.{result.verdict}")
-    return [target.metric.label, str(players), _bounds(target), *figures, interval(after) if after else "–", verdict]
+    return [
+        label_of(ruleset, target.metric),
+        str(players),
+        _bounds(target),
+        *figures,
+        interval(after) if after else "–",
+        verdict,
+    ]
 
 
 def _bounds(target: Target) -> Phrase:
