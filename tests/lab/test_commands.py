@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bzzz import Game
+from bzzz import BzzzError, Game
 from bzzz.lab.workshop import updates
 from tests.commands import bzzz, bzzz_here
 from tests.data import DUEL, STANDARD
@@ -39,7 +39,7 @@ def test_a_comparison_gives_its_differences_and_both_sides_files(tmp_path):
 
 def test_a_comparison_says_what_it_could_not_tell_apart():
     told = bzzz_here("compare", DUEL, "--rules", DUEL, *QUICK, "--details").stdout
-    assert "- No difference with 2 players: keep the change or drop it" in told
+    assert "- The change makes no difference that matters." in told
     assert "Smallest visible change" in told
 
 
@@ -83,7 +83,19 @@ def test_the_workshops_comparison_ends_with_a_report_and_its_findings():
     first, *_, last = updates(request | {"bots": "random", "games": 100})
     assert (first["status"], first["games"], first["html"]) == ("compiling", 0, None)
     assert (last["status"], last["games"], last["total"]) == ("done", 100, 100)
-    assert any(finding.startswith("Panal (parte de los puntos): sube") for finding in last["findings"])
-    assert last["findings"][0] in last["html"]
+    assert "Panal (parte de los puntos): sube" in last["html"]
     assert last["answer"]["changes"] == ["Los premios en el panal son 20/4 en vez de 8/4."]
     assert all(each["text"] in last["html"] for each in last["answer"]["sentences"])
+
+
+def test_the_workshop_sweeps_a_number_under_several_keys_against_the_rulesets_own_value():
+    ruleset = variant("comb.later=[{cells=4,prizes=[8,4]}]")
+    sweep = {"label": "First prize", "keys": ["comb.prizes.0", "comb.later.0.prizes.0"], "values": [90, 90]}
+    request = {"b": ruleset.to_json(), "players": 3, "language": "en", "bots": "random", "games": 100, "seed": 1}
+    *_, last = updates(request | {"sweep": sweep})
+    chart, effect = last["answer"]["sentences"]
+    assert [row["label"] for row in chart["picture"]["rows"]] == ["8", "90"]
+    assert effect["text"].startswith("At 90: new problem")
+    assert [each["prizes"][0] for each in effect["examples"][0]["record"]["ruleset"]["comb"]["later"]] == [90]
+    with pytest.raises(BzzzError, match="other than the present one"):
+        next(updates(request | {"sweep": sweep | {"values": [8]}}))

@@ -22,7 +22,7 @@ def test_a_flower_that_can_never_pay_is_found(bots):
 @pytest.mark.parametrize("key", ["flowers.white-few", "flowers.lilac-many", "cards.direct-4a"])
 def test_a_flower_that_pays_40_is_found(bots, key):
     def accused(study):
-        return {metric.split(".")[1] for kind, metric in found(study) if kind in ("overpays", "jackpot")}
+        return {metric.split(".")[1] for kind, metric in found(study) if kind in ("no-jackpot", "no-rich-flower")}
 
     assert key.split(".")[1] in accused(study_of(variant(f"{key}.points=40"), bots=bots))
     assert key.split(".")[1] not in accused(study_of(variant(), bots=bots))
@@ -32,7 +32,7 @@ def test_a_flower_that_pays_40_is_found(bots, key):
 @pytest.mark.parametrize("setting", ["dice=[[0],[0]]", "tokens={white=0,yellow=0,lilac=0}"])
 def test_a_game_that_cannot_end_is_found_and_said_first_among_the_tests(bots, setting):
     kinds = [finding.kind for finding in findings(study_of(variant(setting), bots=bots))]
-    assert next(kind for kind in kinds if kind != "never_pays") == "endless"
+    assert next(kind for kind in kinds if kind != "never_pays") == "ends"
 
 
 def test_a_handful_of_games_shows_nothing():
@@ -46,7 +46,7 @@ def test_a_ruleset_differs_from_itself_on_other_seeds_in_at_most_16_of_200_runs(
     runs = [study_of(ruleset, ruleset, games=games, seeds=(2 * run, 2 * run + 1)) for run in range(200)]
     assert sum(bool(PairedComparison(study).findings()) for study in runs) <= 16
     for comparison in map(PairedComparison, runs[:30]):
-        assert comparison.findings() or comparison_answer(comparison).verdict == "too_close"
+        assert comparison.findings() or comparison_answer(comparison).verdict in ("too_few", "same")
 
 
 def test_on_the_same_seed_a_ruleset_does_not_differ_from_itself_at_all():

@@ -46,7 +46,9 @@ def test_names_stay_text_and_the_report_needs_no_other_file(tmp_path, command):
     assert not page.tags & {"script", "img", "link"}
     assert "src" not in page.attributes
     assert len(page.links) > 10
-    assert set(page.links) <= {f"#{name}" for name in page.ids}
+    assert {each for each in page.links if not each.startswith("data:application/json;")} <= {
+        f"#{name}" for name in page.ids
+    }
     with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
         assert list(csv.DictReader(file))[-1]["ruleset"] == f"'{NAME}"
 

@@ -53,7 +53,7 @@ def test_a_folder_as_people_keep_it_is_studied_beside_bots_and_the_rest_is_liste
     )
     assert done.returncode == 0
     page = (tmp_path / "x.html").read_text(encoding="utf-8")
-    for words in ("3 recorded games", "too few to show anything", "Bots alone", "1 game had another", "be used (3)"):
+    for words in ("3 recorded games", "too early to say", "Bots alone", "1 game had another", "be used (3)"):
         assert words in done.stdout
         assert words in page
     assert re.findall(r"(?m)^- \..(\S+):", done.stdout) == ["<i>.json", "copy.json", "notes.txt"]

@@ -4,9 +4,10 @@ import pytest
 
 from bzzz import BzzzError, Ruleset
 from bzzz.game.ruleset.diff import changes
-from bzzz.lab.aims import BY_NAME, parse_targets
+from bzzz.lab.aims import AIMS, Target, parse_aim, targets_of
 from bzzz.lab.measure.confidence_intervals import Estimate
 from bzzz.lab.run.plan import Plan, Side
+from bzzz.lab.tune.search import _outcomes
 from bzzz.lab.tune.search_space import parse_search_space
 from tests.commands import bzzz_here
 from tests.data import STANDARD
@@ -64,6 +65,21 @@ def test_a_change_that_does_nothing_for_the_aims_is_undone(tmp_path):
     assert "The trials, of 100 games each" in told
 
 
+def test_an_aim_that_was_met_is_not_given_up_for_a_larger_gain_in_another(tmp_path):
+    own = study_of(variant(), games=400, seeds=[4]).figures["score.mean"].value
+    flags = ("--vary", "season.in_play=4..5", "--aim", "rounds=..3", "--out", tmp_path / "x.toml", "--json")
+    free, bound = (
+        json.loads(bzzz_here("tune", *QUICK, *flags, "--overwrite", *more).stdout)
+        for more in ((), ("--aim", f"score.mean={0.9 * own:.0f}.."))
+    )
+    assert (free["kept_original"], bound["kept_original"]) == (False, True)
+
+
+def test_an_aim_with_a_wildcard_weighs_as_much_as_any_other():
+    aims = [parse_aim(each, METRICS) for each in ("flower.*-few.pay=2..", "rounds=7..10")]
+    assert [each.weight for each in _outcomes(study_of(variant()), aims)] == [1 / 3, 1 / 3, 1 / 3, 1]
+
+
 def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
     done = bzzz_here("tune", *QUICK, "--vary", "comb.cells=30..32", "--out", tmp_path / "x.toml")
     assert done.returncode == 1
@@ -72,14 +88,16 @@ def test_ranges_with_no_valid_ruleset_write_nothing(tmp_path):
 
 
 def test_the_named_aims_cover_every_seat_source_and_flower():
-    aims = {aim.metric.name: (aim.low, aim.high) for aim in parse_targets(BY_NAME, METRICS, 4)}
-    assert len(aims) == 4 + 5 + 9 + 16 + 2
+    study = study_of(variant())
+    aims = {aim.metric.name: (aim.low, aim.high) for aim in targets_of(study)}
+    assert {name for name, metric in study.metrics.items() if metric.measure in ("used", "share")} <= aims.keys()
+    assert {target.aim.name for target in targets_of(study)} == {aim.name for aim in AIMS} - {"skill"}
     assert aims["order.4.wins"] == pytest.approx((0.22, 0.28))
     assert aims["round_limit"][1] == 0.01
 
 
 def test_a_verdict_goes_by_the_whole_interval():
-    (aim,) = parse_targets(["rounds=8..10"], METRICS, 4)
+    aim = Target(parse_aim("rounds=8..10", METRICS), METRICS[0], 8, 10)
     verdicts = [aim.verdict(Estimate(value, 0.1, 100)) for value in (9, 9.9, 10.1, 11)]
     assert verdicts == ["met", "likely", "unlikely", "missed"]
 
@@ -89,7 +107,7 @@ def test_a_verdict_goes_by_the_whole_interval():
 )
 def test_a_bad_aim_is_refused(aim):
     with pytest.raises(BzzzError, match=aim.split("=")[0]):
-        parse_targets([aim], METRICS, 4)
+        parse_aim(aim, METRICS)
 
 
 @pytest.mark.parametrize(

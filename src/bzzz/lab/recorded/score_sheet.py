@@ -4,7 +4,8 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import time, timedelta
 from typing import NamedTuple, NoReturn
 
@@ -22,6 +23,7 @@ from bzzz.rules.constants import MAX_PLAYERS, MAX_ROUNDS
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _REQUIRED = ("game", "player", "order", "points")
 _COLUMNS = (*_REQUIRED, *SOURCES, "rounds", "minutes")
+_OF_THE_GAME = {"game", "order", "rounds", "minutes"}
 _LIMITS = {"order": (1, MAX_PLAYERS), "rounds": (1, MAX_ROUNDS), "minutes": (1, 1440)}
 _MOST_POINTS, _MOST_ROWS, _MOST_COLUMNS, _HEADER_WITHIN = 9999, 200_000, 100, 30
 _MOST_UNPACKED = 100 * 2**20
@@ -48,7 +50,7 @@ class SheetGame(NamedTuple):
 
 class _Entry(NamedTuple):
     line: int
-    cells: Mapping[str, str]
+    cells: dict[str, str]
 
 
 def is_sheet(name: str, content: bytes) -> bool:
@@ -61,6 +63,8 @@ def read_sheet(content: bytes, ruleset: Ruleset) -> Iterator[SheetGame | Fault]:
     found = [(title, entries) for title, rows in tables if (entries := _entries(rows)) is not None]
     if not found:
         raise BadFile([Fault(Phrase("sheet.no_header", columns=[_title(column) for column in _REQUIRED]))])
+    if not any(entries for _, entries in found):
+        raise BadFile([Fault(Phrase("sheet.no_rows"))])
     for title, entries in found:
         for name, own in _by_game(entries).items():
             try:
@@ -149,7 +153,8 @@ def _entries(rows: Sequence[Row]) -> list[_Entry] | None:
         known = {column: texts[place] if place < len(texts) else "" for column, place in columns.items()}
         if any(texts[len(titles) :]):  # a decimal comma, say, has pushed the cells along
             known["overflow"] = "yes"
-        if any(known.values()) and texts != titles:
+        # The printed sheet has a numbered row for a player who may not have been there.
+        if any(known[column] for column in known.keys() - _OF_THE_GAME) and texts != titles:
             entries.append(_Entry(line, known))
     return entries
 
@@ -166,13 +171,21 @@ def _text(cell: object) -> str:
     return "" if written.lower() in _BLANKS else written
 
 
-def _by_game(entries: Iterable[_Entry]) -> dict[str, list[_Entry]]:
-    """Groups the rows. One that leaves the game out, as merged cells do, belongs to the game above it."""
+def _by_game(entries: Sequence[_Entry]) -> dict[str, list[_Entry]]:
+    """Groups the rows. One that leaves the game out, as merged cells do, belongs to the game above it.
+
+    So does the only row of a game if it goes on with the turn order above, or that game would count a player short.
+    """
     games: dict[str, list[_Entry]] = {}
-    name = ""
+    sizes, name, next_order = Counter(entry.cells["game"].casefold() for entry in entries), "", ""
     for entry in entries:
-        name = entry.cells["game"].casefold() or name
+        own = entry.cells["game"].casefold()
+        if own and sizes[own] == 1 and entry.cells["order"] == next_order and sizes[name] > 1:
+            entry.cells["stray"] = own
+        else:
+            name = own or name
         games.setdefault(name, []).append(entry)
+        next_order = str(len(games[name]) + 1)
     return games
 
 
@@ -182,6 +195,8 @@ def _game(name: str, entries: Sequence[_Entry], ruleset: Ruleset) -> SheetGame:
     for entry in entries:
         if "overflow" in entry.cells:
             _refuse(entry.line, Phrase("sheet.overflow"))
+        if "stray" in entry.cells:
+            _refuse(entry.line, Phrase("sheet.disagrees", column=_title("game"), game=quoted(name)))
         for column in _REQUIRED:
             if not (name if column == "game" else entry.cells[column]):
                 _refuse(entry.line, Phrase("sheet.missing", column=_title(column)))

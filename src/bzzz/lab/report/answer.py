@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from bzzz import Ruleset
 from bzzz.game.text.edits import at_most, edits
 from bzzz.lab.aims import DEPENDS_ON_BOT
+from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.report.charts import Picture, picture
 from bzzz.lab.report.examples import examples_of
 from bzzz.lab.report.findings import Check, checks_of, one_per_subject
@@ -19,7 +20,7 @@ from bzzz.locales import Phrase
 MAX_SENTENCES = 6
 _MAX_EDITS = 6
 _MAX_NAMED = 4
-_MOST_TIMES_THE_GAMES = 10
+_MOST_MORE_GAMES = 20_000
 
 Tone: TypeAlias = Literal["good", "bad", "neutral"]
 Subject: TypeAlias = tuple[str, str]
@@ -113,9 +114,10 @@ def and_others(clause: Phrase, study: Study, metrics: Sequence[str]) -> Phrase:
 
 def too_early(study: Study, unsettled: Sequence[Check]) -> tuple[Sentence, int | None]:
     """Says that it is too early. Once the games are over, it also says what is open and how many more it needs."""
-    if study.running or not unsettled or not math.isfinite(worst := max(each.imprecision for each in unsettled)):
+    worst = max((each.imprecision for each in unsettled), default=math.inf)
+    if study.running or study.games < MIN_DEALS or not math.isfinite(worst):
         return Sentence(Phrase("lab.answer.too_early", count=study.games)), None
-    games = study.games * min(max(worst**2, 2), _MOST_TIMES_THE_GAMES)
+    games = max(2 * study.games, min(study.games * worst**2, _MOST_MORE_GAMES))
     step = 10 ** int(math.log10(max(games, 10)))
     needed = step * math.ceil(games / step)
     first = max(unsettled, key=lambda each: (abs(each.excess), each.imprecision))

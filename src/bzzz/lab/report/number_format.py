@@ -39,7 +39,8 @@ def interval(figure: Estimate) -> Phrase | str:
     low, high = figure.interval()
     if not math.isfinite(high):
         return "–"
-    return Phrase("lab.interval", low=amount(low, figure.is_share), high=amount(high, figure.is_share))
+    # No figure can be negative, however wide its interval is after a few games.
+    return Phrase("lab.interval", low=amount(max(low, 0), figure.is_share), high=amount(high, figure.is_share))
 
 
 def duration(seconds: float) -> Phrase:
