@@ -38,7 +38,7 @@ def test_no_aim_is_plainly_missed_but_those_that_the_manual_names(name, players)
 
 
 def test_the_same_study_shows_what_is_wrong_with_classic():
-    assert {"length", "ends", "modest-comb"} <= missed(Ruleset.load("classic"), 5, 40)
+    assert {"length", "ends", "modest-place"} <= missed(Ruleset.load("classic"), 5, 40)
 
 
 def test_classic_is_release_1s_standard_and_players_are_not_offered_it():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, Literal, TypeAlias
 
 from bzzz import Ruleset
@@ -86,11 +87,21 @@ def study_answer(study: Study, original: Ruleset | None = None) -> Answer:
 def by_topic(checks: Iterable[Check], edited: Collection[Subject]) -> list[list[Check]]:
     """Groups missed checks by topic, each with its worst aim only. What was edited comes first, as the likely cause."""
     topics: dict[str, list[Check]] = {}
-    for check in sorted(one_per_subject(checks), key=lambda each: (each.subject not in edited, _rank(each))):
+    for check in sorted(
+        one_per_subject(checks), key=lambda each: (_is_bystander(each), each.subject not in edited, _rank(each))
+    ):
         alike = topics.setdefault(check.target.aim.topic, [])
         if not alike or _kind(alike[0]) == _kind(check):
             alike.append(check)
     return list(topics.values())
+
+
+def _is_bystander(check: Check) -> bool:
+    """Returns whether a space only seems to decide the game, because it counts towards a larger prize."""
+    branch = check.study.ruleset.branch
+    return (
+        check.metric.kind == "branch.wins" and max(branch.prizes, default=0) > branch.spaces[int(check.subject[1]) - 1]
+    )
 
 
 def _rank(check: Check) -> float:
@@ -141,8 +152,8 @@ def bots_doing(study: Study, checks: Sequence[Check]) -> Iterator[Sentence]:
 def edited_subjects(a: Ruleset, b: Ruleset) -> set[Subject]:
     """Returns the groups and subjects of the metrics whose own rules differ."""
     edited = {("source", source) for source in ("comb", "branch") if getattr(a, source) != getattr(b, source)}
-    if a.branch != b.branch:
-        edited |= {("branch", str(space)) for each in (a, b) for space, _ in enumerate(each.branch.spaces, 1)}
+    spaces = enumerate(zip_longest(a.branch.spaces, b.branch.spaces), 1)
+    edited |= {("branch", str(space)) for space, (old, new) in spaces if old != new}
     for group, first, second in (("flower", a.flowers, b.flowers), ("card", a.cards, b.cards)):
         edited |= {(group, each.id) for each in (*first, *second) if (each in first) != (each in second)}
     return edited
