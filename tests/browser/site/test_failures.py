@@ -4,11 +4,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.devices import assert_fits
-from tests.browser.player import ASKED, Player
-from tests.browser.site.visits import ask, sit, wait_until_kept
+from tests.browser.pages import MODULE
+from tests.browser.player import Player
+from tests.browser.site.visits import ask, sit
 from tests.browser.tables import press
 
 pytestmark = pytest.mark.slow
+
+USE_UP_ROOM = f"""async () => {{
+  const {{remember}} = await {MODULE}("engine/shown.js");
+  for (let size = 2 ** 19; size > 8; size /= 2)
+    await remember(`${{size}}`, Uint8Array.from({{length: size}}, () => Math.random() * 256));
+}}"""
 
 
 def test_a_download_that_breaks_off_is_tried_again_and_the_tap_that_waited_for_it_counts(static, visit):
@@ -38,16 +45,21 @@ def test_a_browser_that_cannot_run_the_game_is_told_so(static, visit, script, sa
 
 
 def test_a_move_that_finds_no_room_is_not_shown_and_can_be_made_once_there_is(static, visit):
-    player = sit(page := visit(static.url, "phone"), ["Ana", "Luis", "Marta"])
-    wait_until_kept(page)
-    before, browser = ask(page)["position"], page.context.new_cdp_session(page)
-    origin = {"origin": page.evaluate("origin")}
+    page = visit(static.url + "version.txt", "phone", service_workers="block")
+    browser, origin = page.context.new_cdp_session(page), {"origin": page.evaluate("origin")}
+    # Chromium asks for the quota again only once it has used up what it was last told of.
+    browser.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 300_000})
+    page.goto(static.url)
+    player = sit(page, ["Ana", "Luis", "Marta"])
     browser.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
-    page.reload()
+    page.evaluate(USE_UP_ROOM)
+    before = ask(page)
     player.tap(".die.target")
     expect(page.get_by_text("storage is full").first).to_be_visible()
-    assert ask(page)["position"] == before
+    expect(page.locator(".game")).to_have_attribute("data-step", "assign")
+    assert ask(page)["position"] == before["position"]
     browser.send("Storage.overrideQuotaForOrigin", origin)
-    expect(page.locator(ASKED)).to_be_visible()
+    page.reload()
+    assert player.wait()
     player.move()
-    assert ask(page)["position"] != before
+    assert ask(page)["position"] != before["position"]

@@ -12,7 +12,7 @@ from tests.browser.devices import assert_fits, until
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.site.visits import ask, killed_afterwards, sit, table_id, wait_until_kept
 from tests.browser.tables import expect_scores, press, set_speed, short
-from tests.commands import run
+from tests.commands import bzzz_here
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +52,7 @@ def test_with_no_network_a_game_takes_a_hint_outlives_its_browser_and_is_reviewe
         position = ask(page)["position"]
         player.tap("[data-tool=menu]")
         with page.expect_download() as download:
-            press(page, "Download the game")
+            press(page, "Download")
         download.value.save_as(file := tmp_path / "game.json")
         page.keyboard.press("Escape")
         player.tap(answer("review"))
@@ -60,7 +60,7 @@ def test_with_no_network_a_game_takes_a_hint_outlives_its_browser_and_is_reviewe
         expect(page.locator(".worst-moves")).to_be_visible()
 
     assert Game.from_record(json.loads(file.read_bytes())).position.to_json() == position
-    assert all(str(player["score"]) in run("replay", file).output for player in position["players"])
+    assert all(str(player["score"]) in bzzz_here("replay", file).stdout for player in position["players"])
 
 
 def test_every_page_reloads_and_what_needs_a_server_says_so(static, visit):

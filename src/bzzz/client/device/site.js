@@ -32,12 +32,15 @@ export function EngineStatus() {
   if (state === "loading")
     return html`
       <aside class="engine-loading">
-        <label>${t("device.engine.loading")}<progress max=${total || 1} value=${loaded} /></label>
+        <label>
+          ${t("device.engine.loading")}
+          ${loaded < total ? html`<progress key="fetching" max=${total} value=${loaded} />` : html`<progress />`}
+        </label>
       </aside>
     `;
   return html`
-    <aside class="engine-failed note bad" role="alert">
-      <p>${t(`device.engine.${code}`)}</p>
+    <aside class="engine-failed note bad">
+      <p role="alert">${t(`device.engine.${code}`)}</p>
       ${code !== "too_old" && html`<button class="button" onClick=${transport.retry}>${t("app.retry")}</button>`}
     </aside>
   `;

@@ -17,7 +17,6 @@ export { newerVersion } from "./offline.js";
 const UNCHANGING = /^api\/(tables\/[\w-]+\/ruleset|art\/sprite|guide\/\w+|rulesets\/(?!check)\w+)$/;
 const POLL_SECONDS = 20;
 const RETRY_MS = 1000;
-const REMEMBER_AFTER_MS = 300;
 /** This is the smallest module that uses SIMD, which the search needs. */
 const SIMD = "AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==";
 
@@ -103,7 +102,7 @@ export function follow(path, key, listener) {
 /** @type {(...values: [...Parameters<Transport["follow"]>, AbortSignal]) => Promise<void>} */
 async function poll(path, key, listener, signal) {
   const name = `${path} ${key}`;
-  let [shown, wait, timer] = [await recall(name), 0, 0];
+  let [shown, wait] = [await recall(name), 0];
   const starting = engine.value.state !== "ready" && !listener.after() && !signal.aborted;
   if (shown && starting) listener.onMessage({ ...shown, now: Date.now() / 1000 }, 0);
   while (!signal.aborted) {
@@ -116,8 +115,8 @@ async function poll(path, key, listener, signal) {
       const earlier = after ? (shown?.events.slice(0, after) ?? []) : [];
       if (earlier.length < after) shown = await ask("GET", `${path}/updates`, undefined, { key, signal });
       else shown = { view: message.view, events: [...earlier, ...message.events] };
-      clearTimeout(timer);
-      timer = setTimeout(() => remember(name, withoutOldPositions(shown)), REMEMBER_AFTER_MS);
+      shown = withoutOldPositions(shown);
+      remember(name, shown);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (!signal.aborted) listener.onFailure(error);
