@@ -4,6 +4,7 @@ import json
 import re
 
 import httpx
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -11,7 +12,9 @@ from pypdf import PdfReader
 from bzzz import Ruleset
 from tests.browser.pages import assert_accessible
 from tests.data import FOLDER, SPRAWL, STANDARD
-from tests.lab.test_survey import played
+from tests.lab.studies import played, variant
+
+LONG_MS = 400_000
 
 
 def button(page, name):
@@ -101,18 +104,20 @@ def test_a_draft_that_the_server_has_not_checked_is_not_called_ready(site, visit
 @pytest.mark.slow
 def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(site, visit, tmp_path):
     page, original = visit(f"{site.url}/workshop"), Ruleset.load()
-    first, last = original.flowers[0], original.flowers[-1]
     button(page, "Add a comb").click()
     button(page, "Remove comb 2").click()
-    for flower in (first, last):
-        page.locator(".flower-row > button", has_text=flower.id).click()
+    rows, titles = page.locator(".flower-row > button"), []
+    for place in (0, len(original.flowers) - 2):
+        expect(rows.nth(place)).to_contain_text("point")
+        titles.append(rows.nth(place).inner_text().strip())
+        rows.nth(place).click()
         button(page, "Remove").click()
     expect(button(page, "Undo").last).to_be_focused()
     button(page, "Add a flower").click()
     page.get_by_label("White", exact=False).first.fill("12")
     expect(page.locator(".warning", has_text="12 white")).to_be_visible()
     assert_accessible(page)
-    for name in (last.id, first.id, "Comb 2"):
+    for name in (*reversed(titles), "Comb 2"):
         page.locator(".removal", has_text=name).get_by_role("button").click()
     mine = Ruleset.load(downloaded(page, "Download", tmp_path))
     assert (mine.flowers[:-1], mine.tokens.white) == (original.flowers, 12)
@@ -127,6 +132,88 @@ def test_a_files_syntax_fault_is_shown_once_with_its_line(site, visit):
     alert = page.get_by_role("alert")
     expect(alert).to_contain_text(re.compile(r"curly-quotes\.toml.*line 2: ", re.DOTALL))
     assert alert.inner_text().count("curly quotation mark") == 1
+    page.get_by_label("Last round").fill("30")
+    expect(alert).to_have_count(0)
+
+
+def test_the_combs_change_together_and_a_draft_says_what_was_changed(site, visit, tmp_path):
+    page, later = visit(f"{site.url}/workshop"), {"later": [{"cells": 4, "prizes": [8, 4]}] * 2}
+    data = Ruleset.load(STANDARD).to_json()
+    (file := tmp_path / "three.json").write_text(json.dumps(data | {"name": "three", "comb": data["comb"] | later}))
+    expect(page.get_by_text("Ready to play.")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_label("Name of the ruleset")).to_have_value("three")
+    first = page.get_by_role("group", name="Comb 1", exact=True)
+    first.get_by_label("Points for first").fill("20, 10")
+    page.get_by_label("Change all the combs at once").uncheck()
+    first.get_by_label("Cells").fill("6")
+    combs = Ruleset.load(downloaded(page, "Download", tmp_path)).comb.series
+    assert [(comb.cells, comb.prizes) for comb in combs] == [(6, (20, 10)), (4, (20, 10)), (4, (20, 10))]
+    page.get_by_text("Kept on this device").click()
+    expect(page.locator(".saved")).to_contain_text("the prizes of every comb are 20/10 instead of 8/4")
+
+
+def open_short(page, folder, *settings):
+    """Opens a ruleset whose games are quick, and in which the branch's only space decides them."""
+    ruleset = variant("game.max_rounds=2", "branch.spaces=[60]", "name=short", *settings)
+    (file := folder / "short.toml").write_text(ruleset.to_toml(), encoding="utf-8")
+    expect(page.get_by_text("Ready to play.")).to_be_visible(timeout=LONG_MS)
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_label("Last round")).to_have_value("2")
+
+
+def sweep_the_space(page, values):
+    button(page, "Compare").click()
+    page.get_by_text("One number").click()
+    page.get_by_label("Number to vary").select_option(label="Points of branch space 1")
+    page.get_by_label("Values to try").fill(values)
+    button(page, "Try them").click()
+
+
+def open_an_example(page):
+    """Opens the answer's first example, and checks that it is at the move that its label gives."""
+    example = page.locator(".examples button").first
+    move = example.inner_text(timeout=LONG_MS).split()[-1]
+    with page.context.expect_page() as opened:
+        example.click()
+    expect(opened.value.get_by_role("slider")).to_have_value(move, timeout=LONG_MS)
+
+
+def study_a_sheet(page, folder):
+    """Has a spreadsheet of two players' games refused under the usual ruleset, and read under the right one."""
+    book = openpyxl.Workbook()
+    for row in (["partida", "jugador", "orden", "puntos"], [1, "Ana", 1, 80], [1, "José", 2, 91]):
+        book.active.append(row)
+    book.save(file := folder / "sábado.xlsx")
+    button(page, "Study saved games").click()
+    page.get_by_label("Choose files").set_input_files(file)
+    expect(page.locator("dialog .faults")).to_contain_text("sábado.xlsx: line 2", timeout=LONG_MS)
+    page.get_by_label("The score sheets were played with").select_option("bundled:duel")
+    expect(page.get_by_role("row", name="Winner's score")).to_contain_text("91", timeout=LONG_MS)
+    expect(page.locator("dialog .faults")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_two_tabs_sweep_at_once_and_a_finding_opens_a_game_that_shows_it(site, visit, tmp_path):
+    first = visit(site.launch_url)
+    pages = [first, first.context.new_page()]
+    for page, values in zip(pages, ("90", "80"), strict=True):
+        page.goto(f"{site.url}/workshop")
+        open_short(page, tmp_path, "branch.spaces=[1]")
+        sweep_the_space(page, values)
+    for page, value in zip(pages, ("90", "80"), strict=True):
+        expect(page.get_by_text(re.compile(r"Bots have played \d+ games"))).to_be_visible(timeout=LONG_MS)
+        expect(page.locator(".answer")).to_contain_text(f"At {value}: new problem: branch space 1 decides the game")
+    assert_accessible(first)
+    open_an_example(first)
+
+
+@pytest.mark.slow
+def test_a_score_sheet_is_set_beside_bots_games(site, visit, tmp_path):
+    page = visit(site.launch_url, "phone")
+    page.goto(f"{site.url}/workshop")
+    study_a_sheet(page, tmp_path)
+    assert_accessible(page)
 
 
 @pytest.mark.slow
@@ -139,10 +226,10 @@ def test_saved_games_are_studied_and_the_files_that_were_not_used_are_named(site
     button(page, "Study saved games").click()
     page.get_by_label("Choose files").set_input_files(files)
     expect(page.get_by_role("heading", name="2 recorded games of “short” with 3 players.")).to_be_visible()
-    expect(page.locator(".answer")).to_contain_text("2 games are too few to show anything")
+    expect(page.locator(".answer")).to_contain_text("too early to say, after 2 games")
     expect(page.locator("dialog .faults")).to_contain_text("notes.json: ")
     assert_accessible(page)
-    assert "2 games are too few" in downloaded(page, "The whole report", tmp_path).read_text(encoding="utf-8")
+    assert "too early to say" in downloaded(page, "The whole report", tmp_path).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

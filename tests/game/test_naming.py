@@ -20,9 +20,9 @@ CLASSIC = Ruleset.load("classic")
         ("classic", [["comb.cells=5", "name=mine"]], "mine"),
         ("classic", [["comb.cells=5"], ["comb.ties=shared", "comb.cells=4"]], "classic + comb.ties=shared"),
         ("classic", [["comb.cells=5"], ["comb.cells=4"]], "classic"),
-        ("classic", [["flowers.white-*.points=9", "game.max_rounds=9"]], "classic + game, flowers"),
+        ("classic", [["flowers.white-*.points=9", "game.max_rounds=9"]], "classic + game, flowers, #9b02"),
         ("A + B", [["comb.cells=5", "bees.3=2"], ["comb.cells=6"]], "A + B + bees.3=2, comb.cells=6"),
-        ("x" * 60, [["comb.cells=5"], ["comb.cells=6"]], "x" * 56 + " + …"),
+        ("x" * 60, [["comb.cells=5"], ["comb.cells=6"]], "x" * 49 + " + …, #f3f4"),
     ],
 )
 def test_a_changed_ruleset_is_named_for_its_changes(name, steps, expected):
@@ -31,6 +31,10 @@ def test_a_changed_ruleset_is_named_for_its_changes(name, steps, expected):
         ruleset = with_settings(ruleset, settings)
     assert ruleset.name == renamed(ruleset).name == expected
     assert ("name" in [change.key for change in changes(original, ruleset)]) == (expected == "mine")
+
+
+def test_two_variants_have_different_names_even_if_their_changes_do_not_fit():
+    assert len({with_settings(CLASSIC, [f"flowers.*.points={points}"]).name for points in (3, 4, 5)}) == 3
 
 
 @pytest.mark.parametrize(

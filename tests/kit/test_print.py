@@ -11,10 +11,12 @@ from resvg_py import svg_to_bytes
 from bzzz import Ruleset
 from bzzz.art import picture
 from bzzz.art.svg import Drawing
+from bzzz.game.ruleset.patch import with_settings
 from bzzz.kit.blocks import block_json
 from bzzz.kit.board import HEIGHT, WIDTH, board
 from bzzz.kit.pdf import kit_pdf
 from bzzz.kit.rulebook import rulebook
+from bzzz.lab.recorded.survey import survey_of
 from tests.commands import bzzz
 from tests.data import DUEL, SPRAWL, STANDARD
 from tests.rules.scenes import ruleset
@@ -111,8 +113,22 @@ def test_the_joins_of_the_board_cut_through_nothing_but_the_ground(count):
     assert all(abs(label.x - x) > 20 and abs(label.y - y) > 5 for label in labels)
 
 
-def test_the_rulebook_marks_the_house_rules():
+def test_the_rulebook_marks_our_guesses_and_not_the_owners_numbers():
     blocks = [block_json(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
     house = {each["text"]: each["house"] for block in blocks for each in block.get("sentences", ())}
-    assert house["Round 7 is the last in any case."]
+    assert not house["Round 7 is the last in any case."]
+    assert all(house[text] for text in house if "share the win" in text or "It has 4 cells" in text)
+    assert sum(house.values()) > 20
     assert not house["When a new card is needed and the deck is empty, this round is the last."]
+
+
+def test_a_kit_says_what_was_changed_and_ends_with_a_score_sheet_that_the_lab_reads():
+    changed = with_settings(Ruleset.load("classic"), ["flowers.*-few.points=17"])
+    cover, *_, last = (
+        " ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(kit_pdf(changed, "es", "a4"))).pages
+    )
+    assert all("Cambios respecto a «classic»" in page and "17 puntos" in page for page in (cover, last))
+    headings = last[last.index("partida jugador") :].split()[:11]
+    rows = [",".join(headings), *(f"1,P{order},{order},1,2,3,4,5,15,9,60" for order in (1, 2, 3))]
+    survey = survey_of([("sheet.csv", "\n".join(rows).encode())], changed)
+    assert survey.studies[0].figures["source.branch.share"].value == 5 / 15

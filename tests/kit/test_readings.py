@@ -48,11 +48,11 @@ def only_card(card):
         ({"flowers": [TIED, TIED | {"id": "twin"}]}, "one bee. An empty", "two rings holds two"),
     ],
 )
-def test_the_rulebook_replaces_our_guess_with_the_other_reading_as_a_house_rule(changes, no_longer, now):
+def test_the_rulebook_replaces_our_guess_with_the_owners_answer_which_it_does_not_mark(changes, no_longer, now):
     usual, other = sentences(ruleset()), sentences(ruleset(**changes))
     assert (no_longer in " ".join(usual), no_longer in " ".join(other)) == (True, False)
     assert now not in " ".join(usual)
-    assert {house for sentence, house in other.items() if now in sentence} == {True}
+    assert {house for sentence, house in other.items() if now in sentence} == {"each token" in now}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
