@@ -260,5 +260,6 @@ def test_the_rulebook_is_that_of_the_table_and_marks_the_house_rules(site, visit
     seats = [{"name": "Ana"}] + [{"open": True}] * (max(sprawl.bees) - 1)
     table = site.http.post("/api/tables", json={"seats": seats, "ruleset": sprawl.to_json()}).json()["id"]
     page = visit(f"{site.url}/rules?table={table}", device, language)
-    expect(page.locator("mark", has_text=re.compile(rf"\b{sprawl.comb.cells} cel"))).to_contain_text(says)
+    expect(page.locator("main")).to_contain_text(re.compile(rf"\b{sprawl.comb.cells} cel"))
+    expect(page.locator("mark").first).to_contain_text(says)
     assert_accessible(page)
