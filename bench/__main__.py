@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-MEASURES = ("engine", "files", "bots", "lab", "tournament", "envs", "client", "server")
+MEASURES = ("engine", "files", "bots", "lab", "tournament", "envs", "client", "site", "server")
 
 
 def main() -> int:

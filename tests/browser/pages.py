@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-PATIENCE_MS = 40_000  # the workers have a low priority, so other tests can slow a review twenty times
+PATIENCE_MS = 240_000  # the workers have a low priority, so other tests can slow a review twenty times
 expect.set_options(timeout=PATIENCE_MS)
 
 # Browsers trust 127.0.0.1 as they do https. Under this name it is plain http, as on a home network.

@@ -1,9 +1,8 @@
 """Rulesets and records, and the words and drawings that follow from them. What is uploaded is read by a worker."""
 
-from functools import cache
-from typing import Any, Literal
+from typing import Any
 
-from bzzz import Ruleset, art
+from bzzz import Ruleset
 from bzzz.api import jobs
 from bzzz.api.routing import Call, Reply, Router
 from bzzz.game.errors import Refused
@@ -62,14 +61,3 @@ async def board(call: Call, body: dict[str, Any]) -> dict[str, Any]:
 async def sprite(call: Call, body: dict[str, Any]) -> bytes:
     """Draws a ruleset's flowers, cards, comb and branch."""
     return (await call.jobs.of_ruleset(jobs.sprite, body)).encode()
-
-
-@route("GET /api/art/{name}.svg", media_type=_SVG)
-async def fixed_art(call: Call, name: Literal["pieces", "favicon"]) -> Reply:
-    """Draws the pieces that are the same in every ruleset, or the tab's icon."""
-    return Reply(_fixed_art(name), media_type=_SVG, headers={"Cache-Control": "max-age=3600"})
-
-
-@cache
-def _fixed_art(name: str) -> bytes:
-    return (art.pieces_sprite() if name == "pieces" else art.picture(art.pieces()["icon"])).encode()

@@ -12,11 +12,11 @@ import platformdirs
 from bzzz import client
 from bzzz.browser.parts import Engine, Files, gather
 
-_PYODIDE = Path(__file__).parents[3] / "node_modules" / "pyodide"
+PYODIDE = Path(__file__).parents[3] / "node_modules" / "pyodide"
 
 
 def engine() -> Engine:
-    return gather(_PYODIDE, platformdirs.user_cache_path("bzzz", appauthor=False) / "site")
+    return gather(PYODIDE, platformdirs.user_cache_path("bzzz", appauthor=False) / "site")
 
 
 def site_files(engine: Engine) -> Files:

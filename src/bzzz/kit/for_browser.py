@@ -55,4 +55,4 @@ def kit(content: bytes, language: str, paper: Paper) -> bytes:
 
 def _drawing_json(drawing: Drawing) -> dict[str, str]:
     """Returns a drawing that refers to the sprite of pieces, which the browser already has."""
-    return {"box": drawing.view_box, "body": drawing.body.replace('href="#', 'href="api/art/pieces.svg#')}
+    return {"box": drawing.view_box, "body": drawing.body}

@@ -73,7 +73,7 @@ def test_every_page_reloads_and_what_needs_a_server_says_so(static, visit):
         assert_fits(page)
         page.go_back()
     page.locator(".home-ways button").last.click()
-    page.get_by_text("necesita un servidor").click()
+    page.get_by_text("hace falta un servidor").click()
     expect(page.get_by_text("make play")).to_be_visible()
     assert_fits(page)
     licences = page.request.get(static.url + "licences.txt").text()

@@ -68,7 +68,7 @@ def test_an_upgrade_arrives_whole_or_not_at_all_and_two_tabs_go_on_with_their_ga
     new, static.cut = files["version.txt"].decode(), ["new.js"]
     other.evaluate("navigator.serviceWorker.getRegistration().then((kept) => kept.update()).then(() => {})")
     until(other, lambda: any("new.js" in path for path, _ in static.sent))
-    other.wait_for_function("navigator.serviceWorker.getRegistration().then((kept) => !kept.installing)")
+    until(other, lambda: other.evaluate("navigator.serviceWorker.getRegistration().then((kept) => !kept.installing)"))
     other.reload()
     expect(other.locator(ASKED)).to_be_visible()
     assert other.evaluate(VERSION) == old

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
+from tests.browser.devices import until
 from tests.browser.pages import DEVICES, FLAGS, MODULE, PATIENCE_MS, chromium_path
 from tests.browser.player import Player
 from tests.browser.tables import BOT, set_speed, short
@@ -44,7 +45,7 @@ def sit(page, seats=("Ana", BOT, BOT), ruleset=None):
 
 def wait_until_kept(page):
     """Waits until the page no longer needs the network."""
-    page.wait_for_function("navigator.serviceWorker.controller")
+    until(page, lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import { pieceUrl } from "../lib/Piece.js";
 import { html } from "../lib/ui.js";
 
 /** @typedef {{box: string, body: string}} Drawing */
@@ -8,5 +9,6 @@ import { html } from "../lib/ui.js";
  */
 export function Picture({ drawn, label }) {
   const named = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
-  return html`<svg viewBox=${drawn.box} ...${named} dangerouslySetInnerHTML=${{ __html: drawn.body }} />`;
+  const body = drawn.body.replaceAll('href="#art-', `href="${pieceUrl("")}`);
+  return html`<svg viewBox=${drawn.box} ...${named} dangerouslySetInnerHTML=${{ __html: body }} />`;
 }
