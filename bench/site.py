@@ -129,9 +129,8 @@ def whole_game(browser: Browser, site: Any) -> None:
     player.tap(answer("review"))
     page.wait_for_selector(".worst-moves")
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    tab = (
-        max(psutil.Process(each["id"]).memory_full_info().pss for each in processes if each["type"] == "renderer") / 1e6
-    )
+    renderers = (psutil.Process(each["id"]).memory_info() for each in processes if each["type"] == "renderer")
+    tab = max(memory.rss - memory.shared for memory in renderers) / 1e6  # as Chromium's task manager counts it
     figure("the tab's memory after a game, a hint and the review", f"{tab:.0f} MB", "400 MB", tab < 400)
     page.context.close()
 

@@ -12,7 +12,7 @@ from tests.data import FOLDER
 from tests.promises.surface import PINNED, surface
 from tests.servers import Server
 
-RELEASES = sorted((FOLDER / "releases").iterdir())
+RELEASES = sorted(record.parent for record in (FOLDER / "releases").glob("*/record.json"))
 
 
 def test_the_names_flags_and_routes_that_the_docs_show_are_those_pinned(tmp_path):

@@ -35,7 +35,7 @@ _LIBRARIES = (
 )
 _LAB_LIBRARIES = ("jinja2", "markupsafe")
 _UNUSED = (
-    *("*/__pycache__/*", "*.pyi", "*.typed", "*.dist-info/*", "../*", "*-linux-gnu.so", "*-darwin.so", "*.pyd"),
+    *("*__pycache__/*", "*.pyi", "*.typed", "*.dist-info/*", "../*", "*-linux-gnu.so", "*-darwin.so", "*.pyd"),
     *("pydantic/v1/*", "pydantic/mypy.py", "babel/messages/*"),
     *("numpy/*tests*", "numpy/f2py/*", "numpy/testing/*", "numpy/_pyinstaller/*", "numpy/*/include/*", "*.a", "*.pxd"),
     *(f"bzzz/{name}/*" for name in ("cli", "client", "envs", "server", "terminal", "kit/fonts", "browser/licences")),

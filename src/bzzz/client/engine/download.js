@@ -6,6 +6,8 @@ import { parts } from "./parts.js";
 
 /** A download that brings nothing for this long has broken off. */
 const STALL_MS = 30_000;
+/** The service worker finds the files here, and so need not fetch them a second time. */
+const CACHE = `bzzz ${new URL("../../../", import.meta.url).pathname} parts`;
 
 /** @param {Part} name */
 export const addressOf = (name) => new URL(`../../../${parts[name].path}`, import.meta.url).href;
@@ -27,17 +29,22 @@ export async function download(name, onProgress) {
   };
   try {
     keepWaiting();
-    const reader = (await fetch(addressOf(name), { signal: stalled.signal })).body?.getReader();
-    const chunks = [];
-    for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
-      chunks.push(next.value);
-      onProgress?.(next.value.length);
-      keepWaiting();
-    }
-    const packed = new Blob(chunks);
-    if (packed.size !== parts[name].size) throw new Error(`${name} is not whole`);
-    const content = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-    await keepOffline(addressOf(name), packed).catch(console.warn);
+    const response = await fetch(addressOf(name), { signal: stalled.signal });
+    const cache = await globalThis.caches?.open(CACHE).catch(() => {});
+    const copy = cache && !(await cache.match(addressOf(name))) && response.clone();
+    let size = 0;
+    const counting = new TransformStream({
+      transform(chunk, next) {
+        size += chunk.length;
+        onProgress?.(chunk.length);
+        keepWaiting();
+        next.enqueue(chunk);
+      },
+    });
+    const unpacked = response.body?.pipeThrough(counting).pipeThrough(new DecompressionStream("gzip"));
+    const content = await new Response(unpacked).arrayBuffer();
+    if (size !== parts[name].size) throw new Error(`${name} is not whole`);
+    if (copy) await cache.put(addressOf(name), copy).catch(console.warn);
     return content;
   } catch (error) {
     console.warn(error);
@@ -45,13 +52,4 @@ export async function download(name, onProgress) {
   } finally {
     clearTimeout(timer);
   }
-}
-
-/**
- * Leaves a file where the service worker finds it, which then need not fetch it a second time.
- * @type {(address: string, packed: Blob) => Promise<void>}
- */
-async function keepOffline(address, packed) {
-  const cache = await globalThis.caches?.open(`bzzz ${new URL("../../../", import.meta.url).pathname} parts`);
-  if (cache && !(await cache.match(address))) await cache.put(address, new Response(packed));
 }

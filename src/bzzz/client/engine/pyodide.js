@@ -37,15 +37,17 @@ export async function startPython(more, onProgress) {
     loaded += bytes;
     onProgress?.(loaded, sizeOf(names));
   };
-  const [loader, runtime, interpreter, ...archives] = await Promise.all(names.map((name) => download(name, count)));
+  // Each file is taken out of the list when it is used, since Pyodide keeps the functions below for ever.
+  const files = await Promise.all(names.map((name) => download(name, count)));
   /** @param {ArrayBuffer} code */
   const asModule = (code) => import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([asModule(loader), asModule(runtime)]);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(files.splice(0, 2).map(asModule));
+  const interpreter = files.splice(0, 1);
   // Pyodide fetches these two itself, and takes them in no other way.
   const fetchFromNetwork = globalThis.fetch;
   globalThis.fetch = async (address) =>
     String(address).endsWith(".wasm")
-      ? new Response(interpreter, { headers: { "Content-Type": "application/wasm" } })
+      ? new Response(interpreter.pop(), { headers: { "Content-Type": "application/wasm" } })
       : new Response(EMPTY_ZIP);
   try {
     return await loadPyodide({
@@ -54,7 +56,7 @@ export async function startPython(more, onProgress) {
       lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
       env: { PYTHONPATH: PREFIX, PYDANTIC_DISABLE_PLUGINS: "__all__" },
       fsInit: async (/** @type {any} */ FS) => {
-        for (const archive of archives) unpack(FS, archive);
+        for (const archive of files) unpack(FS, archive);
       },
     });
   } finally {
