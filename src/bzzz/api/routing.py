@@ -101,7 +101,7 @@ class Route:
     @cached_property
     def body(self) -> TypeAdapter[Any] | None:
         body = self.arguments.get("body")
-        return body and TypeAdapter(body.annotation)
+        return TypeAdapter(body.annotation) if body else None
 
     @cached_property
     def parameters(self) -> type[BaseModel]:

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from bzzz import client
 from bzzz.browser import build
 from tests.browser.devices import SET_HIDDEN, until
-from tests.browser.pages import BLANK, store, stored
+from tests.browser.pages import BLANK
 from tests.browser.player import ASKED, Player
-from tests.browser.site.visits import ask, sit, table_id, wait_until_kept
-from tests.browser.tables import expect_scores, press, rules, set_speed
+from tests.browser.site.visits import REQUEST, ask, sit, table_id, wait_until_kept
+from tests.browser.tables import expect_scores, press, set_speed
 from tests.browser.test_upgrade import VERSION
 from tests.data import FOLDER
 
@@ -40,13 +40,11 @@ def second_tab(page):
 
 def test_two_tabs_that_answer_one_prompt_do_not_fork_the_game(static, visit):
     sit(page := visit(static.url), PEOPLE)
-    other, view = second_tab(page), ask(page)
+    other, view, id = second_tab(page), ask(page), table_id(page)
     assert ask(other)["prompt"] == view["prompt"]
-    send = f"""([path, body, key]) => void (window.sent = import(document.querySelector("script[src]").src
-      .replace("boot.js", "lib/api.js")).then(({{post}}) => post(path, body, {{key}})).then(() => "made", (e) => e.code))"""
-    key = stored(page, f"game:{view['id']}")["key"]
+    send = f"(request) => void (window.sent = ({REQUEST})(request).then(() => 'made', () => 'refused'))"
     for tab, move in zip((page, other), view["guide"][0]["moves"], strict=True):
-        tab.evaluate(send, [f"api/tables/{view['id']}/moves", {"prompt": view["prompt"], "move": move}, key])
+        tab.evaluate(send, ["POST", f"api/tables/{id}/moves", {"prompt": view["prompt"], "move": move}, id])
     assert [tab.evaluate("sent") for tab in (page, other)].count("made") == 1
     until(page, lambda: ask(page, "/events") == ask(other, "/events"))
     Player(other).move()

@@ -39,7 +39,8 @@ def sit(page, seats=("Ana", BOT, BOT), ruleset=None):
     set_speed(page, "instant")
     seats = [{"name": seat} if isinstance(seat, str) else seat for seat in seats]
     page.evaluate(OPEN_TABLE, {"seats": seats, "ruleset": ruleset or short(3), "hints": True})
-    assert (player := Player(page)).wait()
+    player = Player(page)
+    assert player.wait()
     return player
 
 

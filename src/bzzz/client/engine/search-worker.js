@@ -1,11 +1,11 @@
 // This worker answers the bots' questions to the search. It needs no Python.
 import { serve } from "./calls.js";
+import { download } from "./download.js";
 import { loadSearch } from "./search.js";
 
-/** @type {ReturnType<typeof loadSearch>} */
-let loading;
+const loading = download("search").then(loadSearch);
 
 serve({
-  start: async (code) => void (await (loading = loadSearch(code))),
+  start: async () => void (await loading),
   search: async (question) => (await loading)(question),
 });

@@ -1,7 +1,6 @@
 // This worker runs the table service, and gives it a store and other workers: see `bzzz.browser.service`.
 import { EngineError, Remote, serve, notify } from "./calls.js";
 import { appendChanges, readChanges } from "./database.js";
-import { download } from "./download.js";
 import { copied, startPython } from "./pyodide.js";
 
 /** A worker that has had no job for this long gives its memory back. */
@@ -56,7 +55,7 @@ const host = {
 
 serve({
   async start() {
-    const searching = download("search").then((code) => searcher.call("start", [code]));
+    const searching = searcher.call("start");
     const [python] = await Promise.all([startPython([], (loaded, total) => notify({ loaded, total })), searching]);
     service = python.pyimport("bzzz.browser.service").Service(host);
   },
