@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
+from tests.browser.devices import until
 from tests.browser.pages import DEVICES, FLAGS, MODULE, PATIENCE_MS, chromium_path
 from tests.browser.player import Player
 from tests.browser.tables import BOT, set_speed, short
@@ -38,13 +39,14 @@ def sit(page, seats=("Ana", BOT, BOT), ruleset=None):
     set_speed(page, "instant")
     seats = [{"name": seat} if isinstance(seat, str) else seat for seat in seats]
     page.evaluate(OPEN_TABLE, {"seats": seats, "ruleset": ruleset or short(3), "hints": True})
-    assert (player := Player(page)).wait()
+    player = Player(page)
+    assert player.wait()
     return player
 
 
 def wait_until_kept(page):
     """Waits until the page no longer needs the network."""
-    page.wait_for_function("navigator.serviceWorker.controller")
+    until(page, lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
 
 
 @contextmanager
