@@ -33,7 +33,7 @@ def missed(ruleset, players, games):
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_no_aim_is_plainly_missed_but_those_that_the_manual_names(name, players):
     manual = (Path(__file__).parents[2] / "docs" / "balance.md").read_text(encoding="utf-8")
-    (row,) = (line for line in manual.splitlines() if line.startswith(f"| `{name}`, {players} |"))
+    *_, row = (line for line in manual.splitlines() if line.startswith(f"| `{name}`, {players} |"))
     assert {aim for aim in missed(Ruleset.load(name), players, 100) if f"`{aim}`" not in row} == set()
 
 

@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_workshop import LONG_MS, button, open_an_example, open_short, study_a_sheet, sweep_the_space
+from tests.browser.test_workshop import (
+    LONG_MS,
+    button,
+    downloaded,
+    open_an_example,
+    open_short,
+    study_a_sheet,
+    sweep_the_space,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -20,9 +28,7 @@ def test_rulesets_are_compared_and_swept_and_a_finding_opens_a_game(static, visi
     button(page, "Compare").click()
     expect(page.get_by_text(re.compile(r"Bots have played \d+ games"))).to_be_visible(timeout=LONG_MS)
     expect(page.locator(".answer")).to_contain_text("Do not keep the change")
-    with page.context.expect_page() as opened:
-        button(page, "The whole report").click()
-    expect(opened.value.locator("details.example").first).to_be_visible()
+    assert 'class="example"' in downloaded(page, "The whole report", tmp_path).read_text(encoding="utf-8")
     open_an_example(page)
 
 

@@ -1,6 +1,7 @@
 // This transport reaches the table service in a worker of this very page, for the site that has no server.
 import { ApiError } from "../lib/api.js";
 import { pause } from "../lib/async.js";
+import { download } from "../lib/download.js";
 import { language } from "../lib/i18n.js";
 import { Store } from "../lib/store.js";
 import { EngineError, Remote } from "./calls.js";
@@ -132,11 +133,12 @@ const withoutOldPositions = ({ view, events }) => ({
   events: [...events.slice(0, -1).map(({ position, snapshots, ...entry }) => entry), ...events.slice(-1)],
 });
 
-/** @type {Transport["openInTab"]} */
+/**
+ * Downloads the document, since a tab made from it would inherit the page's policy, which forbids its styles.
+ * @type {Transport["openInTab"]}
+ */
 export async function openInTab(path) {
-  const tab = open(); // only a tap may open one, and the answer comes too late for that
-  const page = await request("GET", path, undefined, {});
-  tab?.location.replace(URL.createObjectURL(new Blob([page], { type: "text/html" })));
+  download("bzzz-report.html", await request("GET", path, undefined, {}), "text/html");
 }
 
 /** @type {<A extends unknown[], T>(use: (...values: A) => Promise<T>) => (...values: A) => Promise<T>} */
