@@ -8,6 +8,7 @@ from bench.report import figure
 from bzzz import Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.game.ruleset.patch import with_settings
+from bzzz.lab.aims import may_be_the_bots_doing
 from bzzz.lab.report.answer import Answer
 from bzzz.lab.report.presenters import ComparisonPresenter, Presenter
 from bzzz.lab.run.batch import play_batch
@@ -26,7 +27,7 @@ def answers(settings: str, bot: str, games: int) -> tuple[Answer, Answer]:
     base = Ruleset.load(BASE)
     plan = Plan((Side(base, 1), Side(with_settings(base, settings.split()), 1)), (bot,) * 4, games)
     with workers_for(python_bots=False) as workers:
-        (last,) = deque(run(plan, workers, recheck=True), 1)
+        (last,) = deque(run(plan, workers, recheck=may_be_the_bots_doing), 1)
     return Presenter(original=base).answer(last.study.sides[1]), ComparisonPresenter().answer(last.study)
 
 

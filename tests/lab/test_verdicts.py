@@ -8,6 +8,7 @@ import pytest
 from bench.verdicts import ALARMS, answers, is_misled, names_cause
 from bzzz import Game
 from bzzz.bots.levels import FOR_STUDIES
+from bzzz.lab.aims import may_be_the_bots_doing
 from bzzz.lab.recorded.survey import survey_of
 from bzzz.lab.report.examples import examples_of
 from bzzz.lab.report.findings import checks_of
@@ -52,7 +53,9 @@ def test_an_unfair_turn_order_is_blamed_only_once_a_stronger_bot_has_shown_it():
     """In one round with a single prize, the queen's holder takes it."""
     ruleset = variant("dice=[[1],[5]]", "branch.spaces=[99]", "game.max_rounds=1")
     with workers_for(python_bots=False, jobs=1) as workers:
-        (last,) = deque(run(Plan((Side(ruleset, 1),), (FOR_STUDIES,) * 4, 150), workers, recheck=True), 1)
+        (last,) = deque(
+            run(Plan((Side(ruleset, 1),), (FOR_STUDIES,) * 4, 150), workers, recheck=may_be_the_bots_doing), 1
+        )
 
     def is_blamed(study):
         return any(check.missed for check in checks_of(study) if check.target.aim.name == "fair-seats")

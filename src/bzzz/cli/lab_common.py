@@ -242,6 +242,7 @@ class _Run:
 
     def _progress(self, workers: "Workers", add_rows: AddRows) -> "Iterator[tuple[int, int, Study]]":
         """Plays the studies, and keeps yielding the games so far, their total, and the study that is being played."""
+        from bzzz.lab.aims import may_be_the_bots_doing
         from bzzz.lab.run.runner import run
 
         earlier = 0
@@ -253,7 +254,7 @@ class _Run:
                 for name, record in batch.records.items():
                     self.write_record(f"{players}-players/{name}" if self._several else name, record)
 
-            for progress in run(plan, workers, skill, keep, recheck=not self.presenter.is_arena):
+            for progress in run(plan, workers, skill, keep, None if self.presenter.is_arena else may_be_the_bots_doing):
                 self.studies[plan.players], self.failure = progress.study, progress.failure
                 yield earlier + progress.games, earlier + progress.total + later, progress.study
             if self.failure:

@@ -137,6 +137,24 @@ def targets_of(study: Study, aims: Sequence[Aim] = AIMS) -> list[Target]:
     return [target for aim in aims for target in aim.targets(study)]
 
 
+def may_be_the_bots_doing(study: Study) -> bool:
+    """Returns whether the default bot misses `DEPENDS_ON_BOT`. In a comparison, the sides must also differ in it."""
+    missed = {
+        target.metric.name
+        for side in study.sides
+        for target in DEPENDS_ON_BOT.targets(side)
+        if target.verdict(side.figures[target.metric.name]) == "missed"
+    }
+    gaps = (
+        study.counts.pairs_by_side[side].difference(index)
+        for side, pairs in study.plan.pairs_by_side.items()
+        for index, (metric, _) in enumerate(pairs)
+        if metric.name in missed
+    )
+    differ = len(study.plan.sides) == 1 or any(gap and (gap.above(0, 1) or gap.below(0, 1)) for gap in gaps)
+    return study.by_default_bot and bool(missed) and differ
+
+
 def _median(study: Study, metric: Metric) -> float:
     """Returns the median of the fixed flowers or of the cards, or of both if there are too few of the metric's own."""
     own, both = (

@@ -16,6 +16,7 @@ from bzzz.extras import need
 from bzzz.game.formats.spelling import shortened
 from bzzz.game.ruleset.diff import renamed
 from bzzz.game.ruleset.patch import split_setting, value_at
+from bzzz.lab.aims import may_be_the_bots_doing
 from bzzz.lab.measure.confidence_intervals import MIN_DEALS
 from bzzz.lab.recorded.baseline import BotBaseline, baseline_plans
 from bzzz.lab.recorded.survey import Survey, survey_of
@@ -65,7 +66,7 @@ def _comparison(request: dict[str, Any], workers: BatchSource) -> Iterator[dict[
     lineup = lineup_for([side.ruleset for side in sides], request["bots"], request.get("players"))
     plan = Plan(sides, lineup, request.get("games", 1000), keep_sample=True, base=base)
     due, reported = 0.0, -1
-    for progress in run(plan, workers, recheck=True):
+    for progress in run(plan, workers, recheck=may_be_the_bots_doing):
         first_answer, began = reported < MIN_DEALS <= progress.games, time.monotonic()
         if progress.study.running and (first_answer or (progress.games > reported and began > due)):
             yield _update(presenter, progress, "running" if progress.games else "compiling", language)

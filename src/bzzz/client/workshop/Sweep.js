@@ -76,11 +76,12 @@ export function SweepForm({ variant, onSweep }) {
   }
   /** @param {{currentTarget: HTMLInputElement}} event */
   const type = (event) => setForm({ index, typed: event.currentTarget.value, fault: "" });
+  const options = numbers.map((each, at) => [String(at), each.label]);
   return html`
     <form class="beside" onSubmit=${start}>
       <label class="field">
         ${t("workshop.sweep.number")}
-        <${Select} value=${String(index)} options=${numbers.map(({ label }, at) => [String(at), label])} onChange=${choose} />
+        <${Select} value=${String(index)} options=${options} onChange=${choose} />
       </label>
       <label class="field">
         ${t("workshop.sweep.values", { value })}

@@ -34,7 +34,11 @@ export function useBotGames(body, inputs) {
   return { ...state, again };
 }
 
-/** @type {(body: object, signal: AbortSignal, show: (news: {progress?: Status, error: unknown}) => void) => Promise<void>} */
+/**
+ * @param {object} body
+ * @param {AbortSignal} signal
+ * @param {(news: {progress?: Status, error: unknown}) => void} show
+ */
 async function follow(body, signal, show) {
   const { id } = await post("api/workshop/comparisons", { ...body, language: language.value });
   const path = `api/workshop/comparisons/${id}`;

@@ -105,7 +105,7 @@ def _workbook(content: bytes) -> Iterator[tuple[str, list[Row]]]:
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
                 raise too_big
         for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+            sheet.reset_dimensions()  # some programs state them wrongly
             rows = sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)
             yield sheet.title, list(zip(range(1, _MOST_ROWS + 2), rows, strict=False))
     except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError):

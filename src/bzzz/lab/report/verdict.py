@@ -51,13 +51,14 @@ def comparison_answer(comparison: PairedComparison) -> Answer:
     harms, gains = _shortfalls(after, before, differences, 1), _shortfalls(before, after, differences, -1)
     watched = [each for each in differences.values() if _is_effect(each, edited)]
     moved = [each for each in watched if each.significant and not _is_alike(each, b)]
-    unlike = [each for each in watched if each.metric.kind in _MAIN and not _is_alike(each, b)]
+    unlike = [each for each in watched if (b.running or each.metric.kind in _MAIN) and not _is_alike(each, b)]
 
     doubts = harms.possible + (harms.tipped if gains.certain else gains.possible if b.running else [])
-    if harms.certain and _badness(after) >= _badness(before):
-        verdict = "worse"
+    lost = _badness(after) - _badness(before)
+    if harms.certain and b.running and (gains.certain or gains.possible) and lost < 1:
+        verdict = "too_few"  # the gains may yet outweigh the harm
     elif harms.certain:
-        verdict = "too_few" if b.running else "trade_off" if gains.certain else "worse"
+        verdict = "trade_off" if gains.certain and lost < 0 else "worse"
     elif doubts or b.games < _FEW_GAMES:
         verdict = "too_few"
     else:

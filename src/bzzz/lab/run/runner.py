@@ -7,7 +7,6 @@ from typing import Protocol
 from bzzz import BzzzError
 from bzzz.bots import make_bot
 from bzzz.bots.registry import spelling_of
-from bzzz.lab.aims import DEPENDS_ON_BOT
 from bzzz.lab.run.batch import Batch
 from bzzz.lab.run.game_results import Failure
 from bzzz.lab.run.plan import Plan
@@ -36,11 +35,11 @@ def run(
     workers: BatchSource,
     skill: Plan | None = None,
     keep: Callable[[Batch], None] = lambda _: None,
-    recheck: bool = False,
+    recheck: Callable[[Study], bool] | None = None,
 ) -> Iterator[Progress]:
     """Plays the plan, and yields several times a second even when nothing is new, so that the caller can stop.
 
-    With `recheck`, a stronger bot then plays too if the default one seems to miss the aim that depends on the bot.
+    If `recheck` then finds that the results call for it, a stronger bot plays too.
     """
     stages, study, earlier = list(filter(None, (plan, skill))), Study(plan, Totals.none(plan), running=True), 0
 
@@ -60,30 +59,12 @@ def run(
             if batch and batch.failure:
                 return
         earlier += played.games
-        if stage is plan and recheck and _may_be_the_bots_doing(study):
+        if stage is plan and recheck and recheck(study):
             lineup, games = (_RECHECK_BOT,) * plan.players, min(plan.games, _MAX_EXTRA_GAMES)
             stages.append(replace(plan, lineup=lineup, games=games, keep_csv_rows=False, keep_records=False))
         elif stage is not plan and stage is not skill:
             study = replace(study, recheck=played)
     yield Progress(replace(study, running=False), earlier, total())
-
-
-def _may_be_the_bots_doing(study: Study) -> bool:
-    """Returns whether the default bot misses that aim. In a comparison, the sides must also differ in it."""
-    missed = {
-        target.metric.name
-        for side in study.sides
-        for target in DEPENDS_ON_BOT.targets(side)
-        if target.verdict(side.figures[target.metric.name]) == "missed"
-    }
-    gaps = (
-        study.counts.pairs_by_side[side].difference(index)
-        for side, pairs in study.plan.pairs_by_side.items()
-        for index, (metric, _) in enumerate(pairs)
-        if metric.name in missed
-    )
-    differ = len(study.plan.sides) == 1 or any(gap and (gap.above(0, 1) or gap.below(0, 1)) for gap in gaps)
-    return study.by_default_bot and bool(missed) and differ
 
 
 def skill_plan(plan: Plan, stronger: str) -> Plan:
