@@ -93,7 +93,7 @@ function Terms({ question }) {
   if (!players) return html`<p class="note bad">${t("workshop.compare.no_count")}</p>`;
   const body = { ...question, players, ...EFFORTS[effort] };
   return html`
-    <div class="row">
+    <div class="terms">
       ${
         counts.length > 1 &&
         html`

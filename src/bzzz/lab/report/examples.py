@@ -31,8 +31,8 @@ class Example(NamedTuple):
 
 
 def examples_of(check: Check | None) -> list[Example]:
-    """Returns the games of the study's sample that lie furthest beyond the bound. A running study gives none yet."""
-    if check is None or check.study.running:
+    """Returns the games of the study's sample that lie furthest beyond the bound."""
+    if check is None:
         return []
     metric, ruleset, above = check.metric, check.study.ruleset, check.excess > 0
     values = [
