@@ -12,6 +12,7 @@ from tests.browser.devices import assert_fits, until
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.site.visits import ask, killed_afterwards, sit, table_id, wait_until_kept
 from tests.browser.tables import expect_scores, press, set_speed, short
+from tests.browser.test_sharing import packed, shown_link
 from tests.commands import bzzz_here
 
 pytestmark = pytest.mark.slow
@@ -106,3 +107,14 @@ def test_people_on_one_screen_take_a_move_back_try_a_decision_again_and_play_a_r
     player.tap(answer("rematch"))
     until(page, lambda: table_id(page) not in (first, second))
     assert player.wait()
+
+
+def test_a_link_carries_a_ruleset_or_a_game_to_a_first_visit(static, visit):
+    variant = short(1, name="Panal 🐝")
+    page = visit(f"{static.url}#ruleset={packed(json.dumps(variant).encode())}", "phone")
+    set_speed(page, "instant")
+    press(page, "Start the game")
+    Player(page).play_to_the_end()
+    assert ask(page, "/ruleset")["name"] == variant["name"]
+    press(page, "Send this game")
+    expect(visit(shown_link(page), "phone").locator(".worst-moves")).to_be_visible()
