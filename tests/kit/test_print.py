@@ -117,7 +117,7 @@ def test_the_rulebook_marks_our_guesses_and_not_the_owners_numbers():
     blocks = [block_json(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
     house = {each["text"]: each["house"] for block in blocks for each in block.get("sentences", ())}
     assert not house["Round 7 is the last in any case."]
-    assert all(house[text] for text in house if "share the win" in text or "It has 4 cells" in text)
+    assert [house[text] for text in house if "share the win" in text] == [True]
     assert sum(house.values()) > 20
     assert not house["When a new card is needed and the deck is empty, this round is the last."]
 

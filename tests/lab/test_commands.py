@@ -8,7 +8,7 @@ from bzzz import BzzzError, Game
 from bzzz.lab.workshop import updates
 from tests.commands import bzzz, bzzz_here
 from tests.data import DUEL, STANDARD
-from tests.lab.studies import variant
+from tests.lab.studies import played, variant
 
 QUICK = ("--bots", "random", "--games", 200, "--seed", 3, "--jobs", 1)
 
@@ -99,3 +99,11 @@ def test_the_workshop_sweeps_a_number_under_several_keys_against_the_rulesets_ow
     assert [each["prizes"][0] for each in effect["examples"][0]["record"]["ruleset"]["comb"]["later"]] == [90]
     with pytest.raises(BzzzError, match="other than the present one"):
         next(updates(request | {"sweep": sweep | {"values": [8]}}))
+
+
+def test_a_replay_shows_each_hand_after_the_share_out(tmp_path):
+    (game := played(1)).save(tmp_path / "game.json")
+    shared = next(each for each in game.history() if each.step == "work")
+    seat, player = max(enumerate(shared.position.players), key=lambda each: each[1].workers)
+    told = bzzz_here("replay", tmp_path / "game.json").stdout.splitlines()
+    assert f"{player.workers} worker" in next(line for line in told if f"{game.players[seat]} holds" in line)

@@ -42,11 +42,17 @@ class Recount:
         shown = Counter(card for steps in rounds for card in steps[0][0].position.season)
         for card, stay in shown.items():
             self.note(f"card.{card}.stay", stay)
+        self.first_scorers = {}
         for each in rounds:
             self.share_out(each)
             self.flowers(each)
+        for name, seat in self.first_scorers.items():
+            self.note(f"{name}.wins", won(game, seat))
+        dry = [not any(opened.played) for opened in caused(steps, events.FistsOpened)]
+        self.note("fists.dry", *dry)
+        self.note("fists.dry_runs", any(dry[first : first + 3] == [True] * 3 for first in range(len(dry))))
         self.places(game, steps)
-        self.outcome(game, record, [each[-1][1].scores for each in rounds])
+        self.outcome(game, record, [standing(record, each[-1][1], number) for number, each in enumerate(rounds, 1)])
         self.sources(game, caused(steps, events.Scored))
         return game
 
@@ -91,6 +97,9 @@ class Recount:
                 self.note(f"{name}.pay", points)
                 self.note(f"{name}.prize", *filter(None, [points]))
                 owner = before.position.flowers[place]
+                self.note("fists.success", points > 0)
+                if points:
+                    self.first_scorers.setdefault(name, owner)
                 own, rivals = opened.fists[owner], hands[:owner] + hands[owner + 1 :]
                 counts = (range(sum(getattr(each, colour) for each in rivals) + 1) for colour in COLOURS)
                 pays = {ruleset.flower(flower).yield_for(*map(add, own, more)) > 0 for more in product(*counts)}
@@ -149,9 +158,18 @@ class Recount:
         self.comb_points += sum(each.points for each in scored if each.source == "comb")
         for source in SOURCES:
             self.note(f"source.{source}.share", *[each.source == source for each in scored for _ in range(each.points)])
-            for seat in range(len(game.players)):
-                points = sum(each.points for each in scored if (each.seat, each.source) == (seat, source))
+            own = [each for each in scored if each.source == source]
+            by_seat = [sum(each.points for each in own if each.seat == seat) for seat in range(len(game.players))]
+            if by_seat.count(max(by_seat)) == 1:
+                self.note(f"source.{source}.wins", won(game, by_seat.index(max(by_seat))))
+            for seat, points in enumerate(by_seat):
                 self.note(f"source.{source}.{'winners' if seat in game.winners else 'others'}", points)
+
+
+def standing(record, game, number):
+    """Returns the final scores that the game would have had if this round had been its last."""
+    ruleset = record["ruleset"] | {"game": {"max_rounds": number}}
+    return Game.from_record(record | {"ruleset": ruleset, "moves": record["moves"][: len(game.moves)]}).scores
 
 
 def caused(steps, kind):

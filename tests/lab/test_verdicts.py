@@ -45,7 +45,7 @@ def test_sound_means_that_every_aim_holds_and_is_not_said_while_the_games_go_on(
 
 @pytest.mark.slow
 def test_a_ruleset_that_is_watched_against_itself_is_seldom_judged():
-    assert sum(is_misled(variant(), "random", (2 * each, 2 * each + 1), 300, 20) for each in range(20)) <= 1
+    assert sum(is_misled(variant(), "random", (2 * each, 2 * each + 1), 300, 50) for each in range(20)) <= 1
 
 
 @pytest.mark.slow
