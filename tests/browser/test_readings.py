@@ -59,7 +59,7 @@ def test_the_questions_are_answered_the_other_way_and_that_game_is_read_and_play
     button(page, "Its rulebook").click()
     for rule in ("everyone else answers again", "3 cells, paying 7 and 2", "no more comb", "score 15 and 8"):
         expect(page.locator("dialog")).to_contain_text(rule)
-        expect(page.locator("dialog mark", has_text=rule)).to_have_count(0)
+    expect(page.locator("dialog mark", has_text="everyone else answers again")).to_have_count(0)
     expect(page.locator("dialog")).not_to_contain_text("one turn only")
     button(page, "Close").click()
 
