@@ -70,6 +70,7 @@ def test_the_workshop_plays_its_own_ruleset_and_keeps_each_that_it_played(site, 
     page = visit(site.url)
     for cells in (7, 8, 7):
         page.goto(f"{site.url}/workshop")
+        page.get_by_label("Change all the combs at once").uncheck()
         page.get_by_label("Cells", exact=True).first.fill(str(cells))
         page.get_by_role("button", name="Play", exact=True).click()
         assert started_with(page, site)["comb"]["cells"] == cells
