@@ -83,7 +83,7 @@ def test_a_change_is_compared_with_another_ruleset_and_a_click_outside_does_not_
     page.mouse.click(2, 2)
     expect(page.locator(".answer")).to_contain_text("the comb", timeout=500_000)
     expect(page.locator(".changes")).to_contain_text("The prizes of the comb are 60/30 instead of 8/4.")
-    expect(page.get_by_role("dialog")).to_contain_text("B is “classic + ")
+    expect(page.get_by_role("dialog")).to_contain_text("B is “standard + ")
     assert_accessible(page)
     with page.context.expect_page() as opened:
         page.get_by_role("button", name="The whole report").click()
