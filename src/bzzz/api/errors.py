@@ -11,7 +11,7 @@ _CODES = {
     408: "too_slow",
     409: "old_prompt not_started started not_over table_full seat_moved seat_taken link_used cannot_undo not_away "
     "not_your_turn table_damaged no_network too_many_changes too_early chat_full already_seated "
-    "needs_agreement",
+    "needs_agreement paused ended vote_open cannot_ask seat_freed too_few_seats plays_on",
     413: "too_large",
     429: "too_many_requests too_many_tables too_many_sockets too_many_messages",
     500: "server_fault",

@@ -204,4 +204,4 @@ def restored(content: bytes) -> tuple[str, list[Seat], Terms, dict[str, Any], st
         raise Refused("table_damaged") from None
     if not whole:
         raise Refused("record_too_long", most=MOST_INHERITED_MOVES)
-    return _text_of(game.ruleset), seats, terms, _origin_of(game), key
+    return _text_of(game.ruleset), seats, terms, _origin_of(game) | {"ended": table.ended}, key

@@ -12,7 +12,7 @@ from bzzz.rules.constants import MAX_PLAYERS
 from bzzz.tables.chat import MOST_MESSAGES, PHRASES
 from bzzz.tables.clocks import LONGEST_CLOCK
 from bzzz.tables.seating import BUILT_IN
-from bzzz.tables.table import Seat
+from bzzz.tables.table import Seat, Terms
 
 UNSTABLE = "Unstable."
 
@@ -75,13 +75,23 @@ class SeatSpec(_Body):
         return Seat(self.name, self.bot)
 
 
-class NewTable(_Body):
-    seats: list[SeatSpec] = Field(min_length=2, max_length=MAX_PLAYERS)
+class _Terms(_Body):
     ruleset: str | dict[str, Any] | None = Field(None, description="A bundled name, or a whole one as in a record.")
-    request: RequestId = None
     clock: int | None = Field(None, ge=1, le=LONGEST_CLOCK, description=f"{UNSTABLE} Seconds a turn.")
     hints: bool = Field(False, description=f"{UNSTABLE} Allows hints among several people.")
     days: bool = Field(False, description=f"{UNSTABLE} It is played over days, so a player may be waited for a day.")
+
+    def terms(self) -> Terms:
+        return Terms(self.clock, self.hints, self.days)
+
+
+class Setup(_Terms):
+    players: int = Field(ge=2, le=MAX_PLAYERS)
+
+
+class NewTable(_Terms):
+    seats: list[SeatSpec] = Field(min_length=2, max_length=MAX_PLAYERS)
+    request: RequestId = None
     record: dict[str, Any] | None = Field(None, description=f"{UNSTABLE} The game plays on from its last move.")
     move: MoveJson | None = Field(None, description=f"{UNSTABLE} With `record`: the next move, of a named seat.")
 
@@ -111,9 +121,13 @@ class DelayRequest(PromptRequest):
     seconds: float = Field(ge=0, allow_inf_nan=False)
 
 
-class UndoAnswer(_Body):
+class Ballot(_Body):
     id: int
     agree: bool
+
+
+class RematchRequest(_Body):
+    join: bool = True
 
 
 class StartRequest(_Body):
@@ -169,6 +183,10 @@ class PushSubscription(_Body):
     expiration_time: float | None = Field(None, alias="expirationTime")
 
 
+class PushEndpoint(_Body):
+    endpoint: str = Field(max_length=2048)
+
+
 class SeatRequest(_Body):
     seat: int
 
@@ -182,7 +200,13 @@ class ClaimRequest(_Body):
     request: RequestId = None
 
 
-class SocketHello(_Body):
+class SocketMessage(BaseModel):
+    """A client that says `looking` must keep saying it."""
+
+    looking: bool | None = None
+
+
+class SocketHello(_Body, SocketMessage):
     """A socket's first message."""
 
     key: str | None = None

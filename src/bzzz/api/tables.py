@@ -14,7 +14,7 @@ from bzzz.game.errors import Refused
 from bzzz.game.moves import parse_move
 from bzzz.game.ruleset.model import BUNDLED, ruleset_from
 from bzzz.tables.chat import MOST_MESSAGES
-from bzzz.tables.table import Origin, Terms
+from bzzz.tables.table import Origin
 from bzzz.tables.views import View
 
 LONGEST_POLL = 25
@@ -56,10 +56,12 @@ async def updates(
     wait: Annotated[float, Field(ge=0, le=LONGEST_POLL)] = 0,
     tab: Annotated[str, Field(max_length=64)] = "",
     chat_after: Annotated[int | None, Field(ge=0, le=MOST_MESSAGES)] = None,
+    looking: bool = True,
 ) -> dict[str, Any]:
     """Gives the view and the entries since a version, as soon as there is news or after `wait` seconds."""
     with call.admit_long_poll():
-        async with call.tables.follow(table_id, call.key, after, chat_after, tab, call.admit_history) as follower:
+        following = call.tables.follow(table_id, call.key, after, chat_after, tab, call.admit_history, looking)
+        async with following as follower:
             if wait and not follower.news.is_set():
                 await call.wait(follower.news, wait)
             return await follower.update()
@@ -69,7 +71,7 @@ async def updates(
 async def create(call: Call, body: schemas.NewTable) -> schemas.Opened:
     """Opens a table. The key holds every named seat, and is the host's. The url holds no key."""
     ruleset, origin = (await _ruleset(call, body.ruleset), None) if body.record is None else await _origin(call, body)
-    seats, terms = [seat.seat() for seat in body.seats], Terms(body.clock, body.hints, body.days)
+    seats, terms = [seat.seat() for seat in body.seats], body.terms()
     table_id, key = await call.tables.create(seats, ruleset, terms, origin, body.request, call.admit_table)
     return schemas.Opened(id=table_id, key=key, url=call.table_url(table_id))
 
@@ -131,6 +133,13 @@ async def read_chat(
     return {"chat": await call.tables.messages(table_id, call.key, after)}
 
 
+@table_route("PUT /api/tables/{table_id}/setup")
+async def set_up(call: Call, table_id: str, body: schemas.Setup) -> View:
+    """Lets the host change the number of seats and the terms before the start. With no `ruleset`, that stays."""
+    ruleset = None if body.ruleset is None else await _ruleset(call, body.ruleset)
+    return await call.tables.set_up(table_id, call.key, body.players, ruleset, body.terms())
+
+
 @table_route("PUT /api/tables/{table_id}/seats/{seat}")
 async def set_seat(call: Call, table_id: str, seat: int, body: schemas.SeatSpec) -> View:
     """Renames your own seat before the start, or lets the host put a bot in a seat or free one."""
@@ -162,9 +171,9 @@ async def take_back(call: Call, table_id: str, seat: int) -> View:
 
 
 @route("POST /api/tables/{table_id}/rematch", answer=schemas.Opened)
-async def rematch(call: Call, table_id: str) -> schemas.Opened:
+async def rematch(call: Call, table_id: str, body: schemas.RematchRequest) -> schemas.Opened:
     """Joins the next table, which keeps the same seats, and gives your key to it. The first to ask opens it."""
-    following = await call.tables.rematch(table_id, call.key, call.admit_table)
+    following = await call.tables.rematch(table_id, call.key, body.join, call.admit_table)
     return schemas.Opened(id=following, key=call.key or "", url=call.table_url(following))
 
 
@@ -176,14 +185,32 @@ async def undo(call: Call, table_id: str, body: schemas.PromptRequest) -> View:
 
 @table_route("POST /api/tables/{table_id}/undo/request")
 async def ask_undo(call: Call, table_id: str, body: schemas.PromptRequest) -> View:
-    """Asks the other people to let you take back your latest move. It lapses when a person or a clock moves."""
+    """Asks the other people to let you take back your latest move. The game waits for their answers."""
     return await call.tables.ask_undo(table_id, call.key, body.prompt)
 
 
-@table_route("POST /api/tables/{table_id}/undo/answer")
-async def answer_undo(call: Call, table_id: str, body: schemas.UndoAnswer) -> View:
-    """Answers a request to take back a move. The asker's own `false` withdraws it."""
-    return await call.tables.answer_undo(table_id, call.key, body.id, body.agree)
+@table_route("POST /api/tables/{table_id}/pause")
+async def pause(call: Call, table_id: str) -> View:
+    """Asks the other people to pause the game. Unless it is played over days, only those who are connected vote."""
+    return await call.tables.pause(table_id, call.key)
+
+
+@table_route("DELETE /api/tables/{table_id}/pause")
+async def resume(call: Call, table_id: str) -> View:
+    """Goes on with a paused game. The turn's clock starts afresh."""
+    return await call.tables.resume(table_id, call.key)
+
+
+@table_route("POST /api/tables/{table_id}/end")
+async def end(call: Call, table_id: str) -> View:
+    """Asks the other people to end the game where it stands, with no winner."""
+    return await call.tables.end(table_id, call.key)
+
+
+@table_route("POST /api/tables/{table_id}/vote")
+async def vote(call: Call, table_id: str, body: schemas.Ballot) -> View:
+    """Answers a request to take back a move, to pause or to end. Any player's `false` ends the vote."""
+    return await call.tables.vote(table_id, call.key, body.id, body.agree)
 
 
 @table_route("POST /api/tables/{table_id}/delay")

@@ -30,7 +30,7 @@ from bzzz.tables.tasks import attempt
 _SWEEP_EVERY = 1
 # After so many seconds without a sweep, the tab must have been frozen.
 _LONGEST_SILENCE = 5
-_NEED_A_SERVER = ("join", "kit", "restore")
+_NEED_A_SERVER = ("kit", "restore")
 
 route = Router()
 

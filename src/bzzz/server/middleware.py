@@ -78,6 +78,7 @@ class GuardMiddleware:
         if scope.get("method") not in ("POST", "PUT"):
             return receive
         at_table = scope["path"].startswith("/api/tables/")
+        at_table = at_table and not scope["path"].endswith("/setup")  # which may hold a ruleset
         largest = LARGEST_AT_TABLE if at_table else MAX_BYTES if scope["path"].startswith(_UPLOADS) else LARGEST_BODY
         body = await _read_body(receive, headers.get("content-length", ""), largest)
         if len(body) > _BYTES_FOR_ONE:

@@ -8,7 +8,7 @@ from random import SystemRandom
 
 from bzzz.server.limits import Limits
 from bzzz.server.network import Addresses
-from bzzz.server.push import TurnNotifier
+from bzzz.server.push import Notifier
 from bzzz.server.settings import Settings
 from bzzz.server.storage.store import SqlStore
 from bzzz.server.sync import Sync
@@ -32,9 +32,9 @@ class Services:
         self.store = SqlStore(settings.database)
         self._uptime = Uptime(self.store)
         self.tables = Tables(self.store, self.workers, self._uptime.now, SystemRandom(), settings.bots)
-        self.notifier = TurnNotifier(self.store, self.tables.tasks, settings.push_services)
+        self.notifier = Notifier(self.store, self.tables, settings.push_services)
         self._sync = Sync(self.tables, self.store)
-        self.tables.observers += [self.notifier.check, self._sync.note_presence]
+        self.tables.observers.append(self._sync.note_presence)
         self.closing = False
 
     async def start(self) -> None:

@@ -62,7 +62,9 @@ class Sync:
         """Follows another process's change. Version 0 means that somebody has come, gone or written in the chat."""
         live = self._live_tables.get(table_id)
         if live and live.in_use and not 0 < version <= live.version:
-            self._tables.tasks.spawn(self._reload(live) if version else self._refresh([live]))
+            self._tables.tasks.spawn(self._reload(live) if version else self._tables.presence.refresh([live]))
+        if not version:  # a chat goes by its series' first table, which need not be in memory
+            self._tables.tasks.spawn(self._tables.chat.refresh([table_id]))
 
     async def _reload(self, live: LiveTable) -> None:
         await self._tables.repository.find(live.id)
@@ -79,11 +81,8 @@ class Sync:
             live.correct_clock()
             if versions.get(live.id) != live.version:
                 self._tables.tasks.spawn(self._reload(live))
-        await self._refresh(followed)
-
-    async def _refresh(self, live_tables: list[LiveTable]) -> None:
-        await self._tables.presence.refresh(live_tables)
-        await self._tables.chat.refresh(live_tables)
+        await self._tables.presence.refresh(followed)
+        await self._tables.chat.refresh(live.table.series.id for live in followed if live.version)
 
 
 def _is_over(live: LiveTable) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import fields as fields_of
 from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
-from bzzz import Game
+from bzzz import Game, Ruleset
 from bzzz.game.base import state_of
 from bzzz.game.errors import Refused
 from bzzz.game.ruleset.model import ruleset_from
@@ -17,10 +17,11 @@ from bzzz.tables.table import (
     Origin,
     ReturnLink,
     Seat,
+    Series,
     Table,
     Terms,
     Undoable,
-    UndoRequest,
+    Vote,
     former_holders,
 )
 
@@ -33,11 +34,21 @@ _NO_LINKS: dict[str, Any] = {"link": None, "link_alias": None, "return_links": (
 
 def opened(table_id: str, change: Change) -> Table:
     """Returns the table after its first change."""
-    seats = tuple(Seat.from_stored(seat, seated_at=change["at"]) for seat in change["seats"])
-    ruleset = ruleset_from(json.dumps(change["ruleset"]))
-    terms = Terms(change["clock"], change["hints"], change.get("days", False))
+    series, previous = Series(*change.get("series", [table_id])), change.get("previous")
+    seats = tuple(
+        Seat.from_stored(seat, seated_at=change["at"], member=f"1.{number}", was=number if previous else None)
+        for number, seat in enumerate(change["seats"])
+    )
     origin = Origin(**change["origin"]) if "origin" in change else None
-    return Table(table_id, ruleset, seats, change["host"], terms, change.get("previous"), origin=origin)
+    return Table(table_id, _ruleset(change), seats, change["host"], _terms(change), series, previous, origin=origin)
+
+
+def _ruleset(change: Change) -> Ruleset:
+    return ruleset_from(json.dumps(change["ruleset"]))
+
+
+def _terms(change: Change) -> Terms:
+    return Terms(change["clock"], change["hints"], change.get("days", False))
 
 
 def apply(before: Table, change: Change) -> Table:
@@ -56,8 +67,17 @@ def apply(before: Table, change: Change) -> Table:
         case "delayed":
             later = {seat: table.turn_starts.get(seat, table.asked_at) + change["seconds"] for seat in change["seats"]}
             table.turn_starts, table.delayed = {**table.turn_starts, **later}, table.delayed | set(later)
-        case "undo_asked" | "undo_answered" | "undone":
+        case "set_up":
+            _set_up(table, change)
+        case "undo_asked" | "pause_asked" | "end_asked" | "voted" | "undo_answered":
+            _vote(table, change)
+        case "undone":
             _undo(table, change)
+        case "paused" | "resumed" | "ended":
+            table.paused, table.ended = change["change"] == "paused", change["change"] == "ended"
+            table.vote, table.votes_asked = None, {}
+            table.undoable = None if table.ended else table.undoable
+            _restart_turns(table, change)  # so that nobody comes back to a clock that has nearly run out
         case "hinted":
             table.hinted = True
         case "aliased":
@@ -68,9 +88,37 @@ def apply(before: Table, change: Change) -> Table:
             table.rematch = change["table"]
         case _:
             _change_seats(table, change)
+    if table.halted or table.vote or table.paused:
+        _note_halt(before, table, change["at"])
     if "actor" in change:
         table.side_changes = _plus(table.side_changes, change["actor"], 1 + before.index - table.index)
     return table
+
+
+def _note_halt(before: Table, table: Table, now: float) -> None:
+    if table.vote or table.paused:
+        table.halted_at = now if before.halted_at is None else before.halted_at
+    elif before.halted_at is not None:
+        table.halted_at, table.halts = None, (*table.halts, (before.halted_at, now))
+    if table.halted != before.halted or (table.vote and table.vote.version == table.version):
+        table.asked_in = table.version
+
+
+def _set_up(table: Table, change: Change) -> None:
+    """Keeps the seats in `kept`, which may give them other numbers, and adds open ones."""
+    table.terms, table.setups = _terms(change), table.setups + 1
+    table.ruleset = _ruleset(change) if "ruleset" in change else table.ruleset
+    places: dict[int | None, int | None] = {None: None} | {old: new for new, old in enumerate(change["kept"])}
+    seats = [
+        seat._replace(
+            return_links=[each._replace(actor=places[each.actor]) for each in seat.return_links if each.actor in places]
+        )
+        for seat in (table.seats[old] for old in change["kept"])
+    ]
+    table.seats = (*seats, *[Seat(seated_at=change["at"])] * (change["players"] - len(seats)))
+    counts, table.side_changes = table.side_changes, {}
+    for old, count in counts.items():
+        table.side_changes = _plus(table.side_changes, places.get(old), count)
 
 
 def _plus(counts: Mapping[K, int], which: K, more: int = 1) -> dict[K, int]:
@@ -93,7 +141,9 @@ def _seat_fields(table: Table, number: int, change: Change) -> dict[str, Any]:
         case "seated":
             spent = table.side_changes.get(number, 0)  # the newcomer does not pay for whoever sat there
             table.side_changes = _plus({**table.side_changes, number: 0}, None, spent)
-            return Seat.from_stored(change["who"], seated_at=change["at"], named_in=table.version)._asdict()
+            table.freed |= {seat.holder} if seat.holder else set()
+            newcomer = {"member": f"{table.series.number}.{number}.{table.version}", "since": table.series.number}
+            return Seat.from_stored(change["who"], seated_at=change["at"], named_in=table.version, **newcomer)._asdict()
         case "renamed":
             return {"name": change["name"], "named_in": table.version}
         case "linked":
@@ -125,12 +175,13 @@ def _seat_fields(table: Table, number: int, change: Change) -> dict[str, Any]:
             return _NO_LINKS | {"holder": change["key"], "former": former_holders(change)}
         case "stood_in":
             table.forfeited |= {number} if change.get("overdue") else set()
-            return {"stand_in": True, "invited": False}
+            return {"stand_in": True, "invited": False, "left": change.get("actor") == number}
         case "returned":
             if table.unattended:  # nobody was kept waiting meanwhile
                 _restart_turns(table, change)
             seated_at = change["at"] if seat.invited else seat.seated_at
-            return _NO_LINKS | {"stand_in": False, "invited": False, "timeouts": 0, "seated_at": seated_at}
+            back = {"stand_in": False, "invited": False, "left": False, "timeouts": 0, "seated_at": seated_at}
+            return _NO_LINKS | back
         case unknown:
             raise ValueError(f"unknown change {unknown!r}")
 
@@ -156,11 +207,13 @@ def _end_aliases(table: Table, ended: list[str]) -> None:
 
 def _next_prompt(table: Table, change: Change) -> None:
     table.prompt += 1
+    if table.votes_asked:
+        table.votes_asked = {}
     _restart_turns(table, change)
 
 
 def _restart_turns(table: Table, change: Change) -> None:
-    table.asked_at = change["at"]
+    table.asked_at, table.asked_in, table.halts = change["at"], table.version, ()
     if table.turn_starts or table.forfeited:
         table.turn_starts, table.delayed, table.forfeited = {}, frozenset(), frozenset()
 
@@ -176,17 +229,24 @@ def undoable_moves(table: Table, count: int) -> list[Undoable]:
     return moves
 
 
+def _vote(table: Table, change: Change) -> None:
+    match change["change"]:
+        case "undo_asked":
+            target = undoable_moves(table, change["moves"])[-1]
+            table.vote = Vote(table.version, "undo", target.seat, change["moves"])
+            table.undo_asked = {**table.undo_asked, target.seat: target.prompt}
+        case "pause_asked" | "end_asked" as asked:
+            kind, excused = asked.removesuffix("_asked"), frozenset(change["excused"])
+            table.vote = Vote(table.version, kind, change["actor"], agreed=excused)
+            table.votes_asked = _plus(table.votes_asked, change["actor"])
+        case _ if table.vote and change["agree"]:
+            table.vote = table.vote._replace(agreed=table.vote.agreed | set(change["seats"]))
+        case _:
+            table.vote = None
+
+
 def _undo(table: Table, change: Change) -> None:
-    request, table.undo_request = table.undo_request, None
-    if change["change"] == "undo_answered":
-        if request and change["agree"]:
-            table.undo_request = request._replace(agreed=request.agreed | set(change["seats"]))
-        return
-    target = undoable_moves(table, change.get("moves", 1))[-1]
-    if change["change"] == "undo_asked":
-        table.undo_request = UndoRequest(table.version, target.seat, change["moves"])
-        table.undo_asked = {**table.undo_asked, target.seat: target.prompt}
-        return
+    target, table.vote = undoable_moves(table, change.get("moves", 1))[-1], None
     table.game, table.index, table.undoable = target.game, target.index_before, target.earlier
     _next_prompt(table, change)
     table.undone_prompt = table.prompt
@@ -203,7 +263,7 @@ def _move(table: Table, change: Change) -> None:
     elif by == "person":
         table.undoable = Undoable(before, table.index, table.prompt, mover, table.undoable)
     if table.undoable is None or by in ("person", "clock"):
-        table.undo_request = None  # the others would be agreeing to something else
+        table.vote = None  # the others would be agreeing to something else
     if by == "bot" and table.seats[mover].substitute != change.get("substitute"):
         _update_seat(table, mover, substitute=change.get("substitute"))
     elif by == "clock" or (by == "person" and table.seats[mover].timeouts):

@@ -22,11 +22,15 @@ def turn_starts(table: Table) -> dict[int, float]:
     return {number: table.turn_starts.get(number, table.asked_at) for number in first.values()}
 
 
+def after_waiting(table: Table, moment: Moment, seconds: float) -> dict[int, float]:
+    """Returns, by seat, when the table will have waited so long for its person, outages and votes apart."""
+    moment = moment.without(table.halts)
+    return {number: moment.after(start, seconds) for number, start in turn_starts(table).items()}
+
+
 def deadlines(table: Table, moment: Moment) -> dict[int, float]:
     """Returns, by seat, when a bot makes this one move for its person."""
-    if not table.terms.clock:
-        return {}
-    return {number: moment.after(start, table.terms.clock) for number, start in turn_starts(table).items()}
+    return after_waiting(table, moment, table.terms.clock) if table.terms.clock else {}
 
 
 def delay(transaction: Transaction, prompt: int, seconds: float) -> None:
@@ -44,7 +48,7 @@ def corrected(table: Table, now: float) -> Table:
     """Begins now every wait that seems to begin in the future, as after the system's clock was set back."""
     future = now + CLOCK_TOLERANCE
     if table.asked_at > future or any(start > future + LONGEST_DELAY for start in table.turn_starts.values()):
-        table = replace(table, asked_at=now, turn_starts={})
+        table = replace(table, asked_at=now, turn_starts={}, halts=())
     if table.game is None and any(seat.seated_at > future for seat in table.seats):
         table = replace(table, seats=tuple(seat._replace(seated_at=min(seat.seated_at, now)) for seat in table.seats))
     return table

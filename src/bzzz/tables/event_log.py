@@ -11,6 +11,7 @@ from bzzz.game.replay import game_began, snapshots_of, turn_fields
 from bzzz.locales import Param, Phrase
 from bzzz.tables.changes import Change
 from bzzz.tables.names import names_at
+from bzzz.tables.results import outcome
 from bzzz.tables.table import Table
 
 # The latest entries keep their position and snapshots, so that a client can show the moves one by one.
@@ -48,18 +49,21 @@ def _entry_fields(change: Change, before: Table, table: Table) -> dict[str, Any]
     if kind == "moved":
         game = table.started()
         mover: dict[str, Any] = {key: change[key] for key in ("by", "substitute") if key in change}
-        return {"events": [event.to_json() for event in game.events], **mover, **turn_fields(game)}
+        events = [event.to_json() for event in game.events]
+        if game.over:
+            events[-1]["says"] = outcome(table).to_json()
+        return {"events": events, **mover, **turn_fields(game)}
     if kind == "began":
         return {"events": [game_began(table.started())]}
     return {"events": [event] if (event := _table_event(change, before, table)) else []}
 
 
 def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] | None:
-    """Returns what everybody is told of a change to the seats, or of taking back."""
+    """Returns what everybody is told of a change to the seats, or of a vote."""
     kind, seat = change["change"], change.get("seat", change.get("seats", [None])[0])
     key, params = None, dict[str, Param]()
     match kind:
-        case "undone" | "rematch":
+        case "undone" | "rematch" | "set_up" | "paused" | "ended":
             return {"event": kind, "says": Phrase(f"told.table.{kind}").to_json()}
         case "seated" if table.seats[seat].open:
             return {"event": "seat_freed", "seat": seat, "says": Phrase("told.table.seat_freed").to_json()}
@@ -75,12 +79,12 @@ def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] 
             params = {"witness": str(names_at(table)[change["witness"]])}
         case "links_cancelled" if before.seats[seat].return_links:
             pass
-        case "undo_asked":
+        case "undo_asked" | "pause_asked" | "end_asked":
             seat = change["actor"]
-        case "undo_answered":
-            kind = "undo_agreed" if change["agree"] else "undo_refused"
-            kind = "undo_withdrawn" if before.undo_request and before.undo_request.seat in change["seats"] else kind
-        case "stood_in" | "returned" | "renamed" | "reclaimed":
+        case "voted" | "undo_answered" if vote := before.vote:
+            answer = "agreed" if change["agree"] else "withdrawn" if vote.seat in change["seats"] else "refused"
+            kind = f"{vote.kind}_{answer}"
+        case "stood_in" | "returned" | "renamed" | "reclaimed" | "resumed":
             pass
         case _:
             return None

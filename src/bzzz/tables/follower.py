@@ -1,6 +1,7 @@
 """One client's place in a table's history and chat, from which it is given what is new."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from bzzz.tables.chat import Chat
@@ -10,7 +11,7 @@ from bzzz.tables.views import View
 
 
 class Follower:
-    """`news` is set whenever `update` may have something new to give."""
+    """`news` is set whenever `update` may have something new to give. `look` takes whether the client is in view."""
 
     def __init__(
         self,
@@ -21,11 +22,12 @@ class Follower:
         digest: str | None,
         after: int,
         chat_after: int | None,
+        look: Callable[[bool], None],
     ) -> None:
         self._repository, self._chat, self._live, self._digest = repository, chat, live, digest
         self._after, self._chat_after = after, chat_after
         self._sent: View | None = None
-        self.news = news
+        self.news, self.look = news, look
         if live.version != after or self._has_chat():
             news.set()
 
@@ -40,8 +42,8 @@ class Follower:
             message |= {"view": view, "events": live.event_log.since(self._after)}
             self._sent, self._after = view, live.version
         if self._chat_after is not None and self._has_chat():
-            chat = message["chat"] = await self._chat.since(live, self._chat_after)
-            self._chat_after = chat[-1]["number"] if chat else live.chat_length
+            message["chat"], self._chat_after = await self._chat.since(live, self._digest, self._chat_after)
+            message["chat_until"] = self._chat_after
             if self._has_chat():  # there is another page
                 self.news.set()
         return message
@@ -49,4 +51,6 @@ class Follower:
     def _has_chat(self) -> bool:
         """Says whether there are new messages that this key may read. It may have lost its seat since it connected."""
         table, after = self._live.table, self._chat_after
-        return after is not None and self._live.chat_length > after and table.holder_of(self._digest) in table.holders
+        if after is None or self._chat.log_of(self._live).length <= after:
+            return False
+        return table.holder_of(self._digest) in table.holders

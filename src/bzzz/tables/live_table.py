@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from bzzz.tables import clocks
 from bzzz.tables.bots import Priority
@@ -16,6 +17,24 @@ from bzzz.tables.turns import Answer
 from bzzz.tables.views import View, Views
 
 _MESSAGES_KEPT = 10
+# This goes before somebody whose page is connected but out of sight. No digest has it.
+HIDDEN = "~"
+
+
+class ChatLog:
+    """The end of a series' chat, and those of its tables that are in memory."""
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.length = 0
+        self.recent: deque[Message] = deque(maxlen=_MESSAGES_KEPT)
+        self.tables: WeakSet[LiveTable] = WeakSet()
+
+    def grow(self, length: int) -> None:
+        if length > self.length:
+            self.length = length
+            for live in self.tables:
+                live.wake()
 
 
 class LiveTable:
@@ -33,7 +52,7 @@ class LiveTable:
         self.elsewhere: frozenset[str] = frozenset()
         self.refreshed_at = float("-inf")
         self.compiling = False
-        self.chat_lock = asyncio.Lock()
+        self.chat: ChatLog | None = None
         self._subscribers: set[asyncio.Event] = set()
         self._views: Views | None = None
         self.reset()
@@ -53,8 +72,9 @@ class LiveTable:
     def reset(self) -> None:
         self.version = 0
         self.event_log = EventLog()
-        self.chat_length = 0
-        self.recent_chat: deque[Message] = deque(maxlen=_MESSAGES_KEPT)
+        if self.chat:  # the store may have gone back too
+            self.chat.length = 0
+            self.chat.recent.clear()
         self.answers: dict[tuple[int, int], Answer] = {}
         # The service that made the latest change also makes the bots' replies to it.
         self.owned = False
@@ -94,7 +114,13 @@ class LiveTable:
 
     @property
     def present(self) -> set[str]:
-        return self.here | self.elsewhere
+        """Returns who is connected or has just been, through any service. Their seats are safe from the host."""
+        return {who.removeprefix(HIDDEN) for who in self.here | self.elsewhere}
+
+    @property
+    def looking(self) -> set[str]:
+        """Returns those of the present who have the table in view. The others are shown as away, and notified."""
+        return {who for who in self.here | self.elsewhere if not who.startswith(HIDDEN)}
 
     @property
     def in_use(self) -> bool:
@@ -115,5 +141,7 @@ class LiveTable:
         moment = self._clock()
         if self._views is None or not self._views.hold_at(moment.now):
             position = self.event_log.position
-            self._views = Views(self.table, self.present, moment, compiling=self.compiling, position=position)
+            self._views = Views(
+                self.table, self.looking, self.present, moment, compiling=self.compiling, position=position
+            )
         return self._views.of(self.table.holder_of(digest))

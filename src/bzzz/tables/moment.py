@@ -22,5 +22,17 @@ class Moment(NamedTuple):
                 end += ended - max(began, start)
         return end
 
+    def without(self, halts: Sequence[tuple[float, float]]) -> "Moment":
+        """Returns the same time, with these periods left out as well."""
+        if not halts:
+            return self
+        merged: list[tuple[float, float]] = []
+        for began, ended in sorted([*self.outages, *halts]):
+            if merged and began <= merged[-1][1]:
+                merged[-1] = (merged[-1][0], max(ended, merged[-1][1]))
+            else:
+                merged.append((began, ended))
+        return Moment(self.now, merged)
+
 
 Clock: TypeAlias = Callable[[], Moment]

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from bzzz.tables import keys
-from bzzz.tables.live_table import LiveTable
+from bzzz.tables.live_table import HIDDEN, LiveTable
 from bzzz.tables.moment import Clock
 from bzzz.tables.store import Store
 
@@ -19,30 +19,48 @@ class Presence:
         self._store, self._clock, self._on_change = store, clock, on_change
 
     @asynccontextmanager
-    async def connected(self, live: LiveTable, digest: str | None, tab: str) -> AsyncIterator[None]:
-        """Counts somebody as present meanwhile. `tab` tells one spectator from another."""
+    async def connected(
+        self, live: LiveTable, digest: str | None, tab: str, looking: bool
+    ) -> AsyncIterator[Callable[[bool], None]]:
+        """Counts somebody as present meanwhile, and gives a function for saying whether they are still looking.
+
+        `tab` tells one spectator from another.
+        """
         holder = live.table.holder_of(digest)
         who = holder if holder and live.table.knows(holder) else tab and keys.derived("tab", tab)[:12]
         if not who:
-            yield
+            yield lambda _: None
             return
         if who not in live.here:
             await self.refresh([live])
-        with self._changing(live):
-            live.connections[who] += 1
-            live.seen_until.pop(who, None)
+        counted_as = ""
+
+        def count_as(name: str) -> None:
+            nonlocal counted_as
+            with self._changing(live):
+                if name:
+                    live.connections[name] += 1
+                    live.seen_until.pop(name, None)
+                if counted_as:
+                    live.connections[counted_as] -= 1
+                    if not live.connections[counted_as]:
+                        del live.connections[counted_as]
+                        live.seen_until[counted_as] = self._clock().now + LINGER
+            counted_as = name
+
+        def look(looking: bool) -> None:
+            count_as(who if looking else HIDDEN + who)
+
+        look(looking)
         try:
-            yield
+            yield look
         finally:
-            live.connections[who] -= 1
-            if not live.connections[who]:
-                del live.connections[who]
-                live.seen_until[who] = self._clock().now + LINGER
+            count_as("")
 
     def visit(self, live: LiveTable, digest: str | None) -> None:
         """Counts a key that reads or plays by plain requests as present for a while."""
         holder = live.table.holder_of(digest)
-        if holder and holder not in live.connections and live.table.held_by(holder):
+        if holder and live.connections.keys().isdisjoint((holder, HIDDEN + holder)) and live.table.held_by(holder):
             with self._changing(live):
                 live.seen_until[holder] = self._clock().now + VISIT
 

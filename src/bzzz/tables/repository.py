@@ -40,7 +40,9 @@ def due_at(table: Table, moment: Moment) -> float | None:
 
 
 class Repository:
-    def __init__(self, store: Store, clock: Clock, chance: Random, on_commit: Callable[[LiveTable], None]) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, chance: Random, on_commit: Callable[[LiveTable, Transaction], None]
+    ) -> None:
         self.store, self.clock, self._chance, self._on_commit = store, clock, chance, on_commit
         self.live_tables: OrderedDict[str, LiveTable] = OrderedDict()
 
@@ -115,7 +117,7 @@ class Repository:
             live.advance(change, after, with_position=table.version - after.version < POSITIONS_KEPT)
         live.owned, live.unavailable = True, False
         live.notify()
-        self._on_commit(live)
+        self._on_commit(live, transaction)
         return True
 
     async def _catch_up(self, live: LiveTable) -> bool:

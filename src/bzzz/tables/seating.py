@@ -14,6 +14,8 @@ from bzzz.tables.table import Origin, Seat, Table, Terms
 from bzzz.tables.transaction import Transaction
 
 BUILT_IN = (*NAMES, *NUMBERED)  # none with a budget of its own, which would let a guest spend the server's time
+# Each may store a whole ruleset.
+_MOST_SETUPS = 100
 
 
 def _checked(number: int, wanted: Seat, holder: str, bots: Sequence[str]) -> Seat:
@@ -23,6 +25,11 @@ def _checked(number: int, wanted: Seat, holder: str, bots: Sequence[str]) -> Sea
             raise Refused("unknown_bot", bots=list(bots))
         return Seat(BOT_NAMES[number], bot)
     return Seat() if wanted.name is None else Seat(read_name(wanted.name), holder=holder)
+
+
+def _check_count(players: int, ruleset: Ruleset) -> None:
+    if players not in ruleset.bees:
+        raise Refused("player_count", ruleset=ruleset.name, allowed=", ".join(map(str, sorted(ruleset.bees))))
 
 
 def open_table(
@@ -37,8 +44,7 @@ def open_table(
     """Returns a new table's opening and the host's key. The same request always gets the same id and key."""
     if not (origin and origin.players):  # a saved game goes on under the names that it has
         check_new_name(ruleset.name)
-    if len(wanted) not in ruleset.bees:
-        raise Refused("player_count", ruleset=ruleset.name, allowed=", ".join(map(str, sorted(ruleset.bees))))
+    _check_count(len(wanted), ruleset)
     key = keys.derived("host", request_id)
     host = keys.digest(key)
     seats = [_checked(number, seat, host, bots).stored() for number, seat in enumerate(wanted)]
@@ -48,6 +54,29 @@ def open_table(
             raise Refused("not_your_seat")
         fields["origin"] = origin._asdict()
     return Transaction.opening(keys.table_id(request_id), moment, **fields), key
+
+
+def set_up(transaction: Transaction, players: int, ruleset: Ruleset | None, terms: Terms) -> None:
+    """Lets the host change the table. Open seats are the first to go, then bots, and never a person."""
+    table = transaction.table
+    if transaction.holder != table.host:
+        raise Refused("not_host")
+    new = {} if ruleset is None or ruleset == table.ruleset else {"ruleset": ruleset.to_json()}
+    if (players, terms) == (len(table.seats), table.terms) and not new:
+        return
+    if table.game:
+        raise Refused("started")
+    if table.origin and (new or players != len(table.seats)):
+        raise Refused("plays_on")
+    if ruleset and new:
+        check_new_name(ruleset.name)
+    _check_count(players, ruleset or table.ruleset)
+    if (people := sum(seat.holder is not None for seat in table.seats)) > players:
+        raise Refused("too_few_seats", count=people)
+    if table.setups >= _MOST_SETUPS:
+        raise Refused("too_many_changes")
+    ranked = sorted(range(len(table.seats)), key=lambda each: (table.seats[each].open, bool(table.seats[each].bot)))
+    transaction.add("set_up", kept=sorted(ranked[:players]), players=players, **new, **terms._asdict())
 
 
 def join(transaction: Transaction, name: str, request_id: str, own_key: str | None) -> tuple[str, int]:

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from bzzz import Game, Move, Ruleset
 from bzzz.game.errors import Refused
-from bzzz.tables import clocks, keys, links, rematch, results, seating, stand_ins, turns, undo
+from bzzz.tables import clocks, keys, links, rematch, results, seating, stand_ins, turns, votes
 from bzzz.tables.bots import Bots, Unfinished
 from bzzz.tables.chat import Chat, read_text
 from bzzz.tables.follower import Follower
@@ -46,6 +46,8 @@ class Tables:
         self._store, self._bots, self._clock, self.bot_names = store, bots, clock, bot_names
         # Each is called when this service has changed a table, and when somebody has come to it or left.
         self.observers: list[Callable[[LiveTable], None]] = []
+        # Each is called with what this service has just stored.
+        self.listeners: list[Callable[[LiveTable, Transaction], None]] = []
         self.tasks = Tasks()
         self.repository = Repository(store, clock, chance, self._committed)
         self.scheduler = Scheduler(self.repository, bots, self.tasks)
@@ -87,6 +89,9 @@ class Tables:
         """Takes the first open seat, and returns its key and its number. A key of this table gains the seat."""
         return (await self._change(table_id, key, seating.join, name, request_id or keys.new_secret(), key))[1]
 
+    async def set_up(self, table_id: str, key: str | None, players: int, ruleset: Ruleset | None, terms: Terms) -> View:
+        return await self._command(table_id, key, seating.set_up, players, ruleset, terms)
+
     async def set_seat(self, table_id: str, key: str | None, seat: int, wanted: Seat) -> View:
         return await self._command(table_id, key, seating.set_seat, seat, wanted, self.bot_names)
 
@@ -96,16 +101,21 @@ class Tables:
     async def start(self, table_id: str, key: str | None, bot: str) -> View:
         return await self._command(table_id, key, seating.start, bot, self.bot_names)
 
-    async def rematch(self, table_id: str, key: str | None, admit: Callable[[], None] = _always) -> str:
-        """Joins the next table, for which the same key works, and returns its id. The first to ask opens it."""
+    async def rematch(
+        self, table_id: str, key: str | None, joining: bool = True, admit: Callable[[], None] = _always
+    ) -> str:
+        """Returns the id of the next table, for which the same key works. The first to ask opens it.
+
+        Unless `joining`, the game waits for this key as for the others, so that its holder can first change the table.
+        """
         live, digest = await self.repository.find(table_id), keys.digest_of(key)
         # The first to ask pays before anybody is told of the next table. Later, only making a pruned one again costs.
         if first := live.table.over and live.table.rematch is None and live.table.knows(live.table.holder_of(digest)):
             admit()
         # If the service stops between these steps, whoever asks next takes the rest.
-        opening = await self.repository.change(live, digest, rematch.ask)
+        opening = await self.repository.change(live, digest, partial(rematch.ask, joining=joining))
         following = await self.repository.open(opening, _always if first else admit)
-        await self.repository.change(following, digest, partial(rematch.join, previous=live.table))
+        await self.repository.change(following, digest, partial(rematch.join, previous=live.table, joining=joining))
         return following.id
 
     # Looking at a table.
@@ -136,16 +146,17 @@ class Tables:
         chat_after: int | None = None,
         tab: str = "",
         admit: Callable[[int], None] = _always,
+        looking: bool = True,
     ) -> AsyncIterator[Follower]:
         """Gives a source of updates since a version and a message, and counts the key as present meanwhile."""
         live, digest = await self.repository.find(table_id), keys.digest_of(key)
         admit(max(live.version - after, 0))
         with live.subscribe() as news:
-            async with self.presence.connected(live, digest, tab):
+            async with self.presence.connected(live, digest, tab, looking) as look:
                 if chat_after is not None:
-                    await self.chat.refresh([live])
+                    await self.chat.catch_up(live)
                 news.clear()
-                yield Follower(self.repository, self.chat, live, news, digest, after, chat_after)
+                yield Follower(self.repository, self.chat, live, news, digest, after, chat_after, look)
 
     async def ruleset(self, table_id: str) -> Ruleset:
         return (await self.repository.find(table_id, fresh=False)).table.ruleset
@@ -186,13 +197,23 @@ class Tables:
         return {"prompt": table.prompt, **found}
 
     async def undo(self, table_id: str, key: str | None, prompt: int) -> View:
-        return await self._command(table_id, key, undo.undo, prompt)
+        return await self._command(table_id, key, votes.undo, prompt)
 
     async def ask_undo(self, table_id: str, key: str | None, prompt: int) -> View:
-        return await self._command(table_id, key, undo.ask, prompt)
+        return await self._command(table_id, key, votes.ask_undo, prompt)
 
-    async def answer_undo(self, table_id: str, key: str | None, version: int, agree: bool) -> View:
-        return await self._command(table_id, key, undo.answer, version, agree)
+    async def pause(self, table_id: str, key: str | None) -> View:
+        await self._learn_who_is_present(table_id)
+        return await self._command(table_id, key, votes.ask, "pause")
+
+    async def resume(self, table_id: str, key: str | None) -> View:
+        return await self._command(table_id, key, votes.resume)
+
+    async def end(self, table_id: str, key: str | None) -> View:
+        return await self._command(table_id, key, votes.ask, "end")
+
+    async def vote(self, table_id: str, key: str | None, version: int, agree: bool) -> View:
+        return await self._command(table_id, key, votes.answer, version, agree)
 
     async def delay(self, table_id: str, key: str | None, prompt: int, seconds: float) -> View:
         return await self._command(table_id, key, clocks.delay, prompt, seconds)
@@ -227,8 +248,8 @@ class Tables:
     async def messages(self, table_id: str, key: str | None, after: int) -> list[dict[str, Any]]:
         live = await self.repository.find(table_id)
         live.table.require_seats(live.table.holder_of(keys.digest_of(key)))
-        await self.chat.refresh([live])
-        return await self.chat.since(live, after)
+        await self.chat.catch_up(live)
+        return (await self.chat.since(live, keys.digest_of(key), after))[0]
 
     # Changing device.
 
@@ -315,8 +336,10 @@ class Tables:
         live, _ = await self._change(table_id, key, decide, *args, **kwargs)
         return live.view(keys.digest_of(key))
 
-    def _committed(self, live: LiveTable) -> None:
+    def _committed(self, live: LiveTable, transaction: Transaction) -> None:
         self.scheduler.schedule(live)
+        for listener in self.listeners:
+            listener(live, transaction)
         self._changed(live)
 
     def _changed(self, live: LiveTable) -> None:

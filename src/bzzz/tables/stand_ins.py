@@ -37,14 +37,12 @@ def end_of_wait(table: Table, holder: str | None, moment: Moment) -> float | Non
 
 def overdue_times(table: Table, moment: Moment) -> dict[int, float]:
     """Returns, by seat that is to move, from when any player may call a bot for it."""
-    if table.terms.clock:
-        return {}
-    return {number: moment.after(start, _wait_of(table)) for number, start in clocks.turn_starts(table).items()}
+    return {} if table.terms.clock else clocks.after_waiting(table, moment, _wait_of(table))
 
 
 def host_finds_absent(table: Table, holder: str | None, seat: Seat, present: Collection[str]) -> bool:
-    """Says whether this is the host, and that seat's person has left. Over days, being away is the usual thing."""
-    return holder == table.host and not over_days(table) and seat.holder not in present
+    """Says whether this is the host, and that seat's person has left. Over days or in a pause, that is usual."""
+    return holder == table.host and not (over_days(table) or table.paused) and seat.holder not in present
 
 
 def replaceable(table: Table, holder: str | None, present: Collection[str], moment: Moment) -> list[int]:

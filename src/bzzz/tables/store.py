@@ -25,7 +25,10 @@ class Write(NamedTuple):
 
 
 class Message(NamedTuple):
-    """A message of the chat, which has a `text` or a `phrase`. They are numbered from 1 at each table."""
+    """A message of the chat, which has a `text` or a `phrase`. They are numbered from 1 in each series.
+
+    It was said at the series' game numbered `game`. `members` are those who then sat there, by seat, with commas.
+    """
 
     table_id: str
     number: int
@@ -35,7 +38,10 @@ class Message(NamedTuple):
     phrase: str | None
     at: float
     request: str
-    through: str | None = None
+    through: str | None
+    series: str
+    game: int
+    members: str | None
 
 
 class Store(Protocol):
@@ -51,14 +57,14 @@ class Store(Protocol):
     async def reschedule(self, table_id: str, version: int, due_at: float | None) -> None:
         """Changes when a table is due, if it is still at that version."""
 
-    async def messages(self, table_id: str, after: int, most: int) -> Sequence[Message]:
-        """Returns the messages that follow that number, in order."""
+    async def messages(self, series: str, after: int, most: int) -> Sequence[Message]:
+        """Returns a series' messages that follow that number, in order."""
 
-    async def message_for(self, table_id: str, request: str) -> Message | None:
+    async def message_for(self, series: str, request: str) -> Message | None:
         """Returns the message that a request has stored before, if it has."""
 
     async def chat_lengths(self, ids: Sequence[str]) -> Mapping[str, int | None]:
-        """Returns how many messages each of these tables has."""
+        """Returns the number of the last message in each of these series."""
 
     async def others_at(self, ids: Sequence[str]) -> Mapping[str, Sequence[str]]:
         """Returns, by table, who is present through other services that share this store."""
@@ -86,7 +92,7 @@ class MemoryStore:
 
     async def append(self, write: Write | Message) -> bool:
         if isinstance(write, Message):
-            chat = self._messages[write.table_id]
+            chat = self._messages[write.series]
             if write.number != len(chat) + 1 or any(each.request == write.request for each in chat):
                 return False
             chat.append(write)
@@ -105,14 +111,14 @@ class MemoryStore:
         if len(self._changes[table_id]) == version:
             self._due_at[table_id] = due_at
 
-    async def messages(self, table_id: str, after: int, most: int) -> Sequence[Message]:
-        return self._messages[table_id][after : after + most]
+    async def messages(self, series: str, after: int, most: int) -> Sequence[Message]:
+        return self._messages[series][after : after + most]
 
-    async def message_for(self, table_id: str, request: str) -> Message | None:
-        return next((message for message in self._messages[table_id] if message.request == request), None)
+    async def message_for(self, series: str, request: str) -> Message | None:
+        return next((message for message in self._messages[series] if message.request == request), None)
 
     async def chat_lengths(self, ids: Sequence[str]) -> Mapping[str, int | None]:
-        return {table_id: len(self._messages[table_id]) for table_id in ids}
+        return {series: len(self._messages[series]) for series in ids}
 
     async def others_at(self, ids: Sequence[str]) -> Mapping[str, Sequence[str]]:
         return {}

@@ -53,6 +53,15 @@ class Seat(NamedTuple):
     seated_at: float = 0
     # It got its name at this version. Of two names alike, the earlier stays as it was typed.
     named_in: int = 0
+    # Its person asked for the stand-in, by leaving the game or declining the rematch.
+    left: bool = False
+    # Through a series, `member` names whoever sits here. They came at the game numbered `since`.
+    member: str = ""
+    since: int = 1
+    # This is their seat at the table before, and what they have won in the games before this one.
+    was: int | None = None
+    wins: int = 0
+    points: int = 0
 
     @property
     def open(self) -> bool:
@@ -67,12 +76,13 @@ class Seat(NamedTuple):
         return any(each.holder == holder and each.through is not None for each in self.former)
 
     def stored(self) -> dict[str, object]:
-        return {"key" if name == "holder" else name: value for name, value in self._asdict().items() if value}
+        kept = {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
+        return {"key" if name == "holder" else name: value for name, value in kept.items()}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any], **more: Any) -> "Seat":
         same = {name: value for name, value in stored.items() if name not in ("key", "former", "former_keys")}
-        return cls(holder=stored.get("key"), former=former_holders(stored), **same, **more)
+        return cls(holder=stored.get("key"), former=tuple(former_holders(stored)), **(more | same))
 
 
 def former_holders(stored: Mapping[str, Any]) -> list[FormerHolder]:
@@ -100,13 +110,25 @@ class Undoable(NamedTuple):
     earlier: "Undoable | None"
 
 
-class UndoRequest(NamedTuple):
-    """A request to take back `moves` of people's moves, as far as the asker's own. `version` names it."""
+class Vote(NamedTuple):
+    """A request of the `kind` "undo", "pause" or "end". `version` names it.
+
+    An undo would take back `moves` of people's moves, as far as the asker's own.
+    """
 
     version: int
+    kind: str
     seat: int
-    moves: int
+    moves: int = 0
     agreed: frozenset[int] = frozenset()
+
+
+class Series(NamedTuple):
+    """A table and its rematches. `id` is the first table's, and `counted` of the earlier games were played out."""
+
+    id: str
+    number: int = 1
+    counted: int = 0
 
 
 class Origin(NamedTuple):
@@ -120,6 +142,7 @@ class Origin(NamedTuple):
     first_move: dict[str, Any] | None = None
     # Without these names, the players take those of the seats.
     players: Sequence[str] | None = None
+    ended: bool = False
 
 
 class Terms(NamedTuple):
@@ -139,22 +162,35 @@ class Table:
     seats: tuple[Seat, ...]
     host: str
     terms: Terms
+    series: Series
     # These are the table of which this is the rematch, and its own rematch.
     previous: str | None = None
     rematch: str | None = None
     origin: Origin | None = None  # until the game begins
+    # The host has changed the table so many times, and has freed the seats of these holders.
+    setups: int = 0
+    freed: frozenset[str] = frozenset()
     version: int = 1
     game: Game | None = None
     index: int = -1
     prompt: int = 0
     asked_at: float = 0
+    # From this version on, the table has waited for the same answers.
+    asked_in: int = 1
     # By seat, its turn began then, where that was after `asked_at`. A seat's turn can be delayed only once.
     turn_starts: Mapping[int, float] = field(default_factory=dict)
     delayed: frozenset[int] = frozenset()
     # These seats were overdue at this prompt. A bot answers it even if they return, or they could stall for ever.
     forfeited: frozenset[int] = frozenset()
     undoable: Undoable | None = None
-    undo_request: UndoRequest | None = None
+    vote: Vote | None = None
+    # By seat, this counts the requests to pause or to end that it has made at this prompt.
+    votes_asked: Mapping[int, int] = field(default_factory=dict)
+    paused: bool = False
+    ended: bool = False
+    # A vote or a pause halts the game. These are when the earlier halts of this turn began and ended.
+    halted_at: float | None = None
+    halts: tuple[tuple[float, float], ...] = ()
     # By seat, this is the prompt of the latest move that it asked to take back.
     undo_asked: Mapping[int, int] = field(default_factory=dict)
     undone_prompt: int = 0
@@ -194,11 +230,20 @@ class Table:
 
     @property
     def over(self) -> bool:
-        return self.game is not None and self.game.over
+        return self.game is not None and (self.ended or self.game.over)
+
+    @property
+    def halted(self) -> bool:
+        return self.halted_at is not None
 
     @property
     def to_move(self) -> tuple[int, ...]:
-        return self.game.to_move if self.game else ()
+        """Returns the seats that the game is waiting for, which are none while it is halted."""
+        return self.game.to_move if self.game and self.halted_at is None and not self.ended else ()
+
+    def played_by_stand_in(self, number: int) -> bool:
+        """Says whether a stand-in has chosen most of a seat's moves."""
+        return self.stand_in_moves.get(number, 0) > self.own_moves.get(number, 0)
 
     @property
     def unattended(self) -> bool:
@@ -216,7 +261,13 @@ class Table:
             raise Refused("not_started")
         return self.game
 
+    def going_on(self) -> Game:
+        """Returns the game, unless the people have paused or ended it."""
+        if self.paused or self.ended:
+            raise Refused("paused" if self.paused else "ended")
+        return self.started()
+
     def finished(self) -> Game:
-        if self.game is None or not self.game.over:
+        if self.game is None or not self.over:
             raise Refused("not_over")
         return self.game

@@ -1,6 +1,6 @@
 """What one command adds to a table, and all that the command may know in deciding that."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from bzzz.game.errors import Refused
@@ -21,6 +21,7 @@ class Transaction:
 
     def __init__(self, table: Table, moment: Moment, digest: str | None = None, present: Collection[str] = ()) -> None:
         self.table, self.moment, self.present = table, moment, present
+        self._first = table
         self.digest, self.holder = digest, table.holder_of(digest)
         self.steps: list[tuple[Change, Table]] = []
 
@@ -40,6 +41,13 @@ class Transaction:
     def alias(self) -> dict[str, str | None]:
         """Returns the field by which a change records that a device link's key made it, if one did."""
         return {} if self.digest == self.holder else {"by_alias": self.digest}
+
+    def history(self) -> Iterator[tuple[Change, Table, Table]]:
+        """Yields each change, with the table before it and after it."""
+        before = self._first
+        for change, after in self.steps:
+            yield change, before, after
+            before = after
 
     def add(self, kind: str, **fields: Any) -> None:
         """Adds a change. One that somebody could repeat without end must have an `actor`."""

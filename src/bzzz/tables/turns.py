@@ -8,7 +8,7 @@ from bzzz import Game, Move, Roll
 from bzzz.bots.levels import WITHOUT_SEARCH
 from bzzz.game.convert import to_core
 from bzzz.game.errors import Refused
-from bzzz.tables import clocks, results, stand_ins, undo
+from bzzz.tables import clocks, results, stand_ins, votes
 from bzzz.tables.bots import STAND_IN
 from bzzz.tables.moment import Moment
 from bzzz.tables.names import names_at
@@ -31,12 +31,12 @@ class Answer(NamedTuple):
 
 
 def apply_automatic_moves(transaction: Transaction, chance: Random) -> None:
-    """Does all that takes no thought: the deal, an undo that all have agreed to, the rolls and the forced moves."""
+    """Does all that takes no thought: the deal, what all have agreed to, the rolls and the forced moves."""
     table, ruleset = transaction.table, transaction.table.ruleset
     if table.game is None and not any(seat.open or seat.invited for seat in table.seats):
         _begin(transaction, chance)
-    undo.apply_if_agreed(transaction)
-    while game := transaction.table.game:
+    votes.apply_if_agreed(transaction)
+    while (game := transaction.table.game) and not transaction.table.ended:
         if game.step == "roll":
             first, second = map(chance.choice, ruleset.dice)
             transaction.add("moved", move=Roll((first, second)).to_json(), by="dice")
@@ -57,6 +57,8 @@ def _begin(transaction: Transaction, chance: Random) -> None:
     transaction.add("began", start=origin.start, deck=deck, players=players, rated=results.is_rated(table))
     for move in origin.moves:
         transaction.add("moved", move=move, by="record")
+    if origin.ended:
+        transaction.add("ended")
     # If the host has given up that seat, the move is no longer theirs to make.
     if (first := origin.first_move) and table.seats[first["seat"]].holder == table.host:
         transaction.add("moved", move=first, by="person")
@@ -79,6 +81,10 @@ def play(transaction: Transaction, prompt: int, move: Move, answers: Mapping[tup
             raise Refused("old_prompt")
     if prompt != table.prompt:
         raise Refused("old_prompt")
+    table.going_on()
+    # A move refuses what is being voted on, which is not what somebody means who has agreed to it.
+    if table.vote and set(yours).isdisjoint(votes.undecided(table)):
+        raise Refused("vote_open")
     # The table rolls at once, so the rules always refuse a client's roll.
     if refusal := game.refusal(move):
         raise refusal
@@ -98,7 +104,7 @@ def game_to_hint(table: Table, holder: str | None, seat: int) -> Game:
         raise Refused("not_your_seat")
     if not can_hint(table, holder):
         raise Refused("no_hints")
-    if seat not in table.started().to_move:
+    if seat not in table.going_on().to_move:
         raise Refused("not_your_turn")
     return table.started()
 

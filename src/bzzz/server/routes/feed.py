@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bzzz.api.errors import error_json
 from bzzz.api.routing import malformed
-from bzzz.api.schemas import SocketHello
+from bzzz.api.schemas import SocketHello, SocketMessage
 from bzzz.game.errors import Refused
 from bzzz.server.dependencies import HttpCall
 from bzzz.server.errors import language_of
@@ -20,6 +20,8 @@ from bzzz.tables.follower import Follower
 # Proxies close a connection that says nothing for half a minute or so.
 HEARTBEAT = 15
 _HELLO_SECONDS = 10
+# A frozen page's socket goes on answering pings, so its word that it is looking holds for only so many seconds.
+LOOKING_LASTS = 25
 
 
 async def socket(websocket: WebSocket) -> None:
@@ -30,11 +32,17 @@ async def socket(websocket: WebSocket) -> None:
             with call.admit_long_poll():
                 hello, tab = await _read_hello(websocket), secrets.token_hex(8)
                 following = call.tables.follow(
-                    table_id, hello.key, hello.after, hello.chat_after, tab, call.admit_history
+                    table_id,
+                    hello.key,
+                    hello.after,
+                    hello.chat_after,
+                    tab,
+                    call.admit_history,
+                    hello.looking is not False,
                 )
                 async with following as follower:
                     # In a task of its own, an update does not resume every middleware's frame.
-                    await asyncio.create_task(_send_updates(call, websocket, follower))
+                    await asyncio.create_task(_send_updates(call, websocket, follower, hello))
         except Refused as refusal:
             with suppress(RuntimeError):  # it has closed meanwhile
                 await websocket.send_json(error_json(refusal, language_of(websocket)))
@@ -52,11 +60,23 @@ async def _read_hello(websocket: WebSocket) -> SocketHello:
         raise malformed(error) from None
 
 
-async def _send_updates(call: HttpCall, websocket: WebSocket, follower: Follower) -> None:
+async def _send_updates(call: HttpCall, websocket: WebSocket, follower: Follower, hello: SocketHello) -> None:
     async def listen() -> None:
+        looking = hello.looking
         try:
-            while (await websocket.receive())["type"] != "websocket.disconnect":
+            while True:
+                try:
+                    async with asyncio.timeout(LOOKING_LASTS if looking else None):
+                        message = await websocket.receive()
+                except TimeoutError:
+                    follower.look(looking := False)
+                    continue
+                if message["type"] == "websocket.disconnect":
+                    return
                 call.charge(1)
+                with suppress(ValidationError):  # any message at all gets an answer
+                    if (said := SocketMessage.model_validate_json(message.get("text") or "").looking) is not None:
+                        follower.look(looking := said)
                 follower.news.set()
         finally:
             follower.news.set()

@@ -39,7 +39,7 @@ presence = sa.Table(
     sa.Column("lapses_at", sa.Double, nullable=False),
 )
 
-# The chat is numbered from 1 at each table. A message has a `text` or a `phrase`.
+# The chat is numbered from 1 in each series. A message has a `text` or a `phrase`, and belongs to its own table.
 messages = sa.Table(
     "bzzz_messages",
     metadata,
@@ -53,10 +53,15 @@ messages = sa.Table(
     sa.Column("request", sa.String(64), nullable=False),
     # This names the player whose link the seat came through, if it was not the seat's own.
     sa.Column("through", sa.Text),
+    # These are the id of the series' first table, the number of this one, and who sat at it.
+    sa.Column("series", sa.String(32), nullable=False, server_default=""),
+    sa.Column("game", sa.Integer, nullable=False, server_default="1"),
+    sa.Column("members", sa.Text),
     sa.UniqueConstraint("table_id", "request", name="bzzz_messages_request"),
+    sa.Index("bzzz_messages_series", "series", "number", unique=True),
 )
 
-# A row says where to push that it is the turn of the key with this digest. `told_prompt` is the last turn pushed.
+# A row says where to push to the holder with this digest. `told_prompt` is the version that last asked them something.
 subscriptions = sa.Table(
     "bzzz_subscriptions",
     metadata,
@@ -70,6 +75,7 @@ subscriptions = sa.Table(
     sa.Column("site", sa.Text, nullable=False),
     sa.Column("told_prompt", sa.Integer, nullable=False),
     sa.Column("made_at", sa.Double, nullable=False),
+    sa.Column("chat", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("bzzz_subscriptions_endpoint", "endpoint_digest"),
 )
 

@@ -28,8 +28,11 @@ _IDS_IN_A_STATEMENT = 500
 _IDS: sa.BindParameter[str] = sa.bindparam("ids", expanding=True)
 _VERSION = str(sa.select(tables.c.version).where(tables.c.id == sa.bindparam("id")))
 _VERSIONS = sa.select(tables.c.id, tables.c.version).where(tables.c.id.in_(_IDS))
-_LAST_MESSAGE = sa.select(sa.func.max(messages.c.number)).where(messages.c.table_id == tables.c.id)
-_CHAT_LENGTHS = sa.select(tables.c.id, _LAST_MESSAGE.scalar_subquery()).where(tables.c.id.in_(_IDS))
+_CHAT_LENGTHS = (
+    sa.select(messages.c.series, sa.func.max(messages.c.number))
+    .where(messages.c.series.in_(_IDS))
+    .group_by(messages.c.series)
+)
 _OTHERS = sa.select(presence.c.table_id, presence.c.who).where(
     presence.c.table_id.in_(_IDS),
     presence.c.process != sa.bindparam("own"),
@@ -96,12 +99,12 @@ class SqlStore(Connections):
         """Returns these tables' versions, but for those that are gone or cannot be read."""
         return dict(await self._for_each(_VERSIONS, ids))
 
-    async def messages(self, table_id: str, after: int, most: int) -> Sequence[Message]:
-        query = messages.select().where(messages.c.table_id == table_id, messages.c.number > after)
+    async def messages(self, series: str, after: int, most: int) -> Sequence[Message]:
+        query = messages.select().where(messages.c.series == series, messages.c.number > after)
         return [Message(**row._mapping) for row in await self._rows(query.order_by(messages.c.number).limit(most))]
 
-    async def message_for(self, table_id: str, request: str) -> Message | None:
-        query = messages.select().where(messages.c.table_id == table_id, messages.c.request == request)
+    async def message_for(self, series: str, request: str) -> Message | None:
+        query = messages.select().where(messages.c.series == series, messages.c.request == request)
         return next((Message(**row._mapping) for row in await self._rows(query)), None)
 
     async def chat_lengths(self, ids: Sequence[str]) -> dict[str, int | None]:
@@ -180,9 +183,9 @@ class SqlStore(Connections):
         """Returns those that were stored. Every process writes in the same order, so that none waits for ever."""
         ordered = sorted(writes, key=lambda each: each.table_id)
         changed = change_log.write(connection, [each for each in ordered if isinstance(each, Write)])
-        chat = (each for each in ordered if isinstance(each, Message))
+        chat = sorted((each for each in writes if isinstance(each, Message)), key=lambda each: each.series)
         said = [message for message in chat if insert_new(connection, messages, message._asdict())]
-        versions = [*((each.table_id, each.version) for each in changed), *((each.table_id, 0) for each in said)]
+        versions = [*((each.table_id, each.version) for each in changed), *((each.series, 0) for each in said)]
         notify.send(connection, self._process, versions)
         return [*changed, *said]
 

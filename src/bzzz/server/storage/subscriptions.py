@@ -25,6 +25,7 @@ class Subscription(NamedTuple):
     site: str
     told_prompt: int
     made_at: float
+    chat: bool
 
 
 def _row_of(subscription: Subscription) -> sa.ColumnElement[bool]:
@@ -44,15 +45,26 @@ def save(connection: sa.Connection, subscription: Subscription, holders: Collect
     connection.execute(subscriptions.delete().where(at_table, stale))
 
 
-def untold(connection: sa.Connection, table_id: str, keys: Collection[str], prompt: int) -> list[Subscription]:
-    query = subscriptions.select().where(_COLUMN.table_id == table_id, _COLUMN.key.in_(keys))
-    return [Subscription(*row) for row in connection.execute(query.where(_COLUMN.told_prompt < prompt))]
+def of_holders(connection: sa.Connection, table_id: str, holders: Collection[str]) -> list[Subscription]:
+    query = subscriptions.select().where(_COLUMN.table_id == table_id, _COLUMN.key.in_(holders))
+    return [Subscription(*row) for row in connection.execute(query)]
 
 
-def mark_told(connection: sa.Connection, subscription: Subscription, prompt: int) -> bool:
-    """Notes that it is told of this turn, and returns False if it has been already."""
-    update = subscriptions.update().where(_row_of(subscription), _COLUMN.told_prompt < prompt)
-    return bool(connection.execute(update, {"told_prompt": prompt}).rowcount)
+def inherit(connection: sa.Connection, previous: str, table_id: str, holders: Collection[str]) -> None:
+    """Gives a rematch these holders' subscriptions at the table before."""
+    for each in of_holders(connection, previous, holders):
+        insert_new(connection, subscriptions, each._replace(table_id=table_id, told_prompt=0)._asdict())
+
+
+def mark_told(connection: sa.Connection, subscription: Subscription, version: int) -> bool:
+    """Notes that it is told of what this version asks, and returns False if it has been already."""
+    update = subscriptions.update().where(_row_of(subscription), _COLUMN.told_prompt < version)
+    return bool(connection.execute(update, {"told_prompt": version}).rowcount)
+
+
+def drop_at(connection: sa.Connection, table_id: str, endpoint_digest: str) -> None:
+    own = (_COLUMN.table_id == table_id) & (_COLUMN.endpoint_digest == endpoint_digest)
+    connection.execute(subscriptions.delete().where(own))
 
 
 def drop(connection: sa.Connection, endpoint_digest: str) -> None:
