@@ -59,15 +59,15 @@ def _closed_comb() -> Drawing:
 
 
 def _series(ruleset: Ruleset, stage: int) -> Drawing:
-    """Draws the marks: a tick for a finished comb, the cells of one to come, and a sign for what follows them."""
+    """Draws the marks: a tick for a finished comb, the number of any other, and a sign for what follows them."""
     built = ruleset.comb.series
     side = min(_SERIES_MARK, _SERIES_WIDTH / (len(built) + 1))
     body = centred(f"comb-{ruleset.comb.last}", side * (len(built) + 0.5), side / 2, side * 0.9)
-    for index, tile in enumerate(built):
+    for index in range(len(built)):
         fill = AMBER if index < stage else INK if index == stage else CREAM
         tick = outlined(9, path("M30 51 45 66 71 36"), colour=CREAM)
-        count = numeral(tile.cells, 50, 50, 44, colour=GOLD if index == stage else INK, room=56)
-        mark = outlined(5, polygon(ring(50, 50, 48, 6), fill)) + (tick if index < stage else count)
+        number = numeral(index + 1, 50, 50, 44, colour=GOLD if index == stage else INK, room=56)
+        mark = outlined(5, polygon(ring(50, 50, 48, 6), fill)) + (tick if index < stage else number)
         body += transformed(side * index, 0, mark, scale=side / 100)
     return Drawing(round(side * (len(built) + 1)), round(side + 4), body)
 

@@ -7,7 +7,7 @@ import { StorageWarning } from "./device/DeviceDialog.js";
 import { keepInSync } from "./device/sync.js";
 import { setTransport } from "./lib/api.js";
 import { language, loadLanguage, preferredLanguage, t } from "./lib/i18n.js";
-import { followModality } from "./lib/modality.js";
+import { guardInput } from "./lib/input.js";
 import { Toasts } from "./lib/toasts.js";
 import { Loading, ErrorPage } from "./lib/Page.js";
 import { route } from "./lib/router.js";
@@ -79,7 +79,7 @@ function App() {
 export async function start(transport) {
   setTransport(transport);
   migrateStorage();
-  followModality();
+  guardInput();
   // If the server does not answer now, `keepInSync` goes on asking for the seats.
   await Promise.all([loadLanguage(preferredLanguage()), build.site || recoverSeats().catch(console.warn)]);
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));

@@ -7,8 +7,8 @@ from typing import Any
 from bzzz.game.base import state_of
 from bzzz.game.convert import members, unpack
 from bzzz.game.game import Game
-from bzzz.game.group import Group
-from bzzz.game.moves import Choose, Fist, Leave, Move, Pass
+from bzzz.game.group import COLOURS, Group
+from bzzz.game.moves import Choose, Cut, Fist, Leave, Move, Pass, Place
 from bzzz.game.position import Position
 from bzzz.game.ruleset.flowers import yield_bounds
 
@@ -44,14 +44,30 @@ def even_share(sky: Group, players: int) -> Group:
 
 def _unasked(game: Game, seat: int, moves: Sequence[Move]) -> Move | None:
     """Returns the move to make without asking, where no answer could change anybody's points or choices."""
-    if game.step == "choose":
-        piles = game.position.piles
-        return Choose(seat, 0) if piles and piles[0] == piles[1] else None
-    homeward = [move for move in moves if isinstance(move, Leave) and move.target == "hive"]
-    # Flying home first delays a bee with no pollen, which matters only against a rival for the comb or the branch.
-    if homeward and (len(homeward) == len(moves) or not _rival_has_no_pollen(game.position, seat)):
-        return homeward[0]
+    targets = {move.target for move in moves if isinstance(move, Place | Leave)}
+    match game.step:
+        case "cut" if sum(game.position.sky) == 1:
+            return Cut(seat, Group())
+        case "choose" if len(set(game.position.piles or ())) == 1:
+            return Choose(seat, 0)
+        case "work" if targets == {"puddle"} and game.position.last_round:
+            return Pass(seat)
+        case "fist" if game.position.last_round and _yields_are_settled(game):
+            return Fist(seat, Group())
+        case "leave" if targets <= {"hive", "puddle"}:
+            return moves[0]
+        # Flying home first delays a bee with no pollen, which matters only against a rival for the comb or the branch.
+        case "leave" if "hive" in targets and not _rival_has_no_pollen(game.position, seat):
+            return next(move for move in moves if isinstance(move, Leave) and move.target == "hive")
     return None
+
+
+def _yields_are_settled(game: Game) -> bool:
+    """Says whether every bee's flower pays the same whatever is played."""
+    position = game.position
+    most = [sum(getattr(player, colour) for player in position.players) for colour in COLOURS]
+    bounds = _yield_bounds(game, (0,) * len(COLOURS), most)
+    return all(bounds[place][0] == bounds[place][1] for place in position.flowers)
 
 
 def _rival_has_no_pollen(position: Position, seat: int) -> bool:
@@ -60,7 +76,9 @@ def _rival_has_no_pollen(position: Position, seat: int) -> bool:
 
 
 def _any_bee(moves: Sequence[Move]) -> str | None:
-    """Returns one bee's flower if none of the seat's bees has pollen, since then it does not matter which leaves."""
+    """Returns where the next bee comes from, if there is one such place, or if none of the seat's bees has pollen."""
+    if len(origins := {move.origin for move in moves if isinstance(move, Place)}) == 1:
+        return origins.pop()
     leaves = [move for move in moves if isinstance(move, Leave)]
     return leaves[0].origin if leaves and all(move.target != "hive" for move in leaves) else None
 
@@ -76,10 +94,14 @@ def outlook_if_legal(game: Game, move: Move) -> dict[str, tuple[int, int]]:
 
 def outlook(game: Game, fist: Fist) -> dict[str, tuple[int, int]]:
     """Returns the least and the most that each flower could pay with this fist, whatever the others hold."""
-    position, ruleset = game.position, game.ruleset
-    others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(position.players) if seat != fist.seat]
+    hands = game.position.players
+    others = [(hand.white, hand.yellow, hand.lilac) for seat, hand in enumerate(hands) if seat != fist.seat]
     least = fist.group[:3]
-    most = [sum(counts) for counts in zip(least, *others, strict=True)]
+    return _yield_bounds(game, least, [sum(counts) for counts in zip(least, *others, strict=True)])
+
+
+def _yield_bounds(game: Game, least: Sequence[int], most: Sequence[int]) -> dict[str, tuple[int, int]]:
+    position, ruleset = game.position, game.ruleset
     on_show = [*(flower.id for flower in ruleset.flowers), *position.season]
     return {
         place: yield_bounds(ruleset.flower(flower_id), least, most)

@@ -9,11 +9,13 @@ const shown = new Store(/** @type {Toast[]} */ ([]));
 const spoken = new Store(/** @type {Toast[]} */ ([]));
 let count = 0;
 
-/** @type {(store: Store<Toast[]>, text: string) => void} */
+/** @type {(store: Store<Toast[]>, text: string) => () => void} what it returns removes the message early */
 function add(store, text) {
   const id = ++count;
   store.set([...store.value.filter((notice) => notice.text !== text), { id, text }]);
-  setTimeout(() => store.set(store.value.filter((notice) => notice.id !== id)), 3000 + 50 * text.length);
+  const remove = () => store.set(store.value.filter((notice) => notice.id !== id));
+  setTimeout(remove, 3000 + 50 * text.length);
+  return remove;
 }
 
 /** @param {string} text shown for a few seconds */
@@ -21,6 +23,9 @@ export const toast = (text) => add(shown, text);
 
 /** @param {string} text said by a screen reader, and not shown */
 export const announce = (text) => add(spoken, text);
+
+/** Removes all that has been announced, which a screen reader could otherwise still find. */
+export const hush = () => void (spoken.value.length && spoken.set([]));
 
 /** @param {unknown} error */
 export const report = (error) => toast(explain(error));

@@ -15,6 +15,7 @@ import { html, useEffect, useState } from "../lib/ui.js";
 import { NameInput } from "../lib/inputs.js";
 import { Climb } from "./Climb.js";
 import { GameList } from "./GameList.js";
+import { guidedGame } from "./lessons.js";
 import { useLevel, LevelSlider } from "./levels.js";
 import { NewGameDialog } from "./NewGameDialog.js";
 import { startTable } from "./newGame.js";
@@ -111,7 +112,7 @@ function Play({ onSetUp }) {
       <${ErrorMessage} error=${error} />
       <div class="home-ways">
         <button type="button" class="button" onClick=${() => run(() => startTable({ learn: true }))}>
-          <${Icon} name="hint" />${t("lobby.learn")}
+          <${Icon} name="hint" />${t(guidedGame() ? "lobby.learn_on" : "lobby.learn")}
         </button>
         <button type="button" class="button" onClick=${() => onSetUp("friends")}>
           <${Icon} name="people" />${t("lobby.play_friends")}

@@ -3,6 +3,7 @@ import { build } from "../boot.js";
 import { t } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
 import { load } from "../lib/storage.js";
+import { guidedGame } from "./lessons.js";
 import { GENTLE_BOT, chosenBot } from "./levels.js";
 import { createTable } from "./seatRequests.js";
 import { keepRuleset } from "./savedRulesets.js";
@@ -35,12 +36,14 @@ export const ownOffer = ({ id, title, ruleset }) => ({ ...offerOf(ruleset), name
 export const BUNDLED = build.rulesets;
 
 /**
- * Seats this device's player with bots, and goes to the table.
- * @param {{ruleset?: Ruleset, learn?: boolean}} [options]
+ * Seats this device's player with bots, and goes to the table. Someone who is learning goes on where they were.
+ * @param {{ruleset?: Ruleset, players?: number, learn?: boolean}} [options]
  */
-export async function startTable({ ruleset, learn = false } = {}) {
+export async function startTable({ ruleset, players = DEFAULT_PLAYERS, learn = false } = {}) {
+  const begun = learn && guidedGame();
+  if (begun) return navigate(`t/${begun.id}`);
   const [offer] = ruleset ? [offerOf(ruleset)] : BUNDLED.filter(({ name }) => name === DEFAULT_RULESET);
-  const count = learn ? Math.min(...offer.players) : nearestCount(offer, DEFAULT_PLAYERS);
+  const count = learn ? Math.min(...offer.players) : nearestCount(offer, players);
   const bot = learn ? GENTLE_BOT : chosenBot();
   const seats = [{ name: ownName() }, ...Array(count - 1).fill({ bot })];
   const id = await createTable({ seats, ruleset: ruleset ?? offer.name });

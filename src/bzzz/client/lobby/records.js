@@ -1,7 +1,7 @@
 // This module fetches records from finished tables, keeps the one that this tab opened, and downloads them.
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
-import { tab } from "../lib/storage.js";
+import { load, tab } from "../lib/storage.js";
 import { keyFor, peek } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
@@ -15,7 +15,7 @@ import { keyFor, peek } from "./savedGames.js";
  * @property {{moves: unknown[]}} record its public part, from which a table can play on
  * @property {string} [table] the id of the table at which it was played
  * @property {(string | null)[]} bots by seat, as far as they are known
- * @property {number[]} yours the seats that this device held
+ * @property {number[]} yours the seats that this device held, or in a file the people's, the likeliest first
  */
 
 /**
@@ -24,8 +24,12 @@ import { keyFor, peek } from "./savedGames.js";
  */
 export async function replay(bytes) {
   const file = new Blob([bytes]);
-  const { entries, ...record } = await post("api/replay", file, { seconds: 120 });
-  return { players: record.players, ruleset: record.ruleset, steps: entries, file, record, bots: [], yours: [] };
+  const { entries, bots, people, ...record } = await post("api/replay", file, { seconds: 120 });
+  const { players, ruleset } = record;
+  /** @param {number} seat */
+  const named = (seat) => Number(players[seat] === load("name", "").trim());
+  const yours = /** @type {number[]} */ (people).sort((a, b) => named(b) - named(a));
+  return { players, ruleset, steps: entries, file, record, bots, yours };
 }
 
 /**
@@ -34,7 +38,7 @@ export async function replay(bytes) {
  */
 export async function replayTable(id) {
   const [game, { seats, yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
-  return { ...game, table: id, bots: seats.map(({ bot }) => bot), yours };
+  return { ...game, table: id, bots: seats.map(({ bot }) => bot), yours: yours.length ? yours : game.yours };
 }
 
 /**

@@ -5,7 +5,6 @@ import { language, say, t } from "../lib/i18n.js";
 import { ErrorPage, Loading } from "../lib/Page.js";
 import { classes, html, useEffect, useMemo, useState } from "../lib/ui.js";
 import { useNoReload } from "../lib/upgrade.js";
-import { singleTap } from "../table/doubleTap.js";
 import { Table } from "../table/Table.js";
 import { useAddress } from "./addresses.js";
 import { askAbout, chancesAfter, judge, useFindings } from "./findings.js";
@@ -91,7 +90,7 @@ function OnBoard({ game, links, decision, chances, trying }) {
         )}
       </div>
       <div class="prompt-buttons comparison-ways">
-        <button type="button" class="button answer" onClick=${singleTap(() => setTab(null))}>
+        <button type="button" class="button answer" onClick=${() => setTab(null)}>
           ${t("review.try_again")}
         </button>
         <button type="button" class="button answer primary" onClick=${() => setPlayingOn(true)}>

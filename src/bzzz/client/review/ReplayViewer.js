@@ -47,8 +47,11 @@ export function ReplayViewer({ game, links, seat, from }) {
     setPlaying(false);
     setPlayingOn(!over);
   };
+  const starts = useMemo(() => game.steps.flatMap(({ position }, move) => (position.step === "roll" ? move : [])), [game]);
+  const [earlier, later] = [starts.findLast((move) => move < at) ?? 0, starts.find((move) => move > at) ?? last];
   const controls = html`
     <div class="stepper" role="group" aria-label=${t("review.step_through")}>
+      <${StepButton} icon="first" label="review.previous_round" idle=${at === 0} onClick=${() => go(earlier)} />
       <${StepButton} icon="back" label="review.previous" idle=${at === 0} onClick=${() => go(at - 1)} />
       <${StepButton}
         icon=${playing ? "pause" : "play"}
@@ -56,6 +59,7 @@ export function ReplayViewer({ game, links, seat, from }) {
         onClick=${toggle}
       />
       <${StepButton} icon="next" label="review.next" idle=${at === last} onClick=${() => go(at + 1)} />
+      <${StepButton} icon="last" label="review.next_round" idle=${at === last} onClick=${() => go(later)} />
       <${MoveSlider} at=${at} last=${last} onChange=${go} />
       <button class="button primary play-on" aria-disabled=${over} onClick=${playOn}>${t("review.play_on")}</button>
     </div>

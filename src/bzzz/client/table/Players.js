@@ -58,12 +58,16 @@ function statusOf({ substitute, stand_in, timed_out, bot, present }, yours, over
 
 /** @param {{seat: number}} props */
 function Mat({ seat }) {
-  const { view, position, frame, active, names, tap } = useTable();
+  const { ruleset, view, position, frame, active, names, tap } = useTable();
   const player = position.players[seat];
   const { bot, substitute, deadline, return_link, through } = view.seats[seat];
   const linked = typeof through === "string";
   const queen = position.queen === seat;
   const gained = (frame?.gains ?? []).reduce((sum, gain) => sum + (gain.seat === seat ? gain.points : 0), 0);
+  const paid = position.step === "over" || frame?.gains?.some(({ source }) => source === "branch");
+  const due = paid
+    ? 0
+    : position.branch.reduce((sum, owner, space) => sum + (owner === seat ? ruleset.branch.spaces[space] : 0), 0);
   const status = statusOf(view.seats[seat], view.yours.includes(seat), position.step === "over");
   const tag = status && status !== "bot" && !(status === "you" && view.yours.length > 1) && t(`table.tag.${status}`);
 
@@ -78,6 +82,7 @@ function Mat({ seat }) {
       puddle: player.puddle,
       tokens: groupWords({ ...player, queen: Number(queen) }),
     }),
+    due && t("table.mat.branch", { count: due }),
   ]
     .filter(Boolean)
     .join(" ");
@@ -99,6 +104,7 @@ function Mat({ seat }) {
         <span class="mat-name" aria-hidden="true">
           <bdi>${names[seat]}</bdi>${bot && html`<${Icon} name="bot" />`}${linked && html`<${Icon} name="link" />`}
           ${deadline && html`<${Clock} bare deadline=${deadline} />`}
+          ${due > 0 && html`<b class="mat-branch" key=${due}>+${due}</b>`}
         </span>
         <span class=${classes("mat-bees", player.honey && "crowded")} aria-hidden="true">
           <${Art} name="bee-${seat}" /><b>${player.hive + player.puddle}</b>

@@ -6,7 +6,6 @@ import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
-import { singleTap } from "./doubleTap.js";
 import { seatOf } from "./history.js";
 import { promptFor } from "./prompt.js";
 
@@ -14,14 +13,14 @@ import { promptFor } from "./prompt.js";
  * @typedef {object} Props
  * @property {import("../lib/types.js").Actions} actions
  * @property {boolean} online
- * @property {() => void} onSkip
+ * @property {ReturnType<typeof import("./playback.js").usePlayback>} playback
  * @property {{shown: boolean, toggle: () => void}} results
  * @property {import("../lib/ui.js").Children} [controls]
  * @property {import("../lib/types.js").Notice | null} [notice]
  */
 
 /** @param {Props} props */
-export function PromptBar({ actions, online, onSkip, results, controls, notice }) {
+export function PromptBar({ actions, online, playback, results, controls, notice }) {
   const table = useTable();
   const { view, position, frame, turn, active, names } = table;
   const leading = online && notice?.buttons?.length && (notice.urgent || !turn) ? notice : null;
@@ -44,13 +43,13 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
       buttons.push({ name: rematch, primary: true, act: reporting(actions.rematch) });
   }
   const answers = buttons.map(
-    ({ name, act, primary, hinted, disabled }, index) => html`
+    ({ name, act, primary, hinted }, index) => html`
       <button
         key=${buttons.length - index}
         type="button"
         class=${classes("button answer", primary && "primary", hinted && "hinted")}
         data-answer=${name}
-        aria-disabled=${disabled || turn?.sending}
+        aria-disabled=${turn?.sending}
         onClick=${() => turn?.sending || act()}
       >
         ${t(`table.button.${name}`)}
@@ -62,6 +61,8 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
   const undoLabel = view.can_undo ? "undo" : "ask_undo";
   const deadline = view.seats[view.guide?.[0]?.seat ?? -1]?.deadline ?? view.deadline;
   const aside = !leading && notice?.text;
+  // Moves follow each other faster than their sentences can be read, so each stays for one more.
+  const earlier = !leading && !aside && !controls && playback.previous;
   const hint = turn && !leading && !turn.concealed && view.can_hint && turn.requestHint;
   return html`
     <section class=${classes("prompt-bar", leading ? "noticed" : turn && "yours")} aria-label=${t("table.dock")}>
@@ -79,18 +80,11 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
         </p>
         ${frame && !leading && html`<p aria-hidden="true">${say(frame.says)}</p>`}
         ${deadline && html`<${Clock} deadline=${deadline} />`}
+        ${frame && !controls && !leading && html`<${Skip} onSkip=${playback.skip} />`}
       </div>
-      <div class="prompt-buttons">
-        ${
-          frame &&
-          !controls &&
-          html`
-            <button type="button" class="button tool-button" data-action="skip" onClick=${singleTap(onSkip)}>
-              <${Icon} name="skip" />${t("table.button.skip")}
-            </button>
-          `
-        }
-        ${undo && html`<${ToolButton} name="undo" label=${undoLabel} act=${singleTap(reporting(undo))} />`}
+      <div class="prompt-buttons" data-once data-question="${table.question} ${leading?.text}">
+        ${earlier && html`<p class="earlier" aria-hidden="true">${say(earlier.says)}</p>`}
+        ${undo && html`<${ToolButton} name="undo" label=${undoLabel} act=${reporting(undo)} />`}
         ${hint && html`<${ToolButton} name="hint" act=${hint} />`}
         <div class="prompt-notice" role="status">
           ${!turn && online && aside && html`<span>${aside}</span>`}
@@ -103,9 +97,19 @@ export function PromptBar({ actions, online, onSkip, results, controls, notice }
   `;
 }
 
+/**
+ * It goes away by itself, so it stands where no other button ever does.
+ * @param {{onSkip: () => void}} props
+ */
+const Skip = ({ onSkip }) => html`
+  <button type="button" class="button skip" data-action="skip" onClick=${onSkip}>
+    <${Icon} name="skip" />${t("table.button.skip")}
+  </button>
+`;
+
 /** @param {NonNullable<import("../lib/types.js").Notice["buttons"]>[0]} props */
 function NoticeButton({ label, act, primary }) {
-  const press = singleTap(() => act().catch(report));
+  const press = () => act().catch(report);
   return html`
     <button type="button" class=${classes("button notice-button", primary && "primary")} onClick=${press}>
       ${label}

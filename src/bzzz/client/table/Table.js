@@ -11,7 +11,6 @@ import { Speech } from "./chat/Speech.js";
 import { useDelayedClock } from "./delay.js";
 import { Memoized, TableContext } from "./context.js";
 import { PromptBar } from "./PromptBar.js";
-import { useDoubleTapGuard } from "./doubleTap.js";
 import { Tooltip, useTooltip } from "./Tooltip.js";
 import { isUndo } from "./history.js";
 import { useKeyboard } from "./keyboard.js";
@@ -28,7 +27,7 @@ import { play, useAudioOnTouch } from "./sounds.js";
 import { exampleTurn, useTurn } from "./turn.js";
 
 /** This is the part of a frame that pieces spend moving. */
-const TWEEN_SHARE = 0.72;
+const TWEEN_SHARE = 0.8;
 
 /**
  * @typedef {object} Props
@@ -79,12 +78,13 @@ function Game({
   /** @param {Partial<import("./GameBar.js").Settings>} change */
   const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
   const chosenPace = PACES[settings.speed] ?? PACES.normal;
-  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping: view.id === null });
+  const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked);
+  const stepping = view.id === null;
+  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping, asked: yourTurn });
   const pace = useDelayedClock(view, playback, chosenPace, actions.delay);
   const { frame, history } = playback;
   const position = frame?.position ?? /** @type {import("../lib/types.js").Position} */ (view.position);
 
-  const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked);
   const caughtUp = !frame && !(view.version < (entries.at(-1)?.version ?? 0));
   const lesson = useLesson(tutorial, { view, position, frame, asked: yourTurn && caughtUp });
   const paused = Boolean(lesson && !lesson.live);
@@ -97,7 +97,7 @@ function Game({
   const outlook = useOutlook(view, turn, actions.ask);
   const { tooltip, tap, helpMode, setHelpMode, close } = useTooltip(
     actions.ask,
-    `${turn?.id} ${language.value}`,
+    `${turn?.id} ${turn?.concealed} ${language.value}`,
     !example,
   );
   const [chatWanted, setChatWanted] = useState(false);
@@ -105,7 +105,6 @@ function Game({
   const [boardWanted, setBoardWanted] = useState(false);
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
 
-  useDoubleTapGuard();
   useAudioOnTouch(settings.sound);
   useAutoAdvance(playback, pace, paused);
   useLayoutEffect(() => void (frame?.tweens && runTweens(frame.tweens, frame.ms * pace * TWEEN_SHARE)), [frame]);
@@ -114,8 +113,8 @@ function Game({
   const called = yourTurn && (Boolean(turn) || document.hidden) && view.prompt;
   useEffect(() => void (settings.sound && called !== false && play("turn")), [called]);
   useTitle(yourTurn ? t("table.title.turn") : t("table.round", { round: position.round }));
-  const question = [turn?.id, turn?.from, turn?.concealed, turn?.passing, lesson?.name, results.shown, notice?.urgent];
-  useKeyboard(question.join(), () => {
+  const question = [turn?.id, turn?.hints, turn?.concealed, turn?.passing, paused, results.shown].join();
+  useKeyboard([question, turn?.from, lesson?.name, notice?.urgent].join(), () => {
     if (tooltip) close();
     else if (helpMode) setHelpMode(false);
     else turn?.set({ from: turn.bee, passing: false });
@@ -126,21 +125,12 @@ function Game({
   // People who share a screen fill their fists one at a time.
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const shown = [view, position, frame, history, helpMode, language.value];
-  const laidOut = [
-    turn?.id,
-    turn?.draft,
-    turn?.from,
-    turn?.pile,
-    turn?.hintMove,
-    turn?.concealed,
-    turn?.concealed && turn.sending,
-  ];
+  const laidOut = [question, turn?.draft, turn?.from, turn?.hintMove, turn?.concealed && turn.sending];
   const said = { message: chat?.messages.at(-1), hidden: chatting || chat?.muted };
   const recentLog = useMemo(() => html`<${RecentLog} history=${history} names=${names} />`, [history, language.value]);
+  const table = { ruleset, view, position, frame, history, names, conditions, board };
   return html`
-    <${TableContext.Provider}
-      value=${{ ruleset, view, position, frame, history, active, turn, outlook, names, conditions, board, tap }}
-    >
+    <${TableContext.Provider} value=${{ ...table, active, turn, question, outlook, tap }}>
       <main
         class=${classes(
           "game",
@@ -177,7 +167,7 @@ function Game({
               <${PromptBar}
                 actions=${actions}
                 online=${online}
-                onSkip=${playback.skip}
+                playback=${playback}
                 results=${results}
                 controls=${controls}
                 notice=${notice}
@@ -185,7 +175,7 @@ function Game({
             `
         }
         ${lesson && html`<${Lesson} lesson=${lesson} />`}
-        <${Memoized} inputs=${[...shown, outlook, turn?.id, turn?.from, turn?.hintMove]}><${Meadow} /><//>
+        <${Memoized} inputs=${[...shown, outlook, question, turn?.from, turn?.hintMove]}><${Meadow} /><//>
         <${Memoized} inputs=${[...shown, active.join(), said.message, said.hidden]}>
           <${Players}>${chat && html`<${Speech} ...${said} players=${names.length} />`}<//>
         <//>

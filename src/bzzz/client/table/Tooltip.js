@@ -1,6 +1,6 @@
 // Tapping a piece plays it if it can be played, and otherwise says what it is, or why it cannot.
 import { say } from "../lib/i18n.js";
-import { announce } from "../lib/toasts.js";
+import { announce, hush } from "../lib/toasts.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 
 /** @typedef {{title: string, text: string, lines?: string[]}} About */
@@ -9,8 +9,8 @@ import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js
 /**
  * Makes a click handler. `act` is what the tap does, if it can do anything; `refused` is the move that it would
  * have made, of which the server is asked why not.
- * @typedef {(about: () => About, what?: {act?: (() => void) | false | null,
- *   refused?: import("../lib/types.js").Move | false | null}) => (event: Event) => void} Tap
+ * @typedef {(about: () => About, what?: {act?: ((click: MouseEvent) => void) | false | null,
+ *   refused?: import("../lib/types.js").Move | false | null}) => (event: MouseEvent) => void} Tap
  */
 
 /**
@@ -22,7 +22,13 @@ export function useTooltip(ask, moment, playable) {
   const [tooltip, setTooltip] = useState(/** @type {TooltipState | null} */ (null));
   const [helpMode, setHelpMode] = useState(false);
   const close = () => setTooltip(null);
-  useEffect(close, [moment]);
+  const latest = useRef(moment);
+  latest.current = moment;
+  // An explanation may tell of a fist, so nothing of it is left for whoever has the device next.
+  useLayoutEffect(() => {
+    close();
+    hush();
+  }, [moment]);
 
   /** @type {Tap} */
   const tap =
@@ -32,12 +38,13 @@ export function useTooltip(ask, moment, playable) {
       const playing = playable && !helpMode;
       if (act && playing) {
         close();
-        return act();
+        return act(event);
       }
       const shown = { ...about(), box: /** @type {Element} */ (event.currentTarget).getBoundingClientRect() };
       setTooltip(shown);
       setHelpMode(false);
       const answer = refused && playing && (await ask?.("why-not", refused).catch(() => null));
+      if (latest.current !== moment) return;
       const why = answer?.says ? say(answer.says) : "";
       if (why) setTooltip((current) => (current === shown ? { ...shown, why } : current));
       announce(`${why} ${shown.title}. ${shown.text} ${shown.lines?.join(" ") ?? ""}`);

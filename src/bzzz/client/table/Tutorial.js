@@ -1,10 +1,10 @@
 // The guided first round is short lessons, each given on the real table at the moment that it is needed.
 import { say, sayAll, t } from "../lib/i18n.js";
 import { useStored } from "../lib/storage.js";
+import { LAST, LEFT, isGuiding } from "../lobby/lessons.js";
 import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
-import { singleTap } from "./doubleTap.js";
 import { PHASES, PHASE_OF } from "./GameBar.js";
 
 /**
@@ -32,6 +32,7 @@ const at =
  */
 const EXPLANATIONS = {
   goal: () => true,
+  tokens: () => true,
   flowers: () => true,
   production: ({ position }) => position.round > 1 || position.step !== "roll",
   share: from("share"),
@@ -39,7 +40,7 @@ const EXPLANATIONS = {
   places: from("work"),
   fist: from("flowers"),
   evening: (moment) => from("evening")(moment) && !moment.frame?.fists,
-  end: ({ position }) => position.round > 1,
+  round: ({ position }) => position.round > 1,
 };
 /**
  * These lessons say what to tap, at the first question that needs each, in any round. The table stays live, and
@@ -54,8 +55,7 @@ const EXERCISES = {
   send: at("work"),
   tools: ({ view }) => Boolean(view.can_hint && view.can_undo),
 };
-const LAST = "end";
-const LEFT = "left";
+const FIST = ["token-white", "token-yellow", "token-lilac", "fist-closed"];
 
 /**
  * @param {boolean} begin whether to start guiding. A table that was once guided on this device stays so
@@ -70,11 +70,13 @@ export function useLesson(begin, moment) {
 
   const given = stored ?? (begin ? [] : [LEFT]);
   // A lesson may hold up the turn and hide the clock, so none is given while a clock runs.
-  if (given.includes(LEFT) || view.deadline || !view.yours.length || position.step === "over") return null;
+  if (!isGuiding(given) || view.deadline || !view.yours.length || position.step === "over") return null;
   /** @param {typeof EXERCISES} lessons */
   const due = (lessons) => Object.keys(lessons).find((name) => !given.includes(name) && lessons[name](moment));
-  const name =
-    (!given.includes(LAST) && due(EXPLANATIONS)) || (asked && exercised.current !== view.prompt && due(EXERCISES));
+  const free = exercised.current !== view.prompt;
+  // The guide says that you know the game only once it has nothing left to teach.
+  const taught = Object.keys({ ...EXPLANATIONS, ...EXERCISES }).every((name) => given.includes(name));
+  const name = due(EXPLANATIONS) || (free && (taught ? LAST : asked && due(EXERCISES)));
   if (!name) return null;
   const live = name in EXERCISES;
   /** @param {string} lesson */
@@ -93,13 +95,14 @@ export function Lesson({ lesson: { name, live, next, leave } }) {
     <section class=${classes("lesson", live && "live")} aria-labelledby="lesson-title">
       <h2 id="lesson-title"><${Art} name="bee-${view.yours[0] ?? 0}" />${t(`table.lesson.${name}.title`)}</h2>
       <p id="lesson-text">
+        ${name === "tokens" && html`<span class="pictured">${FIST.map((art) => html`<${Art} name=${art} />`)}</span>`}
         ${t(`table.lesson.${name}`, { example, count: position.harvests_left })} ${sayAll(board.lessons[name])}
       </p>
       <div class="row end">
         ${
           leave &&
           html`
-            <button type="button" class="button quiet" onClick=${singleTap(leave)}>${t("table.lesson.leave")}</button>
+            <button type="button" class="button quiet" onClick=${leave}>${t("table.lesson.leave")}</button>
           `
         }
         <button
@@ -108,7 +111,7 @@ export function Lesson({ lesson: { name, live, next, leave } }) {
           class="button primary"
           data-first
           aria-describedby="lesson-title lesson-text"
-          onClick=${singleTap(next)}
+          onClick=${next}
         >
           ${t(leave ? "table.lesson.next" : "table.lesson.finish")}
         </button>

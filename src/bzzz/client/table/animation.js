@@ -16,6 +16,8 @@ import { COLOURS, count, isEmpty, kinds, minus } from "./tokenGroups.js";
  * @typedef {object} Frame
  * @property {Position} position
  * @property {number} ms at normal speed
+ * @property {{with: string, after: number}} [overlaps] a frame of the same kind, or a question, may begin after so
+ *   many milliseconds, while this one's pieces are still moving
  * @property {Phrase} says
  * @property {number} [seat] who is acting
  * @property {Move} [move]
@@ -36,6 +38,9 @@ export function framesOf({ events, snapshots = {}, position: after, by }, before
   if (!before || !after) return [];
   return new Timeline(before, after, events, snapshots).build(by === "person" ? yours : []);
 }
+
+/** @type {(kind: string, after: number) => Pick<Frame, "overlaps">} */
+const overlapping = (kind, after) => ({ overlaps: { with: kind, after } });
 
 /** @type {(group: Group, from: string, to: string) => Tween[]} */
 const tokenTweens = (group, from, to) =>
@@ -71,7 +76,7 @@ class Timeline {
     while (this.next < this.events.length) this.event(this.events[this.next++], own);
     if (this.after.last_round && !this.now.last_round) {
       const says = { key: "table.last_round" };
-      this.show({ last_round: true }, { says, banner: says, ms: 1600 });
+      this.show({ last_round: true }, { says, banner: says, ms: 1200 });
     }
     return this.frames;
   }
@@ -134,20 +139,20 @@ class Timeline {
         // The comb on show changes only after this frame, since its bees must fly from the cells that they were in.
         const gains = this.takeGains("comb");
         const tweens = now.comb.map((seat, cell) => ({ art: `bee-${seat}`, from: `comb:${cell}`, to: `hive:${seat}` }));
-        return this.show(this.pieces(gains), { says, tweens, gains, ms: 1100, sound: "bloom" });
+        return this.show(this.pieces(gains), { says, tweens, gains, ms: 900, sound: "bloom" });
       }
       case "card_drawn":
       case "deck_ran_out": {
         const { season, deck, harvests_left } = after;
         const tweens =
           event.event === "card_drawn" ? [{ art: "card-back", from: "deck", to: `card:${event.place}` }] : [];
-        return this.show({ season, deck, harvests_left }, { says, tweens, ms: 550, sound: "token" });
+        const frame = { says, tweens, ms: 500, ...overlapping("leave", 200) };
+        return this.show({ season, deck, harvests_left }, { ...frame, sound: "token" });
       }
       case "round_began": {
-        const banner = event.last
-          ? { key: "table.last_round" }
-          : { key: "table.round", params: { round: event.round } };
-        return this.show(after, { says, banner, seat: event.starter, ms: event.last ? 1600 : 600 });
+        // Any other round is announced while its dice roll.
+        if (event.last) this.show(after, { says, banner: { key: "table.last_round" }, seat: event.starter, ms: 1200 });
+        return;
       }
       case "game_over":
         return this.show(after, { says, ms: 200, sound: "end" });
@@ -181,10 +186,13 @@ class Timeline {
     const base = { move, says, seat: move.seat };
     // Your own tokens already lie where you put them.
     /** @type {(ms: number, tweens: Tween[]) => Omit<Frame, "position">} */
-    const moving = (ms, tweens) => (own ? { ...base, ms: 200 } : { ...base, ms, tweens, sound: "token" });
+    const moving = (ms, tweens) =>
+      own ? { ...base, ms: 100 } : { ...base, ms, tweens, sound: "token", ...overlapping("claim", 450) };
     switch (move.move) {
-      case "roll":
-        return this.show(after, { ...base, seat: now.starter, ms: 650, sound: "dice" });
+      case "roll": {
+        const banner = { key: "table.round", params: { round: now.round } };
+        return this.show(after, { ...base, seat: now.starter, banner, ms: 600, sound: "dice" });
+      }
       case "assign": {
         const die = now.dice?.indexOf(move.honey) ?? 0;
         const tweens = [
@@ -192,22 +200,26 @@ class Timeline {
           { art: "token-workers", from: `die:${1 - die}`, to: "sky:workers", copies: move.workers },
           { art: "token-queen", from: `mat:${move.seat}:queen`, to: "sky:queen" },
         ];
-        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 650, tweens, sound: "token" });
+        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 450, tweens, sound: "token" });
       }
       case "propose":
       case "cut":
-        return this.show(after, moving(800, tokenTweens(after.piles?.[1] ?? move.group, "sky", "group")));
+        return this.show(after, moving(650, tokenTweens(after.piles?.[1] ?? move.group, "sky", "group")));
       case "trim": {
         const tweens = tokenTweens(minus(now.proposal?.group ?? {}, move.group), "group", "sky");
-        return this.show({ proposal: { seat: move.seat, group: move.group } }, moving(750, tweens));
+        return this.show({ proposal: { seat: move.seat, group: move.group } }, moving(600, tweens));
       }
-      case "pass":
-        return this.show(now.step === "work" ? { done: [...now.done, move.seat] } : {}, { ...base, ms: 260 });
+      // The row of players goes on saying who has passed, so a pass needs hardly any time of its own.
+      case "pass": {
+        const [done, kind] = now.step === "work" ? [[...now.done, move.seat], "place"] : [now.done, "claim"];
+        return this.show({ done }, { ...base, ms: own ? 50 : 200, ...overlapping(kind, own ? 50 : 100) });
+      }
       case "choose":
-        return this.show({}, { ...base, ms: own ? 100 : 300 });
+        return this.show({}, { ...base, ms: own ? 50 : 200 });
       case "place":
+        return this.moveBee(move, { ...base, ms: own ? 300 : 520, ...overlapping("place", own ? 150 : 280) });
       case "leave":
-        return this.moveBee(move, base, own || move.move === "leave" ? 400 : 520);
+        return this.moveBee(move, { ...base, ms: 500, ...overlapping("leave", move.to === "hive" ? 110 : 220) });
       // A fist is a secret, and comes as `fist_closed`.
       case "fist":
         throw new Error("a closed fist was shown");
@@ -216,8 +228,8 @@ class Timeline {
     }
   }
 
-  /** @type {(move: {seat: number, from: string, to: string}, base: {says: Phrase}, ms: number) => void} */
-  moveBee({ seat, from, to }, base, ms) {
+  /** @type {(move: {seat: number, from: string, to: string}, base: Omit<Frame, "position">) => void} */
+  moveBee({ seat, from, to }, base) {
     const gains = this.takeGains("fixed", "seasonal");
     const pieces = this.pieces(gains);
     /** @type {Record<string, number>} */
@@ -226,7 +238,7 @@ class Timeline {
     const spot = (place) => (Object.hasOwn(slots, place) ? `${place}:${slots[place]}` : `flower:${place}`);
     const tweens = [{ art: `bee-${seat}`, from: spot(from), to: spot(to) }];
     const says = gains[0]?.says ?? base.says;
-    this.show(pieces, { ...base, says, tweens, gains, ms, sound: gains.length ? "points" : "bee" });
+    this.show(pieces, { ...base, says, tweens, gains, sound: gains.length ? "points" : "bee" });
   }
 
   /** @type {(seat: number, group: Group, says: Phrase) => void} */
@@ -237,7 +249,8 @@ class Timeline {
     const piles = now.piles?.map((tokens, index) => (index === pile ? {} : tokens)) ?? null;
     const proposal = now.proposal && { seat, group: {} };
     const tweens = tokenTweens(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
-    this.show({ sky, piles, proposal, players, queen, done }, { says, seat, tweens, ms: 480, sound: "token" });
+    const frame = { says, seat, tweens, ms: 420, ...overlapping("take", 200) };
+    this.show({ sky, piles, proposal, players, queen, done }, { ...frame, sound: "token" });
   }
 
   /**
@@ -247,8 +260,8 @@ class Timeline {
   payOut(gains) {
     const [{ source }] = gains;
     const says = { key: `table.told.${source}` };
-    if (source === "honey") this.show(this.after, { says, gains, ms: 600, sound: "points" });
-    else this.show(this.pieces(gains), { says, banner: says, gains, ms: 2000, sound: "points" });
+    if (source === "honey") this.show(this.after, { says, gains, ms: 400, sound: "points" });
+    else this.show(this.pieces(gains), { says, banner: says, gains, ms: 1500, sound: "points" });
   }
 
   /** @param {import("../lib/types.js").FistsOpened & {says: Phrase}} event */
@@ -256,14 +269,14 @@ class Timeline {
     const done = fists.map((_, seat) => seat);
     const tweens = fists.flatMap((fist, seat) => tokenTweens(fist, `hand:${seat}`, "sky"));
     const counted = Object.fromEntries(COLOURS.map((colour) => [colour, count(played, colour)]));
-    this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 850, sound: "drum" });
-    this.show(this.pieces([]), { says: { key: "table.told.open" }, fists: "open", ms: 750, sound: "open" });
-    this.show({ played: counted }, { says, fists: "counted", tweens, ms: 850, sound: "token" });
+    this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 450, sound: "drum" });
+    this.show(this.pieces([]), { says: { key: "table.told.open" }, fists: "open", ms: 450, sound: "open" });
+    this.show({ played: counted }, { says, fists: "counted", tweens, ms: 500, sound: "token" });
     const paying = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
     const bloomed = paying ? { key: "table.told.blooming", params: { count: paying } } : { key: "table.told.drooping" };
     this.show(
       { yields, step: "leave", done: [] },
-      { says: bloomed, fists: "blooming", ms: 1400, sound: paying ? "bloom" : "droop" },
+      { says: bloomed, fists: "blooming", ms: 750, sound: paying ? "bloom" : "droop" },
     );
   }
 }

@@ -26,6 +26,7 @@ import { createContext, html, useContext, useMemo } from "../lib/ui.js";
  * @property {import("../lib/types.js").Entry[]} history the entries played back so far, less those taken back
  * @property {number[]} active the seats that are acting, or are waited for
  * @property {import("./turn.js").Turn | null} turn the question that this device is being asked
+ * @property {string} question changes whenever the pieces and the buttons come to mean something else
  * @property {Record<string, number[]> | null} outlook while a fist is filled, the least and most that each flower could
  *   pay
  * @property {string[]} names

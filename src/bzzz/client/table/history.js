@@ -61,6 +61,19 @@ export const turnOrder = (history) => history.findLast((entry) => entry.order)?.
 export const stillToAnswer = (history) =>
   history.findLast(({ events: [first] }) => first?.event === "moved")?.to_answer ?? [];
 
+/**
+ * Returns, by seat, where each has last sent a bee in this round's work.
+ * @param {Entry[]} history
+ */
+export function lastPlaced(history) {
+  const work = history.slice(history.findLastIndex((entry) => entry.order));
+  return new Map(
+    work.flatMap(({ events: [first] }) =>
+      first?.event === "moved" && first.move.move === "place" ? [[first.move.seat, first.move.to]] : [],
+    ),
+  );
+}
+
 /** @param {Entry[]} history */
 export function lastFistsOpened(history) {
   for (let index = history.length - 1; index >= 0; index--) {

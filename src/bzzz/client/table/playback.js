@@ -5,6 +5,7 @@ import { withoutUndone } from "./history.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {import("../lib/types.js").View} View */
+/** @typedef {import("./animation.js").Frame} Frame */
 
 /** Each speed multiplies a frame's length by this much. */
 export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
@@ -35,16 +36,26 @@ function firstToAnimate(entries) {
   return fresh ? start : entries.length;
 }
 
+/** @type {(first: Frame | null, second: Frame) => boolean} */
+const overlap = (first, second) => Boolean(first?.overlaps) && first?.overlaps?.with === second.overlaps?.with;
+
+/**
+ * Returns the milliseconds from the start of a frame to the start of what follows it, at normal speed.
+ * @type {(frame: Frame, next: Frame | undefined, asked: boolean) => number}
+ */
+const lengthOf = (frame, next, asked) => ((next ? overlap(frame, next) : asked) && frame.overlaps?.after) || frame.ms;
+
 /**
  * @param {Entry[]} entries
- * @param {{yours: number[], pace: number, stepping: boolean}} options when stepping, only single steps forward are
- *   animated
+ * @param {{yours: number[], pace: number, stepping: boolean, asked: boolean}} options when stepping, only single steps
+ *   forward are animated. `asked` says that a question follows the last entry
  */
-export function usePlayback(entries, { yours, pace, stepping }) {
+export function usePlayback(entries, { yours, pace, stepping, asked }) {
   const at = useRef({
     entry: stepping ? entries.length : firstToAnimate(entries),
     frame: 0,
     of: entries.length,
+    previous: /** @type {Frame | null} */ (null),
   }).current;
   const [, redraw] = useState({});
   /** @param {number} entry */
@@ -58,17 +69,29 @@ export function usePlayback(entries, { yours, pace, stepping }) {
   const pending = () => framesAt(at.entry)[at.frame];
   while (at.entry < entries.length && !pending()) goTo(at.entry + 1);
 
-  const frame = useMemo(() => (at.entry < entries.length ? pending() : null), [entries[at.entry], at.frame]);
+  const upcoming = () =>
+    entries
+      .slice(at.entry)
+      .flatMap((_, later) => framesAt(at.entry + later))
+      .slice(at.frame);
+
+  const frame = useMemo(() => {
+    const [first, next] = upcoming();
+    if (!first) return null;
+    // Points stay on the mats for as long as the moves that overlap go on.
+    const gains = [...((overlap(at.previous, first) && at.previous?.gains) || []), ...(first.gains ?? [])];
+    return { ...first, gains, length: lengthOf(first, next, asked) };
+  }, [entries[at.entry], at.frame]);
+  if (!frame) at.previous = null;
   const played = frame ? at.entry + 1 : at.entry;
   return {
     frame,
+    previous: at.previous,
     history: useMemo(() => withoutUndone(entries.slice(0, played)), [played, entries[played - 1]]),
     /** Returns the milliseconds that the present frame and those after it take at normal speed. */
-    remaining() {
-      const frames = entries.slice(at.entry).flatMap((_, later) => framesAt(at.entry + later));
-      return frames.slice(at.frame).reduce((sum, { ms }) => sum + ms, 0);
-    },
+    remaining: () => upcoming().reduce((sum, each, index, all) => sum + lengthOf(each, all[index + 1], asked), 0),
     next() {
+      at.previous = frame;
       at.frame++;
       redraw({});
     },
@@ -86,7 +109,7 @@ export function usePlayback(entries, { yours, pace, stepping }) {
 export function useAutoAdvance({ frame, next }, pace, paused) {
   useLayoutEffect(() => {
     if (!frame || paused) return;
-    const timer = setTimeout(next, frame.ms * pace);
+    const timer = setTimeout(next, frame.length * pace);
     return () => clearTimeout(timer);
   }, [frame, pace, paused]);
 }

@@ -3,7 +3,7 @@ import { t } from "../lib/i18n.js";
 import { isEmpty, minus } from "./tokenGroups.js";
 import { movesFrom, cutComplement } from "./turn.js";
 
-/** @typedef {{name: string, act: () => void, primary?: boolean, hinted?: boolean, disabled?: boolean}} Button */
+/** @typedef {{name: string, act: () => void, primary?: boolean, hinted?: boolean}} Button */
 
 /**
  * @param {import("./turn.js").Turn} turn
@@ -23,6 +23,7 @@ export function promptFor(turn, { step, proposal, done }, names) {
   const confirm = (move, name = move) => ({
     name,
     primary: true,
+    hinted: turn.hintMove?.move === move,
     act: () => send({ move, seat, group: cutComplement(move, draft, turn.bounds) }),
   });
   const clear = { name: "clear", act: () => set({ draft: proposal?.group ?? {} }) };
@@ -44,25 +45,13 @@ export function promptFor(turn, { step, proposal, done }, names) {
         return ask("respond", [{ name: "accept", primary: true, hinted: hintIsPass, act: pass }], { name });
       return ask("trim", [clear, confirm("trim")]);
     }
-    case "choose": {
-      const { pile } = turn;
-      return ask("choose", [
-        {
-          name: "choose",
-          primary: true,
-          disabled: pile === null,
-          act: () => pile !== null && send({ move: "choose", seat, pile }),
-        },
-      ]);
-    }
     case "work": {
-      // "Keep working" takes the place of "Pass", so that a double tap does not pass.
       if (turn.passing)
         return ask("passing", [
           { name: "pass_anyway", act: pass },
-          { name: "stay", primary: true, act: () => set({ passing: false }) },
+          { name: "stay", primary: true, act: () => set({ passing: false, from: turn.bee }) },
         ]);
-      const act = movesFrom(turn).length ? () => set({ passing: true, from: null }) : pass;
+      const act = movesFrom(turn).length && !hintIsPass ? () => set({ passing: true, from: null }) : pass;
       return ask(turn.from ? `work_from_${turn.from}` : "work", [{ name: "pass", hinted: hintIsPass, act }]);
     }
     case "fist":
@@ -74,6 +63,7 @@ export function promptFor(turn, { step, proposal, done }, names) {
     case "leave":
       return ask(turn.from && movesFrom(turn, turn.from)[0]?.to !== "hive" ? "leave_to" : "leave");
     case "assign":
+    case "choose":
       return ask(step);
     default:
       throw new Error(`there is no prompt for the step ${step}`);

@@ -1,9 +1,9 @@
 // This module holds the question that the device is asked, and its answer. Nothing is sent until `send`.
+import { ApiError } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { report } from "../lib/toasts.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { useNoReload } from "../lib/upgrade.js";
-import { consumeTap } from "./doubleTap.js";
 import { minus } from "./tokenGroups.js";
 
 /** @typedef {import("../lib/types.js").Move} Move */
@@ -13,11 +13,11 @@ import { minus } from "./tokenGroups.js";
  * @typedef {object} Answer
  * @property {Group} draft the group, pile or fist being made
  * @property {string | null} from where the bee that is picked up sits
- * @property {number | null} pile
  * @property {boolean} concealed the fist is hidden until its owner has the device
  * @property {boolean} passing a pass is waiting to be confirmed
  * @property {boolean} sending
  * @property {boolean} [begun] the player has touched it
+ * @property {number} hints how many have been shown
  * @property {boolean} ask a move that would be made unasked is to be asked after all
  * @property {import("../lib/types.js").Hint | "thinking" | "compiling" | null} hint
  */
@@ -44,7 +44,7 @@ import { minus } from "./tokenGroups.js";
 export function useTurn(view, actions, { ready, undone, onAnswering }) {
   const options = view.guide?.[0];
   const id = `${view.id}:${view.prompt}:${options?.seat}`;
-  const held = useRef({ id: "", answer: /** @type {Answer} */ ({}), onAnswering }).current;
+  const held = useRef({ id: "", answer: /** @type {Answer} */ ({}), onAnswering, withdraw() {} }).current;
   held.onAnswering = onAnswering;
   const [, redraw] = useState({});
   const concealed = view.position?.step === "fist" && view.yours.length > 1;
@@ -54,10 +54,10 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
     held.answer = {
       draft,
       from: options?.bee ?? null,
-      pile: null,
       concealed,
       passing: false,
       sending: false,
+      hints: 0,
       ask: undone,
       hint: null,
     };
@@ -77,10 +77,13 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
     if (held.id !== id || held.answer.sending) return;
     // The device may change hands at once, so nothing is left of the fist, even if it has to be filled again.
     set({ sending: true, ...(concealed && { concealed, draft: {} }) });
-    consumeTap();
     actions.move?.(move).catch((error) => {
+      // The table may show the move although the answer to it was lost, and it may do so later.
+      const unconfirmed = error instanceof ApiError && error.unreachable;
+      if (unconfirmed && held.id !== id) return;
       set({ sending: false, ask: true });
-      report(error);
+      const withdraw = report(error);
+      if (unconfirmed) held.withdraw = withdraw;
     });
   }
 
@@ -91,8 +94,11 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
       while (held.id === id) {
         const hint = await actions.hint(options.seat);
         if (held.answer.concealed) return;
-        if ("move" in hint)
-          return hint.prompt === view.prompt ? set({ hint, ...laidOut(view, options, hint.move) }) : undefined;
+        if ("move" in hint) {
+          // Whoever has begun to answer meanwhile keeps their own answer.
+          const wanted = hint.prompt === view.prompt && held.answer.hint;
+          return wanted && set({ hint, hints: held.answer.hints + 1, ...laidOut(view, options, hint.move) });
+        }
         if (held.answer.hint) set({ hint: hint.status === "compiling" ? "compiling" : "thinking" });
         await pause(1000);
       }
@@ -107,6 +113,7 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
   const unasked = answer.ask ? null : options?.unasked;
   // It goes at once, so that nobody waits for this screen's animation, or for a hidden tab's timers.
   useLayoutEffect(() => void (unasked && send(unasked)), [id, Boolean(unasked)]);
+  useLayoutEffect(() => held.withdraw(), [id]);
   useEffect(
     () => () => {
       held.id = "";
@@ -127,8 +134,7 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
 const laidOut = (view, options, move) => ({
   draft:
     "group" in move ? cutComplement(move.move, move.group, options.bounds) : (view.position?.proposal?.group ?? {}),
-  from: "from" in move ? move.from : null,
-  pile: "pile" in move ? move.pile : null,
+  from: "from" in move ? move.from : options.bee,
   passing: false,
 });
 
@@ -140,7 +146,7 @@ const laidOut = (view, options, move) => ({
  */
 export function exampleTurn(view, { options, move }) {
   const nothing = () => false;
-  const answer = { ...laidOut(view, options, move), concealed: false, sending: true, ask: false, hint: null };
+  const answer = { ...laidOut(view, options, move), concealed: false, sending: true, ask: false, hint: null, hints: 0 };
   const controls = { id: JSON.stringify(move), hintMove: move, set: nothing, send: nothing, requestHint: nothing };
   return { ...options, moves: [move], ...answer, ...controls, example: true };
 }

@@ -56,6 +56,7 @@ def _comb(ruleset: Ruleset, stage: int) -> dict[str, Any]:
     if prizes and cells > 1:
         about.append(_say(f"about.ties.{ruleset.comb.ties}"))
         about += [_say("about.comb.unfinished")] if ruleset.comb.unfinished == "pays" else []
+    about += [_say("about.comb.marks")] if count > 1 else []
     title = _say("about.comb.numbered", number=stage + 1, count=count) if count > 1 else _say("about.comb.title")
     return _landmark(title, "comb", about, what_follows(ruleset, stage) if len(comb_stages(ruleset)) > 1 else [])
 

@@ -24,9 +24,13 @@ export function trayActions(turn, spots) {
     taking: {
       to: spots.giving,
       movable: minus(bounds, draft),
-      move: (token) => set({ draft: changed(draft, token, 1) }),
+      move: (token, copies) => set({ draft: changed(draft, token, copies) }),
     },
-    giving: { to: spots.taking, movable: draft, move: (token) => set({ draft: changed(draft, token, -1) }) },
+    giving: {
+      to: spots.taking,
+      movable: draft,
+      move: (token, copies) => set({ draft: changed(draft, token, -copies) }),
+    },
   };
 }
 
@@ -67,7 +71,8 @@ export function ShareOut() {
 
 export function Piles() {
   const { position, frame, turn, tap } = useTable();
-  const chosen = frame?.move?.move === "choose" ? frame.move.pile : turn?.pile;
+  const chosen = frame?.move?.move === "choose" ? frame.move.pile : null;
+  const hinted = turn?.hintMove?.move === "choose" ? turn.hintMove.pile : null;
   const about = () => ({ title: t("table.about.piles.title"), text: t("table.about.piles") });
   const piles = ["sky", "group"].map((spot, pile) => {
     const group = position.piles?.[pile] ?? {};
@@ -82,9 +87,9 @@ export function Piles() {
     );
     return html`
       <button
-        type="button" class=${classes("tray pile", turn && "target", chosen === pile && "chosen")}
-        aria-pressed=${chosen === pile}
-        onClick=${tap(about, { act: turn && (() => turn.set({ pile })) })}
+        type="button"
+        class=${classes("tray pile", turn && "target", chosen === pile && "chosen", hinted === pile && "hinted")}
+        onClick=${tap(about, { act: turn && (() => turn.send({ move: "choose", seat: turn.seat, pile })) })}
       >
         <${AltText} text="${label}: ${groupWords(group)}" />
         <${TrayLabel} label=${label} seat=${chosen === pile ? position.to_move[0] : undefined} />

@@ -22,9 +22,11 @@ const SCENES = {
 
 /** The sky is the stage: each phase plays out in it, above a meadow that never leaves the screen. */
 export function Sky() {
-  const { position } = useTable();
+  const { position, question } = useTable();
   return html`
     <div class="horizon"><${Backdrop} name="sky" /></div>
-    <section class="sky" aria-label=${t("table.sky")}><${SCENES[position.step]} /></section>
+    <section class="sky" aria-label=${t("table.sky")} data-question=${question}>
+      <${SCENES[position.step]} />
+    </section>
   `;
 }

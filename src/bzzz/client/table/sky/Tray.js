@@ -1,5 +1,7 @@
-// A tray is a cloud with tokens in counted stacks. They move between two trays by a tap or a drag.
+// A tray is a cloud with tokens in counted stacks. A tap moves one to the other tray. A drag, a long press or Shift
+// moves the whole stack.
 import { t } from "../../lib/i18n.js";
+import { finishPress } from "../../lib/input.js";
 import { classes, html, useMemo } from "../../lib/ui.js";
 import { AltText } from "../AltText.js";
 import { Art } from "../sprites.js";
@@ -10,13 +12,14 @@ import { runTweens, floatingPiece } from "../tween.js";
 /** @typedef {import("../../lib/types.js").Token} Token */
 
 const DRAG_THRESHOLD_PX = 10;
+const LONG_PRESS_MS = 450;
 const HOP_MS = 180;
 
 /**
  * @typedef {object} TrayAction
  * @property {string} to the other tray's spot
  * @property {import("../../lib/types.js").Group} movable
- * @property {(token: Token) => boolean} move
+ * @property {(token: Token, copies: number) => boolean} move
  * @property {(token: Token) => import("../../lib/types.js").Move} [refused]
  */
 
@@ -30,10 +33,13 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced
     const held = count(group, token);
     const movable = action && count(action.movable, token) > 0 ? action : null;
     const about = () => ({ title: t(`table.about.${token}.title`), text: t(`table.about.${token}`) });
-    const hop = () => {
-      if (!movable?.move(token)) return;
-      runTweens([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable.to}:${token}` }], HOP_MS);
+    /** @param {boolean} whole */
+    const hop = (whole) => {
+      const copies = whole && movable ? count(movable.movable, token) : 1;
+      if (!movable?.move(token, copies)) return;
+      runTweens([{ art: `token-${token}`, from: `${spot}:${token}`, to: `${movable.to}:${token}`, copies }], HOP_MS);
     };
+    const act = movable && ((/** @type {MouseEvent} */ click) => hop(click.shiftKey));
     return html`
       <button
         key=${token}
@@ -41,8 +47,9 @@ export function Tray({ spot, label, seat, group, tokens = TOKENS, action, priced
         class=${classes("heap", !held && "none", movable && "target")}
         tabindex=${held ? 0 : -1}
         data-token=${token}
-        onClick=${tap(about, { act: movable && hop, refused: held > 0 && action?.refused?.(token) })}
-        onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => drag(event, token, movable))}
+        onClick=${tap(about, { act, refused: held > 0 && action?.refused?.(token) })}
+        onPointerDown=${movable && ((/** @type {PointerEvent} */ event) => grab(event, token, movable.to, hop))}
+        onContextMenu=${(/** @type {Event} */ event) => event.preventDefault()}
       >
         <${AltText} text="${label}: ${tokenWords(token, held)}" />
         <${Stack} spot=${spot} token=${token} held=${held} />
@@ -80,12 +87,19 @@ export const Stack = ({ spot, token, held }) =>
 export const Worth = ({ token }) =>
   !COLOURS.includes(token) && html`<small class="worth" aria-hidden="true">${t(`table.worth.${token}`)}</small>`;
 
-/** @type {(down: PointerEvent, token: Token, action: TrayAction) => void} */
-function drag(down, token, { to, move }) {
+/** @type {(down: PointerEvent, token: Token, to: string, hop: (whole: boolean) => void) => void} */
+function grab(down, token, to, hop) {
+  if (down.button) return;
   const stack = /** @type {HTMLElement} */ (down.currentTarget);
   const ended = new AbortController();
   /** @type {SVGElement | undefined} */
   let piece;
+  const held = setTimeout(() => {
+    if (piece) return;
+    ended.abort();
+    finishPress();
+    hop(true);
+  }, LONG_PRESS_MS);
   /** @param {PointerEvent} event */
   function follow(event) {
     const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
@@ -95,10 +109,11 @@ function drag(down, token, { to, move }) {
   /** @param {PointerEvent} event */
   function drop(event) {
     ended.abort();
+    clearTimeout(held);
     if (!piece) return;
     piece.remove();
     const tray = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-tray]");
-    if (event.type === "pointerup" && tray?.getAttribute("data-tray") === to) move(token);
+    if (event.type === "pointerup" && tray?.getAttribute("data-tray") === to) hop(true);
   }
   addEventListener("pointermove", follow, { signal: ended.signal });
   addEventListener("pointerup", drop, { signal: ended.signal });

@@ -2,9 +2,13 @@ import { t } from "../../lib/i18n.js";
 import { classes, html } from "../../lib/ui.js";
 import { Art } from "../sprites.js";
 import { useTable } from "../context.js";
-import { turnOrder } from "../history.js";
+import { lastPlaced, turnOrder } from "../history.js";
 import { movesFrom } from "../turn.js";
 import { TurnOrder } from "./TurnOrder.js";
+
+/** @param {string} place */
+const kindOf = (place) =>
+  ["comb", "puddle", "branch"].includes(place) ? place : place.startsWith("season-") ? "card" : "flower";
 
 /** While the sky is empty, the bees that could go to work hover in it. */
 export function Work() {
@@ -16,7 +20,7 @@ export function Work() {
     const ready = movesFrom(turn, from).length > 0;
     const chosen = turn?.from === from;
     const about = () => ({ title: t(`table.about.${from}.title`), text: t(`table.about.${from}`) });
-    const act = ready && (() => turn?.set({ from: chosen ? null : from, passing: false }));
+    const act = ready && (() => turn?.set({ from: chosen ? turn.bee : from, passing: false }));
     // The puddle always has room, so its refusal is about the bee and not about the place.
     const to = from === "hive" ? "puddle" : "comb";
     return html`
@@ -38,9 +42,10 @@ export function Work() {
       </button>
     `;
   });
+  const placed = lastPlaced(history);
   const turns = turnOrder(history).map((seat) => {
-    const done = position.done.includes(seat);
-    return { seat, done, note: t(done ? "table.order.passed" : "table.order.working") };
+    const [done, place] = [position.done.includes(seat), placed.get(seat)];
+    return { seat, done, note: t(`table.order.${done ? "passed" : place ? `to_${kindOf(place)}` : "working"}`) };
   });
   return html`
     <div class="ready-bees">${bees}</div>
