@@ -44,6 +44,12 @@ DEVICES = {
     "desktop": {"viewport": {"width": 1440, "height": 900}},
 }
 
+NO_REACTION_TIME = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(":root { --reaction: 0ms }");
+  document.adoptedStyleSheets = [sheet];
+}"""
+
 # What Chromium itself logs when the network is down, or a request is refused.
 NETWORK_DOWN = r"net::ERR_|WebSocket connection to|status of 50[234]"
 REFUSED = r"status of 4\d\d"
@@ -90,11 +96,16 @@ def insecure(url):
 
 
 class Device:
-    """A device is one person's browser, with storage of its own, which notes whatever goes wrong in its pages."""
+    """A device is one person's browser, with storage of its own, which notes whatever goes wrong in its pages.
 
-    def __init__(self, browser, url, kind, language, allow, **options):
+    A `hasty` one may press a control the moment that it appears, as no person can.
+    """
+
+    def __init__(self, browser, url, kind, language, allow, hasty=True, **options):
         self.context = browser.new_context(**DEVICES[kind], locale=language, **{"reduced_motion": "reduce", **options})
         self.context.set_default_timeout(PATIENCE_MS)
+        if hasty:
+            self.context.add_init_script(NO_REACTION_TIME)
         self.problems = []
         self._host = urlsplit(url).netloc
         self._allowed = [re.compile(pattern) for pattern in allow]

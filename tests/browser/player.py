@@ -2,7 +2,6 @@
 
 import random
 import time
-from math import dist
 
 from tests.servers import PATIENCE, eventually
 
@@ -31,7 +30,8 @@ MIDDLE = """([selector, index]) => {
 # The key to press next: the arrows reach every move, and Tab the rest.
 WAY_TO = """([selector, index]) => {
   const target = document.querySelectorAll(selector)[index];
-  if (!target || target === document.activeElement) return target && "Enter";
+  if (!target || target.matches("[data-fresh]")) return null;
+  if (target === document.activeElement) return "Enter";
   if (!target.matches(".target, .answer")) return "Tab";
   const behind = document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING;
   return behind ? "ArrowLeft" : "ArrowRight";
@@ -43,11 +43,14 @@ AWAITED = """(skip) => {
   if (skip) document.querySelector(skip)?.click();
   return game?.dataset.turn ? "asked" : game?.matches(".ended") && "over";
 }"""
-DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 25
 
 
 def answer(name):
     return f"[data-answer={name}]"
+
+
+class Whole(str):
+    """This selector's stack is moved all at once."""
 
 
 def taps_for(move, options):
@@ -55,21 +58,23 @@ def taps_for(move, options):
     if kind == "assign":
         return [f".die.target:has([href='#art-die-{move['honey']}'])"]
     if kind == "choose":
-        return [f".pile:nth-child({move['pile'] + 1})", answer("choose")]
+        return [f".pile:nth-child({move['pile'] + 1})"]
     if kind == "pass":
         return [answer("accept")] if bounds else [answer("pass"), answer("pass_anyway")]
     if kind in ("place", "leave"):
-        picked_up = kind == "leave" and options["bee"] == move["from"]
-        places = [] if picked_up else [move["from"]]
+        places = [] if options["bee"] == move["from"] else [move["from"]]
         return [f"[data-place='{place}']" for place in [*places, move["to"]] if (kind, place) != ("leave", "hive")]
 
     def steps(start):
-        sky, group = ("kept", "fist") if kind == "fist" else ("sky", "group")
-        changes = {token: move["group"].get(token, 0) - start.get(token, 0) for token in bounds}
-        trays = {token: sky if change > 0 else group for token, change in changes.items()}
-        return [f"[data-tray={trays[t]}] [data-token={t}]" for t, change in changes.items() for _ in range(abs(change))]
+        trays = ("kept", "fist") if kind == "fist" else ("sky", "group")
+        for token, most in bounds.items():
+            take, give = (f"[data-tray={tray}] [data-token={token}]" for tray in trays)
+            wanted, held = move["group"].get(token, 0), start.get(token, 0)
+            one_by_one = [take] * (wanted - held) + [give] * (held - wanted)
+            ways = one_by_one, [Whole(take), *[give] * (most - wanted)], [Whole(give), *[take] * wanted]
+            yield from min(ways, key=len)
 
-    ways = [steps(bounds if kind == "trim" else {})]
+    ways = [[*steps(bounds if kind == "trim" else {})]]
     if options["even"]:
         ways.append([EVEN, *steps(options["even"])])
     return [*min(ways, key=len), ".answer:last-child"]
@@ -86,7 +91,6 @@ class Player:
         self.taps = 0
         self.pause = 0
         self.patience = PATIENCE
-        self._touched = self._answered = ((0, 0), 0)
 
     def sees(self, selector):
         return self.page.evaluate(COUNT, selector)
@@ -99,14 +103,19 @@ class Player:
         time.sleep(self.pause)
         if self.hand == "keyboard":
             self._reach(selector, index)
-            self.page.keyboard.press("Enter")
+            self.page.keyboard.press("Shift+Enter" if isinstance(selector, Whole) else "Enter")
             return
         middle = self._until(MIDDLE, [selector, index])
-        place, moment = self._answered
-        if dist(place, middle) < DOUBLE_TAP_PIXELS:
-            time.sleep(max(0, moment + DOUBLE_TAP_SECONDS - time.monotonic()))
-        (self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click)(*middle)
-        self._touched = middle, time.monotonic()
+        if isinstance(selector, Whole):
+            self._hold(selector, middle)
+        else:
+            (self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click)(*middle)
+
+    def _hold(self, selector, middle):
+        self.page.mouse.move(*middle)
+        self.page.mouse.down()
+        self._until(COUNT, f"{selector}:not(.target)")
+        self.page.mouse.up()
 
     def tap_any(self, selector):
         self.tap(selector, self.random.randrange(self._until(COUNT, selector)))
@@ -123,7 +132,6 @@ class Player:
         while (awaited := self._until(AWAITED, skip and SKIP)).startswith("lesson-"):
             self.look(awaited)
             self.tap(LESSON)
-            self._answered = self._touched
         return awaited == "asked"
 
     def play_until(self, step):
@@ -150,15 +158,8 @@ class Player:
         self._answer(lambda step: [self.tap(selector) for selector in taps_for(move, options)])
 
     def follow_hint(self):
-        """Taps what wears the hint's star, or else confirms what the hint has laid out."""
-
-        def gesture(step):
-            passing = self.sees(answer("pass") + ".hinted")
-            self.tap(".hinted" if self.sees(".hinted") else ".answer:last-child")
-            if passing:
-                self.tap(answer("pass_anyway"))
-
-        self._answer(gesture)
+        """Taps what wears the hint's star."""
+        self._answer(lambda step: self.tap(".hinted"))
 
     def _answer(self, gesture):
         turn, step = self.page.evaluate("document.querySelector('.game').dataset.turn"), self.step()
@@ -167,7 +168,6 @@ class Player:
             self.tap(".curtain button")
         self.look(step)
         gesture(step)
-        self._answered = self._touched
         self._until(COUNT, f'.game:not(.sending, [data-turn="{turn}"])')
 
     def move_if_asked(self):
@@ -196,15 +196,14 @@ class Player:
 
     def _choose(self):
         self.tap_any(".pile")
-        self.look("pile-chosen")
-        self.tap(answer("choose"))
 
     def _work(self):
         if self.random.random() < 0.1:
             self.tap(answer("pass"))
             self.look("passing")
             return self.tap(answer("pass_anyway"))
-        self.tap_any(BEE)
+        if not self.sees(DESTINATION):
+            self.tap_any(BEE)
         self.look("bee-chosen")
         # Seasonal flowers first, since harvesting them is what ends a game.
         wishes = [".seasonal", ".flower" if self.random.random() < 0.6 else ".landmark", ""]

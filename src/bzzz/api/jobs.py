@@ -21,8 +21,11 @@ from bzzz.coach import review as reviews
 from bzzz.coach.judge import judge as judge_move
 from bzzz.game.base import state_of
 from bzzz.game.errors import Refused
+from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode
+from bzzz.game.formats.parsing import parse_json
+from bzzz.game.formats.spelling import printable
 from bzzz.game.options import options_for
-from bzzz.game.record import RecordHeader
+from bzzz.game.record import RecordHeader, bots_in
 from bzzz.game.replay import entries_of, public_record
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.game.ruleset.model import ruleset_from
@@ -102,11 +105,20 @@ def replay(record: bytes) -> bytes:
     """Returns a game's entries as JSON, compressed as it is made, since they could fill hundreds of megabytes."""
     game, packed = Game.from_bytes(record), io.BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=5, mtime=0) as file:
-        file.write(to_json(public_record(game))[:-1] + b',"entries":[')
+        file.write(to_json(public_record(game) | _who_played(record, len(game.players)))[:-1] + b',"entries":[')
         for entry in entries_of(game):
             file.write((b"," if entry["index"] >= 0 else b"") + to_json(entry))
         file.write(b"]}")
     return packed.getvalue()
+
+
+def _who_played(record: bytes, players: int) -> dict[str, Any]:
+    """Returns the `bots` and the seats of the `people`, as far as the record says. A stand-in's seat is a person's."""
+    keys = parse_json(decode(record, MAX_RECORD_MEGABYTES))
+    bots, counts = bots_in(keys, players), keys.get("stand_ins")
+    covered = [seat for seat, moves in enumerate(counts[:players]) if moves] if isinstance(counts, list) else []
+    people = [seat for seat, bot in enumerate(bots) if bot is None or seat in covered]
+    return {"bots": [bot and printable(bot) for bot in bots], "people": people}
 
 
 def origin(record: bytes, first_move: Move | None) -> tuple[str, int, dict[str, Any]]:

@@ -80,7 +80,10 @@ class Game(GameBase):
     def from_bytes(cls, data: bytes, name: str = "", seed: int | None = None) -> "Game":
         """Reads the content of a record's file, which is called `name` in any error."""
         try:
-            return cls.from_record(parse_record(data), seed)
+            content = decode(data, MAX_RECORD_MEGABYTES)
+            if not content.lstrip().startswith(("{", "[", "//", "/*")):
+                raise BadFile([Fault(Phrase("fault.not_a_record"))])
+            return cls.from_record(parse_json(content), seed)
         except BadFile as error:
             raise BadFile(error.faults, name, error.move) from None
 

@@ -62,6 +62,14 @@ def read_record(data: object) -> tuple[RecordHeader, list[int], Sequence[object]
     return RecordHeader(ruleset, players, start), deck, moves
 
 
+def bots_in(record: Mapping[str, Any], players: int) -> list[str | None]:
+    """Returns each seat's bot or None, or an empty list if the record lacks `bots` or has put it to another use."""
+    bots = record.get("bots")
+    if not isinstance(bots, list) or len(bots) != players:
+        return []
+    return bots if all(bot is None or (isinstance(bot, str) and bot) for bot in bots) else []
+
+
 def record_text(record: Mapping[str, Any]) -> str:
     """Writes a record as JSON, with a move on each line."""
 

@@ -9,7 +9,7 @@ from bzzz.files import is_stream, rescue, write_file, write_new
 from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode, read_bytes
 from bzzz.game.formats.parsing import parse_json
 from bzzz.game.formats.spelling import REPEATED, canonical
-from bzzz.game.record import record_text
+from bzzz.game.record import bots_in, record_text
 from bzzz.locales import Phrase, system_error
 
 _DEFAULT_FILE = Path("bzzz-game.json")
@@ -26,16 +26,10 @@ def load(path: Path, seed: int | None) -> SavedGame:
     data = read_bytes(path)
     game = Game.from_bytes(data, str(path), seed)
     record, ours = parse_json(decode(data, MAX_RECORD_MEGABYTES)), {*game.record(), "bots"}
-    bots = record.get("bots")
-    if not (isinstance(bots, list) and len(bots) == len(game.players) and all(map(_is_bot, bots))):
-        bots = []
+    bots = bots_in(record, len(game.players))
     return SavedGame(
         game, bots, {key: value for key, value in record.items() if canonical(key.rstrip(REPEATED)) not in ours}
     )
-
-
-def _is_bot(value: object) -> bool:
-    return value is None or (isinstance(value, str) and value != "")
 
 
 class Saver:

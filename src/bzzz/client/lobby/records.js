@@ -1,7 +1,8 @@
 // This module fetches records from finished tables, keeps the one that this tab opened, and downloads them.
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
-import { load, tab } from "../lib/storage.js";
+import { tab } from "../lib/storage.js";
+import { ownName } from "./newGame.js";
 import { keyFor, peek } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
@@ -26,9 +27,9 @@ export async function replay(bytes) {
   const file = new Blob([bytes]);
   const { entries, bots, people, ...record } = await post("api/replay", file, { seconds: 120 });
   const { players, ruleset } = record;
-  /** @param {number} seat */
-  const named = (seat) => Number(players[seat] === load("name", "").trim());
-  const yours = /** @type {number[]} */ (people).sort((a, b) => named(b) - named(a));
+  const named = players.indexOf(ownName());
+  const ours = named >= 0 && (people.includes(named) || !bots.length);
+  const yours = ours ? [...new Set([named, ...people])] : people;
   return { players, ruleset, steps: entries, file, record, bots, yours };
 }
 
@@ -37,8 +38,8 @@ export async function replay(bytes) {
  * @returns {Promise<Replay>}
  */
 export async function replayTable(id) {
-  const [game, { seats, yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
-  return { ...game, table: id, bots: seats.map(({ bot }) => bot), yours: yours.length ? yours : game.yours };
+  const [game, { yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
+  return { ...game, table: id, yours: yours.length ? yours : game.yours };
 }
 
 /**
