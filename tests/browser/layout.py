@@ -1,4 +1,4 @@
-"""These checks hold in every browser: no label covers a piece, and nothing is cut off."""
+"""These checks hold in every browser: no label covers a piece or is under 11 px, and nothing is cut off."""
 
 from tests.browser.pages import assert_accessible
 
@@ -54,6 +54,11 @@ FAULTS = """(insets) => {
       if (Math.min(across, down) > TOLERANCE && scroller(label) === scroller(piece))
         faults.add(`${name(label)} covers ${name(piece)} by ${Math.round(across)} x ${Math.round(down)}`);
     }
+  }
+
+  for (const [label] of labels) {
+    const size = parseFloat(getComputedStyle(label).fontSize);
+    if (size < 11) faults.add(`${name(label)} is set in ${size} px`);
   }
 
   const [top, right, bottom, left] = insets;

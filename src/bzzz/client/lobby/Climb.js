@@ -5,7 +5,7 @@ import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { allStored, save } from "../lib/storage.js";
 import { classes, html } from "../lib/ui.js";
-import { botAt } from "./levels.js";
+import { TOP, botAt } from "./levels.js";
 import { startTable } from "./newGame.js";
 import { levelOfGame, suggestedLevel, useResults, wasHelped } from "./results.js";
 
@@ -50,6 +50,35 @@ export function Climb() {
       }
       <${ErrorMessage} error=${error} />
     </section>
+  `;
+}
+
+/**
+ * Offers the ways on from a finished game: the next level, if it was played against one, and home.
+ * @param {{view: import("../lib/types.js").View, ruleset: import("../lib/types.js").Ruleset}} props
+ */
+export function Onward({ view: { result, seats }, ruleset }) {
+  const { run, busy, error } = useAction();
+  const level = result && levelOfGame(result) + 1;
+  /** @param {number} next */
+  const play = (next) => {
+    save("level", botAt(next));
+    run(() => startTable({ ruleset, players: seats.length }));
+  };
+  return html`
+    <div class="row onward" aria-busy=${busy}>
+      <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
+      ${
+        level &&
+        level <= TOP &&
+        html`
+          <button type="button" class="button" onClick=${() => play(level)}>
+            <${Icon} name="play" />${t("lobby.climb.play", { number: level })}
+          </button>
+        `
+      }
+      <${ErrorMessage} error=${error} />
+    </div>
   `;
 }
 

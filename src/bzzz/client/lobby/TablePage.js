@@ -13,6 +13,7 @@ import { html, useEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { useChat } from "../table/chat/useChat.js";
 import { Table } from "../table/Table.js";
 import { useAnnouncements, useMissedSeat } from "./announcements.js";
+import { Onward } from "./Climb.js";
 import { Connection } from "./connection.js";
 import { useTurnNotification } from "./notifications.js";
 import { recordOf } from "./records.js";
@@ -90,6 +91,7 @@ export function TablePage({ id, query }) {
       chat=${chat}
       inResults=${html`
         ${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
+        <${Onward} view=${view} ruleset=${ruleset.value} />
         <${ShareButton} class="button quiet send-game" kind="game" file=${() => recordOf(id)} />
       `}
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset.value} connection=${connection} />`}

@@ -16,7 +16,8 @@ import { keyFor, peek } from "./savedGames.js";
  * @property {{moves: unknown[]}} record its public part, from which a table can play on
  * @property {string} [table] the id of the table at which it was played
  * @property {(string | null)[]} bots by seat, as far as they are known
- * @property {number[]} yours the seats that this device held, or in a file the people's, the likeliest first
+ * @property {number[]} yours the seats that this device held, or in a file those that people did
+ * @property {number | null} own the reader's seat, if that can be told
  */
 
 /**
@@ -28,9 +29,8 @@ export async function replay(bytes) {
   const { entries, bots, people, ...record } = await post("api/replay", file, { seconds: 120 });
   const { players, ruleset } = record;
   const named = players.indexOf(ownName());
-  const ours = named >= 0 && (people.includes(named) || !bots.length);
-  const yours = ours ? [...new Set([named, ...people])] : people;
-  return { players, ruleset, steps: entries, file, record, bots, yours };
+  const own = people.length === 1 ? people[0] : named >= 0 && !bots[named] ? named : null;
+  return { players, ruleset, steps: entries, file, record, bots, yours: people, own };
 }
 
 /**
@@ -39,7 +39,7 @@ export async function replay(bytes) {
  */
 export async function replayTable(id) {
   const [game, { yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
-  return { ...game, table: id, yours: yours.length ? yours : game.yours };
+  return { ...game, table: id, yours, own: yours[0] ?? null };
 }
 
 /**

@@ -11,7 +11,7 @@ import { SeatsForm, botPlan } from "../lobby/SeatsForm.js";
 export function PlayOnDialog({ game, at, seat, move, onClose }) {
   const { record, players, steps, bots, yours } = game;
   const { position } = steps[at];
-  const own = seat ?? yours[0] ?? position.to_move[0] ?? 0;
+  const own = seat ?? game.own ?? yours[0] ?? position.to_move[0] ?? 0;
   const plans = players.map((name, number) => {
     if (number === own || (yours.includes(own) && yours.includes(number))) return { who: "here", name };
     const level = levelOf(bots[number] ?? "");

@@ -25,7 +25,8 @@ export function costText(decision, chances) {
 export function Review({ game, source, query }) {
   const { players, steps, table } = game;
   const { chances, decisions, summary, points, status, error, again } = useFindings(game);
-  const [seat, setSeat] = useState(numberIn(query, "seat", players.length) ?? game.yours[0] ?? 0);
+  // The review says "you", so where the reader's seat is not known it waits to be told.
+  const [seat, setSeat] = useState(numberIn(query, "seat", players.length) ?? game.own);
   const [move, setMove] = useState(numberIn(query, "move", steps.length));
   const links = linksFor(source, seat);
   useAddress(links.review(move === null ? {} : { move }));
@@ -37,12 +38,12 @@ export function Review({ game, source, query }) {
     <${Page} title=${t("review.title")} class="review">
       <section class="card stack review-summary">
         <${RadioGroup} legend=${t("review.whose")} options=${choices} value=${seat} onChange=${setSeat} />
-        <h2>${t("review.summary", { name: players[seat] })}</h2>
+        <h2>${seat === null ? t("review.choose_seat") : t("review.summary", { name: players[seat] })}</h2>
         ${last.step !== "over" && html`<p class="muted">${t("review.unfinished", { round: last.round })}</p>`}
         <div class="summary" role="status">
           ${
             summary
-              ? html`<${Summary} sentences=${summary[seat]} decisions=${decisions?.[seat]} />`
+              ? seat !== null && html`<${Summary} sentences=${summary[seat]} decisions=${decisions?.[seat]} />`
               : !error && html`<p class="thinking"><${Piece} name="bee-wild" />${t(`review.${status}`)}</p>`
           }
         </div>
@@ -61,7 +62,7 @@ export function Review({ game, source, query }) {
             game=${game}
             chances=${chances}
             seat=${seat}
-            marks=${decisions?.[seat].map((decision) => decision.move) ?? []}
+            marks=${decisions?.[seat ?? -1]?.map((decision) => decision.move) ?? []}
             at=${move ?? steps.length - 1}
             onPoint=${setMove}
             links=${links}
@@ -70,6 +71,7 @@ export function Review({ game, source, query }) {
       }
       ${
         decisions &&
+        seat !== null &&
         html`<${WorstMoves} name=${players[seat]} decisions=${decisions[seat]} chances=${chances} links=${links} />`
       }
       ${points && html`<${PointsTable} players=${players} points=${points} seat=${seat} />`}
@@ -109,7 +111,7 @@ function Summary({ sentences, decisions }) {
   `;
 }
 
-/** @param {{players: string[], points: import("./findings.js").Points, seat: number}} props */
+/** @param {{players: string[], points: import("./findings.js").Points, seat: number | null}} props */
 function PointsTable({ players, points, seat }) {
   return html`
     <section class="card stack">

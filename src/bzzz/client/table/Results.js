@@ -15,6 +15,9 @@ export function Results({ children }) {
   const seats = tally(history, names.length);
   const ranked = names.map((_, seat) => seat).sort((a, b) => players[b].score - players[a].score);
   const alone = view.yours.length === 1 && winners.length === 1 && winners[0] === view.yours[0];
+  const [own] = view.yours;
+  const lost = winners.length > 0 && view.yours.length > 0 && !view.yours.some((seat) => winners.includes(seat));
+  const place = lost && view.yours.length === 1 && 1 + players.filter(({ score }) => score > players[own].score).length;
   const rows = ranked.map(
     (seat) => html`
       <tr class=${winners.includes(seat) ? "winner" : ""}>
@@ -29,7 +32,9 @@ export function Results({ children }) {
       <div class="podium">
         ${winners.map(
           (seat) => html`
-            <span><${Art} name="cup-1" class="trophy" /><${Art} name="bee-${seat}" class="hovering" /></span>
+            <span>
+              ${!lost && html`<${Art} name="cup-1" class="trophy" />`}<${Art} name="bee-${seat}" class="hovering" />
+            </span>
           `,
         )}
         <div>
@@ -40,6 +45,7 @@ export function Results({ children }) {
                 : t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) })
             }
           </h2>
+          ${place && html`<p class="own-place">${t(`table.results.place.${place}`)}</p>`}
           <p>${t(`table.ending.${ending}`, { count: round })}</p>
         </div>
       </div>
