@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.devices import until
 from tests.browser.pages import BLANK, NETWORK_DOWN
 from tests.browser.player import ASKED, KEPT, answer
 from tests.browser.tables import OPEN, Table, press
@@ -35,17 +36,31 @@ def test_on_a_shared_screen_a_fist_is_hidden_while_it_is_sent_and_when_that_fail
     page.locator(KEPT).first.tap()
     telling = page.locator("[data-tray=fist], [data-tray=kept], .flower .outlook")
     expect(page.locator(".flower .outlook")).not_to_have_count(0)
+    page.locator(".flower").first.tap()
+    expect(page.locator("[aria-live]", has_text="With this fist")).to_be_attached()
     page.route("**/moves", lambda route: route.abort() if held else held.append(route))
     with page.expect_request("**/moves"):
         page.tap(answer("fist"))
     expect(page.locator(".prompt")).to_contain_text("Sending")
     expect(telling).to_have_count(0)
+    assert "With this fist" not in page.locator("body").aria_snapshot()
 
     held[0].abort()
     expect(page.locator(".toasts")).to_contain_text("has not confirmed your move")
     expect(telling).to_have_count(0)
     page.tap(".curtain button")
     expect(page.locator(answer("fist_nothing"))).to_be_visible()
+
+
+def test_a_move_that_the_table_shows_is_not_called_unconfirmed(site, visit):
+    table = Table.open(site, ["Ana", "Luis", "Marta"])
+    page, lost = table.show(visit(site.url + BLANK, allow=[NETWORK_DOWN])), []
+    page.route("**/moves", lambda route: (route.fetch(), route.abort(), lost.append(route)))
+    page.locator(".die.target").first.click()
+    expect(page.locator(ASKED)).to_have_attribute("data-step", "propose")
+    until(page, lambda: len(lost) == 3)
+    page.wait_for_timeout(300)
+    assert page.locator(".toasts").inner_text() == ""
 
 
 @pytest.mark.parametrize("keeps_the_node", [False, True])

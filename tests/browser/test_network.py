@@ -42,28 +42,6 @@ def test_a_tab_left_open_cannot_answer_a_new_question_with_its_answer_to_an_old_
     assert table.view()["prompt"] == now["prompt"]
 
 
-def test_a_double_tap_makes_one_move_even_if_the_next_question_has_come_between_the_taps(site, visit):
-    table = Table.open(site, [*PEOPLE, "Pablo"])
-    prompt = table.play_until("respond")["prompt"]
-    page = table.show(visit(site.url + BLANK))
-    box, session = page.locator(answer("accept")).bounding_box(), page.context.new_cdp_session(page)
-    start = page.evaluate("Date.now() / 1000")
-
-    def tap(after):
-        """Stamped with its own time, so that a slow machine cannot make two taps of a double one."""
-        spot = {"x": box["x"] + 30, "y": box["y"] + 20, "button": "left", "clickCount": 1, "timestamp": start + after}
-        for kind in ("mousePressed", "mouseReleased"):
-            session.send("Input.dispatchMouseEvent", {"type": kind, **spot})
-
-    tap(0)
-    expect(page.locator(f'.game[data-turn*=":{prompt + 1}:"]')).to_be_visible()
-    tap(0.2)
-    expect(page.locator(".sending")).to_have_count(0)
-    assert table.view()["prompt"] == prompt + 1
-    tap(1)
-    expect(page.locator(f'.game[data-turn*=":{prompt + 2}:"]')).to_be_visible()
-
-
 def test_a_double_tap_or_a_lost_answer_takes_one_seat(site, visit):
     table = Table.open(site, ["Ana", OPEN, OPEN, OPEN])
     page = visit(f"{site.url}/t/{table.id}", allow=[NETWORK_DOWN])

@@ -1,6 +1,7 @@
 """These tests cover the review's pages: reading them, trying a decision again, and playing on."""
 
 import json
+import json
 import math
 import random
 import re
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 
 from bzzz import Game, Ruleset
 from bzzz.bots import warm_up
+from bzzz.bots.levels import LADDER
 from bzzz.game.options import options_for
 from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import Inspector, assert_accessible
@@ -66,13 +68,14 @@ def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_
 
     def reopen():
         page.goto(site.url)
-        page.locator(".home-games a").tap()
+        page.get_by_role("button", name="Go on learning").tap()
+        assert Table.on(page, site).id == table.id
 
     player = Player(page, "touch", look)
     reopen()
     assert player.play_until("fist")
     reopen()
-    while player.wait() and "end" not in lessons:
+    while player.wait() and "round" not in lessons:
         player.move()
     assert [name for name in lessons if name in EXPLANATIONS] == EXPLANATIONS
     assert len(lessons) == len(set(lessons))
@@ -80,6 +83,7 @@ def test_a_newcomer_takes_the_guide_with_a_break_finishes_retries_a_mistake_and_
     table.skip_to_last_harvest(page)
     player.play_to_the_end()
     game = Game.from_record(table.ask("GET", "/record"))
+    expect(page.locator(".trophy")).to_have_count(len(game.winners) * (0 in game.winners))
 
     page.tap(answer("review"))
     page.get_by_role("link", name="Try again").first.tap()
@@ -161,6 +165,7 @@ def test_the_habit_leads_to_its_example_and_nothing_on_the_chart_is_hidden(site,
     number = found["summary"][seat][-1]["params"]["numbers"][0]
     choose_file(page, unfinished)
     page.locator(".exit").tap()  # at the first move, where the chances are level
+    expect(page.get_by_role("heading", name="Choose a player")).to_be_visible()
     page.get_by_role("radio", name=unfinished.players[seat]).press("Space")
     page.get_by_role("button", name=f"Go to decision {number}").tap()
     card = page.locator(".decision").nth(number - 1)
@@ -174,6 +179,23 @@ def test_the_habit_leads_to_its_example_and_nothing_on_the_chart_is_hidden(site,
     assert len(marks) == len(unfinished.players) + len(found["decisions"][seat])
     assert min(math.dist(*pair) for pair in combinations(marks, 2)) > 16
     assert_well_laid_out(page)
+
+
+def test_a_saved_game_opens_on_its_persons_seat_and_plays_on_against_the_same_levels(site, visit, unfinished):
+    page, bots = visit(f"{site.url}/replay", "phone"), [LADDER[3], LADDER[1], None]
+    file = {"name": "game.json", "mimeType": "application/json"}
+    record = unfinished.record() | {"bots": bots}
+    page.locator("input[type=file]").set_input_files({**file, "buffer": json.dumps(record).encode()})
+    page.get_by_role("button", name="Next round").tap()
+    expect(page.locator(".round-sign")).to_contain_text("Round 2 · Production")
+    page.get_by_role("button", name="Previous round").tap()
+    expect(page.get_by_text("Move 0 of")).to_be_visible()
+    page.locator(".exit").tap()
+    expect(page.get_by_role("heading", name=f"How your game went, {unfinished.players[2]}")).to_be_visible()
+    page.go_back()
+    page.get_by_role("button", name="Play from here").tap()
+    page.get_by_role("button", name="Start the game").tap()
+    assert [seat["bot"] for seat in Table.on(page, site).view()["seats"]] == bots
 
 
 def test_another_tab_asks_for_the_file_again_and_friends_play_on_from_it(site, visit, unfinished):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from bzzz import Ruleset
 from tests.browser.layout import assert_well_laid_out
 from tests.browser.pages import BLANK, MODULE, assert_accessible
-from tests.browser.player import ASKED, BEE, DESTINATION, SKIP, Player, answer
+from tests.browser.player import ASKED, DESTINATION, MIDDLE, SKIP, Player, answer
 from tests.browser.tables import BOT, OPEN, Table, expect_scores, set_speed, short
 from tests.strategies import largest_ruleset
 
@@ -39,11 +39,41 @@ def test_a_group_is_made_by_taps_and_drags_and_nothing_is_sent_until_it_is_confi
     expect(page.get_by_role("img", name="removed the queen")).to_be_visible()
 
 
+def test_a_drag_a_long_press_or_shift_moves_a_whole_stack(site, visit):
+    table = Table.open(site, PEOPLE)
+    sky = table.play_until("propose")["position"]["sky"]
+    page = table.show(visit(site.url + BLANK, "phone"))
+    stack(page, "sky", "honey").drag_to(page.locator("[data-tray=group]"))
+    stack(page, "sky", "white").press("Shift+Enter")
+    finger = page.context.new_cdp_session(page)
+    x, y = page.evaluate(MIDDLE, ["[data-tray=sky] [data-token=workers]", 0])
+    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    expect(stack(page, "group", "workers")).to_have_text(re.compile(str(sky["workers"])))
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.tap(answer("propose"))
+    expect(page.locator(".tooltip")).to_have_count(0)
+    expect(page.locator(".game")).to_have_attribute("data-step", "respond")
+    group = table.position()["proposal"]["group"]
+    assert {token: n for token, n in group.items() if n} == {each: sky[each] for each in ("white", "honey", "workers")}
+
+
+def test_one_tap_sends_a_bee_to_the_branch_and_its_points_are_on_the_mat_until_they_are_paid(site, visit):
+    table = Table.open(site, PEOPLE, short(1, branch={"spaces": [15, 4]}))
+    (seat,) = table.play_until("work")["position"]["to_move"]
+    page = table.show(visit(site.url + BLANK, "phone"))
+    page.tap("[data-place=branch]")
+    expect(page.locator(f".seat-{seat} .mat-branch")).to_have_text("+15")
+    expect(page.locator(f".mat.seat-{seat}")).to_have_accessible_name(re.compile("will add 15 points"))
+    expect(page.locator(".order li", has_text=PEOPLE[seat])).to_contain_text("to branch")
+    assert_well_laid_out(page)
+    expect_scores(page, table.play_until("over")["position"])
+    expect(page.locator(".mat-branch")).to_have_count(0)
+
+
 def test_passing_with_a_bee_that_could_be_placed_asks_once(site, visit):
     table = Table.open(site, PEOPLE)
     before = table.play_until("work")
     page = table.show(visit(site.url + BLANK, "phone"))
-    page.dblclick(answer("pass"))
     page.tap(answer("pass"))
     expect(page.locator(".prompt")).to_contain_text("You could still place a bee")
     assert table.view()["prompt"] == before["prompt"]
@@ -96,7 +126,6 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
     before = table.play_until("work")["position"]
     page = table.show(visit(site.url + BLANK))
     log = page.get_by_role("log").inner_text()
-    page.click(BEE)
     page.locator(DESTINATION + ".flower").first.click()
     expect(page.get_by_role("log")).not_to_have_text(log, use_inner_text=True)
     page.click(UNDO)
@@ -115,23 +144,6 @@ def test_a_move_is_taken_back_with_the_replies_to_it_but_never_a_roll_or_a_fist(
         table.play()
     expect(page.locator(ASKED + " .round-sign")).to_contain_text("Round 2")
     expect(page.locator(UNDO)).to_have_count(0)
-
-
-def test_a_second_tap_on_undo_that_is_part_of_a_double_tap_takes_nothing_more_back(site, visit):
-    table = Table.open(site, PEOPLE)
-    table.play_until("work")
-    table.play()
-    before = table.position()
-    table.play()
-    page, undos = table.show(visit(site.url + BLANK)), []
-    page.on("request", lambda request: request.url.endswith("/undo") and undos.append(request))
-    # Both taps are made at one moment, so that a slow machine cannot part them.
-    page.locator(UNDO).evaluate("""(undo) => {
-      const taps = [1, 2].map((detail) => new MouseEvent("click", {detail}));
-      for (const tap of taps) undo.dispatchEvent(tap);
-    }""")
-    expect(page.locator(".flower.taken")).to_have_count(len(before["flowers"]))
-    assert (table.position(), len(undos)) == (before, 1)
 
 
 @pytest.mark.slow

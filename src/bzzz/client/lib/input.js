@@ -26,7 +26,7 @@ let reactionMs = 0;
 /** @type {(a: Point, b: Point) => boolean} */
 const near = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < NEAR_PX;
 
-export const isTyping = () => performance.now() - typedAt < TYPING_MS;
+export const isTyping = (at = performance.now()) => at - typedAt < TYPING_MS;
 
 /**
  * Returns a control's middle in the layout, which neither scrolling nor an animation changes.
@@ -120,7 +120,7 @@ function judge(click) {
   const { began, pressed } =
     click.timeStamp - press.latest <= reactionMs ? press : { began: click.timeStamp, pressed: null };
   const ready = click.detail ? state.forPointers : state.forKeys;
-  const typed = !click.detail && control === document.activeElement && isTyping();
+  const typed = !click.detail && control === document.activeElement && isTyping(click.timeStamp);
   const twice = pressed && (pressed !== control || control.closest("[data-once]"));
   if (began < ready || typed || twice) {
     click.preventDefault();

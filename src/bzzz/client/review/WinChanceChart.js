@@ -17,7 +17,8 @@ export const percent = (share) => new Intl.NumberFormat(language.value, { style:
 
 /**
  * `seat`'s line stands out, and has a number above the chart for each move in `marks`.
- * @typedef {{chances: number[][], seat: number, marks: number[], at: number, onPoint: (move: number) => void}} Plot
+ * @typedef {{chances: number[][], seat: number | null, marks: number[], at: number,
+ *   onPoint: (move: number) => void}} Plot
  */
 
 /** @param {Plot & {game: Replay, links: import("./addresses.js").Links}} props */
@@ -98,7 +99,7 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
   const numberEvery = Math.ceil((ROOM_FOR_A_NUMBER * roundStarts.length) / span);
   const pins = spread(marks.map(x), 2 * PIN + 4, width - PIN);
   // Markers that would hide each other stand side by side, each at its true height.
-  const ownFirst = [own, ...seats.filter((seat) => seat !== own)];
+  const ownFirst = [...seats].sort((a, b) => Number(b === own) - Number(a === own));
   const columns = sideBySide(ownFirst.map((seat) => y(chances[at][seat])));
   const inwards = at > last / 2 ? -MARKER : MARKER;
 
