@@ -22,13 +22,13 @@ def test_a_move_and_those_after_it_go_back_once_everybody_else_agrees(slip):
     second.move()
     assert refusal(asker.post("undo", prompt=asker.view()["prompt"])) == (409, "cannot_undo")
     asking = {"prompt": asker.view()["prompt"]}
-    request = ok(asker.post("undo/request", **asking))["undo_request"]
-    assert ok(asker.post("undo/request", **asking))["undo_request"] == request
-    assert refusal(asker.spectator().post("undo/answer", id=request["id"], agree=True)) == (403, "not_at_table")
+    request = ok(asker.post("undo/request", **asking))["vote"]
+    assert ok(asker.post("undo/request", **asking))["vote"] == request
+    assert refusal(asker.spectator().post("vote", id=request["id"], agree=True)) == (403, "not_at_table")
     for device in (asker, second, second):
-        assert ok(device.post("undo/answer", id=request["id"], agree=True))["undo_request"]
-    view = ok(third.post("undo/answer", id=request["id"], agree=True))
-    assert (view["position"], view["undo_request"], view["prompt"] > asking["prompt"]) == (
+        assert ok(device.post("vote", id=request["id"], agree=True))["vote"]
+    view = ok(third.post("vote", id=request["id"], agree=True))
+    assert (view["position"], view["vote"], view["prompt"] > asking["prompt"]) == (
         before["position"],
         None,
         True,
@@ -39,13 +39,13 @@ def test_a_move_and_those_after_it_go_back_once_everybody_else_agrees(slip):
 @pytest.mark.parametrize("how", ["says no", "moves on", "is withdrawn"])
 def test_a_request_that_has_ended_cannot_be_agreed_to_or_made_again(slip, how):
     before, (asker, second, third) = slip
-    request = ok(ask(asker))["undo_request"]["id"]
+    request = ok(ask(asker))["vote"]["id"]
     if how == "moves on":
         second.move()
     else:
-        ok((third if how == "says no" else asker).post("undo/answer", id=request, agree=False))
+        ok((third if how == "says no" else asker).post("vote", id=request, agree=False))
     for device in (second, third):
-        assert ok(device.post("undo/answer", id=request, agree=True))["position"] != before["position"]
+        assert ok(device.post("vote", id=request, agree=True))["position"] != before["position"]
     assert refusal(ask(asker)) == (409, "cannot_undo")
 
 

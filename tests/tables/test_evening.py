@@ -10,13 +10,13 @@ import inspect
 import json
 import random
 from collections import Counter
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
 import pytest
 
-from bzzz import BzzzError
+from bzzz import BzzzError, Ruleset
 from bzzz.tables import changes, clocks, keys
 from bzzz.tables.service import Tables
 from bzzz.tables.store import MemoryStore, Write
@@ -24,6 +24,7 @@ from bzzz.tables.table import Seat, Terms
 from tests.tables.helpers import ONE_ROUND, AnyMoveBots, Clock, any_move
 
 STEPS = 200
+RENAMED = Ruleset.from_json(ONE_ROUND.to_json() | {"name": "renamed"})
 # No route leads to these, or gives what they return.
 NOT_FOR_PLAYERS = {"sweep", "close", "wait_for_bots", "game"}
 
@@ -39,6 +40,10 @@ class Person:
 
     def holders(self, table):
         return {table.holder_of(keys.digest(key)) for key in self.keys}
+
+
+def agreed(table):
+    return [table.seats[seat].holder for seat in (table.vote.seat, *table.vote.agreed)]
 
 
 class AuditedStore(MemoryStore):
@@ -120,7 +125,7 @@ class Evening:
     def check_change(self, change, before, after):
         kind, seat = change["change"], change.get("seat", change.get("move", {}).get("seat"))
         clock, mine = before.terms.clock, self.acting.holders(before)
-        watching = {holder for person in self.people if person.page for holder in self.page_holders(person, before)}
+        watching = self.watching(before)
         if kind == "stood_in" and before.seats[seat].holder not in mine and not before.seats[seat].stand_in:
             absent_for_the_host = before.host in mine and before.seats[seat].holder not in watching
             waited = self.waited[seat] if before.game else self.joined_for[self.acting]
@@ -133,8 +138,15 @@ class Evening:
             maker = before.host if link.actor is None else before.seats[link.actor].holder
             others = {each.holder for each in before.seats if each.through is None} - {maker}
             assert link.agreed or not others & watching
-        if kind == "undone" and len(before.holders) > 1:
-            assert all(each.stand_in or each.holder in (None, *self.consenting) for each in before.seats)
+        if kind in ("undone", "paused", "ended") and len(before.holders) > 1:
+            excused = self.absent if kind == "paused" and not before.terms.days else ()
+            assert all(each.stand_in or each.holder in (None, *self.consenting, *excused) for each in before.seats)
+        if kind == "set_up":
+            assert before.host in mine and before.game is None
+        if kind == "moved":
+            assert not (before.paused or before.ended)
+            assert not before.vote or before.seats[seat].holder not in self.consenting & set(agreed(before))
+            assert not before.vote or change["by"] == "person"
         if change.get("by") == "clock":
             assert self.turn_time[seat] >= clock + self.granted[seat] - 0.1
         if change.get("by") == "bot":
@@ -144,12 +156,12 @@ class Evening:
             self.waited[seat] = 0
         if kind == "delayed":
             self.granted.update(dict.fromkeys(change["seats"], change["seconds"]))
-        if after.prompt != before.prompt:
+        if after.prompt != before.prompt or kind == "resumed":
             self.turn_time.clear(), self.granted.clear()
         self.last = change
 
-    def page_holders(self, person, table):
-        return {holder for holder in person.page_holders if table.knows(holder)}
+    def watching(self, table):
+        return {holder for person in self.people if person.page for holder in person.page_holders if table.knows(holder)}
 
     def awaited(self):
         """The people who are to move. Those at one device close their fists in turn, so any of them may be."""
@@ -217,7 +229,7 @@ class Evening:
 
     def seat_for(self, person, key):
         lost = self.table.lost_by(self.table.holder_of(keys.digest_of(key)))
-        return self.rng.choice(range(4) if person.hostile else self.seats_of(key) or lost or [0])
+        return self.rng.choice(range(len(self.table.seats)) if person.hostile else self.seats_of(key) or lost or [0])
 
     async def leaves(self, person, key):
         await self.call(person, "leave", self.id, key, self.seat_for(person, key))
@@ -236,10 +248,12 @@ class Evening:
     async def moves(self, person, key):
         for mover in self.rng.choices(self.people, k=3):
             for held in list(mover.keys):
-                for seat in sorted(set(self.seats_of(held)) & set(self.table.to_move))[:1]:
+                for seat in sorted(set(self.seats_of(held)) & set(self.table.game.to_move if self.table.game else ()))[:1]:
+                    halted = self.table.paused or self.table.ended
                     prompt, game = self.table.prompt, self.table.game
                     self.closed_by[prompt, seat] = held
-                    assert await self.call(mover, "move", self.id, held, prompt, any_move(game, seat))
+                    voting = self.table.vote is not None
+                    assert await self.call(mover, "move", self.id, held, prompt, any_move(game, seat)) or voting or halted
 
     async def asks_for_time(self, person, key):
         await self.call(person, "delay", self.id, key, self.table.prompt, 10**6 if person.hostile else 5)
@@ -252,7 +266,7 @@ class Evening:
 
     async def makes_a_link(self, person, key):
         covered = [number for number, seat in enumerate(self.table.seats) if seat.stand_in or seat.timeouts]
-        seat, version = self.rng.choice([None, self.rng.randrange(4), *covered * 3]), self.table.version
+        seat, version = self.rng.choice([None, self.rng.randrange(5), *covered * 3]), self.table.version
         own = seat is None or seat in self.seats_of(key)
         if secret := await self.call(person, "make_link", self.id, key, seat):
             assert own or "return_linked" in str(await self.tables.events(self.id, None, version))
@@ -284,21 +298,32 @@ class Evening:
             await self.call(person, "forget_on_device", self.id, self.rng.choice(person.device_secrets))
             await self.call(person, "end_device", self.rng.choice(person.device_secrets))
 
-    async def asks_to_undo(self, person, key):
-        if not self.table.undo_request:
-            self.consenting = person.holders(self.table)
-            await self.call(person, "ask_undo", self.id, key, self.table.prompt)
+    async def asks_the_others(self, person, key):
+        if not self.table.vote:
+            self.consenting, self.absent = person.holders(self.table), self.table.holders - self.watching(self.table)
+            method = self.rng.choice(["ask_undo"] * 4 + ["pause"] * 3 + ["end"])
+            await self.call(person, method, self.id, key, *[self.table.prompt] * (method == "ask_undo"))
             await self.call(person, "undo", self.id, key, self.table.prompt)
         for voter in self.people:
             for held in voter.keys:
-                if (request := self.table.undo_request) and self.rng.random() < 0.9:
+                if (vote := self.table.vote) and self.rng.random() < 0.9:
                     self.consenting |= voter.holders(self.table)
-                    await self.call(voter, "answer_undo", self.id, held, request.version, True)
-        if request := self.table.undo_request:
-            await self.call(person, "answer_undo", self.id, key, request.version, False)
+                    await self.call(voter, "vote", self.id, held, vote.version, True)
+
+    async def goes_on(self, person, key):
+        if vote := self.table.vote:
+            await self.call(person, "vote", self.id, key, vote.version, False)
+        await self.call(person, "resume", self.id, key)
+
+    async def changes_the_table(self, person, key):
+        ruleset = self.rng.choice([None, ONE_ROUND, RENAMED])
+        before = {self.table.seats[seat].member: owner for seat, owner in self.owners.items()}
+        if await self.call(person, "set_up", self.id, key, self.rng.choice([3, 4, 4, 5]), ruleset, self.terms):
+            self.owners = {n: before[seat.member] for n, seat in enumerate(self.table.seats) if seat.holder}
+            assert len(self.owners) == len(before), "nobody loses their seat"
 
     async def rematches(self, person, key):
-        if following := await self.call(person, "rematch", self.id, key):
+        if following := await self.call(person, "rematch", self.id, key, self.rng.random() < 0.7):
             await self.close_pages()
             self.previous, self.id, self.links = self.id, following, []
             self.waited.clear(), self.joined_for.clear(), self.closed_by.clear()
@@ -315,17 +340,18 @@ class Evening:
             await self.call(person, "hint", self.id, key, seat),
         ]
         assert not [secret for secret in self.secrets if secret in str(shown)]
-        assert await self.call(person, "ruleset", self.id) == ONE_ROUND
+        assert await self.call(person, "ruleset", self.id) == self.table.ruleset
         assert bool(await self.call(person, "record", self.id)) == self.table.over
 
     async def step(self):
         person = self.rng.choice([*self.people, self.guest, self.guest])
         holder_of = self.table.holder_of
         known = [key for key in person.keys if self.seats_of(key) or self.table.lost_by(holder_of(keys.digest(key)))]
-        acts = [self.joins, self.joins, self.starts, self.sets_a_seat] if self.table.game is None else [self.moves] * 4
+        acts = [self.joins, self.joins, self.starts, self.sets_a_seat, self.changes_the_table]
+        acts = acts if self.table.game is None else [self.moves] * 4 + [self.goes_on] * (1 + 5 * self.table.halted)
         acts += [self.time_passes, self.calls_a_bot, self.makes_a_link, self.rematches, self.takes_the_seat_back] * 2
         acts += [self.server_restarts, self.leaves, self.opens_or_closes_the_page, self.asks_for_time]
-        acts += [self.loses_the_device, self.asks_to_undo, self.opens_a_link, self.agrees_or_cancels]
+        acts += [self.loses_the_device, self.asks_the_others, self.asks_the_others, self.opens_a_link, self.agrees_or_cancels]
         acts += [self.uses_a_device_link, self.talks_and_looks, self.time_passes]
         await self.rng.choice(acts)(person, self.rng.choice(known or person.keys or [None]))
         self.owners = {seat: owner for seat, owner in self.owners.items() if self.table.seats[seat].holder}
@@ -402,8 +428,18 @@ class Evening:
             await tables.sweep(ahead=10)
             await tables.wait_for_bots(self.id)
             view = await tables.view(self.id, key)
-            if not view["position"]["to_move"]:
+            if view["ended"] or not view["position"]["to_move"]:
                 return
+            if view["vote"]:
+                await tables.vote(self.id, key, view["vote"]["id"], False)
+            if view["vote"] or view["paused"]:
+                await tables.resume(self.id, key)
+                continue
+            for each in self.guest.keys[-1:] if view["prompt"] % 7 == 0 else ():
+                with suppress(BzzzError):
+                    await tables.end(self.id, each)
+            if (await tables.view(self.id, key))["version"] != view["version"]:
+                continue
             if view["guide"]:
                 game = await tables.game(self.id)
                 await tables.move(self.id, key, view["prompt"], any_move(game, view["guide"][0]["seat"]))
@@ -437,6 +473,7 @@ async def spend_an_evening(seed):
 def test_from_every_state_whoever_is_there_can_go_on_and_nobody_is_robbed():
     seen = sum((asyncio.run(spend_an_evening(seed)) for seed in range(20)), Counter())
     changed = "began clock delayed renamed stood_in returned claimed return_claimed return_agreed reclaimed undone"
+    changed += " set_up paused resumed ended vote_open too_few_seats"
     reached = {*changed.split(), "rematch", "aliases_ended", "already_seated", "needs_agreement"}
     reached |= {"played on alone", "held a rival's seat", "tried fists"}
     methods = {name for name, _ in inspect.getmembers(Tables, inspect.isfunction) if name[0] != "_"} - NOT_FOR_PLAYERS

@@ -1,35 +1,38 @@
-// This worker shows that it is one's turn, when the server pushes that or a hidden page says so.
+// This worker shows what the server pushes, and what a hidden page asks it to.
 
 // The client is checked with a page's types, which have no word for a worker's scope.
 const worker = /** @type {any} */ (self);
 
-/** @typedef {{title: string, body: string, table: string, prompt: number}} Turn */
+/**
+ * It replaces the notification with the same `tag`, which starts with its table's id. The same `prompt` marks a repeat.
+ * @typedef {{title: string, body: string, tag: string, prompt: number}} News
+ */
 
 /** @param {string} path */
 const addressOf = (path) => new URL(path, worker.registration.scope).href;
 
 /**
- * Notes a turn, and says whether it is new. A worker is stopped between events, so a variable would forget.
- * @param {Turn} turn
+ * Notes it, and says whether it is new. A worker is stopped between events, so a variable would forget.
+ * @param {News} news
  */
-async function isNew({ table, prompt }) {
-  const [told, address] = [await caches.open("turns"), addressOf(`t/${table}`)];
+async function isNew({ tag, prompt }) {
+  const [told, address] = [await caches.open("turns"), addressOf(`t/${tag}`)];
   const before = await (await told.match(address))?.text();
   await told.put(address, new Response(String(prompt)));
   return before !== String(prompt);
 }
 
 /**
- * @param {Turn} turn
+ * @param {News} news
  * @param {boolean} pushed
  */
-async function notify(turn, pushed) {
-  const fresh = await isNew(turn).catch(() => true);
+async function notify(news, pushed) {
+  const fresh = await isNew(news).catch(() => true);
   // Browsers end a subscription whose pushes show nothing, so a repeat takes the first one's place in silence.
   if (!fresh && !pushed) return;
-  await worker.registration.showNotification(turn.title, {
-    body: turn.body,
-    tag: turn.table,
+  await worker.registration.showNotification(news.title, {
+    body: news.body,
+    tag: news.tag,
     icon: addressOf("static/icons/192.png"),
     renotify: fresh,
     silent: !fresh || null,
@@ -53,5 +56,5 @@ on("push", ({ data }) => notify(data.json(), true));
 on("message", ({ data }) => notify(data, false));
 on("notificationclick", ({ notification }) => {
   notification.close();
-  return openTable(notification.tag);
+  return openTable(notification.tag.split(" ")[0]);
 });

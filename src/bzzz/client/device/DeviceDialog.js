@@ -21,31 +21,55 @@ import { seatsAtRisk } from "./recovery.js";
  * @param {{onClose: () => void}} props
  */
 export function DeviceDialog({ onClose }) {
+  return html`
+    <${Dialog} title=${t("device.title")} onClose=${onClose}>
+      ${build.site ? html`<p>${t("device.file.help")}</p><${SaveBackup} />` : html`<${OwnLink} />`}
+      <${OpenBackup} />
+      <${PasteLink} />
+    <//>
+  `;
+}
+
+/**
+ * Tells somebody who has a seat, but in another browser, how to get it here.
+ * @param {{view: import("../lib/types.js").View, onClose: () => void}} props
+ */
+export function SeatHelp({ view, onClose }) {
+  return html`
+    <${Dialog} title=${t("lobby.seat_help.title")} onClose=${onClose}>
+      <p>${t("lobby.seat_help.why")}</p>
+      <p>${t("lobby.seat_help.link")}</p>
+      <p>${t(view.position ? "lobby.seat_help.lost" : "lobby.seat_help.lost_waiting")}</p>
+      <${PasteLink} onOpened=${onClose} />
+    <//>
+  `;
+}
+
+/** @param {{onOpened?: () => void}} props */
+function PasteLink({ onOpened }) {
   const [text, setText] = useState("");
   const [wrong, setWrong] = useState(false);
   /** @param {Event} event */
   const open = (event) => {
     event.preventDefault();
-    setWrong(!followLink(text));
+    const followed = followLink(text);
+    setWrong(!followed);
+    if (followed) onOpened?.();
   };
   /** @param {{currentTarget: HTMLInputElement}} event */
   const typed = (event) => setText(event.currentTarget.value);
   return html`
-    <${Dialog} title=${t("device.title")} onClose=${onClose}>
-      ${build.site ? html`<p>${t("device.file.help")}</p><${SaveBackup} />` : html`<${OwnLink} />`}
-      <${OpenBackup} />
-      <form class="stack paste-link" onSubmit=${open}>
-        <div class="beside">
-          <label class="field">
-            ${t("device.paste")}
-            <input type="text" inputmode="url" autocomplete="off" autocapitalize="none" enterkeyhint="go" required
-              aria-invalid=${wrong} value=${text} onInput=${typed} />
-          </label>
-          <button class="button">${t("device.open")}</button>
-        </div>
-        ${wrong && html`<p class="note bad" role="alert">${t("device.not_a_link")}</p>`}
-      </form>
-    <//>
+    <form class="stack paste-link" onSubmit=${open}>
+      <div class="beside">
+        <label class="field">
+          ${t("device.paste")}
+          <input type="text" inputmode="url" autocomplete="off" autocapitalize="none" enterkeyhint="go" required
+            aria-invalid=${wrong} value=${text} onInput=${typed} />
+        </label>
+        <button class="button">${t("device.open")}</button>
+      </div>
+      ${wrong && html`<p class="note bad" role="alert">${t("device.not_a_link")}</p>`}
+    </form>
   `;
 }
 

@@ -7,6 +7,10 @@ import { register } from "./registrations.js";
 import { inBackground } from "./retry.js";
 
 /** @typedef {{tables: {id: string, key: string}[], url: string, qr: string}} DeviceLink */
+/** @typedef {"here" | "clashes" | "gone"} Outcome */
+
+/** By key, this is how far a link has been opened, so that it goes on from there after a failure. */
+const tried = /** @type {Map<string, Outcome>} */ (new Map());
 
 /** Makes this device's link, if it has one, lead to every game that it has. */
 export const syncDeviceLink = inBackground(async () => {
@@ -67,11 +71,19 @@ export async function openDeviceLink(secret) {
   const { tables } = await post("api/device", { secret });
   const count = { here: 0, clashes: 0 };
   for (const { id, key } of tables) {
-    const [theirs, own] = await Promise.all([viewIfWorking(id, key), viewIfWorking(id, keyFor(id))]);
-    if (!theirs) continue;
-    if (!own) keepKey(id, key);
-    saveStatus(own ?? theirs);
-    count[own && own.yours.join() !== theirs.yours.join() ? "clashes" : "here"]++;
+    const outcome = keyFor(id) === key ? "here" : (tried.get(key) ?? (await openGame(id, key)));
+    tried.set(key, outcome);
+    if (outcome !== "gone") count[outcome]++;
   }
+  tried.clear();
   return count;
+}
+
+/** @type {(id: string, key: string) => Promise<Outcome>} */
+async function openGame(id, key) {
+  const [theirs, own] = await Promise.all([viewIfWorking(id, key), viewIfWorking(id, keyFor(id))]);
+  if (!theirs) return "gone";
+  if (!own) keepKey(id, key);
+  saveStatus(own ?? theirs);
+  return own && own.yours.join() !== theirs.yours.join() ? "clashes" : "here";
 }

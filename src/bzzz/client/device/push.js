@@ -1,11 +1,16 @@
-// Web Push tells of a turn while the page is closed.
-import { ApiError, get } from "../lib/api.js";
+// Web Push tells of a game while its page is closed or frozen.
+import { ApiError, get, post, randomId } from "../lib/api.js";
 import { language } from "../lib/i18n.js";
 import { load } from "../lib/storage.js";
 import { Store } from "../lib/store.js";
-import { isOver, savedGames } from "../lobby/savedGames.js";
+import { isOver, isUnreadable, savedGames } from "../lobby/savedGames.js";
 import { register } from "./registrations.js";
 import { inBackground, isFinal } from "./retry.js";
+
+/** A server may have lost a subscription, so each visit registers it again. */
+const VISIT = randomId();
+/** For so long after a game, its rematch or its chat may be pushed to a new subscription. */
+const AFTER_A_GAME_MS = 7 * 86_400_000;
 
 /** Plain http allows no notifications, and neither does a browser's tab on an iPhone. */
 export const canNotify = isSecureContext && "Notification" in window && "serviceWorker" in navigator;
@@ -42,13 +47,27 @@ async function subscription() {
   return pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: wanted });
 }
 
-/** Has every unfinished game pushed while notifications are on, and none while they are off. */
+/** @param {string} id of a game that this device is to hear no more of */
+export async function endPush(id) {
+  const subscribed = await (await existingWorker())?.pushManager?.getSubscription();
+  try {
+    if (subscribed) await post(`api/tables/${id}/push/end`, { endpoint: subscribed.toJSON().endpoint });
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+  }
+}
+
+/** @param {import("../lobby/savedGames.js").SavedGame} game */
+const mayHaveNews = (game) => !isOver(game) || (!game.standing?.alone && Date.now() - game.touched < AFTER_A_GAME_MS);
+
+/** Has every game pushed while notifications are on, and none while they are off. */
 export const syncPush = inBackground(async () => {
   if (!notificationsOn()) return (await (await existingWorker())?.pushManager?.getSubscription())?.unsubscribe();
   try {
     const subscribed = (await subscription()).toJSON();
-    const games = savedGames().filter((game) => !isOver(game));
-    await register("push", games, subscribed, `${subscribed.endpoint} ${subscribed.keys?.auth} ${language.value}`);
+    const route = `push?chat=${!load("chat_muted", false)}`;
+    const identity = `${VISIT} ${route} ${subscribed.endpoint} ${subscribed.keys?.auth} ${language.value}`;
+    await register("push", savedGames().filter(mayHaveNews), subscribed, identity, route);
     pushRefused.set(false);
   } catch (error) {
     if (isFinal(error) || !(error instanceof ApiError)) pushRefused.set(true);

@@ -17,13 +17,14 @@ export const noteRegistered = (kind, { id, key }, identity) => void save(`${kind
  * @param {import("../lobby/savedGames.js").SavedGame[]} games
  * @param {object} body
  * @param {string} identity differs whenever the tables must be told again
+ * @param {string} route
  */
-export async function register(kind, games, body, identity) {
+export async function register(kind, games, body, identity, route = "device") {
   const failures = [];
   for (const { id, key } of games) {
     if (load(`${kind}:${id}`, "") === `${identity} ${key}`) continue;
     try {
-      await request("PUT", `api/tables/${id}/${kind === "push" ? "push" : "device"}`, body, { key });
+      await request("PUT", `api/tables/${id}/${route}`, body, { key });
       noteRegistered(kind, { id, key }, identity);
     } catch (error) {
       if (!(error instanceof ApiError) || error.status === 0) throw error;

@@ -14,7 +14,7 @@ export { newerVersion } from "./offline.js";
 /** @typedef {{state: "loading" | "ready" | "failed", loaded: number, total: number, code?: string}} Engine */
 
 /** The answers to these follow from the request alone, and a board cannot be drawn without them. */
-const UNCHANGING = /^api\/(tables\/[\w-]+\/ruleset|art\/sprite|guide\/\w+|rulesets\/(?!check)\w+)$/;
+const UNCHANGING = /^api\/(tables\/[\w-]+\/ruleset\?setups=\d+|art\/sprite|guide\/\w+|rulesets\/(?!check)\w+)$/;
 const POLL_SECONDS = 20;
 const RETRY_MS = 1000;
 const REMEMBER_AFTER_MS = 300;

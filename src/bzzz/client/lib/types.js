@@ -6,6 +6,7 @@
 /** @typedef {Partial<Record<Token, number>>} Group */
 /** @typedef {"roll" | "assign" | "propose" | "respond" | "cut" | "choose" | "work" | "fist" | "leave" | "over"} Step */
 /** @typedef {"honey" | "fixed" | "seasonal" | "comb" | "branch"} Source */
+/** @typedef {"undo" | "pause" | "end"} VoteKind */
 
 /**
  * @typedef {object} Ruleset
@@ -50,7 +51,7 @@
  * @property {Record<string, number>} flowers
  * @property {(string | null)[]} season
  * @property {number} deck
- * @property {"deck" | "round-limit" | null} ending
+ * @property {"deck" | "round-limit" | "early" | null} ending
  * @property {number[]} winners
  * @property {boolean} last_round
  * @property {number} harvests_left
@@ -70,10 +71,10 @@
  *   | {event: "card_drawn" | "deck_ran_out", place: string}
  *   | {event: "round_began", round: number, starter: number, last: boolean}
  *   | {event: "game_over", winners: number[]}
- *   | {event: "game_began" | "undone" | "rematch"}
- *   | {event: "joined" | "renamed" | "seat_freed" | "stood_in" | "returned", seat: number}
+ *   | {event: "game_began" | "undone" | "rematch" | "set_up" | "paused" | "ended"}
+ *   | {event: "joined" | "renamed" | "seat_freed" | "stood_in" | "returned" | "resumed", seat: number}
  *   | {event: "return_linked" | "return_agreed" | "links_cancelled" | "return_claimed" | "reclaimed", seat: number}
- *   | {event: "undo_asked" | "undo_agreed" | "undo_refused" | "undo_withdrawn", seat: number}
+ *   | {event: `${VoteKind}_${"asked" | "agreed" | "refused" | "withdrawn"}`, seat: number}
  * ) & {says: Phrase}} GameEvent
  */
 
@@ -112,6 +113,12 @@
  * @property {boolean} [return_link]
  * @property {string | null} [through] who made the return link that the seat came through; empty if that is not known
  * @property {boolean} [timed_out]
+ * @property {boolean} [left] its person gave it to the stand-in
+ * @property {boolean} [covered] a stand-in has made most of its moves
+ * @property {string} [member] names its person all through a series
+ * @property {number | null} [was] their seat at the table before
+ * @property {number} [wins] in the series, like `points`
+ * @property {number} [points]
  * @property {number | null} [deadline]
  * @property {number | null} [overdue_at]
  * @property {string | null} [substitute] the bot that made this bot's latest move, because it could not
@@ -136,7 +143,14 @@
  * @property {boolean} [days]
  * @property {string | null} [rematch]
  * @property {string | null} [previous]
- * @property {{id: number, seat: number, undecided: number[]} | null} [undo_request]
+ * @property {{id: string, number: number, counted: number}} [series]
+ * @property {number} [setups] how often the host has changed the table
+ * @property {{id: number, kind: VoteKind, seat: number, undecided: number[]} | null} [vote]
+ * @property {boolean} [paused]
+ * @property {boolean} [ended] early, by agreement
+ * @property {boolean} [freed] this device's seat was freed before the start
+ * @property {{id: number, title: Phrase, body: Phrase} | null} [awaited] what the others want of this device
+ * @property {("pause" | "end")[]} [can_ask]
  * @property {boolean} [host]
  * @property {boolean} [can_undo]
  * @property {boolean} [can_ask_undo]
@@ -160,7 +174,7 @@
 
 /**
  * @typedef {{number: number, seat: number, name: string, text: string | null, phrase: string | null, at: number,
- *   through: string | null}} ChatMessage
+ *   through: string | null, game: number, member: string | null}} ChatMessage
  */
 
 /**

@@ -1,7 +1,8 @@
+import { build } from "../boot.js";
 import { seatsAtRisk } from "../device/recovery.js";
 import { explain } from "../lib/api.js";
 import { useAction } from "../lib/async.js";
-import { Confirm } from "../lib/Dialog.js";
+import { Dialog } from "../lib/Dialog.js";
 import { language, list, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { Piece } from "../lib/Piece.js";
@@ -9,13 +10,13 @@ import { addressOf, navigate } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { report, toast } from "../lib/toasts.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { giveUp, isPlaying, needsYou, openRematch, statusText, useGames } from "./gameStatus.js";
-import { isOver } from "./savedGames.js";
+import { giveUp, isPlaying, needsYou, openRematch, removeGame, statusText, termsText, useGames } from "./gameStatus.js";
+import { decline } from "./rematch.js";
 import { joinRematch } from "./seatRequests.js";
 
 /** @typedef {import("./savedGames.js").SavedGame} SavedGame */
 
-const PAGE_SIZE = 4;
+const PAGE_SIZE = 3;
 
 /** @param {number} time */
 function ago(time) {
@@ -30,7 +31,7 @@ function ago(time) {
 
 export function GameList() {
   const [count, setCount] = useState(PAGE_SIZE);
-  const { games, stale } = useGames(count);
+  const { games, stale, update } = useGames(count);
   const atRisk = useStore(seatsAtRisk);
   const [chosen, choose] = useState("");
   const forgetting = games.find(({ id }) => id === chosen);
@@ -42,12 +43,15 @@ export function GameList() {
       <ul class="plain">
         ${games
           .slice(0, count)
-          .map((game) => html`<${Game} key=${game.id} game=${game} onForget=${() => choose(game.id)} />`)}
+          .map(
+            (game) =>
+              html`<${Game} key=${game.id} game=${game} onForget=${() => choose(game.id)} onChange=${update} />`,
+          )}
       </ul>
       ${
         games.length > count &&
         html`
-          <button class="button quiet" onClick=${() => setCount(count + PAGE_SIZE * 2)}>
+          <button class="button quiet" onClick=${() => setCount(count + PAGE_SIZE * 3)}>
             ${t("lobby.games.more")}
           </button>
         `
@@ -58,27 +62,44 @@ export function GameList() {
   `;
 }
 
-/** @param {{game: SavedGame, onForget: () => void}} props */
-function Game({ game, onForget }) {
+/** @param {SavedGame} game */
+function pictureOf(game) {
+  const { seat, winners = [], covered = [] } = game.standing ?? {};
+  const won = winners.some((name, place) => name === game.players?.[seat ?? -1] && !covered.includes(place));
+  return won ? "cup-1" : `bee-${seat ?? "ghost"}`;
+}
+
+/** @param {{game: SavedGame, onForget: () => void, onChange: () => void}} props */
+function Game({ game, onForget, onChange }) {
   const players = list(game.players ?? []) || "BZZZ";
+  const { scores, rematch: next } = game.standing ?? {};
   const rematch = openRematch(game);
   const { run, busy } = useAction();
-  const join = () => run(() => joinRematch(game.id).then((next) => navigate(`t/${next}`), report));
+  const join = () => run(() => joinRematch(game.id).then((id) => navigate(`t/${id}`), report));
+  const refuse = () => run(() => decline(game.id, next ?? "").then(onChange, report));
+  const scored = game.players?.map((name, seat) => html`<span><bdi>${name}</bdi> <b>${scores?.[seat]}</b></span> `);
   return html`
     <li aria-busy=${busy}>
       <a href=${addressOf(`t/${game.id}`)}>
-        <${Piece} name=${isOver(game) ? "cup-1" : `bee-${game.standing?.seat ?? "ghost"}`} />
+        <${Piece} name=${pictureOf(game)} />
         <span>
-          <b>${players}</b>
-          <span class="muted">
-            <span class=${classes(needsYou(game) && "badge")}>${statusText(game)}</span> · ${ago(game.touched)}
-          </span>
+          <span class="game-players">${scores ? scored : players}</span>
+          <span class=${classes("game-status", needsYou(game) && "badge")}>${statusText(game)}</span>
+          <span class="muted">${[termsText(game), ago(game.touched)].filter(Boolean).join(" · ")}</span>
         </span>
       </a>
       <button class="button quiet round" aria-label=${t("lobby.games.forget", { players })} onClick=${onForget}>
         <${Icon} name="close" />
       </button>
-      ${rematch && html`<button class="button primary" onClick=${join}>${t(`lobby.games.join_${rematch}`)}</button>`}
+      ${
+        rematch &&
+        html`
+          <div class="game-offer">
+            <button class="button primary" onClick=${join}>${t(`lobby.games.join_${rematch}`)}</button>
+            <button class="button" onClick=${refuse}>${t("lobby.rematch.decline")}</button>
+          </div>
+        `
+      }
     </li>
   `;
 }
@@ -88,14 +109,17 @@ function ForgetDialog({ game, onClose }) {
   const { run } = useAction();
   /** @param {unknown} error */
   const failed = (error) => toast(`${t("lobby.games.forget_failed")} ${explain(error)}`);
+  /** @type {(label: string, act: typeof giveUp) => import("../lib/ui.js").Children} */
+  const choice = (label, act) => html`
+    <button class="button" onClick=${() => run(() => act(game).then(onClose, failed))}>${t(label)}</button>
+  `;
+  // The site has no other device, and nobody who would be left waiting.
+  const seated = isPlaying(game) && !build.site;
   return html`
-    <${Confirm}
-      title=${t("lobby.games.forget_title")}
-      yes=${t("lobby.games.forget_yes")}
-      onYes=${() => run(() => giveUp(game).then(onClose, failed))}
-      onClose=${onClose}
-    >
-      ${t(isPlaying(game) ? "lobby.games.forget_help" : "lobby.games.forget_only")}
+    <${Dialog} title=${t("lobby.games.forget_title")} onClose=${onClose}>
+      <p>${t(`lobby.games.forget_${build.site ? "site" : seated ? "keep" : "only"}`)}</p>
+      ${choice("lobby.games.forget_yes", removeGame)}
+      ${seated && html`<p>${t("lobby.games.forget_help")}</p>${choice("lobby.games.give_up", giveUp)}`}
     <//>
   `;
 }

@@ -60,10 +60,9 @@ export function Home({ query }) {
           <p>${t("lobby.tagline")}</p>
         </div>
         <div class="home-cards">
+          <${GameList} />
           <${Play} onSetUp=${setSetUp} />
-          <div class="home-side">
-            <${GameList} />${build.site && html`<${KeepOffer} />`}<${Climb} /><${Story} />
-          </div>
+          <div class="home-side">${build.site && html`<${KeepOffer} />`}<${Climb} /><${Story} /></div>
         </div>
         <nav class="home-more" aria-label=${t("lobby.more")}>
           <a class="button" href=${addressOf("rules")}><${Icon} name="book" />${t("lobby.rules")}</a>

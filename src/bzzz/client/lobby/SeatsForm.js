@@ -9,21 +9,14 @@ import { html, useState } from "../lib/ui.js";
 import { Select, NameInput } from "../lib/inputs.js";
 import { createTable } from "./seatRequests.js";
 import { ownName } from "./newGame.js";
-import { duration, ladderOptions, useOtherBots } from "./labels.js";
+import { ladderOptions, useOtherBots } from "./labels.js";
+import { TermsFields } from "./Terms.js";
 
 /** @typedef {{who: string, name: string}} Plan `who` is "here", "link" or "bot:" and a bot's name */
 
 /** A pool's bot may be called "here" or "link". */
 const BOT = "bot:";
 const PEOPLE = build.site ? ["here"] : ["here", "link"];
-const DAY = 86400;
-const CLOCKS = [30, 60, 120, 300, 3600];
-const CLOCKS_OVER_DAYS = [DAY, 3 * DAY, 7 * DAY];
-/** This value chooses play over days with no clock. */
-const DAYS = "days";
-
-/** @type {(key: string, clocks: number[]) => string[][]} */
-const clockOptions = (key, clocks) => clocks.map((seconds) => [String(seconds), t(key, { time: duration(seconds) })]);
 
 /** @type {(bot: string) => Plan} */
 export const botPlan = (bot) => ({ who: BOT + bot, name: "" });
@@ -35,19 +28,17 @@ export const botPlan = (bot) => ({ who: BOT + bot, name: "" });
  */
 export function SeatsForm({ plans: offered, captions = [], terms, children }) {
   const [edited, setEdited] = useState(/** @type {Record<number, Plan>} */ ({}));
-  const [clock, setClock] = useState("");
-  const [hints, setHints] = useState(false);
+  const [chosen, choose] = useState({ clock: null, days: false, hints: false });
   const { run, busy, error } = useAction();
   const bots = [...ladderOptions(), ...useOtherBots()].map(([bot, label]) => [BOT + bot, label]);
 
   const plans = offered.map((plan, seat) => edited[seat] ?? plan);
   const company = plans.filter(({ who }) => who === "here" || who === "link").length > 1;
-  const days = clock === DAYS || Number(clock) >= DAY;
 
   /** @param {Event} event */
   const start = (event) => {
     event.preventDefault();
-    const options = company ? { hints, days, clock: Number(clock) || undefined } : {};
+    const options = company ? chosen : {};
     run(async () => navigate(`t/${await createTable({ seats: plans.map(seatOf), ...terms(plans), ...options })}`));
   };
 
@@ -69,29 +60,7 @@ export function SeatsForm({ plans: offered, captions = [], terms, children }) {
         )}
       </ol>
       ${build.site && html`<${NeedsServer} what="links" />`}
-      ${
-        company &&
-        html`
-          <label class="field">
-            ${t("lobby.clock")}
-            <${Select}
-              value=${clock}
-              onChange=${setClock}
-              options=${[
-                ["", t("lobby.clock_none")],
-                ...clockOptions("lobby.clock_each", CLOCKS),
-                [DAYS, t("lobby.clock_days")],
-                ...clockOptions("lobby.clock_days_each", CLOCKS_OVER_DAYS),
-              ]}
-            />
-          </label>
-          ${days && html`<p class="muted">${t("lobby.clock_days_help")}</p>`}
-          ${Number(clock) > 0 && html`<p class="muted">${t("lobby.clock_help")}</p>`}
-          <label class="check">
-            <input type="checkbox" checked=${hints} onChange=${() => setHints(!hints)} />${t("lobby.allow_hints")}
-          </label>
-        `
-      }
+      ${company && html`<${TermsFields} terms=${chosen} onChange=${choose} />`}
       <${ErrorMessage} error=${error} />
       <button class="button primary large">
         ${t(plans.some(({ who }) => who === "link") ? "lobby.create_and_invite" : "lobby.start")}

@@ -1,21 +1,22 @@
 // This module shows what the table's menu holds besides the game's own settings.
 import { build } from "../boot.js";
-import { OwnLinkDialog } from "../device/DeviceDialog.js";
+import { OwnLinkDialog, SeatHelp } from "../device/DeviceDialog.js";
 import { NeedsServer } from "../device/site.js";
 import { useAction } from "../lib/async.js";
-import { Dialog } from "../lib/Dialog.js";
+import { Confirm, Dialog } from "../lib/Dialog.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { report } from "../lib/toasts.js";
 import { LanguageSwitch } from "../lib/Page.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { addressOf } from "../lib/router.js";
 import { Rulebook } from "../rulebook/Rulebook.js";
 import { downloadRecord, recordOf } from "./records.js";
 import { Invitation } from "./SharedLink.js";
 import { NotificationSwitch } from "./notifications.js";
 import { Seats } from "./Seats.js";
+import { Series } from "./Series.js";
 import { useReplaceable } from "./tableNotice.js";
 
 /** @typedef {import("./WaitingRoom.js").AtTable} AtTable */
@@ -26,9 +27,24 @@ export function TableMenu({ view, ruleset, connection }) {
   const [shown, show] = useState("");
   const close = () => show("");
   const elsewhere = view.seats.some(({ bot }, seat) => !bot && !view.yours.includes(seat));
+  /** @param {string} kind */
+  const ask = (kind) => {
+    // The menu makes way for the vote.
+    menu.current?.closest("dialog")?.dispatchEvent(new Event("cancel", { cancelable: true }));
+    connection.change("POST", kind).catch(report);
+  };
+  const menu = useRef(/** @type {HTMLElement | null} */ (null));
   return html`
     ${elsewhere && view.yours.length > 0 && html`<${NotificationSwitch} />`}
-    <div class="menu-buttons">
+    <div class="menu-buttons" ref=${menu}>
+      ${
+        view.can_ask.includes("pause") &&
+        html`<button class="button" onClick=${() => ask("pause")}><${Icon} name="pause" />${t("lobby.pause")}</button>`
+      }
+      ${
+        view.can_ask.includes("end") &&
+        html`<button class="button" onClick=${() => show("end")}><${Icon} name="last" />${t("lobby.end")}</button>`
+      }
       ${
         view.position?.step === "over" &&
         html`
@@ -53,6 +69,15 @@ export function TableMenu({ view, ruleset, connection }) {
       <a class="button" href="./"><${Icon} name="home" />${t("app.home")}</a>
       <${LanguageSwitch} />
     </div>
+    ${
+      shown === "end" &&
+      html`
+        <${Confirm} title=${t("lobby.end_title")} yes=${t(elsewhere ? "lobby.end_ask" : "lobby.end_yes")}
+          onYes=${() => ask("end")} onClose=${close}>
+          ${t("lobby.end_help")} ${elsewhere && t("lobby.end_others")}
+        <//>
+      `
+    }
     ${
       shown === "rules" &&
       html`
@@ -83,6 +108,7 @@ export function TableMenu({ view, ruleset, connection }) {
 function SeatControls({ view, connection }) {
   const [moving, setMoving] = useState(/** @type {number | null} */ (null));
   const [ownLinkShown, showOwnLink] = useState(false);
+  const [helping, setHelping] = useState(false);
   const { run, error } = useAction();
   const replaceable = useReplaceable(view);
   const returning = moving !== null && !view.yours.includes(moving);
@@ -109,6 +135,13 @@ function SeatControls({ view, connection }) {
   return html`
     <${Seats} view=${view} controls=${controls} />
     <${ErrorMessage} error=${error} />
+    <${Series} view=${view} />
+    ${
+      !view.yours.length &&
+      !build.site &&
+      html`<button class="button" onClick=${() => setHelping(true)}>${t("lobby.seat_help.ask")}</button>`
+    }
+    ${helping && html`<${SeatHelp} view=${view} onClose=${() => setHelping(false)} />`}
     ${build.site && html`<${NeedsServer} what="links" />`}
     ${ownLinkShown && html`<${OwnLinkDialog} onClose=${() => showOwnLink(false)} />`}
     ${

@@ -1,3 +1,5 @@
+import { build } from "../boot.js";
+import { SeatHelp } from "../device/DeviceDialog.js";
 import { useAction } from "../lib/async.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
@@ -9,49 +11,56 @@ import { timeLeft, useSecondsUntil } from "../lib/time.js";
 import { html, useState } from "../lib/ui.js";
 import { useNoReload } from "../lib/upgrade.js";
 import { addressOf } from "../lib/router.js";
-import { Chat } from "../table/chat/Chat.js";
 import { NameInput } from "../lib/inputs.js";
 import { Invitation } from "./SharedLink.js";
 import { NotificationSwitch } from "./notifications.js";
 import { takeSeat } from "./seatRequests.js";
-import { rulesetTitle } from "./RulesetPicker.js";
+import { Series } from "./Series.js";
+import { TableTerms } from "./Terms.js";
 import { WaitingSeats } from "./WaitingSeats.js";
-import { duration } from "./labels.js";
 import { chosenBot } from "./levels.js";
 
 /** @typedef {{view: import("./connection.js").TableView, connection: import("./connection.js").Connection}} AtTable */
 /** @typedef {import("./rematch.js").KeptSeats} KeptSeats */
 
-/**
- * @param {AtTable & {online: boolean, kept: KeptSeats, chat: import("../table/chat/useChat.js").ChatState | null}}
- *   props
- */
-export function WaitingRoom({ view, online, connection, kept, chat }) {
+/** @param {AtTable & {online: boolean, kept: KeptSeats}} props */
+export function WaitingRoom({ view, online, connection, kept }) {
+  const [helping, setHelping] = useState(false);
   const seated = view.yours.length > 0;
   const open = view.seats.filter((seat) => seat.open).length;
   const names = view.seats.flatMap(({ invited, name }) => (invited && name) || []);
   const title = view.previous ? "lobby.rematch" : seated || view.host ? "lobby.waiting_room" : "lobby.invited";
   const awaited = open ? t("lobby.waiting_for", { count: open }) : t("lobby.rematch.waiting_for", { names });
+  const inviting = (seated || view.host) && !build.site;
+  const stranger = !(seated || view.host || view.freed || kept.freed || kept.seats.length || build.site);
 
   return html`
     <${Page} title=${t(title)} class="waiting-room">
       <${Piece} name="sky" class="page-sky" />
       ${!online && html`<p class="note bad" role="alert">${t("lobby.offline")}</p>`}
       ${view.plays_on && html`<p class="note">${t("lobby.plays_on", { round: view.plays_on })}</p>`}
+      ${(view.freed || kept.freed) && view.previous && html`<p class="note">${t("error.seat_freed")}</p>`}
       <div class="columns">
-        ${
-          kept.seats.length > 0
-            ? html`<${RematchOffer} view=${view} kept=${kept} />`
-            : !seated &&
-              open > 0 &&
-              html`<section class="card"><${JoinForm} view=${view} connection=${connection} /></section>`
-        }
-        ${!view.previous && (seated || view.host) && html`<${Invite} connection=${connection} />`}
+        <div class="stack">
+          <section class="card stack" aria-label=${t("lobby.terms")}>
+            <${TableTerms} view=${view} connection=${connection} />
+            ${
+              kept.seats.length > 0
+                ? html`<${RematchOffer} view=${view} kept=${kept} />`
+                : !seated && open > 0 && html`<${JoinForm} view=${view} connection=${connection} />`
+            }
+            ${
+              stranger &&
+              html`<button class="button quiet" onClick=${() => setHelping(true)}>${t("lobby.seat_help.ask")}</button>`
+            }
+          </section>
+          ${inviting && open > 0 && html`<${Invite} connection=${connection} />`}
+        </div>
         <section class="card stack">
           <h2 aria-live="polite">${awaited}</h2>
           ${!seated && !open && !kept.seats.length && html`<p class="note">${t("lobby.rematch.watching")}</p>`}
           <${WaitingSeats} view=${view} connection=${connection} />
-          <p class="muted">${t(open ? "lobby.starts_when_full" : "lobby.rematch.starts")} ${terms(view)}</p>
+          <p class="muted">${t(open ? "lobby.starts_when_full" : "lobby.rematch.starts")}</p>
           ${view.can_start_at !== null && html`<${Start} at=${view.can_start_at} connection=${connection} />`}
           ${
             seated &&
@@ -62,14 +71,15 @@ export function WaitingRoom({ view, online, connection, kept, chat }) {
               </details>
             `
           }
-          ${seated && html`<${NotificationSwitch} />`}
+          <${Series} view=${view} />
+          ${seated && !build.site && html`<${NotificationSwitch} />`}
           <a class="button quiet" href=${addressOf(`rules?table=${view.id}`)} target="_blank">
             <${Icon} name="book" />${t("lobby.read_meanwhile")}
           </a>
         </section>
-        ${chat && html`<div class="card stack"><h2>${t("table.chat")}</h2><${Chat} view=${view} chat=${chat} /></div>`}
-        ${view.previous && seated && !kept.seats.length && html`<${Invite} connection=${connection} />`}
+        ${inviting && !open && html`<${Invite} connection=${connection} />`}
       </div>
+      ${helping && html`<${SeatHelp} view=${view} onClose=${() => setHelping(false)} />`}
     <//>
   `;
 }
@@ -78,14 +88,6 @@ export function WaitingRoom({ view, online, connection, kept, chat }) {
 const Invite = ({ connection }) => html`
   <section class="card stack"><h2>${t("lobby.invite")}</h2><${Invitation} connection=${connection} /></section>
 `;
-
-/** @param {AtTable["view"]} view */
-function terms({ ruleset, clock, hints }) {
-  const sentences = [t("lobby.terms.ruleset", { name: rulesetTitle(ruleset) })];
-  if (clock) sentences.push(t("lobby.terms.clock", { time: duration(clock) }));
-  if (hints) sentences.push(t("lobby.terms.hints"));
-  return sentences.join(" ");
-}
 
 /** @param {Pick<AtTable, "connection"> & {at: number}} props */
 function Start({ at, connection }) {
@@ -106,16 +108,21 @@ function RematchOffer({ view, kept }) {
   const seats = kept.seats.map((seat) => view.seats[seat]);
   const declined = seats.every(({ stand_in, invited }) => stand_in && !invited);
   const names = seats.map(({ name }) => name ?? "");
+  const last =
+    view.host && view.seats.every(({ open, invited }, seat) => !open && (!invited || kept.seats.includes(seat)));
   return html`
-    <section class="card stack" aria-busy=${busy}>
+    <div class="stack" aria-busy=${busy}>
       <p>${t(declined ? "lobby.rematch.declined" : "lobby.rematch.kept", { count: names.length, names })}</p>
       <${ErrorMessage} error=${error} />
-      <button class="button primary large" onClick=${() => run(kept.join)}>${t("table.button.join_rematch")}</button>
+      <button class="button primary large" onClick=${() => run(kept.join)}>
+        ${t(last ? "lobby.start" : "table.button.join_rematch")}
+      </button>
       ${
         !declined &&
+        !build.site &&
         html`<button class="button" onClick=${() => run(kept.decline)}>${t("lobby.rematch.decline")}</button>`
       }
-    </section>
+    </div>
   `;
 }
 

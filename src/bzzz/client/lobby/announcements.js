@@ -8,8 +8,8 @@ import { finishJoining } from "./seatRequests.js";
 
 /** @typedef {import("./connection.js").TableState} TableState */
 
-const ABOUT_SEATS = ["stood_in", "return_linked", "links_cancelled", "return_claimed", "reclaimed"];
-const ENDS_OF_A_REQUEST = ["undone", "undo_refused", "undo_withdrawn"];
+const ABOUT_SEATS = ["stood_in", "return_linked", "links_cancelled", "return_claimed", "reclaimed", "resumed"];
+const END_OF_A_VOTE = /^(undone|paused|ended|\w+_(refused|withdrawn))$/;
 /** A page that has slept has the log for the rest. */
 const AT_ONCE = 3;
 
@@ -29,10 +29,14 @@ export function useAnnouncements({ view, entries }) {
         .filter((seat) => ranOut.includes(seat))
         .map((seat) => t("lobby.timed_out", { name: view.seats[seat].name ?? "" })),
     ];
-    const ending = events.find(({ event }) => ENDS_OF_A_REQUEST.includes(event));
-    if (ending && !view.can_undo && (before.undo_request || events.some(({ event }) => event === "undo_asked")))
-      texts.push(say(ending.says));
-    else if (before.undo_request && !view.undo_request) texts.push(t("lobby.undo.lapsed"));
+    const changed = !view.host && events.findLast(({ event }) => event === "set_up");
+    if (changed) texts.push(say(changed.says));
+    const ending = events.find(({ event }) => END_OF_A_VOTE.test(event));
+    if (!ending && before.vote && !view.vote) texts.push(t(`lobby.vote.lapsed.${before.vote.kind}`));
+    // A pause and an ending show for themselves.
+    else if (ending && !view.can_undo && !["paused", "ended"].includes(ending.event)) {
+      if (before.vote || events.some(({ event }) => event.endsWith("_asked"))) texts.push(say(ending.says));
+    }
     for (const text of texts.slice(-AT_ONCE)) toast(text);
   }, [view]);
 }

@@ -3,7 +3,7 @@ import { ApiError, follow, request, randomId } from "../lib/api.js";
 import { pause } from "../lib/async.js";
 import { Store } from "../lib/store.js";
 import { now } from "../lib/time.js";
-import { keyFor, saveStatus } from "./savedGames.js";
+import { keyFor, saveStatus, withEnding } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry} Entry */
 /** @typedef {Required<import("../lib/types.js").View> & {id: string}} TableView */
@@ -32,6 +32,8 @@ export class Connection {
   #key = null;
   /** This is the chat message that the server has not confirmed. */
   #unconfirmed = { body: "", request: "" };
+  /** The chat has been read up to this number. Some of a series' messages may not be for this device. */
+  #lastMessage = 0;
 
   /** @param {string} id */
   constructor(id) {
@@ -42,6 +44,8 @@ export class Connection {
   /** Starts to follow the table, with the key that this device has now. */
   open() {
     this.close();
+    // Another key may read more of the chat.
+    if (this.#key !== keyFor(this.id)) this.#forgetChat();
     this.#key = keyFor(this.id);
     this.#feed = follow(this.path, this.#key, {
       after: () => this.#version,
@@ -135,7 +139,7 @@ export class Connection {
   }
 
   /** @type {(id: number, agree: boolean) => Promise<void>} */
-  answerUndo = (id, agree) => this.change("POST", "undo/answer", { id, agree }, RESEND_AFTER);
+  vote = (id, agree) => this.change("POST", "vote", { id, agree }, RESEND_AFTER);
 
   /**
    * Until the server confirms a message, saying it again goes with the same `request`, and so counts once.
@@ -171,10 +175,6 @@ export class Connection {
     return this.state.value.view?.version ?? 0;
   }
 
-  get #lastMessage() {
-    return this.state.value.messages.at(-1)?.number ?? 0;
-  }
-
   /** @param {number} version */
   async #reach(version) {
     if (this.#version >= version) return;
@@ -190,29 +190,36 @@ export class Connection {
   }
 
   /**
-   * @param {{view?: TableView, events: Entry[], chat?: ChatMessage[], now: number}} message
+   * @param {{view?: TableView, events: Entry[], chat?: ChatMessage[], chat_until?: number, now: number}} message
    * @param {number} after
    */
-  #receive({ view, events, chat = [], now: serverTime }, after) {
+  #receive({ view, events, chat = [], chat_until = 0, now: serverTime }, after) {
     // The device's clock may be wrong, but it runs at the right speed.
     const ahead = now() - serverTime;
     const said = chat.filter(({ number }) => number > this.#lastMessage).map((one) => ({ ...one, at: one.at + ahead }));
+    this.#lastMessage = Math.max(this.#lastMessage, chat_until);
     if (said.length) this.#update({ messages: [...this.state.value.messages, ...said] });
     if (!view) return;
     if (view.version < after) {
       // The server has gone back, as it does when a backup is restored. Its game is the true one.
-      this.#update({ view: null, entries: [], messages: [] });
+      this.#forgetChat();
+      this.#update({ view: null, entries: [] });
       return this.open();
     }
     if (view.version < this.#version) return this.#update({ online: true });
     const fresh = events.filter(({ version }) => version > this.#version);
     const { entries } = this.state.value;
-    saveStatus(view);
+    saveStatus(withEnding(view));
     this.#update({
-      view: forThisDevice(view, ahead),
+      view: forThisDevice(withEnding(view), ahead),
       entries: fresh.length ? [...entries, ...fresh] : entries,
       online: true,
     });
+  }
+
+  #forgetChat() {
+    this.#lastMessage = 0;
+    this.#update({ messages: [] });
   }
 
   /** @param {ApiError} error */
@@ -230,7 +237,7 @@ export class Connection {
 
 /**
  * Puts a view's times on this device's clock. A seat that a bot is playing is asked nothing, or an unattended page
- * would end the stand-in with a move that goes unasked.
+ * would end the stand-in with a move that goes unasked. Nor does such a move go during a vote or a pause.
  * @param {TableView} view
  * @param {number} ahead by how many seconds this device's clock is ahead of the server's
  * @returns {TableView}
@@ -238,11 +245,12 @@ export class Connection {
 function forThisDevice(view, ahead) {
   /** @param {number | null | undefined} time */
   const local = (time) => (time ? time + ahead : (time ?? null));
+  const guide = view.guide?.filter(({ seat }) => !view.seats[seat].stand_in) ?? null;
   return {
     ...view,
     deadline: local(view.deadline),
     can_start_at: local(view.can_start_at),
     seats: view.seats.map((seat) => ({ ...seat, deadline: local(seat.deadline), overdue_at: local(seat.overdue_at) })),
-    guide: view.guide?.filter(({ seat }) => !view.seats[seat].stand_in) ?? null,
+    guide: view.vote || view.paused ? (guide?.map((options) => ({ ...options, unasked: null })) ?? null) : guide,
   };
 }

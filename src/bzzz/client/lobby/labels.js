@@ -18,6 +18,19 @@ export function botLabel(bot) {
  */
 export const throughText = (maker) => (maker ? t("lobby.through", { maker }) : t("lobby.through_unknown"));
 
+/**
+ * Names a winner. A game that a stand-in played was not won by its person.
+ * @param {{name: string | null, covered?: boolean}} seat
+ */
+export const winnerName = ({ name, covered }) =>
+  covered ? t("told.table.stand_in_of", { name: name ?? "" }) : (name ?? "");
+
+/** @type {(seats: import("../lib/types.js").Seat[], winners: number[]) => string} */
+export const outcomeText = (seats, winners) =>
+  winners.length
+    ? t("table.won", { count: winners.length, names: winners.map((seat) => winnerName(seats[seat])) })
+    : t("table.won.nobody");
+
 /** @returns {[bot: string, label: string][]} */
 export const ladderOptions = () =>
   LADDER.map((bot, index) => {

@@ -27,7 +27,7 @@ export const nearestCount = ({ players }, wanted) =>
   players.reduce((best, count) => (Math.abs(count - wanted) < Math.abs(best - wanted) ? count : best));
 
 /** @type {(whole: Ruleset) => Offer} */
-const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
+export const offerOf = (whole) => ({ name: whole.name, players: Object.keys(whole.bees).map(Number), whole });
 
 /** @type {(own: import("./savedRulesets.js").OwnRuleset) => Offer} */
 export const ownOffer = ({ id, title, ruleset }) => ({ ...offerOf(ruleset), name: title, id });

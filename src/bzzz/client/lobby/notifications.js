@@ -1,7 +1,7 @@
-// This module notifies of this device's turn. The server pushes only to a device that is not connected, so a
-// page that is open but out of sight has to tell by itself.
+// This module notifies of what a table waits for. Where nothing can be pushed, a page that is open but out of sight
+// still tells by itself.
 import { canNotify, existingWorker, notificationsOn, pushRefused, startWorker, syncPush } from "../device/push.js";
-import { t } from "../lib/i18n.js";
+import { say, t } from "../lib/i18n.js";
 import { useStored } from "../lib/storage.js";
 import { useStore } from "../lib/store.js";
 import { toast } from "../lib/toasts.js";
@@ -11,24 +11,24 @@ import { html, useLayoutEffect } from "../lib/ui.js";
 const needsInstalling = isSecureContext && Reflect.get(navigator, "standalone") === false && "ontouchend" in document;
 
 /** @param {import("./connection.js").TableView | null} view */
-export function useTurnNotification(view) {
-  const seat = view?.position?.to_move.find((mover) => view.yours.includes(mover) && !view.seats[mover].stand_in);
+export function useNotifications(view) {
   // An ordinary effect waits for a frame, and a hidden page draws none.
   useLayoutEffect(() => {
-    if (!view || seat === undefined || !document.hidden || !notificationsOn()) return;
-    const words = { title: t("push.title"), body: t("push.body", { name: view.seats[seat].name ?? "" }) };
+    if (!view?.awaited || !document.hidden || !notificationsOn()) return;
+    const { id, title, body } = view.awaited;
     // A browser may refuse at any time, and the tab's title still tells.
     startWorker().then(
-      ({ active }) => active?.postMessage({ ...words, table: view.id, prompt: view.prompt }),
+      ({ active }) => active?.postMessage({ title: say(title), body: say(body), tag: view.id, prompt: id }),
       console.warn,
     );
-  }, [view?.prompt, seat]);
+  }, [view?.awaited?.id]);
 
   useLayoutEffect(() => {
     if (!view) return;
     const dismiss = async () => {
       if (document.hidden) return;
-      for (const shown of (await (await existingWorker())?.getNotifications({ tag: view.id })) ?? []) shown.close();
+      for (const shown of (await (await existingWorker())?.getNotifications()) ?? [])
+        if (shown.tag.startsWith(view.id)) shown.close();
     };
     dismiss();
     addEventListener("visibilitychange", dismiss);

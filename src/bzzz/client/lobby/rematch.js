@@ -3,26 +3,35 @@ import { request } from "../lib/api.js";
 import { pause, useAction, useFetched } from "../lib/async.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { t } from "../lib/i18n.js";
+import { save } from "../lib/storage.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { keyFor, peek } from "./savedGames.js";
 import { joinRematch } from "./seatRequests.js";
 
 /** @typedef {import("./connection.js").TableView} TableView */
-/** @typedef {{seats: number[], join: () => Promise<void>, decline: () => Promise<void>}} KeptSeats */
+/** @typedef {{seats: number[], freed: boolean, join: () => Promise<void>, decline: () => Promise<void>}} KeptSeats */
 
 const POLL_MS = 2000;
 const LONGEST_POLL_MS = 60_000;
 
+/**
+ * Returns the seats of a rematch that are kept for these seats of the table before.
+ * @type {(next: TableView, before: number[]) => number[]}
+ */
+export const seatsKept = ({ seats }, before) =>
+  seats.flatMap(({ was }, seat) => (before.includes(was ?? -1) ? seat : []));
+
 /** @type {(previous: string, id: string) => Promise<void>} */
-async function decline(previous, id) {
+export async function decline(previous, id) {
   const key = keyFor(previous);
   let { yours } = await peek(id, key);
   if (!yours.length) {
-    // The seat has changed device since, and only joining tells the next table so.
-    await joinRematch(previous);
+    // The seat has changed device since, and only this tells the next table so.
+    await request("POST", `api/tables/${previous}/rematch`, { join: false }, { key });
     ({ yours } = await peek(id, key));
   }
   for (const seat of yours) await request("DELETE", `api/tables/${id}/seats/${seat}`, undefined, { key });
+  save(`rematch:${previous}`, "closed");
 }
 
 /**
@@ -42,11 +51,13 @@ export function useKeptSeats(view, connection) {
   const waits = (seat) => view?.seats[seat].invited || view?.seats[seat].stand_in;
   if (view?.yours.length) {
     const seats = previous ? view.yours.filter(waits) : [];
-    return { seats, join: () => connection.takeBack(seats), decline: () => connection.leave(seats) };
+    return { seats, freed: false, join: () => connection.takeBack(seats), decline: () => connection.leave(seats) };
   }
+  const kept = view ? seatsKept(view, before) : [];
   return {
+    freed: before.length > 0 && !kept.length,
     // A device that has had a key here and has no seat gave it away itself.
-    seats: before.filter((seat) => waits(seat) || !keyFor(connection.id)),
+    seats: kept.filter((seat) => waits(seat) || !keyFor(connection.id)),
     join: () => connection.takeSeat(() => joinRematch(previous)),
     decline: () => connection.takeSeat(() => decline(previous, connection.id)),
   };
@@ -95,12 +106,14 @@ export function RematchStatus({ view, id }) {
     sentence("awaited", (seat) => seat.invited),
     sentence("declined", (seat) => !seat.invited && seat.stand_in),
   ];
+  const kept = next ? seatsKept(next, view.yours) : [];
+  if (next && view.yours.length && !kept.length) who.push(t("error.seat_freed"));
   const heading = !next ? "asked" : next.position ? "started" : "waiting";
   return html`
     <div class="rematch-status">
       <p role="status"><b>${t(`lobby.rematch.${heading}`)}</b> ${!next?.position && who.join(" ")}</p>
       ${
-        view.yours.some((seat) => next?.seats[seat].invited) &&
+        kept.some((seat) => next?.seats[seat].invited) &&
         html`
           <button class="button" onClick=${() => run(() => decline(view.id, id).then(refresh))}>
             ${t("lobby.rematch.decline")}

@@ -22,6 +22,14 @@ import { saveResult } from "./results.js";
  * @property {boolean} [yourTurn]
  * @property {string[]} [toMove]
  * @property {string[]} [winners]
+ * @property {number[]} [covered] those of the `winners`, by their places there, whose game a stand-in played
+ * @property {boolean} [ended] early
+ * @property {boolean} [paused]
+ * @property {"mine" | "theirs" | null} [vote] whose answer a vote waits for
+ * @property {string} [ruleset]
+ * @property {string[]} [bots]
+ * @property {number[]} [scores]
+ * @property {boolean} [freed] the seat was freed before the start
  * @property {boolean} [standIn] a bot is playing for this device
  * @property {boolean} [invited] it is a rematch that this device has not joined
  * @property {boolean} [seatLost]
@@ -69,13 +77,23 @@ export const savedGames = () =>
 export const unstoredGames = () => savedGames().flatMap(({ id }) => (isStored(`game:${id}`) ? [] : id));
 
 /** @param {SavedGame} game */
-export const isOver = ({ standing }) => Boolean(standing?.winners?.length);
+export const isOver = ({ standing }) => Boolean(standing?.winners?.length || standing?.ended);
+
+/**
+ * To the rules, a game that was ended early is not over. To every page it is, with no winner.
+ * @param {TableView} view
+ * @returns {TableView}
+ */
+export const withEnding = (view) =>
+  view.ended && view.position
+    ? { ...view, position: { ...view.position, step: "over", ending: "early", to_move: [] } }
+    : view;
 
 /**
  * Reads a table without counting as present at it.
  * @type {(id: string, key: string | null) => Promise<TableView>}
  */
-export const peek = (id, key) => get(`api/tables/${id}?present=false`, { key, seconds: 10 });
+export const peek = (id, key) => get(`api/tables/${id}?present=false`, { key, seconds: 10 }).then(withEnding);
 
 /**
  * Says whether `peek` failed because the table has been pruned or is damaged.
@@ -87,7 +105,8 @@ export const isUnreadable = (error) => error instanceof ApiError && ["no_table",
  * Notes how one of this device's games stands, for the home page.
  * @param {TableView} view
  */
-export function saveStatus({ id, seats, yours, position, version, prompt, host, rematch, can_reclaim, result }) {
+export function saveStatus(view) {
+  const { id, seats, yours, position, version, prompt, host, rematch, can_reclaim, result, vote, paused } = view;
   const kept = known(id);
   if (!kept) return;
   if (result) saveResult(id, result);
@@ -98,9 +117,17 @@ export function saveStatus({ id, seats, yours, position, version, prompt, host, 
   const standing = {
     seat: yours[0],
     round: position?.round,
-    yourTurn: position?.to_move.some((seat) => yours.includes(seat) && !seats[seat].stand_in),
+    yourTurn: !(vote || paused) && position?.to_move.some((seat) => yours.includes(seat) && !seats[seat].stand_in),
     toMove: position?.to_move.map(nameOf),
     winners: position?.winners.map(nameOf),
+    covered: position?.winners.flatMap((seat, place) => (seats[seat].covered ? place : [])),
+    ended: view.ended,
+    paused,
+    vote: vote && (vote.undecided.some((seat) => yours.includes(seat)) ? "mine" : "theirs"),
+    ruleset: view.ruleset,
+    bots: seats.flatMap(({ bot }) => bot ?? []),
+    scores: position?.players.map(({ score }) => score),
+    freed: view.freed,
     standIn: yours.some((seat) => seats[seat].stand_in),
     invited: yours.some((seat) => seats[seat].invited),
     seatLost: !yours.length && (!host || can_reclaim.length > 0),

@@ -93,10 +93,11 @@ export async function finishClaiming(only) {
 
 /**
  * @param {string} id
+ * @param {boolean} join false only goes to its waiting room, and the game does not start meanwhile
  * @returns {Promise<string>} the id of the next table
  */
-export async function joinRematch(id) {
-  const next = await post(`api/tables/${id}/rematch`, {}, { key: keyFor(id) });
+export async function joinRematch(id, join = true) {
+  const next = await post(`api/tables/${id}/rematch`, { join }, { key: keyFor(id) });
   keepKey(next.id, next.key);
   return next.id;
 }

@@ -3,6 +3,7 @@ import { language, say, t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
 import { report } from "../lib/toasts.js";
 import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
+import { outcomeText } from "../lobby/labels.js";
 import { Art } from "./sprites.js";
 import { Clock } from "./Clock.js";
 import { useTable } from "./context.js";
@@ -23,7 +24,7 @@ import { promptFor } from "./prompt.js";
 export function PromptBar({ actions, online, playback, results, controls, notice }) {
   const table = useTable();
   const { view, position, frame, turn, active, names } = table;
-  const leading = online && notice?.buttons?.length && (notice.urgent || !turn) ? notice : null;
+  const leading = online && notice && (notice.urgent || (notice.buttons?.length && !turn)) ? notice : null;
   const asked = turn && !leading ? promptFor(turn, position, names) : null;
   const over = !frame && position.step === "over";
   // Someone stepping through a record wants to know what the move was, not who is thinking.
@@ -144,7 +145,7 @@ function PromptText({ text }) {
 /** @param {import("./context.js").TableState} table */
 function waiting({ view, position, names }) {
   const { step, to_move, winners } = position;
-  if (step === "over") return t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) });
+  if (step === "over") return outcomeText(view.seats, winners);
   if (view.unattended) return t("table.unattended");
   if (view.compiling) return t("table.compiling");
   if (view.guide?.[0]?.unasked) return t(`table.unasked.${step}`);

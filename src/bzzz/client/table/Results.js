@@ -1,6 +1,7 @@
 // The results say who won, where each player's points came from, and how the scores went.
 import { t } from "../lib/i18n.js";
 import { html } from "../lib/ui.js";
+import { outcomeText } from "../lobby/labels.js";
 import { Art } from "./sprites.js";
 import { useTable } from "./context.js";
 import { SOURCES, tally } from "./history.js";
@@ -15,9 +16,10 @@ export function Results({ children }) {
   const seats = tally(history, names.length);
   const ranked = names.map((_, seat) => seat).sort((a, b) => players[b].score - players[a].score);
   const alone = view.yours.length === 1 && winners.length === 1 && winners[0] === view.yours[0];
-  const [own] = view.yours;
-  const lost = winners.length > 0 && view.yours.length > 0 && !view.yours.some((seat) => winners.includes(seat));
-  const place = lost && view.yours.length === 1 && 1 + players.filter(({ score }) => score > players[own].score).length;
+  const played = view.yours.filter((seat) => !view.seats[seat].covered);
+  const [own] = played;
+  const lost = winners.length > 0 && view.yours.length > 0 && !played.some((seat) => winners.includes(seat));
+  const place = lost && played.length === 1 && 1 + players.filter(({ score }) => score > players[own].score).length;
   const rows = ranked.map(
     (seat) => html`
       <tr class=${winners.includes(seat) ? "winner" : ""}>
@@ -39,11 +41,7 @@ export function Results({ children }) {
         )}
         <div>
           <h2 id="results-title">
-            ${
-              alone
-                ? t("table.won.you")
-                : t("table.won", { count: winners.length, names: winners.map((seat) => names[seat]) })
-            }
+            ${alone && !view.seats[winners[0]].covered ? t("table.won.you") : outcomeText(view.seats, winners)}
           </h2>
           ${place && html`<p class="own-place">${t(`table.results.place.${place}`)}</p>`}
           <p>${t(`table.ending.${ending}`, { count: round })}</p>

@@ -6,7 +6,6 @@ import { useStored } from "../lib/storage.js";
 import { classes, html, useEffect, useLayoutEffect, useMemo, useState } from "../lib/ui.js";
 import { useArt } from "./sprites.js";
 import { GameBar, PHASE_OF } from "./GameBar.js";
-import { Chat } from "./chat/Chat.js";
 import { Speech } from "./chat/Speech.js";
 import { useDelayedClock } from "./delay.js";
 import { Memoized, TableContext } from "./context.js";
@@ -78,7 +77,8 @@ function Game({
   /** @param {Partial<import("./GameBar.js").Settings>} change */
   const changeSettings = (change) => setSettings((stored) => ({ ...stored, ...change }));
   const chosenPace = PACES[settings.speed] ?? PACES.normal;
-  const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked);
+  const halted = Boolean(view.vote || view.paused);
+  const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked && !halted);
   const stepping = view.id === null;
   const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping, asked: yourTurn });
   const pace = useDelayedClock(view, playback, chosenPace, actions.delay);
@@ -89,7 +89,7 @@ function Game({
   const lesson = useLesson(tutorial, { view, position, frame, asked: yourTurn && caughtUp });
   const paused = Boolean(lesson && !lesson.live);
   const asked = useTurn(view, actions, {
-    ready: caughtUp && !paused,
+    ready: caughtUp && !paused && !halted,
     undone: isUndo(entries.at(-1)),
     onAnswering: lesson?.live ? lesson.next : undefined,
   });
@@ -100,8 +100,7 @@ function Game({
     `${turn?.id} ${turn?.concealed} ${language.value}`,
     !example,
   );
-  const [chatWanted, setChatWanted] = useState(false);
-  const chatting = chatWanted && Boolean(chat);
+  const chatting = Boolean(chat?.open);
   const [boardWanted, setBoardWanted] = useState(false);
   const results = { shown: position.step === "over" && !boardWanted, toggle: () => setBoardWanted(!boardWanted) };
 
@@ -126,7 +125,7 @@ function Game({
   const active = acting.filter((seat) => !turn || seat === turn.seat || !view.yours.includes(seat));
   const shown = [view, position, frame, history, helpMode, language.value];
   const laidOut = [question, turn?.draft, turn?.from, turn?.hintMove, turn?.concealed && turn.sending];
-  const said = { message: chat?.messages.at(-1), hidden: chatting || chat?.muted };
+  const said = { message: chat?.latest, hidden: chatting || chat?.muted };
   const recentLog = useMemo(() => html`<${RecentLog} history=${history} names=${names} />`, [history, language.value]);
   const table = { ruleset, view, position, frame, history, names, conditions, board };
   return html`
@@ -155,7 +154,7 @@ function Game({
             onSettings=${changeSettings}
             menu=${menu}
             exit=${exit}
-            chat=${chat && { open: chatting, unread: chat.unread, toggle: () => setChatWanted(!chatting) }}
+            chat=${chat && { open: chatting, unread: chat.unread, toggle: chat.toggle }}
           />
         <//>
         <${Memoized} inputs=${[...shown, ...laidOut, active.join()]}><${Sky} /><//>
@@ -176,10 +175,9 @@ function Game({
         }
         ${lesson && html`<${Lesson} lesson=${lesson} />`}
         <${Memoized} inputs=${[...shown, outlook, question, turn?.from, turn?.hintMove]}><${Meadow} /><//>
-        <${Memoized} inputs=${[...shown, active.join(), said.message, said.hidden]}>
+        <${Memoized} inputs=${[...shown, active.join(), said.message?.number, said.hidden]}>
           <${Players}>${chat && html`<${Speech} ...${said} players=${names.length} />`}<//>
         <//>
-        ${chatting && html`<${Chat} view=${view} chat=${chat} onClose=${() => setChatWanted(false)} />`}
         ${recentLog}
         ${frame?.banner && html`<p class="banner" key=${frame.banner.key} aria-hidden="true">${say(frame.banner)}</p>`}
         ${tooltip && html`<${Tooltip} tooltip=${tooltip} onClose=${close} />`}

@@ -174,6 +174,18 @@ class Timeline {
       case "undo_agreed":
       case "undo_refused":
       case "undo_withdrawn":
+      case "pause_asked":
+      case "pause_agreed":
+      case "pause_refused":
+      case "pause_withdrawn":
+      case "end_asked":
+      case "end_agreed":
+      case "end_refused":
+      case "end_withdrawn":
+      case "paused":
+      case "resumed":
+      case "ended":
+      case "set_up":
         return;
       default:
         throw unknown("event", event);

@@ -7,6 +7,8 @@ import { checkForUpgrade } from "../lib/upgrade.js";
 const IDLE_TIMEOUT_MS = 25_000;
 const REPLY_TIMEOUT_MS = 3000;
 const POLL_SECONDS = 20;
+// The server believes for 25 seconds that somebody is looking.
+const LOOKING_EVERY_MS = 10_000;
 const SOCKET_RETRIES = [1000, 3000, 10_000, 30_000, 120_000];
 const POLL_RETRIES = [300, 1000, 2000, 4000];
 const RESUME_EVENTS = ["visibilitychange", "pageshow", "focus", "online", "offline"];
@@ -23,6 +25,8 @@ export class Feed {
   /** @type {AbortController | null} */
   #polling = null;
   #tab = randomId();
+  /** This is what the server was last told of whether the page is in view, and when. */
+  #told = { looking: false, at: 0 };
   #ticker;
 
   /**
@@ -47,19 +51,27 @@ export class Feed {
     this.#stopPolling();
   }
 
-  /** Makes sure that updates still arrive: a socket that slept can look open and be dead. */
+  /** Says whether anybody is looking, and makes sure that updates still arrive: a socket that slept may be dead. */
   wake = () => {
-    if (document.hidden) return;
+    if (document.hidden && !this.#told.looking) return;
     if (this.#polling) {
       this.#stopPolling();
       this.#poll();
     } else if (this.#socket?.readyState === WebSocket.OPEN) {
-      this.#socket.send("{}");
-      this.#due = Math.min(this.#due, Date.now() + REPLY_TIMEOUT_MS);
+      this.#socket.send(JSON.stringify({ looking: this.#looking() }));
+      if (!document.hidden) this.#due = Math.min(this.#due, Date.now() + REPLY_TIMEOUT_MS);
     }
   };
 
+  #looking() {
+    this.#told = { looking: !document.hidden, at: Date.now() };
+    return this.#told.looking;
+  }
+
   #tick() {
+    const stale = this.#told.looking && Math.abs(Date.now() - this.#told.at) > LOOKING_EVERY_MS;
+    if (stale && !this.#polling && this.#socket?.readyState === WebSocket.OPEN)
+      this.#socket.send(JSON.stringify({ looking: this.#looking() }));
     if (Date.now() < this.#due) return;
     if (this.#socket) this.#loseSocket();
     else this.#openSocket();
@@ -75,7 +87,8 @@ export class Feed {
       // An upgrade breaks every connection, so a page that has connected again may be outdated.
       if (this.#socketFailures) checkForUpgrade();
       after = this.listener.after();
-      socket.send(JSON.stringify({ key: this.key, after, chat_after: this.listener.chatAfter() }));
+      const hello = { key: this.key, after, chat_after: this.listener.chatAfter(), looking: this.#looking() };
+      socket.send(JSON.stringify(hello));
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
@@ -113,7 +126,7 @@ export class Feed {
     while (!signal.aborted) {
       const after = this.listener.after();
       const since = `after=${after}&chat_after=${this.listener.chatAfter()}`;
-      const path = `${this.path}/updates?${since}&wait=${wait}&tab=${this.#tab}`;
+      const path = `${this.path}/updates?${since}&wait=${wait}&tab=${this.#tab}&looking=${this.#looking()}`;
       try {
         const message = await get(path, { key: this.key, signal, seconds: wait + 8 });
         if (signal.aborted) return;

@@ -14,8 +14,8 @@ const RECENT_SECONDS = 15;
  */
 export function Speech({ message, players, hidden }) {
   const until = useMemo(
-    () => (message && !hidden && now() - message.at < RECENT_SECONDS ? now() + SHOWN_SECONDS : 0),
-    [message],
+    () => (message && message.seat >= 0 && !hidden && now() - message.at < RECENT_SECONDS ? now() + SHOWN_SECONDS : 0),
+    [message?.number],
   );
   const [over] = usePassed([until]);
   return html`
