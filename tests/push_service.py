@@ -5,6 +5,7 @@ It follows RFC 8291 and RFC 8292 by itself, and shares no code with the server's
 
 import base64
 import json
+import re
 import secrets
 import threading
 import time
@@ -30,10 +31,11 @@ def _point(data):
 
 
 class Browser:
-    """`status` is what the service answers for it, and None makes the service hang."""
+    """The service gives its `statuses` in turn, and then the last for ever. None hangs, and 0 closes the connection."""
 
-    def __init__(self, service, server_key, status):
-        self.service, self.server_key, self.status, self.received = service, server_key, status, []
+    def __init__(self, service, server_key, statuses):
+        self.service, self.server_key, self.statuses, self.received = service, server_key, list(statuses), []
+        self.times = []
         self.path, self._auth = f"/{secrets.token_hex(8)}", secrets.token_bytes(16)
         self._key = ec.generate_private_key(ec.SECP256R1())
         self._public = self._key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
@@ -42,6 +44,8 @@ class Browser:
 
     def receive(self, headers, body):
         self._verify(headers["Authorization"])
+        self.service.tokens.add(headers["Authorization"])
+        self.times.append(time.monotonic())
         assert (headers["Content-Encoding"], int(headers["TTL"]) > 0) == ("aes128gcm", True)
         salt, sender, ciphertext = body[:16], body[21 : 21 + body[20]], body[21 + body[20] :]
         shared = self._key.exchange(ec.ECDH(), _point(sender))
@@ -60,7 +64,7 @@ class Browser:
         )
         claims = json.loads(_decoded(signed.partition(".")[2]))
         assert (claims["aud"], 0 < claims["exp"] - time.time() <= 86_400) == (self.service.url, True)
-        assert claims["sub"].startswith(("http", "mailto:"))
+        assert re.fullmatch(r"(https://|mailto:\w+@)[\w.-]+\.[a-z]+", claims["sub"])  # Apple refuses any other
 
 
 class PushService(ThreadingHTTPServer):
@@ -69,7 +73,7 @@ class PushService(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.browsers, self.paths = f"http://127.0.0.1:{self.server_port}", {}, []
-        self.faults, self.stopped = [], threading.Event()
+        self.faults, self.stopped, self.tokens = [], threading.Event(), set()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -81,8 +85,8 @@ class PushService(ThreadingHTTPServer):
         self.server_close()
         assert not self.faults
 
-    def browser(self, server_key, status=201):
-        browser = Browser(self, server_key, status)
+    def browser(self, server_key, *statuses):
+        browser = Browser(self, server_key, statuses or [201])
         return self.browsers.setdefault(browser.path, browser)
 
 
@@ -95,10 +99,14 @@ class _Handler(BaseHTTPRequestHandler):
         except Exception as error:
             self.server.faults.append(error)
             return
-        if browser.status is None:
+        status = browser.statuses.pop(0) if browser.statuses[1:] else browser.statuses[0]
+        if status is None:
             self.server.stopped.wait()
+        if not status:
             return
-        self.send_response(browser.status)
+        self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "2")
         self.send_header("Location", f"{self.server.url}/redirected")
         self.end_headers()
 

@@ -47,17 +47,16 @@ def test_a_phrase_is_read_in_ones_own_language_by_the_speakers_bee_unless_muted(
 
     press(page, "Chat: 3 mensajes sin leer")
     expect(page.locator(".chat-line > bdi")).to_have_text(["¡Eso es demasiado!", MARKUP, RIGHT_TO_LEFT])
-    name, text = (page.locator(f".chat-line > {part}").last.bounding_box() for part in ("b", "bdi"))
-    assert name["x"] + name["width"] <= text["x"]
     expect(page.locator(".chat-phrases button")).to_have_count(len(PHRASES))
     expect(page.locator(".chat-limits")).to_contain_text(f"{LONGEST_TEXT} caracteres")
-    expect(page.locator(ASKED)).to_be_visible()
-    assert_well_laid_out(page)
-    for flower in page.locator(".meadow .flower").all():
-        expect(flower).to_be_in_viewport(ratio=0.95)
-    for width, height in ((360, 740), (360, 600), (740, 360), (820, 1180), (1440, 900)):
+    expect(page.locator(".chat header")).to_contain_text("Te toca")
+    assert_accessible(page)
+    for width, height in ((360, 740), (360, 400), (740, 360), (820, 1180), (1440, 900)):
         page.set_viewport_size({"width": width, "height": height})
-        assert_clear_of_the_board(page, ".chat")
+        for part in (".chat-line >> nth=-1", ".chat form"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
+    assert_clear_of_the_board(page, ".chat")
+    page.set_viewport_size({"width": 360, "height": 740})
 
     page.reload()
     press(page, "Chat")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.devices import FILL_STORAGE, PASTE, assert_fits, duo, keep, key_on, own_link, row, until
+from tests.browser.devices import FILL_STORAGE, PASTE, SET_HIDDEN, assert_fits, duo, keep, key_on, own_link, row, until
 from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED, insecure, stored
 from tests.browser.player import ASKED, Player
 from tests.browser.tables import BOT, OPEN, Table, press, set_speed, short
@@ -60,6 +60,30 @@ def test_one_link_carries_present_and_later_games_and_takes_nothing_from_the_dev
     new.get_by_role("button", name="Change device").click()
     assert tables_of(site, own_link(new)) == {shared.id, moved.id, later.id, private.id}
     assert tables_of(site, link) == {shared.id, moved.id, later.id}
+
+
+def test_a_long_link_goes_on_from_where_each_429_stopped_it(site, visit):
+    secret, tables, reads = "s" * 32, [Table.open(site, ["Ana", OPEN, OPEN]) for _ in range(7)], []
+    for table in tables:
+        site.http.put(
+            f"/api/tables/{table.id}/device", json={"secret": secret}, headers={"Authorization": f"Bearer {table.key}"}
+        )
+    page = visit(site.url + BLANK, allow=[REFUSED])
+    # The list of games would read tables too, unless the page is out of sight.
+    page.add_init_script(f"({SET_HIDDEN})(true)")
+
+    def three_at_a_time(route):
+        reads.append(route.request.url)
+        return (
+            route.continue_()
+            if len(reads) % 4
+            else route.fulfill(status=429, json={"error": {"code": "too_many_requests"}})
+        )
+
+    page.route("**/api/tables/*?present=false", three_at_a_time)
+    page.goto(f"{site.url}/#device={secret}")
+    expect(page.locator(".toasts")).to_contain_text("7 games are now on this device")
+    assert len(reads) == 9
 
 
 def test_release_1s_keys_go_by_a_pasted_link_to_the_servers_new_address_and_play_on(visit, tmp_path):

@@ -222,7 +222,7 @@ def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(
     set_speed(watcher, "instant")
     press(watcher, "Watch the rematch")
     expect(watcher.get_by_text("You are watching.")).to_be_visible()
-    expect(watcher.locator("main").locator("button, input")).to_have_count(0)
+    expect(watcher.locator("main").locator("button, input")).to_have_text(["I already have a seat"])
 
     marta = hers.show(visit(site.url + BLANK, "phone", "es"))
     expect(marta.locator(RESULTS)).to_contain_text("Ana ya está dentro. Por unirse: Luis y Marta.")

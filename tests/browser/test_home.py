@@ -62,7 +62,7 @@ def test_a_rematch_is_joined_from_the_list_after_a_change_of_device_and_not_offe
 
     page.go_back()
     row(page, rematch).get_by_role("button").tap()
-    page.get_by_role("button", name="Olvidarla").tap()
+    page.get_by_role("button", name="Dejar mi asiento").tap()
     expect(page.locator(".home-games li")).to_have_count(1)
     expect(row(page, table).get_by_role("button")).to_have_count(1)
     assert rematch.view()["seats"][1]["stand_in"]
@@ -75,16 +75,16 @@ def test_forgetting_frees_every_seat_and_is_not_claimed_when_it_failed(site, vis
         keep(page, game)
     expect(row(page, pruned)).to_contain_text("No longer on this server")
     row(page, pruned).get_by_role("button").tap()
-    page.get_by_role("button", name="Forget it").tap()
+    page.get_by_role("button", name="Remove from this device").tap()
     expect(row(page, pruned)).to_have_count(0)
 
     page.route("**/seats/1", lambda route: route.fulfill(status=503), times=1)
     row(page, table).get_by_role("button").tap()
     assert_fits(page)
-    page.get_by_role("button", name="Forget it").tap()
-    expect(page.locator(".toasts")).to_contain_text("has not been forgotten")
+    page.get_by_role("button", name="Give up my seat").tap()
+    expect(page.locator(".toasts")).to_contain_text("has not been removed")
     assert (key_on(page, table), table.view()["yours"]) == (table.key, [1])
-    page.get_by_role("button", name="Forget it").tap()
+    page.get_by_role("button", name="Give up my seat").tap()
     expect(page.locator(".home-games")).to_have_count(0)
     assert [seat["open"] for seat in table.view()["seats"]] == [True] * 3
     assert page.evaluate("Object.keys(localStorage)") == ["bzzz:/recovery"]

@@ -13,11 +13,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, pass_turn, until
-from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED
+from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED, store
 from tests.browser.player import RESULTS
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
-from tests.servers import ROOT_PATH, Server
+from tests.servers import ROOT_PATH, Server, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -113,14 +113,12 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
         told.clear()
 
     subscribing_locally(page, subscribe)
-    page.on(
-        "response", lambda answer: answer.url.endswith("/push") and answer.status == 204 and told.append(answer.url)
-    )
+    page.on("response", lambda answer: "/push?" in answer.url and answer.status == 204 and told.append(answer.url))
     (table, luis), later, waiting = duo(site), duo(site)[0], Table.open(site, ["Ana", OPEN, OPEN])
     keep(page, table)
     waiting.show(page).get_by_label("Notify me").check()
     await_told(table, waiting)
-    page.route("**/tables/*/push", lambda route: route.abort(), times=1)
+    page.route("**/tables/*/push?*", lambda route: route.abort(), times=1)
     keep(page, later)
     await_told(later)
     page.get_by_role("button", name="Español").tap()
@@ -131,6 +129,7 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     assert len(browsers) == 2
 
     table.show(page)
+    await_told(table, waiting, later)
     worker = page.context.service_workers[-1]
     worker.evaluate(COUNT_SHOWN)
 
@@ -140,7 +139,7 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
 
     page.evaluate(SET_HIDDEN, True)
     pass_turn(table, luis, table.key)
-    turn = {"title": "Te toca en BZZZ", "body": "Ana, la mesa te espera.", "table": table.id}
+    turn = {"title": "BZZZ con Luis y Bea", "body": "Ana, te toca en la ronda 1.", "table": table.id}
     assert shown(1) == [turn | {"silent": False}]
     page.goto(home)
     message, deliver = until(page, lambda: browsers[1].received)[-1], deliverer(page)
@@ -151,12 +150,32 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     assert worker.evaluate(TAP) == f"{home}t/{table.id}"
     until(page, lambda: not page.evaluate(SHOWN))
 
-    deliver(message | {"table": waiting.id})
+    deliver(message | {"tag": waiting.id})
     assert [each["table"] for each in shown(4)] == [waiting.id]
     waiting.show(page)
     until(page, lambda: not page.evaluate(SHOWN))
     page.get_by_label("Avisarme").uncheck()
     page.wait_for_function("() => !localStorage.subscription")
+
+
+def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, home, visit):
+    page, browsers = visit(home, "phone", permissions=["notifications"]), []
+
+    def subscribe(key):
+        browsers.append(service.browser(base64.urlsafe_b64encode(bytes(key)).decode().rstrip("=")))
+        return browsers[-1].subscription
+
+    subscribing_locally(page, subscribe)
+    table, luis = duo(site)
+    store(page, "notify", True)
+    with page.expect_response("**/push?*"):
+        table.show(page)
+    until(page, lambda: table.view()["seats"][0]["present"])
+    page.context.new_cdp_session(page).send("Page.setWebLifecycleState", {"state": "frozen"})
+    pass_turn(table, luis, table.key)
+    assert eventually(lambda: browsers[0].received)[0]["body"] == "Ana, it is your turn in round 1."
+    assert not table.view()["seats"][0]["present"]
+    page.context.new_cdp_session(page).send("Page.setWebLifecycleState", {"state": "active"})
 
 
 def test_the_switch_says_when_nothing_can_be_pushed_and_what_an_iphone_needs(site, service, home, visit):

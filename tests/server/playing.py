@@ -94,15 +94,13 @@ class Device:
         return ok(self.post("moves", **self.next_move(view)))
 
     @contextmanager
-    def socket(self, after=0, chat_after=None, **options):
+    def socket(self, after=0, chat_after=None, looking=None, **options):
         url = f"ws{self.site.url.removeprefix('http')}/api/tables/{self.table}/socket"
         with connect(url, proxy=None, max_size=None, max_queue=None, open_timeout=PATIENCE, **options) as socket:
             with suppress(ConnectionClosed):  # a refusal may come first, and can still be read
-                socket.send(
-                    json.dumps(
-                        {"key": self.key, "after": after} | ({} if chat_after is None else {"chat_after": chat_after})
-                    )
-                )
+                more = {"chat_after": chat_after, "looking": looking}
+                hello = {name: value for name, value in more.items() if value is not None}
+                socket.send(json.dumps({"key": self.key, "after": after} | hello))
             yield socket
 
 

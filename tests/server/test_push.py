@@ -2,9 +2,21 @@ import pytest
 import sqlalchemy as sa
 
 from bzzz.server.push import is_allowed
+from bzzz.server.push_sender import contact_for
 from bzzz.server.storage import schema
 from tests.push_service import PushService
-from tests.server.playing import answer, next_message, ok, people_at_table, refusal
+from tests.server.playing import (
+    OPEN,
+    SHORT,
+    Device,
+    answer,
+    at_step,
+    next_message,
+    ok,
+    people_at_table,
+    play_until,
+    refusal,
+)
 from tests.server.storing import connected
 from tests.servers import Server, eventually
 
@@ -15,9 +27,9 @@ def pushing(tmp_path_factory):
         yield server, service
 
 
-def subscribed(device, service, status=201, language="en"):
-    browser = service.browser(ok(device.site.http.get("/api/push"))["key"], status)
-    path, headers = f"/api/tables/{device.table}/push", {"Authorization": f"Bearer {device.key}"}
+def subscribed(device, service, *statuses, language="en", chat=True):
+    browser = service.browser(ok(device.site.http.get("/api/push"))["key"], *statuses)
+    path, headers = f"/api/tables/{device.table}/push?chat={chat}", {"Authorization": f"Bearer {device.key}"}
     answered = device.site.http.put(path, json=browser.subscription, headers=headers | {"Accept-Language": language})
     assert answered.status_code == 204, answered.text
     return browser
@@ -48,8 +60,9 @@ def test_a_turn_is_pushed_once_in_ones_own_language_and_not_while_one_is_looking
         name = name[second.view()["yours"][0]]["name"]
         assert service.paths.count(browsers[1].path) == 0
     eventually(lambda: browsers[1].received)
-    turn = {"table": first.table, "prompt": first.spectator().view()["prompt"]}
-    assert browsers[1].received == [{"title": "Te toca en BZZZ", "body": f"{name}, la mesa te espera.", **turn}]
+    others = " y ".join(each for each in ("Ana", "Luis", "Marta") if each != name)
+    (turn,) = browsers[1].received
+    assert (turn["title"], turn["body"]) == (f"BZZZ con {others}", f"{name}, te toca en la ronda 1.")
     with second.socket() as socket:
         next_message(socket)
     eventually(lambda: not first.spectator().view()["seats"][ok(second.get("", present=False))["yours"][0]]["present"])
@@ -58,22 +71,78 @@ def test_a_turn_is_pushed_once_in_ones_own_language_and_not_while_one_is_looking
     assert [len(browser.received) for browser in browsers] == [0, 1, 1]
 
 
-def test_a_dead_subscription_is_dropped_no_redirect_is_followed_and_a_hang_stops_nothing(pushing):
+def endpoints(server, table):
+    with connected(server.database) as connection:
+        own = schema.subscriptions.c.table_id == table
+        return set(connection.scalars(sa.select(schema.subscriptions.c.endpoint).where(own)))
+
+
+def test_only_a_dead_subscription_is_dropped_any_other_refusal_is_logged_and_a_hang_stops_nothing(pushing):
     server, service = pushing
-    (_, second, _), play = waiting_second(server)
-    dead, redirecting, hanging, sound = (subscribed(second, service, status) for status in (410, 307, None, 201))
+    for statuses in ((410, 307, None, 201), (404, 400, 403, 413)):
+        (_, second, _), play = waiting_second(server)
+        dead, *kept = browsers = [subscribed(second, service, status) for status in statuses]
+        play()
+        eventually(lambda browsers=browsers: all(browser.received for browser in browsers))
+        left = {each.subscription["endpoint"] for each in kept}
+        eventually(lambda left=left, table=second.table: endpoints(server, table) == left)
+        second.move()
+    eventually(lambda: all(f"answered {status}" in server.output for status in (307, 400, 403, 413)))
+    assert ("/redirected" in service.paths, len(dead.received), len(service.tokens)) == (False, 1, 1)
+
+
+@pytest.mark.slow
+def test_a_passing_failure_is_tried_again_when_the_service_says_but_not_once_the_turn_has_gone(pushing):
+    server, service = pushing
+    (_, second, third), play = waiting_second(server)
+    busy, cut, broken = (subscribed(second, service, *statuses, 201) for statuses in ([429], [0], [500, 503]))
+    outdated = subscribed(third, service, 429)
     play()
-    eventually(lambda: all(browser.received for browser in (dead, redirecting, hanging, sound)))
-
-    def endpoints():
-        with connected(server.database) as connection:
-            own = schema.subscriptions.c.table_id == second.table
-            return set(connection.scalars(sa.select(schema.subscriptions.c.endpoint).where(own)))
-
-    eventually(lambda: endpoints() == {each.subscription["endpoint"] for each in (redirecting, hanging, sound)})
-    eventually(lambda: "answered 307" in server.output)
+    eventually(lambda: len(broken.received) == 3)
+    assert [len(each.received) for each in (busy, cut)] == [2, 2]
+    assert (busy.times[1] - busy.times[0] >= 2, busy.received[0] == busy.received[1]) == (True, True)
     second.move()
-    assert "/redirected" not in service.paths
+    eventually(lambda: outdated.received)
+    with third.socket() as socket:
+        next_message(socket)
+        with pytest.raises(AssertionError):
+            eventually(lambda: len(outdated.received) > 1, seconds=3)
+
+
+@pytest.mark.slow
+def test_somebody_who_is_away_hears_of_the_start_a_vote_the_chat_a_stand_in_the_end_and_the_rematch(pushing):
+    server, service = pushing
+    ana = Device.host(server, "Ana", OPEN, OPEN, ruleset=SHORT | {"game": {"max_rounds": 1}})
+    luis = ana.invite("Luis")
+    phone, muted, removed = subscribed(luis, service), subscribed(luis, service, chat=False), subscribed(luis, service)
+    assert luis.post("push/end", endpoint=removed.subscription["endpoint"]).status_code == 204
+
+    def hears(words):
+        return eventually(lambda: [each for each in phone.received if words in each["body"]])[-1]
+
+    with luis.socket(looking=False) as hidden:
+        assert not next_message(hidden)["view"]["seats"][1]["present"]
+        marta = ana.invite("Marta")
+        hears("your turn" if ok(luis.get("", present=False))["guide"] else "has begun")
+        assert refusal(ana.post("seats/1/stand-in")) == (409, "not_away")
+        ok(ana.post("chat", seat=0, text="Are you there?"))
+        assert hears("Ana: Are you there?")["tag"] == f"{ana.table} chat"
+        vote = ok(marta.post("end"))["vote"]
+        hears("Marta asks to end the game")
+        ok(marta.post("vote", id=vote["id"], agree=False))
+    eventually(lambda: ana.post("seats/1/stand-in").is_success)
+    hears("a bot is playing for you")
+    play_until([ana, marta], at_step("over"))
+    hears(" win")
+    following = ok(ana.post("rematch"))["id"]
+    assert hears("A rematch is waiting").items() >= {"title": "BZZZ with Ana and Marta", "table": following}.items()
+    assert (removed.received, [each for each in muted.received if "Ana:" in each["body"]]) == ([], [])
+
+
+def test_the_contact_is_the_servers_address_only_if_that_is_public():
+    assert contact_for("https://bees.example.org:8443/games") == "https://bees.example.org"
+    for site in ("http://localhost:8277", "https://localhost", "https://192.168.1.4", "https://laptop.local", ""):
+        assert contact_for(site).startswith("mailto:")
 
 
 def test_only_the_seated_subscribe_with_sound_keys_at_a_listed_service(pushing):
@@ -92,6 +161,7 @@ def test_an_address_is_allowed_only_if_it_is_plainly_a_known_services():
     """Nothing is sent here."""
     for host in (
         "fcm.googleapis.com",
+        "jmt17.google.com",
         "updates.push.services.mozilla.com",
         "web.push.apple.com",
         "a-1.notify.windows.com",

@@ -1,10 +1,22 @@
+import json
 import secrets
 from urllib.parse import urlsplit
 
 import pytest
 
 from bzzz import Game
-from tests.server.playing import EASY, OPEN, Device, at_step, next_message, ok, people_at_table, play_until, refusal
+from tests.server.playing import (
+    EASY,
+    OPEN,
+    RULES,
+    Device,
+    at_step,
+    next_message,
+    ok,
+    people_at_table,
+    play_until,
+    refusal,
+)
 from tests.servers import eventually
 
 
@@ -27,6 +39,19 @@ def test_one_device_can_hold_several_seats(site):
 def test_a_key_that_a_client_makes_up_is_not_adopted(site):
     table = Device.host(site, "Ana", OPEN, OPEN).table
     assert ok(Device(site, table, "1234").post("join", name="Luis"))["key"] != "1234"
+
+
+def test_the_host_changes_a_waiting_table_even_to_a_large_ruleset_and_the_invitation_shows_it(site):
+    ana = Device.host(site, "Ana", OPEN, OPEN)
+    luis, large = ana.invite("Luis"), json.dumps({"players": 4, "clock": 60, "ruleset": RULES | {"name": "ours"}})
+    assert refusal(luis.request("PUT", "setup", json={"players": 4})) == (403, "not_host")
+    assert refusal(ana.request("PUT", "setup", json={"players": 4, "ruleset": "duel"})) == (422, "player_count")
+    ok(ana.request("PUT", "setup", content=large + " " * 100_000))
+    view = ana.spectator().view()
+    assert (len(view["seats"]), view["clock"], view["ruleset"]) == (4, 60, "ours")
+    for _ in range(2):
+        assert ok(ana.request("PUT", "setup", json={"players": 2, "ruleset": "duel"}))["position"]["round"] == 1
+    assert refusal(ana.request("PUT", "setup", json={"players": 2, "clock": 30})) == (409, "started")
 
 
 def test_the_host_fills_a_seat_with_a_bot_or_frees_one(site):

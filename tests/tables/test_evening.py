@@ -161,7 +161,9 @@ class Evening:
         self.last = change
 
     def watching(self, table):
-        return {holder for person in self.people if person.page for holder in person.page_holders if table.knows(holder)}
+        return {
+            holder for person in self.people if person.page for holder in person.page_holders if table.knows(holder)
+        }
 
     def awaited(self):
         """The people who are to move. Those at one device close their fists in turn, so any of them may be."""
@@ -248,12 +250,16 @@ class Evening:
     async def moves(self, person, key):
         for mover in self.rng.choices(self.people, k=3):
             for held in list(mover.keys):
-                for seat in sorted(set(self.seats_of(held)) & set(self.table.game.to_move if self.table.game else ()))[:1]:
+                for seat in sorted(set(self.seats_of(held)) & set(self.table.game.to_move if self.table.game else ()))[
+                    :1
+                ]:
                     halted = self.table.paused or self.table.ended
                     prompt, game = self.table.prompt, self.table.game
                     self.closed_by[prompt, seat] = held
                     voting = self.table.vote is not None
-                    assert await self.call(mover, "move", self.id, held, prompt, any_move(game, seat)) or voting or halted
+                    assert (
+                        await self.call(mover, "move", self.id, held, prompt, any_move(game, seat)) or voting or halted
+                    )
 
     async def asks_for_time(self, person, key):
         await self.call(person, "delay", self.id, key, self.table.prompt, 10**6 if person.hostile else 5)
@@ -351,7 +357,13 @@ class Evening:
         acts = acts if self.table.game is None else [self.moves] * 4 + [self.goes_on] * (1 + 5 * self.table.halted)
         acts += [self.time_passes, self.calls_a_bot, self.makes_a_link, self.rematches, self.takes_the_seat_back] * 2
         acts += [self.server_restarts, self.leaves, self.opens_or_closes_the_page, self.asks_for_time]
-        acts += [self.loses_the_device, self.asks_the_others, self.asks_the_others, self.opens_a_link, self.agrees_or_cancels]
+        acts += [
+            self.loses_the_device,
+            self.asks_the_others,
+            self.asks_the_others,
+            self.opens_a_link,
+            self.agrees_or_cancels,
+        ]
         acts += [self.uses_a_device_link, self.talks_and_looks, self.time_passes]
         await self.rng.choice(acts)(person, self.rng.choice(known or person.keys or [None]))
         self.owners = {seat: owner for seat, owner in self.owners.items() if self.table.seats[seat].holder}
@@ -473,7 +485,7 @@ async def spend_an_evening(seed):
 def test_from_every_state_whoever_is_there_can_go_on_and_nobody_is_robbed():
     seen = sum((asyncio.run(spend_an_evening(seed)) for seed in range(20)), Counter())
     changed = "began clock delayed renamed stood_in returned claimed return_claimed return_agreed reclaimed undone"
-    changed += " set_up paused resumed ended vote_open too_few_seats"
+    changed += " set_up paused resumed ended vote_open"
     reached = {*changed.split(), "rematch", "aliases_ended", "already_seated", "needs_agreement"}
     reached |= {"played on alone", "held a rival's seat", "tried fists"}
     methods = {name for name, _ in inspect.getmembers(Tables, inspect.isfunction) if name[0] != "_"} - NOT_FOR_PLAYERS

@@ -6,7 +6,7 @@ import pytest
 
 from bzzz import Ruleset
 from bzzz.bots.levels import LADDER
-from bzzz.tables import results, turns, undo
+from bzzz.tables import results, turns, votes
 from bzzz.tables.table import Origin, Seat
 from tests.data import STANDARD
 from tests.tables.helpers import opened, settle
@@ -52,7 +52,7 @@ def test_hints_and_undos_are_marked():
     assert hinted.table.version == version + 1
     while not undone.table.undoable:
         move(undone)
-    undo.undo(undone, undone.table.prompt)
+    votes.undo(undone, undone.table.prompt)
     assert [(found["hints"], found["undos"]) for found in map(result, (hinted, undone))] == [
         (True, False),
         (False, True),

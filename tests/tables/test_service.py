@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bzzz import BzzzError, Game
+from bzzz import BzzzError, Game, Ruleset
 from bzzz.server.storage import database, location
 from bzzz.server.storage.store import SqlStore
 from bzzz.tables import keys
@@ -115,6 +115,128 @@ def test_a_whole_game_with_bots_hints_undo_chat_and_a_restart_is_the_same_in_eve
         return hint, record, await s.tables.events(s.id, None, 0)
 
     assert run(script) == asyncio.run(script(Script(MemoryStore())))
+
+
+async def proposed(s, **terms):
+    """The keys from the proposer's on, when the second has to answer."""
+    held = await s.three_people(**terms)
+    await s.play(held, lambda position: position["step"] == "propose")
+    (seat,) = (await s.view())["position"]["to_move"]
+    await s.move(held[seat])
+    return held[seat:] + held[:seat]
+
+
+async def agree(s, *held):
+    for key in held:
+        view = await s.tables.vote(s.id, key, (await s.view())["vote"]["id"], True)
+    return view
+
+
+def test_a_vote_stops_the_clock_and_one_who_has_agreed_cannot_end_it_by_moving():
+    async def script(s):
+        asker, mover, third = await proposed(s, clock=30)
+        await s.wait(10)
+        before = await s.view()
+        await s.tables.ask_undo(s.id, asker, before["prompt"])
+        await agree(s, mover)
+        s.clock.outages.append((s.clock.now + 100, s.clock.now + 200))
+        await s.wait(1000)
+        assert await refusal(s.move(mover)) == "vote_open"
+        view = await s.view()
+        assert (view["position"], view["deadline"]) == (before["position"], None)
+        await s.tables.vote(s.id, third, view["vote"]["id"], False)
+        s.restart()
+        assert (await s.view())["deadline"] == s.clock.now + 20
+
+    asyncio.run(script(Script(MemoryStore())))
+
+
+@pytest.mark.parametrize("days", [False, True])
+def test_a_pause_needs_those_who_are_there_or_over_days_everybody_and_anybody_resumes_with_a_whole_clock(days):
+    async def script(s):
+        asker, mover, third = await proposed(s, clock=100, days=days)
+        await s.wait(90)
+        async with s.tables.follow(s.id, mover, looking=False):
+            await s.tables.pause(s.id, asker)
+            assert (await agree(s, mover))["paused"] != days
+        await s.tables.pause(s.id, third)
+        await s.wait(10**6)
+        assert (await refusal(s.move(mover)), await refusal(s.tables.resume(s.id, None))) == ("paused", "not_at_table")
+        assert (await s.tables.resume(s.id, third))["deadline"] == s.clock.now + 100
+        for _ in range(3):
+            await s.tables.vote(s.id, mover, (await s.tables.end(s.id, asker))["vote"]["id"], False)
+        assert await refusal(s.tables.end(s.id, asker)) == "cannot_ask"
+
+    asyncio.run(script(Script(MemoryStore())))
+
+
+def test_a_game_that_is_ended_early_has_a_record_and_a_rematch_but_no_result():
+    async def script(s):
+        s.id, key = await s.tables.create([Seat("Ana"), Seat(bot="level:1"), Seat(bot="level:1")], RULES)
+        await s.play([key], lambda position: position["step"] == "work")
+        view = await s.tables.end(s.id, key)
+        assert (view["ended"], view["result"], view["guide"], view["can_undo"]) == (True, None, [], False)
+        assert Game.from_record(await s.tables.record(s.id)).position.to_json() == view["position"]
+        following = await s.tables.view(await s.tables.rematch(s.id, key), key)
+        assert following["series"] == {"id": s.id, "number": 2, "counted": 0}
+
+    asyncio.run(script(Script(MemoryStore())))
+
+
+def test_the_chat_and_the_score_follow_the_company_and_nobody_else(run):
+    async def heard(s, table, key):
+        return [message["text"] for message in await s.tables.messages(table, key, 0)]
+
+    async def script(s):
+        ana, luis, marta = held = await s.three_people()
+        await s.tables.say(s.id, luis, 1, "first game")
+        await s.play(held)
+        first, end = s.id, (await s.view())["position"]
+        s.id = await s.tables.rematch(first, ana, joining=False)
+        await s.tables.set_up(s.id, ana, 4, None, Terms(60))
+        await s.tables.set_seat(s.id, ana, 1, Seat())
+        sol, _ = await s.tables.join(s.id, None, "Sol")
+        assert await refusal(s.tables.set_up(s.id, ana, 2, Ruleset.load("duel"), Terms())) == "too_few_seats"
+        await s.tables.set_seat(s.id, ana, 1, Seat())
+        await s.tables.set_seat(s.id, ana, 1, BOT)
+        sol, seat = await s.tables.join(s.id, None, "Sol")
+        async with s.tables.follow(first, marta, 0, 1) as at_the_results:
+            await s.tables.say(s.id, sol, seat, "second game")
+            assert [each["text"] for each in (await at_the_results.update())["chat"]] == ["second game"]
+        await s.tables.say(first, marta, 2, "coming")
+        await s.tables.set_up(s.id, ana, 3, None, Terms())
+        s.restart()
+        assert await refusal(s.tables.rematch(first, luis)) == "seat_freed"
+        await s.tables.rematch(first, marta)
+        view = await s.tables.take_back(s.id, ana, 0)
+        assert [(seat["name"], seat["wins"], seat["points"]) for seat in view["seats"]] == [
+            ("Ana", 0 in end["winners"], end["players"][0]["score"]),
+            ("Marta", 2 in end["winners"], end["players"][2]["score"]),
+            ("Sol", 0, 0),
+        ]
+        assert (view["position"]["round"], (await s.view(luis))["freed"]) == (1, True)
+        assert await heard(s, s.id, marta) == ["first game", "second game", "coming"]
+        assert (await heard(s, s.id, sol), await heard(s, first, luis)) == (["second game"], ["first game", "coming"])
+
+    run(script)
+
+
+def test_a_game_that_a_stand_in_played_is_not_its_persons_win():
+    async def script(s):
+        ana, luis, marta = await s.three_people()
+        for seat, key in enumerate((ana, luis)):
+            await s.tables.leave(s.id, key, seat)
+        await s.play([marta])
+        view = await s.view()
+        assert [seat["covered"] for seat in view["seats"]] == [True, True, False]
+        assert [(seat["wins"], seat["points"]) for seat in view["seats"][:2]] == [(0, 0)] * 2
+        said = (await s.tables.events(s.id, None, 0))["events"][-1]["events"][-1]["says"]["params"]["names"]
+        assert {0, 1} & set(view["position"]["winners"])
+        assert [name if name == "Marta" else name["key"] for name in said] == [
+            "Marta" if seat == 2 else "told.table.stand_in_of" for seat in view["position"]["winners"]
+        ]
+
+    asyncio.run(script(Script(MemoryStore())))
 
 
 def test_a_follower_gets_each_change_once_and_the_chat_only_with_a_seat(run):

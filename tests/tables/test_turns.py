@@ -6,7 +6,7 @@ import pytest
 from bzzz import Fist, Group
 from bzzz.events import CardDrawn, FistsOpened
 from bzzz.game.errors import Refused
-from bzzz.tables import clocks, links, rematch, stand_ins, turns, undo
+from bzzz.tables import clocks, links, rematch, stand_ins, turns, votes
 from bzzz.tables.bots import Priority
 from bzzz.tables.live_table import LiveTable
 from bzzz.tables.moment import Moment
@@ -34,7 +34,7 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
         step(transaction, rng)
         trial = Transaction(transaction.table, transaction.moment, key)
         while undo.can_undo(trial.table, key):
-            undo.undo(trial, trial.table.prompt)
+            votes.undo(trial, trial.table.prompt)
             allowed += 1
         for change, table in transaction.steps:
             if change["change"] == "moved" and table.index > trial.table.index:

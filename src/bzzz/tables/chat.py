@@ -97,6 +97,7 @@ class Chat:
 
 
 def _public(message: Message) -> dict[str, Any]:
-    public = {field: getattr(message, field) for field in ("number", "seat", "name", "text", "phrase", "game")}
-    public |= {"at": round(message.at, 2), "member": message.members and message.members.split(",")[message.seat]}
-    return public | ({} if message.through is None else {"through": message.through})
+    public = {field: getattr(message, field) for field in ("number", "seat", "name", "text", "phrase")}
+    if message.members:  # schema 0002 had none
+        public |= {"game": message.game, "member": message.members.split(",")[message.seat]}
+    return public | {"at": round(message.at, 2)} | ({} if message.through is None else {"through": message.through})

@@ -174,7 +174,7 @@
 
 /**
  * @typedef {{number: number, seat: number, name: string, text: string | null, phrase: string | null, at: number,
- *   through: string | null, game: number, member: string | null}} ChatMessage
+ *   through: string | null, game?: number, member?: string}} ChatMessage
  */
 
 /**

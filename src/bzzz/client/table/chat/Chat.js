@@ -157,7 +157,7 @@ function useBackButton(onBack) {
 }
 
 /** @type {(message: ChatMessage, before: ChatMessage | undefined) => string} */
-function heading({ at, game }, before) {
+function heading({ at, game = 1 }, before) {
   const date = new Date(at * 1000);
   const today = date.toDateString() === new Date().toDateString();
   const time = date.toLocaleString(language.value, { timeStyle: "short", dateStyle: today ? undefined : "medium" });
