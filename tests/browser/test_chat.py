@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from bzzz.tables.chat import LONGEST_TEXT, PHRASES
 from tests.browser.layout import assert_well_laid_out
-from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED
+from tests.browser.pages import BLANK, NETWORK_DOWN, REFUSED, assert_accessible
 from tests.browser.player import ASKED
 from tests.browser.tables import BOT, OPEN, Table, press
 

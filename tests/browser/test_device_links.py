@@ -218,7 +218,7 @@ def test_seats_results_and_the_link_come_back_after_storage_is_cleared_but_forgo
         keep(page, table)
         until(page, lambda table=table: stored(page, f"recovery:{table.id}"))
     row(page, forgotten).get_by_role("button").tap()
-    press(page, "Forget it")
+    press(page, "Remove from this device")
     press(page, "Change device")
     with page.expect_response("**/device/cookie"):
         link = own_link(page)

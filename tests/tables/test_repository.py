@@ -21,7 +21,7 @@ def with_repositories(tmp_path):
 
     async def run(test):
         stores = SqlStore(url), SqlStore(url)
-        repositories = [repository.Repository(store, Clock(), random.Random(1), lambda live: None) for store in stores]
+        repositories = [repository.Repository(store, Clock(), random.Random(1), lambda *_: None) for store in stores]
         try:
             await test(*repositories)
         finally:

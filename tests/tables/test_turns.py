@@ -33,7 +33,7 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
     while not transaction.table.over:
         step(transaction, rng)
         trial = Transaction(transaction.table, transaction.moment, key)
-        while undo.can_undo(trial.table, key):
+        while votes.can_undo(trial.table, key):
             votes.undo(trial, trial.table.prompt)
             allowed += 1
         for change, table in transaction.steps:
@@ -42,7 +42,7 @@ def test_taking_back_never_goes_past_a_roll_a_drawn_card_opened_fists_or_ones_ow
                 assert not (change["by"] == "person" and change["move"]["move"] == "fist")
                 assert not any(isinstance(event, CardDrawn | FistsOpened) for event in table.game.events)
     assert allowed > 50
-    assert not undo.can_undo(transaction.table, key)
+    assert not votes.can_undo(transaction.table, key)
 
 
 def test_the_prompt_rises_with_every_move_but_for_the_fists_of_one_round():
@@ -119,7 +119,7 @@ def test_a_table_cannot_be_made_endless_but_can_still_be_finished():
     links.make_link(by(transaction, held[1]), None, "another seat has a limit of its own")
     while not transaction.table.over:
         step(transaction, rng)
-    assert rematch.ask(by(transaction, held[0])).table.id == transaction.table.rematch
+    assert rematch.ask(by(transaction, held[0]), joining=True).table.id == transaction.table.rematch
 
 
 def test_a_view_follows_the_time_while_the_table_stands_still():
