@@ -4,17 +4,24 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.report import figure
+from bzzz import Game
+from bzzz.bots import make_bot
+from bzzz.coach.hints import hint
+from bzzz.game.moves import parse_move
+from bzzz.game.options import options_for
 from tests.browser.pages import BLANK, Device, launch
-from tests.browser.player import ASKED, RESULTS, Player
+from tests.browser.player import ASKED, RESULTS, Player, taps_for
 from tests.browser.tables import BOT, Table, rules
 from tests.servers import Server
 
-GAMES = 3
+GAMES, SEEDED_GAMES = 3, 20
+MOST_WAITING, MOST_TAPS = 14.7, 10.4
 SLOWDOWN = 4
 TAP_RUNS = 5
 ONE_BUTTON = '<meta name="viewport" content="width=device-width"><button onclick="this.textContent++">0</button>'
@@ -29,19 +36,21 @@ TIME_TAPS = """() => {
   }).observe({type: "event", durationThreshold: 16});
 }"""
 
-# All the time in which the screen asks nothing: the server's, the bots' and the animation's.
+# All the time in which the screen asks nothing: the server's, the bots', the animation's, and the reaction time
+# for which new controls ignore input.
 TIME_WAITING = """(asked) => {
   let [since, idle] = [performance.now(), !document.querySelector(asked)];
   window.waited = 0;
   new MutationObserver(() => {
     if (idle) waited += performance.now() - since;
     [since, idle] = [performance.now(), !document.querySelector(asked)];
-  }).observe(document.querySelector(".game"), {attributes: true});
+  }).observe(document.querySelector(".game"), {attributeFilter: ["data-turn", "data-fresh"], subtree: true});
 }"""
 
 
 def phone(browser: Browser, site: Any) -> Page:
-    page: Page = Device(browser, site.url, "phone", "es", (), reduced_motion="no-preference").context.new_page()
+    device = Device(browser, site.url, "phone", "es", (), hasty=False, reduced_motion="no-preference")
+    page: Page = device.context.new_page()
     return page
 
 
@@ -117,17 +126,38 @@ def rounds(browser: Browser, site: Any) -> None:
     Table.open(site, ["Ana", BOT, BOT, BOT]).hint()
     games = [seated(browser, site, "normal") for _ in range(GAMES)]
     for _, player in games:
-        player.page.evaluate(TIME_WAITING, f"{ASKED}, {RESULTS}")
+        player.page.evaluate(TIME_WAITING, f"{ASKED} .target:not([data-fresh]), {RESULTS}")
     while not all(player.sees(RESULTS) for _, player in games):
         for table, player in games:
             if player.sees(ASKED):
                 player.make(table.hint(), table.view()["guide"][0])
         time.sleep(0.05)
     count = sum(table.position()["round"] for table, _ in games)
-    tapped = sum(player.taps for _, player in games) / count
     waited = sum(player.page.evaluate("waited") for _, player in games) / count / 1000
-    figure(f"taps a round against three bots, mean of {count} rounds", f"{tapped:.1f}", "at most 20", tapped <= 20)
-    figure("waiting a round, at the default speed", f"{waited:.1f} s", "at most 25 s", waited <= 25)
+    name = f"waiting a round at the default speed, mean of {count} rounds"
+    figure(name, f"{waited:.1f} s", f"at most {MOST_WAITING} s", waited <= MOST_WAITING)
+
+
+def taps_a_round() -> None:
+    """Counts the gestures with which `rounds` makes the coach's moves. The games are seeded, since they vary widely."""
+    tapped = count = 0
+    for seed in range(SEEDED_GAMES):
+        game, rival = Game.new(4, seed=seed), make_bot(BOT["bot"])
+        while not game.over:
+            game = game.roll() if game.step == "roll" else game
+            seat, chance = game.to_move[0], seed * 10_000 + len(game.moves)
+            (options,) = options_for(game, [seat])
+            if seat:
+                move = rival.choose(game.view(seat), Random(chance))
+            elif options["unasked"]:
+                move = parse_move(options["unasked"])
+            else:
+                move = hint(game.view(seat), chance)[0]
+                tapped += len(taps_for(move.to_json(), options)) if game.count_moves(seat) > 1 else 0
+            game = game.play(move)
+        count += game.round
+    name = f"taps a round against three bots, mean of {count} rounds"
+    figure(name, f"{tapped / count:.1f}", f"at most {MOST_TAPS}", tapped / count <= MOST_TAPS)
 
 
 def main() -> None:
@@ -135,6 +165,7 @@ def main() -> None:
         browser = launch(playwright)
         for measure in (first_visit, taps, rounds):
             measure(browser, site)
+    taps_a_round()
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ WITNESS = """{
     for (const {type, target, addedNodes} of changes) {
       if (type === "attributes" && target.matches("button")) appeared.set(target, now);
       for (const node of addedNodes)
-        if (node instanceof Element) for (const each of [node, ...node.querySelectorAll("button")]) appeared.set(each, now);
+        for (const each of [node, ...(node.querySelectorAll?.("button") ?? [])]) appeared.set(each, now);
     }
     const turn = document.querySelector(".game")?.dataset.turn;
     const asked = turn && turn + Boolean(document.querySelector(".hinted"));
@@ -107,8 +107,8 @@ class Hands:
 def elsewhere(table, key):
     """Plays for a friend on another device, who refuses whatever they are asked to agree to."""
     with suppress(httpx.HTTPStatusError):
-        if vote := table.view(key)["undo_request"]:
-            table.ask("POST", "/undo/answer", {"id": vote["id"], "agree": False}, key)
+        if vote := table.view(key)["vote"]:
+            table.ask("POST", "/vote", {"id": vote["id"], "agree": False}, key)
         table.play(key)
 
 

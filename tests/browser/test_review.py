@@ -1,7 +1,6 @@
 """These tests cover the review's pages: reading them, trying a decision again, and playing on."""
 
 import json
-import json
 import math
 import random
 import re
@@ -41,8 +40,8 @@ def unfinished():
     return game
 
 
-def choose_file(page, game):
-    content = json.dumps(game.record()).encode("utf-16")
+def choose_file(page, game, **more):
+    content = json.dumps(game.record() | more).encode("utf-16")
     page.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": content})
 
 
@@ -183,9 +182,7 @@ def test_the_habit_leads_to_its_example_and_nothing_on_the_chart_is_hidden(site,
 
 def test_a_saved_game_opens_on_its_persons_seat_and_plays_on_against_the_same_levels(site, visit, unfinished):
     page, bots = visit(f"{site.url}/replay", "phone"), [LADDER[3], LADDER[1], None]
-    file = {"name": "game.json", "mimeType": "application/json"}
-    record = unfinished.record() | {"bots": bots}
-    page.locator("input[type=file]").set_input_files({**file, "buffer": json.dumps(record).encode()})
+    choose_file(page, unfinished, bots=bots)
     page.get_by_role("button", name="Next round").tap()
     expect(page.locator(".round-sign")).to_contain_text("Round 2 · Production")
     page.get_by_role("button", name="Previous round").tap()

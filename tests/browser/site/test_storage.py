@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from bzzz import client
 from bzzz.browser import build
 from tests.browser.devices import SET_HIDDEN, until
-from tests.browser.pages import BLANK, store, stored
+from tests.browser.pages import BLANK, stored
 from tests.browser.player import ASKED, Player
-from tests.browser.site.visits import ask, sit, table_id, wait_until_kept
-from tests.browser.tables import expect_scores, press, rules, set_speed
+from tests.browser.site.visits import ask, sit, wait_until_kept
+from tests.browser.tables import expect_scores, press, set_speed
 from tests.browser.test_upgrade import VERSION
 from tests.data import FOLDER
 
@@ -42,8 +42,8 @@ def test_two_tabs_that_answer_one_prompt_do_not_fork_the_game(static, visit):
     sit(page := visit(static.url), PEOPLE)
     other, view = second_tab(page), ask(page)
     assert ask(other)["prompt"] == view["prompt"]
-    send = f"""([path, body, key]) => void (window.sent = import(document.querySelector("script[src]").src
-      .replace("boot.js", "lib/api.js")).then(({{post}}) => post(path, body, {{key}})).then(() => "made", (e) => e.code))"""
+    send = """([path, body, key]) => void (window.sent = import(document.querySelector("script[src]").src
+      .replace("boot.js", "lib/api.js")).then(({post}) => post(path, body, {key})).then(() => "made", (e) => e.code))"""
     key = stored(page, f"game:{view['id']}")["key"]
     for tab, move in zip((page, other), view["guide"][0]["moves"], strict=True):
         tab.evaluate(send, [f"api/tables/{view['id']}/moves", {"prompt": view["prompt"], "move": move}, key])

@@ -15,7 +15,7 @@ const TYPING_MS = 1500;
 export const modality = { keyboard: /** @type {boolean | null} */ (null) };
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point & {meaning: string, forKeys: number, forPointers: number}} Seen the times are when it became ready */
+/** @typedef {Point & {meaning: string, forKeys: number, forPointers: number}} Seen with when it became ready */
 
 /** @type {WeakMap<Element, Seen>} */
 const seen = new WeakMap();

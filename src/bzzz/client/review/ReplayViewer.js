@@ -47,7 +47,10 @@ export function ReplayViewer({ game, links, seat, from }) {
     setPlaying(false);
     setPlayingOn(!over);
   };
-  const starts = useMemo(() => game.steps.flatMap(({ position }, move) => (position.step === "roll" ? move : [])), [game]);
+  const starts = useMemo(
+    () => game.steps.flatMap(({ position }, move) => (position.step === "roll" ? move : [])),
+    [game],
+  );
   const [earlier, later] = [starts.findLast((move) => move < at) ?? 0, starts.find((move) => move > at) ?? last];
   const controls = html`
     <div class="stepper" role="group" aria-label=${t("review.step_through")}>

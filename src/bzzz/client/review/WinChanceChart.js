@@ -138,7 +138,7 @@ function Chart({ chances, seat: own, marks, roundStarts, at, onPoint }) {
           `,
         )}
         ${marks.map((move, index) => {
-          const [left, line] = [x(move), y(chances[move][own])];
+          const [left, line] = [x(move), y(chances[move][own ?? 0])];
           const top = PIN + 1;
           return html`
             <g class="pin">
