@@ -73,7 +73,7 @@ def test_four_friends_change_the_table_play_pause_take_back_end_early_chat_and_r
     while table.position()["step"] != "work":
         Player(mover()).move()
     from_the_menu(marta, "Pause")
-    expect(prompt(marta)).to_contain_text("The game is paused if Ana, Luis, and Sol agree.")
+    expect(prompt(marta)).to_contain_text("The game is paused if Ana, Luis and Sol agree.")
     all_agree(marta)
     for page in pages:
         expect(prompt(page)).to_contain_text("The game is paused.")
