@@ -203,7 +203,7 @@ class Timeline {
     switch (move.move) {
       case "roll": {
         const banner = { key: "table.round", params: { round: now.round } };
-        return this.show(after, { ...base, seat: now.starter, banner, ms: 600, sound: "dice" });
+        return this.show(after, { ...base, seat: now.starter, banner, ms: 550, sound: "dice" });
       }
       case "assign": {
         const die = now.dice?.indexOf(move.honey) ?? 0;
@@ -212,7 +212,7 @@ class Timeline {
           { art: "token-workers", from: `die:${1 - die}`, to: "sky:workers", copies: move.workers },
           { art: "token-queen", from: `mat:${move.seat}:queen`, to: "sky:queen" },
         ];
-        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 450, tweens, sound: "token" });
+        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 400, tweens, sound: "token" });
       }
       case "propose":
       case "cut":
@@ -224,14 +224,14 @@ class Timeline {
       // The row of players goes on saying who has passed, so a pass needs hardly any time of its own.
       case "pass": {
         const [done, kind] = now.step === "work" ? [[...now.done, move.seat], "place"] : [now.done, "claim"];
-        return this.show({ done }, { ...base, ms: own ? 50 : 200, ...overlapping(kind, own ? 50 : 100) });
+        return this.show({ done }, { ...base, ms: own ? 50 : 150, ...overlapping(kind, 50) });
       }
       case "choose":
-        return this.show({}, { ...base, ms: own ? 50 : 200 });
+        return this.show({}, { ...base, ms: own ? 50 : 150 });
       case "place":
         return this.moveBee(move, { ...base, ms: own ? 300 : 520, ...overlapping("place", own ? 150 : 280) });
       case "leave":
-        return this.moveBee(move, { ...base, ms: 500, ...overlapping("leave", move.to === "hive" ? 110 : 220) });
+        return this.moveBee(move, { ...base, ms: 500, ...overlapping("leave", move.to === "hive" ? 100 : 200) });
       // A fist is a secret, and comes as `fist_closed`.
       case "fist":
         throw new Error("a closed fist was shown");
@@ -261,7 +261,7 @@ class Timeline {
     const piles = now.piles?.map((tokens, index) => (index === pile ? {} : tokens)) ?? null;
     const proposal = now.proposal && { seat, group: {} };
     const tweens = tokenTweens(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
-    const frame = { says, seat, tweens, ms: 420, ...overlapping("take", 200) };
+    const frame = { says, seat, tweens, ms: 400, ...overlapping("take", 150) };
     this.show({ sky, piles, proposal, players, queen, done }, { ...frame, sound: "token" });
   }
 

@@ -12,6 +12,7 @@ export const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 
 /** A page that is further behind than this has been asleep, and goes straight to the present. */
 const MAX_BACKLOG = 60;
+const MAX_LAG_MS = 200;
 
 /**
  * Returns the latest view whose entries have all arrived: the answer to a move can outrun the push that tells it.
@@ -103,13 +104,19 @@ export function usePlayback(entries, { yours, pace, stepping, asked }) {
 }
 
 /**
- * Moves on when the frame has had its time.
+ * Moves on when the frame has had its time. What a slow device spent on drawing it counts, for up to half of that.
  * @type {(playback: ReturnType<typeof usePlayback>, pace: number, paused: boolean) => void}
  */
 export function useAutoAdvance({ frame, next }, pace, paused) {
+  const due = useRef(Infinity);
   useLayoutEffect(() => {
+    const now = performance.now();
+    const late = Math.max(0, now - due.current);
+    due.current = Infinity;
     if (!frame || paused) return;
-    const timer = setTimeout(next, frame.length * pace);
+    const ms = Math.max(frame.length * pace - late, (frame.length * pace) / 2);
+    due.current = now + frame.length * pace - Math.min(late, MAX_LAG_MS);
+    const timer = setTimeout(next, ms);
     return () => clearTimeout(timer);
   }, [frame, pace, paused]);
 }
