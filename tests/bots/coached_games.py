@@ -5,10 +5,11 @@ import random
 from bzzz import Game, Ruleset
 from bzzz.bots.training.variants import variant
 from bzzz.coach.analysis import Positions, alike, best_move, chances_at, rough_loss
+from bzzz.coach.review import review
 from bzzz.game.convert import from_core
 from tests.bots.claims import check_reason, check_words
 from tests.bots.playing import finished
-from tests.bots.review_claims import check_contrast
+from tests.bots.review_claims import check_contrast, check_summaries
 from tests.data import READINGS
 from tests.readings import other_readings
 
@@ -26,6 +27,12 @@ def coached_game(seed, bots=BOTS):
     whole["season"]["in_play"] = min(ruleset.season.in_play, ruleset.season.face_up + rng.randint(0, 3))
     whole["game"]["max_rounds"] = rng.randint(1, 6)
     return finished(Game.new(players, Ruleset.from_json(whole), seed), rng.choices(bots, k=players), seed)
+
+
+def check_review(game, seed):
+    """Checks a whole review, now and then of a game that was broken off, and returns the keys of its summaries."""
+    game = game if seed % 5 else list(game.history())[len(game.moves) * 2 // 3]
+    return check_summaries(game, review(game))
 
 
 def check_game(game, every=1):

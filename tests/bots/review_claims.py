@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import pairwise
 
-from bzzz import Assign, Choose, Cut, Leave, Pass, Place, Trim
+from bzzz import Assign, Choose, Cut, Fist, Leave, Pass, Place, Trim
 from bzzz.coach.mistakes import why_better
 from bzzz.coach.summary import habit_of
-from bzzz.events import GroupTaken, Scored
+from bzzz.events import CardDrawn, GroupTaken, Scored
 from bzzz.game.convert import to_core
 from tests.bots import play_out
 from tests.bots.claims import Claims, clauses, group_in, without
@@ -291,43 +291,123 @@ setattr(Advice, "pass", lambda self: isinstance(self.better, Pass) and isinstanc
 
 
 def check_summaries(game, findings):
-    """Checks every sentence of a review: its reasons, its results and figures, and its advice against its examples."""
-    moments = list(game.history())
-
-    def about(kind, decision):
-        return kind(moments[decision.move :], game.moves[decision.move :], decision.better_move)
-
+    """Checks every sentence of a review, and returns the keys of its summaries' sentences."""
+    moments, keys = list(game.history()), set()
     points = [Counter() for _ in game.players]
-    for event in (event for moment in game.history() for event in moment.events if isinstance(event, Scored)):
+    for event in (event for moment in moments for event in moment.events if isinstance(event, Scored)):
         points[event.seat][{"fixed": "flowers", "seasonal": "flowers"}.get(event.source, event.source)] += event.points
     assert [Counter(each) for each in findings.points] == points
     assert tuple(each.total() for each in points) == tuple(game.scores)
-    for seat, (summary, decisions) in enumerate(zip(findings.summary, findings.decisions, strict=True)):
-        said = {sentence.key: sentence.params for sentence in summary}
-        for gaps in (params for key, params in said.items() if key.startswith("summary.gaps")):
-            rival = game.players.index(gaps["name"])
-            for side, ahead, behind in (("more", seat, rival), ("less", rival, seat)):
-                parts = [each.params for each in gaps.get(side, ())]
-                told = {part["source"].key.removeprefix("reason.source."): part["count"] for part in parts}
-                assert told == points[ahead] - points[behind]
-        clear = {number for number, each in enumerate(decisions, 1) if not each.within_noise}
-        examples = set(said["summary.examples"]["numbers"]) if "summary.habit" in said else set()
-        assert examples <= clear
-        assert ("summary.no_habit" in said) == (not clear)
-        for number in examples:
-            about(Advice, decisions[number - 1]).check(said["summary.habit"]["advice"].key)
-        for decision in decisions:
-            check_sentences(about(Contrast, decision), decision.fault, decision.reason)
-        for key, sign in (("summary.won", 1), ("summary.lost", -1), ("summary.shared", 0)):
-            if key in said:
-                best = max(score for other, score in enumerate(game.scores) if other != seat)
-                assert game.scores[game.players.index(said[key]["name"])] == best
-                assert game.scores[seat] - best == sign * said[key]["count"]
-        starts = [*(at for at, moment in enumerate(moments) if moment.step == "roll"), len(moments) - 1]
-        for key, sign in (("summary.rose", 1), ("summary.fell", -1)):
-            if key in said:
-                percents, turn = [round(100 * findings.chances[at][seat]) for at in starts], said[key]
-                assert [turn["before"], turn["after"]] == percents[turn["round"] - 1 : turn["round"] + 1]
-                assert sign * (turn["after"] - turn["before"]) == max(sign * (b - a) for a, b in pairwise(percents))
-        for number in said.get("summary.cause.own.shown", {}).get("numbers", ()):
-            assert decisions[number - 1].round == said["summary.fell"]["round"]
+    for seat, sentences in enumerate(findings.summary):
+        summary = Summary(moments, findings, points, seat)
+        keys |= check_sentences(summary, *sentences)
+        for decision in summary.decisions:
+            check_sentences(summary.about(Contrast, decision), decision.fault, decision.reason)
+    return keys
+
+
+class Summary:
+    """Has a method for each sentence about a whole game. One that names a round is checked before its cause."""
+
+    def __init__(self, moments, findings, points, seat):
+        self.game, self.moments, self.points, self.seat = moments[-1], moments, points, seat
+        self.chances, self.decisions = [row[seat] for row in findings.chances], findings.decisions[seat]
+        self.clear = {number: each for number, each in enumerate(self.decisions, 1) if not each.within_noise}
+
+    def about(self, kind, decision):
+        return kind(self.moments[decision.move :], self.game.moves[decision.move :], decision.better_move)
+
+    def _lead_over(self, name):
+        scores = self.game.scores
+        best = max(score for seat, score in enumerate(scores) if seat != self.seat)
+        assert self.game.over and scores[self.game.players.index(name)] == best
+        return scores[self.seat] - best
+
+    def summary_won(self, name, count):
+        return self._lead_over(name) == count > 0
+
+    def summary_lost(self, name, count):
+        return -self._lead_over(name) == count > 0
+
+    def summary_shared(self, name, count):
+        return self._lead_over(name) == count == 0
+
+    def summary_unfinished(self, round, chance):
+        return not self.game.over and round == self.game.round and abs(chance - 100 * self.chances[-1]) <= 0.5
+
+    def summary_gaps_more_less(self, name, more=(), less=()):
+        own, rivals = self.points[self.seat], self.points[self.game.players.index(name)]
+        told = [
+            {part.params["source"].key.removeprefix("reason.source."): part.params["count"] for part in side}
+            for side in (more, less)
+        ]
+        return told == [own - rivals, rivals - own]
+
+    summary_gaps_more = summary_gaps_less = summary_gaps_more_less
+
+    def _turn(self, sign, number, before, after):
+        starts = [*(at for at, moment in enumerate(self.moments) if moment.step == "roll"), len(self.moments) - 1]
+        percents = [round(100 * self.chances[at]) for at in starts]
+        self.round, self.causes = number, Counter()
+        for at in range(starts[number - 1], starts[number]):
+            self.causes[self._cause(at)] += sign * (self.chances[at + 1] - self.chances[at])
+        furthest = sign * (after - before) == max(sign * (b - a) for a, b in pairwise(percents)) > 0
+        return furthest and [before, after] == percents[number - 1 : number + 1]
+
+    def _cause(self, at):
+        before = self.moments[at]
+        if before.step == "roll" or any(isinstance(event, CardDrawn) for event in self.moments[at + 1].events):
+            return "luck"
+        return "fists" if before.step == "fist" else "own" if before.to_move == (self.seat,) else "rivals"
+
+    def summary_rose(self, round, before, after):
+        return self._turn(1, round, before, after)
+
+    def summary_fell(self, round, before, after):
+        return self._turn(-1, round, before, after)
+
+    def _chiefly(self, cause):
+        return self.causes[cause] == max(self.causes.values()) > 0
+
+    def _mistakes_then(self):
+        return {number: each for number, each in self.clear.items() if each.round == self.round}
+
+    def summary_cause_luck(self):
+        return self._chiefly("luck")
+
+    def summary_cause_rivals(self):
+        return self._chiefly("rivals")
+
+    def summary_cause_own(self):
+        return self._chiefly("own")
+
+    def summary_cause_fists(self):
+        return self._chiefly("fists")
+
+    def summary_cause_fists_guess(self):
+        lost = sum(each.loss for each in self._mistakes_then().values() if isinstance(each.played_move, Fist))
+        return self._chiefly("fists") and lost < self.causes["fists"] / 2
+
+    def summary_cause_fists_erred(self):
+        fists = (each for each in self.moments if (each.round, each.step) == (self.round, "fist"))
+        return self._chiefly("fists") and next(fists).count_moves(self.seat) > 1
+
+    def summary_cause_own_small(self):
+        return self._chiefly("own") and not self._mistakes_then()
+
+    def summary_cause_own_shown(self, count, numbers):
+        return self._chiefly("own") and list(numbers) == list(self._mistakes_then()) and count == len(numbers) > 0
+
+    def summary_no_habit(self):
+        return not self.clear
+
+    def summary_no_pattern(self):
+        return bool(self.clear)
+
+    def summary_habit(self, advice):
+        self.advice = advice.key
+        return bool(self.clear)
+
+    def summary_examples(self, count, numbers):
+        fit = [self.about(Advice, self.clear[number]).check(self.advice) for number in numbers]
+        return count == len(fit) > 0

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -14,8 +15,8 @@ from bzzz.game.base import state_of
 from bzzz.game.convert import to_core
 from bzzz.game.moves import parse_move
 from bzzz.game.text.describe import describe_decision
-from bzzz.locales import LANGUAGES, catalogue
-from tests.bots.coached_games import coached_game
+from bzzz.locales import LANGUAGES, Phrase, catalogue
+from tests.bots.coached_games import check_review, coached_game
 from tests.bots.playing import finished, moments
 from tests.bots.review_claims import Advice, check_contrast, check_summaries
 from tests.bots.test_hints import recorded
@@ -208,6 +209,19 @@ def test_advice_fits_its_example_whichever_other_move_is_called_better():
                 found.add(Advice(positions.moments[at:], positions.moves[at:], move).check(f"habit.{habit}"))
     assert len(found) > 12
     assert found <= set(catalogue("en"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_every_sentence_of_a_review_is_true(seed):
+    assert len(check_review(coached_game(seed), seed)) >= 3
+
+
+def test_a_summary_with_a_wrong_cause_is_caught():
+    game, seat, _, findings = with_a_blunder()
+    told = [Phrase("summary.cause.luck") if "cause" in each.key else each for each in findings.summary[seat]]
+    with pytest.raises(AssertionError, match="false: That was chiefly the luck"):
+        check_summaries(game, replace(findings, summary=[*findings.summary[:seat], told]))
 
 
 def test_a_fist_that_may_end_the_game_gains_nothing_from_a_full_branch():

@@ -10,7 +10,7 @@ from bzzz.locales import LANGUAGES, Phrase, catalogue
 from tests.bots.claims import Claims, check_reason, check_words
 from tests.bots.coached_games import check_game, coached_game
 from tests.bots.playing import one_of_each_step
-from tests.bots.review_claims import Advice, Contrast
+from tests.bots.review_claims import Advice, Contrast, Summary
 from tests.bots.test_strength import matching_pennies
 from tests.data import FOLDER, READINGS, SPRAWL, STANDARD
 from tests.readings import other_readings
@@ -62,6 +62,8 @@ def test_every_clause_has_a_check():
     assert [key for key in clauses if not hasattr(Claims, key.removeprefix("why.").replace(".", "_"))] == []
     faults = [key for key in catalogue("en") if key.startswith(("mistake.", "reason.trials."))]
     assert [key for key in faults if not hasattr(Contrast, key.replace(".", "_"))] == []
+    summaries = [key for key in catalogue("en") if key.startswith("summary.") and key != "summary.gap"]
+    assert [key for key in summaries if not hasattr(Summary, key.replace(".", "_"))] == []
     habits = [key.removeprefix("habit.") for key in catalogue("en") if key.startswith("habit.")]
     assert [key for key in habits if not hasattr(Advice, key.replace(".", "_"))] == []
 

@@ -1,10 +1,11 @@
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from bzzz import Fist, Game, Group, Leave
+from bzzz import Fist, Game, Group, Leave, Pass, Ruleset
 from bzzz.game.moves import parse_move
 from bzzz.game.options import even_share, options_for, outlook
 from bzzz.game.text.describe import describe_flower
@@ -95,6 +96,32 @@ def test_a_bee_flies_unasked_only_where_asking_would_open_no_other_end_to_the_da
             asked += 1
             assert {move["to"] == "hive" for move in options["moves"]} == {True, False}
     assert unasked and asked
+
+
+def test_a_bee_is_picked_up_unasked_only_where_there_is_one_place_to_take_it_from():
+    origins = Counter()
+    for game in (game for game in moments("standard", 3, range(3)) if game.step == "work"):
+        options = options_of(game)
+        places = {move["from"] for move in options["moves"] if "from" in move}
+        assert options["bee"] == (min(places) if len(places) == 1 else None)
+        origins[options["bee"]] += 1
+    assert origins.keys() == {"hive", "puddle", None}
+
+
+def test_a_last_fist_goes_unasked_only_where_no_fists_could_change_what_any_bee_gets():
+    ruleset, unasked = Ruleset.from_json(Ruleset.load(RULESETS / "standard.toml").to_json() | {"game": {"max_rounds": 1}}), Counter()
+    for seed in range(60):
+        game, rng = Game.new(3, ruleset, seed), Random(seed)
+        while game.step != "fist":
+            passes = game.step == "work" and rng.random() < 0.6
+            game = game.play(Pass(*game.to_move) if passes else game.sample_move(rng))
+        cards = {f"season-{number}": card for number, card in enumerate(game.position.season, 1)}
+        totals = list(product(*(range(count + 1) for _, count in ruleset.tokens)))
+        flowers = [ruleset.flower(cards.get(place, place)) for place in game.position.flowers]
+        settled = all(len({flower.yield_for(*played) for played in totals}) == 1 for flower in flowers)
+        assert bool(options_for(game, [0])[0]["unasked"]) == settled
+        unasked[settled] += 1
+    assert unasked[True] and unasked[False]
 
 
 def test_nobody_is_asked_to_choose_between_equal_piles():
