@@ -97,7 +97,7 @@ def test_four_friends_change_the_table_play_pause_take_back_end_early_chat_and_r
     expect(prompt(sol)).to_contain_text("Luis asks to end the game now")
     all_agree(luis)
     for page in pages:
-        expect(page.locator(RESULTS)).to_contain_text("Ended early, with no winner")
+        expect(page.locator(RESULTS)).to_contain_text("The game stopped in round 1, with no winner.")
     assert_well_laid_out(marta)
 
     press(ana, "Rematch with changes")

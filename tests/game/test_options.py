@@ -109,7 +109,10 @@ def test_a_bee_is_picked_up_unasked_only_where_there_is_one_place_to_take_it_fro
 
 
 def test_a_last_fist_goes_unasked_only_where_no_fists_could_change_what_any_bee_gets():
-    ruleset, unasked = Ruleset.from_json(Ruleset.load(RULESETS / "standard.toml").to_json() | {"game": {"max_rounds": 1}}), Counter()
+    ruleset, unasked = (
+        Ruleset.from_json(Ruleset.load(RULESETS / "standard.toml").to_json() | {"game": {"max_rounds": 1}}),
+        Counter(),
+    )
     for seed in range(60):
         game, rng = Game.new(3, ruleset, seed), Random(seed)
         while game.step != "fist":

@@ -240,6 +240,8 @@ class View(BaseModel):
     yours: list[int]
     version: int
     prompt: int
+    paused: bool
+    ended: bool
     position: dict[str, Any] | None = Field(description="As in docs/formats.md; null while a seat is open.")
 
 

@@ -129,11 +129,13 @@ class Notifier:
             live = await self._repository.find(live.table.rematch)
         table = live.table
         speaker = {seat.holder for seat in table.seats if seat.member == members[message.seat]}
-        readers = {seat.holder for seat in table.seats if seat.holder and may_read(message, table, seat)} - speaker
+        readers = {
+            seat.holder for seat in table.seats if seat.holder and not seat.left and may_read(message, table, seat)
+        }
         says = Phrase("push.chat", name=message.name, text=message.text or Phrase(f"chat.phrase.{message.phrase}"))
         if message.through is not None:
             says = Phrase("push.chat_through", says=says)
-        for each in await self._away(table, readers, table.previous):
+        for each in await self._away(table, readers - speaker, table.previous):
             if each.chat:
                 self._push(each, table, says, f"{table.id} chat", message.number, partial(_is_away, live, each.key))
 

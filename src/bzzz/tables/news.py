@@ -15,6 +15,8 @@ def title(table: Table, holder: str | None) -> Phrase:
 
 def awaited(table: Table) -> dict[str, Phrase]:
     """Returns what the table is waiting for. It stays the same for as long as the table's `asked_in` does."""
+    if len(table.holders) < 2:  # nobody is kept waiting
+        return {}
     if table.game is None:
         return {seat.holder: Phrase("push.rematch") for seat in table.seats if seat.holder and seat.invited}
     names = table.game.players

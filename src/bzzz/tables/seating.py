@@ -142,7 +142,7 @@ def leave(transaction: Transaction, number: int) -> None:
     table, seat = transaction.table, _own_seat(transaction, number)
     if table.game is None and table.previous is None:
         transaction.add("seated", seat=number, who={})
-    elif not table.over and (seat.invited or not seat.stand_in):
+    elif not table.over and not seat.left:
         transaction.add("stood_in", seat=number, actor=number)
 
 

@@ -91,7 +91,7 @@ def _public_view(table: Table, looking: set[str], moment: Moment) -> View:
 
 def _own_view(table: Table, holder: str | None, present: Collection[str], moment: Moment) -> View:
     yours = table.held_by(holder)
-    awaited = news.awaited(table).get(holder) if holder and len(table.holders) > 1 else None
+    awaited = news.awaited(table).get(holder) if holder else None
     return {
         "yours": yours,
         "host": holder == table.host,

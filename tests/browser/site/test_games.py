@@ -11,7 +11,7 @@ from tests.browser import engines
 from tests.browser.devices import assert_fits, until
 from tests.browser.player import ASKED, Player, answer
 from tests.browser.site.visits import ask, killed_afterwards, sit, table_id, wait_until_kept
-from tests.browser.tables import expect_scores, press, set_speed, short
+from tests.browser.tables import BOT, expect_scores, press, set_speed, short
 from tests.commands import bzzz_here
 
 pytestmark = pytest.mark.slow
@@ -21,6 +21,33 @@ pytestmark = pytest.mark.slow
 def test_a_whole_game_is_played_against_the_top_level(static, browser_name):
     with getattr(engines, browser_name)() as page:
         engines.play_game(page, static.url.rstrip("/"), LADDER[-1])
+
+
+def test_people_at_one_screen_pause_end_early_and_add_a_third_at_the_rematch(static, visit):
+    page = visit(static.url, "phone")
+    player = sit(page, ("Ana", "Luis", BOT))
+    assert player.play_until("fist")
+    player.tap(".curtain button")
+    for button in ("Menu", "Pause"):
+        press(page, button)
+    expect(page.locator(".prompt-bar")).to_contain_text("The game is paused.")
+    page.wait_for_selector("dialog", state="detached")
+    press(page, "Resume the game")
+    expect(page.locator(".curtain")).to_be_visible()
+    for button in ("Menu", "End the game", "End it", "Rematch with changes", "Change the table"):
+        press(page, button)
+    page.get_by_role("dialog").get_by_role("combobox", name="Ruleset").select_option("majorities")
+    page.get_by_role("radio", name="4").check()
+    press(page, "Save the changes")
+    page.get_by_text("Add a person on this device").click()
+    page.get_by_label("Their name").fill("Marta")
+    press(page, "Take a seat")
+    assert_fits(page)
+    press(page, "Start the game")
+    assert player.wait()
+    assert (ask(page)["yours"], ask(page, "/ruleset?setups=1")["name"]) == ([0, 1, 3], "majorities")
+    page.goto(static.url)
+    expect(page.locator(".home-games li")).to_contain_text(["Majorities", "Ended early, in round 1"])
 
 
 def test_with_no_network_a_game_takes_a_hint_outlives_its_browser_and_is_reviewed(browser, static, tmp_path):

@@ -5,7 +5,7 @@ import { useEffect } from "../lib/ui.js";
  * @param {import("../lobby/connection.js").TableView | null} view
  */
 export function useWakeLock(view) {
-  const live = Boolean(view?.position && view.position.step !== "over" && !view.days);
+  const live = Boolean(view?.position && view.position.step !== "over" && !view.days && !view.paused);
   useEffect(() => {
     if (!live || !("wakeLock" in navigator)) return;
     /** @type {Promise<WakeLockSentinel | null> | null} */

@@ -55,9 +55,10 @@ export function Climb() {
 
 /**
  * Offers the ways on from a finished game: the next level, if it was played against one, and home.
- * @param {{view: import("../lib/types.js").View, ruleset: import("../lib/types.js").Ruleset}} props
+ * @param {{view: import("../lib/types.js").View, ruleset: import("../lib/types.js").Ruleset,
+ *   children?: import("../lib/ui.js").Children}} props
  */
-export function Onward({ view: { result, seats }, ruleset }) {
+export function Onward({ view: { result, seats }, ruleset, children }) {
   const { run, busy, error } = useAction();
   const level = result && levelOfGame(result) + 1;
   /** @param {number} next */
@@ -77,6 +78,7 @@ export function Onward({ view: { result, seats }, ruleset }) {
           </button>
         `
       }
+      ${children}
       <${ErrorMessage} error=${error} />
     </div>
   `;

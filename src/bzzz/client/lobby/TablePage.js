@@ -106,8 +106,7 @@ export function TablePage({ id, query }) {
       inResults=${html`
         ${view.rematch && html`<${RematchStatus} view=${view} id=${view.rematch} />`}
         <${Series} view=${view} />
-        ${view.host && html`<${ChangedRematch} id=${id} />`}
-        <${Onward} view=${view} ruleset=${ruleset} />
+        <${Onward} view=${view} ruleset=${ruleset}>${view.host && html`<${ChangedRematch} id=${id} />`}<//>
         <${ShareButton} class="button quiet send-game" kind="game" file=${() => recordOf(id)} />
       `}
       menu=${html`<${TableMenu} view=${view} ruleset=${ruleset} connection=${connection} />`}
@@ -131,7 +130,7 @@ function ChangedRematch({ id }) {
   const { run } = useAction();
   const go = () => run(() => joinRematch(id, false).then((next) => navigate(`t/${next}`), report));
   return html`
-    <button class="button quiet send-game" onClick=${go}><${Icon} name="sliders" />${t("lobby.rematch.change")}</button>
+    <button class="button" onClick=${go}><${Icon} name="sliders" />${t("lobby.rematch.change")}</button>
   `;
 }
 

@@ -58,7 +58,7 @@ export function statusText({ standing }) {
   }
   if (standing.seatLost) return t(round && !standing.freed ? "lobby.games.seat_moved" : "lobby.games.seat_gone");
   if (standing.invited) return t("lobby.games.rematch_waiting");
-  if (!round) return t("lobby.games.not_started");
+  if (!round) return t(standing.standIn ? "lobby.games.declined" : "lobby.games.not_started");
   if (standing.vote) return t(`lobby.games.vote_${standing.vote}`, { round });
   if (standing.paused) return t("lobby.games.paused", { round });
   if (standing.yourTurn) return t("lobby.games.your_turn", { round });

@@ -63,6 +63,9 @@ export function useTurn(view, actions, { ready, undone, onAnswering }) {
     };
   }
 
+  // After a pause, the device may be in other hands.
+  if (concealed && (view.paused || view.vote)) held.answer = { ...held.answer, concealed };
+
   /** @param {Partial<Answer>} changes */
   function set(changes) {
     if (held.id !== id || (held.answer.sending && changes.sending !== false)) return false;

@@ -5,9 +5,11 @@ import { Icon } from "../../lib/Icon.js";
 import { Select } from "../../lib/inputs.js";
 import { Piece } from "../../lib/Piece.js";
 import { tab } from "../../lib/storage.js";
-import { report } from "../../lib/toasts.js";
+import { report, toast } from "../../lib/toasts.js";
+import { now } from "../../lib/time.js";
 import { classes, html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import { useNoReload } from "../../lib/upgrade.js";
+import { RECENT_SECONDS } from "./Speech.js";
 import { WIDE, speakerOf, wordsOf } from "./useChat.js";
 
 const PHRASES = ["hello", "deal", "too_much", "trust_me", "thanks", "oops", "back_soon", "good_game"];
@@ -177,7 +179,11 @@ function Messages({ view, chat: { messages, muted, markRead } }) {
     const latest = messages.at(-1);
     if (following.current || (latest && isOwn(latest))) toTheEnd();
     else setBehind(true);
-    markRead();
+    // On a phone, the waiting room's chat may be far below what is in view.
+    const unseen = (ref.current?.getBoundingClientRect().top ?? 0) > innerHeight;
+    if (unseen && !muted && latest && !isOwn(latest) && now() - latest.at < RECENT_SECONDS)
+      toast(t("push.chat", { name: latest.name, text: latest.text ?? t(`chat.phrase.${latest.phrase}`) }));
+    if (!unseen) markRead();
   }, [messages]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => following.current && toTheEnd());

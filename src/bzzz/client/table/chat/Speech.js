@@ -6,7 +6,7 @@ import { wordsOf } from "./useChat.js";
 
 const SHOWN_SECONDS = 7;
 /** An older message came with the page, or while the device slept, and only counts as unread. */
-const RECENT_SECONDS = 15;
+export const RECENT_SECONDS = 15;
 
 /**
  * Draws the latest message, for a moment, over its speaker's mat.

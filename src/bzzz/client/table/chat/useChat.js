@@ -52,7 +52,7 @@ export function useChat(view, messages, say) {
   const unread = messages.filter((message) => message.number > read && !yours.includes(speakerOf(message, view)));
   return {
     messages,
-    latest: latest && { ...latest, seat: speakerOf(latest, view) },
+    latest: unread.slice(-1).map((message) => ({ ...message, seat: speakerOf(message, view) }))[0],
     say,
     open: waiting || panel.open,
     toggle() {

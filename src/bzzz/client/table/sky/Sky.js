@@ -26,7 +26,7 @@ export function Sky() {
   return html`
     <div class="horizon"><${Backdrop} name="sky" /></div>
     <section class="sky" aria-label=${t("table.sky")} data-question=${question}>
-      <${SCENES[position.step]} />
+      ${position.ending !== "early" && html`<${SCENES[position.step]} />`}
     </section>
   `;
 }
