@@ -13,8 +13,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, pass_turn, until
-from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED, store
+from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED
 from tests.browser.player import RESULTS
+from tests.browser.site.visits import killed_afterwards
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
 from tests.servers import ROOT_PATH, Server, eventually
@@ -158,24 +159,34 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     page.wait_for_function("() => !localStorage.subscription")
 
 
-def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, home, visit):
-    page, browsers = visit(home, "phone", permissions=["notifications"]), []
-
-    def subscribe(key):
-        browsers.append(service.browser(base64.urlsafe_b64encode(bytes(key)).decode().rstrip("=")))
-        return browsers[-1].subscription
-
-    subscribing_locally(page, subscribe)
-    table, luis = duo(site)
-    store(page, "notify", True)
-    with page.expect_response("**/push?*"):
-        table.show(page)
-    until(page, lambda: table.view()["seats"][0]["present"])
-    page.context.new_cdp_session(page).send("Page.setWebLifecycleState", {"state": "frozen"})
-    pass_turn(table, luis, table.key)
-    assert eventually(lambda: browsers[0].received)[0]["body"] == "Ana, it is your turn in round 1."
-    assert not table.view()["seats"][0]["present"]
-    page.context.new_cdp_session(page).send("Page.setWebLifecycleState", {"state": "active"})
+@pytest.mark.parametrize("warned", [True, False])
+def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, home, browser, tmp_path, warned):
+    """Chromium hides a tab before it freezes it. The debugger stops one with no warning."""
+    table = Table.open(site, ["Ana", OPEN, BOT])
+    luis = Table(site, table.id, table.join("Luis"))
+    pass_turn(table, luis.key, table.key)
+    phone = service.browser(site.http.get("/api/push").json()["key"])
+    # By default, Playwright keeps every page in view, and so awake.
+    with killed_afterwards(browser.browser_type, tmp_path, no_defaults=True) as page:
+        page.goto(home)
+        luis.show(page)
+        until(page, lambda: table.view()["seats"][1]["present"])
+        headers = {"Authorization": f"Bearer {luis.key}"}
+        site.http.put(f"/api/tables/{table.id}/push", json=phone.subscription, headers=headers).raise_for_status()
+        page.evaluate("document.addEventListener('freeze', () => (window.frozen = true))")
+        session = page.context.new_cdp_session(page)
+        if warned:
+            session.send("Page.setWebLifecycleState", {"state": "frozen"})
+        else:
+            session.send("Debugger.enable")
+            session.send("Debugger.pause")
+        pass_turn(table, table.key, luis.key)
+        assert eventually(lambda: phone.received, 60)[0]["body"] == "Luis, it is your turn in round 1."
+        # He is shown as away, but his socket keeps the host from calling a bot at once.
+        assert (table.view()["seats"][1]["present"], table.view()["can_stand_in"]) == (False, [])
+        if warned:
+            session.send("Page.setWebLifecycleState", {"state": "active"})
+            assert page.evaluate("window.frozen")
 
 
 def test_the_switch_says_when_nothing_can_be_pushed_and_what_an_iphone_needs(site, service, home, visit):

@@ -48,7 +48,7 @@ def wait_until_kept(page):
 
 
 @contextmanager
-def killed_afterwards(playwright_chromium, profile):
+def killed_afterwards(playwright_chromium, profile, **options):
     """Yields a page of a Chromium that keeps its data in this folder, and is given no chance to tidy up."""
     (announced := profile / "DevToolsActivePort").unlink(missing_ok=True)
     own = ["--headless", "--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={profile}", "--lang=en"]
@@ -57,7 +57,7 @@ def killed_afterwards(playwright_chromium, profile):
     with subprocess.Popen(command, start_new_session=True, **quiet) as process:
         try:
             port = eventually(lambda: announced.exists() and announced.read_text(encoding="ascii").split())[0]
-            context = playwright_chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0]
+            context = playwright_chromium.connect_over_cdp(f"http://127.0.0.1:{port}", **options).contexts[0]
             context.set_default_timeout(PATIENCE_MS)
             page = context.pages[0]
             page.set_viewport_size(DEVICES["phone"]["viewport"])

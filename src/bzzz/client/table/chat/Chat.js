@@ -171,6 +171,7 @@ function heading({ at, game = 1 }, before) {
 function Messages({ view, chat: { messages, muted, markRead } }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const following = useRef(true);
+  const height = useRef(0);
   const [behind, setBehind] = useState(false);
   const toTheEnd = () => ref.current?.scrollTo(0, ref.current.scrollHeight);
   /** @param {ChatMessage} message */
@@ -186,12 +187,16 @@ function Messages({ view, chat: { messages, muted, markRead } }) {
     if (!unseen) markRead();
   }, [messages]);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => following.current && toTheEnd());
+    const observer = new ResizeObserver(([{ target }]) => {
+      height.current = target.clientHeight;
+      if (following.current) toTheEnd();
+    });
     observer.observe(/** @type {HTMLElement} */ (ref.current));
     return () => observer.disconnect();
   }, []);
   /** @param {{currentTarget: HTMLElement}} event */
   const scrolled = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+    if (clientHeight !== height.current) return; // a keyboard or a turn of the screen has moved it
     following.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX;
     if (following.current) setBehind(false);
   };
