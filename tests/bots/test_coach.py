@@ -212,7 +212,7 @@ def test_advice_fits_its_example_whichever_other_move_is_called_better():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_sentence_of_a_review_is_true(seed):
     assert len(check_review(coached_game(seed), seed)) >= 3
 

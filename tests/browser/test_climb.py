@@ -57,6 +57,19 @@ def test_a_game_counts_once_at_its_level_on_each_device_and_outlasts_being_forgo
     assert Table.on(page, site).view()["seats"][1]["bot"] == LADDER[level - 1]
 
 
+def test_the_results_offer_the_next_level_and_the_way_home(site, visit):
+    table = Table.open(site, ["Ana", *[{"bot": LADDER[0]}] * 2], short(1))
+    table.play_until("over")
+    page = table.show(visit(site.url, "phone"))
+    expect(page.locator(".results").get_by_role("link", name="Home")).to_be_in_viewport()
+    assert_well_laid_out(page)
+    page.get_by_role("button", name="Play at level 2").tap()
+    expect(page.locator(".results")).to_have_count(0)
+    following = Table.on(page, site)
+    assert [seat["bot"] for seat in following.view()["seats"]] == [None, LADDER[1], LADDER[1]]
+    assert following.ask("GET", "/ruleset") == table.ask("GET", "/ruleset")
+
+
 def test_the_suggested_level_is_the_one_at_which_the_player_wins_their_share(site, visit):
     suggestions = [
         ([], None),
