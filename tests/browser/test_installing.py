@@ -7,18 +7,20 @@ and hands out subscriptions of the service on loopback. What that service decryp
 import base64
 import io
 import json
+from contextlib import contextmanager
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, pass_turn, until
 from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED
 from tests.browser.player import RESULTS
-from tests.browser.site.visits import killed_afterwards
+from tests.browser.site.visits import own_chromium
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
-from tests.servers import ROOT_PATH, Server, eventually
+from tests.servers import ROOT_PATH, Server, client, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -159,6 +161,20 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     page.wait_for_function("() => !localStorage.subscription")
 
 
+@contextmanager
+def bare_tab(browser, profile):
+    """Yields a function that sends a tab one DevTools command. Playwright would keep the tab in view, and so awake."""
+    with own_chromium(browser.browser_type, profile) as address, client(address) as devtools:
+        tab = eventually(lambda: [each for each in devtools.get("/json").json() if each["type"] == "page"])[0]
+        with connect(tab["webSocketDebuggerUrl"], proxy=None, max_size=None) as socket:
+
+            def send(method, **params):
+                socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                return next(each for each in map(json.loads, socket) if "id" in each)["result"]
+
+            yield send
+
+
 @pytest.mark.parametrize("warned", [True, False])
 def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, home, browser, tmp_path, warned):
     """Chromium hides a tab before it freezes it. The debugger stops one with no warning."""
@@ -166,27 +182,27 @@ def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, hom
     luis = Table(site, table.id, table.join("Luis"))
     pass_turn(table, luis.key, table.key)
     phone = service.browser(site.http.get("/api/push").json()["key"])
-    # By default, Playwright keeps every page in view, and so awake.
-    with killed_afterwards(browser.browser_type, tmp_path, no_defaults=True) as page:
-        page.goto(home)
-        luis.show(page)
-        until(page, lambda: table.view()["seats"][1]["present"])
-        headers = {"Authorization": f"Bearer {luis.key}"}
-        site.http.put(f"/api/tables/{table.id}/push", json=phone.subscription, headers=headers).raise_for_status()
-        page.evaluate("document.addEventListener('freeze', () => (window.frozen = true))")
-        session = page.context.new_cdp_session(page)
+    headers = {"Authorization": f"Bearer {luis.key}"}
+    site.http.put(f"/api/tables/{table.id}/push", json=phone.subscription, headers=headers).raise_for_status()
+    game = json.dumps({"id": table.id, "key": luis.key, "touched": 0})
+    script = f"localStorage['bzzz:{ROOT_PATH}/game:{table.id}'] = '{game}'; document.onfreeze = () => (frozen = true)"
+    with bare_tab(browser, tmp_path) as send:
+        send("Page.enable")
+        send("Page.addScriptToEvaluateOnNewDocument", source=script)
+        send("Page.navigate", url=f"{home}t/{table.id}")
+        eventually(lambda: send("Runtime.evaluate", expression="!!document.querySelector('.game')")["result"]["value"])
+        assert table.view()["seats"][1]["present"]
         if warned:
-            session.send("Page.setWebLifecycleState", {"state": "frozen"})
+            send("Page.setWebLifecycleState", state="frozen")
         else:
-            session.send("Debugger.enable")
-            session.send("Debugger.pause")
+            send("Debugger.enable")
+            send("Debugger.pause")
         pass_turn(table, table.key, luis.key)
         assert eventually(lambda: phone.received, 60)[0]["body"] == "Luis, it is your turn in round 1."
         # He is shown as away, but his socket keeps the host from calling a bot at once.
         assert (table.view()["seats"][1]["present"], table.view()["can_stand_in"]) == (False, [])
         if warned:
-            session.send("Page.setWebLifecycleState", {"state": "active"})
-            assert page.evaluate("window.frozen")
+            assert send("Runtime.evaluate", expression="window.frozen")["result"]["value"]
 
 
 def test_the_switch_says_when_nothing_can_be_pushed_and_what_an_iphone_needs(site, service, home, visit):

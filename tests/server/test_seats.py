@@ -54,6 +54,14 @@ def test_the_host_changes_a_waiting_table_even_to_a_large_ruleset_and_the_invita
     assert refusal(ana.request("PUT", "setup", json={"players": 2, "clock": 30})) == (409, "started")
 
 
+def test_a_game_that_is_ended_at_once_takes_no_move_and_can_be_reviewed(site):
+    ana = Device.host(site, "Ana", "Luis", "Marta")
+    move = ana.next_move()
+    assert [ok(ana.post("end"))["ended"] for _ in range(2)] == [True, True]
+    assert refusal(ana.post("moves", **move)) == (409, "ended")
+    assert eventually(lambda: ok(ana.get("review")).get("chances"))
+
+
 def test_the_host_fills_a_seat_with_a_bot_or_frees_one(site):
     ana = Device.host(site, "Ana", OPEN, OPEN)
     luis = ana.invite("Luis")

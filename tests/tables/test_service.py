@@ -197,7 +197,7 @@ def test_the_chat_and_the_score_follow_the_company_and_nobody_else(run):
         await s.tables.set_seat(s.id, ana, 1, Seat())
         sol, _ = await s.tables.join(s.id, None, "Sol")
         assert await refusal(s.tables.set_up(s.id, ana, 2, Ruleset.load("duel"), Terms())) == "too_few_seats"
-        await s.tables.set_seat(s.id, ana, 1, Seat())
+        await s.tables.leave(s.id, sol, 1)
         await s.tables.set_seat(s.id, ana, 1, BOT)
         sol, seat = await s.tables.join(s.id, None, "Sol")
         async with s.tables.follow(first, marta, 0, 1) as at_the_results:

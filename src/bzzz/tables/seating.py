@@ -138,9 +138,9 @@ def _rename(transaction: Transaction, number: int, name: str) -> None:
 
 
 def leave(transaction: Transaction, number: int) -> None:
-    """Frees a seat. After the start, and at a rematch, where nobody else may take it, a bot stands in instead."""
+    """Frees a seat. After the start, or if a rematch has kept it for its person, a bot stands in instead."""
     table, seat = transaction.table, _own_seat(transaction, number)
-    if table.game is None and table.previous is None:
+    if table.game is None and seat.was is None:
         transaction.add("seated", seat=number, who={})
     elif not table.over and not seat.left:
         transaction.add("stood_in", seat=number, actor=number)

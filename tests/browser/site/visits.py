@@ -50,8 +50,8 @@ def wait_until_kept(page):
 
 
 @contextmanager
-def killed_afterwards(playwright_chromium, profile, **options):
-    """Yields a page of a Chromium that keeps its data in this folder, and is given no chance to tidy up."""
+def own_chromium(playwright_chromium, profile):
+    """Yields the DevTools address of a Chromium that keeps its data in this folder, and is killed afterwards."""
     (announced := profile / "DevToolsActivePort").unlink(missing_ok=True)
     own = ["--headless", "--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={profile}", "--lang=en"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -59,11 +59,18 @@ def killed_afterwards(playwright_chromium, profile, **options):
     with subprocess.Popen(command, start_new_session=True, **quiet) as process:
         try:
             port = eventually(lambda: announced.exists() and announced.read_text(encoding="ascii").split())[0]
-            context = playwright_chromium.connect_over_cdp(f"http://127.0.0.1:{port}", **options).contexts[0]
-            context.set_default_timeout(PATIENCE_MS)
-            page = context.pages[0]
-            page.set_viewport_size(DEVICES["phone"]["viewport"])
-            page.emulate_media(reduced_motion="reduce")
-            yield page
+            yield f"http://127.0.0.1:{port}"
         finally:
             os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def killed_afterwards(playwright_chromium, profile):
+    """Yields a page of such a Chromium."""
+    with own_chromium(playwright_chromium, profile) as address:
+        context = playwright_chromium.connect_over_cdp(address).contexts[0]
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.pages[0]
+        page.set_viewport_size(DEVICES["phone"]["viewport"])
+        page.emulate_media(reduced_motion="reduce")
+        yield page

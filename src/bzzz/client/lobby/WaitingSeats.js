@@ -37,7 +37,7 @@ export function WaitingSeats({ view, connection }) {
   /** @param {number} seat */
   const leave = async (seat) => {
     await connection.leave([seat]);
-    if (view.yours.length === 1 && !view.host && !view.previous) await forgetForGood(view.id);
+    if (view.yours.length === 1 && !view.host && view.seats[seat].was === null) await forgetForGood(view.id);
   };
   /** @param {number} seat */
   const controls = (seat) => {
