@@ -227,7 +227,7 @@ class Timeline {
         return this.show({ done }, { ...base, ms: own ? 50 : 150, ...overlapping(kind, 50) });
       }
       case "choose":
-        return this.show({}, { ...base, ms: own ? 50 : 150 });
+        return this.show({}, { ...base, ms: own ? 50 : 150, ...overlapping("claim", 150) });
       case "place":
         return this.moveBee(move, { ...base, ms: own ? 300 : 520, ...overlapping("place", own ? 150 : 280) });
       case "leave":
@@ -272,7 +272,8 @@ class Timeline {
   payOut(gains) {
     const [{ source }] = gains;
     const says = { key: `table.told.${source}` };
-    if (source === "honey") this.show(this.after, { says, gains, ms: 400, sound: "points" });
+    if (source === "honey")
+      this.show(this.after, { says, gains, ms: 400, ...overlapping("place", 200), sound: "points" });
     else this.show(this.pieces(gains), { says, banner: says, gains, ms: 1500, sound: "points" });
   }
 
@@ -282,13 +283,13 @@ class Timeline {
     const tweens = fists.flatMap((fist, seat) => tokenTweens(fist, `hand:${seat}`, "sky"));
     const counted = Object.fromEntries(COLOURS.map((colour) => [colour, count(played, colour)]));
     this.show({ done }, { says: { key: "table.told.shaking" }, fists: "shaking", ms: 450, sound: "drum" });
-    this.show(this.pieces([]), { says: { key: "table.told.open" }, fists: "open", ms: 450, sound: "open" });
-    this.show({ played: counted }, { says, fists: "counted", tweens, ms: 500, sound: "token" });
+    this.show(this.pieces([]), { says: { key: "table.told.open" }, fists: "open", ms: 400, sound: "open" });
+    this.show({ played: counted }, { says, fists: "counted", tweens, ms: 450, sound: "token" });
     const paying = Object.keys(this.now.flowers).filter((place) => yields[place] > 0).length;
     const bloomed = paying ? { key: "table.told.blooming", params: { count: paying } } : { key: "table.told.drooping" };
     this.show(
       { yields, step: "leave", done: [] },
-      { says: bloomed, fists: "blooming", ms: 750, sound: paying ? "bloom" : "droop" },
+      { says: bloomed, fists: "blooming", ms: 750, ...overlapping("leave", 600), sound: paying ? "bloom" : "droop" },
     );
   }
 }
