@@ -39,7 +39,8 @@ def sit(page, seats=("Ana", BOT, BOT), ruleset=None):
     set_speed(page, "instant")
     seats = [{"name": seat} if isinstance(seat, str) else seat for seat in seats]
     page.evaluate(OPEN_TABLE, {"seats": seats, "ruleset": ruleset or short(3), "hints": True})
-    assert (player := Player(page)).wait()
+    player = Player(page)
+    assert player.wait()
     return player
 
 
@@ -49,7 +50,7 @@ def wait_until_kept(page):
 
 
 @contextmanager
-def killed_afterwards(playwright_chromium, profile):
+def killed_afterwards(playwright_chromium, profile, **options):
     """Yields a page of a Chromium that keeps its data in this folder, and is given no chance to tidy up."""
     (announced := profile / "DevToolsActivePort").unlink(missing_ok=True)
     own = ["--headless", "--no-sandbox", "--remote-debugging-port=0", f"--user-data-dir={profile}", "--lang=en"]
@@ -58,7 +59,7 @@ def killed_afterwards(playwright_chromium, profile):
     with subprocess.Popen(command, start_new_session=True, **quiet) as process:
         try:
             port = eventually(lambda: announced.exists() and announced.read_text(encoding="ascii").split())[0]
-            context = playwright_chromium.connect_over_cdp(f"http://127.0.0.1:{port}").contexts[0]
+            context = playwright_chromium.connect_over_cdp(f"http://127.0.0.1:{port}", **options).contexts[0]
             context.set_default_timeout(PATIENCE_MS)
             page = context.pages[0]
             page.set_viewport_size(DEVICES["phone"]["viewport"])
