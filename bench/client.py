@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -36,16 +37,19 @@ TIME_TAPS = """() => {
   }).observe({type: "event", durationThreshold: 16});
 }"""
 
-# All the time in which the screen asks nothing: the server's, the bots', the animation's, and the reaction time
-# for which new controls ignore input.
+# All the time in which the screen asks nothing: the server's, the bots' and the animation's.
 TIME_WAITING = """(asked) => {
   let [since, idle] = [performance.now(), !document.querySelector(asked)];
-  window.waited = 0;
+  (window.waited ??= {})[asked] = 0;
   new MutationObserver(() => {
-    if (idle) waited += performance.now() - since;
+    if (idle) waited[asked] += performance.now() - since;
     [since, idle] = [performance.now(), !document.querySelector(asked)];
   }).observe(document.querySelector(".game"), {attributeFilter: ["data-turn", "data-fresh"], subtree: true});
 }"""
+WAITS = {
+    "waiting a round at the default speed, mean of {} rounds": f"{ASKED}, {RESULTS}",
+    "the same, with the time for which new controls ignore input": f"{ASKED} .target:not([data-fresh]), {RESULTS}",
+}
 
 
 def phone(browser: Browser, site: Any) -> Page:
@@ -125,17 +129,17 @@ def rounds(browser: Browser, site: Any) -> None:
     """Plays whole games side by side at the default speed, never skipping. The player makes the coach's moves."""
     Table.open(site, ["Ana", BOT, BOT, BOT]).hint()
     games = [seated(browser, site, "normal") for _ in range(GAMES)]
-    for _, player in games:
-        player.page.evaluate(TIME_WAITING, f"{ASKED} .target:not([data-fresh]), {RESULTS}")
+    for (_, player), until in product(games, WAITS.values()):
+        player.page.evaluate(TIME_WAITING, until)
     while not all(player.sees(RESULTS) for _, player in games):
         for table, player in games:
             if player.sees(ASKED):
                 player.make(table.hint(), table.view()["guide"][0])
         time.sleep(0.05)
     count = sum(table.position()["round"] for table, _ in games)
-    waited = sum(player.page.evaluate("waited") for _, player in games) / count / 1000
-    name = f"waiting a round at the default speed, mean of {count} rounds"
-    figure(name, f"{waited:.1f} s", f"at most {MOST_WAITING} s", waited <= MOST_WAITING)
+    for name, until in WAITS.items():
+        waited = sum(player.page.evaluate("waited")[until] for _, player in games) / count / 1000
+        figure(name.format(count), f"{waited:.1f} s", f"at most {MOST_WAITING} s", waited <= MOST_WAITING)
 
 
 def taps_a_round() -> None:
