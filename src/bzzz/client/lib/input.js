@@ -1,10 +1,10 @@
 // Input meant for one thing never does another. A press counts only if it began once its control had been on the screen
 // for a reaction time, in that place and with that meaning. A double tap, a held key and a run of typing are each one
-// press. This holds for every button and link, which need do nothing for it. Two attributes tell it more:
+// press. This holds for every control, which need do nothing for it. Two attributes tell it more:
 // - `data-question`, on or around a control, changes whenever the control comes to mean something else.
 // - `data-once`, around controls, says that a double tap must not press one of them twice.
 
-const CONTROLS = "button, a[href]";
+const CONTROLS = "button, a[href], label, select, summary";
 const WATCHED = ["class", "hidden", "href", "open", "data-question", "data-paused"];
 /** Two taps this near are in one place, and a control that shifts by less is still under the finger. */
 const NEAR_PX = 24;
@@ -91,7 +91,7 @@ function begin(event) {
   const keyboard = event instanceof KeyboardEvent;
   const how = keyboard ? { key: event.key, x: 0, y: 0 } : { key: "", x: event.x, y: event.y };
   const again = (keyboard && event.repeat) || at - press.latest < reactionMs;
-  const goesOn = again && how.key === press.key && near(how, press);
+  const goesOn = again && how.key === press.key && !how.key.startsWith("Arrow") && near(how, press);
   press = goesOn ? { ...press, latest: at } : { ...how, began: at, latest: at, pressed: null };
   modality.keyboard = keyboard;
 
