@@ -39,7 +39,7 @@ def test_guests_go_on_without_the_host_who_can_return_and_cannot_be_robbed(serve
     backdate(server, ana.table, 120)
     ok(luis.post("seats/0/stand-in"))
     cancelled = ok(luis.post("links", seat=0))["secret"]
-    assert marta.view()["seats"][0]["return_link"]
+    assert ana.spectator().view()["seats"][0]["return_link"]
     ok(ana.request("DELETE", "links"))
     assert refusal(luis.post("claim", secret=cancelled)) == (409, "link_used")
 

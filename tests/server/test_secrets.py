@@ -55,6 +55,8 @@ def test_views_differ_only_in_what_follows_from_yours(site):
         "can_ask_undo",
         "can_reclaim",
         "can_start_at",
+        "can_ask",
+        "awaited",
     }
     views = [
         {key: value for key, value in each.view().items() if key not in own} for each in (ana, luis, ana.spectator())
