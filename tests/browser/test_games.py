@@ -54,7 +54,7 @@ def test_a_game_against_two_bots_is_played_by_clicks_then_saved_opened_again_and
     assert Game.load(tmp_path / "game.json").moves == game.moves
     page.keyboard.press("Escape")
 
-    page.get_by_role("button", name="Rematch").click()
+    page.get_by_role("button", name="Rematch", exact=True).click()
     expect(page).not_to_have_url(re.compile(table.id))
     expect(page.locator(".mat-name")).to_have_text(list(game.players))
     expect(page.locator(".round-sign")).to_contain_text("Round 1")
@@ -103,7 +103,7 @@ def test_a_game_is_started_in_one_tap_and_played_by_touch_on_a_phone_in_spanish(
     table, inspect = Table.on(page, site), Inspector(page)
     Player(page, "touch", inspect).play_to_the_end()
     assert_screen_matches_record(page, table)
-    expect(page.get_by_role("button", name="Revancha")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Revancha", exact=True)).to_be_in_viewport()
     assert inspect.seen >= {"work", "fist", "over"}
 
 

@@ -60,7 +60,7 @@ def test_a_guest_gets_their_seat_with_no_reload_although_a_full_tunnel_refuses_r
     table = Table.open(site, ["Ana", "Luis", "Marta"])
     secret = table.ask("POST", "/links", {})["secret"]
     page, refusals, loads = visit(site.url + BLANK, allow=[REFUSED, "Refused to apply style"]), [], []
-    refused = ["app.js", "style.css", "locales/en.json", "table/turn.js", "pieces.svg", "/ruleset", "/claim"]
+    refused = ["app.js", "style.css", "locales/en.json", "table/turn.js", "pieces.svg", "/ruleset.*", "/claim"]
     for name in refused:
         page.route(re.compile(f"{name}$"), lambda route: refusals.append(route.fulfill(**TOO_MANY)), times=1)
     page.on("request", lambda request: request.is_navigation_request() and loads.append(request))
