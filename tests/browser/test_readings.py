@@ -99,6 +99,7 @@ def test_the_table_follows_the_combs_until_they_close_and_a_bed_takes_two_bees(s
         player.tap(DESTINATION + selector)
         expect(page.locator(".game")).not_to_have_attribute("data-turn", turn)
 
+    page.tap("[data-tool=explain]")
     page.tap(COMB)
     expect(page.locator(".tooltip")).to_contain_text("Panal 2: 1 celda; da 20 y 4.")
     for name in ("Panal 1 de 2", "Panal 1 de 2", "Panal 2 de 2"):
