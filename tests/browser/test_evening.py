@@ -171,7 +171,7 @@ def test_a_return_link_waits_for_agreement_and_marks_the_seat_at_the_table_in_th
     returned.ask("POST", "/chat", {"seat": 0, "phrase": "hello"})
     marta.tap("[data-tool=chat]")
     expect(marta.locator(".chat-line .chat-through")).to_have_text("through a link from Luis")
-    marta.tap("[data-tool=chat]")
+    press(marta, "Close the chat")
     returned.play_until("over", his.key, hers.key)
     expect(marta.locator(".results .through")).to_have_text(mark)
     expect(toasts(marta)).to_be_empty()

@@ -109,16 +109,19 @@ function ForgetDialog({ game, onClose }) {
   const { run } = useAction();
   /** @param {unknown} error */
   const failed = (error) => toast(`${t("lobby.games.forget_failed")} ${explain(error)}`);
-  /** @type {(label: string, act: typeof giveUp) => import("../lib/ui.js").Children} */
-  const choice = (label, act) => html`
-    <button class="button" onClick=${() => run(() => act(game).then(onClose, failed))}>${t(label)}</button>
+  /** @type {(label: string, act: typeof giveUp, primary?: boolean) => import("../lib/ui.js").Children} */
+  const choice = (label, act, primary) => html`
+    <button class=${classes("button", primary && "primary")}
+      onClick=${() => run(() => act(game).then(onClose, failed))}>
+      ${t(label)}
+    </button>
   `;
   // The site has no other device, and nobody who would be left waiting.
   const seated = isPlaying(game) && !build.site;
   return html`
     <${Dialog} title=${t("lobby.games.forget_title")} onClose=${onClose}>
       <p>${t(`lobby.games.forget_${build.site ? "site" : seated ? "keep" : "only"}`)}</p>
-      ${choice("lobby.games.forget_yes", removeGame)}
+      ${choice("lobby.games.forget_yes", removeGame, !seated)}
       ${seated && html`<p>${t("lobby.games.forget_help")}</p>${choice("lobby.games.give_up", giveUp)}`}
     <//>
   `;
