@@ -132,7 +132,7 @@ def test_two_guided_games_each_keep_their_place(site, visit):
         page.click(".lesson .primary")
     for page in pages:
         page.reload()
-        expect(page.locator(".game")).to_have_attribute("data-lesson", "flowers")
+        expect(page.locator(".game")).to_have_attribute("data-lesson", "tokens")
 
 
 def lose_answer(page, pattern):
@@ -188,7 +188,7 @@ def test_what_a_release_stored_in_the_browser_opens_whole(visit, tmp_path, relea
         assert stored(page, "table")["sound"] is False
         assert [stored(page, name) for name in ("rulesets", "workshop", "lessons")] == [None] * 3
         page.goto(f"{site.url}/t/{tables['some fists closed']['id']}")
-        expect(page.locator(".game")).to_have_attribute("data-lesson", "flowers")
+        expect(page.locator(".game")).to_have_attribute("data-lesson", "tokens")
         assert Table.on(page, site).view()["yours"] == [0]
         page.goto(f"{site.url}/t/{tables['waiting']['id']}")
         expect(page.locator(":is(.seats, .mats) li", has_text="on this device")).to_contain_text("Inés")

@@ -79,8 +79,7 @@ function Game({
   const chosenPace = PACES[settings.speed] ?? PACES.normal;
   const halted = Boolean(view.vote || view.paused);
   const yourTurn = Boolean(view.guide?.[0] && !view.guide[0].unasked && !halted);
-  const stepping = view.id === null;
-  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping, asked: yourTurn });
+  const playback = usePlayback(entries, { yours: view.yours, pace: chosenPace, stepping: view.id === null });
   const pace = useDelayedClock(view, playback, chosenPace, actions.delay);
   const { frame, history } = playback;
   const position = frame?.position ?? /** @type {import("../lib/types.js").Position} */ (view.position);

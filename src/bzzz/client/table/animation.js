@@ -16,8 +16,8 @@ import { COLOURS, count, isEmpty, kinds, minus } from "./tokenGroups.js";
  * @typedef {object} Frame
  * @property {Position} position
  * @property {number} ms at normal speed
- * @property {{with: string, after: number}} [overlaps] a frame of the same kind, or a question, may begin after so
- *   many milliseconds, while this one's pieces are still moving
+ * @property {{with: string, after: number}} [overlaps] a frame of the same kind may begin after so many
+ *   milliseconds, while this one's pieces are still moving
  * @property {Phrase} says
  * @property {number} [seat] who is acting
  * @property {Move} [move]
@@ -215,8 +215,9 @@ class Timeline {
         return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 400, tweens, sound: "token" });
       }
       case "propose":
+        return this.show(after, moving(600, tokenTweens(move.group, "sky", "group")));
       case "cut":
-        return this.show(after, moving(650, tokenTweens(after.piles?.[1] ?? move.group, "sky", "group")));
+        return this.show(after, moving(700, tokenTweens(after.piles?.[1] ?? {}, "sky", "group")));
       case "trim": {
         const tweens = tokenTweens(minus(now.proposal?.group ?? {}, move.group), "group", "sky");
         return this.show({ proposal: { seat: move.seat, group: move.group } }, moving(600, tweens));
@@ -224,14 +225,14 @@ class Timeline {
       // The row of players goes on saying who has passed, so a pass needs hardly any time of its own.
       case "pass": {
         const [done, kind] = now.step === "work" ? [[...now.done, move.seat], "place"] : [now.done, "claim"];
-        return this.show({ done }, { ...base, ms: own ? 50 : 150, ...overlapping(kind, 50) });
+        return this.show({ done }, { ...base, ms: own ? 50 : kind === "place" ? 300 : 150, ...overlapping(kind, 50) });
       }
       case "choose":
-        return this.show({}, { ...base, ms: own ? 50 : 150, ...overlapping("claim", 150) });
+        return this.show({}, { ...base, ms: own ? 50 : 150 });
       case "place":
-        return this.moveBee(move, { ...base, ms: own ? 300 : 520, ...overlapping("place", own ? 150 : 280) });
+        return this.moveBee(move, { ...base, ms: own ? 300 : 480, ...overlapping("place", own ? 150 : 280) });
       case "leave":
-        return this.moveBee(move, { ...base, ms: 500, ...overlapping("leave", move.to === "hive" ? 100 : 200) });
+        return this.moveBee(move, { ...base, ms: 450, ...overlapping("leave", move.to === "hive" ? 100 : 200) });
       // A fist is a secret, and comes as `fist_closed`.
       case "fist":
         throw new Error("a closed fist was shown");

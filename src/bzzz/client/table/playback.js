@@ -42,16 +42,16 @@ const overlap = (first, second) => Boolean(first?.overlaps) && first?.overlaps?.
 
 /**
  * Returns the milliseconds from the start of a frame to the start of what follows it, at normal speed.
- * @type {(frame: Frame, next: Frame | undefined, asked: boolean) => number}
+ * @type {(frame: Frame, next: Frame | undefined) => number}
  */
-const lengthOf = (frame, next, asked) => ((next ? overlap(frame, next) : asked) && frame.overlaps?.after) || frame.ms;
+const lengthOf = (frame, next) => (next && overlap(frame, next) && frame.overlaps?.after) || frame.ms;
 
 /**
  * @param {Entry[]} entries
- * @param {{yours: number[], pace: number, stepping: boolean, asked: boolean}} options when stepping, only single steps
- *   forward are animated. `asked` says that a question follows the last entry
+ * @param {{yours: number[], pace: number, stepping: boolean}} options when stepping, only single steps forward are
+ *   animated
  */
-export function usePlayback(entries, { yours, pace, stepping, asked }) {
+export function usePlayback(entries, { yours, pace, stepping }) {
   const at = useRef({
     entry: stepping ? entries.length : firstToAnimate(entries),
     frame: 0,
@@ -81,7 +81,7 @@ export function usePlayback(entries, { yours, pace, stepping, asked }) {
     if (!first) return null;
     // Points stay on the mats for as long as the moves that overlap go on.
     const gains = [...((overlap(at.previous, first) && at.previous?.gains) || []), ...(first.gains ?? [])];
-    return { ...first, gains, length: lengthOf(first, next, asked) };
+    return { ...first, gains, length: lengthOf(first, next) };
   }, [entries[at.entry], at.frame]);
   if (!frame) at.previous = null;
   const played = frame ? at.entry + 1 : at.entry;
@@ -90,7 +90,7 @@ export function usePlayback(entries, { yours, pace, stepping, asked }) {
     previous: at.previous,
     history: useMemo(() => withoutUndone(entries.slice(0, played)), [played, entries[played - 1]]),
     /** Returns the milliseconds that the present frame and those after it take at normal speed. */
-    remaining: () => upcoming().reduce((sum, each, index, all) => sum + lengthOf(each, all[index + 1], asked), 0),
+    remaining: () => upcoming().reduce((sum, each, index, all) => sum + lengthOf(each, all[index + 1]), 0),
     next() {
       at.previous = frame;
       at.frame++;
