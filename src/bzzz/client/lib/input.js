@@ -71,8 +71,8 @@ function survey() {
  */
 function holdBack(controls) {
   const states = controls.map((control) => seen.get(control));
-  function release() {
-    const now = performance.now();
+  /** @param {number} now */
+  function release(now) {
     controls.forEach((control, index) => {
       const state = states[index];
       if (!state || state !== seen.get(control)) return;
@@ -80,9 +80,9 @@ function holdBack(controls) {
       control.removeAttribute("data-fresh");
     });
   }
-  if (!reactionMs) return release();
+  if (!reactionMs) return release(0);
   for (const control of controls) control.setAttribute("data-fresh", "");
-  requestAnimationFrame(() => setTimeout(release, reactionMs));
+  requestAnimationFrame(() => setTimeout(() => release(performance.now()), reactionMs));
 }
 
 /** @param {PointerEvent | KeyboardEvent} event */

@@ -203,7 +203,7 @@ class Timeline {
     switch (move.move) {
       case "roll": {
         const banner = { key: "table.round", params: { round: now.round } };
-        return this.show(after, { ...base, seat: now.starter, banner, ms: 550, sound: "dice" });
+        return this.show(after, { ...base, seat: now.starter, banner, ms: 500, sound: "dice" });
       }
       case "assign": {
         const die = now.dice?.indexOf(move.honey) ?? 0;
@@ -212,7 +212,7 @@ class Timeline {
           { art: "token-workers", from: `die:${1 - die}`, to: "sky:workers", copies: move.workers },
           { art: "token-queen", from: `mat:${move.seat}:queen`, to: "sky:queen" },
         ];
-        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 400, tweens, sound: "token" });
+        return this.show({ sky: after.sky, queen: after.queen }, { ...base, ms: 350, tweens, sound: "token" });
       }
       case "propose":
         return this.show(after, moving(600, tokenTweens(move.group, "sky", "group")));
@@ -262,7 +262,7 @@ class Timeline {
     const piles = now.piles?.map((tokens, index) => (index === pile ? {} : tokens)) ?? null;
     const proposal = now.proposal && { seat, group: {} };
     const tweens = tokenTweens(group, pile === 0 ? "sky" : "group", `mat:${seat}`);
-    const frame = { says, seat, tweens, ms: 400, ...overlapping("take", 150) };
+    const frame = { says, seat, tweens, ms: 360, ...overlapping("take", 150) };
     this.show({ sky, piles, proposal, players, queen, done }, { ...frame, sound: "token" });
   }
 
