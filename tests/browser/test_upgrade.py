@@ -59,10 +59,10 @@ def test_open_pages_reload_after_an_upgrade_each_when_that_loses_nothing(visit, 
         shared, waiting = Table.open(site, ["Ana", "Luis", "Marta"]), Table.open(site, ["Ana", OPEN, OPEN])
         shared.play_until("propose")
         idle = Table.open(site, ["Ana", BOT, BOT]).show(visit(site.url + BLANK, allow=[NETWORK_DOWN, REFUSED]))
-        moving, chatting, designing, reading, leaving = (idle.context.new_page() for _ in range(5))
+        moving, chatting, designing, reading = (idle.context.new_page() for _ in range(4))
         for page, path in {moving: BLANK, chatting: BLANK, designing: "/workshop", reading: "/replay"}.items():
             page.goto(site.url + path)
-        leaving.goto(site.url)
+        leaving = visit(site.url, allow=[NETWORK_DOWN, REFUSED])  # with no rulebook in its cache
         shared.show(moving).click(answer("even"))
         group = moving.locator("[data-tray=group]").inner_text()
         waiting.show(chatting).get_by_label("Write a message").fill("See you at")

@@ -90,7 +90,7 @@ def test_a_game_comes_back_without_the_pages_own_storage_unless_it_was_removed(s
     page.goto(static.url + BLANK[1:])
     page.evaluate("localStorage.clear()")
     page.goto(static.url)
-    expect(page.locator(".home-games li")).to_contain_text("Ana, Luis")
+    expect(page.locator(".home-games li")).to_contain_text("Ana 0 Luis 0")
     page.locator(".home-games li button").first.click()
     page.get_by_role("dialog").locator(".primary, .danger").last.click()
     expect(page.locator(".home-games")).to_have_count(0)

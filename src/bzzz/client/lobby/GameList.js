@@ -77,7 +77,9 @@ function Game({ game, onForget, onChange }) {
   const { run, busy } = useAction();
   const join = () => run(() => joinRematch(game.id).then((id) => navigate(`t/${id}`), report));
   const refuse = () => run(() => decline(game.id, next ?? "").then(onChange, report));
-  const scored = game.players?.map((name, seat) => html`<span><bdi>${name}</bdi> <b>${scores?.[seat]}</b></span> `);
+  const scored = game.players?.map(
+    (name, seat) => html`<span class="game-player"><bdi>${name}</bdi> <b>${scores?.[seat]}</b></span> `,
+  );
   return html`
     <li aria-busy=${busy}>
       <a href=${addressOf(`t/${game.id}`)}>

@@ -73,7 +73,7 @@ export function Chat({ view, chat }) {
     >
       <header>
         <h2>${t("table.chat")}</h2>
-        <p role="status">
+        <p class="chat-call" role="status">
           ${
             playing &&
             view.awaited &&
