@@ -69,7 +69,7 @@ def _source() -> str:
         weights_at=first,
         weights_size=last + 1 - first,
         workspace_size=workspace.nbytes,
-        query_at=(dtype_of(bot.Workspace).fields or {})["query"][1],
+        query_at=dict(dtype_of(bot.Workspace).fields or ())["query"][1],
         query_size=layout_of(Query).size,
     )
     # With nothing allocated, there are no references to count.
