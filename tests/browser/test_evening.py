@@ -171,7 +171,7 @@ def test_a_return_link_waits_for_agreement_and_marks_the_seat_at_the_table_in_th
     returned.ask("POST", "/chat", {"seat": 0, "phrase": "hello"})
     marta.tap("[data-tool=chat]")
     expect(marta.locator(".chat-line .chat-through")).to_have_text("through a link from Luis")
-    marta.tap("[data-tool=chat]")
+    press(marta, "Close the chat")
     returned.play_until("over", his.key, hers.key)
     expect(marta.locator(".results .through")).to_have_text(mark)
     expect(toasts(marta)).to_be_empty()
@@ -222,7 +222,7 @@ def test_a_rematch_is_joined_from_its_link_on_a_new_device_declined_and_watched(
     set_speed(watcher, "instant")
     press(watcher, "Watch the rematch")
     expect(watcher.get_by_text("You are watching.")).to_be_visible()
-    expect(watcher.locator("main").locator("button, input")).to_have_count(0)
+    expect(watcher.locator("main").locator("button, input")).to_have_text(["I already have a seat"])
 
     marta = hers.show(visit(site.url + BLANK, "phone", "es"))
     expect(marta.locator(RESULTS)).to_contain_text("Ana ya está dentro. Por unirse: Luis y Marta.")

@@ -7,17 +7,20 @@ and hands out subscriptions of the service on loopback. What that service decryp
 import base64
 import io
 import json
+from contextlib import contextmanager
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from tests.browser.devices import SET_HIDDEN, assert_fits, duo, keep, pass_turn, until
 from tests.browser.pages import MODULE, NETWORK_DOWN, REFUSED
 from tests.browser.player import RESULTS
+from tests.browser.site.visits import own_chromium
 from tests.browser.tables import BOT, OPEN, Table, short
 from tests.push_service import PushService
-from tests.servers import ROOT_PATH, Server
+from tests.servers import ROOT_PATH, Server, client, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -113,14 +116,12 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
         told.clear()
 
     subscribing_locally(page, subscribe)
-    page.on(
-        "response", lambda answer: answer.url.endswith("/push") and answer.status == 204 and told.append(answer.url)
-    )
+    page.on("response", lambda answer: "/push?" in answer.url and answer.status == 204 and told.append(answer.url))
     (table, luis), later, waiting = duo(site), duo(site)[0], Table.open(site, ["Ana", OPEN, OPEN])
     keep(page, table)
     waiting.show(page).get_by_label("Notify me").check()
     await_told(table, waiting)
-    page.route("**/tables/*/push", lambda route: route.abort(), times=1)
+    page.route("**/tables/*/push?*", lambda route: route.abort(), times=1)
     keep(page, later)
     await_told(later)
     page.get_by_role("button", name="Español").tap()
@@ -131,6 +132,7 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     assert len(browsers) == 2
 
     table.show(page)
+    await_told(table, waiting, later)
     worker = page.context.service_workers[-1]
     worker.evaluate(COUNT_SHOWN)
 
@@ -140,7 +142,7 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
 
     page.evaluate(SET_HIDDEN, True)
     pass_turn(table, luis, table.key)
-    turn = {"title": "Te toca en BZZZ", "body": "Ana, la mesa te espera.", "table": table.id}
+    turn = {"title": "BZZZ con Luis y Bea", "body": "Ana, te toca en la ronda 1.", "table": table.id}
     assert shown(1) == [turn | {"silent": False}]
     page.goto(home)
     message, deliver = until(page, lambda: browsers[1].received)[-1], deliverer(page)
@@ -151,12 +153,56 @@ def test_a_turn_is_pushed_for_every_game_shown_once_and_opens_its_table(site, se
     assert worker.evaluate(TAP) == f"{home}t/{table.id}"
     until(page, lambda: not page.evaluate(SHOWN))
 
-    deliver(message | {"table": waiting.id})
+    deliver(message | {"tag": waiting.id})
     assert [each["table"] for each in shown(4)] == [waiting.id]
     waiting.show(page)
     until(page, lambda: not page.evaluate(SHOWN))
     page.get_by_label("Avisarme").uncheck()
     page.wait_for_function("() => !localStorage.subscription")
+
+
+@contextmanager
+def bare_tab(browser, profile):
+    """Yields a function that sends a tab one DevTools command. Playwright would keep the tab in view, and so awake."""
+    with own_chromium(browser.browser_type, profile) as address, client(address) as devtools:
+        tab = eventually(lambda: [each for each in devtools.get("/json").json() if each["type"] == "page"])[0]
+        with connect(tab["webSocketDebuggerUrl"], proxy=None, max_size=None) as socket:
+
+            def send(method, **params):
+                socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                return next(each for each in map(json.loads, socket) if "id" in each)["result"]
+
+            yield send
+
+
+@pytest.mark.parametrize("warned", [True, False])
+def test_a_frozen_tab_whose_socket_still_answers_is_pushed_to(site, service, home, browser, tmp_path, warned):
+    """Chromium hides a tab before it freezes it. The debugger stops one with no warning."""
+    table = Table.open(site, ["Ana", OPEN, BOT])
+    luis = Table(site, table.id, table.join("Luis"))
+    pass_turn(table, luis.key, table.key)
+    phone = service.browser(site.http.get("/api/push").json()["key"])
+    headers = {"Authorization": f"Bearer {luis.key}"}
+    site.http.put(f"/api/tables/{table.id}/push", json=phone.subscription, headers=headers).raise_for_status()
+    game = json.dumps({"id": table.id, "key": luis.key, "touched": 0})
+    script = f"localStorage['bzzz:{ROOT_PATH}/game:{table.id}'] = '{game}'; document.onfreeze = () => (frozen = true)"
+    with bare_tab(browser, tmp_path) as send:
+        send("Page.enable")
+        send("Page.addScriptToEvaluateOnNewDocument", source=script)
+        send("Page.navigate", url=f"{home}t/{table.id}")
+        eventually(lambda: send("Runtime.evaluate", expression="!!document.querySelector('.game')")["result"]["value"])
+        assert table.view()["seats"][1]["present"]
+        if warned:
+            send("Page.setWebLifecycleState", state="frozen")
+        else:
+            send("Debugger.enable")
+            send("Debugger.pause")
+        pass_turn(table, table.key, luis.key)
+        assert eventually(lambda: phone.received, 60)[0]["body"] == "Luis, it is your turn in round 1."
+        # He is shown as away, but his socket keeps the host from calling a bot at once.
+        assert (table.view()["seats"][1]["present"], table.view()["can_stand_in"]) == (False, [])
+        if warned:
+            assert send("Runtime.evaluate", expression="window.frozen")["result"]["value"]
 
 
 def test_the_switch_says_when_nothing_can_be_pushed_and_what_an_iphone_needs(site, service, home, visit):

@@ -15,6 +15,7 @@ import { html, useEffect, useState } from "../lib/ui.js";
 import { NameInput } from "../lib/inputs.js";
 import { Climb } from "./Climb.js";
 import { GameList } from "./GameList.js";
+import { guidedGame } from "./lessons.js";
 import { useLevel, LevelSlider } from "./levels.js";
 import { NewGameDialog } from "./NewGameDialog.js";
 import { startTable } from "./newGame.js";
@@ -59,10 +60,9 @@ export function Home({ query }) {
           <p>${t("lobby.tagline")}</p>
         </div>
         <div class="home-cards">
+          <${GameList} />
           <${Play} onSetUp=${setSetUp} />
-          <div class="home-side">
-            <${GameList} />${build.site && html`<${KeepOffer} />`}<${Climb} /><${Story} />
-          </div>
+          <div class="home-side">${build.site && html`<${KeepOffer} />`}<${Climb} /><${Story} /></div>
         </div>
         <nav class="home-more" aria-label=${t("lobby.more")}>
           <a class="button" href=${addressOf("rules")}><${Icon} name="book" />${t("lobby.rules")}</a>
@@ -111,7 +111,7 @@ function Play({ onSetUp }) {
       <${ErrorMessage} error=${error} />
       <div class="home-ways">
         <button type="button" class="button" onClick=${() => run(() => startTable({ learn: true }))}>
-          <${Icon} name="hint" />${t("lobby.learn")}
+          <${Icon} name="hint" />${t(guidedGame() ? "lobby.learn_on" : "lobby.learn")}
         </button>
         <button type="button" class="button" onClick=${() => onSetUp("friends")}>
           <${Icon} name="people" />${t("lobby.play_friends")}

@@ -2,6 +2,7 @@
 import { get, post } from "../lib/api.js";
 import { download } from "../lib/download.js";
 import { tab } from "../lib/storage.js";
+import { ownName } from "./newGame.js";
 import { keyFor, peek } from "./savedGames.js";
 
 /** @typedef {import("../lib/types.js").Entry & {position: import("../lib/types.js").Position}} Step */
@@ -15,7 +16,8 @@ import { keyFor, peek } from "./savedGames.js";
  * @property {{moves: unknown[]}} record its public part, from which a table can play on
  * @property {string} [table] the id of the table at which it was played
  * @property {(string | null)[]} bots by seat, as far as they are known
- * @property {number[]} yours the seats that this device held
+ * @property {number[]} yours the seats that this device held, or in a file those that people did
+ * @property {number | null} own the reader's seat, if that can be told
  */
 
 /**
@@ -24,8 +26,11 @@ import { keyFor, peek } from "./savedGames.js";
  */
 export async function replay(bytes) {
   const file = new Blob([bytes]);
-  const { entries, ...record } = await post("api/replay", file, { seconds: 120 });
-  return { players: record.players, ruleset: record.ruleset, steps: entries, file, record, bots: [], yours: [] };
+  const { entries, bots, people, ...record } = await post("api/replay", file, { seconds: 120 });
+  const { players, ruleset } = record;
+  const named = players.indexOf(ownName());
+  const own = people.length === 1 ? people[0] : named >= 0 && !bots[named] ? named : null;
+  return { players, ruleset, steps: entries, file, record, bots, yours: people, own };
 }
 
 /**
@@ -33,8 +38,8 @@ export async function replay(bytes) {
  * @returns {Promise<Replay>}
  */
 export async function replayTable(id) {
-  const [game, { seats, yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
-  return { ...game, table: id, bots: seats.map(({ bot }) => bot), yours };
+  const [game, { yours }] = await Promise.all([recordOf(id).then(replay), peek(id, keyFor(id))]);
+  return { ...game, table: id, yours, own: yours[0] ?? null };
 }
 
 /**
