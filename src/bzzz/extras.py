@@ -10,7 +10,7 @@ class MissingExtra(BzzzError, ImportError):
     pass
 
 
-def need(extra: str, *modules: str) -> None:
+def require_extra(extra: str, *modules: str) -> None:
     """Raises unless these top-level modules, which that extra brings, are installed."""
     for module in modules:
         if find_spec(module) is None:

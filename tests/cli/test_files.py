@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bzzz import Ruleset, __version__
-from bzzz.extras import MissingExtra, need
+from bzzz.extras import MissingExtra, require_extra
 from tests.commands import bzzz
 from tests.data import SPRAWL, STANDARD, conformance
 
@@ -73,7 +73,7 @@ def test_a_full_disk_gets_a_plain_message_and_the_kit_is_rescued(tmp_path):
 
 def test_a_missing_extra_says_what_to_install():
     with pytest.raises(MissingExtra, match=r'pip install "\.\[lab\]"'):
-        need("lab", "json", "no_such_library")
+        require_extra("lab", "json", "no_such_library")
 
 
 def test_the_version_is_shown():

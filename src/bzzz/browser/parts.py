@@ -62,11 +62,13 @@ def gather(pyodide: Path, cache: Path) -> Engine:
     cache.mkdir(parents=True, exist_ok=True)
     core = _installed(_LIBRARIES) | _wheel(f"pydantic-core=={version('pydantic-core')}", cache)
     lab = _installed(_LAB_LIBRARIES) | _wheel("numpy", cache)
-    own = {f"bzzz/{path.relative_to(_PACKAGE).as_posix()}": path for path in _PACKAGE.rglob("*") if path.is_file()}
+    paths = {f"bzzz/{path.relative_to(_PACKAGE).as_posix()}": path for path in _PACKAGE.rglob("*") if path.is_file()}
+    own = {name: path.read_bytes() for name, path in paths.items() if _is_used(name)}
+    own_lab = {name: own.pop(name) for name in list(own) if name.startswith("bzzz/lab/")}
     sources = {
         "python": _unzipped(pyodide / "python_stdlib.zip") | _in_site_packages(core),
-        "bzzz": _in_site_packages({name: path.read_bytes() for name, path in own.items() if _is_used(name)}),
-        "lab": _in_site_packages(lab),
+        "bzzz": _in_site_packages(own),
+        "lab": _in_site_packages(lab | own_lab),
     }
     plain = {"loader": "pyodide.mjs", "runtime": "pyodide.asm.mjs", "interpreter": "pyodide.asm.wasm"}
     parts = {name: _compressed((pyodide / file).read_bytes()) for name, file in plain.items()}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language, Overwrite
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.cli.serve import Database
 from bzzz.locales import text
 
@@ -22,11 +22,13 @@ def command(
 
     source, copy = locate(database), locate(target or ".")
     backup = back_up(source, copy, overwrite)
-    tell(text(language, "cli.backup.done", count=backup.whole, database=name_of(copy)))
+    print_line(text(language, "cli.backup.done", count=backup.whole, database=name_of(copy)))
     if backup.earlier:
-        tell(text(language, "cli.backup.earlier", file=str(backup.earlier)))
+        print_line(text(language, "cli.backup.earlier", file=str(backup.earlier)))
     if backup.found_damage:
-        complain(text(language, "cli.backup.damaged", database=name_of(source)))
+        print_error(text(language, "cli.backup.damaged", database=name_of(source)))
         if backup.damaged:
-            complain("\n".join([text(language, "cli.backup.incomplete", count=len(backup.damaged)), *backup.damaged]))
+            print_error(
+                "\n".join([text(language, "cli.backup.incomplete", count=len(backup.damaged)), *backup.damaged])
+            )
         raise typer.Exit(1)

@@ -13,7 +13,7 @@ import typer
 import bzzz
 from bzzz.cli.help import Command, Group, UsageError, explanation
 from bzzz.cli.options import Language
-from bzzz.cli.output import complain, explain
+from bzzz.cli.output import explain, print_error
 from bzzz.game.formats.spelling import quoted
 from bzzz.locales import LANGUAGES, Phrase, language_named, text, user_language
 
@@ -100,7 +100,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
         return application_of(names)(given, prog_name="bzzz", standalone_mode=False) or 0
     except typer.TyperException as error:
         language = user_language()
-        complain(text(language, "cli.error.command_first", command=meant) if meant else explanation(error, language))
+        print_error(text(language, "cli.error.command_first", command=meant) if meant else explanation(error, language))
         return error.exit_code
     except typer.Abort:  # the input has ended
         return 1
@@ -118,13 +118,13 @@ def run(arguments: Sequence[str]) -> None:
         finally:
             sys.stdout.flush()
     except bzzz.BzzzError as error:
-        complain(error.say(user_language()))
+        print_error(error.say(user_language()))
         sys.exit(1)
     except OSError as error:
         # On Windows a broken pipe is EINVAL.
         broken = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL and not error.filename)
         if not broken:
             cause = explain(error).say(user_language())
-            complain(f"{error.filename}: {cause}" if error.filename else cause)
+            print_error(f"{error.filename}: {cause}" if error.filename else cause)
         sys.stdout = io.StringIO()  # or Python would try, and fail, to flush it again on the way out
         sys.exit(1)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language, Overwrite
-from bzzz.cli.output import complain, explain, tell
+from bzzz.cli.output import explain, print_error, print_line
 from bzzz.cli.output_files import OutputFiles
 from bzzz.files import check_output, is_stream
 from bzzz.interrupts import interruptible
@@ -31,7 +31,7 @@ def command(
 
         run = resume(path, seed).owning(out)
         outputs = OutputFiles({"--out": out}, overwrite=overwrite, resumed=out if run.written else None)
-        complain(text(language, "cli.fit.resuming" if run.generation else "cli.fit.starting", number=run.generation))
+        print_error(text(language, "cli.fit.resuming" if run.generation else "cli.fit.starting", number=run.generation))
         for number in range(run.generation + 1, generations + 1):
             run, found = run.advance(games)
             losses = [f"{name} {loss:.3f}" for name, loss in found.items()]
@@ -39,10 +39,10 @@ def command(
                 if not is_stream(out):
                     run.save(path)
             except OSError as error:  # the run itself is not lost, so it goes on
-                complain(Phrase("cli.output_lost", file=str(path), cause=explain(error)).say(language))
-            complain(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
+                print_error(Phrase("cli.output_lost", file=str(path), cause=explain(error)).say(language))
+            print_error(text(language, "cli.fit.progress", number=number, total=generations, losses=losses))
     outputs.write(out, run.weights_file())
     if outputs.problems:
-        complain(outputs.problems[0].say(language))
+        print_error(outputs.problems[0].say(language))
         raise typer.Exit(1)
-    tell(text(language, "cli.fit.written", file=str(out)))
+    print_line(text(language, "cli.fit.written", file=str(out)))

@@ -10,7 +10,7 @@ from bzzz import BadFile, BzzzError, Game, Move
 from bzzz.bots import Bot, Pool, make_bot
 from bzzz.bots.failures import NoMove, checked_move
 from bzzz.cli.options import BOT_NAMES, Files, Json, Language, PoolFile
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.coach.hints import reason
 from bzzz.interrupts import interruptible
@@ -40,13 +40,13 @@ def command(
             if as_json:
                 print(json.dumps({"error": {"move": bad_file and bad_file.move, "message": message}}))
             else:
-                complain(message)
+                print_error(message)
             continue
         if as_json:
             print(json.dumps(move.to_json()))
         else:
             seat = game.to_move[0]
-            tell(
+            print_line(
                 text(language, "cli.hint.line", file=file, name=game.players[seat], hint=reason(game.view(seat), move))
             )
     raise typer.Exit(int(failed))

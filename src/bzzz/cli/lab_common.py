@@ -18,10 +18,10 @@ from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli.help import UsageError
 from bzzz.cli.options import BOT_NAMES, Json, Language, Overwrite, PoolFile, Rules
-from bzzz.cli.output import complain, running_bots, tell
+from bzzz.cli.output import print_error, print_line, running_bots
 from bzzz.cli.output_files import AddRows, OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.record import record_text
 from bzzz.game.ruleset.patch import with_settings
@@ -133,7 +133,7 @@ def tell_by_players(results: Iterable[tuple[int, Iterable[str]]], several: bool,
     for place, (players, lines) in enumerate(results):
         heading = [*[""] * bool(place), f"== {text(language, 'study.players', count=players)} =="]
         for line in chain(heading if several else (), lines):
-            tell(line)
+            print_line(line)
 
 
 def page_by_players(pages: Sequence[tuple[int, str]], several: bool, language: str) -> str:
@@ -162,7 +162,7 @@ def run_study(
         run.report()
     finally:
         for problem in run.outputs.problems:
-            complain(problem.say(flags.language))
+            print_error(problem.say(flags.language))
     if run.stop:
         exit_now()
     raise typer.Exit(int(bool(run.failure or run.outputs.problems)))
@@ -200,7 +200,7 @@ class _Run:
         flags, counts = self.flags, player_counts(self.flags.players)
         warn_of(rulesets, flags.language)
         if flags.report:
-            need("lab", "jinja2")
+            require_extra("lab", "jinja2")
         sides = tuple(map(Side, rulesets, seeds, sweep.labels if sweep else repeat("")))
         pool, arena = Pool.load(flags.pool) if flags.pool else None, self.presenter.is_arena
         for lineup in lineups_for(rulesets, flags.bots, counts, pool):
@@ -283,11 +283,11 @@ class _Run:
             lines = [(players, presenter.text_lines(study, language)) for players, study in self._played()]
             tell_by_players(lines, self._several, language)
         if failure:
-            complain(failure["message"])
+            print_error(failure["message"])
         if self.stop:
             games = sum(study.games for study in self.studies.values())
             total = sum(plan.deals * plan.games_per_deal for plan, _ in self.plans)
-            complain(text(language, "lab.stopped", count=games, total=total))
+            print_error(text(language, "lab.stopped", count=games, total=total))
         if isinstance(self.stop, BzzzError):
             raise self.stop
 

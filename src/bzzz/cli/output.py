@@ -11,11 +11,11 @@ from bzzz.game.formats.spelling import printable
 from bzzz.locales import Phrase, system_error
 
 
-def tell(line: str = "") -> None:
+def print_line(line: str = "") -> None:
     print(printable(line))
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 

@@ -16,7 +16,7 @@ from bzzz.bots import Pool
 from bzzz.bots.names import bot_title
 from bzzz.bots.registry import is_known, spelling_of
 from bzzz.cli.options import BOT_NAMES, Language, Overwrite, PoolFile, Rules
-from bzzz.cli.output import tell
+from bzzz.cli.output import print_line
 from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.cli.warm_up import warm_up_with_notice
@@ -88,9 +88,9 @@ def command(
 
     def finish() -> int:
         messages = saver.save(session.game)
-        tell()
+        print_line()
         for phrase in messages:
-            tell(phrase.say(language))
+            print_line(phrase.say(language))
         return int(messages[-1].key == "play.not_saved")
 
     _prepare_terminal()

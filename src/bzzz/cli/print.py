@@ -9,7 +9,7 @@ import typer
 from bzzz import Ruleset
 from bzzz.cli.lab_common import Settings
 from bzzz.cli.options import Language, Overwrite, RulesetArgument
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
 from bzzz.game.ruleset.patch import with_settings
@@ -39,7 +39,7 @@ def command(
     with interruptible():
         pdf = kit_pdf(chosen, language, paper.value)
     if written := outputs.write(out, pdf):
-        tell(text(language, "kit.written", path=str(written)))
+        print_line(text(language, "kit.written", path=str(written)))
     for problem in outputs.problems:
-        complain(problem.say(language))
+        print_error(problem.say(language))
     raise typer.Exit(int(bool(outputs.problems)))

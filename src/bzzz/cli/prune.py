@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bzzz.cli.options import Language
-from bzzz.cli.output import tell
+from bzzz.cli.output import print_line
 from bzzz.cli.serve import Database
 from bzzz.locales import text
 
@@ -25,4 +25,4 @@ def command(
     from bzzz.server.storage.pruning import prune
 
     count = prune(locate(database), time.time() - older_than * _DAY, unfinished, yes)
-    tell(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))
+    print_line(text(language, "cli.prune.done" if yes or not count else "cli.prune.would", count=count))

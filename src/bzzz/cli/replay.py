@@ -7,7 +7,7 @@ import typer
 
 from bzzz import BadFile, Game
 from bzzz.cli.options import Files, Json, Language
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.narration import narration
 from bzzz.locales import text
@@ -24,13 +24,13 @@ def command(files: Files, as_json: Json = False, language: Language = "") -> Non
             if as_json:
                 print(json.dumps({"error": {"move": error.move, "message": error.say(language)}}))
             else:
-                complain(error.say(language))
+                print_error(error.say(language))
             continue
         if as_json:
             print(json.dumps(game.position.to_json()))
         else:
             for line in _game_lines(file, game, language):
-                tell(line)
+                print_line(line)
     raise typer.Exit(int(failed))
 
 

@@ -9,7 +9,7 @@ import typer
 from bzzz import Game
 from bzzz.bots.levels import HARD
 from bzzz.cli.options import Json, Language
-from bzzz.cli.output import tell
+from bzzz.cli.output import print_line
 from bzzz.cli.warm_up import warm_up_with_notice
 from bzzz.coach.review import Review, review
 from bzzz.game.text.board import wrapped
@@ -40,7 +40,7 @@ def command(
             *_points(game, findings, language),
             *_advice(game, findings, language),
         ):
-            tell(line)
+            print_line(line)
 
 
 def _chances(game: Game, findings: Review, language: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ import typer
 
 from bzzz import BadFile, Ruleset
 from bzzz.cli.options import Files, Language, RulesetArgument
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.game.formats.spelling import quoted
 from bzzz.game.ruleset.commented import commented_toml
 from bzzz.game.ruleset.lint import warnings_for
@@ -30,10 +30,10 @@ def check(files: Files, language: Language = "") -> None:
         try:
             ruleset = Ruleset.load(file)
         except BadFile as error:
-            complain(error.say(language))
+            print_error(error.say(language))
             failed = True
             continue
         for warning in warnings_for(ruleset):
-            tell(text(language, "cli.rules.warning", file=file, doubt=warning.say(language)))
-        tell(text(language, "cli.rules.valid", file=file, name=quoted(ruleset.name)))
+            print_line(text(language, "cli.rules.warning", file=file, doubt=warning.say(language)))
+        print_line(text(language, "cli.rules.valid", file=file, name=quoted(ruleset.name)))
     raise typer.Exit(int(failed))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bzzz import Ruleset
-from bzzz.cli.output import complain
+from bzzz.cli.output import print_error
 from bzzz.game.ruleset.lint import warnings_for
 from bzzz.locales import text
 
@@ -15,4 +15,4 @@ def warn_of(rulesets: Iterable[Ruleset], language: str) -> None:
         for warning in warnings_for(ruleset):
             if (doubt := warning.say(language)) not in said:
                 said.add(doubt)
-                complain(text(language, "cli.rules.warning", file=ruleset.name, doubt=doubt))
+                print_error(text(language, "cli.rules.warning", file=ruleset.name, doubt=doubt))

@@ -18,7 +18,7 @@ import typer
 
 from bzzz.bots import Pool
 from bzzz.cli.options import Language, PoolFile
-from bzzz.cli.output import complain, tell
+from bzzz.cli.output import print_error, print_line
 from bzzz.game.errors import Refused
 from bzzz.locales import text
 
@@ -119,13 +119,13 @@ def command(
     def announce(addresses: network.Addresses, first: bool) -> None:
         if first:
             own = launch.launch_url(addresses.host, addresses.port, root_path, addresses.settings.token)
-            tell(text(language, "cli.serve.ready", url=own))
+            print_line(text(language, "cli.serve.ready", url=own))
             if not no_browser:
                 threading.Thread(target=_open_browser, args=(own,), daemon=True).start()
         for home in addresses.reachable_at():
-            tell(text(language, "cli.serve.others", url=f"{home}/"))
+            print_line(text(language, "cli.serve.others", url=f"{home}/"))
         if not first and not addresses.reachable_at():
-            tell(text(language, "cli.serve.closed"))
+            print_line(text(language, "cli.serve.closed"))
         sys.stdout.flush()
 
     found = _listen_or_find(settings, port, language)
@@ -133,13 +133,13 @@ def command(
         given = (option for option in context.command.params if option.name not in _NOT_SETTINGS)
         if not found.same_options and any(context.params[each.name] not in (each.default, ()) for each in given):
             raise Refused("already_running")
-        tell(text(language, "cli.serve.running", url=found.launch_url))
+        print_line(text(language, "cli.serve.running", url=found.launch_url))
         if not no_browser:
             _open_browser(found.launch_url)
         return
     with found as listener:
         if copy := prepare(url):
-            complain(text(language, "cli.serve.migrated", file=str(copy)))
+            print_error(text(language, "cli.serve.migrated", file=str(copy)))
         settings = replace(settings, token=launch.register(url, *listener.getsockname()[:2]))
         # Somebody who is about to play will soon want the bots and the coach, so they are compiled meanwhile.
         server = Server(settings, listener, not no_browser, announce)
@@ -166,7 +166,7 @@ def _listen_or_find(settings: "Settings", port: int | None, language: str) -> "s
                 raise
         else:
             if each != ports[0]:
-                complain(text(language, "cli.serve.denied_port", usual=USUAL_PORT, port=each))
+                print_error(text(language, "cli.serve.denied_port", usual=USUAL_PORT, port=each))
             return listener
     raise Refused("port_denied", port=ports[0])
 

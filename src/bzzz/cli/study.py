@@ -15,10 +15,10 @@ from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Overwrite, Paths, PoolFile
-from bzzz.cli.output import complain, running_bots, tell
+from bzzz.cli.output import print_error, print_line, running_bots
 from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.errors import BzzzError, Fault
 from bzzz.interrupts import exit_now
 from bzzz.locales import text
@@ -81,7 +81,7 @@ def command(
         inputs = chain(records, database_files, inputs_of([rules], named, pool)) if csv or report else ()
         outputs = OutputFiles({"--csv": csv, "--report": report}, inputs, overwrite)
         if report:
-            need("lab", "jinja2")
+            require_extra("lab", "jinja2")
         total = sum(1 for _ in files_in(paths)) + len(tables.ids if tables else ())
         add_rows = stack.enter_context(outputs.csv_writer(CSV_HEADER, csv))
         with deferred_ctrl_c() as interrupted, progress_bar(language, on_cluster=False) as show:
@@ -89,7 +89,7 @@ def command(
                 add_rows(map(csv_row, counted))
                 show(done, total, ())
                 if interrupted.is_set():
-                    complain(text(language, "study.stopped", count=done, total=total))
+                    print_error(text(language, "study.stopped", count=done, total=total))
                     break
         stack.close()
         studies, baselines = survey.studies, dict[int, "BotBaseline"]()
@@ -104,12 +104,12 @@ def command(
         print(json.dumps(results.to_json(language) | {"finished": not stop}))
     elif studies:
         for line in results.text_lines(language):
-            tell(line)
+            print_line(line)
     problems = [problem.say(language) for problem in outputs.problems] + ([stop] if isinstance(stop, str) else [])
     if not studies:
         problems += [text(language, "study.nothing"), *results.unused_lines(language)]
     for problem in problems:
-        complain(problem)
+        print_error(problem)
     if stop is True:
         exit_now()
     raise typer.Exit(int(bool(problems)))

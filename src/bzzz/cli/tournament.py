@@ -15,10 +15,10 @@ from bzzz.bots import Pool
 from bzzz.bots.entrants import files_of_entrant
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Overwrite, PoolFile
-from bzzz.cli.output import complain, running_bots
+from bzzz.cli.output import print_error, running_bots
 from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.formats.spelling import quoted
 from bzzz.interrupts import exit_now
 from bzzz.locales import Phrase, system_error, text
@@ -79,7 +79,7 @@ def command(
     language: Language = "",
 ) -> None:
     """Rate any number of bots, or test whether one is stronger than another. Each deal is played from every seat."""
-    need("lab", "choix", "scipy", *(["jinja2"] if report else []))
+    require_extra("lab", "choix", "scipy", *(["jinja2"] if report else []))
     from bzzz.lab.tournament.entry import enter
     from bzzz.lab.tournament.journal import Journal
     from bzzz.lab.tournament.playing import Tournament
@@ -104,7 +104,7 @@ def command(
             inputs += inputs_of([rules], (), pool)
             outputs = OutputFiles({"--out": file, "--report": report}, inputs, overwrite, resumed=file)
             if absent := [quoted(name) for name in results.played if name not in entries]:
-                complain(text(language, "tournament.absent", names=absent))
+                print_error(text(language, "tournament.absent", names=absent))
             runs.append(_Run(Tournament(results, entries), file, journal))
         warn_of([run.tournament.results.terms.ruleset for run in runs], language)
         for run in runs:
@@ -113,9 +113,11 @@ def command(
                 break
     _report(runs, outputs, report, as_json, language)
     if run.problem:
-        complain(run.problem.say(language))
+        print_error(run.problem.say(language))
     if run.interrupted:
-        complain(text(language, "tournament.stopped" if run.file else "tournament.stopped.unsaved", file=str(run.file)))
+        print_error(
+            text(language, "tournament.stopped" if run.file else "tournament.stopped.unsaved", file=str(run.file))
+        )
         exit_now()
     raise typer.Exit(int(bool(outputs.problems or run.problem or any(run.failures for run in runs))))
 
@@ -137,7 +139,7 @@ def _report(runs: "Sequence[_Run]", outputs: OutputFiles, report: Path | None, a
     else:
         lab_common.tell_by_players([(players, each.text_lines(language)) for players, each in rated], several, language)
     for problem in outputs.problems:
-        complain(problem.say(language))
+        print_error(problem.say(language))
 
 
 def _terms(
@@ -225,5 +227,5 @@ def _reported(withdrawal: "Withdrawal", language: str) -> dict[str, Any]:
     else:
         message = text(language, "tournament.failed", name=withdrawal.bot, cause=withdrawal.cause)
         failure = {"bot": withdrawal.bot, "message": message} | dict.fromkeys(("game", "seat", "file", "record"))
-    complain(f"{failure['message']}\n{text(language, 'tournament.withdrawn', name=withdrawal.bot)}")
+    print_error(f"{failure['message']}\n{text(language, 'tournament.withdrawn', name=withdrawal.bot)}")
     return failure

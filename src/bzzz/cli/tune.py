@@ -11,10 +11,10 @@ from bzzz.bots import Pool
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.cli import lab_common
 from bzzz.cli.options import Json, Language, Overwrite, PoolFile, Rules
-from bzzz.cli.output import complain, running_bots, tell
+from bzzz.cli.output import print_error, print_line, running_bots
 from bzzz.cli.output_files import OutputFiles, inputs_of
 from bzzz.cli.ruleset_warnings import warn_of
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.interrupts import exit_now
 from bzzz.locales import text
 
@@ -52,7 +52,7 @@ def command(
     language: Language = "",
 ) -> None:
     """Search for numbers that meet your aims, confirm the best on fresh deals, and write it as a ruleset."""
-    need("lab", "optuna")
+    require_extra("lab", "optuna")
     from bzzz.game.ruleset.patch import with_settings
     from bzzz.lab.aims import AIMS, parse_aim
     from bzzz.lab.run.plan import Plan, Side, lineups_for
@@ -79,16 +79,16 @@ def command(
         warn_of([best.ruleset], language)
         written = outputs.write(out, best.ruleset.to_toml())
         for problem in outputs.problems:
-            complain(problem.say(language))
+            print_error(problem.say(language))
         if as_json:
             print(json.dumps(results.to_json(tuning, best) | {"file": written and str(written)}))
         else:
             for line in results.text_lines(tuning, best, language):
-                tell(line)
+                print_line(line)
         if written:
-            complain(text(language, "lab.tuned.written", file=str(written)))
+            print_error(text(language, "lab.tuned.written", file=str(written)))
     else:
-        complain(text(language, "lab.tuned.nothing", file=str(out)))
+        print_error(text(language, "lab.tuned.nothing", file=str(out)))
     if interrupted:
         exit_now()
     raise typer.Exit(int(bool(outputs.problems)))
@@ -111,6 +111,6 @@ def _search(tuning: "Tuning", jobs: int | None, scheduler: str | None, language:
                     break
                 show(tuning.games, tuning.total, ())
         except BotFailed as error:
-            complain(lab_common.save_failure(error.failure, None, language)["message"])
+            print_error(lab_common.save_failure(error.failure, None, language)["message"])
             raise typer.Exit(1) from None
     return interrupted.is_set()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from bzzz.bots import Pool, warm_up
 from bzzz.bots.registry import level_of
-from bzzz.cli.output import complain
+from bzzz.cli.output import print_error
 from bzzz.locales import text
 
 _NOTICE_SECONDS = 4.0  # loading from the cache takes less
@@ -21,7 +21,7 @@ def warm_up_with_notice(bot: str, language: str, pool: Pool | None = None) -> No
 
 @contextmanager
 def compile_notice(language: str) -> Iterator[None]:
-    notice = threading.Timer(_NOTICE_SECONDS, complain, [text(language, "bot.compiling")])
+    notice = threading.Timer(_NOTICE_SECONDS, print_error, [text(language, "bot.compiling")])
     notice.start()
     try:
         yield

@@ -1,8 +1,8 @@
 """Holds the research environments `bzzz_v0` and `openspiel`, which docs/research.md describes."""
 
-from bzzz.extras import need
+from bzzz.extras import require_extra
 
-need("research", "gymnasium", "pettingzoo")
+require_extra("research", "gymnasium", "pettingzoo")
 
 import gymnasium  # noqa: E402
 import pettingzoo  # noqa: E402

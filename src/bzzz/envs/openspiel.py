@@ -12,12 +12,12 @@ from bzzz.envs.v0.encoding import Encoding, RulesetSource
 from bzzz.envs.v0.information import InformationState
 from bzzz.envs.v0.rewards import final_reward, is_margin
 from bzzz.envs.v0.tree import Chance, Node
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.ruleset.model import NAMED, Ruleset
 from bzzz.rules import constants
 from bzzz.rules.bounds import most_moves, most_points
 
-need("research", "pyspiel")
+require_extra("research", "pyspiel")
 
 import pyspiel  # noqa: E402
 

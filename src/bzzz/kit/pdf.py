@@ -10,7 +10,7 @@ from typing import Any, Literal
 from bzzz import Ruleset
 from bzzz.art import picture, pieces
 from bzzz.art.svg import Drawing
-from bzzz.extras import MissingExtra, need
+from bzzz.extras import MissingExtra, require_extra
 from bzzz.game.convert import SOURCES
 from bzzz.game.formats.spelling import printable
 from bzzz.game.ruleset.diff import nearest_bundled
@@ -33,7 +33,7 @@ _SHEETS = (2, 2)  # across and down; a quarter of the board fits on either paper
 def kit_pdf(ruleset: Ruleset, language: str, paper: Paper) -> bytes:
     if (platform.system(), platform.machine()) == ("Windows", "ARM64") and not find_spec("typst"):
         raise MissingExtra("missing_extra", Phrase("cli.print.no_typst"))
-    need("lab", "typst")
+    require_extra("lab", "typst")
     import typst
 
     with tempfile.TemporaryDirectory() as folder:

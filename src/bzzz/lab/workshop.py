@@ -12,7 +12,7 @@ from pydantic import Base64Bytes, BaseModel, ValidationError
 
 from bzzz import BzzzError, Ruleset
 from bzzz.bots.levels import FOR_STUDIES
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.formats.spelling import shortened
 from bzzz.game.ruleset.diff import renamed
 from bzzz.game.ruleset.patch import split_setting, value_at
@@ -37,7 +37,7 @@ MAX_GAMES = 50
 
 def updates(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Plays what `bzzz.api.workshop.NewComparison` asks for, and yields its state every few seconds."""
-    need("lab", "jinja2")
+    require_extra("lab", "jinja2")
     request = {"seed": secrets.randbelow(10**6), "bots": FOR_STUDIES} | request
     with _workers() as workers:
         yield from (_baselines if "saved" in request else _comparison)(request, workers)
@@ -152,7 +152,7 @@ def study_upload(body: bytes, language: str, report: int | None) -> dict[str, An
     if report is not None:
         if report >= len(studies):
             raise BzzzError("not_found", Phrase("error.not_found"))
-        need("lab", "jinja2")
+        require_extra("lab", "jinja2")
         page = presenter.page(studies[report], language)
     answers = [
         {

@@ -15,7 +15,7 @@ from bzzz.bots.levels import Level
 from bzzz.envs.v0.encoding import Encoding, action_number
 from bzzz.envs.v0.game_arrays import DeepCopied, GameArrays, Step
 from bzzz.envs.v0.kernel import ALL_LEGAL
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.errors import IllegalMove
 from bzzz.game.game import Game
 from bzzz.game.text.board import board_text
@@ -88,7 +88,7 @@ class SingleGameEnv(DeepCopied):
 
 
 def _pixels(game: Game) -> NDArray[np.uint8]:
-    need("research", "resvg_py", "PIL")
+    require_extra("research", "resvg_py", "PIL")
     import resvg_py
     from PIL import Image
 

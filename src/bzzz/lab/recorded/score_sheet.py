@@ -10,7 +10,7 @@ from datetime import time, timedelta
 from typing import NamedTuple, NoReturn
 
 from bzzz import BadFile, Ruleset
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.convert import SOURCES
 from bzzz.game.errors import Fault
 from bzzz.game.formats.decoding import MAX_RECORD_MEGABYTES, decode
@@ -94,7 +94,7 @@ def _csv(content: bytes) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _workbook(content: bytes) -> Iterator[tuple[str, list[Row]]]:
-    need("lab", "openpyxl")
+    require_extra("lab", "openpyxl")
     import openpyxl
 
     too_big = BadFile([Fault(Phrase("fault.too_big", megabytes=MAX_RECORD_MEGABYTES))])

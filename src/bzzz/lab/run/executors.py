@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from bzzz import BzzzError
 from bzzz.cores import usable_cores
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.lab.run.batch import Batch, play_batch
 from bzzz.lab.run.plan import Plan
 from bzzz.locales import Phrase
@@ -114,7 +114,7 @@ def _dask_workers_children() -> WorkerSet:
 
 @contextmanager
 def _cluster(address: str, call: Callable[[Callable[[], Any]], Any]) -> Iterator[Workers]:
-    need("lab", "distributed")
+    require_extra("lab", "distributed")
     import distributed
 
     # What goes wrong is told once, in plain words, rather than in its tracebacks.

@@ -37,13 +37,13 @@ class Schedule:
         table: list[str] = []
         candidates = rng.sample(self._entrants, len(self._entrants))
 
-        def need(name: str) -> tuple[int, ...]:
+        def priority(name: str) -> tuple[int, ...]:
             # With fewer entrants than seats, each is seated again before any is seated a third time.
             meetings = sum(self._meetings[name, other] for other in table)
             return table.count(name), *((self._seats[name],) if not table or name in table else (meetings,))
 
         while len(table) < self._terms.players:
-            table.append(min(candidates, key=lambda name: (need(name), self._seats[name])))
+            table.append(min(candidates, key=lambda name: (priority(name), self._seats[name])))
         rng.shuffle(table)  # who follows whom matters in the share-out
         return table
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import platformdirs
 import sqlalchemy as sa
 
-from bzzz.extras import need
+from bzzz.extras import require_extra
 from bzzz.game.errors import Refused
 
 # Providers add these to their URLs to tune other drivers' pools and prepared statements. Ours needs no tuning.
@@ -65,7 +65,7 @@ def _sqlite_path(given: str) -> str:
 
 
 def _postgresql_url(rest: str) -> sa.URL:
-    need("postgres", "psycopg")
+    require_extra("postgres", "psycopg")
     from psycopg.pq import Conninfo
 
     known = {"ssl", *_IGNORED_OPTIONS, *(option.keyword.decode() for option in Conninfo.get_defaults())}
@@ -82,7 +82,7 @@ def _postgresql_url(rest: str) -> sa.URL:
 
 
 def _postgresql(conninfo: str, **credentials: str | None) -> sa.URL:
-    need("postgres", "psycopg")
+    require_extra("postgres", "psycopg")
     import psycopg
 
     try:
