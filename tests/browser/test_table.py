@@ -261,7 +261,7 @@ def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_positi
     luis_now, heard = table.position()["players"][1], page.get_by_role("main").aria_snapshot()
     assert re.search(r'button "[^"]*Branch\..*Bees here, in order: .*Luis', heard)
     assert re.search(rf'button "Luis\..* {luis_now["score"]} points?\. Bees: {luis_now["hive"]} in the hive', heard)
-    assert heard.count("Fixed flower. Pays") == len(short(1)["flowers"])
+    assert len(re.findall(r'button "[^"]*Fixed flower. Pays', heard)) == len(short(1)["flowers"])
 
 
 @pytest.mark.slow
