@@ -117,7 +117,7 @@ def test_nothing_lies_under_a_notch_or_a_home_bar(site, chromium, size, insets):
     sit(page, table)
     player.wait()
     check("table")
-    for selector in (".mats li:last-child .mat", "[data-tool=menu]", ".menu-buttons button"):
+    for selector in (".mats li:last-child .mat", "[data-tool=menu]", "[data-action=rules]"):
         player.tap(selector)
         check(selector)
     page.wait_for_selector(".rulebook svg")
@@ -132,7 +132,7 @@ def test_webkit_lets_a_dialogs_text_be_selected_and_underlines_the_house_rules(s
     player = Player(webkit)
     sit(webkit, Table.open(site, ["Ana", BOT, BOT]))
     player.tap("[data-tool=menu]")
-    player.tap(".menu-buttons button")
+    player.tap("[data-action=rules]")
     eventually(lambda: player.sees(".rulebook mark"))
     asked = [[".rulebook p", "-webkit-user-select"], [".rulebook mark", "text-decoration-line"]]
     assert [webkit.evaluate(STYLE, each) for each in asked] == ["text", "underline"]

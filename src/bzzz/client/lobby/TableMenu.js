@@ -56,7 +56,9 @@ export function TableMenu({ view, ruleset, connection }) {
           </button>
         `
       }
-      <button class="button" onClick=${() => show("rules")}><${Icon} name="book" />${t("lobby.rules")}</button>
+      <button class="button" data-action="rules" onClick=${() => show("rules")}>
+        <${Icon} name="book" />${t("lobby.rules")}
+      </button>
       <button class="button" onClick=${() => show("company")}><${Icon} name="people" />${t("lobby.players")}</button>
       ${
         !build.site &&
