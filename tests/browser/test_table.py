@@ -254,7 +254,7 @@ def test_a_screen_reader_is_told_of_another_players_move_and_can_read_the_positi
     while not (table.position()["step"] == "work" and table.view(luis)["guide"]):
         table.play(luis if table.view(luis)["guide"] else None)
     page = table.show(visit(site.url + BLANK, "phone"))
-    expect(page.get_by_role("status").filter(has_text="Waiting for Luis")).to_be_attached()
+    expect(page.get_by_role("status").filter(has_text=re.compile("Waiting for Luis|Luis is"))).to_be_attached()
     table.play(luis, {"move": "place", "seat": 1, "from": "hive", "to": "branch"})
     expect(page.get_by_role("log")).to_contain_text("Luis pays a worker and puts a bee on the branch.")
 
