@@ -78,7 +78,7 @@ class OutputFiles:
                 try:
                     yield lambda rows: self._add_rows(path, spool, _as_csv(rows))
                 finally:
-                    if not spool.closed and spool.print_line():
+                    if not spool.closed and spool.tell():
                         self._write(path, lambda: _csv_chunks(_as_csv([header]), spool))
 
     def record_writer(self, folder: Path, inputs: Sequence[Path]) -> Callable[[str, str], None]:
