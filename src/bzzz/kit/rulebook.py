@@ -35,7 +35,7 @@ def rulebook(ruleset: Ruleset) -> list[Block]:
 
     def marked(paragraph: Paragraph) -> Paragraph:
         return [
-            Sentence(phrase, house and (not phrase.key.startswith(_ANSWERS) or str(phrase) in ours))
+            Sentence(phrase, house and (not phrase.key.startswith(_ANSWERS) or phrase in ours))
             for phrase, house in paragraph
         ]
 
@@ -48,10 +48,10 @@ def rulebook(ruleset: Ruleset) -> list[Block]:
 
 
 @cache
-def _house_rules(bundled: str) -> set[str]:
+def _house_rules(bundled: str) -> list[Phrase]:
     texts = (block for block in _blocks(Ruleset.load(bundled)) if not isinstance(block, Heading | Figures))
     paragraphs = (each for block in texts for each in (block.items if isinstance(block, Steps) else [block]))
-    return {str(phrase) for paragraph in paragraphs for phrase, house in paragraph if house}
+    return [phrase for paragraph in paragraphs for phrase, house in paragraph if house]
 
 
 def _blocks(ruleset: Ruleset) -> list[Block]:
