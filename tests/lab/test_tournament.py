@@ -206,7 +206,8 @@ def test_release_2s_file_opens_and_goes_on_only_with_bots_that_play_as_they_did(
     file, source = tmp_path / "ratings.jsonl", (tmp_path / "chooser.py").read_text()
     stored, flags = file.read_text(), ("tournament", "--pool", "pool.toml", "--out", file, "--json", "--jobs", 1)
     opened = bzzz(*flags, "--games", 1, cwd=tmp_path)
-    assert json.loads(opened.stdout)["ratings"] == json.loads((tmp_path / "ratings.json").read_text())["ratings"]
+    rated = json.loads((tmp_path / "ratings.json").read_text())["ratings"]
+    assert json.loads(opened.stdout)["ratings"] == [*map(pytest.approx, rated)]  # the last digits vary by processor
     assert 'no further games: "medium"' in opened.stderr
 
     (tmp_path / "chooser.py").write_text(source.replace("sample_move(rng)", "sample_move(random.Random(0))"))

@@ -112,10 +112,9 @@ def test_people_on_one_screen_take_a_move_back_try_a_decision_again_and_play_a_r
     page = visit(static.url, "phone")
     player = sit(page, ["Ana", "Luis", {"bot": LADDER[1]}], short(2))
     assert player.play_until("work")
-    before = ask(page)["position"]
     player.move()
     player.tap("[data-action=undo]")
-    until(page, lambda: ask(page)["position"] == before)
+    until(page, lambda: ask(page, "/events")["events"][-1]["type"] == "undone")
     player.play_to_the_end()
     first = table_id(page)
 

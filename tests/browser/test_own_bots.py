@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from tests.bots.pools import EXAMPLES, with_this_bzzz, write_pool
-from tests.browser.conftest import browser, visit  # noqa: F401 - fixtures
 from tests.browser.pages import assert_accessible
 from tests.browser.player import Player
 from tests.browser.tables import Table, set_speed
@@ -28,7 +27,7 @@ def folder(tmp_path):
 
 
 @pytest.mark.slow
-def test_two_settings_of_a_python_bot_the_javascript_one_and_the_built_in_ones_are_rated(folder, visit):  # noqa: F811
+def test_two_settings_of_a_python_bot_the_javascript_one_and_the_built_in_ones_are_rated(folder, visit):
     if not shutil.which("node"):
         pytest.skip("THE JAVASCRIPT BOT DID NOT PLAY: install Node")
     done = bzzz(*RATE, "--games", 12, "--seed", 1, "--jobs", 1, "--json", cwd=folder)
@@ -54,7 +53,7 @@ def test_the_command_written_in_python_plays(folder):
 
 
 @pytest.mark.slow
-def test_a_browser_plays_a_round_against_the_python_bot(folder, visit):  # noqa: F811
+def test_a_browser_plays_a_round_against_the_python_bot(folder, visit):
     with Server(folder, *SERVE, cwd=folder) as site:
         page = visit(site.url)
         set_speed(page, "instant")
