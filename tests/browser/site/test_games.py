@@ -114,7 +114,7 @@ def test_people_on_one_screen_take_a_move_back_try_a_decision_again_and_play_a_r
     assert player.play_until("work")
     player.move()
     player.tap("[data-action=undo]")
-    until(page, lambda: ask(page, "/events")["events"][-1]["type"] == "undone")
+    until(page, lambda: "told.table.undone" in json.dumps(ask(page, "/events")))
     player.play_to_the_end()
     first = table_id(page)
 
