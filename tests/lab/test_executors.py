@@ -62,7 +62,9 @@ def test_ctrl_c_reports_the_games_that_were_finished(tmp_path):
     assert study.returncode == 130
     assert f"Stopped with {result['games']} games finished" in errors
     assert len((tmp_path / "games.csv").read_text().splitlines()) == 1 + result["games"]
-    assert result | {"finished": True} == json.loads(bzzz("simulate", *flags, "--games", result["games"]).stdout)
+    # A study that was stopped at will is judged by wider intervals, so only its figures are the same.
+    whole = json.loads(bzzz("simulate", *flags, "--games", result["games"]).stdout)
+    assert result | {key: whole[key] for key in ("finished", "answer", "findings", "aims")} == whole
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -12,7 +12,7 @@ from bzzz import Game, Ruleset
 from tests.commands import bzzz as bzzz_here
 from tests.servers import PATIENCE
 from tests.terminal.test_play import ANYTHING, NUMBERS
-from tests.windows.environment import ROOT, windows_path
+from tests.windows.environment import FOLDER, ROOT, windows_path
 from tests.windows.running import CTRL_C, Console, bzzz, run, waiting
 
 NAMES = "Begoña,Łukasz,李"
@@ -50,14 +50,14 @@ def test_simulate_plays_a_python_bot_in_several_processes():
     assert (done.returncode, json.loads(done.stdout)["games"]) == (0, 6), done.stderr
 
 
-def test_a_study_whose_csv_is_open_in_a_spreadsheet_is_kept_under_another_name(folder):
+def test_a_study_whose_csv_is_open_in_a_spreadsheet_is_rescued(folder):
     (file := folder / "games.csv").write_text("last time's")
     with held_open(file):
         done = bzzz("simulate", "--games", 10, "--csv", file, "--report", "report.html", cwd=folder)
     assert file.read_text() == "last time's"
-    (kept,) = set(folder.glob("*.csv")) - {file}
+    name = re.search(rb"rescued\\(games-\d+\.csv)", done.stderr)[1].decode()
+    (kept,) = FOLDER.glob(f"prefix/drive_c/users/*/AppData/Local/bzzz/rescued/{name}")
     assert len(rows(kept)) > 10
-    assert kept.name.encode() in done.stdout + done.stderr
     assert (folder / "report.html").exists()
 
 
@@ -82,7 +82,7 @@ def test_a_console_shows_spanish_and_ctrl_c_saves(folder):
     with Console("play", "--names", NAMES, "--seed", 1, "--lang", "es", cwd=folder) as console:
         console.read_until("producción", "Łukasz", "Dados", ">")
         console.type("reglas\r")
-        console.read_until("Fin de jornada", "El final", ">")
+        console.read_until("Fin de jornada", "El final", "El otro da obreras", ">")
         console.type(CTRL_C)
         console.read_until("bzzz-game-1.json")
         assert console.process.wait(PATIENCE) == 0

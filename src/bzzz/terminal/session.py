@@ -45,8 +45,9 @@ class Session:
         """Plays until the game ends or somebody quits. It saves before every wait, as a window can close any time."""
         self._unread += notices
         self._screen.say(Phrase("play.welcome", players=self.game.players))
-        # `asyncio.run` would cancel the game at a Ctrl-C, which no blocking `input` would notice.
-        with closing(asyncio.new_event_loop()) as loop:
+        # `asyncio.run` would cancel the game at a Ctrl-C, which no blocking `input` would notice. Windows' own
+        # kind of loop takes over signals, and may never close after one.
+        with closing(asyncio.SelectorEventLoop()) as loop:
             loop.set_exception_handler(lambda *_: None)  # the tasks that a Ctrl-C leaves behind are no fault
             loop.run_until_complete(self._play())
 
