@@ -117,6 +117,21 @@ def test_a_whole_game_with_bots_hints_undo_chat_and_a_restart_is_the_same_in_eve
     assert run(script) == asyncio.run(script(Script(MemoryStore())))
 
 
+def test_an_undo_counts_once_even_if_bots_moved_while_it_was_on_its_way(run):
+    async def script(s):
+        s.id, key = await s.tables.create([Seat("Ana"), BOT, BOT], RULES)
+        while True:
+            before = await s.view(key)
+            prompt, _ = await s.move(key)
+            if (view := await s.view(key))["can_undo"] and view["prompt"] > prompt + 1:
+                break
+        assert await refusal(s.tables.undo(s.id, key, prompt)) == "old_prompt"
+        assert (await s.tables.undo(s.id, key, prompt + 1))["position"] == before["position"]
+        assert await refusal(s.tables.undo(s.id, key, prompt + 1)) == "old_prompt"
+
+    run(script)
+
+
 async def proposed(s, **terms):
     """The keys from the proposer's on, when the second has to answer."""
     held = await s.three_people(**terms)

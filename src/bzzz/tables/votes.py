@@ -17,10 +17,16 @@ def can_undo(table: Table, holder: str | None) -> bool:
     return table.undoable is not None and table.holders == {holder} and not table.halted
 
 
+def _is_since(table: Table, move: Undoable, prompt: int) -> bool:
+    """Says whether a prompt came after this move, and after whatever was last taken back."""
+    return max(move.prompt + 1, table.undone_prompt) <= prompt <= table.prompt
+
+
 def undo(transaction: Transaction, prompt: int) -> None:
+    """Takes back the latest move of a person. `prompt` is any since then, for bots may have moved on."""
     table, holder = transaction.table, transaction.holder
     table.require_seats(holder)
-    if prompt != table.prompt:
+    if prompt != table.prompt and not (table.undoable and _is_since(table, table.undoable, prompt)):
         raise Refused("old_prompt")
     if not can_undo(table, holder):
         raise Refused("cannot_undo")
@@ -52,7 +58,7 @@ def ask_undo(transaction: Transaction, prompt: int) -> None:
     move, count = _latest_move(table, holder)
     if move is None or not can_ask_undo(table, holder):
         raise Refused("cannot_undo")
-    if not max(move.prompt + 1, table.undone_prompt) <= prompt <= table.prompt:
+    if not _is_since(table, move, prompt):
         raise Refused("old_prompt")
     transaction.add("undo_asked", moves=count, actor=move.seat)
 

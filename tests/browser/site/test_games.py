@@ -110,11 +110,13 @@ def test_every_page_reloads_and_what_needs_a_server_says_so(static, visit):
 
 def test_people_on_one_screen_take_a_move_back_try_a_decision_again_and_play_a_rematch(static, visit):
     page = visit(static.url, "phone")
-    player = sit(page, ["Ana", "Luis", {"bot": LADDER[1]}], short(2))
-    assert player.play_until("work")
+    player = sit(page, ["Ana", "Luis", "Marta"], short(2))
+    before = ask(page)["position"]
     player.move()
+    assert player.wait()
     player.tap("[data-action=undo]")
-    until(page, lambda: "told.table.undone" in json.dumps(ask(page, "/events")))
+    expect(page.locator(ASKED)).to_have_attribute("data-step", "assign")
+    assert ask(page)["position"] == before
     player.play_to_the_end()
     first = table_id(page)
 
