@@ -217,7 +217,7 @@ async def beside_a_hanging_push_service(folder: Path, games: Sequence[Played], r
             for _ in range(ABSENT_TABLES):
                 made = server.http.post("/api/tables", json={"seats": [{"name": "Ana"}] * 3, "clock": 1}).json()
                 if name == "pushing":
-                    body = service.browser(server.http.get("/api/push").json()["key"], status=None).subscription
+                    body = service.browser(server.http.get("/api/push").json()["key"], None).subscription
                     headers = {"Authorization": f"Bearer {made['key']}"}
                     server.http.put(f"/api/tables/{made['id']}/push", json=body, headers=headers).raise_for_status()
             sides.append(await seated(server.port, tables, rng))
