@@ -43,6 +43,11 @@ def opened(table_id: str, change: Change) -> Table:
     return Table(table_id, _ruleset(change), seats, change["host"], _terms(change), series, previous, origin=origin)
 
 
+def seat_of(change: Change) -> Any:
+    """Returns the seat that a change names, or the first of its seats, or None."""
+    return change.get("seat", change.get("seats", [None])[0])
+
+
 def _ruleset(change: Change) -> Ruleset:
     return ruleset_from(json.dumps(change["ruleset"]))
 

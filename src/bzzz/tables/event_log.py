@@ -9,7 +9,7 @@ from bzzz.game.base import state_of
 from bzzz.game.position import position_of
 from bzzz.game.replay import game_began, snapshots_of, turn_fields
 from bzzz.locales import Param, Phrase
-from bzzz.tables.changes import Change
+from bzzz.tables.changes import Change, seat_of
 from bzzz.tables.names import names_at
 from bzzz.tables.results import outcome
 from bzzz.tables.table import Table
@@ -60,7 +60,7 @@ def _entry_fields(change: Change, before: Table, table: Table) -> dict[str, Any]
 
 def _table_event(change: Change, before: Table, table: Table) -> dict[str, Any] | None:
     """Returns what everybody is told of a change to the seats, or of a vote."""
-    kind, seat = change["change"], change.get("seat", change.get("seats", [None])[0])
+    kind, seat = change["change"], seat_of(change)
     key, params = None, dict[str, Param]()
     match kind:
         case "undone" | "rematch" | "set_up" | "paused" | "ended":

@@ -2,7 +2,7 @@
 
 from bzzz.locales import Phrase
 from bzzz.tables import clocks, results, votes
-from bzzz.tables.changes import Change
+from bzzz.tables.changes import Change, seat_of
 from bzzz.tables.names import names_at
 from bzzz.tables.table import Table
 
@@ -31,7 +31,7 @@ def awaited(table: Table) -> dict[str, Phrase]:
 
 def happened(change: Change, before: Table, table: Table) -> dict[str, Phrase]:
     """Returns what a change has done to people, whether or not it needs an answer."""
-    kind, number = change["change"], change.get("seat", change.get("seats", [None])[0])
+    kind, number = change["change"], seat_of(change)
     match kind:
         case "moved" if table.over:
             return _to_players(table, results.outcome(table))

@@ -4,8 +4,7 @@ import { t } from "../lib/i18n.js";
 import { route } from "../lib/router.js";
 import { load } from "../lib/storage.js";
 import { html, useState } from "../lib/ui.js";
-import { RadioGroup } from "../lib/inputs.js";
-import { RulesetPicker } from "./RulesetPicker.js";
+import { RulesetAndPlayers } from "./RulesetPicker.js";
 import { ownRulesets } from "./savedRulesets.js";
 import { SeatsForm, botPlan } from "./SeatsForm.js";
 import { DEFAULT_PLAYERS, DEFAULT_RULESET, BUNDLED, nearestCount, ownOffer } from "./newGame.js";
@@ -37,13 +36,7 @@ function Form({ purpose }) {
   const plans = [{ who: "here", name: load("name", "") }, ...Array(count - 1).fill(other)];
   return html`
     <${SeatsForm} plans=${plans} terms=${() => ({ ruleset: offer.whole ?? offer.name })}>
-      <${RulesetPicker} chosen=${offer} onChoose=${setOffer} />
-      <${RadioGroup}
-        legend=${t("lobby.players")}
-        value=${count}
-        onChange=${setWanted}
-        options=${offer.players.map((n) => [n, String(n)])}
-      />
+      <${RulesetAndPlayers} offer=${offer} onOffer=${setOffer} players=${count} onPlayers=${setWanted} />
     <//>
   `;
 }

@@ -4,7 +4,7 @@ import { FileButton } from "../lib/FileButton.js";
 import { has, t } from "../lib/i18n.js";
 import { Faults, ErrorMessage } from "../lib/ErrorMessage.js";
 import { html, useState } from "../lib/ui.js";
-import { Select } from "../lib/inputs.js";
+import { RadioGroup, Select } from "../lib/inputs.js";
 import { allStored } from "../lib/storage.js";
 import { keepRuleset, ownRulesets } from "./savedRulesets.js";
 import { BUNDLED, ownOffer } from "./newGame.js";
@@ -21,8 +21,22 @@ const idOf = ({ name, whole }) => (whole ? `own:${name}` : name);
 /** @param {Offer} offer */
 const labelOf = ({ name, whole }) => (whole ? t("lobby.ruleset_own", { name }) : rulesetTitle(name));
 
+/**
+ * Offers the rulesets, and the numbers of players that the chosen one allows.
+ * @param {{offer: Offer, onOffer: (offer: Offer) => void, players: number, onPlayers: (count: number) => void}} props
+ */
+export const RulesetAndPlayers = ({ offer, onOffer, players, onPlayers }) => html`
+  <${RulesetPicker} chosen=${offer} onChoose=${onOffer} />
+  <${RadioGroup}
+    legend=${t("lobby.players")}
+    value=${players}
+    onChange=${onPlayers}
+    options=${offer.players.map((count) => [count, String(count)])}
+  />
+`;
+
 /** @param {{chosen: Offer, onChoose: (offer: Offer) => void}} props */
-export function RulesetPicker({ chosen, onChoose }) {
+function RulesetPicker({ chosen, onChoose }) {
   const [upload, setUpload] = useState({ file: "", warnings: [] });
   const { run, error } = useAction();
   const own = ownRulesets().map(ownOffer);

@@ -4,11 +4,11 @@ import { Dialog } from "../lib/Dialog.js";
 import { ErrorMessage } from "../lib/ErrorMessage.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/Icon.js";
-import { RadioGroup, Select } from "../lib/inputs.js";
+import { Select } from "../lib/inputs.js";
 import { html, useState } from "../lib/ui.js";
 import { duration } from "./labels.js";
 import { BUNDLED, nearestCount, offerOf } from "./newGame.js";
-import { RulesetPicker, rulesetTitle } from "./RulesetPicker.js";
+import { RulesetAndPlayers, rulesetTitle } from "./RulesetPicker.js";
 
 /** @typedef {import("./WaitingRoom.js").AtTable} AtTable */
 /** @typedef {{clock: number | null, days: boolean, hints: boolean}} Terms */
@@ -105,13 +105,7 @@ function SetupForm({ view, connection, ruleset, onDone }) {
       ${
         !view.plays_on &&
         html`
-          <${RulesetPicker} chosen=${offer} onChoose=${setOffer} />
-          <${RadioGroup}
-            legend=${t("lobby.players")}
-            value=${players}
-            onChange=${setWanted}
-            options=${offer.players.map((count) => [count, String(count)])}
-          />
+          <${RulesetAndPlayers} offer=${offer} onOffer=${setOffer} players=${players} onPlayers=${setWanted} />
         `
       }
       <${TermsFields} terms=${terms} onChange=${setTerms} />
