@@ -52,10 +52,11 @@ def waiting_second(server):
 def test_a_turn_is_pushed_once_in_ones_own_language_and_not_while_one_is_looking(pushing):
     server, service = pushing
     (first, second, third), play = waiting_second(server)
-    browsers = [subscribed(device, service, language="es") for device in (first, second, third)]
+    browsers = [subscribed(device, service, language="es") for device in (second, third)]
     with second.socket() as socket:
         next_message(socket)
         play()
+        browsers.insert(0, subscribed(first, service))  # any sooner, and their own turn could be pushed
         name = next_message(socket, lambda message: message.get("view", {}).get("guide"))["view"]["seats"]
         name = name[second.view()["yours"][0]]["name"]
         assert service.paths.count(browsers[1].path) == 0
