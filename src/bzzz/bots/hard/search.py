@@ -20,7 +20,7 @@ from bzzz.rules.state import zeros
 
 _WIDEST: Final = 40
 _SOLVED_AFTER: Final = 24  # simulations, which is about half of what solving costs
-_CUT_EFFORT: Final = 4  # a chooser weighs two piles, and the cutter two for every cut that it tries
+_MORE_FOR_A_CUT: Final = 8  # simulations, so that even a small budget tries a few cuts
 _HOPELESS: Final = 1.2  # trips behind the best guess
 _STRAY_FISTS: Final = 0.1  # for each trip of temperature, the weight of a fist outside the mixed strategy
 
@@ -63,7 +63,7 @@ def think(
         solve_fists(config, state, search, workspace.fists, budget, seat)
         return
     if state.step == CUT and budget > 1:
-        budget *= _CUT_EFFORT
+        budget = 2 * budget + _MORE_FOR_A_CUT  # each cut has two piles to weigh
     begin_search(config, state, search, rng, width_for(budget, temperature), temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
