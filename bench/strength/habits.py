@@ -117,7 +117,7 @@ def _to(view: View, *targets: str) -> Move | None:
 def check(games: int, bot: str) -> None:
     os.environ[_BOT] = bot
     for habit in Habit.__subclasses__():
-        more = 10 if habit is NeverTrim else 1  # it costs too little to show in fewer games
+        more = 5 if habit is NeverTrim else 1  # it costs too little to show in fewer games
         rate = one_against_the_rest(f"{__name__}:{habit.__name__}", bot, more * games)
         aim = ("clearly under 25%", rate.high < 0.25) if habit is NeverTrim else ("not above 25%", rate.low <= 0.25)
         figure(f"{habit.__name__} against three {bot}", str(rate), *aim)

@@ -70,3 +70,9 @@ def test_it_refuses_a_bot_with_no_search_and_a_seat_that_may_not_move(bot, seat,
     with pytest.raises(BzzzError) as refused:
         analyse(game.view((game.to_move[0] + seat) % 4), bot)
     assert refused.value.code == code
+
+
+def test_the_chances_favour_no_seat_for_being_the_one_that_asks():
+    game = Game.new(2, "duel", seed=1).roll()
+    found = analyse(game.view(game.to_move[0]), "hard:30", 0)
+    assert [*found.chances, max(found.values.values())] == pytest.approx([0.5] * 3, abs=0.06)

@@ -7,7 +7,7 @@ from itertools import count
 
 from bzzz import rules
 from bzzz.bots import searching
-from bzzz.bots.hard.query import ANALYSE, MOST_OPTIONS, Query, move_of
+from bzzz.bots.hard.query import ANALYSE, EVALUATE, MOST_OPTIONS, Query, move_of, query_about
 from bzzz.bots.levels import HARD
 from bzzz.bots.pool import Pool
 from bzzz.bots.registry import check_turn, level_of, search_seed
@@ -18,6 +18,8 @@ from bzzz.game.formats.spelling import quoted
 from bzzz.game.game import View
 from bzzz.game.moves import Move
 from bzzz.locales import Phrase
+
+_LEAST_CHANCE = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +47,25 @@ def analyse(
         if query.moves < MOST_OPTIONS:
             break
     options.sort(key=lambda option: -option[1])
-    total, chances = sum(weight for _, weight, _ in options), list(map(_clipped, query.chance[: len(view.players)]))
+    total, hoped = sum(weight for _, weight, _ in options), query.chance[view.seat]
+    # But for the fists, the search hopes for rivals' naive moves until the game ends, and so overrates the mover.
+    if view.step != "fist":
+        query = query_about(EVALUATE)
+        searching.run(level, view.ruleset.numbers, state_of(view), view.seat, seed, query)
+    found = list(map(_clipped, query.chance[: len(view.players)]))
+    chances = tuple(chance / sum(found) for chance in found)
+    excess = _odds(hoped) / _odds(chances[view.seat])
     return Analysis(
         {from_core(view.ruleset, move): weight / total for move, weight, _ in options},
-        {from_core(view.ruleset, move): _clipped(value) for move, _, value in options},
-        tuple(chance / sum(chances) for chance in chances),
+        {from_core(view.ruleset, move): 1 / (1 + excess / _odds(value)) for move, _, value in options},
+        chances,
     )
 
 
 def _clipped(chance: float) -> float:
     """Returns a chance between 0 and 1. The search adds up differences, which can stray a little beyond those."""
-    return min(1.0, max(0.0, chance))
+    return min(1 - _LEAST_CHANCE, max(_LEAST_CHANCE, chance))
+
+
+def _odds(chance: float) -> float:
+    return _clipped(chance) / (1 - _clipped(chance))
