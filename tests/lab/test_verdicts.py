@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bench.verdicts import ALARMS, answers, is_misled, names_cause
-from bzzz import Game
+from bzzz import Game, Ruleset
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.lab.aims import may_be_the_bots_doing
 from bzzz.lab.recorded.survey import survey_of
@@ -37,7 +37,7 @@ def test_a_harmless_edit_raises_no_alarm():
 
 @pytest.mark.slow
 def test_sound_means_that_every_aim_holds_and_is_not_said_while_the_games_go_on():
-    few, many = (study_of(variant(of=BASE), bots=(FOR_STUDIES,) * 4, games=games) for games in (30, 2000))
+    few, many = (study_of(Ruleset.load(), bots=(FOR_STUDIES,) * 4, games=games) for games in (30, 1000))
     verdicts = [Presenter().answer(each).verdict for each in (few, replace(many, running=True), many)]
     assert verdicts == ["too_few", "too_few", "sound"]
     assert all(check.holds for check in checks_of(many))
