@@ -16,7 +16,7 @@ from bzzz.lab.report.presenters import Presenter
 from bzzz.lab.run.executors import workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
-from tests.lab.planted import BASE, FLAWS, HARMLESS
+from tests.lab.planted import FLAWS, HARMLESS
 from tests.lab.studies import study_of, variant
 
 
