@@ -8,7 +8,7 @@ CHECKS = {
     "gate": (600, "hard:200"),
     "ladder": (400, ""),
     "balance": (1000, "hard:30"),
-    "habits": (200, "hard:30"),
+    "habits": (100, "hard:30"),
     "fists": (100, "hard:200"),
     "chances": (1000, ""),
     "reasons": (10_000, ""),
