@@ -7,7 +7,7 @@ from importlib import import_module
 CHECKS = {
     "gate": (600, "hard:200"),
     "ladder": (400, ""),
-    "balance": (1000, "hard:30"),
+    "balance": (2000, "hard:30"),
     "habits": (100, "hard:30"),
     "fists": (100, "hard:200"),
     "chances": (1000, ""),

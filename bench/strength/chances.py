@@ -27,6 +27,7 @@ from bench.strength.playing import played
 from bzzz.bots.training.model import log_softmax
 from bzzz.coach.analysis import Positions, inputs_at
 from bzzz.coach.calibration import WEIGHTS, Inputs, calibrated
+from bzzz.cores import usable_cores
 
 Floats = NDArray[np.float64]
 
@@ -52,7 +53,7 @@ class Sample(NamedTuple):
 
 
 def samples(table: str, seeds: range) -> list[Sample]:
-    with ProcessPoolExecutor() as processes:
+    with ProcessPoolExecutor(usable_cores()) as processes:
         return list(processes.map(partial(_sample, table), seeds, chunksize=10))
 
 

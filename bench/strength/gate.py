@@ -1,4 +1,4 @@
-"""Seats `hard` against three of the last release's, which plays with its own code and weights."""
+"""Seats `hard` against a table of the last release's, which plays with its own code and weights."""
 
 import json
 import shutil
@@ -13,8 +13,8 @@ from bzzz import Ruleset
 _RELEASE = "db5122c"
 _FOLDER = ROOT / "build" / "gate"
 _SOURCE = _FOLDER / "src"
-_TO_WIN = 0.33  # of the games of `standard`
-_OTHER_TABLES = (("classic", 1), (SPRAWL, 4))  # with what the games are divided by, since `sprawl`'s are long
+_TO_WIN = 0.33  # of the games of `standard` with four
+_OTHER_TABLES = (("standard", 3), ("standard", 5), ("duel", 2), ("classic", 4), (SPRAWL, 4))
 _TIMED_GAMES = 60
 
 
@@ -47,6 +47,7 @@ def check(games: int, bot: str) -> None:
     figure(f"{bot}: a move's time, over the last release's", f"{ratio:.2f}", "at most 1", ratio <= 1)
     rate = one_against_the_rest(bot, "released", games, pool=pool)
     figure(f"{bot} against the last release: standard", str(rate), f"{_TO_WIN:.0%}", rate.mean >= _TO_WIN)
-    for rules, fewer in _OTHER_TABLES:
-        rate = one_against_the_rest(bot, "released", games // fewer, rules=rules, pool=pool)
-        figure(f"{bot} against the last release: {Path(rules).stem}", str(rate), "not under 25%", rate.high >= 0.25)
+    for rules, players in _OTHER_TABLES:
+        rate = one_against_the_rest(bot, "released", games, players, rules, pool)
+        name = f"{bot} against the last release: {Path(rules).stem}, {players} players"
+        figure(name, str(rate), f"not under {1 / players:.0%}", rate.high >= 1 / players)

@@ -7,7 +7,9 @@ from bench.report import figure
 from bench.strength.playing import one_against_the_rest
 from bzzz import Choose, Fist, Group, Leave, Move, Pass, Place, Propose, Trim, View
 from bzzz.bots import make_bot
+from bzzz.game.base import state_of
 from bzzz.game.group import COLOURS
+from bzzz.rules.branch import space_points
 
 _BOT = "BZZZ_BENCH_BOT"  # the arena makes a bot with no arguments, in a process of its own
 
@@ -72,10 +74,8 @@ class EndEarlyWhenAhead(Habit):
     """Sends its bees to the cards while it leads, so as to run the deck out. The sure ones come first."""
 
     def forced(self, view: View, rng: random.Random) -> Move | None:
-        position = view.position
-        points = [player.score for player in position.players]
-        for seat, space in zip(position.branch, view.ruleset.branch.spaces, strict=False):
-            points[seat] += space
+        config, state = view.ruleset.numbers, state_of(view)
+        points = [state.score[seat] + space_points(config, state, seat) for seat in range(state.players)]
         if points.pop(view.seat) <= max(points):
             return None
         return _to(view, *(place for place, _ in sorted(_cards(view), key=lambda card: card[1] != "direct")))
@@ -103,8 +103,9 @@ class FullFist(Habit):
 
 def _cards(view: View) -> list[tuple[str, str]]:
     """Returns the place and the kind of each card on show."""
-    shown = enumerate(view.position.season, 1)
-    return [(f"season-{number}", view.ruleset.flower(card).kind) for number, card in shown if card]
+    ruleset = view.ruleset
+    shown = zip(ruleset.flower_places[len(ruleset.flowers) :], view.position.season, strict=True)
+    return [(place, ruleset.flower(card).kind) for place, card in shown if card]
 
 
 def _to(view: View, *targets: str) -> Move | None:
@@ -117,7 +118,7 @@ def _to(view: View, *targets: str) -> Move | None:
 def check(games: int, bot: str) -> None:
     os.environ[_BOT] = bot
     for habit in Habit.__subclasses__():
-        more = 5 if habit is NeverTrim else 1  # it costs too little to show in fewer games
+        more = 10 if habit is NeverTrim else 1  # it costs too little to show in fewer games
         rate = one_against_the_rest(f"{__name__}:{habit.__name__}", bot, more * games)
         aim = ("clearly under 25%", rate.high < 0.25) if habit is NeverTrim else ("not above 25%", rate.low <= 0.25)
         figure(f"{habit.__name__} against three {bot}", str(rate), *aim)
