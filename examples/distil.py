@@ -82,7 +82,7 @@ def win_rate(rival: str, games: int, rng: random.Random) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Distil the search into agent.npz, and rate it.")
-    parser.add_argument("--games", type=int, default=500, help="for the data set")
+    parser.add_argument("--games", type=int, default=600, help="for the data set")
     parser.add_argument("--teacher", default="hard:30")
     parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--rated-games", type=int, default=100, help="against each rival")

@@ -8,7 +8,9 @@ import argparse
 import json
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -25,6 +27,7 @@ from bench.strength.playing import played
 from bzzz.bots.training.model import log_softmax
 from bzzz.coach.analysis import Positions, inputs_at
 from bzzz.coach.calibration import WEIGHTS, Inputs, calibrated
+from bzzz.cores import usable_cores
 
 Floats = NDArray[np.float64]
 
@@ -32,7 +35,7 @@ _TABLES = ("easy", "level:1", "level:3", "level:4", "level:6", "hard:16")
 _MIXED = "mixed"
 _DUEL = "duel"
 _ANYONE = ("random", "easy", "hard:4", *(f"level:{number}" for number in range(1, 7)))
-_RULESETS = ("standard", "classic")
+_RULESETS = ("standard", "standard", "majorities")
 _EVERY = 20  # moves
 _FIRST_SEED = 20_000  # of the checks. Lower seeds are for the fit
 _BANDS = 10
@@ -49,13 +52,17 @@ class Sample(NamedTuple):
     won: Floats
 
 
-def samples(table: str, seeds: range) -> Iterator[Sample]:
-    rng = random.Random(seeds.start)
-    for seed in seeds:
-        game = played(_bots(table, rng), seed, _DUEL if table == _DUEL else _RULESETS[seed % len(_RULESETS)])[-1]
-        positions = Positions(game, seed)
-        won = np.array([seat in game.winners for seat in range(len(game.players))]) / len(game.winners)
-        yield Sample([inputs_at(positions, at) for at in range(seed % _EVERY, len(game.moves), _EVERY)], won)
+def samples(table: str, seeds: range) -> list[Sample]:
+    with ProcessPoolExecutor(usable_cores()) as processes:
+        return list(processes.map(partial(_sample, table), seeds, chunksize=10))
+
+
+def _sample(table: str, seed: int) -> Sample:
+    ruleset = _DUEL if table == _DUEL else _RULESETS[seed % len(_RULESETS)]
+    game = played(_bots(table, random.Random(f"bots {seed}")), seed, ruleset)[-1]
+    positions = Positions(game, seed)
+    won = np.array([seat in game.winners for seat in range(len(game.players))]) / len(game.winners)
+    return Sample([inputs_at(positions, at) for at in range(seed % _EVERY, len(game.moves), _EVERY)], won)
 
 
 def _bots(table: str, rng: random.Random) -> list[str]:
@@ -114,7 +121,7 @@ def fit(games: int, bot: str = "") -> None:
 
 def check(games: int, bot: str = "") -> None:
     for table in (bot,) if bot else (*_TABLES, _MIXED, _DUEL):
-        report(table, list(samples(table, range(_FIRST_SEED, _FIRST_SEED + games))))
+        report(table, samples(table, range(_FIRST_SEED, _FIRST_SEED + games)))
 
 
 def report(table: str, games: Sequence[Sample]) -> None:

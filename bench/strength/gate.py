@@ -1,27 +1,53 @@
-"""Seats `hard` against a table of the same bot with the last release's weights."""
+"""Seats `hard` against a table of the last release's, which plays with its own code and weights."""
 
+import json
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from bench.report import figure
-from bench.strength.playing import ROOT, SPRAWL, one_against_the_rest
+from bench.strength.playing import ROOT, SPRAWL, lab, one_against_the_rest
+from bzzz import Ruleset
 
-_RELEASED_WEIGHTS = "db5122c:src/bzzz/bots/hard/weights.json"
+_RELEASE = "db5122c"
 _FOLDER = ROOT / "build" / "gate"
-_TABLES = (("standard", 4), ("standard", 3), ("standard", 5), ("duel", 2), (SPRAWL, 4))
+_SOURCE = _FOLDER / "src"
+_TO_WIN = 0.33  # of the games of `standard` with four
+_OTHER_TABLES = (("standard", 3), ("standard", 5), ("duel", 2), ("classic", 4), (SPRAWL, 4))
+_TIMED_GAMES = 60
 
 
 def _pool(bot: str) -> Path:
+    """Unpacks the release, and returns a pool in which its bot is called `released`."""
     _FOLDER.mkdir(parents=True, exist_ok=True)
-    (_FOLDER / "released.json").write_bytes(subprocess.check_output(["git", "show", _RELEASED_WEIGHTS], cwd=ROOT))
+    subprocess.run(["git", "archive", "-o", _FOLDER / "release.zip", _RELEASE, "src"], cwd=ROOT, check=True)
+    shutil.unpack_archive(_FOLDER / "release.zip", _FOLDER)
+    command = json.dumps([sys.executable, str(ROOT / "examples" / "other_release.py"), bot])
     pool = _FOLDER / "pool.toml"
-    pool.write_text(f'format = 1\n[bots.released]\nbot = "{bot}"\nweights = "released.json"\n', encoding="utf-8")
+    entry = f'command = {command}\nenvironment = {{ PYTHONPATH = "src" }}\nstart_seconds = 600\nseconds = 600\n'
+    pool.write_text(f"format = 1\n[bots.released]\n{entry}", encoding="utf-8")
     return pool
+
+
+def _time_ratio(bot: str) -> float:
+    """Returns the time of a move over the release's, each among its own kind under today's `standard`."""
+    rules = _FOLDER / "standard.toml"
+    rules.write_text(Ruleset.load().to_toml(), encoding="utf-8")
+    now, then = (
+        lab("arena", ",".join([bot] * 3 + ["random"]), _TIMED_GAMES, str(rules), "--jobs", "1", source=source)
+        for source in (ROOT / "src", _SOURCE)
+    )
+    return float(now["standings"][0]["seconds_per_move"] / then["standings"][0]["seconds_per_move"])
 
 
 def check(games: int, bot: str) -> None:
     pool = _pool(bot)
-    for rules, players in _TABLES:
+    ratio = _time_ratio(bot)
+    figure(f"{bot}: a move's time, over the last release's", f"{ratio:.2f}", "at most 1", ratio <= 1)
+    rate = one_against_the_rest(bot, "released", games, pool=pool)
+    figure(f"{bot} against the last release: standard", str(rate), f"{_TO_WIN:.0%}", rate.mean >= _TO_WIN)
+    for rules, players in _OTHER_TABLES:
         rate = one_against_the_rest(bot, "released", games, players, rules, pool)
         name = f"{bot} against the last release: {Path(rules).stem}, {players} players"
         figure(name, str(rate), f"not under {1 / players:.0%}", rate.high >= 1 / players)

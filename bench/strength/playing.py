@@ -1,6 +1,7 @@
 """Plays games for the checks."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -25,10 +26,11 @@ class Rate(NamedTuple):
         return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
 
 
-def lab(command: str, bots: str, games: int, rules: str, *flags: str) -> Any:
+def lab(command: str, bots: str, games: int, rules: str, *flags: str, source: Path = ROOT / "src") -> Any:
+    """Runs a command of the lab, from that copy of the source, and returns its JSON."""
     flags += ("--bots", bots, "--games", str(games), "--rules", rules, "--seed", str(SEED), "--json")
-    done = subprocess.run([sys.executable, "-m", "bzzz", command, *flags], stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
+    environment = os.environ | {"PYTHONPATH": str(source)}
+    return json.loads(subprocess.check_output([sys.executable, "-m", "bzzz", command, *flags], env=environment))
 
 
 def one_against_the_rest(

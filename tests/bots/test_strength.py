@@ -9,7 +9,7 @@ import pytest
 
 from bench.strength.fists import gain, positions
 from bzzz import Fist, Game, Group, Pass, Propose, Ruleset, Trim
-from bzzz.bots import make_bot
+from bzzz.bots import analyse, make_bot
 from tests.bots.playing import moments, wins_of
 from tests.data import DUEL, READINGS, STANDARD
 
@@ -41,6 +41,14 @@ def test_hard_trims_a_greedy_proposal_and_passes_a_poor_one(seed):
         asked = asked.play(Pass(asked.to_move[0]))
         asked = asked.play(Pass(asked.to_move[0]))
         assert isinstance(hard.choose(asked.view(asked.to_move[0]), random.Random(seed)), kind)
+
+
+def test_with_no_search_the_first_cut_gives_little_away():
+    def chance_after_cutting(seed):
+        game = next(each for each in moments(Game.new(2, "duel", seed), ["hard:1"], seed) if each.step == "choose")
+        return 1 - analyse(game.view(game.to_move[0]), "hard:60", seed).chances[game.to_move[0]]
+
+    assert fmean(map(chance_after_cutting, range(40))) > 0.46
 
 
 def matching_pennies():

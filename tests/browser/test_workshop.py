@@ -114,13 +114,13 @@ def test_what_was_removed_comes_back_in_its_place_and_other_edits_stay(site, vis
         button(page, "Remove").click()
     expect(button(page, "Undo").last).to_be_focused()
     button(page, "Add a flower").click()
-    page.get_by_label("White", exact=False).first.fill("12")
-    expect(page.locator(".warning", has_text="12 white")).to_be_visible()
+    page.get_by_label("White", exact=False).first.fill(str(more := original.tokens.white + 2))
+    expect(page.locator(".warning", has_text=f"{more} white")).to_be_visible()
     assert_accessible(page)
     for name in (*reversed(titles), "Comb 2"):
         page.locator(".removal", has_text=name).get_by_role("button").click()
     mine = Ruleset.load(downloaded(page, "Download", tmp_path))
-    assert (mine.flowers[:-1], mine.tokens.white) == (original.flowers, 12)
+    assert (mine.flowers[:-1], mine.tokens.white) == (original.flowers, more)
     assert len(mine.comb.series) == len(original.comb.series) + 1
     assert mine.name.startswith("standard + ")
 

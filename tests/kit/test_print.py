@@ -114,7 +114,7 @@ def test_the_joins_of_the_board_cut_through_nothing_but_the_ground(count):
 
 
 def test_the_rulebook_marks_our_guesses_and_not_the_owners_numbers():
-    blocks = [block_json(block, str, repr) for block in rulebook(ruleset(game={"max_rounds": 7}))]
+    blocks = [block_json(block, str, repr) for block in rulebook(with_settings(Ruleset.load(), ["game.max_rounds=7"]))]
     house = {each["text"]: each["house"] for block in blocks for each in block.get("sentences", ())}
     assert not house["Round 7 is the last in any case."]
     assert [house[text] for text in house if "share the win" in text] == [True]

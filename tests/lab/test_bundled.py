@@ -1,7 +1,5 @@
 """Tests the bundled rulesets, whatever they have been tuned to."""
 
-from pathlib import Path
-
 import pytest
 
 from bench.strength.balance import TABLES
@@ -31,14 +29,12 @@ def missed(ruleset, players, games):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), TABLES)
-def test_no_aim_is_plainly_missed_but_those_that_the_manual_names(name, players):
-    manual = (Path(__file__).parents[2] / "docs" / "balance.md").read_text(encoding="utf-8")
-    *_, row = (line for line in manual.splitlines() if line.startswith(f"| `{name}`, {players} |"))
-    assert {aim for aim in missed(Ruleset.load(name), players, 100) if f"`{aim}`" not in row} == set()
+def test_no_aim_is_plainly_missed(name, players):
+    assert missed(Ruleset.load(name), players, 100) == set()
 
 
 def test_the_same_study_shows_what_is_wrong_with_classic():
-    assert {"length", "ends", "modest-place"} <= missed(Ruleset.load("classic"), 5, 40)
+    assert {"length", "ends", "modest-place", "tokens-played", "bees-score"} <= missed(Ruleset.load("classic"), 5, 40)
 
 
 def test_classic_is_release_1s_standard_and_players_are_not_offered_it():

@@ -47,7 +47,7 @@ LEAST_SHARPNESS: Final = 0.2
 _OPTIONS: Final = max(FLOWER_PLACES, COUNTS + 1)
 _FINAL_SHARPNESS: Final = 8.0  # for each point
 # Counts of pieces: flower tokens, bees, and flowers on show.
-_USUAL_GAME: Final = 60
+_USUAL_GAME: Final = 70
 _LARGE_GAME: Final = 85
 
 

@@ -14,13 +14,14 @@ from bzzz.bots.hard.tree import NONE, back_up
 from bzzz.bots.runtime.move_list import CAPACITY, best_from, halvings, keep_best
 from bzzz.bots.runtime.structs import copy_into, nested
 from bzzz.rules import Log, Move, Rng, RuleConfig, Secrets, State, bitset, determinize, jitable, token_group
-from bzzz.rules.constants import ASSIGN, CUT, FIST, NOBODY
+from bzzz.rules.constants import ASSIGN, CUT, FIST, NOBODY, PROPOSE
 from bzzz.rules.rng import bits, uniform
 from bzzz.rules.state import zeros
 
 _WIDEST: Final = 40
 _SOLVED_AFTER: Final = 24  # simulations, which is about half of what solving costs
-_CUT_EFFORT: Final = 4  # a chooser weighs two piles, and the cutter two for every cut that it tries
+_MORE_FOR_A_CUT: Final = 8  # simulations, so that even a small budget tries a few cuts
+_MOST_FOR_THE_FIRST_SKY: Final = 200  # further simulations. It holds every flower token, so its guesses are the worst
 _HOPELESS: Final = 1.2  # trips behind the best guess
 _STRAY_FISTS: Final = 0.1  # for each trip of temperature, the weight of a fist outside the mixed strategy
 
@@ -62,8 +63,10 @@ def think(
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget, seat)
         return
+    if state.round == 1 and (state.step == PROPOSE or state.step == CUT) and budget > 1:
+        budget += min(4 * budget, _MOST_FOR_THE_FIRST_SKY)
     if state.step == CUT and budget > 1:
-        budget *= _CUT_EFFORT
+        budget = 2 * budget + _MORE_FOR_A_CUT  # each cut has two piles to weigh
     begin_search(config, state, search, rng, width_for(budget, temperature), temperature)
     add_edges(config, search, search.tree.node[0])
     halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)

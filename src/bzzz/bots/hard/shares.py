@@ -27,6 +27,8 @@ _DOUBT: Final = 0.1  # trips: how far a rival may see a choice otherwise
 _EDGE: Final = 0.1
 _LEFT: Final = 0.25
 _TRIES: Final = 20
+# The more two piles differ, the further out a guess at them may be, and the chooser takes whichever it underrated.
+_MISJUDGED: Final = 0.08
 
 
 @dataclass(slots=True)
@@ -130,6 +132,18 @@ def group_value(shares: ShareValues, seat: int, group: int) -> tuple[float, floa
     return value, least
 
 
+@jitable
+def _pile_values(shares: ShareValues, seat: int, one: int, other: int) -> tuple[float, float, float]:
+    """Returns the two piles' values, and the sum of their differences in each kind of token."""
+    first = second = uneven = 0.0
+    for token in range(TOKENS):
+        row = (seat * TOKENS + token) * COUNTS
+        in_one = shares.value[(row + token_group.count(one, token)) & 0xFFFF]
+        in_other = shares.value[(row + token_group.count(other, token)) & 0xFFFF]
+        first, second, uneven = first + in_one, second + in_other, uneven + abs(in_one - in_other)
+    return first, second, uneven
+
+
 @dataclass(slots=True)
 class Guess:
     gain: list[float] = floats(MAX_PLAYERS)  # by seat, in trips
@@ -152,19 +166,19 @@ def guess_answer(config: RuleConfig, state: State, shares: ShareValues, group: i
     seat, waiting = state.turn, not_done(state)
     for other in range(state.players):
         guess.gain[other] = 0.0
+    if state.step == CUT or state.step == CHOOSE:
+        other = first_from(seat + 1, waiting)
+        own, own_rest, _ = _pile_values(shares, seat, group, state.sky - group)
+        theirs, their_rest, uneven = _pile_values(shares, other, group, state.sky - group)
+        kept = 1.0 if state.step == CHOOSE else _chance_of_choosing((their_rest - theirs) / 2 + risk)
+        misjudged = 0.0 if state.step == CHOOSE else _MISJUDGED * uneven
+        guess.gain[seat] = kept * own + (1 - kept) * own_rest - misjudged
+        guess.gain[other] = kept * their_rest + (1 - kept) * theirs + misjudged
+        return guess.gain[seat]
+    for other in range(state.players):
         if bitset.has(waiting, other):
             value, least_loss = group_value(shares, other, group)
             guess.value[other], guess.trimmed[other] = value, value - least_loss
-    if state.step == CUT or state.step == CHOOSE:
-        other = first_from(seat + 1, waiting)
-        own_rest, their_rest = (
-            group_value(shares, seat, state.sky - group),
-            group_value(shares, other, state.sky - group),
-        )
-        kept = 1.0 if state.step == CHOOSE else _chance_of_choosing((their_rest[0] - guess.value[other]) / 2 + risk)
-        guess.gain[seat] = kept * guess.value[seat] + (1 - kept) * own_rest[0]
-        guess.gain[other] = kept * their_rest[0] + (1 - kept) * guess.value[other]
-        return guess.gain[seat]
     passes = state.step == RESPOND and group == state.offer
     owner = state.owner if passes else seat
     answerers = later_answerers(config, state) if passes else challengers(config, state)
@@ -208,10 +222,11 @@ def _climb(config: RuleConfig, state: State, shares: ShareValues, tries: int, rn
     """Climbs from a fair group to a better one, by swapping tokens. Each climb takes another view of the risk."""
     bounds, risk = state.offer if state.step == RESPOND else state.sky, 0.4 * (uniform(rng) - 0.4)
     waiting, tried, draw = 1 if state.step == RESPOND else bitset.size(not_done(state)), 0, bits(rng)
+    halves = state.step == CUT and (draw >> 8 * TOKENS) % 2 == 1  # every other cut begins with each colour halved
     for token in range(TOKENS):
         there, byte = token_group.count(bounds, token), (draw >> 8 * token) & 0xFF
-        whole_colour = there if byte * waiting < 256 else 0
-        tried += token_group.of(token, whole_colour if token < COLOURS else (there * 256 // waiting + byte) >> 8)
+        whole_colour, fair_part = there if byte * waiting < 256 else 0, (there * 256 // waiting + byte) >> 8
+        tried += token_group.of(token, whole_colour if token < COLOURS and not halves else fair_part)
     group, most = tried, -1e9
     for _ in range(tries):
         if (tried != group or most == -1e9) and (state.step != RESPOND or tried != bounds):

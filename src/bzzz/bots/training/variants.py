@@ -1,6 +1,7 @@
 """Draws rulesets that a designer might try, so that what is learnt is the game and not one set of numbers."""
 
 import random
+from collections.abc import Sequence
 from itertools import cycle
 from statistics import fmean
 from typing import Any
@@ -17,10 +18,10 @@ _LONG_SHOTS = 0.12  # of the flowers that a large variant adds
 _UNEVEN = 0.5  # the chance of each of `_make_uneven`'s changes
 
 
-def variant(rng: random.Random) -> tuple[Ruleset, int]:
-    """Returns a ruleset and a number of players: a bundled one, one with some parts changed, or one that is all new."""
-    bundled = Ruleset.load(rng.choice(_ORIGINALS))
-    change = rng.choice((0.0, 0.0, 0.2, 0.3, 1.0))
+def variant(rng: random.Random, originals: Sequence[str] = _ORIGINALS) -> tuple[Ruleset, int]:
+    """Returns a ruleset and a number of players: an original, one with some parts changed, or one that is all new."""
+    bundled = Ruleset.load(rng.choice(originals))
+    change = rng.choice((0.0, 0.0, 0.0, 0.2, 0.3, 1.0))
     size = rng.choice((1.0, 1.0, 1.5, 2.2)) if change == 1 else 1.0
     new = {key: part for key, part in _invented(rng, size).items() if rng.random() < change}
     whole = bundled.to_json() | new
