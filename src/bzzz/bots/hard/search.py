@@ -63,13 +63,20 @@ def think(
     if state.step == FIST:
         solve_fists(config, state, search, workspace.fists, budget, seat)
         return
-    if state.round == 1 and (state.step == PROPOSE or state.step == CUT) and budget > 1:
-        budget += min(4 * budget, _MOST_FOR_THE_FIRST_SKY)
-    if state.step == CUT and budget > 1:
-        budget = 2 * budget + _MORE_FOR_A_CUT  # each cut has two piles to weigh
-    begin_search(config, state, search, rng, width_for(budget, temperature), temperature)
+    simulations = _simulations_for(state, budget)
+    begin_search(config, state, search, rng, width_for(simulations, temperature), temperature)
     add_edges(config, search, search.tree.node[0])
-    halve(config, state, workspace, max(budget, 2) if state.step == ASSIGN else budget)
+    halve(config, state, workspace, simulations)
+
+
+@jitable
+def _simulations_for(state: State, budget: int) -> int:
+    """Returns the budget, raised at the steps where the network's first guesses are the least help."""
+    if budget == 1:
+        return 2 if state.step == ASSIGN else 1  # the two ways to assign the dice have no guess
+    if state.round == 1 and (state.step == PROPOSE or state.step == CUT):
+        budget += min(4 * budget, _MOST_FOR_THE_FIRST_SKY)
+    return 2 * budget + _MORE_FOR_A_CUT if state.step == CUT else budget  # each cut has two piles to weigh
 
 
 @jitable

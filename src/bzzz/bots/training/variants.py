@@ -13,15 +13,18 @@ from bzzz.game.ruleset.model import BUNDLED, Ruleset
 # The board of the standard ruleset is made of flowers that pay between two totals.
 _RANGE = next(kind for kind, model in KINDS.items() if list(model.key_types()) == ["colours", "min", "max", "points"])
 _ORIGINALS = (*BUNDLED, "standard", "classic", "classic", "classic")
+_CHANGES = (0.0, 0.0, 0.0, 0.2, 0.3, 1.0)  # the chance that each part of an original is replaced
 _OTHER_READING = 0.25  # the chance that an optional key leaves its default
 _LONG_SHOTS = 0.12  # of the flowers that a large variant adds
 _UNEVEN = 0.5  # the chance of each of `_make_uneven`'s changes
 
 
-def variant(rng: random.Random, originals: Sequence[str] = _ORIGINALS) -> tuple[Ruleset, int]:
+def variant(
+    rng: random.Random, originals: Sequence[str] = _ORIGINALS, changes: Sequence[float] = _CHANGES
+) -> tuple[Ruleset, int]:
     """Returns a ruleset and a number of players: an original, one with some parts changed, or one that is all new."""
     bundled = Ruleset.load(rng.choice(originals))
-    change = rng.choice((0.0, 0.0, 0.0, 0.2, 0.3, 1.0))
+    change = rng.choice(changes)
     size = rng.choice((1.0, 1.0, 1.5, 2.2)) if change == 1 else 1.0
     new = {key: part for key, part in _invented(rng, size).items() if rng.random() < change}
     whole = bundled.to_json() | new
@@ -80,7 +83,7 @@ def _invented(rng: random.Random, size: float) -> dict[str, Any]:
         return {key: value for key, value in keys.items() if rng.random() < _OTHER_READING}
 
     later = [{"cells": about(cells), "prizes": prizes(prize)} for _ in range(rng.randint(1, 4))]
-    majority = sometimes(prizes=prizes(2 * space))
+    majority = sometimes(prizes=prizes(space * rng.uniform(1, 8)))
     if majority:
         majority |= sometimes(spaces=[0] * len(spaces), ties="shared")
     return {
