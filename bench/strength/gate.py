@@ -1,49 +1,40 @@
 """Seats `hard` against a table of the last release's, which plays with its own code and weights."""
 
 import json
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from bench.report import figure
-from bench.strength.playing import ROOT, SPRAWL, lab, one_against_the_rest
+from bench.strength.playing import RELEASE_FOLDER, ROOT, SPRAWL, lab, one_against_the_rest, released_source
 from bzzz import Ruleset
 
-_RELEASE = "db5122c"
-_FOLDER = ROOT / "build" / "gate"
-_SOURCE = _FOLDER / "src"
 _TO_WIN = 0.33  # of the games of `standard` with four
 _OTHER_TABLES = (("standard", 3), ("standard", 5), ("duel", 2), ("classic", 4), (SPRAWL, 4))
 _TIMED_GAMES = 60
 
 
 def _pool(bot: str) -> Path:
-    """Unpacks the release, and returns a pool in which its bot is called `released`."""
-    _FOLDER.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["git", "archive", "-o", _FOLDER / "release.zip", _RELEASE, "src"], cwd=ROOT, check=True)
-    shutil.unpack_archive(_FOLDER / "release.zip", _FOLDER)
+    """Returns a pool in which the unpacked release's bot is called `released`."""
     command = json.dumps([sys.executable, str(ROOT / "examples" / "other_release.py"), bot])
-    pool = _FOLDER / "pool.toml"
+    pool = RELEASE_FOLDER / "pool.toml"
     entry = f'command = {command}\nenvironment = {{ PYTHONPATH = "src" }}\nstart_seconds = 600\nseconds = 600\n'
     pool.write_text(f"format = 1\n[bots.released]\n{entry}", encoding="utf-8")
     return pool
 
 
-def _time_ratio(bot: str) -> float:
+def _time_ratio(bot: str, released: Path) -> float:
     """Returns the time of a move over the release's, each among its own kind under today's `standard`."""
-    rules = _FOLDER / "standard.toml"
+    rules = RELEASE_FOLDER / "standard.toml"
     rules.write_text(Ruleset.load().to_toml(), encoding="utf-8")
     now, then = (
         lab("arena", ",".join([bot] * 3 + ["random"]), _TIMED_GAMES, str(rules), "--jobs", "1", source=source)
-        for source in (ROOT / "src", _SOURCE)
+        for source in (ROOT / "src", released)
     )
     return float(now["standings"][0]["seconds_per_move"] / then["standings"][0]["seconds_per_move"])
 
 
 def check(games: int, bot: str) -> None:
-    pool = _pool(bot)
-    ratio = _time_ratio(bot)
+    ratio, pool = _time_ratio(bot, released_source()), _pool(bot)
     figure(f"{bot}: a move's time, over the last release's", f"{ratio:.2f}", "at most 1", ratio <= 1)
     rate = one_against_the_rest(bot, "released", games, pool=pool)
     figure(f"{bot} against the last release: standard", str(rate), f"{_TO_WIN:.0%}", rate.mean >= _TO_WIN)

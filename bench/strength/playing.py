@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ from bzzz.bots import make_bot
 SEED = 1
 ROOT = Path(__file__).parents[2]
 SPRAWL = str(ROOT / "tests" / "data" / "rulesets" / "sprawl.toml")
+RELEASE_FOLDER = ROOT / "build" / "release"
+_RELEASE = "db5122c"
 
 
 class Rate(NamedTuple):
@@ -24,6 +27,15 @@ class Rate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+
+def released_source() -> Path:
+    """Unpacks the last release from the history, and returns its `src`."""
+    RELEASE_FOLDER.mkdir(parents=True, exist_ok=True)
+    archive = RELEASE_FOLDER / "src.zip"
+    subprocess.run(["git", "archive", "-o", archive, _RELEASE, "src"], cwd=ROOT, check=True)
+    shutil.unpack_archive(archive, RELEASE_FOLDER)
+    return RELEASE_FOLDER / "src"
 
 
 def lab(command: str, bots: str, games: int, rules: str, *flags: str, source: Path = ROOT / "src") -> Any:
