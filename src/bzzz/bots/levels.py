@@ -15,7 +15,7 @@ BUDGETS = {HARD: 2_000}  # simulations a move
 FOR_STUDIES = "hard:4"  # the lab's default: the fastest whose figures are close to those of strong play
 MAX_BUDGET = 10_000_000
 # The levels that people are offered, weakest first: `hard` with so many simulations, and a temperature in trips.
-_STEPS = ((1, 0.42), (1, 0.28), (1, 0.185), (1, 0.115), (1, 0.068), (1, 0.03), (20, 0.015))
+_STEPS = ((1, 0.43), (1, 0.295), (1, 0.2), (1, 0.125), (1, 0.074), (1, 0.022), (20, 0.012))
 LADDER = (*(f"level:{number}" for number in range(1, len(_STEPS) + 1)), HARD)
 NUMBERED = tuple(f"level:{number}" for number in range(1, len(LADDER) + 1))  # the ladder, with its top as a number
 _MOST_UNCOMPILED = 20  # simulations, which take about 10 ms each in plain Python
