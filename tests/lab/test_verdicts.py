@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bench.verdicts import ALARMS, answers, is_misled, names_cause
-from bzzz import Game, Ruleset
+from bzzz import Game
 from bzzz.bots.levels import FOR_STUDIES
 from bzzz.lab.aims import may_be_the_bots_doing
 from bzzz.lab.recorded.survey import survey_of
@@ -16,7 +16,7 @@ from bzzz.lab.report.presenters import Presenter
 from bzzz.lab.run.executors import workers_for
 from bzzz.lab.run.plan import Plan, Side
 from bzzz.lab.run.runner import run
-from tests.lab.planted import FLAWS, HARMLESS
+from tests.lab.planted import BASE, FLAWS, HARMLESS
 from tests.lab.studies import study_of, variant
 
 
@@ -37,7 +37,7 @@ def test_a_harmless_edit_raises_no_alarm():
 
 @pytest.mark.slow
 def test_sound_means_that_every_aim_holds_and_is_not_said_while_the_games_go_on():
-    few, many = (study_of(Ruleset.load(), bots=(FOR_STUDIES,) * 4, games=games) for games in (30, 1000))
+    few, many = (study_of(variant(of=BASE), bots=(FOR_STUDIES,) * 4, games=games) for games in (30, 1000))
     verdicts = [Presenter().answer(each).verdict for each in (few, replace(many, running=True), many)]
     assert verdicts == ["too_few", "too_few", "sound"]
     assert all(check.holds for check in checks_of(many))
