@@ -89,6 +89,6 @@ def test_in_a_pure_guessing_game_hard_tosses_a_coin(seat):
 
 
 def test_knowing_how_hard_mixes_its_fists_gains_far_less_than_knowing_how_easy_does():
-    games = list(islice(positions(), 12))
+    games = list(islice(positions(), 60))
     hard, easy = (fmean(gain(game, spec) for game in games) for spec in ("hard:30", "easy"))
     assert hard < 0.01 < easy

@@ -34,7 +34,7 @@ def test_no_aim_is_plainly_missed(name, players):
 
 
 def test_the_same_study_shows_what_is_wrong_with_classic():
-    assert {"length", "ends", "modest-place", "tokens-played", "bees-score"} <= missed(Ruleset.load("classic"), 5, 40)
+    assert {"length", "ends", "modest-place", "tokens-played", "bees-score"} <= missed(Ruleset.load("classic"), 5, 100)
 
 
 def test_classic_is_release_1s_standard_and_players_are_not_offered_it():
